@@ -1,0 +1,95 @@
+import { InputError } from './errors.ts';
+
+export const MIN_SIDE = 8;
+/** WebGPU's default limit on a texture's side. */
+export const MAX_SIDE = 8192;
+export const MIN_CELL_SIZE_M = 0.01;
+export const MAX_CELL_SIZE_M = 1_000_000;
+
+/** Where a grid lies, as its file stated it, so that an export lands in the same place. */
+export interface Georeference {
+  /** Map coordinates of the outer corner of the north-west cell. */
+  readonly origin: readonly [x: number, y: number];
+  /** A cell's sides in map units; both are positive. */
+  readonly step: readonly [x: number, y: number];
+  /** `degrees` and `mercator` cells change their ground size from row to row. */
+  readonly frame: 'local' | 'projected' | 'mercator' | 'degrees';
+  /** GeoTIFF keys by name: the coordinate system and whether a sample is a point or an area. */
+  readonly geoKeys?: Readonly<Record<string, number | string | readonly number[]>>;
+  /** The value that marked a void in the file. */
+  readonly nodata?: number;
+}
+
+/** Rows run from north to south, and columns from west to east. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  /** A cell's sides on the ground, at the centre of the map. */
+  readonly cellSizeM: readonly [x: number, y: number];
+  readonly georeference?: Georeference;
+}
+
+export interface Rect {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export function checkSize(width: number, height: number): void {
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= MIN_SIDE && side <= MAX_SIDE;
+  if (!fits(width) || !fits(height)) {
+    throw new InputError(
+      `A map of ${width}×${height} cells is out of range: each side must be a whole number from ${MIN_SIDE} to ${MAX_SIDE}.`,
+    );
+  }
+}
+
+export function checkCellSize(cellSizeM: number): void {
+  if (!(cellSizeM >= MIN_CELL_SIZE_M && cellSizeM <= MAX_CELL_SIZE_M)) {
+    throw new InputError(
+      `A cell size of ${cellSizeM} m is out of range: it must be from ${MIN_CELL_SIZE_M} to ${MAX_CELL_SIZE_M} m.`,
+    );
+  }
+}
+
+export function checkGrid(grid: Grid): void {
+  checkSize(grid.width, grid.height);
+  for (const side of grid.cellSizeM) checkCellSize(side);
+}
+
+export function cellAreaM2(grid: Grid): number {
+  return grid.cellSizeM[0] * grid.cellSizeM[1];
+}
+
+/** The side of a square with the cell's area: the length that defaults scale with. */
+export function meanCellSizeM(grid: Grid): number {
+  return Math.sqrt(cellAreaM2(grid));
+}
+
+export function wholeRect(grid: Grid): Rect {
+  return { x: 0, y: 0, width: grid.width, height: grid.height };
+}
+
+export function isWhole(grid: Grid, rect: Rect): boolean {
+  return rect.width === grid.width && rect.height === grid.height;
+}
+
+/** The smallest rectangle that holds both. */
+export function unionRect(a: Rect, b: Rect): Rect {
+  const x = Math.min(a.x, b.x);
+  const y = Math.min(a.y, b.y);
+  return {
+    x,
+    y,
+    width: Math.max(a.x + a.width, b.x + b.width) - x,
+    height: Math.max(a.y + a.height, b.y + b.height) - y,
+  };
+}
+
+/** Cuts a rectangle into bands of whole rows, each of at most `maxCells` cells but at least one row. */
+export function* bands(rect: Rect, maxCells: number): Generator<Rect> {
+  const rows = Math.max(1, Math.floor(maxCells / rect.width));
+  const end = rect.y + rect.height;
+  for (let y = rect.y; y < end; y += rows) yield { ...rect, y, height: Math.min(rows, end - y) };
+}

@@ -1,0 +1,37 @@
+import type { Grid } from './grid.ts';
+
+/** Heights stay within ± this, so that the difference of any two fits the fixed-point ground. */
+export const MAX_HEIGHT_M = 16_000;
+
+export interface Heightmap {
+  readonly grid: Grid;
+  /** Metres, north row first. NaN is a void. */
+  readonly heights: Float32Array;
+}
+
+export interface HeightStatistics {
+  /** NaN, like `max` and `mean`, when every cell is a void. */
+  readonly min: number;
+  readonly max: number;
+  readonly mean: number;
+  readonly voids: number;
+}
+
+export function heightStatistics(heights: Float32Array): HeightStatistics {
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let voids = 0;
+  for (let i = 0; i < heights.length; i++) {
+    const height = heights[i];
+    if (Number.isNaN(height)) {
+      voids++;
+      continue;
+    }
+    if (height < min) min = height;
+    if (height > max) max = height;
+    sum += height;
+  }
+  const count = heights.length - voids;
+  return count === 0 ? { min: NaN, max: NaN, mean: NaN, voids } : { min, max, mean: sum / count, voids };
+}
