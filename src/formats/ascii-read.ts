@@ -1,0 +1,130 @@
+import { InputError } from '../core/errors.ts';
+import type { Georeference } from '../core/grid.ts';
+import { Words } from './ascii-words.ts';
+import { ALREADY_METRES, checkSides, type Raster, startsWith } from './raster.ts';
+
+const KEYS = [
+  'ncols',
+  'nrows',
+  'xllcorner',
+  'yllcorner',
+  'xllcenter',
+  'yllcenter',
+  'cellsize',
+  'dx',
+  'dy',
+  'nodata_value',
+] as const;
+type Key = (typeof KEYS)[number];
+type Header = Partial<Record<Key, number>>;
+
+const OTHER_SPELLINGS: ReadonlyMap<string, Key> = new Map([
+  ['xllcentre', 'xllcenter'],
+  ['yllcentre', 'yllcenter'],
+  ['nodata', 'nodata_value'],
+]);
+/** Enough for any header and the start of the first row. */
+const HEAD_BYTES = 4096;
+
+export function isAsciiGrid(bytes: Uint8Array): boolean {
+  return /^[\s"]*n(cols|rows)\b/im.test(headOf(toUtf8(bytes.subarray(0, HEAD_BYTES))));
+}
+
+export function readAsciiGrid(file: Uint8Array): Raster {
+  const bytes = toUtf8(file);
+  const words = new Words(bytes);
+  const head = headOf(bytes);
+  words.commasSeparate = /^[\s"]*ncols"?\s*,/im.test(head);
+  const header = readHeader(words);
+  const { ncols: width, nrows: height } = header;
+  if (width === undefined) throw missing('ncols');
+  if (height === undefined) throw missing('nrows');
+  checkSides(width, height);
+  const georeference = georeferenceIn(header, height);
+
+  // A decimal comma stands between digits, and a number has at most one.
+  const firstRow = head.split(/\r\n|\r|\n/)[words.line - 1] ?? '';
+  words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
+  words.forgetPoints();
+  const values = readValues(words, width, height);
+  words.checkCommas();
+  return {
+    format: 'ESRI ASCII',
+    width,
+    height,
+    values,
+    toMetres: ALREADY_METRES,
+    nodata: header.nodata_value,
+    georeference,
+    warnings: [],
+  };
+}
+
+function headOf(utf8: Uint8Array): string {
+  return new TextDecoder().decode(utf8.subarray(0, HEAD_BYTES));
+}
+
+/** Windows editors add a byte-order mark, and PowerShell writes UTF-16. */
+function toUtf8(bytes: Uint8Array): Uint8Array {
+  if (startsWith(bytes, '\xef\xbb\xbf')) return bytes.subarray(3);
+  const bigEndian = startsWith(bytes, '\xfe\xff');
+  if (!bigEndian && !startsWith(bytes, '\xff\xfe')) return bytes;
+  const [high, low] = bigEndian ? [2, 3] : [3, 2];
+  const narrow = new Uint8Array(Math.floor(bytes.length / 2) - 1);
+  // Numbers and keys are ASCII, so any other character needs only to stay invalid.
+  for (let i = 0; i < narrow.length; i++) narrow[i] = bytes[2 * i + high] === 0 ? bytes[2 * i + low] : 0xff;
+  return narrow;
+}
+
+/** Stops before the first value. */
+function readHeader(words: Words): Header {
+  const header: Header = {};
+  while (words.next() && !words.isNumeric()) {
+    const { line } = words;
+    const word = words.text().toLowerCase();
+    const key = KEYS.find((known) => known === word) ?? OTHER_SPELLINGS.get(word);
+    if (!key) {
+      throw new InputError(
+        `“${words.text().slice(0, 24)}” on line ${line} is not a key of an ESRI ASCII grid. Remove the line, or use one of ${KEYS.join(', ')}.`,
+      );
+    }
+    if (key in header) throw new InputError(`The header gives ${key} a second time on line ${line}. Remove one.`);
+    if (!words.next() || words.line !== line) {
+      throw new InputError(`The header's ${key} on line ${line} has no value. Add it, or export the grid again.`);
+    }
+    header[key] = words.number();
+    if (key === 'ncols' || key === 'nrows') words.checkCommas();
+  }
+  words.back();
+  return header;
+}
+
+function missing(key: Key): InputError {
+  return new InputError(`The ESRI ASCII header has no ${key} line. Add it, or export the grid again.`);
+}
+
+function georeferenceIn(header: Header, height: number): Georeference {
+  const dx = header.dx ?? header.cellsize;
+  const dy = header.dy ?? header.cellsize;
+  if (dx === undefined || dy === undefined) throw missing('cellsize');
+  const west = header.xllcorner ?? (header.xllcenter === undefined ? 0 : header.xllcenter - dx / 2);
+  const south = header.yllcorner ?? (header.yllcenter === undefined ? 0 : header.yllcenter - dy / 2);
+  return { origin: [west, south + height * dy], step: [dx, dy], frame: 'local' };
+}
+
+/** Line breaks carry no meaning, since some writers wrap long rows. */
+function readValues(words: Words, width: number, height: number): Float32Array {
+  const values = new Float32Array(width * height);
+  let count = 0;
+  for (; words.next(); count++) {
+    const value = words.number();
+    if (count < values.length) values[count] = value;
+  }
+  if (count !== values.length) {
+    const remedy = count < values.length ? 'It may be cut short: export it again, or correct' : 'Correct';
+    throw new InputError(
+      `The header promises ${width}×${height} = ${values.length} values, but the file holds ${count}. ${remedy} ncols and nrows.`,
+    );
+  }
+  return values;
+}

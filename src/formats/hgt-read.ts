@@ -1,0 +1,63 @@
+import { InputError } from '../core/errors.ts';
+import type { Georeference } from '../core/grid.ts';
+import { PIXEL_IS_POINT, WGS84_KEYS } from './georeference.ts';
+import { ALREADY_METRES, type Raster } from './raster.ts';
+
+/** Samples a side, and the nominal spacing of 3″ and 1″ tiles. */
+const TILES = [
+  { side: 1201, cellSizeM: 90 },
+  { side: 3601, cellSizeM: 30 },
+];
+const VOID = -32768;
+
+/** A tile has no header. A raw file can have the same length but the other byte order, so its name rules it out. */
+export function isHgt(bytes: Uint8Array, name = ''): boolean {
+  return /\.hgt$/i.test(name) || (tileOf(bytes) !== undefined && !/\.(raw|r16|r32|bil|png|tiff?|asc)$/i.test(name));
+}
+
+export function readHgt(bytes: Uint8Array, name = ''): Raster {
+  const tile = tileOf(bytes);
+  if (!tile) {
+    const lengths = TILES.map(({ side }) => `${2 * side * side} (${side}×${side})`).join(' or ');
+    throw new InputError(
+      `The file has ${bytes.length} bytes, but an SRTM tile has ${lengths}. It may be cut short: download it again.`,
+    );
+  }
+  const { side, cellSizeM } = tile;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const values = new Float32Array(side * side);
+  for (let i = 0; i < values.length; i++) values[i] = view.getInt16(2 * i);
+
+  const georeference = placeByName(name, side);
+  return {
+    format: 'SRTM',
+    width: side,
+    height: side,
+    values,
+    toMetres: ALREADY_METRES,
+    nodata: VOID,
+    georeference,
+    cell: { sizeM: [cellSizeM, cellSizeM], stated: false },
+    warnings: georeference ? [] : ['The name does not say where the tile lies. Name it like N57E011.hgt to place it.'],
+  };
+}
+
+function tileOf(bytes: Uint8Array): (typeof TILES)[number] | undefined {
+  return TILES.find(({ side }) => bytes.length === 2 * side * side);
+}
+
+/** The name gives the centre of the south-west sample. */
+function placeByName(name: string, side: number): Georeference | undefined {
+  const match = /([NS])(\d\d)_?([EW])(\d\d\d)(?!\d)[^/\\]*$/.exec(name.toUpperCase());
+  if (!match) return undefined;
+  const south = Number(match[2]) * (match[1] === 'S' ? -1 : 1);
+  const west = Number(match[4]) * (match[3] === 'W' ? -1 : 1);
+  if (south < -90 || south >= 90 || Math.abs(west) > 180) return undefined;
+  const step = 1 / (side - 1);
+  return {
+    origin: [west - step / 2, south + 1 + step / 2],
+    step: [step, step],
+    frame: 'degrees',
+    geoKeys: { ...WGS84_KEYS, GTRasterTypeGeoKey: PIXEL_IS_POINT },
+  };
+}
