@@ -45,7 +45,7 @@ export function readAsciiGrid(file: Uint8Array): Raster {
   // A decimal comma stands between digits, and a number has at most one.
   const firstRow = head.split(/\r\n|\r|\n/)[words.line - 1] ?? '';
   words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
-  words.forgetPoints();
+  words.endHeader();
   const values = readValues(words, width, height);
   words.checkCommas();
   return {

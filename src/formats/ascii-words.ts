@@ -77,9 +77,10 @@ export class Words {
     return (sign * mantissa) / POWERS_OF_TEN[digits - wholeDigits];
   }
 
-  /** Forgets the decimal points seen so far: a header may use them above values that use commas. */
-  forgetPoints(): void {
+  /** A header may use one decimal mark and the values the other. A doubtful comma in it waits for the values. */
+  endHeader(): void {
     this.sawPoint = false;
+    if (this.sawDecimalComma) this.firstComma = undefined;
   }
 
   /** Commas were read as decimal marks. Throws unless the text as a whole bears that out. */
