@@ -20,20 +20,21 @@ export interface Georeference {
   readonly nodata?: number;
 }
 
-/** Rows run from north to south, and columns from west to east. */
-export interface Grid {
+export interface Size {
   readonly width: number;
   readonly height: number;
+}
+
+/** Rows run from north to south, and columns from west to east. */
+export interface Grid extends Size {
   /** A cell's sides on the ground, at the centre of the map. */
   readonly cellSizeM: readonly [x: number, y: number];
   readonly georeference?: Georeference;
 }
 
-export interface Rect {
+export interface Rect extends Size {
   readonly x: number;
   readonly y: number;
-  readonly width: number;
-  readonly height: number;
 }
 
 export function checkSize(width: number, height: number): void {
@@ -67,11 +68,11 @@ export function meanCellSizeM(grid: Grid): number {
   return Math.sqrt(cellAreaM2(grid));
 }
 
-export function wholeRect(grid: Grid): Rect {
+export function wholeRect(grid: Size): Rect {
   return { x: 0, y: 0, width: grid.width, height: grid.height };
 }
 
-export function isWhole(grid: Grid, rect: Rect): boolean {
+export function isWhole(grid: Size, rect: Rect): boolean {
   return rect.width === grid.width && rect.height === grid.height;
 }
 

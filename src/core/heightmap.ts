@@ -1,7 +1,7 @@
 import type { Grid } from './grid.ts';
 
-/** Heights stay within ± this, so that the difference of any two fits the fixed-point ground. */
-export const MAX_HEIGHT_M = 16_000;
+/** Heights stay within ± this, so that the drop between any two water surfaces fits the fixed-point ground. */
+export const MAX_HEIGHT_M = 14_000;
 
 export interface Heightmap {
   readonly grid: Grid;

@@ -1,0 +1,28 @@
+// The entry point of every pass. It runs over the rectangle from p.first up to p.end, on a grid of p.size.
+#if TALLY
+#include core/tally
+#endif
+
+@compute @workgroup_size(THREADS_X, THREADS_Y)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let at = p.first + vec2i(id.xy) * vec2i(1, ROWS_PER_THREAD);
+  if (any(at >= p.end)) {
+    return;
+  }
+#if COLUMNS
+  column(at.x, at.y, min(at.y + ROWS_PER_THREAD, p.end.y));
+#else
+  cell(at);
+#endif
+#if TALLY
+  publishCounts((id.x + id.y * THREADS_X) % TALLY_STRIPES);
+#endif
+}
+
+fn onGrid(at: vec2i) -> bool {
+  return all(vec2u(at) < vec2u(p.size));
+}
+
+fn clampToGrid(at: vec2i) -> vec2i {
+  return clamp(at, vec2i(0), p.size - 1);
+}

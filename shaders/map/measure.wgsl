@@ -1,0 +1,13 @@
+// Sums what stands on the map.
+#include core/cells
+
+fn column(x: i32, firstRow: i32, endRow: i32) {
+  for (var y = firstRow; y < endRow; y++) {
+    let cell = unpackCell(textureLoad(cells, vec2i(x, y), 0));
+    let ground = select(cell.ground, 0, cell.ground == VOID);
+    count_water(cell.water);
+    count_sediment(cell.sediment);
+    count_groundAbove(u32(max(ground, 0)));
+    count_groundBelow(u32(max(-ground, 0)));
+  }
+}

@@ -1,0 +1,81 @@
+// Runs the selected stages on each cell. A thread walks down a column and keeps the rows that it has loaded, so a
+// cell costs three loads of cells where a plain 3×3 stencil costs nine.
+#include storm/stage
+#include storm/carry-sediment
+#include storm/erode
+#include storm/carry-water
+#include storm/rain
+#include storm/evaporate
+#include storm/drain
+
+struct Row {
+  west: vec4u,
+  centre: vec4u,
+  east: vec4u,
+}
+
+fn loadRow(x: i32, y: i32) -> Row {
+  return Row(
+    textureLoad(cells, vec2i(max(x - 1, 0), y), 0),
+    textureLoad(cells, vec2i(x, y), 0),
+    textureLoad(cells, vec2i(min(x + 1, p.size.x - 1), y), 0),
+  );
+}
+
+fn loadFaces(flow: texture_2d<u32>, x: i32, y: i32) -> vec2i {
+  let word = textureLoad(flow, max(vec2i(x, y), vec2i(0)), 0).x;
+  return unpackFaces(select(word, 0u, (x | y) < 0));
+}
+
+fn side(a: vec4u, b: vec4u, c: vec4u, d: vec4u, flow: vec4i) -> Side {
+  return Side(bitcast<vec4i>(vec4u(a.x, b.x, c.x, d.x)), vec4u(a.y, b.y, c.y, d.y), vec4u(a.z, b.z, c.z, d.z), flow);
+}
+
+fn column(x: i32, firstRow: i32, endRow: i32) {
+  var north = loadRow(x, max(firstRow - 1, 0));
+  var here = loadRow(x, firstRow);
+  // The flows into the cell from the north, north-west and north-east.
+  var fromAbove = vec3i(
+    loadFaces(axisFlow, x, firstRow - 1).y,
+    loadFaces(diagonalFlow, x - 1, firstRow - 1).x,
+    loadFaces(diagonalFlow, x, firstRow - 1).y,
+  );
+  for (var y = firstRow; y < endRow; y++) {
+    let at = vec2i(x, y);
+    let south = loadRow(x, min(y + 1, p.size.y - 1));
+    let axes = loadFaces(axisFlow, x, y);
+    let diagonals = loadFaces(diagonalFlow, x, y);
+    let westDiagonals = loadFaces(diagonalFlow, x - 1, y);
+    let around = Surroundings(
+      at,
+      (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1)),
+      side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y)),
+      side(here.west, north.centre, north.west, north.east, -vec4i(loadFaces(axisFlow, x - 1, y).x, fromAbove)),
+    );
+
+    var cell = unpackCell(here.centre);
+#if CARRY_SEDIMENT
+    carrySediment(&cell, around);
+#endif
+#if ERODE
+    erode(&cell, around);
+#endif
+#if CARRY_WATER
+    carryWater(&cell, around);
+#endif
+#if RAIN
+    rain(&cell);
+#endif
+#if EVAPORATE
+    evaporate(&cell);
+#endif
+#if DRAIN
+    drain(&cell, around);
+#endif
+    textureStore(cellsNext, at, packCell(cell));
+
+    north = here;
+    here = south;
+    fromAbove = vec3i(axes.y, westDiagonals.x, diagonals.y);
+  }
+}

@@ -1,0 +1,8 @@
+// Loosens rock into soil, or hardens it back, everywhere. The surface stays where it is.
+#include core/cells
+
+fn cell(at: vec2i) {
+  var cell = unpackCell(textureLoad(cells, at, 0));
+  cell.soil = clamp(cell.soil + p.addedSoil, 0, MAX_SOIL);
+  textureStore(cellsNext, at, packCell(cell));
+}

@@ -1,0 +1,20 @@
+#include core/cells
+#include storm/faces
+
+// Four neighbours as they were before the pass, and the flow out of the cell towards each.
+struct Side {
+  ground: vec4i,
+  water: vec4u,
+  sediment: vec4u,
+  flow: vec4i,
+}
+
+struct Surroundings {
+  at: vec2i,
+  // A border cell of a map with open edges: an outlet, whose ground is the base level.
+  outlet: bool,
+  // East, south, south-east, south-west.
+  ahead: Side,
+  // The opposite of each.
+  behind: Side,
+}

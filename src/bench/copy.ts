@@ -1,0 +1,72 @@
+import type { Backend } from '../core/backend.ts';
+import { FLOATS } from '../core/field.ts';
+import type { Size } from '../core/grid.ts';
+import { call, definePass, eachCell } from '../core/pass.ts';
+import { Scheduler } from '../core/scheduler.ts';
+
+/** The yardstick: times are given in copies, which cancels most of what differs between machines and runs. */
+export const copy = definePass({
+  name: 'bench/copy',
+  fields: { heights: ['read', FLOATS], copied: ['write', FLOATS] },
+  uniforms: {},
+  tolerance: 0,
+  twin({ heights, copied, width, rect }) {
+    eachCell(rect, width, (index) => {
+      copied[index] = heights[index];
+    });
+  },
+});
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export async function seconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export interface Timing {
+  readonly seconds: number;
+  readonly copySeconds: number;
+  readonly copies: number;
+}
+
+/** Times `work` and a copy by turns, so that both meet the same machine, and gives the medians. */
+export async function timeInCopies(
+  backend: Backend,
+  size: Size,
+  rounds: number,
+  work: () => Promise<unknown>,
+): Promise<Timing> {
+  const fields = {
+    heights: await backend.createField(FLOATS, size.width, size.height),
+    copied: await backend.createField(FLOATS, size.width, size.height),
+  };
+  // Whole copies, back to back: slicing or waiting would flatter whatever is compared with them.
+  const scheduler = new Scheduler(backend, { cellsPerSlice: Number.MAX_SAFE_INTEGER });
+  const timeCopy = async (count: number): Promise<number> => {
+    const total = await seconds(async () => {
+      for (let i = 0; i < count; i++) await scheduler.run(call(copy, { fields, p: {} }));
+      await scheduler.finish();
+    });
+    return total / count;
+  };
+  try {
+    await backend.write(fields.heights, new Float32Array(size.width * size.height).fill(1));
+    await timeCopy(1);
+    const count = Math.min(Math.ceil(0.25 / (await timeCopy(2))), 1000);
+    const samples: Timing[] = [];
+    for (let round = 0; round < rounds; round++) {
+      const copySeconds = await timeCopy(count);
+      const workSeconds = await seconds(work);
+      samples.push({ seconds: workSeconds, copySeconds, copies: workSeconds / copySeconds });
+    }
+    const middle = (key: keyof Timing): number => median(samples.map((sample) => sample[key]));
+    return { seconds: middle('seconds'), copySeconds: middle('copySeconds'), copies: middle('copies') };
+  } finally {
+    fields.heights.destroy();
+    fields.copied.destroy();
+  }
+}

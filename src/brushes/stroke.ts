@@ -1,0 +1,99 @@
+import { GROUND_UNITS_PER_M } from '../core/cells.ts';
+import { InputError } from '../core/errors.ts';
+import { type Grid, meanCellSizeM, type Rect } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
+import { checkValue, type ParameterTable, type Values } from '../core/parameters.ts';
+import type { UniformValues } from '../core/pass.ts';
+import { DAB_TOOLS, type dab } from './dab.ts';
+
+export const BRUSH_PARAMETERS = {
+  tool: {
+    label: 'Tool',
+    choices: ['raise', 'lower', 'smooth', 'rain'],
+    default: 'raise',
+    help: 'What the brush does to the ground under it.',
+  },
+  radiusCells: {
+    label: 'Radius',
+    unit: 'cells',
+    min: 1,
+    max: 1024,
+    wide: true,
+    default: 16,
+    help: 'The brush fades to nothing at this distance.',
+  },
+  strength: {
+    label: 'Strength',
+    unit: '%',
+    min: 1,
+    max: 100,
+    default: 40,
+    help: 'How fast the brush works while it is held.',
+  },
+} as const satisfies ParameterTable;
+
+export type Brush = Values<typeof BRUSH_PARAMETERS>;
+
+/** A place on the map in cells: (0, 0) is the centre of the north-west cell. */
+export type Point = readonly [x: number, y: number];
+
+/** A brush moved in a straight line, or held still, for a time. */
+export interface Stroke extends Brush {
+  readonly from: Point;
+  /** By default, `from`. */
+  readonly to?: Point;
+  readonly seconds: number;
+}
+
+/** At full strength, in radii a second at the centre. Scaling with the radius gives every size the same slopes. */
+const GROUND_RATE = 0.8;
+const WATER_RATE = 0.08;
+/** At full strength, how many times a second Smooth closes most of the gap to the mean. */
+const SMOOTH_RATE = 30;
+const MAX_DAB_M = 1000;
+const MAX_STROKE_SECONDS = 60;
+
+export function checkStroke(stroke: Stroke): void {
+  for (const [name, parameter] of Object.entries(BRUSH_PARAMETERS)) {
+    checkValue(name, parameter, stroke[name as keyof Brush]);
+  }
+  if (!(stroke.seconds >= 0 && stroke.seconds <= MAX_STROKE_SECONDS)) {
+    throw new InputError(`A stroke cannot last ${stroke.seconds} s: it must be from 0 to ${MAX_STROKE_SECONDS} s.`);
+  }
+  if (![...stroke.from, ...(stroke.to ?? [])].every((coordinate) => Math.abs(coordinate) <= 1e6)) {
+    throw new InputError('A stroke’s ends must be pairs of numbers, in cells, from -1000000 to 1000000.');
+  }
+}
+
+/** The cells that a stroke touches and the uniforms of its dab; undefined when it misses the map. */
+export function planDab(
+  grid: Grid,
+  { tool, radiusCells, strength, from, to = from, seconds }: Stroke,
+  seaLevel: number,
+): { rect: Rect; p: UniformValues<typeof dab.uniforms> } | undefined {
+  const radiusM = radiusCells * meanCellSizeM(grid);
+  const radiiPerCell = grid.cellSizeM.map((side) => side / radiusM);
+  const [[left, right], [top, bottom]] = [grid.width, grid.height].map((cells, axis) => [
+    clamp(Math.ceil(Math.min(from[axis], to[axis]) - 1 / radiiPerCell[axis]), 0, cells),
+    clamp(Math.floor(Math.max(from[axis], to[axis]) + 1 / radiiPerCell[axis]) + 1, 0, cells),
+  ]);
+  if (left >= right || top >= bottom) return undefined;
+
+  const path = from.map((start, axis) => (to[axis] - start) * radiiPerCell[axis]);
+  // A moving brush spreads its time along the path, so the volume does not depend on the pointer's speed.
+  const effort = ((strength / 100) * seconds) / (1 + Math.hypot(...path));
+  const depthM = Math.min(effort * radiusM * (tool === 'rain' ? WATER_RATE : GROUND_RATE), MAX_DAB_M);
+  return {
+    rect: { x: left, y: top, width: right - left, height: bottom - top },
+    p: {
+      start: from.map(Math.floor),
+      startOffset: from.map((start) => start - Math.floor(start)),
+      path,
+      radiiPerCell,
+      tool: DAB_TOOLS[tool],
+      amount: tool === 'smooth' ? 1 - Math.exp(-effort * SMOOTH_RATE) : depthM * GROUND_UNITS_PER_M,
+      reach: Math.max(1, Math.round(radiusCells / 6)),
+      seaLevel,
+    },
+  };
+}

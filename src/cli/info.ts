@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { heightStatistics } from '../core/heightmap.ts';
+import { addInputOptions, type InputOptions, readInput } from './input.ts';
+import { addCommonOptions, type CommonOptions } from './options.ts';
+import { figure, print } from './report.ts';
+
+async function info(file: string, options: CommonOptions & InputOptions): Promise<void> {
+  const { grid, heights, format, warnings } = await readInput(file, options);
+  const { width, height, cellSizeM } = grid;
+  const statistics = heightStatistics(heights);
+  const { min, max, mean, voids } = statistics;
+  print(options.json, { format, width, height, cellSize: cellSizeM, ...statistics, warnings }, [
+    ['Format', format],
+    ['Size', `${width} × ${height} cells`],
+    ['Cell size', `${figure(cellSizeM[0])} × ${figure(cellSizeM[1])} m`],
+    [
+      'Heights',
+      voids === heights.length ? 'none' : `${figure(min, 7)} to ${figure(max, 7)} m, mean ${figure(mean, 7)} m`,
+    ],
+    ['Voids', `${voids} cells`],
+  ]);
+}
+
+export function addInfo(program: Command): void {
+  addCommonOptions(addInputOptions(program.command('info <file>').description('describe a heightmap'))).action(info);
+}

@@ -1,0 +1,40 @@
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '../core/errors.ts';
+import { addBench } from './bench.ts';
+import { addErode } from './erode.ts';
+import { addInfo } from './info.ts';
+import { note } from './report.ts';
+import { addVerify } from './verify.ts';
+
+const FAILED = 1;
+const WRONG_CALL = 2;
+
+async function main(): Promise<number> {
+  const program = new Command('thalweg')
+    .description('Terrain and erosion on WebGPU.')
+    .showHelpAfterError('Add --help to see the commands and options.')
+    .exitOverride();
+  for (const add of [addInfo, addErode, addVerify, addBench]) add(program);
+  try {
+    await program.parseAsync();
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
+    note(`error: ${messageOf(error)}`);
+    return error instanceof InputError ? WRONG_CALL : FAILED;
+  }
+}
+
+// Exiting, where a signal would kill, lets output folders clear what they have half written.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(signal, () => {
+    note('Interrupted. No file was changed.');
+    process.exit(FAILED);
+  });
+}
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => undefined);
+
+const code = await main();
+// Dawn keeps the process alive, so it is ended here, once its output has drained.
+process.stdout.write('', () => process.exit(code));

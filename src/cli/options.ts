@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../core/errors.ts';
+import { checkSize, type Size } from '../core/grid.ts';
+import { numberOrText } from '../core/parameters.ts';
+import type { BackendChoice } from './backend.ts';
+
+export interface CommonOptions {
+  readonly json?: boolean;
+  readonly backend?: BackendChoice;
+}
+
+export function addCommonOptions(command: Command): Command {
+  return command
+    .option('--json', 'print the result as one JSON object')
+    .addOption(new Option('--backend <kind>', 'where to compute (default: the best there is)').choices(['gpu', 'cpu']));
+}
+
+export function parseNumber(text: string): number {
+  const value = numberOrText(text);
+  if (typeof value !== 'number' || !Number.isFinite(value)) throw new InvalidArgumentError('It must be a number.');
+  return value;
+}
+
+export function parseCount(text: string): number {
+  const value = numberOrText(text);
+  if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;
+  throw new InvalidArgumentError('It must be a whole number, 0 or more.');
+}
+
+export function parseRange(text: string): [number, number] {
+  const [min, max, ...rest] = text.split(':').map(numberOrText);
+  if (typeof min === 'number' && typeof max === 'number' && min < max && rest.length === 0) return [min, max];
+  throw new InvalidArgumentError('It must be MIN:MAX in metres, with MIN below MAX, such as 0:1200.');
+}
+
+export function parseSize(text: string): Size {
+  const match = /^(\d+)(?:[x×](\d+))?$/i.exec(text);
+  if (!match) throw new InvalidArgumentError('It must be N or WxH, such as 2048 or 2048x1024.');
+  const size = { width: Number(match[1]), height: Number(match[2] ?? match[1]) };
+  checkSize(size.width, size.height);
+  return size;
+}
+
+export function collect(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** The names asked for, each once, or else all of them. */
+export function chooseFrom<Name extends string>(
+  kind: string,
+  known: readonly Name[],
+  asked?: readonly string[],
+): Name[] {
+  const names = (asked?.length ? asked : known).map((name) => name.trim());
+  const unknown = names.find((name) => !known.includes(name as Name));
+  if (unknown === undefined) return [...new Set(names)] as Name[];
+  throw new InputError(`There is no ${kind} ${JSON.stringify(unknown)} here. Choose from: ${known.join(', ')}.`);
+}

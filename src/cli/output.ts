@@ -1,0 +1,58 @@
+import { mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import { fileFault } from './input.ts';
+
+/**
+ * A folder of results. Files are written aside and renamed into place together at the end, so a run that fails or is
+ * interrupted leaves no partial file and keeps the earlier ones.
+ */
+export class OutputFolder {
+  private readonly names: string[] = [];
+  private readonly staging: string;
+  /** The outermost folder that did not exist before. */
+  private readonly created?: string;
+
+  /** Made before the work starts, so that a bad path is reported at once. */
+  constructor(private readonly path: string) {
+    try {
+      this.created = mkdirSync(resolve(path), { recursive: true });
+      this.staging = mkdtempSync(join(path, '.thalweg-'));
+    } catch (error) {
+      throw new InputError(`Cannot write to ${path}: ${fileFault(error)}. Give --out another folder.`);
+    }
+    process.once('exit', this.discard);
+  }
+
+  pathOf(name: string): string {
+    return join(this.path, name);
+  }
+
+  async add(name: string, contents: Uint8Array | string): Promise<void> {
+    if (statSync(this.pathOf(name), { throwIfNoEntry: false })?.isDirectory()) {
+      throw new InputError(`Cannot write ${this.pathOf(name)}: it is a folder. Move it, or give --out another folder.`);
+    }
+    await writeFile(join(this.staging, name), contents).catch((error) => {
+      throw new Error(`Cannot write ${this.pathOf(name)}: ${fileFault(error)}. The earlier files are unchanged.`);
+    });
+    this.names.push(name);
+  }
+
+  /** Synchronous, so that no signal handler runs between the renames. */
+  commit(): void {
+    for (const name of this.names) renameSync(join(this.staging, name), this.pathOf(name));
+    rmdirSync(this.staging);
+    process.off('exit', this.discard);
+  }
+
+  private readonly discard = (): void => {
+    rmSync(this.staging, { recursive: true, force: true });
+    try {
+      const outside = this.created && dirname(this.created);
+      for (let folder = resolve(this.path); outside && folder !== outside; folder = dirname(folder)) rmdirSync(folder);
+    } catch {
+      // Something else has put files there since.
+    }
+  };
+}

@@ -1,0 +1,34 @@
+import type { Field, FieldData, FieldFormat, FieldType, Tally } from './field.ts';
+import type { Rect } from './grid.ts';
+import type { Call, Kernel } from './pass.ts';
+
+/** A call in progress, which may be run a band at a time. */
+export interface Dispatch {
+  run(rect: Rect): void;
+  /** Makes replaced fields show their new texels. Until then, readers see the old ones. */
+  commit(): void;
+}
+
+/** Holds fields and runs passes on them, in the order that they were asked for. */
+export interface Backend {
+  readonly kind: 'gpu' | 'cpu';
+  /** The adapter's name, for people. */
+  readonly adapter: string;
+  /** True when the work runs on the processor, be it through a software driver or the twins. */
+  readonly software: boolean;
+  /** The most GPU memory held at once so far. */
+  readonly peakGpuBytes: number;
+  /** A field of zeros. */
+  createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
+  createTally<Name extends string>(names: readonly Name[]): Tally<Name>;
+  write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect?: Rect): Promise<void>;
+  read<F extends FieldFormat>(field: Field<F>, rect?: Rect): Promise<FieldData<F>>;
+  /** Compiles a pass ahead of its first call. */
+  prepare(pass: Kernel): Promise<void>;
+  begin(call: Call): Promise<Dispatch>;
+  /** Starts the work so far, and waits until there is room for more. */
+  submit(): Promise<void>;
+  /** Waits until all work so far is done. */
+  finish(): Promise<void>;
+  destroy(): void;
+}

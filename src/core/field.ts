@@ -1,0 +1,47 @@
+export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint';
+
+/** One number packed into a texel. */
+export interface Lane {
+  readonly word: number;
+  readonly shift: number;
+  readonly bits: number;
+  readonly signed: boolean;
+}
+
+/** What a texel holds. Lanes let a comparison see packed numbers apart; without them each word is one number. */
+export interface FieldType<F extends FieldFormat = FieldFormat> {
+  readonly format: F;
+  readonly lanes?: readonly Lane[];
+}
+
+export const FLOATS: FieldType<'r32float'> = { format: 'r32float' };
+
+export type FieldData<F extends FieldFormat = FieldFormat> = F extends 'r32float' ? Float32Array : Uint32Array;
+
+/** A grid of texels that a backend holds: a texture on the GPU, a typed array on the CPU. */
+export interface Field<F extends FieldFormat = FieldFormat> {
+  readonly type: FieldType<F>;
+  readonly width: number;
+  readonly height: number;
+  destroy(): void;
+}
+
+/** Named 64-bit counters that passes add to. */
+export interface Tally<Name extends string = string> {
+  readonly names: readonly Name[];
+  read(): Promise<Record<Name, bigint>>;
+  destroy(): void;
+}
+
+export function wordsPerTexel(format: FieldFormat): number {
+  return format === 'rgba32uint' ? 4 : 1;
+}
+
+export function bytesPerTexel(format: FieldFormat): number {
+  return 4 * wordsPerTexel(format);
+}
+
+export function createFieldData<F extends FieldFormat>(format: F, texels: number): FieldData<F> {
+  const words = texels * wordsPerTexel(format);
+  return (format === 'r32float' ? new Float32Array(words) : new Uint32Array(words)) as FieldData<F>;
+}

@@ -1,0 +1,19 @@
+/** 32 well-mixed bits for a cell and a seed. The twin of `shaders/core/hash.wgsl`. */
+export function hash(x: number, y: number, seed: number): number {
+  let h = (Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x85ebca77) + seed) | 0;
+  h = Math.imul(h ^ (h >>> 16), 0x7feb352d);
+  h = Math.imul(h ^ (h >>> 15), 0x846ca68b);
+  return (h ^ (h >>> 16)) >>> 0;
+}
+
+/** A number between 0 and 1 from one byte of a hash. Added before rounding down, it rounds without bias. */
+export function dither(bits: number, byte: number): number {
+  return (((bits >>> (8 * byte)) & 0xff) + 0.5) / 256;
+}
+
+/** Any text is a seed, and a number is the same seed as its digits. */
+export function seedFrom(seed: string | number): number {
+  let h = 0;
+  for (const character of String(seed)) h = hash(character.codePointAt(0) ?? 0, 1, h);
+  return h;
+}

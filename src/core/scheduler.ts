@@ -1,0 +1,81 @@
+import type { Backend } from './backend.ts';
+import type { Call } from './pass.ts';
+
+export interface JobOptions {
+  /** Cancels the job at the next point where the map is whole. The job then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Told the share of the job that is done, from 0 to 1. */
+  readonly onProgress?: (done: number) => void;
+}
+
+export interface SchedulerOptions {
+  /** How long a slice should take. Drivers reset a GPU that spends seconds in one submission. */
+  readonly sliceMs?: number;
+  /** A fixed slice in place of a timed one. */
+  readonly cellsPerSlice?: number;
+}
+
+/** What a dispatch costs apart from its cells, so that a slice of tiny passes is bounded too. */
+const DISPATCH_COST_CELLS = 4096;
+const FIRST_SLICE_CELLS = 1 << 16;
+const MAX_SLICE_CELLS = 1 << 27;
+/** Bands are whole multiples of the rows that a workgroup covers, so that slicing leaves no thread idle. */
+const BAND_ROWS = 32;
+
+/** Runs calls on a backend in slices of bounded time, so that the page and the driver stay responsive. */
+export class Scheduler {
+  readonly backend: Backend;
+  private readonly sliceMs: number;
+  private readonly timed: boolean;
+  private cellsPerSlice: number;
+  private pendingCells = 0;
+  private pendingMs = 0;
+
+  constructor(backend: Backend, { sliceMs = 25, cellsPerSlice }: SchedulerOptions = {}) {
+    this.backend = backend;
+    this.sliceMs = sliceMs;
+    this.timed = cellsPerSlice === undefined;
+    this.cellsPerSlice = cellsPerSlice ?? FIRST_SLICE_CELLS;
+  }
+
+  /** Pass `job` only where a half-done call may be thrown away: it is then cancelled and reported between bands. */
+  async run(call: Call, job: JobOptions = {}): Promise<void> {
+    const { rect } = call;
+    const dispatch = await this.backend.begin(call);
+    for (let done = 0; done < rect.height; ) {
+      job.signal?.throwIfAborted();
+      const rows = Math.min(rect.height - done, this.bandRows(rect.width));
+      const start = performance.now();
+      dispatch.run({ ...rect, y: rect.y + done, height: rows });
+      done += rows;
+      if (done === rect.height) dispatch.commit();
+      this.pendingCells += rows * rect.width + DISPATCH_COST_CELLS;
+      this.pendingMs += performance.now() - start;
+      if (this.pendingCells >= this.cellsPerSlice) await this.submit();
+      job.onProgress?.(done / rect.height);
+    }
+  }
+
+  /** Waits until all work so far is done. */
+  async finish(): Promise<void> {
+    this.pendingCells = 0;
+    this.pendingMs = 0;
+    await this.backend.finish();
+  }
+
+  private bandRows(width: number): number {
+    const rows = Math.ceil(this.cellsPerSlice / width);
+    return this.timed && rows > BAND_ROWS / 2 ? Math.ceil(rows / BAND_ROWS) * BAND_ROWS : rows;
+  }
+
+  private async submit(): Promise<void> {
+    const start = performance.now() - this.pendingMs;
+    this.pendingCells = 0;
+    this.pendingMs = 0;
+    await this.backend.submit();
+    if (!this.timed) return;
+    // The wait is for the slice before this one, so the size follows it gently.
+    const ratio = Math.min(1.25, Math.max(0.7, this.sliceMs / (performance.now() - start)));
+    this.cellsPerSlice = Math.min(MAX_SLICE_CELLS, Math.max(DISPATCH_COST_CELLS, this.cellsPerSlice * ratio));
+  }
+}

@@ -1,0 +1,209 @@
+import type { Backend, Dispatch } from '../core/backend.ts';
+import {
+  bytesPerTexel,
+  createFieldData,
+  type Field,
+  type FieldData,
+  type FieldFormat,
+  type FieldType,
+  type Tally,
+} from '../core/field.ts';
+import { bands, isWhole, wholeRect } from '../core/grid.ts';
+import type { Call, Kernel } from '../core/pass.ts';
+import { SHADERS, type ShaderSources } from './composer.ts';
+import { GpuMemory, type Held } from './memory.ts';
+import { compileProgram, type Program } from './program.ts';
+import { Recorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
+import { sumTally, tallyBytes } from './tally.ts';
+
+/** Uploads and read-backs go in strips of about this size, far below the buffer limit. */
+const STRIP_BYTES = 16 << 20;
+const ROW_ALIGNMENT_BYTES = 256;
+
+interface GpuField<F extends FieldFormat = FieldFormat> extends Field<F> {
+  texture: Held<GPUTexture>;
+  /** Where a `replace` writes. */
+  spare?: Held<GPUTexture>;
+}
+
+interface GpuTally<Name extends string = string> extends Tally<Name> {
+  readonly buffer: Held<GPUBuffer>;
+}
+
+/** The texture that holds a field now. A `replace` changes it, so do not keep it across steps. */
+export function textureOf(field: Field): GPUTexture {
+  return (field as GpuField).texture.resource;
+}
+
+/** Runs each pass's shader. */
+export class GpuBackend implements Backend {
+  readonly kind = 'gpu';
+  readonly memory: GpuMemory;
+  readonly recorder: Recorder;
+  private readonly programs = new Map<Kernel, Promise<Program>>();
+  private readonly groups = new Map<string, GPUBindGroup>();
+
+  constructor(
+    readonly device: GPUDevice,
+    readonly adapter: string,
+    readonly software: boolean,
+    private readonly sources: ShaderSources = SHADERS,
+  ) {
+    this.memory = new GpuMemory(device);
+    this.recorder = new Recorder(device, this.memory);
+  }
+
+  get peakGpuBytes(): number {
+    return this.memory.peakBytes;
+  }
+
+  async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
+    const field: GpuField<F> = {
+      type,
+      width,
+      height,
+      texture: await this.createTexture(type.format, width, height),
+      destroy: () => this.release(field.texture, field.spare),
+    };
+    return field;
+  }
+
+  createTally<Name extends string>(names: readonly Name[]): Tally<Name> {
+    const size = tallyBytes(names.length);
+    const buffer = this.memory.buffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
+    const download = (): Promise<ArrayBuffer> =>
+      this.recorder.download(size, (encoder, to) => encoder.copyBufferToBuffer(buffer.resource, 0, to, 0, size));
+    const tally: GpuTally<Name> = {
+      names,
+      buffer,
+      read: async () => sumTally(names, await download()),
+      destroy: () => this.release(buffer),
+    };
+    return tally;
+  }
+
+  async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+    const texelBytes = bytesPerTexel(field.type.format);
+    const bytesPerRow = rect.width * texelBytes;
+    for (const strip of bands(rect, STRIP_BYTES / texelBytes)) {
+      this.recorder.flush();
+      const offset = data.byteOffset + (strip.y - rect.y) * bytesPerRow;
+      this.device.queue.writeTexture(
+        { texture: textureOf(field), origin: [strip.x, strip.y] },
+        new Uint8Array(data.buffer as ArrayBuffer, offset, strip.height * bytesPerRow),
+        { bytesPerRow },
+        [strip.width, strip.height],
+      );
+      await this.recorder.submit();
+    }
+  }
+
+  async read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
+    const data = createFieldData(field.type.format, rect.width * rect.height);
+    const bytes = new Uint8Array(data.buffer);
+    const texelBytes = bytesPerTexel(field.type.format);
+    const rowBytes = rect.width * texelBytes;
+    const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
+    for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
+      const padded = await this.recorder.download(bytesPerRow * height, (encoder, buffer) =>
+        encoder.copyTextureToBuffer({ texture: textureOf(field), origin: [x, y] }, { buffer, bytesPerRow }, [
+          width,
+          height,
+        ]),
+      );
+      for (let row = 0; row < height; row++) {
+        bytes.set(new Uint8Array(padded, row * bytesPerRow, rowBytes), (y - rect.y + row) * rowBytes);
+      }
+    }
+    return data;
+  }
+
+  async prepare(pass: Kernel): Promise<void> {
+    await this.program(pass);
+  }
+
+  async begin(call: Call): Promise<Dispatch> {
+    const program = await this.program(call.pass);
+    const textures: Held<GPUTexture>[] = [];
+    const replaced: [GpuField, Held<GPUTexture>][] = [];
+    for (const slot of program.slots) {
+      const field = call.fields[slot.field] as GpuField;
+      if (slot.next) {
+        field.spare ??= await this.createTexture(field.type.format, field.width, field.height);
+        replaced.push([field, field.spare]);
+        textures.push(field.spare);
+      } else textures.push(field.texture);
+    }
+    const tally = call.pass.counters && (call.tally as GpuTally).buffer;
+    const group = this.bindGroup(call.pass, program, textures, tally);
+    return {
+      run: (rect) => this.recorder.dispatch(program, group, call, rect),
+      commit: () => {
+        const { x, y, width, height } = call.rect;
+        for (const [field, next] of replaced) {
+          if (isWhole(field, call.rect)) [field.texture, field.spare] = [next, field.texture];
+          else {
+            this.recorder.commands.copyTextureToTexture(
+              { texture: next.resource, origin: [x, y] },
+              { texture: field.texture.resource, origin: [x, y] },
+              [width, height],
+            );
+          }
+        }
+      },
+    };
+  }
+
+  submit(): Promise<void> {
+    return this.recorder.submit();
+  }
+
+  finish(): Promise<void> {
+    return this.recorder.finish();
+  }
+
+  destroy(): void {
+    this.device.destroy();
+  }
+
+  private program(pass: Kernel): Promise<Program> {
+    const program = this.programs.get(pass) ?? compileProgram(this.device, pass, this.sources);
+    this.programs.set(pass, program);
+    return program;
+  }
+
+  private createTexture(format: FieldFormat, width: number, height: number): Promise<Held<GPUTexture>> {
+    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
+    const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST;
+    return this.memory.checked(`a map of ${width}×${height} cells`, () =>
+      this.memory.texture({ format, size: [width, height], usage }),
+    );
+  }
+
+  private bindGroup(
+    pass: Kernel,
+    program: Program,
+    textures: Held<GPUTexture>[],
+    tally?: Held<GPUBuffer>,
+  ): GPUBindGroup {
+    const key = `${pass.name} ${textures.map((texture) => texture.id)} ${tally?.id}`;
+    const cached = this.groups.get(key);
+    if (cached) return cached;
+    const resources: GPUBindingResource[] = [
+      { buffer: this.recorder.uniformBuffer, size: UNIFORM_SLOT_BYTES },
+      ...textures.map((texture) => texture.resource.createView()),
+      ...(tally ? [{ buffer: tally.resource }] : []),
+    ];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const group = this.device.createBindGroup({ layout: program.layout, entries });
+    this.groups.set(key, group);
+    return group;
+  }
+
+  /** Recorded commands may still name the resources, so those go first. */
+  private release(...resources: (Held<unknown> | undefined)[]): void {
+    this.recorder.flush();
+    this.groups.clear();
+    for (const resource of resources) resource?.destroy();
+  }
+}

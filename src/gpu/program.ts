@@ -1,0 +1,83 @@
+import { DeviceError } from '../core/errors.ts';
+import type { FieldFormat } from '../core/field.ts';
+import type { Kernel } from '../core/pass.ts';
+import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
+import { declareTally } from './tally.ts';
+import { UniformLayout } from './uniforms.ts';
+
+/** One texture that a pass binds: a field, or the copy that replaces it. */
+export interface Slot {
+  readonly field: string;
+  readonly next: boolean;
+}
+
+/** A compiled pass. Binding 0 holds its uniforms, then come its slots, then its tally. */
+export interface Program {
+  readonly pipeline: GPUComputePipeline;
+  readonly layout: GPUBindGroupLayout;
+  readonly uniforms: UniformLayout;
+  readonly slots: readonly Slot[];
+  /** The cells that one workgroup covers. */
+  readonly tile: readonly [width: number, height: number];
+}
+
+type Use = 'sampled' | 'write' | 'read_write';
+
+function textureType(use: Use, format: FieldFormat): string {
+  if (use !== 'sampled') return `texture_storage_2d<${format}, ${use}>`;
+  return format === 'r32float' ? 'texture_2d<f32>' : 'texture_2d<u32>';
+}
+
+function textureLayout(use: Use, format: FieldFormat): Partial<GPUBindGroupLayoutEntry> {
+  if (use === 'sampled') return { texture: { sampleType: format === 'r32float' ? 'unfilterable-float' : 'uint' } };
+  return { storageTexture: { format, access: use === 'write' ? 'write-only' : 'read-write' } };
+}
+
+export async function compileModule(device: GPUDevice, label: string, code: string): Promise<GPUShaderModule> {
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ label, code });
+  const error = await device.popErrorScope();
+  if (error) throw new DeviceError(`The shader ${label} did not compile: ${error.message}`);
+  return module;
+}
+
+/** Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it. */
+export async function compileProgram(device: GPUDevice, pass: Kernel, sources: ShaderSources): Promise<Program> {
+  const uniforms = new UniformLayout({ first: 'vec2i', end: 'vec2i', size: 'vec2i', ...pass.uniforms });
+  const visibility = GPUShaderStage.COMPUTE;
+  const entries: GPUBindGroupLayoutEntry[] = [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }];
+  const lines = [declareConstants(pass.constants), uniforms.struct('P'), '@group(0) @binding(0) var<uniform> p: P;'];
+  const slots: Slot[] = [];
+
+  const bind = (field: string, next: boolean, use: Use, format: FieldFormat): void => {
+    const binding = entries.length;
+    lines.push(`@group(0) @binding(${binding}) var ${field}${next ? 'Next' : ''}: ${textureType(use, format)};`);
+    entries.push({ binding, visibility, ...textureLayout(use, format) });
+    slots.push({ field, next });
+  };
+  for (const [name, [access, { format }]] of Object.entries(pass.fields)) {
+    bind(name, false, access === 'write' ? 'write' : access === 'update' ? 'read_write' : 'sampled', format);
+    if (access === 'replace') bind(name, true, 'write', format);
+  }
+  if (pass.counters) {
+    lines.push(declareTally(pass.counters, entries.length));
+    entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
+  }
+
+  const rows = pass.rowsPerThread ?? 1;
+  const [threadsX, threadsY] = rows > 1 ? [64, 1] : [16, 16];
+  const defines = [...(pass.defines ?? []), ...(rows > 1 ? ['COLUMNS'] : []), ...(pass.counters ? ['TALLY'] : [])];
+  lines.push(
+    declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows }),
+    composeShader('core/main', defines, sources),
+    composeShader(pass.shader ?? pass.name, defines, sources),
+  );
+
+  const layout = device.createBindGroupLayout({ label: pass.name, entries });
+  const pipeline = await device.createComputePipelineAsync({
+    label: pass.name,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: await compileModule(device, pass.name, lines.join('\n')) },
+  });
+  return { pipeline, layout, uniforms, slots, tile: [threadsX, threadsY * rows] };
+}

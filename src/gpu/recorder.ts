@@ -1,0 +1,97 @@
+import { DeviceError } from '../core/errors.ts';
+import type { Rect } from '../core/grid.ts';
+import type { Call } from '../core/pass.ts';
+import type { GpuMemory } from './memory.ts';
+import type { Program } from './program.ts';
+
+/** The default alignment of a uniform offset, and so the most that a pass's uniforms may take. */
+export const UNIFORM_SLOT_BYTES = 256;
+const UNIFORM_SLOTS = 1024;
+
+/** Records commands, submits them with at most two submissions in flight, and turns device faults into errors. */
+export class Recorder {
+  readonly uniformBuffer: GPUBuffer;
+  private readonly uniformData = new DataView(new ArrayBuffer(UNIFORM_SLOTS * UNIFORM_SLOT_BYTES));
+  private uniformBytes = 0;
+  private encoder?: GPUCommandEncoder;
+  private computePass?: GPUComputePassEncoder;
+  private inFlight: Promise<unknown> = Promise.resolve();
+  private failure?: DeviceError;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly memory: GpuMemory,
+  ) {
+    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
+    this.uniformBuffer = memory.buffer({ size: this.uniformData.byteLength, usage }).resource;
+    // An uncaptured error leaves wrong output behind with no other sign.
+    device.onuncapturederror = (event) => {
+      this.failure ??= new DeviceError(`The GPU reported an error: ${event.error.message}`);
+    };
+    void device.lost.then((info) => {
+      this.failure ??= new DeviceError(`The GPU device was lost (${info.message.trim() || info.reason}).`);
+    });
+  }
+
+  /** The encoder, for anything but a dispatch. */
+  get commands(): GPUCommandEncoder {
+    this.computePass?.end();
+    this.computePass = undefined;
+    this.encoder ??= this.device.createCommandEncoder();
+    return this.encoder;
+  }
+
+  dispatch(program: Program, group: GPUBindGroup, call: Call, { x, y, width, height }: Rect): void {
+    if (this.uniformBytes === this.uniformData.byteLength) this.flush();
+    const area = { first: [x, y], end: [x + width, y + height], size: [call.width, call.height] };
+    program.uniforms.pack({ ...call.p, ...area }, this.uniformData, this.uniformBytes);
+    this.computePass ??= this.commands.beginComputePass();
+    this.computePass.setPipeline(program.pipeline);
+    this.computePass.setBindGroup(0, group, [this.uniformBytes]);
+    this.computePass.dispatchWorkgroups(Math.ceil(width / program.tile[0]), Math.ceil(height / program.tile[1]));
+    this.uniformBytes += UNIFORM_SLOT_BYTES;
+  }
+
+  /** Sends what is recorded to the device. Call it before using the device's queue directly. */
+  flush(): void {
+    if (!this.encoder) return;
+    this.device.queue.writeBuffer(this.uniformBuffer, 0, this.uniformData.buffer, 0, this.uniformBytes);
+    this.device.queue.submit([this.commands.finish()]);
+    this.encoder = undefined;
+    this.uniformBytes = 0;
+  }
+
+  async submit(): Promise<void> {
+    this.flush();
+    const previous = this.inFlight;
+    this.inFlight = this.device.queue.onSubmittedWorkDone().catch(() => undefined);
+    await previous;
+    this.check();
+  }
+
+  async finish(): Promise<void> {
+    await this.submit();
+    await this.inFlight;
+    this.check();
+  }
+
+  /** The bytes that `copy` puts into a staging buffer, after all work so far. */
+  async download(size: number, copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void): Promise<ArrayBuffer> {
+    const staging = this.memory.buffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    try {
+      copy(this.commands, staging.resource);
+      this.flush();
+      await staging.resource.mapAsync(GPUMapMode.READ).catch((error: Error) => {
+        this.failure ??= new DeviceError(`The GPU could not hand back its result (${error.message.trim()}).`);
+      });
+      this.check();
+      return staging.resource.getMappedRange().slice(0);
+    } finally {
+      staging.destroy();
+    }
+  }
+
+  check(): void {
+    if (this.failure) throw this.failure;
+  }
+}

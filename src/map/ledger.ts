@@ -1,0 +1,80 @@
+import type { DabCounter } from '../brushes/dab.ts';
+import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { cellAreaM2, type Grid } from '../core/grid.ts';
+import type { StageCounter } from '../storm/stage.ts';
+import type { MeasureCounter } from './measure.ts';
+
+/** Where all water and ground came from and went, in m³. Each flow is counted in the pass that causes it. */
+export interface Ledger {
+  readonly water: {
+    /** On the map at the start. */
+    readonly initial: number;
+    readonly rain: number;
+    /** Poured by the Rain brush. */
+    readonly brushed: number;
+    readonly evaporated: number;
+    /** Over open edges and into voids. */
+    readonly left: number;
+    readonly toSea: number;
+    readonly standing: number;
+    /** Never added, because the water there was at the depth limit. */
+    readonly refused: number;
+  };
+  readonly ground: {
+    /** Measured from a height of zero, like `standing`, so it may be negative. */
+    readonly initial: number;
+    /** Added and taken by brushes. */
+    readonly raised: number;
+    readonly lowered: number;
+    /** Sediment carried over open edges and into voids. */
+    readonly left: number;
+    readonly suspended: number;
+    readonly standing: number;
+  };
+  /** What is on the map less what the flows say should be. It is found in integers, and is 0 unless there is a fault. */
+  readonly drift: { readonly water: number; readonly ground: number };
+}
+
+export type Stock = Record<MeasureCounter, bigint>;
+
+export interface Counts {
+  readonly initial: Stock;
+  readonly now: Stock;
+  readonly storm: Record<StageCounter, bigint>;
+  readonly brushes: Record<DabCounter, bigint>;
+}
+
+export function balance(grid: Grid, { initial, now, storm, brushes }: Counts): Ledger {
+  const water = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
+  const ground = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
+  const solid = (stock: Stock): bigint => stock.groundAbove - stock.groundBelow;
+  const expectedWater = initial.water + storm.rain + brushes.poured - storm.evaporated - storm.waterLeft - storm.toSea;
+  const expectedGround = solid(initial) + initial.sediment + brushes.raised - brushes.lowered - storm.sedimentLeft;
+  return {
+    water: {
+      initial: water(initial.water),
+      rain: water(storm.rain),
+      brushed: water(brushes.poured),
+      evaporated: water(storm.evaporated),
+      left: water(storm.waterLeft),
+      toSea: water(storm.toSea),
+      standing: water(now.water),
+      refused: water(storm.refused + brushes.refused),
+    },
+    ground: {
+      initial: ground(solid(initial) + initial.sediment),
+      raised: ground(brushes.raised),
+      lowered: ground(brushes.lowered),
+      left: ground(storm.sedimentLeft),
+      suspended: ground(now.sediment),
+      standing: ground(solid(now)),
+    },
+    drift: { water: water(now.water - expectedWater), ground: ground(solid(now) + now.sediment - expectedGround) },
+  };
+}
+
+/** What a person should be told about a ledger. */
+export function ledgerWarnings(ledger: Ledger): string[] {
+  if (ledger.water.refused === 0) return [];
+  return [`Water reached the depth limit of ${MAX_DEPTH_M} m, and no more is added there.`];
+}

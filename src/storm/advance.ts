@@ -1,0 +1,65 @@
+import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../core/cells.ts';
+import { clamp } from '../core/math.ts';
+import { definePass, type Pass } from '../core/pass.ts';
+import { carrySediment } from './carry-sediment.ts';
+import { carryWater } from './carry-water.ts';
+import { drain } from './drain.ts';
+import { erode, MAX_CAPACITY, MAX_EXCHANGE } from './erode.ts';
+import { evaporate } from './evaporate.ts';
+import { FACES, FLOW_UNITS, highFace, lowFace, NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
+import { rain } from './rain.ts';
+import { STAGE_COUNTERS, STAGE_UNIFORMS, type Stage, type StageCounter, type Surroundings } from './stage.ts';
+
+/** In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. */
+const STAGES: readonly Stage[] = [carrySediment, erode, carryWater, rain, evaporate, drain];
+
+const fields = { cells: ['replace', CELLS], axisFlow: ['read', FACES], diagonalFlow: ['read', FACES] } as const;
+export type StagePass = Pass<typeof fields, typeof STAGE_UNIFORMS, StageCounter>;
+
+function stagePass(name: string, stages: readonly Stage[]): StagePass {
+  return definePass({
+    name: `storm/${name}`,
+    shader: 'storm/advance',
+    defines: stages.map((stage) => stage.name.toUpperCase().replace('-', '_')),
+    constants: { ...CELL_CONSTANTS, FLOW_UNITS, MAX_CAPACITY, MAX_EXCHANGE },
+    fields,
+    uniforms: STAGE_UNIFORMS,
+    counters: STAGE_COUNTERS,
+    rowsPerThread: 16,
+    tolerance: Math.max(...stages.map((stage) => stage.tolerance)),
+    twin({ cells, cellsNext, axisFlow, diagonalFlow, p, count, width, height, rect }) {
+      const cell = emptyCell();
+      const neighbours = Array.from({ length: 8 }, emptyCell);
+      const flow = new Int32Array(8);
+      const around: Surroundings = { x: 0, y: 0, outlet: false, neighbours, flow, p, count };
+      for (let y = rect.y; y < rect.y + rect.height; y++) {
+        for (let x = rect.x; x < rect.x + rect.width; x++) {
+          const index = y * width + x;
+          for (let k = 0; k < 8; k++) {
+            const beside = clamp(y + NEIGHBOUR_Y[k], 0, height - 1) * width + clamp(x + NEIGHBOUR_X[k], 0, width - 1);
+            loadCell(cells, beside, neighbours[k]);
+          }
+          flow[0] = lowFace(axisFlow[index]);
+          flow[1] = highFace(axisFlow[index]);
+          flow[2] = lowFace(diagonalFlow[index]);
+          flow[3] = x > 0 ? highFace(diagonalFlow[index - 1]) : 0;
+          flow[4] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
+          flow[5] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
+          flow[6] = x > 0 && y > 0 ? -lowFace(diagonalFlow[index - width - 1]) : 0;
+          flow[7] = y > 0 ? -highFace(diagonalFlow[index - width]) : 0;
+          around.x = x;
+          around.y = y;
+          around.outlet = p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
+          loadCell(cells, index, cell);
+          for (const stage of stages) stage.apply(cell, around);
+          storeCell(cellsNext, index, cell);
+        }
+      }
+    },
+  });
+}
+
+/** Everything that happens to the cells in a step, fused. */
+export const advance = stagePass('advance', STAGES);
+/** The same, one stage a pass. */
+export const separateStages: readonly StagePass[] = STAGES.map((stage) => stagePass(stage.name, [stage]));

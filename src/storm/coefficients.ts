@@ -1,0 +1,91 @@
+/** Turns parameters in metres and seconds into the uniforms of Storm's passes, in the cells' units and for one step. */
+import { GROUND_UNITS_PER_M, MAX_GROUND, NO_SEA, toGround, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { clamp, radians } from '../core/math.ts';
+import { faceLengthsM } from './faces.ts';
+import type { FlowUniforms } from './flow.ts';
+import type { StormParameters } from './parameters.ts';
+import type { StageUniforms } from './stage.ts';
+import type { TalusUniforms } from './talus.ts';
+
+const GRAVITY_M_PER_S2 = 9.81;
+/** Faces that each obey Manning's law carry 2 × the mean of |cos θ|^1.5 times what the plane should, whichever way it tilts. */
+const FACE_EXCESS = 1.113;
+/** (dt·ω)² of the fastest wave on the grid. The scheme fails at 4 in still water, and sooner in running water. */
+const MAX_WAVE_PHASE_SQUARED = 2.1;
+/** The volume of sediment that real water carries, for each volume of water × cells moved a step × slope. */
+const NATURAL_CAPACITY = 0.2;
+/** Water runs into a void as if down this slope. */
+const VOID_SLOPE = 0.05;
+/** A deposit may stand this slope above its highest neighbour, or a level bed could never rise. */
+const LIP_SLOPE = 0.005;
+
+/**
+ * The length of a step. Water crosses a cell in a time that grows as the root of its side. The flow pass keeps this
+ * step stable at any depth and speed, so it never has to change, and no value is read back to choose it.
+ */
+export function stepSeconds(grid: Grid): number {
+  return 2 * Math.sqrt(Math.min(...grid.cellSizeM) / GRAVITY_M_PER_S2);
+}
+
+export function seaLevel(parameters: Pick<StormParameters, 'sea' | 'seaLevelM'>): number {
+  return parameters.sea ? toGround(parameters.seaLevelM) : NO_SEA;
+}
+
+/** A rate as water units a step. It is seldom whole, so the caller carries the remainder. */
+export function waterPerStep(grid: Grid, mmPerHour: number): number {
+  return (mmPerHour / 1000 / 3600) * stepSeconds(grid) * WATER_UNITS_PER_M;
+}
+
+/** Weights with which the four directions sum to the same conductance in every direction, for any shape of cell. */
+function faceWeights([x, y]: readonly [number, number]): number[] {
+  const cos2 = (x * x) / (x * x + y * y);
+  const sin2 = 1 - cos2;
+  const diagonal = 2 * cos2 * sin2;
+  return [1 - 2 * diagonal * cos2, 1 - 2 * diagonal * sin2, diagonal, diagonal];
+}
+
+export function flowUniforms(grid: Grid, parameters: StormParameters, seed: number): FlowUniforms {
+  const lengths = faceLengthsM(grid.cellSizeM);
+  const weight = faceWeights(grid.cellSizeM);
+  const gravity = lengths.map((length) => (GRAVITY_M_PER_S2 * (stepSeconds(grid) / length) ** 2) / GROUND_UNITS_PER_M);
+  const drag = GRAVITY_M_PER_S2 * (parameters.roughness * FACE_EXCESS) ** 2 * GROUND_UNITS_PER_M ** (4 / 3);
+  return {
+    weight,
+    gravity,
+    friction: lengths.map((length) => drag * length),
+    waveDepth: MAX_WAVE_PHASE_SQUARED / gravity.reduce((sum, value, face) => sum + 4 * weight[face] * value, 0),
+    voidDrop: toGround(Math.min(VOID_SLOPE * meanCellSizeM(grid), 100)),
+    seaLevel: seaLevel(parameters),
+    seed,
+  };
+}
+
+export function stageUniforms(
+  grid: Grid,
+  parameters: StormParameters,
+  step: Pick<StageUniforms, 'rain' | 'evaporation' | 'seed'>,
+): StageUniforms {
+  const cellSizeM = meanCellSizeM(grid);
+  return {
+    capacity: (NATURAL_CAPACITY * parameters.acceleration) / (cellSizeM * GROUND_UNITS_PER_M),
+    soilRate: parameters.soilErodibility / 100,
+    rockRate: parameters.soilErodibility / 100 / parameters.rockHardness,
+    settleRate: parameters.deposition / 100,
+    lip: toGround(Math.min(LIP_SLOPE * cellSizeM, 10)),
+    seaLevel: seaLevel(parameters),
+    openEdges: Number(parameters.edges === 'open'),
+    ...step,
+  };
+}
+
+export function talusUniforms(grid: Grid, parameters: StormParameters): TalusUniforms {
+  const slope = Math.tan(radians(parameters.talusAngleDeg));
+  const soilShare = (parameters.slumping / 100) * (65536 / 8);
+  return {
+    stableDrop: faceLengthsM(grid.cellSizeM).map((length) => clamp(toGround(length * slope), 1, 2 * MAX_GROUND)),
+    soilShare: Math.round(soilShare),
+    rockShare: Math.ceil(soilShare / parameters.rockHardness),
+    seaLevel: seaLevel(parameters),
+  };
+}

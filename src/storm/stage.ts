@@ -1,0 +1,44 @@
+import type { Cell } from '../core/cells.ts';
+import type { UniformValues } from '../core/pass.ts';
+
+/** All stages share one set of uniforms. Amounts are in the cells' own units, and rates are for one step. */
+export const STAGE_UNIFORMS = {
+  /** The load that water can carry, for each ground unit of depth × share × drop. */
+  capacity: 'f32',
+  soilRate: 'f32',
+  rockRate: 'f32',
+  settleRate: 'f32',
+  /** How far a deposit may stand above its highest neighbour. */
+  lip: 'i32',
+  seaLevel: 'i32',
+  rain: 'u32',
+  evaporation: 'u32',
+  openEdges: 'u32',
+  seed: 'u32',
+} as const;
+export type StageUniforms = UniformValues<typeof STAGE_UNIFORMS>;
+
+export const STAGE_COUNTERS = ['rain', 'refused', 'evaporated', 'waterLeft', 'toSea', 'sedimentLeft'] as const;
+export type StageCounter = (typeof STAGE_COUNTERS)[number];
+
+/** What a stage sees beside its own cell. */
+export interface Surroundings {
+  x: number;
+  y: number;
+  /** A border cell of a map with open edges: an outlet, whose ground is the base level. */
+  outlet: boolean;
+  /** The eight neighbours as they were before the pass. Beyond the grid, the nearest cell stands in. */
+  readonly neighbours: readonly Cell[];
+  /** The flow out of the cell towards each neighbour. */
+  readonly flow: Int32Array;
+  readonly p: StageUniforms;
+  readonly count: Readonly<Record<StageCounter, (amount: number) => void>>;
+}
+
+export interface Stage {
+  /** Its WGSL function is in `shaders/storm/<name>.wgsl`. */
+  readonly name: string;
+  /** 0 for integer work. */
+  readonly tolerance: number;
+  apply(cell: Cell, around: Surroundings): void;
+}

@@ -1,0 +1,84 @@
+import type { Backend } from '../core/backend.ts';
+import type { Field, Tally } from '../core/field.ts';
+import type { Grid } from '../core/grid.ts';
+import { hash } from '../core/hash.ts';
+import { call, type Kernel } from '../core/pass.ts';
+import type { Scheduler } from '../core/scheduler.ts';
+import { advance, type StagePass } from './advance.ts';
+import { flowUniforms, stageUniforms, talusUniforms, waterPerStep } from './coefficients.ts';
+import { FACES } from './faces.ts';
+import { flow } from './flow.ts';
+import type { StormParameters } from './parameters.ts';
+import { STAGE_COUNTERS, type StageCounter } from './stage.ts';
+import { talus } from './talus.ts';
+
+/** Slopes change far more slowly than water moves, so talus runs once in this many steps. */
+export const TALUS_INTERVAL = 8;
+
+/** Storm's passes, each with how often it runs in a step. */
+export const STORM_PASSES: readonly (readonly [pass: Kernel, runsPerStep: number])[] = [
+  [flow, 1],
+  [advance, 1],
+  [talus, 1 / TALUS_INTERVAL],
+];
+
+/** Hands out a fractional amount a step in whole units, carrying the remainder. */
+class Trickle {
+  private remainder = 0;
+
+  take(amount: number): number {
+    const whole = Math.floor(this.remainder + amount);
+    this.remainder += amount - whole;
+    return whole;
+  }
+}
+
+/** The state that Storm keeps beside the map's cells, and the pipeline of a step. */
+export class Storm {
+  steps = 0;
+  private readonly rain = new Trickle();
+  private readonly evaporation = new Trickle();
+
+  private constructor(
+    private readonly grid: Grid,
+    readonly fields: { cells: Field<'rgba32uint'>; axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
+    readonly tally: Tally<StageCounter>,
+  ) {}
+
+  static async create(backend: Backend, grid: Grid, cells: Field<'rgba32uint'>): Promise<Storm> {
+    await Promise.all(STORM_PASSES.map(([pass]) => backend.prepare(pass)));
+    const axisFlow = await backend.createField(FACES, grid.width, grid.height);
+    try {
+      const diagonalFlow = await backend.createField(FACES, grid.width, grid.height);
+      return new Storm(grid, { cells, axisFlow, diagonalFlow }, backend.createTally(STAGE_COUNTERS));
+    } catch (error) {
+      axisFlow.destroy();
+      throw error;
+    }
+  }
+
+  async step(
+    scheduler: Scheduler,
+    parameters: StormParameters,
+    stages: readonly StagePass[] = [advance],
+  ): Promise<void> {
+    const { grid, fields, tally } = this;
+    await scheduler.run(call(flow, { fields, p: flowUniforms(grid, parameters, hash(this.steps, 0, 0)) }));
+    const p = stageUniforms(grid, parameters, {
+      rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
+      evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
+      seed: hash(this.steps, 1, 0),
+    });
+    for (const stage of stages) await scheduler.run(call(stage, { fields, p, tally }));
+    if ((this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0) {
+      await scheduler.run(call(talus, { fields, p: talusUniforms(grid, parameters) }));
+    }
+    this.steps++;
+  }
+
+  destroy(): void {
+    this.fields.axisFlow.destroy();
+    this.fields.diagonalFlow.destroy();
+    this.tally.destroy();
+  }
+}
