@@ -22,10 +22,10 @@ fn erode(cell: ptr<function, Cell>, around: Surroundings) {
   let outAhead = max(around.ahead.flow, vec4i(0));
   let outBehind = max(around.behind.flow, vec4i(0));
   let outflow = outAhead + outBehind;
-  let power = dot(vec4f(outAhead), dropTo(around.ahead, ahead, ground + depth))
-    + dot(vec4f(outBehind), dropTo(around.behind, behind, ground + depth));
+  let power = dot(p.perLength, vec4f(outAhead) * dropTo(around.ahead, ahead, ground + depth)
+    + vec4f(outBehind) * dropTo(around.behind, behind, ground + depth));
 
-  let strength = p.capacity * (1.0 / FLOW_UNITS) * f32(depth);
+  let strength = p.capacity * (1.0 / FLOW_UNITS) * f32(depth) * (f32(depth) / (f32(depth) + p.sheetDepth));
   let shortfall = min(strength * power, MAX_CAPACITY) - f32(sediment);
   let stiffness = 2.0 * strength * f32(outflow.x + outflow.y + outflow.z + outflow.w);
   let rounding = dither(hash(around.at, p.seed)).x;

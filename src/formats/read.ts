@@ -22,6 +22,8 @@ export interface ReadOptions {
 export interface ReadResult extends Heightmap {
   format: string;
   warnings: string[];
+  /** The heights that an integer format's lowest and highest codes were given. */
+  rangeM?: readonly [min: number, max: number];
   /** True where the file did not say and no option was given. */
   assumed: { cellSize: boolean; range: boolean };
 }
@@ -106,6 +108,7 @@ function toHeightmap(raster: Raster, options: ReadOptions): ReadResult {
     heights: values,
     format: raster.format,
     warnings,
+    rangeM: codes && [codes[0] * scaling.scale + scaling.offset, codes[1] * scaling.scale + scaling.offset],
     assumed: { cellSize: assumption !== undefined, range: rangeAssumed },
   };
 }

@@ -5,6 +5,7 @@ import { InputError } from '../core/errors.ts';
 import type { Field } from '../core/field.ts';
 import { bands, checkGrid, type Grid, wholeRect } from '../core/grid.ts';
 import { type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
+import type { JobOptions } from '../core/scheduler.ts';
 
 const STRIP_CELLS = 1 << 20;
 
@@ -36,8 +37,11 @@ export async function writeLayers(
   cells: Field<'rgba32uint'>,
   heights: Float32Array,
   waterDepths?: Float32Array,
+  job: JobOptions = {},
 ): Promise<void> {
   for (const strip of bands(wholeRect(cells), STRIP_CELLS)) {
+    job.signal?.throwIfAborted();
+    job.onProgress?.(strip.y / cells.height);
     const first = strip.y * strip.width;
     const data = new Uint32Array(strip.width * strip.height * 4);
     for (let i = 0; i < data.length / 4; i++) {

@@ -18,7 +18,7 @@ import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import { balance, type Ledger, type Stock } from './ledger.ts';
 import { MEASURE_COUNTERS, measure } from './measure.ts';
 
-export interface TerrainOptions extends SchedulerOptions {
+export interface TerrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to Storm's defaults. */
   readonly storm?: Partial<StormParameters>;
   /** Metres of water in each cell at the start. */
@@ -30,7 +30,7 @@ export class Terrain {
   /** Told which cells have changed, once they have. */
   onChange?: (rect: Rect) => void;
   private readonly queue = new Queue();
-  private readonly brushTally: Tally<DabCounter>;
+  private brushTally: Tally<DabCounter>;
   private initial?: Stock;
   private destroyed = false;
 
@@ -57,9 +57,7 @@ export class Terrain {
       const storm = await Storm.create(backend, grid, cells);
       const terrain = new Terrain(grid, new Scheduler(backend, options), cells, storm, parameters);
       owner = terrain;
-      await writeLayers(backend, cells, map.heights, options.waterDepths);
-      await terrain.addSoil(0, parameters.soilDepthM);
-      terrain.initial = await terrain.measure();
+      await terrain.load(map.heights, options.waterDepths, options);
       return terrain;
     } catch (error) {
       await owner?.destroy();
@@ -116,6 +114,18 @@ export class Terrain {
     });
   }
 
+  /** Starts again from these heights, dry, with a new ledger. The parameters stay. */
+  reset(heights: Float32Array): Promise<void> {
+    return this.enqueue(async () => {
+      checkLayers({ grid: this.grid, heights });
+      this.storm.reset(this.scheduler.backend);
+      this.brushTally.destroy();
+      this.brushTally = this.scheduler.backend.createTally(DAB_COUNTERS);
+      await this.load(heights);
+      this.onChange?.(wholeRect(this.grid));
+    });
+  }
+
   /** Layers of one moment, in metres, north row first, with NaN in voids. */
   read<L extends Layer>(...layers: L[]): Promise<Record<L, Float32Array>> {
     return this.enqueue(() => readLayers(this.scheduler.backend, this.cells, layers));
@@ -142,6 +152,12 @@ export class Terrain {
       if (this.destroyed) throw new InputError('This terrain has been destroyed. Create a new one.');
       return task();
     });
+  }
+
+  private async load(heights: Float32Array, waterDepths?: Float32Array, job?: JobOptions): Promise<void> {
+    await writeLayers(this.scheduler.backend, this.cells, heights, waterDepths, job);
+    await this.addSoil(0, this.parameters.soilDepthM);
+    this.initial = await this.measure();
   }
 
   private addSoil(fromM: number, toM: number): Promise<void> {

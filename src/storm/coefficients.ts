@@ -15,6 +15,8 @@ const FACE_EXCESS = 1.113;
 const MAX_WAVE_PHASE_SQUARED = 2.1;
 /** The volume of sediment that real water carries, for each volume of water × cells moved a step × slope. */
 const NATURAL_CAPACITY = 0.2;
+/** The depth, in cell sides, below which water is a sheet and not a stream. */
+const SHEET_DEPTH_CELLS = 0.002;
 /** Water runs into a void as if down this slope. */
 const VOID_SLOPE = 0.05;
 /** A deposit may stand this slope above its highest neighbour, or a level bed could never rise. */
@@ -69,6 +71,8 @@ export function stageUniforms(
   const cellSizeM = meanCellSizeM(grid);
   return {
     capacity: (NATURAL_CAPACITY * parameters.acceleration) / (cellSizeM * GROUND_UNITS_PER_M),
+    perLength: faceLengthsM(grid.cellSizeM).map((length) => cellSizeM / length),
+    sheetDepth: SHEET_DEPTH_CELLS * cellSizeM * GROUND_UNITS_PER_M,
     soilRate: parameters.soilErodibility / 100,
     rockRate: parameters.soilErodibility / 100 / parameters.rockHardness,
     settleRate: parameters.deposition / 100,

@@ -1,6 +1,7 @@
 /**
  * Erosion and deposition. Water can carry a load in proportion to discharge × slope of its surface. With less it
- * takes up soil, and then rock, at a share of the shortfall a step; with more it drops a share of the excess.
+ * takes up soil, and then rock, at a share of the shortfall a step; with more it drops a share of the excess. A thin
+ * sheet carries less than that, so water cuts where it has gathered and leaves the slopes between.
  *
  * Cutting a bed flattens the slope that drives the cut, so the exchange is solved implicitly in the cell's own height:
  * in a large river it would otherwise overshoot and leave speckle.
@@ -32,10 +33,10 @@ export const erode: Stage = {
       lowest = Math.min(lowest, ground);
       highest = Math.max(highest, ground);
       outflow += Math.max(flow[k], 0);
-      power += Math.max(flow[k], 0) * Math.max(cell.ground + depth - surface, 0);
+      power += Math.max(flow[k], 0) * Math.max(cell.ground + depth - surface, 0) * p.perLength[k % 4];
     }
 
-    const strength = (p.capacity * depth) / FLOW_UNITS;
+    const strength = ((p.capacity * depth) / FLOW_UNITS) * (depth / (depth + p.sheetDepth));
     const shortfall = Math.min(strength * power, MAX_CAPACITY) - cell.sediment;
     const stiffness = 2 * strength * outflow;
     const rounding = dither(hash(x, y, p.seed), 0);

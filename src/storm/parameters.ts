@@ -16,7 +16,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 5000,
     wide: true,
-    default: (cellSizeM) => 120 * speedScale(cellSizeM),
+    default: (cellSizeM) => 200 * speedScale(cellSizeM),
     help: 'Rain on all land. None soaks in.',
   },
   evaporationMmPerHour: {
@@ -42,7 +42,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 20_000,
     wide: true,
-    default: 2000,
+    default: 1500,
     help: 'A real storm moves little ground, so water carries this many times more. 0 turns erosion off.',
   },
   soilErodibility: {
@@ -60,7 +60,7 @@ export const STORM_PARAMETERS = {
     min: 1,
     max: 100,
     wide: true,
-    default: 3,
+    default: 2,
     help: 'How many times more slowly bedrock erodes and slumps than soil.',
   },
   deposition: {
@@ -86,7 +86,7 @@ export const STORM_PARAMETERS = {
     unit: '°',
     min: 5,
     max: 85,
-    default: 40,
+    default: 42,
     help: 'The steepest slope that stands. Steeper ground slumps.',
   },
   slumping: {

@@ -5,6 +5,10 @@ import type { UniformValues } from '../core/pass.ts';
 export const STAGE_UNIFORMS = {
   /** The load that water can carry, for each ground unit of depth × share × drop. */
   capacity: 'f32',
+  /** Turns a drop across each kind of face into the drop over one cell side. */
+  perLength: 'vec4f',
+  /** Water this deep has half of that capacity. */
+  sheetDepth: 'f32',
   soilRate: 'f32',
   rockRate: 'f32',
   settleRate: 'f32',

@@ -36,13 +36,13 @@ class Trickle {
 /** The state that Storm keeps beside the map's cells, and the pipeline of a step. */
 export class Storm {
   steps = 0;
-  private readonly rain = new Trickle();
-  private readonly evaporation = new Trickle();
+  private rain = new Trickle();
+  private evaporation = new Trickle();
 
   private constructor(
     private readonly grid: Grid,
     readonly fields: { cells: Field<'rgba32uint'>; axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
-    readonly tally: Tally<StageCounter>,
+    public tally: Tally<StageCounter>,
   ) {}
 
   static async create(backend: Backend, grid: Grid, cells: Field<'rgba32uint'>): Promise<Storm> {
@@ -74,6 +74,15 @@ export class Storm {
       await scheduler.run(call(talus, { fields, p: talusUniforms(grid, parameters) }));
     }
     this.steps++;
+  }
+
+  /** For a map that is dry again. The faces need no clearing: the flow pass zeroes every dry one. */
+  reset(backend: Backend): void {
+    this.steps = 0;
+    this.rain = new Trickle();
+    this.evaporation = new Trickle();
+    this.tally.destroy();
+    this.tally = backend.createTally(STAGE_COUNTERS);
   }
 
   destroy(): void {

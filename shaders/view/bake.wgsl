@@ -1,0 +1,61 @@
+#include view/frame
+#include view/palette
+
+// The root of the ground's colour, and how rocky it is.
+@group(0) @binding(2) var colourOut: texture_storage_2d<rgba8unorm, write>;
+// The slopes to the east and north, the height above the sea in sea depths, and 1 where there is no void.
+@group(0) @binding(3) var shapeOut: texture_storage_2d<rgba16float, write>;
+// How fully water covers the cell; then, each times that cover, its depth in cells and its silt.
+@group(0) @binding(4) var waterOut: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(5) var<uniform> area: Area;
+
+// Water this deep, in cell sides, covers half of its cell.
+const HALF_COVER_DEPTH = 0.006;
+
+fn riseTo(at: vec2i, own: i32) -> f32 {
+  let ground = cellAt(at).ground;
+  return select(f32(ground - own), 0.0, ground == VOID);
+}
+
+fn waterOf(at: vec2i) -> vec3f {
+  // An outlet is always dry, but a river should be seen to reach the edge.
+  let cell = cellAt(clamp(at, vec2i(1), frame.size - 2));
+  let depthM = f32(cell.water) / WATER_UNITS_PER_M;
+  let loadM = f32(cell.sediment) / GROUND_UNITS_PER_M;
+  let depth = depthM / frame.cellM;
+  let cover = depth / (depth + HALF_COVER_DEPTH);
+  return cover * vec3f(1.0, min(depth, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let texel = area.first + vec2i(id.xy);
+  if (any(texel >= area.end)) {
+    return;
+  }
+  let corner = area.origin + texel * area.stride;
+  let at = min(corner + area.stride / 2, frame.size - 1);
+  let cell = cellAt(at);
+  let step = vec2i(area.stride, 0);
+  let rises = vec4f(
+    riseTo(at + step, cell.ground), riseTo(at - step, cell.ground),
+    riseTo(at + step.yx, cell.ground), riseTo(at - step.yx, cell.ground),
+  ) * frame.zPerUnit / f32(area.stride);
+  let solid = f32(cell.ground != VOID);
+  let slope = solid * vec2f(rises.x - rises.y, rises.z - rises.w) / (2.0 * frame.cellScale);
+
+  // A river may be one cell wide, so every cell under the texel counts.
+  var water = vec3f(0.0);
+  for (var k = 0; k < area.stride * area.stride; k++) {
+    water += waterOf(corner + vec2i(k % area.stride, k / area.stride));
+  }
+  water /= max(f32(area.stride), water.x);
+
+  let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
+  let aboveSea = (heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM;
+  let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
+  let colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil));
+  textureStore(colourOut, texel, vec4f(sqrt(colour.rgb), colour.a));
+  textureStore(shapeOut, texel, vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid));
+  textureStore(waterOut, texel, vec4f(water, 0.0));
+}

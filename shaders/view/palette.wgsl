@@ -1,0 +1,42 @@
+#include core/noise
+
+struct Ground {
+  cell: vec2f,
+  heightM: f32,
+  // In sea depths.
+  aboveSea: f32,
+  slope: f32,
+  // Positive in hollows and negative on ridges.
+  hollow: f32,
+  // 1 is the depth that the map started with, so more is a deposit and less is scour.
+  soil: f32,
+}
+
+// The colour of the ground in white light, and how rocky it is.
+fn groundColour(ground: Ground) -> vec4f {
+  let place = ground.cell * abs(frame.cellScale) / f32(max(frame.size.x, frame.size.y));
+  let patches = fractal(place * 22.0, 3u, 0.7, 5u);
+  let grain = noise(vec2f(0.8 * ground.cell.x + 0.6 * ground.cell.y, 0.8 * ground.cell.y - 0.6 * ground.cell.x) * 0.43, 9u);
+  let altitude = (ground.heightM - frame.landM.x) / (frame.landM.y - frame.landM.x);
+  let hollow = clamp(ground.hollow * 1.6, -1.0, 1.0);
+
+  // Meadow on the flats, woods on the lower slopes and in hollows, dry grass towards the tops.
+  var colour = mix(rgb(122, 142, 76), rgb(146, 150, 88), saturate(0.4 + 0.7 * patches));
+  let woods = smoothstep(0.05, 0.45, ground.slope + 0.25 * patches + 0.2 * hollow + 0.15 * grain);
+  colour = mix(colour, rgb(70, 102, 58), 0.85 * woods);
+  colour = mix(colour, rgb(156, 146, 100), smoothstep(0.3, 0.85, altitude + 0.16 * patches - 0.22 * hollow));
+
+  let bands = noise(vec2f(altitude * 46.0 + patches, 0.37), 3u);
+  let rock = mix(rgb(128, 116, 104), rgb(176, 164, 148), saturate(0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow));
+  let bare = max(
+    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow),
+    0.75 * (1.0 - smoothstep(0.0, 0.45, ground.soil)) * smoothstep(0.1, 0.5, ground.slope),
+  );
+  colour = mix(colour, rock, bare);
+
+  let deposit = smoothstep(1.08, 2.6, ground.soil) * (1.0 - smoothstep(0.35, 0.8, ground.slope));
+  let beach = (1.0 - smoothstep(0.0, 0.05, ground.aboveSea + 0.02 * patches)) * (1.0 - smoothstep(0.15, 0.5, ground.slope));
+  let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
+  colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
+  return vec4f(colour * (1.0 - 0.16 * hollow), bare * (1.0 - sand));
+}

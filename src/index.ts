@@ -1,0 +1,13 @@
+/** The library. It runs in a browser and, given Dawn's `GPU`, in Node. */
+export type { Stroke } from './brushes/stroke.ts';
+export type { Backend } from './core/backend.ts';
+export { DeviceError, InputError } from './core/errors.ts';
+export type { Grid } from './core/grid.ts';
+export type { Heightmap } from './core/heightmap.ts';
+export type { JobOptions } from './core/scheduler.ts';
+export { writeGeoTiff } from './formats/geotiff-write.ts';
+export { readHeightmap } from './formats/read.ts';
+export type { Ledger } from './map/ledger.ts';
+export { openBackend } from './map/open-backend.ts';
+export { Terrain } from './map/terrain.ts';
+export type { StormParameters } from './storm/parameters.ts';

@@ -1,0 +1,67 @@
+/** The parts of `index.html` that tell a person what is happening. All text goes in as text, never as markup. */
+import { messageOf } from '../core/errors.ts';
+import type { JobOptions } from '../core/scheduler.ts';
+
+const NOTE_MS = 15_000;
+const MAX_MESSAGES = 4;
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}.`);
+  return element as T;
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<NoInfer<HTMLElementTagNameMap[Tag]>> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** A note fades by itself; an error or a lasting note stays until it is dismissed. */
+export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note'): void {
+  const list = byId('messages');
+  const dismiss: HTMLElement = make('button', { type: 'button', onclick: () => message.remove() }, 'Dismiss');
+  const message: HTMLElement = make('div', { className: `message ${kind}` }, make('span', {}, text), dismiss);
+  if (kind === 'error') message.role = 'alert';
+  for (const earlier of [...list.children]) {
+    if (earlier.firstChild?.textContent === text || list.children.length >= MAX_MESSAGES) earlier.remove();
+  }
+  list.append(message);
+  if (kind === 'note') setTimeout(() => message.remove(), NOTE_MS);
+}
+
+export function clearErrors(): void {
+  for (const message of byId('messages').querySelectorAll('.error')) message.remove();
+}
+
+/** Shows a failure. Cancelling is none. */
+export function report(error: unknown): void {
+  if (!(error instanceof DOMException && error.name === 'AbortError')) tell(messageOf(error), 'error');
+}
+
+/** Runs `work` with a progress bar and a Cancel button. */
+export async function withProgress<T>(label: string, work: (job: Required<JobOptions>) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const bar = byId<HTMLProgressElement>('job-progress');
+  bar.removeAttribute('value');
+  byId('job-label').textContent = label;
+  byId('job-cancel').onclick = () => controller.abort();
+  byId('job').hidden = false;
+  try {
+    return await work({ signal: controller.signal, onProgress: (done) => bar.setAttribute('value', String(done)) });
+  } finally {
+    byId('job').hidden = true;
+  }
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+export function nextFrame(): Promise<number> {
+  return new Promise((resolve) => requestAnimationFrame(resolve));
+}

@@ -1,0 +1,52 @@
+import type { JobOptions } from '../core/scheduler.ts';
+import { report, sleep } from './page.ts';
+
+/** Steps are started in batches of about this much of the speed limit. */
+const BATCH_SECONDS = 1 / 30;
+
+/** Keeps a simulation running, no faster than a limit, until it is paused. */
+export class Runner {
+  private controller?: AbortController;
+  private loop: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly run: (steps: number, job: JobOptions) => Promise<void>,
+    private readonly stepsPerSecond: () => number,
+    private readonly onChange: () => void,
+  ) {}
+
+  get running(): boolean {
+    return this.controller !== undefined;
+  }
+
+  start(): void {
+    if (this.controller) return;
+    this.controller = new AbortController();
+    const { signal } = this.controller;
+    this.loop = this.loop
+      .then(() => this.runUntil(signal))
+      .catch((error) => {
+        report(error);
+        if (!signal.aborted) void this.pause();
+      });
+    this.onChange();
+  }
+
+  /** Resolves when the step in progress is done. */
+  pause(): Promise<void> {
+    this.controller?.abort();
+    this.controller = undefined;
+    this.onChange();
+    return this.loop;
+  }
+
+  private async runUntil(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const steps = Math.ceil(this.stepsPerSecond() * BATCH_SECONDS);
+      const due = performance.now() + (1000 * steps) / this.stepsPerSecond();
+      await this.run(steps, { signal });
+      do await sleep(Math.min(due - performance.now(), 50));
+      while (performance.now() < due - 1 && !signal.aborted);
+    }
+  }
+}

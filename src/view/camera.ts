@@ -1,0 +1,129 @@
+import { mat4, type Vec3, vec3 } from 'wgpu-matrix';
+import type { Point } from '../brushes/stroke.ts';
+import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { clamp, radians } from '../core/math.ts';
+
+const FIELD_OF_VIEW = radians(36);
+const FOCAL = 1 / Math.tan(FIELD_OF_VIEW / 2);
+const MIN_DISTANCE_CELLS = 12;
+
+/** Pixels from the top left of the canvas. */
+export type Pixel = readonly [x: number, y: number];
+
+/**
+ * An orbit about a point, or the view straight down on it. The world's unit is one mean cell side, which keeps floats
+ * equally precise at every scale: x is east, y is north, z is up, and the north-west cell is at the origin.
+ */
+export class Camera {
+  topDown = false;
+  /** The canvas in CSS pixels, and how much of its right side a panel covers. */
+  viewport = { width: 1, height: 1, covered: 0 };
+  /** A cell's sides in world units; y is negative, since rows run south. */
+  cellScale: readonly [number, number] = [1, -1];
+  target: Vec3 = vec3.create();
+  distance = 1;
+  private extent: readonly [number, number] = [1, 1];
+  private yaw = 0;
+  private pitch = 1;
+
+  /** Looks at the whole map, whose typical height is `z`. */
+  frame(grid: Grid, z: number): void {
+    const cellM = meanCellSizeM(grid);
+    this.cellScale = [grid.cellSizeM[0] / cellM, -grid.cellSizeM[1] / cellM];
+    this.extent = [(grid.width - 1) * this.cellScale[0], (grid.height - 1) * -this.cellScale[1]];
+    const [east, south] = this.extent;
+    const { width, height, covered } = this.viewport;
+    const aspect = (width - covered) / height;
+    this.yaw = radians(-18);
+    this.pitch = radians(38);
+    this.target = vec3.create(east / 2, -south * (this.topDown ? 0.5 : 0.56), z);
+    const span = this.topDown
+      ? 1.06 * Math.max(east / aspect, south)
+      : Math.max((1.05 * east + 0.25 * south) / aspect, 0.8 * south);
+    this.distance = (FOCAL * span) / 2;
+  }
+
+  orbit(dx: number, dy: number): void {
+    if (this.topDown) {
+      this.pan(dx, dy);
+      return;
+    }
+    this.yaw -= dx * 0.005;
+    this.pitch = clamp(this.pitch + dy * 0.005, radians(4), radians(89));
+  }
+
+  /** Drags the ground by a number of pixels. */
+  pan(dx: number, dy: number): void {
+    const yaw = this.topDown ? 0 : this.yaw;
+    const right = -dx / this.pixelsPerUnit;
+    const ahead = dy / this.pixelsPerUnit / (this.topDown ? 1 : Math.max(Math.sin(this.pitch), 0.3));
+    this.moveTarget(right * Math.cos(yaw) - ahead * Math.sin(yaw), right * Math.sin(yaw) + ahead * Math.cos(yaw));
+  }
+
+  /** Multiplies the distance, keeping what is under `pixel` in place. */
+  zoom(factor: number, pixel: Pixel): void {
+    const distance = clamp(this.distance * factor, MIN_DISTANCE_CELLS, 3 * FOCAL * Math.max(...this.extent));
+    const { origin, direction } = this.ray(pixel);
+    const along = Math.min((this.target[2] - origin[2]) / Math.min(direction[2], -1e-6), 2 * this.distance);
+    const anchor = vec3.addScaled(origin, direction, along);
+    const share = 1 - distance / this.distance;
+    this.moveTarget((anchor[0] - this.target[0]) * share, (anchor[1] - this.target[1]) * share);
+    this.distance = distance;
+  }
+
+  /** Slides the target along the line of sight to `distance`, where the ground is. The picture does not change. */
+  focusAt(distance: number): void {
+    const next = Math.max(distance, MIN_DISTANCE_CELLS);
+    this.target = vec3.addScaled(this.eye, this.backward, -next);
+    this.distance = next;
+  }
+
+  /** The pixel that shows the target. */
+  get centre(): Pixel {
+    return [(this.viewport.width - this.viewport.covered) / 2, this.viewport.height / 2];
+  }
+
+  /** At the target. */
+  get pixelsPerUnit(): number {
+    return (FOCAL * this.viewport.height) / 2 / this.distance;
+  }
+
+  get eye(): Vec3 {
+    return vec3.addScaled(this.target, this.backward, this.distance);
+  }
+
+  /** Depth runs from 1 at the near plane to 0, which suits a float depth buffer. */
+  get viewProjection(): Float32Array {
+    const { width, height, covered } = this.viewport;
+    const [halfWidth, halfHeight] = [width / 2 / this.pixelsPerUnit, height / 2 / this.pixelsPerUnit];
+    const projection = this.topDown
+      ? mat4.ortho(-halfWidth, halfWidth, -halfHeight, halfHeight, 1e6, -1e6)
+      : mat4.perspectiveReverseZ(FIELD_OF_VIEW, width / height, this.distance / 50);
+    const view = mat4.lookAt(this.eye, this.target, this.topDown ? [0, 1, 0] : [0, 0, 1]);
+    return mat4.multiply(mat4.translation([-covered / width, 0, 0]), mat4.multiply(projection, view));
+  }
+
+  ray([x, y]: Pixel): { origin: Vec3; direction: Vec3 } {
+    const right = this.topDown ? vec3.create(1, 0, 0) : vec3.create(Math.cos(this.yaw), Math.sin(this.yaw), 0);
+    const up = vec3.cross(this.backward, right);
+    const across = vec3.addScaled(this.target, right, (x - this.centre[0]) / this.pixelsPerUnit);
+    const through = vec3.addScaled(across, up, (this.centre[1] - y) / this.pixelsPerUnit);
+    const origin = this.topDown ? vec3.addScaled(through, this.backward, this.distance) : this.eye;
+    return { origin, direction: vec3.normalize(vec3.subtract(through, origin)) };
+  }
+
+  toCell(world: ArrayLike<number>): Point {
+    return [world[0] / this.cellScale[0], world[1] / this.cellScale[1]];
+  }
+
+  private get backward(): Vec3 {
+    if (this.topDown) return vec3.create(0, 0, 1);
+    const level = Math.cos(this.pitch);
+    return vec3.create(level * Math.sin(this.yaw), -level * Math.cos(this.yaw), Math.sin(this.pitch));
+  }
+
+  private moveTarget(east: number, north: number): void {
+    this.target[0] = clamp(this.target[0] + east, 0, this.extent[0]);
+    this.target[1] = clamp(this.target[1] + north, -this.extent[1], 0);
+  }
+}

@@ -1,0 +1,104 @@
+/** The uniforms that all of the view's shaders share, as `frame`. */
+import { mat4, vec3 } from 'wgpu-matrix';
+import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../core/cells.ts';
+import { meanCellSizeM } from '../core/grid.ts';
+import type { UniformValues } from '../core/pass.ts';
+import { composeShader, declareConstants } from '../gpu/composer.ts';
+import { compileModule } from '../gpu/program.ts';
+import { UniformLayout } from '../gpu/uniforms.ts';
+import { seaLevel } from '../storm/coefficients.ts';
+import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
+import type { Sight } from './view.ts';
+
+const FRAME = {
+  viewProjection: 'mat4x4f',
+  screenToWorld: 'mat4x4f',
+  /** w: the distance to the target. */
+  eye: 'vec4f',
+  sun: 'vec4f',
+  /** The viewpoint for level of detail; w: the range of the finest level. */
+  lod: 'vec4f',
+  /** The brush's cell and radius; the radius is 0 when there is no brush. */
+  ring: 'vec4f',
+  /** The cells that the close-up layer holds: the first's x and y, then how many. */
+  closeUp: 'vec4f',
+  /** The cells that the overview layer holds. */
+  overview: 'vec2f',
+  cellScale: 'vec2f',
+  size: 'vec2i',
+  /** z of the foot of the walls, and above all ground. */
+  zRange: 'vec2f',
+  /** The lowest and highest land, in metres. */
+  landM: 'vec2f',
+  zPerUnit: 'f32',
+  exaggeration: 'f32',
+  cellM: 'f32',
+  /** The depth at which the sea looks deep. */
+  seaDepthM: 'f32',
+  soilM: 'f32',
+  seaLevel: 'i32',
+  topDown: 'f32',
+} as const;
+
+export const FRAME_LAYOUT = new UniformLayout(FRAME);
+export type Frame = UniformValues<typeof FRAME>;
+
+/** Late-afternoon light from the west-south-west rakes the slopes that the camera first sees. */
+const SUN = vec3.normalize([-0.8, -0.22, 0.5]);
+
+/** `quadPixels` is about how wide a quad of the mesh may look. */
+export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'closeUp' | 'overview'>): Frame {
+  const { terrain, heights, camera, exaggeration, ring } = sight;
+  const { grid, stormParameters } = terrain;
+  const cellM = meanCellSizeM(grid);
+  const side = Math.max(grid.width, grid.height);
+  const [min, max] = [heights.min || 0, heights.max || 0];
+  const seaM = stormParameters.sea ? stormParameters.seaLevelM : min;
+  const zPerM = exaggeration / cellM;
+  const { eye, viewProjection } = camera;
+  const lift = camera.topDown ? 1e9 : 0.7 * (eye[2] - camera.target[2]);
+  const stretch = Math.max(camera.cellScale[0], -camera.cellScale[1]);
+  const range = Math.max(MIN_RANGE * stretch, (camera.pixelsPerUnit * camera.distance) / quadPixels);
+  return {
+    ...layers,
+    viewProjection,
+    screenToWorld: mat4.inverse(viewProjection),
+    eye: [...eye, camera.distance],
+    sun: [...SUN, 0],
+    lod: [eye[0], eye[1], lift, range],
+    ring: ring ? [...ring.centre, ring.radiusCells, 0] : [0, 0, 0, 0],
+    cellScale: camera.cellScale,
+    size: [grid.width, grid.height],
+    // Brushes may build far above the ground that was opened.
+    zRange: [min * zPerM - 0.025 * side, Math.max(max, seaM) * zPerM + 0.5 * side],
+    landM: [Math.max(min, seaM), Math.max(max, seaM + 1e-3, min + (0.01 * cellM * side) / exaggeration)],
+    zPerUnit: zPerM / GROUND_UNITS_PER_M,
+    exaggeration,
+    cellM,
+    seaDepthM: Math.max(0.25 * (seaM - min), 1e-3),
+    soilM: Math.max(stormParameters.soilDepthM, 0.01 * cellM),
+    seaLevel: seaLevel(stormParameters),
+    topDown: Number(camera.topDown),
+  };
+}
+
+/** One of `shaders/view`, with `frame` and the map's `cells` at bindings 0 and 1. */
+export function viewModule(device: GPUDevice, name: string, defines: readonly string[] = []): Promise<GPUShaderModule> {
+  const constants = declareConstants({ ...CELL_CONSTANTS, PATCH_QUADS, PATCH_VERTICES, MORPH_START });
+  const code = [constants, FRAME_LAYOUT.struct('Frame'), composeShader(`view/${name}`, defines)].join('\n');
+  return compileModule(device, `view/${name}`, code);
+}
+
+export async function viewKernel(device: GPUDevice, name: string): Promise<GPUComputePipeline> {
+  return device.createComputePipelineAsync({ layout: 'auto', compute: { module: await viewModule(device, name) } });
+}
+
+/** Binds `resources` in order. */
+export function bind(
+  device: GPUDevice,
+  pipeline: GPUPipelineBase,
+  resources: readonly GPUBindingResource[],
+): GPUBindGroup {
+  const entries = resources.map((resource, binding) => ({ binding, resource }));
+  return device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+}

@@ -1,0 +1,62 @@
+/**
+ * Level of detail: the ground is drawn as equal patches of quads, twice as large at each doubling of the distance.
+ * Near the end of its range a patch's odd vertices slide onto its even ones, so levels meet with no crack or pop.
+ */
+import { vec4 } from 'wgpu-matrix';
+import type { Size } from '../core/grid.ts';
+
+export const PATCH_QUADS = 16;
+/** With a ring of vertices around the patch, which drop to make the walls at the map's edge. */
+export const PATCH_VERTICES = PATCH_QUADS + 3;
+/** The share of its range at which a patch starts to slide. */
+export const MORPH_START = 0.75;
+/** Below this, a patch could border on one that has already started to slide to a third level. */
+export const MIN_RANGE = 96;
+
+export interface PatchQuery {
+  readonly size: Size;
+  readonly cellScale: readonly [number, number];
+  /** x and y of the eye, and a height above the ground that is the same for every patch. */
+  readonly viewpoint: readonly [number, number, number];
+  /** The distance up to which every cell has its own vertex. */
+  readonly range: number;
+  readonly zRange: readonly [number, number];
+  readonly viewProjection: Float32Array;
+}
+
+export function patchIndices(): Uint16Array<ArrayBuffer> {
+  const indices: number[] = [];
+  for (let y = 0; y < PATCH_VERTICES - 1; y++) {
+    for (let x = 0; x < PATCH_VERTICES - 1; x++) {
+      const [north, south] = [y * PATCH_VERTICES + x, (y + 1) * PATCH_VERTICES + x];
+      indices.push(north, south, south + 1, north, south + 1, north + 1);
+    }
+  }
+  return new Uint16Array(indices);
+}
+
+function outOfSight(xs: number[], ys: number[], { zRange, viewProjection }: PatchQuery): boolean {
+  const corners = xs.flatMap((x) =>
+    ys.flatMap((y) => zRange.map((z) => vec4.transformMat4([x, y, z, 1], viewProjection))),
+  );
+  return [0, 1].some((axis) => [-1, 1].some((side) => corners.every((corner) => side * corner[axis] > corner[3])));
+}
+
+/** The patches in sight, nearest first: the first cell's x and y, and the cells between vertices. */
+export function selectPatches(query: PatchQuery): Float32Array<ArrayBuffer> {
+  const { size, cellScale, viewpoint, range } = query;
+  const patches: { distance: number; patch: number[] }[] = [];
+  const visit = (x: number, y: number, spacing: number): void => {
+    if (x >= size.width - 1 || y >= size.height - 1) return;
+    const side = spacing * PATCH_QUADS;
+    const xs = [x, Math.min(x + side, size.width - 1)].map((cell) => cell * cellScale[0]);
+    const ys = [Math.min(y + side, size.height - 1), y].map((cell) => cell * cellScale[1]);
+    if (outOfSight(xs, ys, query)) return;
+    const gap = ([low, high]: number[], at: number): number => Math.max(low - at, at - high, 0);
+    const distance = Math.hypot(gap(xs, viewpoint[0]), gap(ys, viewpoint[1]), viewpoint[2]);
+    if (spacing === 1 || distance >= (range * spacing) / 2) patches.push({ distance, patch: [x, y, spacing] });
+    else for (let k = 0; k < 4; k++) visit(x + ((k & 1) * side) / 2, y + ((k >> 1) * side) / 2, spacing / 2);
+  };
+  visit(0, 0, 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(size.width, size.height) / PATCH_QUADS))));
+  return new Float32Array(patches.sort((a, b) => a.distance - b.distance).flatMap(({ patch }) => patch));
+}

@@ -1,0 +1,42 @@
+import type { Point } from '../brushes/stroke.ts';
+import type { Rect } from '../core/grid.ts';
+import type { HeightStatistics } from '../core/heightmap.ts';
+import type { Terrain } from '../map/terrain.ts';
+import type { Camera, Pixel } from './camera.ts';
+
+/** All that decides the picture. */
+export interface Sight {
+  readonly terrain: Terrain;
+  /** Of the heights when the map was opened. */
+  readonly heights: HeightStatistics;
+  readonly camera: Camera;
+  /** How many times taller than life the ground is drawn. */
+  readonly exaggeration: number;
+  readonly ring?: { readonly centre: Point; readonly radiusCells: number };
+}
+
+/** Where a line of sight meets the ground, and how far that is from the eye. */
+export interface Hit {
+  readonly cell: Point;
+  readonly distance: number;
+}
+
+export interface View {
+  /** Notes cells that look different now. */
+  invalidate(rect: Rect): void;
+  /** Resolves when the picture is done, with whether another frame would improve it. `hurried` allows a coarser one. */
+  draw(sight: Sight, hurried: boolean): Promise<boolean>;
+  pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined>;
+}
+
+export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel): Hit | undefined {
+  const [x, y] = camera.toCell(camera.ray(pixel).origin);
+  const inside = x >= -0.5 && y >= -0.5 && x <= grid.width - 0.5 && y <= grid.height - 0.5;
+  return inside ? { cell: [x, y], distance: camera.distance } : undefined;
+}
+
+export function fitCanvas(canvas: HTMLCanvasElement, { viewport }: Camera, scale: number): void {
+  const [width, height] = [viewport.width, viewport.height].map((side) => Math.max(1, Math.round(side * scale)));
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+}
