@@ -1,5 +1,5 @@
-const SUNLIGHT = vec3f(1.0, 0.91, 0.76) * 1.95;
-const SKYLIGHT = vec3f(0.58, 0.72, 1.0) * 0.52;
+const SUNLIGHT = vec3f(1.0, 0.91, 0.76) * 1.9;
+const SKYLIGHT = vec3f(0.58, 0.72, 1.0) * 0.4;
 const HAZE = vec3f(0.52, 0.62, 0.74);
 
 // Below the horizon it darkens into a backdrop for the map to stand on.

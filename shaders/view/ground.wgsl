@@ -124,6 +124,6 @@ fn fragment(vertex: Vertex) -> @location(0) vec4f {
   }
 
   let far = length(frame.eye.xyz - vertex.world) - 0.7 * frame.eye.w;
-  let haze = 1.0 - exp(-0.1 * max(far, 0.0) / f32(max(frame.size.x, frame.size.y)));
+  let haze = 1.0 - exp(-0.05 * max(far, 0.0) / f32(max(frame.size.x, frame.size.y)));
   return ringed(toScreen(mix(colour, HAZE, haze * (1.0 - frame.topDown))), fromBrush, ringPixel);
 }

@@ -21,13 +21,13 @@ fn groundColour(ground: Ground) -> vec4f {
   let hollow = clamp(ground.hollow * 1.6, -1.0, 1.0);
 
   // Meadow on the flats, woods on the lower slopes and in hollows, dry grass towards the tops.
-  var colour = mix(rgb(122, 142, 76), rgb(146, 150, 88), saturate(0.4 + 0.7 * patches));
+  var colour = mix(rgb(108, 134, 68), rgb(136, 142, 80), saturate(0.4 + 0.7 * patches));
   let woods = smoothstep(0.05, 0.45, ground.slope + 0.25 * patches + 0.2 * hollow + 0.15 * grain);
-  colour = mix(colour, rgb(70, 102, 58), 0.85 * woods);
+  colour = mix(colour, rgb(58, 92, 52), 0.85 * woods);
   colour = mix(colour, rgb(156, 146, 100), smoothstep(0.3, 0.85, altitude + 0.16 * patches - 0.22 * hollow));
 
   let bands = noise(vec2f(altitude * 46.0 + patches, 0.37), 3u);
-  let rock = mix(rgb(128, 116, 104), rgb(176, 164, 148), saturate(0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow));
+  let rock = mix(rgb(108, 102, 96), rgb(164, 156, 144), saturate(0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow));
   let bare = max(
     smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow),
     0.75 * (1.0 - smoothstep(0.0, 0.45, ground.soil)) * smoothstep(0.1, 0.5, ground.slope),

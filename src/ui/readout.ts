@@ -4,7 +4,7 @@ import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
 import type { App } from './app.ts';
 import { byId, make, report, sleep, tell } from './page.ts';
 
-const REFRESH_MS = 500;
+const REFRESH_MS = 400;
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
 const brief = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
@@ -60,19 +60,17 @@ export async function keepReadout(app: App): Promise<void> {
   const told = new Set<string>();
   let samples: { steps: number; time: number }[] = [];
   let counted = -1;
-  for (let wait = 0; ; ) {
-    await sleep(wait);
+  for (let countAfter = 0; ; await sleep(REFRESH_MS)) {
     const terrain = app.map?.terrain;
     const start = performance.now();
-    wait = REFRESH_MS;
     if (!terrain) continue;
     const now = { steps: terrain.stormSteps, time: start };
-    samples = app.runner.running ? [...samples.slice(-5).filter(({ steps }) => steps <= now.steps), now] : [];
+    samples = app.runner.running ? [...samples.slice(-8).filter(({ steps }) => steps <= now.steps), now] : [];
     const rate = samples.length > 1 ? (1000 * (now.steps - samples[0].steps)) / (now.time - samples[0].time) : 0;
     const pace = app.runner.running ? `${brief.format(rate)} steps/s` : 'Paused';
     const elapsed = duration(now.steps * terrain.stormStepSeconds);
     byId('status').textContent = `${pace} · step ${now.steps.toLocaleString('en')} · ${elapsed} of weather`;
-    if (counted === app.revision) continue;
+    if (counted === app.revision || (app.runner.running && start < countAfter)) continue;
     counted = app.revision;
     try {
       const ledger = await terrain.ledger();
@@ -83,6 +81,6 @@ export async function keepReadout(app: App): Promise<void> {
       report(error);
     }
     // Counting reads every cell, so on a large map it is done less often.
-    wait = Math.max(REFRESH_MS, 3 * (performance.now() - start));
+    countAfter = start + 4 * (performance.now() - start);
   }
 }

@@ -60,12 +60,18 @@ export function largestDifference(type: FieldType, a: FieldData, b: FieldData): 
   return worst;
 }
 
+export interface VerifyOptions extends JobOptions {
+  /** The names of the passes to check; by default, all. */
+  readonly only?: readonly string[];
+}
+
 /** Runs every pass alone, on `backend` and on its CPU twin, from the same inputs. */
-export async function verify(backend: Backend, job: JobOptions = {}): Promise<PassReport[]> {
+export async function verify(backend: Backend, job: VerifyOptions = {}): Promise<PassReport[]> {
+  const chosen = REGISTRY.filter(({ pass }) => job.only?.includes(pass.name) ?? true);
   const scenes = await createScenes();
   const cpu = new CpuBackend();
   const reports: PassReport[] = [];
-  for (const { pass, trials } of REGISTRY) {
+  for (const { pass, trials } of chosen) {
     let worst: { maxError: number; where?: string } = { maxError: 0 };
     const note = (maxError: number, where: string): void => {
       if (maxError > worst.maxError) worst = { maxError, where };
@@ -88,7 +94,7 @@ export async function verify(backend: Backend, job: JobOptions = {}): Promise<Pa
       }
     }
     reports.push({ name: pass.name, tolerance: pass.tolerance, ok: worst.maxError <= pass.tolerance, ...worst });
-    job.onProgress?.(reports.length / REGISTRY.length);
+    job.onProgress?.(reports.length / chosen.length);
   }
   return reports;
 }

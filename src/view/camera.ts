@@ -32,15 +32,18 @@ export class Camera {
     this.cellScale = [grid.cellSizeM[0] / cellM, -grid.cellSizeM[1] / cellM];
     this.extent = [(grid.width - 1) * this.cellScale[0], (grid.height - 1) * -this.cellScale[1]];
     const [east, south] = this.extent;
-    const { width, height, covered } = this.viewport;
-    const aspect = (width - covered) / height;
     this.yaw = radians(-18);
-    this.pitch = radians(38);
-    this.target = vec3.create(east / 2, -south * (this.topDown ? 0.5 : 0.56), z);
-    const span = this.topDown
-      ? 1.06 * Math.max(east / aspect, south)
-      : Math.max((1.05 * east + 0.25 * south) / aspect, 0.8 * south);
-    this.distance = (FOCAL * span) / 2;
+    this.pitch = radians(36);
+    this.target = vec3.create(east / 2, -south * (this.topDown ? 0.5 : 0.54), z);
+    // The nearest that shows every corner.
+    const { width, height, covered } = this.viewport;
+    const { right, up } = this.axes;
+    const corners = [0, east].flatMap((x) => [0, -south].map((y) => vec3.subtract([x, y, z], this.target)));
+    const needed = (corner: Vec3): number => {
+      const across = (Math.abs(vec3.dot(corner, right)) * height) / (width - covered);
+      return vec3.dot(corner, this.backward) + 1.05 * FOCAL * Math.max(across, Math.abs(vec3.dot(corner, up)));
+    };
+    this.distance = Math.max(...corners.map(needed));
   }
 
   orbit(dx: number, dy: number): void {
@@ -104,8 +107,7 @@ export class Camera {
   }
 
   ray([x, y]: Pixel): { origin: Vec3; direction: Vec3 } {
-    const right = this.topDown ? vec3.create(1, 0, 0) : vec3.create(Math.cos(this.yaw), Math.sin(this.yaw), 0);
-    const up = vec3.cross(this.backward, right);
+    const { right, up } = this.axes;
     const across = vec3.addScaled(this.target, right, (x - this.centre[0]) / this.pixelsPerUnit);
     const through = vec3.addScaled(across, up, (this.centre[1] - y) / this.pixelsPerUnit);
     const origin = this.topDown ? vec3.addScaled(through, this.backward, this.distance) : this.eye;
@@ -120,6 +122,11 @@ export class Camera {
     if (this.topDown) return vec3.create(0, 0, 1);
     const level = Math.cos(this.pitch);
     return vec3.create(level * Math.sin(this.yaw), -level * Math.cos(this.yaw), Math.sin(this.pitch));
+  }
+
+  private get axes(): { right: Vec3; up: Vec3 } {
+    const right = this.topDown ? vec3.create(1, 0, 0) : vec3.create(Math.cos(this.yaw), Math.sin(this.yaw), 0);
+    return { right, up: vec3.cross(this.backward, right) };
   }
 
   private moveTarget(east: number, north: number): void {

@@ -43,8 +43,8 @@ const FRAME = {
 export const FRAME_LAYOUT = new UniformLayout(FRAME);
 export type Frame = UniformValues<typeof FRAME>;
 
-/** Late-afternoon light from the west-south-west rakes the slopes that the camera first sees. */
-const SUN = vec3.normalize([-0.8, -0.22, 0.5]);
+/** Late-afternoon light from the west rakes the slopes that the camera first sees. */
+const SUN = vec3.normalize([-0.86, 0.02, 0.46]);
 
 /** `quadPixels` is about how wide a quad of the mesh may look. */
 export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'closeUp' | 'overview'>): Frame {

@@ -1,0 +1,194 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { encode } from 'fast-png';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { readHeightmap } from '../../src/formats/read.ts';
+import { isLand, isRing, isWater, Person, useFolder } from '../support/app.ts';
+import { useChrome } from '../support/chrome.ts';
+import { largest, mapOf, sameBits } from '../support/maps.ts';
+
+const open = useChrome();
+const path = useFolder();
+/** A valley that falls to the south along column 40. */
+const valley = mapOf(81, 64, 30, (x, y) => 400 + 5 * Math.abs(x - 40) - 2 * y);
+const NAME = '<img src=x> valley.tif';
+
+beforeAll(async () => {
+  const bytes = await writeGeoTiff(valley.grid, valley.heights);
+  writeFileSync(path(NAME), bytes);
+  writeFileSync(path('cut.tif'), bytes.subarray(0, bytes.length / 2));
+  writeFileSync(path('tiny.tif'), await writeGeoTiff({ ...valley.grid, width: 4, height: 4 }, new Float32Array(16)));
+  writeFileSync(
+    path('plain.png'),
+    encode({
+      width: 16,
+      height: 16,
+      depth: 16,
+      channels: 1,
+      data: Uint16Array.from({ length: 256 }, (_, i) => 257 * i),
+    }),
+  );
+});
+
+describe('with WebGPU', () => {
+  let person;
+  const onScreen = (x, y) => person.pixelOf(x, y, valley.heights[y * 81 + x]);
+
+  test('it opens on a landscape with the rain running', async () => {
+    person = await Person.visit(open);
+    await person.until('/^[1-9].* steps.s/.test(document.getElementById("status").textContent)');
+    await person.press('Pause');
+    expect(await person.text('adapter')).toMatch(/swiftshader.*software/i);
+    await expect.poll(() => person.text('ledger'), { timeout: 30_000 }).toMatch(/Rain[1-9].*Drift0 m³.*Drift0 m³/);
+    expect((await person.look()).count(isLand)).toBeGreaterThan(20_000);
+  });
+
+  test('a dropped file replaces it, and its name stays text', async () => {
+    await person.drop(path(NAME));
+    await person.until('thalweg.map.terrain.grid.width === 81');
+    expect(sameBits(await person.layer('height'), valley.heights)).toBe(true);
+    expect(await person.text('subject')).toBe(`${NAME} · 81 × 64 cells of 30 m`);
+    expect((await person.look()).count(isWater)).toBeLessThan(3000);
+  });
+
+  test('rain gathers into a stream that cuts its bed, and a slider takes effect while it runs', async () => {
+    await person.type('stepsPerSecond', 5000);
+    await person.press('Run');
+    await person.slide('rainMmPerHour', 0.6);
+    await person.until('thalweg.map.terrain.stormParameters.rainMmPerHour > 900');
+    const steps = await person.page.evaluate('thalweg.map.terrain.stormSteps');
+    await person.until(`thalweg.map.terrain.stormSteps > ${steps + 300}`);
+    await person.press('Pause');
+    const picture = await person.look();
+    const [water, height] = [await person.layer('water'), await person.layer('height')];
+    expect(water[45 * 81 + 40]).toBeGreaterThan(10 * water[45 * 81 + 10]);
+    expect(largest(height, (z, i) => valley.heights[i] - z)).toBeGreaterThan(1);
+    const [slope, stream] = [picture.at(await onScreen(10, 20)), picture.at(await onScreen(40, 45))];
+    expect([slope, stream].map(([red, , blue]) => blue > red)).toEqual([false, true]);
+  });
+
+  test('Step runs one step, and Reset terrain restores the file', async () => {
+    const steps = await person.page.evaluate('thalweg.map.terrain.stormSteps');
+    await person.press('Step');
+    await person.rest();
+    expect(await person.page.evaluate('thalweg.map.terrain.stormSteps')).toBe(steps + 1);
+    await person.press('Reset terrain');
+    await person.until('thalweg.map.terrain.stormSteps === 0');
+    expect(sameBits(await person.layer('height'), valley.heights)).toBe(true);
+  });
+
+  test.each(['3D', 'Map'])(
+    'in the %s view, a drag raises the ground under the pointer and shows a ring',
+    async (view) => {
+      await person.press('Reset terrain');
+      await person.press(view);
+      await person.press('Raise');
+      await person.type('radiusCells', 5);
+      const before = await person.look();
+      await person.drag(await onScreen(55, 20), await onScreen(70, 20));
+      const after = await person.look();
+      const gain = (await person.layer('height')).map((z, i) => z - valley.heights[i]);
+      for (const x of [57, 62, 67]) expect(gain[20 * 81 + x]).toBeGreaterThan(0);
+      expect(largest(gain, (z, i) => (i % 81 < 45 || i > 81 * 35 ? z : 0))).toBe(0);
+      expect([before.count(isRing), after.count(isRing) > 30]).toEqual([0, true]);
+      expect(after.count((colour, pixel) => Math.abs(colour[1] - before.at(pixel)[1]) > 6)).toBeGreaterThan(500);
+    },
+  );
+
+  test.each([
+    ['Lower', 'height', -1],
+    ['Smooth', 'height', 1],
+    ['Rain', 'water', 1],
+  ])('a click with %s changes the %s', async (tool, layer, sign) => {
+    await person.press(tool);
+    const before = await person.layer(layer);
+    const row = { Lower: 10, Smooth: 30, Rain: 45 }[tool];
+    await person.page.mouse.click(...(await onScreen(40, row)));
+    await person.until('thalweg.hover');
+    await person.rest();
+    expect(Math.sign((await person.layer(layer))[row * 81 + 40] - before[row * 81 + 40])).toBe(sign);
+  });
+
+  test('dragging orbits, the wheel zooms and Shift pans', async () => {
+    await person.press('Look');
+    await person.press('3D');
+    const camera = () =>
+      person.page.evaluate(() => ({
+        eye: [...thalweg.camera.eye],
+        target: [...thalweg.camera.target],
+        distance: thalweg.camera.distance,
+      }));
+    const start = await camera();
+    await person.drag([300, 200], [380, 220]);
+    const orbited = await camera();
+    expect([orbited.eye[0] === start.eye[0], orbited.target]).toEqual([false, start.target]);
+    await person.page.mouse.wheel({ deltaY: -400 });
+    await person.until(`thalweg.camera.distance < ${0.8 * start.distance}`);
+    await person.rest();
+    const zoomed = await camera();
+    await person.page.keyboard.down('Shift');
+    await person.drag([300, 200], [380, 200]);
+    await person.page.keyboard.up('Shift');
+    expect(Math.abs((await camera()).target[0] - zoomed.target[0])).toBeGreaterThan(2);
+  });
+
+  test.each([
+    ['Save GeoTIFF', 'img-src-x-valley-eroded.tif', 0],
+    ['Save PNG', 'img-src-x-valley-eroded.png', 0.003],
+  ])('%s gives the heights on screen', async (label, fileName, toleranceM) => {
+    mkdirSync(path(label));
+    const { name, bytes } = await person.save(label, path(label));
+    const [saved, height] = [await readHeightmap(bytes), await person.layer('height')];
+    expect([name, saved.grid.cellSizeM]).toEqual([fileName, [30, 30]]);
+    expect(largest(height, (z, i) => Math.abs(z - saved.heights[i]))).toBeLessThanOrEqual(toleranceM);
+  });
+
+  test.each([
+    ['a truncated file', () => person.choose(path('cut.tif')), /cut\.tif.*(cut|ends|truncated)/],
+    ['a map that is too small', () => person.choose(path('tiny.tif')), /4×4.*8 to 8192/],
+    ['a size past the limit', () => person.type('width', 9000), /Width cannot be 9000.*8 to 8192/],
+    ['a parameter out of range', () => person.type('talusAngleDeg', 120), /Talus angle cannot be 120.*5 to 85/],
+  ])('%s gets a message, and the map is untouched', async (_, act, message) => {
+    const before = await person.layer('height');
+    await act();
+    await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(message);
+    expect(sameBits(await person.layer('height'), before)).toBe(true);
+    expect(await person.page.evaluate('thalweg.map.terrain.stormParameters.talusAngleDeg')).toBe(42);
+  });
+
+  test('a PNG with no scale says what was assumed, and can be given one', async () => {
+    await person.choose(path('plain.png'));
+    await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/no height range/);
+    await person.rest();
+    for (const [name, value] of Object.entries({ cellSizeM: 5, lowM: -10, highM: 90 })) await person.type(name, value);
+    await person.press('Open again at this scale');
+    await person.until('thalweg.map.terrain.grid.cellSizeM[0] === 5');
+    const height = await person.layer('height');
+    expect([height[0], height[255]]).toEqual([-10, 90]);
+  });
+
+  test('a seed and a size make a new landscape', async () => {
+    await person.type('width', 96);
+    await person.type('height', 48);
+    await person.type('seed', 'any text');
+    await person.until('thalweg.map.terrain.grid.width === 96');
+    expect(await person.text('subject')).toMatch(/any text.* · 96 × 48/);
+    await person.page.close();
+  });
+});
+
+test('with no WebGPU it says how to get it, and rains on a map with the CPU', async () => {
+  const person = await Person.visit(open, (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu));
+  expect(await person.text('messages')).toMatch(/WebGPU is not available.*Chrome/);
+  expect(await person.text('adapter')).toMatch(/CPU/);
+  await person.until('thalweg.map.terrain.stormSteps > 10');
+  await person.press('Pause');
+  await person.press('Raise');
+  await person.drag([300, 300], [340, 320]);
+  const picture = await person.look();
+  expect(picture.count(isLand)).toBeGreaterThan(20_000);
+  expect(picture.count(isRing)).toBeGreaterThan(30);
+  const { water, ground, drift } = await person.page.evaluate('thalweg.map.terrain.ledger()');
+  expect([water.standing > 0, ground.raised > 0, drift]).toEqual([true, true, { water: 0, ground: 0 }]);
+  await person.page.close();
+});

@@ -1,0 +1,79 @@
+import { describe, expect, test } from 'vitest';
+import { REGISTRY } from '../../src/verify/registry.ts';
+import { useLab } from '../support/chrome.ts';
+
+const run = useLab();
+
+test('every pass matches its twin', async () => {
+  const reports = await run('gpu', (lab, gpu) => lab.verify(gpu));
+  expect(reports.filter((report) => !report.ok)).toEqual([]);
+  expect(reports.map((report) => report.name)).toEqual(expect.arrayContaining(REGISTRY.map(({ pass }) => pass.name)));
+});
+
+test.each([
+  ['an error of one unit', 'storm/evaporate', 'water -= lost', 'water -= lost - u32(lost > 0u)'],
+  ['a flow that is not counted', 'storm/evaporate', 'count_evaporated(lost)', 'count_evaporated(0u)'],
+  [
+    'a wrong border row',
+    'storm/talus',
+    'select(VOID, cell.ground, onGrid(at))',
+    'select(VOID, cell.ground, at.y != 0 && onGrid(at))',
+  ],
+  ['a wrong constant', 'storm/flow', '4.0 * drag', '4.1 * drag'],
+])('the comparison fails on %s', async (_, name, right, wrong) => {
+  const failed = await run(
+    'gpu',
+    async (lab, _, name, right, wrong) => {
+      const broken = await lab.requestGpuBackend(navigator.gpu, {
+        ...lab.SHADERS,
+        [name]: lab.SHADERS[name].replace(right, wrong),
+      });
+      const reports = await lab.verify(broken, { only: [name, 'storm/rain'] });
+      broken.destroy();
+      return reports.filter((report) => !report.ok).map((report) => report.name);
+    },
+    name,
+    right,
+    wrong,
+  );
+  expect(failed).toEqual([name]);
+});
+
+describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
+  test.each([
+    ['fused equals separate', { separate: true }],
+    ['sliced equals unsliced', { cellsPerSlice: 200 }],
+  ])('%s, bit for bit', async (_, variant) => {
+    const result = await run(
+      kind,
+      async (lab, backend, variant) => {
+        const grid = { width: 45, height: 37, cellSizeM: [20, 25] };
+        const parameters = {
+          ...lab.defaults(lab.STORM_PARAMETERS, 20),
+          rainMmPerHour: 3000,
+          sea: true,
+          seaLevelM: -10,
+        };
+        const outcome = async ({ separate, cellsPerSlice = 1e9 }) => {
+          const cells = await backend.createField(lab.CELLS, grid.width, grid.height);
+          await lab.writeLayers(backend, cells, lab.awkwardHeights(grid, 3));
+          const storm = await lab.Storm.create(backend, grid, cells);
+          const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
+          for (let step = 0; step < 40; step++)
+            await storm.step(scheduler, parameters, separate ? lab.separateStages : undefined);
+          const fields = await Promise.all(Object.values(storm.fields).map((field) => backend.read(field)));
+          return { fields, counts: Object.values(await storm.tally.read()).map(Number) };
+        };
+        const [plain, other] = [await outcome({}), await outcome(variant)];
+        return {
+          same: plain.fields.map((field, i) => lab.sameBits(field, other.fields[i])),
+          counts: [plain.counts, other.counts],
+        };
+      },
+      variant,
+    );
+    expect(result.same).toEqual([true, true, true]);
+    expect(result.counts[1]).toEqual(result.counts[0]);
+    expect(result.counts[0].filter((count) => count > 0).length).toBeGreaterThanOrEqual(5);
+  });
+});

@@ -1,0 +1,204 @@
+import { expect, test } from 'vitest';
+import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
+import { useLab } from '../support/chrome.ts';
+
+const run = useLab();
+
+test('a lake at rest on a rough bed stays at rest, to the bit', async () => {
+  const result = await run('gpu', async (lab, gpu) => {
+    const map = lab.mapOf(41, 33, 10, (x, y) => 2950 + (lab.hash(x, y, 1) % 6000) / 100);
+    const waterDepths = map.heights.map((height) => Math.max(3000 - height, 0));
+    const storm = { raining: false, evaporationMmPerHour: 0, slumping: 0, edges: 'closed' };
+    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, storm });
+    await terrain.runStorm(500);
+    const { height, water } = await terrain.read('height', 'water');
+    return [lab.sameBits(height, map.heights), lab.sameBits(water, waterDepths)];
+  });
+  expect(result).toEqual([true, true]);
+});
+
+test.each([
+  ['an axis', 0, [10, 10], 0.01],
+  ['a diagonal', 45, [10, 10], 0.01],
+  ['neither', 22.5, [10, 10], 0.01],
+  ['a steep axis', 90, [10, 10], 0.3],
+  ['a diagonal of oblong cells', 45, [7, 12], 0.02],
+])(
+  'steady rain on a plane tilted along %s gives Manning’s depth, and all of it leaves',
+  async (_, degrees, cell, slope) => {
+    const { depthShares, outflowShare } = await run(
+      'gpu',
+      async (lab, gpu, degrees, cell, slope) => {
+        const [east, south] = [Math.cos(lab.radians(degrees)), Math.sin(lab.radians(degrees))];
+        const map = lab.mapOf(64, 64, cell, (x, y) => 300 - slope * (east * x * cell[0] + south * y * cell[1]));
+        const storm = { ...lab.WATER_ONLY, raining: true, rainMmPerHour: 300, roughness: 0.03 };
+        const terrain = await lab.Terrain.create(gpu, map, { storm });
+        await terrain.runStorm(1500);
+        const before = (await terrain.ledger()).water;
+        await terrain.runStorm(50);
+        const after = (await terrain.ledger()).water;
+        const { water } = await terrain.read('water');
+        // Places whose water comes from one edge of the map, well clear of the line from its corner.
+        const places =
+          degrees === 90
+            ? [
+                [32, 30],
+                [32, 50],
+              ]
+            : degrees === 0
+              ? [
+                  [30, 32],
+                  [50, 32],
+                ]
+              : [
+                  [22, 56],
+                  [27, 58],
+                ];
+        const depthShares = places.map(([x, y]) => {
+          const fetchM = Math.min((x * cell[0]) / Math.max(east, 1e-9), (y * cell[1]) / Math.max(south, 1e-9));
+          return water[y * 64 + x] / ((0.03 * (300 / 3.6e6) * fetchM) / Math.sqrt(slope)) ** 0.6;
+        });
+        return { depthShares, outflowShare: (after.left - before.left) / (after.rain - before.rain) };
+      },
+      degrees,
+      cell,
+      slope,
+    );
+    for (const share of depthShares) expect(Math.abs(share - 1)).toBeLessThan(0.05);
+    expect(Math.abs(outflowShare - 1)).toBeLessThan(0.01);
+  },
+);
+
+test('a notched lake spills down to the notch, and no further', async () => {
+  const levels = await run('gpu', async (lab, gpu) => {
+    const inside = (x, y) => x > 3 && x < 14 && y > 3 && y < 14;
+    const rim = (x, y) => x > 2 && x < 15 && y > 2 && y < 15;
+    const map = lab.mapOf(20, 18, 10, (x, y) => (inside(x, y) ? 5 : x === 14 && y === 8 ? 12 : rim(x, y) ? 20 : 0));
+    const waterDepths = map.heights.map((height) => (height === 5 ? 13 : 0));
+    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, storm: lab.WATER_ONLY });
+    await terrain.runStorm(8000);
+    return [...(await terrain.read('water')).water.filter((_, i) => map.heights[i] === 5)].map((depth) => 5 + depth);
+  });
+  expect(Math.min(...levels)).toBeGreaterThanOrEqual(12);
+  expect(Math.max(...levels)).toBeLessThan(12.02);
+});
+
+test('a stream that enters a lake builds a fan', async () => {
+  const gain = await run('gpu', async (lab, gpu) => {
+    const map = lab.mapOf(72, 41, 10, (x, y) => (x < 36 ? 1.2 * (36 - x) + 1.5 * Math.abs(y - 20) : -4));
+    const waterDepths = map.heights.map((height) => Math.max(-height, 0));
+    const terrain = await lab.Terrain.create(gpu, map, {
+      waterDepths,
+      storm: { edges: 'closed', slumping: 0, rainMmPerHour: 400 },
+    });
+    await terrain.runStorm(1200);
+    const { height } = await terrain.read('height');
+    const at = (x, y) => height[y * 72 + x] - map.heights[y * 72 + x];
+    return {
+      bed: at(22, 20),
+      mouth: at(38, 20),
+      north: at(39, 16),
+      south: at(39, 24),
+      toe: at(46, 20),
+      far: at(68, 20),
+      aside: at(40, 1),
+    };
+  });
+  expect(gain.bed).toBeLessThan(-0.5);
+  expect(gain.mouth).toBeGreaterThan(3);
+  // Far wider than the stream that fed it, and thinning away from the mouth.
+  expect(Math.min(gain.north, gain.south)).toBeGreaterThan(1);
+  expect(gain.toe).toBeLessThan(gain.mouth);
+  expect(Math.max(gain.far, gain.aside)).toBeLessThan(0.1 * gain.mouth);
+});
+
+test.each([30, 42, 55])('a cliff slumps to a talus angle of %d°', async (angle) => {
+  const steepest = await run(
+    'gpu',
+    async (lab, gpu, talusAngleDeg) => {
+      const map = lab.mapOf(40, 9, 5, (x) => (x < 20 ? 140 : 100));
+      const terrain = await lab.Terrain.create(gpu, map, { storm: { raining: false, edges: 'closed', talusAngleDeg } });
+      await terrain.runStorm(16_000);
+      const { height } = await terrain.read('height');
+      return (Math.atan(lab.largest(height, (z, i) => (i % 40 < 39 ? z - height[i + 1] : 0)) / 5) * 180) / Math.PI;
+    },
+    angle,
+  );
+  expect(Math.abs(steepest - angle)).toBeLessThan(0.5);
+});
+
+test('soil erodes faster than the bedrock under it', async () => {
+  const [soil, rock] = await run('gpu', async (lab, gpu) => {
+    const lost = [];
+    for (const soilDepthM of [100, 0]) {
+      const map = lab.mapOf(32, 17, 30, (x, y) => 500 - 6 * x + 6 * Math.abs(y - 8));
+      const terrain = await lab.Terrain.create(gpu, map, { storm: { soilDepthM, rockHardness: 20 } });
+      await terrain.runStorm(400);
+      const { ground } = await terrain.ledger();
+      lost.push(ground.initial - ground.standing);
+    }
+    return lost;
+  });
+  expect(rock).toBeGreaterThan(0);
+  expect(soil).toBeGreaterThan(4 * rock);
+});
+
+const sliders = Object.entries(STORM_PARAMETERS).filter(([, row]) => 'min' in row);
+const ends = (end) =>
+  Object.fromEntries(sliders.filter(([name]) => name !== 'seaLevelM').map(([name, row]) => [name, row[end]]));
+const extremes = [
+  ...sliders.flatMap(([name, row]) =>
+    [row.min, row.max].map((value) => [`${name} at ${value}`, { [name]: value, sea: name === 'seaLevelM' }, 30]),
+  ),
+  ['every slider at its least', ends('min'), 30],
+  ['every slider at its most', ends('max'), 30],
+  ['the most violent storm', { ...ends('max'), evaporationMmPerHour: 0, roughness: 0.01, rockHardness: 1 }, 30],
+  ['the same on half-metre cells', { ...ends('max'), evaporationMmPerHour: 0, roughness: 0.01, rockHardness: 1 }, 0.5],
+  [
+    'the same, closed',
+    { ...ends('max'), evaporationMmPerHour: 0, roughness: 0.01, rockHardness: 1, edges: 'closed' },
+    30,
+  ],
+  ['kilometre cells', {}, 1000],
+];
+
+test.each(extremes)('%s: nothing is negative, non-finite, overflowing or oscillating', async (_, storm, cellM) => {
+  const result = await run(
+    'gpu',
+    async (lab, gpu, storm, cellM) => {
+      const map = lab.mapOf(40, 31, cellM, (x, y) => cellM * (0.15 * x + 2.5 * lab.fractal(x / 9, y / 9, 3, 0.5, 4)));
+      const terrain = await lab.Terrain.create(gpu, map, { storm });
+      await terrain.runStorm(600);
+      const states = [];
+      for (let step = 0; step < 7; step++) {
+        states.push(await terrain.read('height', 'water', 'sediment', 'soil'));
+        await terrain.runStorm(1);
+      }
+      // The size of a change that reverses at every one of six steps.
+      const flutter = (layer) =>
+        lab.largest(states[0][layer], (_, i) => {
+          const changes = states
+            .slice(1)
+            .map((state, step) => (state[layer][i] - states[step][layer][i]) * (-1) ** step);
+          return Math.max(Math.min(...changes), -Math.max(...changes), 0);
+        });
+      const { height, water, sediment, soil } = states[6];
+      const result = {
+        drift: (await terrain.ledger()).drift,
+        // A count that went below zero wraps to thousands of metres.
+        sane: [water, sediment, soil].every((values) => values.every((value) => value >= 0 && value < 2000)),
+        rise: (lab.largest(height) - lab.largest(map.heights)) / cellM,
+        fall: (lab.largest(height, (z) => -z) - lab.largest(map.heights, (z) => -z)) / cellM,
+        flutter: Math.max(flutter('water'), flutter('height')) / cellM,
+      };
+      await terrain.destroy();
+      return result;
+    },
+    storm,
+    cellM,
+  );
+  expect(result).toMatchObject({ drift: { water: 0, ground: 0 }, sane: true });
+  expect(result.rise).toBeLessThanOrEqual(0);
+  expect(result.fall).toBeLessThanOrEqual(0);
+  expect(result.flutter).toBeLessThan(0.001);
+});

@@ -1,0 +1,141 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { decode } from 'fast-png';
+import { afterAll, vi } from 'vitest';
+
+export function useFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'thalweg-test-'));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return (...names) => join(folder, ...names);
+}
+
+/** Uses the app as a person would, with real pointer and key events. */
+export class Person {
+  constructor(page) {
+    this.page = page;
+  }
+
+  static async visit(open, prepare, viewport = { width: 960, height: 640 }) {
+    const page = await open('', async (page) => {
+      await page.setViewport(viewport);
+      await prepare?.(page);
+    });
+    await page.waitForFunction('window.thalweg?.display.frames > 0 && thalweg.runner.running', { polling: 100 });
+    return new Person(page);
+  }
+
+  until(condition) {
+    return this.page.waitForFunction(condition, { polling: 50 });
+  }
+
+  /** Waits until the paused app has nothing left to do. */
+  async rest() {
+    await this.page.evaluate('thalweg.map.terrain.ledger()');
+    await this.until('document.getElementById("job").hidden && thalweg.display.idle');
+  }
+
+  /** Opens the folder that holds a control, and scrolls to it. */
+  async reach(name, part) {
+    const selector = `[data-name="${name}"] ${part}`;
+    await this.page.$eval(selector, (element) => {
+      element.closest('.lil-closed')?.classList.remove('lil-closed');
+      element.scrollIntoView({ block: 'center' });
+    });
+    return this.page.$(selector);
+  }
+
+  async press(label) {
+    await (await this.reach(label, 'button')).click();
+  }
+
+  async type(name, text) {
+    await (await this.reach(name, 'input')).click({ count: 3 });
+    await this.page.keyboard.type(String(text));
+    await this.page.keyboard.press('Enter');
+  }
+
+  async slide(name, share) {
+    const box = await (await this.reach(name, '.lil-slider')).boundingBox();
+    await this.drag([box.x + box.width / 2, box.y + 8], [box.x + box.width * share, box.y + 8]);
+  }
+
+  async drag(from, to, button = 'left') {
+    const { mouse } = this.page;
+    await mouse.move(...from);
+    await mouse.down({ button });
+    await mouse.move(...to, { steps: 8 });
+    await mouse.up({ button });
+  }
+
+  async choose(path) {
+    const [chooser] = await Promise.all([this.page.waitForFileChooser(), this.press('Open…')]);
+    await chooser.accept([path]);
+  }
+
+  async drop(path) {
+    const client = await this.page.createCDPSession();
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await client.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
+  }
+
+  async save(label, folder) {
+    const client = await this.page.createCDPSession();
+    await client.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder });
+    await this.press(label);
+    const name = await vi.waitUntil(() => readdirSync(folder).find((file) => !/crdownload|^\./.test(file)), 60_000);
+    return { name, bytes: readFileSync(join(folder, name)) };
+  }
+
+  text(id) {
+    return this.page.$eval(`#${id}`, (element) => element.textContent);
+  }
+
+  async layer(name) {
+    const values = await this.page.evaluate(async (name) => [...(await thalweg.map.terrain.read(name))[name]], name);
+    return Float32Array.from(values, (value) => value ?? NaN);
+  }
+
+  /** Where a cell at a height is on screen. */
+  pixelOf(x, y, heightM) {
+    return this.page.evaluate(
+      (x, y, heightM) => {
+        const { camera, exaggeration, terrain } = thalweg.sight;
+        const point = [
+          x * camera.cellScale[0],
+          y * camera.cellScale[1],
+          (heightM * exaggeration) / terrain.grid.cellSizeM[0],
+          1,
+        ];
+        const matrix = camera.viewProjection;
+        const [across, up, , w] = [0, 1, 2, 3].map((row) =>
+          point.reduce((sum, value, i) => sum + value * matrix[4 * i + row], 0),
+        );
+        return [((across / w + 1) * innerWidth) / 2, ((1 - up / w) * innerHeight) / 2];
+      },
+      x,
+      y,
+      heightM,
+    );
+  }
+
+  async look() {
+    await this.rest();
+    const { data, width, channels } = decode(await this.page.screenshot());
+    const at = ([x, y]) => [...data.subarray(channels * (Math.round(y) * width + Math.round(x))).subarray(0, 3)];
+    /** How many pixels left of the panel pass a test. */
+    const count = (passes) => {
+      let found = 0;
+      for (let y = 90; y < data.length / channels / width; y++) {
+        for (let x = 0; x < width - 340; x++) found += Number(passes(at([x, y]), [x, y]));
+      }
+      return found;
+    };
+    return { at, count };
+  }
+}
+
+export const isWater = ([red, green, blue]) => blue > red + 25 && blue > 100 && green > red;
+export const isLand = ([red, green, blue]) => green > blue + 20 && red > 40;
+export const isRing = ([red, green, blue]) => red > 240 && green > 190 && green < 225 && blue < 100;

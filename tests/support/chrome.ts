@@ -1,0 +1,50 @@
+import puppeteer from 'puppeteer';
+import { afterAll, afterEach, beforeAll, expect, inject } from 'vitest';
+
+/** Connects the calling file to the shared Chrome. Any console error, or request to another origin, fails its test. */
+export function useChrome() {
+  let browser;
+  const pages = [];
+  const faults = [];
+  beforeAll(async () => {
+    browser = await puppeteer.connect({ browserWSEndpoint: inject('browser'), protocolTimeout: 3_600_000 });
+  });
+  afterEach(() => expect(faults.splice(0)).toEqual([]));
+  afterAll(async () => {
+    for (const page of pages) if (!page.isClosed()) await page.close();
+    await browser.disconnect();
+  });
+  return async (path, prepare) => {
+    const site = inject('site');
+    const page = await browser.newPage();
+    pages.push(page);
+    page.setDefaultTimeout(120_000);
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on('request', (request) => {
+      const url = request.url().replace(/^blob:/, '');
+      if (!url.startsWith(new URL(site).origin) && !url.startsWith('data:')) faults.push(`A request to ${url}`);
+    });
+    await prepare?.(page);
+    await page.goto(site + path);
+    return page;
+  };
+}
+
+/**
+ * Gives `run(kind, experiment, ...args)`, which calls `experiment(lab, backend, ...args)` in Chrome on the `gpu` or
+ * `cpu` backend. The experiment is sent as text, so it can use nothing from the test's file.
+ */
+export function useLab() {
+  const open = useChrome();
+  let page;
+  beforeAll(async () => {
+    page = await open('tests/support/lab.html');
+    await page.evaluate(async () => {
+      window.backends = { gpu: await lab.requestGpuBackend(navigator.gpu), cpu: new lab.CpuBackend() };
+      if (!backends.gpu) throw new Error('Chrome has no WebGPU adapter.');
+    });
+  });
+  return (kind, experiment, ...args) =>
+    page.evaluate(`(${experiment})(lab, backends.${kind}, ...${JSON.stringify(args)})`);
+}

@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { readHeightmap } from '../../src/formats/read.ts';
+
+export function startCli(args, env = {}) {
+  const child = spawn(process.execPath, ['src/cli/launch.js', ...args.map(String)], {
+    env: { ...process.env, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  return { child, output, done: new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output }))) };
+}
+
+export function cli(...args) {
+  return startCli(args).done;
+}
+
+/** The result of a command that must succeed. */
+export async function cliJson(...args) {
+  const { code, stdout, stderr } = await cli(...args, '--json');
+  if (code !== 0) throw new Error(`Exit ${code}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+export function readMap(path) {
+  return readHeightmap(readFileSync(path));
+}

@@ -1,0 +1,12 @@
+/** Runs in Chrome: every export of the engine and of the test helpers, for tests to call. */
+const modules = import.meta.glob(
+  [
+    '../../src/**/*.ts',
+    '!**/src/{cli,ui,view,formats}/**',
+    '!**/src/{main,index}.ts',
+    '!**/*.d.ts',
+    './{measures,maps}.ts',
+  ],
+  { eager: true },
+);
+window.lab = Object.assign({}, ...Object.values(modules));
