@@ -34,5 +34,5 @@ fn cell(at: vec2i) {
     count_raised(u32(max(change, 0)));
     count_lowered(u32(max(-change, 0)));
   }
-  textureStore(cellsNext, at, packCell(cell));
+  replace_cells(at, packCell(cell));
 }

@@ -11,6 +11,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
 #if COLUMNS
   column(at.x, at.y, min(at.y + ROWS_PER_THREAD, p.end.y));
+#elif LIST
+  item(u32(at.y * LIST_WIDTH + at.x));
 #else
   cell(at);
 #endif

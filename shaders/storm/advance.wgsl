@@ -72,7 +72,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #if DRAIN
     drain(&cell, around);
 #endif
-    textureStore(cellsNext, at, packCell(cell));
+    replace_cells(at, packCell(cell));
 
     north = here;
     here = south;

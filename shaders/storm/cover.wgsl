@@ -4,5 +4,5 @@
 fn cell(at: vec2i) {
   var cell = unpackCell(textureLoad(cells, at, 0));
   cell.soil = clamp(cell.soil + p.addedSoil, 0, MAX_SOIL);
-  textureStore(cellsNext, at, packCell(cell));
+  replace_cells(at, packCell(cell));
 }

@@ -47,7 +47,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       + slide(cell, vec4i(here.ground.x, north.ground.yxz), vec4i(here.soil.x, north.soil.yxz));
     addGround(&cell, -moved.x);
     addGround(&cell, moved.y);
-    textureStore(cellsNext, vec2i(x, y), packCell(cell));
+    replace_cells(vec2i(x, y), packCell(cell));
     north = here;
     here = south;
   }

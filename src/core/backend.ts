@@ -1,6 +1,6 @@
-import type { Field, FieldData, FieldFormat, FieldType, Tally } from './field.ts';
+import type { Field, FieldData, FieldFormat, FieldType, Tally, Words } from './field.ts';
 import type { Rect } from './grid.ts';
-import type { Call, Kernel } from './pass.ts';
+import type { Call, Kernel, Pass } from './pass.ts';
 
 /** A call in progress, which may be run a band at a time. */
 export interface Dispatch {
@@ -21,10 +21,14 @@ export interface Backend {
   /** A field of zeros. */
   createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
   createTally<Name extends string>(names: readonly Name[]): Tally<Name>;
+  /** Zeroed. Only a GPU has them. */
+  createWords?(count: number): Promise<Words>;
+  /** Frees the copy that a field keeps for `replace`, until it is next needed. */
+  trim(field: Field): void;
   write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect?: Rect): Promise<void>;
   read<F extends FieldFormat>(field: Field<F>, rect?: Rect): Promise<FieldData<F>>;
   /** Compiles a pass ahead of its first call. */
-  prepare(pass: Kernel): Promise<void>;
+  prepare(pass: Kernel | Pass): Promise<void>;
   begin(call: Call): Promise<Dispatch>;
   /** Starts the work so far, and waits until there is room for more. */
   submit(): Promise<void>;

@@ -1,4 +1,4 @@
-export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint';
+export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint' | 'rgba32float';
 
 /** One number packed into a texel. */
 export interface Lane {
@@ -15,8 +15,10 @@ export interface FieldType<F extends FieldFormat = FieldFormat> {
 }
 
 export const FLOATS: FieldType<'r32float'> = { format: 'r32float' };
+export const FLOAT4S: FieldType<'rgba32float'> = { format: 'rgba32float' };
+export const UINTS: FieldType<'r32uint'> = { format: 'r32uint' };
 
-export type FieldData<F extends FieldFormat = FieldFormat> = F extends 'r32float' ? Float32Array : Uint32Array;
+export type FieldData<F extends FieldFormat = FieldFormat> = F extends `${string}float` ? Float32Array : Uint32Array;
 
 /** A grid of texels that a backend holds: a texture on the GPU, a typed array on the CPU. */
 export interface Field<F extends FieldFormat = FieldFormat> {
@@ -33,8 +35,14 @@ export interface Tally<Name extends string = string> {
   destroy(): void;
 }
 
+/** An array of atomic 32-bit words on the GPU, for kernels whose threads work together. Textures have no atomics. */
+export interface Words {
+  read(count: number): Promise<Uint32Array>;
+  destroy(): void;
+}
+
 export function wordsPerTexel(format: FieldFormat): number {
-  return format === 'rgba32uint' ? 4 : 1;
+  return format.startsWith('rgba') ? 4 : 1;
 }
 
 export function bytesPerTexel(format: FieldFormat): number {
@@ -43,5 +51,5 @@ export function bytesPerTexel(format: FieldFormat): number {
 
 export function createFieldData<F extends FieldFormat>(format: F, texels: number): FieldData<F> {
   const words = texels * wordsPerTexel(format);
-  return (format === 'r32float' ? new Float32Array(words) : new Uint32Array(words)) as FieldData<F>;
+  return (format.endsWith('float') ? new Float32Array(words) : new Uint32Array(words)) as FieldData<F>;
 }

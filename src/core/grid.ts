@@ -1,4 +1,7 @@
 import { InputError } from './errors.ts';
+import { radians } from './math.ts';
+
+const MERCATOR_RADIUS_M = 6_378_137;
 
 export const MIN_SIDE = 8;
 /** WebGPU's default limit on a texture's side. */
@@ -66,6 +69,20 @@ export function cellAreaM2(grid: Grid): number {
 /** The side of a square with the cell's area: the length that defaults scale with. */
 export function meanCellSizeM(grid: Grid): number {
   return Math.sqrt(cellAreaM2(grid));
+}
+
+/** A cell's sides on the ground in one row. In degrees they narrow towards the poles, and on Mercator's map they shrink. */
+export function rowCellSizeM({ cellSizeM, georeference, height }: Grid, row: number): [x: number, y: number] {
+  const [x, y] = cellSizeM;
+  if (georeference?.frame !== 'degrees' && georeference?.frame !== 'mercator') return [x, y];
+  const [here, centre] = [row + 0.5, height / 2].map((rows) => georeference.origin[1] - rows * georeference.step[1]);
+  if (georeference.frame === 'degrees') {
+    // A row on a pole keeps a sliver of width.
+    const cosine = (latitude: number): number => Math.max(Math.cos(radians(latitude)), 1e-4);
+    return [(x * cosine(here)) / cosine(centre), y];
+  }
+  const scale = Math.cosh(centre / MERCATOR_RADIUS_M) / Math.cosh(here / MERCATOR_RADIUS_M);
+  return [x * scale, y * scale];
 }
 
 export function wholeRect(grid: Size): Rect {

@@ -1,11 +1,12 @@
-import { bytesPerTexel, type Field, type FieldData, type FieldType, type Tally } from './field.ts';
+import { bytesPerTexel, type Field, type FieldData, type FieldType, type Tally, type Words } from './field.ts';
 import type { Rect } from './grid.ts';
 
 /**
  * - `read`: any texel may be read.
  * - `write`: each cell writes its own texel.
  * - `update`: each cell reads and writes its own texel only, in place. One-word formats only.
- * - `replace`: any texel may be read from `name`, and each cell writes its own to `nameNext`. The new texels take
+ * - `replace`: any texel may be read from `name`, and each cell writes its own to `nameNext`, in WGSL with
+ *   `replace_name(at, texel)`. The new texels take
  *   effect when the whole pass is done.
  */
 export type Access = 'read' | 'write' | 'update' | 'replace';
@@ -34,6 +35,25 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
    * Otherwise a thread does one cell with `cell(at)`.
    */
   readonly rowsPerThread?: number;
+  /** Set for a kernel that runs over a list with `item(index)`: about how many cells' work an item is. */
+  readonly itemCost?: number;
+  /** The word arrays that it binds. Each gives it `load_name`, `store_name`, `add_name`, `min_name` and so on. */
+  readonly words?: readonly string[];
+}
+
+/** A list is run as a rectangle of this width. */
+export const LIST_WIDTH = 1024;
+
+/** What a whole-grid algorithm uses to run its kernels. They bind its fields, uniforms and word arrays by name. */
+export interface Steering<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
+  readonly p: UniformValues<U>;
+  readonly width: number;
+  readonly height: number;
+  /** Zeroed words, which take the place of any with that name and last until the pass ends. */
+  words(name: string, count: number): Promise<Words>;
+  /** Runs over the grid, or over so many items, with more uniforms. */
+  run(kernel: Kernel, uniforms?: Call['p'], items?: number): Promise<void>;
+  read<K extends keyof B & string>(field: K): Promise<FieldData<B[K][1]['format']>>;
 }
 
 type Arrays<B extends Bindings> = { readonly [K in keyof B]: FieldData<B[K][1]['format']> } & {
@@ -55,6 +75,11 @@ export interface Pass<B extends Bindings = Bindings, U extends Uniforms = Unifor
   /** The largest difference allowed between GPU and twin in any lane of any cell, in the lane's own unit. */
   readonly tolerance: number;
   twin(context: TwinContext<B, U, C>): void;
+  /**
+   * Set for a whole-grid algorithm. On the GPU it is several kernels, run by `steer`. Its twin is the classic serial
+   * algorithm, which makes that an independent check.
+   */
+  readonly whole?: { readonly kernels: readonly Kernel[]; steer(gpu: Steering<B, U>): Promise<void> };
 }
 
 export function definePass<const B extends Bindings, const U extends Uniforms, const C extends string = never>(
@@ -77,6 +102,7 @@ export interface Call {
   readonly fields: Readonly<Record<string, Field>>;
   readonly p: Readonly<Record<string, number | ArrayLike<number>>>;
   readonly tally?: Tally;
+  readonly words?: Readonly<Record<string, Words>>;
   readonly rect: Rect;
   readonly width: number;
   readonly height: number;

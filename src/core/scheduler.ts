@@ -1,5 +1,6 @@
 import type { Backend } from './backend.ts';
-import type { Call } from './pass.ts';
+import type { Words } from './field.ts';
+import { type Call, LIST_WIDTH, type Pass } from './pass.ts';
 
 export interface JobOptions {
   /** Cancels the job at the next point where the map is whole. The job then rejects with the signal's reason. */
@@ -40,16 +41,19 @@ export class Scheduler {
 
   /** Pass `job` only where a half-done call may be thrown away: it is then cancelled and reported between bands. */
   async run(call: Call, job: JobOptions = {}): Promise<void> {
-    const { rect } = call;
+    const { rect, pass } = call;
+    const whole = 'whole' in pass ? pass.whole : undefined;
+    if (whole && this.backend.createWords) return this.steer(call, whole, job.signal);
+    const rowCost = rect.width * (pass.itemCost ?? 1);
     const dispatch = await this.backend.begin(call);
     for (let done = 0; done < rect.height; ) {
       job.signal?.throwIfAborted();
-      const rows = Math.min(rect.height - done, this.bandRows(rect.width));
+      const rows = whole ? rect.height : Math.min(rect.height - done, this.bandRows(rowCost));
       const start = performance.now();
       dispatch.run({ ...rect, y: rect.y + done, height: rows });
       done += rows;
       if (done === rect.height) dispatch.commit();
-      this.pendingCells += rows * rect.width + DISPATCH_COST_CELLS;
+      this.pendingCells += rows * rowCost + DISPATCH_COST_CELLS;
       this.pendingMs += performance.now() - start;
       if (this.pendingCells >= this.cellsPerSlice) await this.submit();
       job.onProgress?.(done / rect.height);
@@ -63,9 +67,36 @@ export class Scheduler {
     await this.backend.finish();
   }
 
-  private bandRows(width: number): number {
-    const rows = Math.ceil(this.cellsPerSlice / width);
-    return this.timed && rows > BAND_ROWS / 2 ? Math.ceil(rows / BAND_ROWS) * BAND_ROWS : rows;
+  private async steer(call: Call, whole: NonNullable<Pass['whole']>, signal?: AbortSignal): Promise<void> {
+    const { backend } = this;
+    const words: Record<string, Words> = {};
+    try {
+      await whole.steer({
+        ...call,
+        words: async (name, count) => {
+          words[name]?.destroy();
+          words[name] = (await backend.createWords?.(count)) as Words;
+          return words[name];
+        },
+        run: (pass, uniforms, items) => {
+          const list = items && {
+            x: 0,
+            y: 0,
+            width: Math.min(items, LIST_WIDTH),
+            height: Math.ceil(items / LIST_WIDTH),
+          };
+          return this.run({ ...call, pass, words, p: { ...call.p, ...uniforms }, rect: list || call.rect }, { signal });
+        },
+        read: (name) => backend.read(call.fields[name]),
+      });
+    } finally {
+      for (const array of Object.values(words)) array.destroy();
+    }
+  }
+
+  private bandRows(rowCost: number): number {
+    const rows = Math.ceil(this.cellsPerSlice / rowCost);
+    return this.timed && rows >= BAND_ROWS / 4 ? Math.ceil(rows / BAND_ROWS) * BAND_ROWS : rows;
   }
 
   private async submit(): Promise<void> {

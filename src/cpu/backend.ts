@@ -84,6 +84,10 @@ export class CpuBackend implements Backend {
     return new CpuTally(names);
   }
 
+  trim(field: Field): void {
+    (field as CpuField).spare = undefined;
+  }
+
   async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
     const target = field as CpuField<F>;
     target.eachRow(rect, (inField, inRect, words) => target.data.set(data.subarray(inRect, inRect + words), inField));

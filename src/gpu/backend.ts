@@ -7,9 +7,10 @@ import {
   type FieldFormat,
   type FieldType,
   type Tally,
+  type Words,
 } from '../core/field.ts';
 import { bands, isWhole, wholeRect } from '../core/grid.ts';
-import type { Call, Kernel } from '../core/pass.ts';
+import type { Call, Kernel, Pass } from '../core/pass.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { GpuMemory, type Held } from './memory.ts';
 import { compileProgram, type Program } from './program.ts';
@@ -30,6 +31,11 @@ interface GpuTally<Name extends string = string> extends Tally<Name> {
   readonly buffer: Held<GPUBuffer>;
 }
 
+interface GpuWords extends Words {
+  /** One buffer, or two when a binding cannot hold them all. */
+  readonly parts: readonly Held<GPUBuffer>[];
+}
+
 /** The texture that holds a field now. A `replace` changes it, so do not keep it across steps. */
 export function textureOf(field: Field): GPUTexture {
   return (field as GpuField).texture.resource;
@@ -40,7 +46,9 @@ export class GpuBackend implements Backend {
   readonly kind = 'gpu';
   readonly memory: GpuMemory;
   readonly recorder: Recorder;
-  private readonly programs = new Map<Kernel, Promise<Program>>();
+  /** WebGPU's default limit on a storage binding, 128 MiB. */
+  wordsPerBinding = 2 ** 25;
+  private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
 
   constructor(
@@ -71,15 +79,31 @@ export class GpuBackend implements Backend {
   createTally<Name extends string>(names: readonly Name[]): Tally<Name> {
     const size = tallyBytes(names.length);
     const buffer = this.memory.buffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
-    const download = (): Promise<ArrayBuffer> =>
-      this.recorder.download(size, (encoder, to) => encoder.copyBufferToBuffer(buffer.resource, 0, to, 0, size));
     const tally: GpuTally<Name> = {
       names,
       buffer,
-      read: async () => sumTally(names, await download()),
+      read: async () => sumTally(names, await this.download(buffer, size)),
       destroy: () => this.release(buffer),
     };
     return tally;
+  }
+
+  async createWords(count: number): Promise<Words> {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
+    const limit = this.wordsPerBinding;
+    const words: GpuWords = await this.memory.checked('its working memory', 4 * count, () => {
+      const sizes = count > limit ? [limit, count - limit] : [count];
+      const parts = sizes.map((size) => this.memory.buffer({ size: 4 * size, usage }));
+      const read = async (first: number): Promise<Uint32Array> =>
+        new Uint32Array(await this.download(parts[0], 4 * first));
+      return { parts, read, destroy: () => this.release(...parts) };
+    });
+    return words;
+  }
+
+  trim(field: Field): void {
+    this.release((field as GpuField).spare);
+    (field as GpuField).spare = undefined;
   }
 
   async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
@@ -118,38 +142,45 @@ export class GpuBackend implements Backend {
     return data;
   }
 
-  async prepare(pass: Kernel): Promise<void> {
-    await this.program(pass);
+  async prepare(pass: Kernel | Pass): Promise<void> {
+    const kernels = ('whole' in pass && pass.whole?.kernels) || [pass];
+    await Promise.all(kernels.map((kernel) => this.program(kernel, kernel.words?.map(() => 0) ?? [])));
   }
 
   async begin(call: Call): Promise<Dispatch> {
-    const program = await this.program(call.pass);
+    const { pass, rect } = call;
+    const words = pass.words?.map((name) => (call.words as Record<string, GpuWords>)[name].parts) ?? [];
+    const program = await this.program(
+      pass,
+      words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
+    );
     const textures: Held<GPUTexture>[] = [];
-    const replaced: [GpuField, Held<GPUTexture>][] = [];
+    const commits: (() => void)[] = [];
     for (const slot of program.slots) {
       const field = call.fields[slot.field] as GpuField;
-      if (slot.next) {
-        field.spare ??= await this.createTexture(field.type.format, field.width, field.height);
-        replaced.push([field, field.spare]);
-        textures.push(field.spare);
-      } else textures.push(field.texture);
-    }
-    const tally = call.pass.counters && (call.tally as GpuTally).buffer;
-    const group = this.bindGroup(call.pass, program, textures, tally);
-    return {
-      run: (rect) => this.recorder.dispatch(program, group, call, rect),
-      commit: () => {
-        const { x, y, width, height } = call.rect;
-        for (const [field, next] of replaced) {
-          if (isWhole(field, call.rect)) [field.texture, field.spare] = [next, field.texture];
-          else {
-            this.recorder.commands.copyTextureToTexture(
-              { texture: next.resource, origin: [x, y] },
-              { texture: field.texture.resource, origin: [x, y] },
-              [width, height],
-            );
-          }
+      if (!slot.next) {
+        textures.push(field.texture);
+        continue;
+      }
+      const whole = isWhole(field, rect);
+      const next = field.spare ?? (await this.createTexture(field.type.format, rect.width, rect.height));
+      if (whole) field.spare = next;
+      textures.push(next);
+      commits.push(() => {
+        if (whole) [field.texture, field.spare] = [next, field.texture];
+        else {
+          const to = { texture: field.texture.resource, origin: [rect.x, rect.y] };
+          this.recorder.commands.copyTextureToTexture({ texture: next.resource }, to, [rect.width, rect.height]);
+          if (next !== field.spare) this.release(next);
         }
+      });
+    }
+    const buffers = [...(pass.counters ? [(call.tally as GpuTally).buffer] : []), ...words.flat()];
+    const group = this.bindGroup(pass, program, textures, buffers);
+    return {
+      run: (band) => this.recorder.dispatch(program, group, call, band),
+      commit: () => {
+        for (const commit of commits) commit();
       },
     };
   }
@@ -166,16 +197,23 @@ export class GpuBackend implements Backend {
     this.device.destroy();
   }
 
-  private program(pass: Kernel): Promise<Program> {
-    const program = this.programs.get(pass) ?? compileProgram(this.device, pass, this.sources);
-    this.programs.set(pass, program);
+  private program(pass: Kernel, splits: readonly number[]): Promise<Program> {
+    const key = `${pass.name} ${splits}`;
+    const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, splits);
+    this.programs.set(key, program);
     return program;
+  }
+
+  private download({ resource }: Held<GPUBuffer>, size: number): Promise<ArrayBuffer> {
+    return this.recorder.download(size, (encoder, staging) =>
+      encoder.copyBufferToBuffer(resource, 0, staging, 0, size),
+    );
   }
 
   private createTexture(format: FieldFormat, width: number, height: number): Promise<Held<GPUTexture>> {
     const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
     const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST;
-    return this.memory.checked(`a map of ${width}×${height} cells`, () =>
+    return this.memory.checked(`a map of ${width}×${height} cells`, width * height * bytesPerTexel(format), () =>
       this.memory.texture({ format, size: [width, height], usage }),
     );
   }
@@ -184,15 +222,15 @@ export class GpuBackend implements Backend {
     pass: Kernel,
     program: Program,
     textures: Held<GPUTexture>[],
-    tally?: Held<GPUBuffer>,
+    buffers: Held<GPUBuffer>[],
   ): GPUBindGroup {
-    const key = `${pass.name} ${textures.map((texture) => texture.id)} ${tally?.id}`;
+    const key = `${pass.name} ${[...textures, ...buffers].map((held) => held.id)}`;
     const cached = this.groups.get(key);
     if (cached) return cached;
     const resources: GPUBindingResource[] = [
       { buffer: this.recorder.uniformBuffer, size: UNIFORM_SLOT_BYTES },
       ...textures.map((texture) => texture.resource.createView()),
-      ...(tally ? [{ buffer: tally.resource }] : []),
+      ...buffers.map(({ resource }) => ({ buffer: resource })),
     ];
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     const group = this.device.createBindGroup({ layout: program.layout, entries });

@@ -7,7 +7,9 @@ export interface Held<T> {
   destroy(): void;
 }
 
-const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16, rgba16float: 8 };
+/** Asking costs a round trip to the device, and a smaller failure still surfaces as an uncaptured error. */
+const LARGE_BYTES = 8 << 20;
+const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16, rgba32float: 16, rgba16float: 8 };
 
 function textureBytes({ width, height, format, mipLevelCount, sampleCount }: GPUTexture): number {
   return Math.round(width * height * (TEXEL_BYTES[format] ?? 4) * sampleCount * (mipLevelCount > 1 ? 4 / 3 : 1));
@@ -30,8 +32,9 @@ export class GpuMemory {
     return this.hold(this.device.createBuffer(descriptor), descriptor.size);
   }
 
-  /** For large allocations: a failed one returns an invalid object without throwing, so this asks the device. */
-  async checked<T extends { destroy(): void }>(what: string, allocate: () => T): Promise<T> {
+  /** A failed allocation returns an invalid object without throwing, so for a large one this asks the device. */
+  async checked<T extends { destroy(): void }>(what: string, bytes: number, allocate: () => T): Promise<T> {
+    if (bytes < LARGE_BYTES) return allocate();
     this.device.pushErrorScope('validation');
     this.device.pushErrorScope('out-of-memory');
     const held = allocate();

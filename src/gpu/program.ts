@@ -1,9 +1,10 @@
 import { DeviceError } from '../core/errors.ts';
 import type { FieldFormat } from '../core/field.ts';
-import type { Kernel } from '../core/pass.ts';
+import { type Kernel, LIST_WIDTH } from '../core/pass.ts';
 import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
 import { declareTally } from './tally.ts';
 import { UniformLayout } from './uniforms.ts';
+import { declareWords } from './words.ts';
 
 /** One texture that a pass binds: a field, or the copy that replaces it. */
 export interface Slot {
@@ -11,7 +12,7 @@ export interface Slot {
   readonly next: boolean;
 }
 
-/** A compiled pass. Binding 0 holds its uniforms, then come its slots, then its tally. */
+/** A compiled pass. Binding 0 holds its uniforms, then come its slots, its tally and its word arrays. */
 export interface Program {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
@@ -25,11 +26,11 @@ type Use = 'sampled' | 'write' | 'read_write';
 
 function textureType(use: Use, format: FieldFormat): string {
   if (use !== 'sampled') return `texture_storage_2d<${format}, ${use}>`;
-  return format === 'r32float' ? 'texture_2d<f32>' : 'texture_2d<u32>';
+  return format.endsWith('float') ? 'texture_2d<f32>' : 'texture_2d<u32>';
 }
 
 function textureLayout(use: Use, format: FieldFormat): Partial<GPUBindGroupLayoutEntry> {
-  if (use === 'sampled') return { texture: { sampleType: format === 'r32float' ? 'unfilterable-float' : 'uint' } };
+  if (use === 'sampled') return { texture: { sampleType: format.endsWith('float') ? 'unfilterable-float' : 'uint' } };
   return { storageTexture: { format, access: use === 'write' ? 'write-only' : 'read-write' } };
 }
 
@@ -41,9 +42,23 @@ export async function compileModule(device: GPUDevice, label: string, code: stri
   return module;
 }
 
-/** Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it. */
-export async function compileProgram(device: GPUDevice, pass: Kernel, sources: ShaderSources): Promise<Program> {
-  const uniforms = new UniformLayout({ first: 'vec2i', end: 'vec2i', size: 'vec2i', ...pass.uniforms });
+/**
+ * Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it.
+ * `splits` gives, for each word array, the word at which its second binding starts, or 0 if it has one.
+ */
+export async function compileProgram(
+  device: GPUDevice,
+  pass: Kernel,
+  sources: ShaderSources,
+  splits: readonly number[],
+): Promise<Program> {
+  const uniforms = new UniformLayout({
+    first: 'vec2i',
+    end: 'vec2i',
+    size: 'vec2i',
+    origin: 'vec2i',
+    ...pass.uniforms,
+  });
   const visibility = GPUShaderStage.COMPUTE;
   const entries: GPUBindGroupLayoutEntry[] = [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }];
   const lines = [declareConstants(pass.constants), uniforms.struct('P'), '@group(0) @binding(0) var<uniform> p: P;'];
@@ -57,18 +72,29 @@ export async function compileProgram(device: GPUDevice, pass: Kernel, sources: S
   };
   for (const [name, [access, { format }]] of Object.entries(pass.fields)) {
     bind(name, false, access === 'write' ? 'write' : access === 'update' ? 'read_write' : 'sampled', format);
-    if (access === 'replace') bind(name, true, 'write', format);
+    if (access !== 'replace') continue;
+    bind(name, true, 'write', format);
+    // The copy starts at the call's corner, so a small call needs only a small copy.
+    const texel = format.endsWith('float') ? 'vec4f' : 'vec4u';
+    lines.push(`fn replace_${name}(at: vec2i, texel: ${texel}) { textureStore(${name}Next, at - p.origin, texel); }`);
   }
   if (pass.counters) {
     lines.push(declareTally(pass.counters, entries.length));
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
   }
+  for (const [index, name] of (pass.words ?? []).entries()) {
+    lines.push(declareWords(name, entries.length, splits[index]));
+    for (let part = splits[index] ? 2 : 1; part > 0; part--) {
+      entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
+    }
+  }
 
   const rows = pass.rowsPerThread ?? 1;
-  const [threadsX, threadsY] = rows > 1 ? [64, 1] : [16, 16];
-  const defines = [...(pass.defines ?? []), ...(rows > 1 ? ['COLUMNS'] : []), ...(pass.counters ? ['TALLY'] : [])];
+  const [threadsX, threadsY] = rows > 1 || pass.itemCost ? [64, 1] : [16, 16];
+  const flags = Object.entries({ COLUMNS: rows > 1, LIST: pass.itemCost, TALLY: pass.counters });
+  const defines = [...(pass.defines ?? []), ...flags.filter(([, on]) => on).map(([name]) => name)];
   lines.push(
-    declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows }),
+    declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH }),
     composeShader('core/main', defines, sources),
     composeShader(pass.shader ?? pass.name, defines, sources),
   );

@@ -43,7 +43,12 @@ export class Recorder {
 
   dispatch(program: Program, group: GPUBindGroup, call: Call, { x, y, width, height }: Rect): void {
     if (this.uniformBytes === this.uniformData.byteLength) this.flush();
-    const area = { first: [x, y], end: [x + width, y + height], size: [call.width, call.height] };
+    const area = {
+      first: [x, y],
+      end: [x + width, y + height],
+      size: [call.width, call.height],
+      origin: [call.rect.x, call.rect.y],
+    };
     program.uniforms.pack({ ...call.p, ...area }, this.uniformData, this.uniformBytes);
     this.computePass ??= this.commands.beginComputePass();
     this.computePass.setPipeline(program.pipeline);

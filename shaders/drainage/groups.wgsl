@@ -1,0 +1,37 @@
+// The steps of a round that work on basins, not cells. A group is named after one of its basins, its root.
+#include drainage/basins
+
+fn item(basin: u32) {
+  if (basin >= p.count) {
+    return;
+  }
+  var group = load_basins(word(basin, GROUP));
+#if SEPARATE
+  group = basin;
+#elif RAISE
+  if (group != 0u) {
+    max_basins(word(basin, LEVEL), load_basins(word(group, PASS)));
+  }
+#elif HOOK
+  // A root joins the group beyond its pass. Of a pair that chose each other, the lesser stays a root.
+  if (group == basin && basin != 0u) {
+    let beyond = load_basins(word(basin, BEYOND));
+    if (beyond != NONE && (beyond < basin || load_basins(word(beyond, BEYOND)) != basin)) {
+      group = beyond;
+    }
+  }
+#elif GATHER
+  for (var links = 0; links < LINKS; links++) {
+    let next = load_basins(word(group, GROUP));
+    if (next == group) {
+      break;
+    }
+    group = next;
+  }
+#endif
+  store_basins(word(basin, GROUP), group);
+#if CLEAR
+  store_basins(word(basin, PASS), NONE);
+  store_basins(word(basin, BEYOND), NONE);
+#endif
+}

@@ -1,0 +1,51 @@
+// The route word is described in src/drainage/routes.ts.
+const NONE = 0xffffffffu;
+
+fn stepTo(k: u32) -> vec2i {
+  // Two bits a neighbour, each the step plus one.
+  return vec2i((vec2u(0x901au, 0x01a9u) >> vec2u(2u * k)) & vec2u(3u)) - 1;
+}
+
+// Across the seam, if the map wraps. The result may still be beyond the map.
+fn wrapped(at: vec2i) -> vec2i {
+  let span = p.size.x * i32(p.wrap);
+  return vec2i(at.x + select(select(0, -span, at.x >= p.size.x), span, at.x < 0), at.y);
+}
+
+fn neighbour(at: vec2i, k: u32) -> vec2i {
+  return wrapped(at + stepTo(k));
+}
+
+fn indexOf(at: vec2i) -> u32 {
+  return u32(at.y * p.size.x + at.x);
+}
+
+fn cellOf(index: u32) -> vec2i {
+  return vec2i(i32(index) % p.size.x, i32(index) / p.size.x);
+}
+
+// A cell in one word with no need to divide, for queues.
+fn packed(at: vec2i) -> u32 {
+  return u32(at.x) | (u32(at.y) << 13u);
+}
+
+fn unpacked(word: u32) -> vec2i {
+  return vec2i(vec2u(word, word >> 13u) & vec2u(0x1fffu));
+}
+
+// NONE at an outlet.
+fn directionOf(route: u32) -> u32 {
+  return ((route >> DIRECTION_SHIFT) & 15u) - 1u;
+}
+
+fn donorsOf(route: u32) -> u32 {
+  return (route >> DONOR_SHIFT) & 255u;
+}
+
+fn has(route: u32, flags: u32) -> bool {
+  return (route & flags) != 0u;
+}
+
+fn inverseLength(row: vec4f, k: u32) -> f32 {
+  return select(select(row.x, row.y, (k & 2u) != 0u), row.z, (k & 1u) != 0u);
+}

@@ -1,0 +1,46 @@
+import { UINTS } from '../core/field.ts';
+import { definePass, type Kernel } from '../core/pass.ts';
+import { STATE_WORDS } from './frontier.ts';
+import { LABEL, resolve, resolveLabels } from './resolve.ts';
+import { Lattice, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';
+
+const fields = { routes: ['read', UINTS], basins: ['write', UINTS] } as const;
+const uniforms = { wrap: 'u32', /** A cell that ends a basin of its own, or −1. */ mouth: 'i32' } as const;
+
+const [start, end] = ['START', 'END'].map(
+  (define): Kernel => ({
+    name: `drainage/label ${define.toLowerCase()}`,
+    shader: 'drainage/label',
+    defines: [define],
+    constants: { ...ROUTE_CONSTANTS, LABEL },
+    fields,
+    uniforms,
+    words: ['labels'],
+  }),
+);
+
+/** Labels land with 1 + the index of the outlet that it drains to, and the sea and voids with 0. */
+export const label = definePass({
+  name: 'drainage/label',
+  fields,
+  uniforms,
+  tolerance: 0,
+  whole: {
+    kernels: [start, resolve, end],
+    async steer(gpu) {
+      await gpu.words('labels', gpu.width * gpu.height);
+      await gpu.run(start);
+      await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
+      await gpu.run(end);
+    },
+  },
+  twin(context) {
+    const { routes, basins, p } = context;
+    const lattice = new Lattice(context, p.wrap);
+    for (const index of lattice.upstreamOrder(routes)) {
+      const receiver = lattice.receiver(index, routes[index]);
+      basins[index] = receiver < 0 || index === p.mouth ? index + 1 : basins[receiver];
+    }
+    for (let index = 0; index < routes.length; index++) if (routes[index] & (SEA | NO_GROUND)) basins[index] = 0;
+  },
+});

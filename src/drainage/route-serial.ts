@@ -1,0 +1,142 @@
+/** The CPU twin of `route`: Priority-Flood, then the same rules for receivers. */
+import { hash } from '../core/hash.ts';
+import type { TwinContext } from '../core/pass.ts';
+import { diagonalsOpen, distanceOf, nearnessOf } from './flats.ts';
+import { priorityFlood } from './priority-flood.ts';
+import type { RouteFields, RouteUniforms } from './route.ts';
+import {
+  DIRECTION_SHIFT,
+  DONOR_SHIFT,
+  directionOf,
+  EXIT,
+  FLAT,
+  inverseLength,
+  Lattice,
+  NO_GROUND,
+  OUTLET,
+  POOL,
+  SEA,
+  STEP_X,
+  STEP_Y,
+  SUBMERGED,
+  VOID_HEIGHT,
+} from './routes.ts';
+
+type Context = TwinContext<RouteFields, RouteUniforms, never>;
+const { fround } = Math;
+
+/** Where a map with no other outlet drains. */
+export function lowestCell(surface: Float32Array): number {
+  return surface.reduce((lowest, height, index) => (height < surface[lowest] ? index : lowest), 0);
+}
+
+function flagOutlets({ surface, routes, p, width, height }: Context, lattice: Lattice): void {
+  for (let index = 0; index < routes.length; index++) {
+    const [x, y] = [index % width, Math.floor(index / width)];
+    const kind = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
+    const flags = (routes[index] & POOL) | kind;
+    let outlet = flags !== 0 || (p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1));
+    for (let k = 0; k < 8 && !outlet; k++) {
+      const other = lattice.neighbour(index, k);
+      outlet = other >= 0 && surface[other] === VOID_HEIGHT;
+    }
+    routes[index] = flags | (outlet ? OUTLET : 0);
+  }
+  if (routes.every((route) => route === 0)) routes[lowestCell(surface)] = OUTLET;
+}
+
+/** Gives each cell that has a lower neighbour its receiver, and flags the rest. */
+function descend({ surface, filled, rows, routes, p, width }: Context, lattice: Lattice): void {
+  for (let index = 0; index < routes.length; index++) {
+    if (routes[index] & OUTLET) continue;
+    const row = Math.floor(index / width);
+    const bits = hash(index % width, row, p.seed);
+    let best = -1;
+    let steepest = -1;
+    for (let k = 0; k < 8; k++) {
+      const other = lattice.neighbour(index, k);
+      if (other < 0 || filled[other] >= filled[index]) continue;
+      const drop = fround(filled[index] - Math.max(filled[other], fround(p.seaLevelM)));
+      const scale = fround(1 - ((bits >>> (4 * k)) & 15) * (p.jitter / 16));
+      const slope = fround(fround(drop * inverseLength(rows, row, k)) * scale);
+      if (slope > steepest) [best, steepest] = [k, slope];
+    }
+    routes[index] = best >= 0 ? (best + 1) << DIRECTION_SHIFT : FLAT | (filled[index] > surface[index] ? SUBMERGED : 0);
+  }
+}
+
+/** Searches the flats breadth first. A lake is entered once, at the earliest of the cells that are reached first. */
+function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint32Array {
+  const nearness = new Uint32Array(routes.length);
+  const entered = new Uint8Array(routes.length);
+  const kindOf = (index: number): number => (index < 0 ? 0 : routes[index] & (FLAT | SUBMERGED));
+  let generation = routes
+    .map((_, index) => index)
+    .filter((index) => !(routes[index] & (FLAT | SEA | NO_GROUND))) as Iterable<number>;
+  for (let distance = 1; ; distance++) {
+    const next: number[] = [];
+    const knocks: number[] = [];
+    const reach = (index: number): void => {
+      nearness[index] = nearnessOf(index % width, Math.floor(index / width), distance);
+      next.push(index);
+    };
+    for (const index of generation) {
+      const kind = kindOf(index);
+      for (let k = 0; k < 8; k++) {
+        const other = lattice.neighbour(index, k);
+        if (!kindOf(other) || nearness[other] || filled[other] !== filled[index]) continue;
+        const wayRound =
+          k & 1 &&
+          kindOf(other) === kind &&
+          [k - 1, (k + 1) & 7].some((side) => kindOf(lattice.neighbour(index, side)) === kind);
+        const block = [(index % width) + Math.min(STEP_X[k], 0), Math.floor(index / width) + Math.min(STEP_Y[k], 0)];
+        if (wayRound && !diagonalsOpen(block[0], block[1])) continue;
+        if (kindOf(other) & ~kind & SUBMERGED) knocks.push(other);
+        else reach(other);
+      }
+    }
+    for (const door of knocks.sort((a, b) => a - b)) {
+      if (entered[door]) continue;
+      reach(door);
+      entered[door] = 1;
+      for (const lake = [door]; lake.length > 0; ) {
+        const cell = lake.pop() as number;
+        for (let k = 0; k < 8; k++) {
+          const other = lattice.neighbour(cell, k);
+          if (!(kindOf(other) & SUBMERGED) || entered[other]) continue;
+          entered[other] = 1;
+          lake.push(other);
+        }
+      }
+    }
+    if (next.length === 0) return nearness;
+    generation = next;
+  }
+}
+
+function acrossFlat({ filled, routes }: Context, lattice: Lattice, nearness: Uint32Array, index: number): number {
+  let best = { k: 0, rank: 0, cell: 0, wet: false };
+  for (let k = 0; k < 8; k++) {
+    const cell = lattice.neighbour(index, k);
+    if (cell < 0 || filled[cell] !== filled[index] || distanceOf(nearness[cell]) >= distanceOf(nearness[index]))
+      continue;
+    const wet = (routes[index] & routes[cell] & SUBMERGED) !== 0;
+    const rank = (nearness[cell] || 2 ** 32 - 1) + (wet ? 2 ** 32 : 0);
+    if (rank > best.rank || (rank === best.rank && cell < best.cell)) best = { k, rank, cell, wet };
+  }
+  return ((best.k + 1) << DIRECTION_SHIFT) | (routes[index] & SUBMERGED && !best.wet ? EXIT : 0);
+}
+
+export function routeSerially(context: Context): void {
+  const { surface, filled, routes, p } = context;
+  const lattice = new Lattice(context, p.wrap);
+  flagOutlets(context, lattice);
+  priorityFlood(lattice, surface, routes, filled);
+  descend(context, lattice);
+  const nearness = searchFlats(context, lattice);
+  for (let index = 0; index < routes.length; index++) {
+    if (routes[index] & FLAT) routes[index] |= acrossFlat(context, lattice, nearness, index);
+    const k = directionOf(routes[index]);
+    if (k >= 0) routes[lattice.neighbour(index, k)] |= 1 << (DONOR_SHIFT + (k ^ 4));
+  }
+}
