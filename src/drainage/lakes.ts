@@ -1,0 +1,124 @@
+/** The list of a map's lakes, with their measures, water balance and outlines. */
+import { InputError } from '../core/errors.ts';
+import type { Point } from '../core/grid.ts';
+import { Outliner, type Polygon } from './outline.ts';
+import { metresPerSecond, riverDischarge } from './parameters.ts';
+import { EXIT, Lattice, OUTLET, POOL, rowMetrics, SUBMERGED } from './routes.ts';
+import type { Survey } from './survey.ts';
+
+/** More would exhaust the JavaScript heap, as would more river cells. */
+const MAX_LAKES = 1_000_000;
+const MAX_RIVER_CELLS = 5_000_000;
+
+export interface Lake {
+  /** Counts from 1, in the order of the list. */
+  readonly id: number;
+  readonly levelM: number;
+  readonly areaM2: number;
+  readonly volumeM3: number;
+  /** It evaporates all that it gets. */
+  readonly closed: boolean;
+  /** The cell of the lake that it overflows from. A closed lake has none. */
+  readonly outlet?: Point;
+  /** With the rain that falls on the lake. It equals the outflow plus the evaporation. */
+  readonly inflowM3PerS: number;
+  readonly outflowM3PerS: number;
+  readonly evaporationM3PerS: number;
+  /** In cells, along their edges. Parts that meet only at corners or across a wrapped seam are separate polygons. */
+  readonly outline: readonly Polygon[];
+}
+
+export interface FoundLakes {
+  readonly lakes: Lake[];
+  /** For each cell, the id of the listed lake that covers it, or 0. */
+  readonly lakeAt: Uint32Array;
+  /** 1 on the way from each river's source to its outlet, through lakes too. */
+  readonly channel: Uint8Array;
+}
+
+/** Under a lake, discharge is only a running sum, except at the exit. */
+export function hasTrueDischarge(route: number): boolean {
+  return (route & (SUBMERGED | EXIT)) !== SUBMERGED;
+}
+
+function markChannels({ routes, discharge, parameters }: Survey, lattice: Lattice): Uint8Array {
+  const least = Math.max(riverDischarge(parameters), Number.MIN_VALUE);
+  const channel = new Uint8Array(routes.length);
+  let count = 0;
+  for (let source = 0; source < routes.length; source++) {
+    if (discharge[source] < least || routes[source] & OUTLET || !hasTrueDischarge(routes[source])) continue;
+    for (let cell = source; cell >= 0 && !channel[cell]; cell = lattice.receiver(cell, routes[cell])) {
+      channel[cell] = 1;
+      count++;
+    }
+    if (count > MAX_RIVER_CELLS) {
+      throw new InputError(
+        `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${parameters.riverAreaM2}.`,
+      );
+    }
+  }
+  return channel;
+}
+
+/** The cells of the lake that drains through `mouth`. They lie in `room`. */
+function gatherLake(lattice: Lattice, routes: Uint32Array, mouth: number, room: Int32Array): Int32Array {
+  let count = 0;
+  const add = (donor: number): void => {
+    if (!hasTrueDischarge(routes[donor])) room[count++] = donor;
+  };
+  room[count++] = mouth;
+  for (let next = 0; next < count; next++) lattice.eachDonor(room[next], routes[room[next]], add);
+  return room.subarray(0, count);
+}
+
+export function findLakes(survey: Survey): FoundLakes {
+  const { grid, parameters, surface, level, routes, discharge } = survey;
+  const { width } = grid;
+  const lattice = new Lattice(grid, parameters.edges === 'wrapped');
+  const rows = rowMetrics(grid);
+  const evaporationMPerS = metresPerSecond(parameters.lakeEvaporationMmPerYear);
+  const channel = markChannels(survey, lattice);
+  const outliner = new Outliner(grid);
+  const room = new Int32Array(routes.length);
+  const lakeAt = new Uint32Array(routes.length);
+  const lakes: Lake[] = [];
+
+  for (let mouth = 0; mouth < routes.length; mouth++) {
+    const closed = (routes[mouth] & (POOL | OUTLET)) === (POOL | OUTLET);
+    if (!closed && !(routes[mouth] & EXIT)) continue;
+    const cells = gatherLake(lattice, routes, mouth, room);
+    let areaM2 = 0;
+    let volumeM3 = 0;
+    for (let i = 0; i < cells.length; i++) {
+      const cellM2 = rows[4 * ((cells[i] / width) | 0) + 3];
+      areaM2 += cellM2;
+      volumeM3 += cellM2 * (level[mouth] - surface[cells[i]]);
+    }
+    // A pit that is too dry for a pool is a lake only to give a river its end.
+    const wet = (routes[mouth] & SUBMERGED) !== 0;
+    if (!(wet && areaM2 >= parameters.lakeAreaM2) && !(closed && channel[mouth])) continue;
+    if (lakes.length === MAX_LAKES) {
+      throw new InputError(
+        `There are more than ${MAX_LAKES} lakes, which is too many to list. Raise lakeAreaM2 from ${parameters.lakeAreaM2}, or riverAreaM2.`,
+      );
+    }
+
+    const id = lakes.length + 1;
+    for (let i = 0; i < cells.length; i++) lakeAt[cells[i]] = id;
+    const inflowM3PerS = Math.max(discharge[mouth] + (wet ? evaporationMPerS * areaM2 : 0), 0);
+    const outflowM3PerS = closed ? 0 : Math.max(discharge[mouth], 0);
+    lakes.push({
+      id,
+      levelM: level[mouth],
+      areaM2,
+      volumeM3,
+      closed,
+      ...(closed ? {} : { outlet: [mouth % width, (mouth / width) | 0] as const }),
+      inflowM3PerS,
+      outflowM3PerS,
+      evaporationM3PerS: inflowM3PerS - outflowM3PerS,
+      outline: outliner.outline(cells),
+    });
+  }
+  return { lakes, lakeAt, channel };
+}

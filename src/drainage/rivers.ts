@@ -1,0 +1,124 @@
+/** Cuts the river network into reaches. They follow the routes, so they merge and never cross. */
+import { type FoundLakes, hasTrueDischarge } from './lakes.ts';
+import { WIDTH_PER_ROOT_DISCHARGE } from './parameters.ts';
+import { EXIT, Lattice, OUTLET, SEA } from './routes.ts';
+import type { Survey } from './survey.ts';
+
+/** A cell's centre, in cells, and the height of the water there. */
+export type RiverPoint = readonly [x: number, y: number, surfaceM: number];
+
+/** A stretch of river from a source, a junction or a lake's outlet to the next junction or the river's end. */
+export interface Reach {
+  /** Counts from 1, in the order of the list. */
+  readonly id: number;
+  /** Two or more, running downstream. At a wrapped seam, x jumps from one side of the map to the other. */
+  readonly points: readonly RiverPoint[];
+  /** A void is an edge, and so is the sink of a map with no other outlet. */
+  readonly end: 'river' | 'lake' | 'sea' | 'edge';
+  /** The id of the reach or the lake that it ends in. That reach starts at this one's last point. */
+  readonly endId?: number;
+  /** What it delivers to its last point. */
+  readonly dischargeM3PerS: number;
+  readonly widthM: number;
+  /** Strahler's. A lake counts as one junction of all the rivers that enter it. */
+  readonly order: number;
+}
+
+/** A reach while it is being joined to the others. */
+interface Course {
+  readonly id: number;
+  readonly points: RiverPoint[];
+  readonly lastCell: number;
+  /** Unknown for a course that lies wholly under an unlisted pool. */
+  readonly measuredM3PerS?: number;
+  next?: Course;
+  /** How many of the courses that feed it have yet to be added to the three figures below. */
+  awaited: number;
+  fedM3PerS: number;
+  highestOrder: number;
+  ofHighestOrder: number;
+}
+
+/** By first cell. */
+function followCourses(survey: Survey, { lakeAt, channel }: FoundLakes): Map<number, Course> {
+  const { grid, parameters, level, routes, discharge } = survey;
+  const lattice = new Lattice(grid, parameters.edges === 'wrapped');
+  const streamsInto = (cell: number): number => {
+    let count = 0;
+    lattice.eachDonor(cell, routes[cell], (donor) => {
+      count += channel[donor];
+    });
+    return count;
+  };
+  const pointAt = (cell: number): RiverPoint => [
+    cell % grid.width,
+    Math.floor(cell / grid.width),
+    routes[cell] & SEA ? parameters.seaLevelM : level[cell],
+  ];
+
+  const courses = new Map<number, Course>();
+  for (let first = channel.indexOf(1); first >= 0; first = channel.indexOf(1, first + 1)) {
+    const starts = lakeAt[first] ? routes[first] & EXIT : !(routes[first] & OUTLET) && streamsInto(first) !== 1;
+    if (!starts) continue;
+    const points = [pointAt(first)];
+    let measuredM3PerS: number | undefined;
+    let cell = first;
+    do {
+      if (hasTrueDischarge(routes[cell])) measuredM3PerS = Math.max(discharge[cell], 0);
+      cell = lattice.receiver(cell, routes[cell]);
+      points.push(pointAt(cell));
+    } while (!lakeAt[cell] && !(routes[cell] & OUTLET) && streamsInto(cell) === 1);
+    const id = courses.size + 1;
+    const unfed = { awaited: 0, fedM3PerS: 0, highestOrder: 0, ofHighestOrder: 0 };
+    courses.set(first, { id, points, lastCell: cell, measuredM3PerS, ...unfed });
+  }
+  return courses;
+}
+
+function orderOf({ highestOrder, ofHighestOrder }: Course): number {
+  return ofHighestOrder === 1 ? highestOrder : highestOrder + 1;
+}
+
+function dischargeOf(course: Course): number {
+  return course.measuredM3PerS ?? course.fedM3PerS;
+}
+
+/** Hands order and discharge down from the sources. */
+function feed(courses: readonly Course[]): void {
+  for (const { next } of courses) if (next) next.awaited++;
+  for (let course of courses.filter(({ awaited }) => awaited === 0)) {
+    for (let next = course.next; next; course = next, next = next.next) {
+      const order = orderOf(course);
+      if (order > next.highestOrder) [next.highestOrder, next.ofHighestOrder] = [order, 0];
+      if (order === next.highestOrder) next.ofHighestOrder++;
+      next.fedM3PerS += dischargeOf(course);
+      if (--next.awaited > 0) break;
+    }
+  }
+}
+
+export function traceRivers(survey: Survey, found: FoundLakes): Reach[] {
+  const { grid, routes } = survey;
+  const { lakes, lakeAt } = found;
+  const byFirstCell = followCourses(survey, found);
+  const courses = [...byFirstCell.values()];
+  for (const course of courses) {
+    const outlet = lakeAt[course.lastCell] ? lakes[lakeAt[course.lastCell] - 1].outlet : undefined;
+    course.next = byFirstCell.get(outlet ? outlet[1] * grid.width + outlet[0] : course.lastCell);
+  }
+  feed(courses);
+
+  const endOf = ({ lastCell, next }: Course): Pick<Reach, 'end' | 'endId'> => {
+    if (lakeAt[lastCell]) return { end: 'lake', endId: lakeAt[lastCell] };
+    if (next) return { end: 'river', endId: next.id };
+    return { end: routes[lastCell] & SEA ? 'sea' : 'edge' };
+  };
+  return courses.map((course) => ({
+    id: course.id,
+    points: course.points,
+    ...endOf(course),
+    dischargeM3PerS: dischargeOf(course),
+    widthM: WIDTH_PER_ROOT_DISCHARGE * Math.sqrt(dischargeOf(course)),
+    order: orderOf(course),
+  }));
+}
