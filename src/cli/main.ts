@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.ts';
 import { addBench } from './bench.ts';
+import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
 import { addInfo } from './info.ts';
 import { note } from './report.ts';
@@ -14,7 +15,7 @@ async function main(): Promise<number> {
     .description('Terrain and erosion on WebGPU.')
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
-  for (const add of [addInfo, addErode, addVerify, addBench]) add(program);
+  for (const add of [addInfo, addErode, addDrain, addVerify, addBench]) add(program);
   try {
     await program.parseAsync();
     return 0;

@@ -1,0 +1,65 @@
+/** What the commands that compute on a map and write a folder of layers have in common. */
+import { type Command, Option } from 'commander';
+import { BOUNDARY_PARAMETERS, type Boundary } from '../core/map-parameters.ts';
+import { checkValue, type ParameterTable, parseAssignments, rangeOf, type Values } from '../core/parameters.ts';
+import { addInputOptions, type InputOptions } from './input.ts';
+import { addCommonOptions, type CommonOptions, collect } from './options.ts';
+import type { OutputFolder } from './output.ts';
+import { toJson } from './report.ts';
+
+export interface MapJobOptions extends CommonOptions, InputOptions {
+  readonly out: string;
+  readonly edges?: Boundary['edges'];
+  readonly set?: string[];
+  readonly layers?: string;
+}
+
+export interface JobFigures {
+  readonly seconds: { readonly compute: number; readonly total: number };
+  readonly files: readonly string[];
+}
+
+export function addJobOptions(command: Command, layers: readonly string[]): Command {
+  command
+    .requiredOption('--out <dir>', 'the folder to write to')
+    .addOption(
+      new Option('--edges <kind>', 'whether water can leave (default: open)').choices(
+        BOUNDARY_PARAMETERS.edges.choices,
+      ),
+    )
+    .option('--set <name=value>', 'set a parameter; may be repeated', collect)
+    .option('--layers <a,b>', `write only these, of ${layers.join(', ')}`);
+  return addCommonOptions(addInputOptions(command));
+}
+
+export function parameterHelp(table: ParameterTable, title = 'Parameters'): string {
+  const rows = Object.entries(table).map(([name, row]) => `  ${name}: ${rangeOf(row)}\n      ${row.help}`);
+  return `\n${title}:\n${rows.join('\n')}`;
+}
+
+/** The changes that `--edges`, `--sea-level` and `--set` ask for. `--set` has the last word. */
+export function parameterChanges<T extends ParameterTable>(
+  table: T,
+  { edges, seaLevel, set = [] }: MapJobOptions,
+): Partial<Boundary> & Partial<Values<T>> {
+  if (seaLevel !== undefined) checkValue('--sea-level', BOUNDARY_PARAMETERS.seaLevelM, seaLevel);
+  const sea = seaLevel === undefined ? {} : { sea: true, seaLevelM: seaLevel };
+  return { ...(edges && { edges }), ...sea, ...parseAssignments(table, set) };
+}
+
+/** Adds report.json to the files called `names`, and moves them all into place. */
+export async function finishJob<Facts extends object>(
+  folder: OutputFolder,
+  names: readonly string[],
+  computeSeconds: number,
+  facts: Facts,
+): Promise<Facts & JobFigures> {
+  const report = {
+    ...facts,
+    seconds: { compute: computeSeconds, total: performance.now() / 1000 },
+    files: [...names, 'report.json'].map((name) => folder.pathOf(name)),
+  };
+  await folder.add('report.json', toJson(report));
+  folder.commit();
+  return report;
+}
