@@ -6,14 +6,14 @@ fn riseToMean(at: vec2i, own: i32) -> f32 {
   var sum = 0;
   for (var k = 0; k < 18; k++) {
     let offset = (vec2i(k % 3, (k / 3) % 3) - 1) * select(p.reach, 1, k < 9);
-    let ground = unpackCell(textureLoad(cells, clampToGrid(at + offset), 0)).ground;
+    let ground = unpackCell(read_cells(clampToGrid(at + offset))).ground;
     sum += select((ground - own) >> 5u, 0, ground == VOID);
   }
   return f32(sum) * (32.0 / 18.0);
 }
 
 fn cell(at: vec2i) {
-  var cell = unpackCell(textureLoad(cells, at, 0));
+  var cell = unpackCell(read_cells(at));
   let offset = (vec2f(at - p.start) - p.startOffset) * p.radiiPerCell;
   let away = offset - saturate(dot(offset, p.path) / (dot(p.path, p.path) + 1e-12)) * p.path;
   let inside = max(1.0 - dot(away, away), 0.0);

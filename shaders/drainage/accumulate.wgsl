@@ -1,19 +1,21 @@
-// Counts the cells that drain through each cell. A total is published plus one, since 0 is "not yet".
+// Counts the cells that drain through each cell. A word holds the count so far and, above it, the donors still
+// awaited, so one addition both delivers a count and tells a donor whether it was the last.
 #include drainage/downstream
 
-alias Sum = u32;
+const AWAITED = 1u << 28u;
 
-fn take(sum: ptr<function, Sum>, donor: vec2i) -> bool {
-  let total = load_totals(indexOf(donor));
-  *sum += total - 1u;
-  return total != 0u;
+fn prepare(at: vec2i, route: u32) {
+  store_totals(indexOf(at), countOneBits(donorsOf(route)) * AWAITED + u32(!has(route, NO_GROUND)));
 }
 
-fn finish(sum: Sum, at: vec2i, route: u32) -> bool {
-  let total = sum + u32(!has(route, NO_GROUND));
-  let first = swap_totals(indexOf(at), total + 1u) == 0u;
-  if (first) {
-    textureStore(accumulation, at, vec4u(total));
-  }
-  return first;
+fn arrive(at: vec2i, route: u32, donor: vec2i) -> bool {
+  return add_totals(indexOf(at), load_totals(indexOf(donor)) - AWAITED) < 2u * AWAITED;
+}
+
+fn missed(at: vec2i) -> bool {
+  return false;
+}
+
+fn store(at: vec2i, route: u32) {
+  textureStore(accumulation, at, vec4u(load_totals(indexOf(at))));
 }

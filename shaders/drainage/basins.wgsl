@@ -1,6 +1,7 @@
 #include drainage/routes
 
-// A basin's words. While flats are searched, the last two say when and where its lake was first reached.
+// A basin's words: its group, its level, and its group's lowest pass and the group beyond that.
+// While flats are searched, the last two say when and where its lake was first reached.
 const GROUP = 0u;
 const LEVEL = 1u;
 const PASS = 2u;

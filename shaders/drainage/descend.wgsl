@@ -1,36 +1,44 @@
-// Flags the outlets, and links every other cell to its lowest neighbour. Among equals only an earlier cell counts as
-// lower, so flats form no cycle. A cell with no lower neighbour is a pit, and takes the next label.
-#include drainage/window
+// Marks the outlets and the saddles, and links every other cell to its lowest neighbour. A cell with no lower
+// neighbour is a pit, and takes the next label. `state` gets the pits, whether anything drains, and the passes at most.
+#include drainage/saddles
 
-fn column(x: i32, firstRow: i32, endRow: i32) {
-  var north = loadRow(surface, x, firstRow - 1);
-  var here = loadRow(surface, x, firstRow);
+fn item(index: u32) {
+  if (index >= maskWords()) {
+    return;
+  }
+  let top = maskTop(index);
+  var north = loadRow(top.x, top.y - 1);
+  var here = loadRow(top.x, top.y);
   var drains = false;
-  // The row above, and in this row the neighbour on the side of smaller x.
-  let earlier = 0xe0u | select(0u, 0x10u, x > 0) | select(0u, 1u, x == p.size.x - 1);
-  for (var y = firstRow; y < endRow; y++) {
-    let at = vec2i(x, y);
-    let south = loadRow(surface, x, y + 1);
+  var saddles = 0u;
+  var passes = 0u;
+  for (var row = 0; row < min(MASK_ROWS, p.size.y - top.y); row++) {
+    let at = top + vec2i(0, row);
+    let south = loadRow(at.x, at.y + 1);
     let a = ahead(here, south);
     let b = behind(here, north);
     let lowest = least(a, b);
     let border = (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1));
+    let sunken = here.y <= p.seaLevelM;
+    let outlet = sunken | border | (lowest == VOID_HEIGHT) | (i32(indexOf(at)) == p.sink);
+    drains |= outlet;
 
-    var flags = textureLoad(routes, at).x & POOL;
-    flags |= select(select(0u, SEA, here.y <= p.seaLevelM), NO_GROUND, here.y == VOID_HEIGHT);
-    flags |= select(0u, OUTLET, (flags != 0u) | border | (lowest == VOID_HEIGHT) | (i32(indexOf(at)) == p.sink));
-    textureStore(routes, at, vec4u(flags));
-    drains |= flags != 0u;
-
-    let lower = marks(a == vec4f(lowest), b == vec4f(lowest)) & select(select(0u, earlier, lowest == here.y), 0xffu, lowest < here.y);
-    var word = select(indexOf(neighbour(at, firstLeadingBit(lower) & 7u)), LABEL, flags != 0u);
-    if ((flags | lower) == 0u) {
+    let lower = lowerThan(here.y, a, b, at.x);
+    let arcs = arcsOf(lower);
+    let extra = select(select(arcs & (arcs - 1u), arcs, outlet), 0u, sunken);
+    saddles |= u32(extra != 0u) << u32(row);
+    passes += countOneBits(extra);
+    let steepest = lower & marks(a == vec4f(lowest), b == vec4f(lowest));
+    var word = select(indexOf(neighbour(at, firstLeadingBit(steepest) & 7u)), LABEL + OWN, outlet);
+    if (!outlet & (lower == 0u)) {
       word = LABEL + 1u + add_state(1u, 1u);
     }
     store_labels(indexOf(at), word);
     north = here;
     here = south;
   }
+  store_saddles(index, saddles);
+  add_state(3u, passes);
   if (drains) {
     store_state(2u, 1u);
   }

@@ -1,31 +1,11 @@
-// Chooses each cell's receiver. Its neighbours still read its route, so the choice is left in the spent queue.
+// Turns each cell's label into its route: the steepest way down the filled surface, or else FLAT, with a submerged
+// cell's lake above its flags. The search of the flats starts from the cells that drain and have a level neighbour.
+#include core/hash
 #include drainage/window
-#include drainage/flats
+#include drainage/frontier
 
-// The nearest neighbour at the same level, and in a lake the nearest under water, unless this is the lake's exit.
-fn acrossFlat(at: vec2i, route: u32, level: u32) -> u32 {
-  let own = distanceOf(load_nearness(indexOf(at)));
-  var best = 0u;
-  var bestNearness = 0u;
-  var bestWet = false;
-  for (var rest = level; rest != 0u; rest &= rest - 1u) {
-    let k = firstTrailingBit(rest);
-    let other = neighbour(at, k);
-    let found = load_nearness(indexOf(other));
-    if (distanceOf(found) >= own) {
-      continue;
-    }
-    // A cell that drains by itself is the nearest of all. Ties go to the earlier cell, so that all cells agree.
-    let nearness = select(found, NONE, found == 0u);
-    let wet = has(route, SUBMERGED) && has(textureLoad(routes, other, 0).x, SUBMERGED);
-    let nearer = nearness > bestNearness || (nearness == bestNearness && indexOf(other) < indexOf(neighbour(at, best)));
-    if ((wet && !bestWet) || (wet == bestWet && nearer)) {
-      best = k;
-      bestNearness = nearness;
-      bestWet = wet;
-    }
-  }
-  return ((best + 1u) << DIRECTION_SHIFT) | select(0u, EXIT, has(route, SUBMERGED) && !bestWet);
+fn readHeight(at: vec2i) -> f32 {
+  return read_filled(at).x;
 }
 
 fn slopes(own: f32, others: vec4f, row: vec4f, bits: u32) -> vec4f {
@@ -35,25 +15,29 @@ fn slopes(own: f32, others: vec4f, row: vec4f, bits: u32) -> vec4f {
 }
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
-  var north = loadRow(filled, x, firstRow - 1);
-  var here = loadRow(filled, x, firstRow);
+  var north = loadRow(x, firstRow - 1);
+  var here = loadRow(x, firstRow);
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
-    let south = loadRow(filled, x, y + 1);
+    let south = loadRow(x, y + 1);
     let a = ahead(here, south);
     let b = behind(here, north);
-    let route = textureLoad(routes, at, 0).x;
-    let row = textureLoad(rows, vec2i(0, y), 0);
+    let label = load_labels(indexOf(at));
+    let row = read_rows(vec2i(0, y));
     let bits = hash(at, p.seed);
     let slopesA = slopes(here.y, a, row, bits);
     let slopesB = slopes(here.y, b, row, bits >> 16u);
     let steepest = vec4f(-least(-slopesA, -slopesB));
     let lower = marks((slopesA == steepest) & (a < vec4f(here.y)), (slopesB == steepest) & (b < vec4f(here.y)));
-    var choice = select((firstTrailingBit(lower) + 1u) << DIRECTION_SHIFT, 0u, has(route, OUTLET));
-    if (has(route, FLAT)) {
-      choice = acrossFlat(at, route, marks(a == vec4f(here.y), b == vec4f(here.y)));
+    let kind = select(select(0u, SEA, here.y <= p.seaLevelM), NO_GROUND, here.y == VOID_HEIGHT);
+    var route = select((firstTrailingBit(lower) + 1u) << DIRECTION_SHIFT, OUTLET | kind, has(label, OWN));
+    if (route == 0u) {
+      let lake = load_lakes(basinOf(label));
+      route = FLAT | select(0u, SUBMERGED | (lake << LAKE_SHIFT), read_surface(at).x < here.y);
+    } else if ((kind == 0u) & any((a == vec4f(here.y)) | (b == vec4f(here.y)))) {
+      push(packed(at));
     }
-    store_queue(indexOf(at), choice | (route & FLAG_MASK));
+    store_labels(indexOf(at), route);
     north = here;
     here = south;
   }

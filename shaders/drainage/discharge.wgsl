@@ -1,21 +1,33 @@
 // Sums runoff downstream, as explained in src/drainage/discharge.ts. A total is published as its bits plus one.
 #include drainage/downstream
 
-alias Sum = f32;
-
-fn take(sum: ptr<function, Sum>, donor: vec2i) -> bool {
-  let total = load_totals(indexOf(donor));
-  *sum += bitcast<f32>(max(total, 1u) - 1u);
-  return total != 0u;
+fn prepare(at: vec2i, route: u32) {
+  store_totals(indexOf(at), select(0u, bitcast<u32>(read_discharge(at).x) + 1u, donorsOf(route) == 0u));
 }
 
-fn finish(sum: Sum, at: vec2i, route: u32) -> bool {
-  let total = sum + textureLoad(runoff, at, 0).x;
-  let closed = has(route, EXIT) && total < 0.0;
-  let first = swap_totals(indexOf(at), bitcast<u32>(select(total, 0.0, closed)) + 1u) == 0u;
-  if (first) {
-    textureStore(discharge, at, vec4f(total));
-    count_closedLakes(u32(closed));
+fn arrive(at: vec2i, route: u32, donor: vec2i) -> bool {
+  var sum = 0.0;
+  for (var donors = donorsOf(route); donors != 0u; donors &= donors - 1u) {
+    let other = neighbour(at, firstTrailingBit(donors));
+    let word = load_totals(indexOf(other));
+    if (word == 0u) {
+      return false;
+    }
+    var total = bitcast<f32>(word - 1u);
+    if (total < 0.0) {
+      total = select(total, 0.0, has(read_routes(other).x, EXIT));
+    }
+    sum += total;
   }
-  return first;
+  return swap_totals(indexOf(at), bitcast<u32>(sum + read_discharge(at).x) + 1u) == 0u;
+}
+
+fn missed(at: vec2i) -> bool {
+  return load_totals(indexOf(at)) != 0u;
+}
+
+fn store(at: vec2i, route: u32) {
+  let total = bitcast<f32>(load_totals(indexOf(at)) - 1u);
+  textureStore(discharge, at, vec4f(total));
+  count_closedLakes(u32(has(route, EXIT) & (total < 0.0)));
 }

@@ -1,49 +1,63 @@
 // The sweep of src/drainage/downstream.ts. The shader that includes it defines:
-//   Sum, what a cell gathers;
-//   take(sum, donor), which adds a donor and says whether it was published;
-//   finish(sum, at, route), which publishes the cell and says whether this thread was the first to do so.
+//   prepare(at, route), which readies a cell's words, and finishes it if it is a source;
+//   arrive(at, route, donor), for each finished donor, which says whether this thread has finished the cell;
+//   missed(at), whether a finished cell may have to arrive again;
+//   store(at, route), which writes the cell's result once all are finished.
 #include drainage/routes
-#include drainage/frontier
 
-fn walk(x: i32, firstRow: i32, endRow: i32, anyCell: bool) {
-  var y = firstRow;
-  var at = vec2i(0);
-  var walking = false;
-  var settled = 0u;
-  // One loop both scans and walks, so that threads in step with each other seldom wait.
-  while (walking || y < endRow) {
-    if (!walking) {
-      at = vec2i(x, y);
-      y++;
-    }
-    let route = textureLoad(routes, at, 0).x;
-    var donors = donorsOf(route);
-    var ready = walking || anyCell || donors == 0u;
-    var sum = Sum();
-    for (; ready && donors != 0u; donors &= donors - 1u) {
-      ready = take(&sum, neighbour(at, firstTrailingBit(donors)));
-    }
-    walking = false;
-    if (ready && finish(sum, at, route)) {
-      settled++;
-      walking = !has(route, OUTLET);
-      at = neighbour(at, directionOf(route) & 7u);
-    }
-    if (walking && settled >= MAX_WALK) {
-      push(packed(at));
-      walking = false;
-    }
-  }
-  add_state(6u, settled);
+#if PREPARE
+fn cell(at: vec2i) {
+  prepare(at, read_routes(at).x);
 }
-
-#if VISIT
-fn visit(entry: u32) {
-  let at = unpacked(entry);
-  walk(at.x, at.y, at.y + 1, true);
+#elif STORE
+fn cell(at: vec2i) {
+  store(at, read_routes(at).x);
 }
 #else
+#include drainage/frontier
+
+// `starts` has a bit for each finished cell in the column below `top`. Returns how many more it finishes.
+fn walk(top: vec2i, starts: u32) -> u32 {
+  var rest = starts;
+  var at = top;
+  var route = u32(OUTLET);
+  var finished = 0u;
+  // One loop both starts and continues walks, so that threads in step with each other seldom wait.
+  while (!has(route, OUTLET) | (rest != 0u)) {
+    if (has(route, OUTLET)) {
+      at = top + vec2i(0, i32(firstTrailingBit(rest)));
+      rest &= rest - 1u;
+      route = read_routes(at).x;
+    }
+    if (has(route, OUTLET)) {
+      continue;
+    }
+    let donor = at;
+    at = neighbour(at, directionOf(route));
+    route = read_routes(at).x;
+    let last = arrive(at, route, donor);
+    finished += u32(last);
+    if (last & (finished >= MAX_WALK)) {
+      push(packed(at));
+    }
+    route |= u32(!last | (finished >= MAX_WALK)) * OUTLET;
+  }
+  return finished;
+}
+
+fn visit(entry: u32, generation: u32) {
+  add_state(STATE_WORDS - 1u, walk(unpacked(entry), 1u));
+}
+
 fn column(x: i32, firstRow: i32, endRow: i32) {
-  walk(x, firstRow, endRow, p.rescan != 0u);
+  var starts = 0u;
+  for (var y = firstRow; y < endRow; y++) {
+    var start = donorsOf(read_routes(vec2i(x, y)).x) == 0u;
+    if (p.rescan != 0u) {
+      start = missed(vec2i(x, y));
+    }
+    starts |= u32(start) << u32(y - firstRow);
+  }
+  add_state(STATE_WORDS - 1u, walk(vec2i(x, firstRow), starts) + countOneBits(starts) * (1u - p.rescan));
 }
 #endif

@@ -1,8 +1,10 @@
 // How water crosses a flat is explained in src/drainage/flats.ts.
 #include core/hash
 
-fn diagonalsOpen(block: vec2i) -> bool {
-  return (hash(block, 1u) & 255u) < DIAGONAL_SHARE;
+// A bit for each diagonal neighbour that is not a step away. A block is named by its north-west cell.
+fn closedDiagonals(at: vec2i) -> u32 {
+  let blocks = vec4u(hash(at, 1u), hash(at - vec2i(1, 0), 1u), hash(at - 1, 1u), hash(at - vec2i(0, 1), 1u));
+  return dot(vec4u((blocks & vec4u(255u)) >= vec4u(DIAGONAL_SHARE)), vec4u(2u, 8u, 32u, 128u));
 }
 
 fn lumps(at: vec2i, shift: u32) -> u32 {
@@ -15,11 +17,7 @@ fn lumps(at: vec2i, shift: u32) -> u32 {
   return dot(values, vec4u(near.x * near.y, far.x * near.y, near.x * far.y, far.x * far.y)) >> (2u * shift);
 }
 
-fn nearnessOf(at: vec2i, distance: u32) -> u32 {
+fn tieBreak(at: vec2i) -> u32 {
   let turned = vec2i(4 * at.x + 3 * at.y, 4 * at.y - 3 * at.x);
-  return ~((distance << TIE_BITS) | ((lumps(turned, 6u) + 3u * lumps(turned, 8u)) >> 4u));
-}
-
-fn distanceOf(nearness: u32) -> u32 {
-  return select(~nearness >> TIE_BITS, 0u, nearness == 0u);
+  return (lumps(turned, 6u) + 3u * lumps(turned, 8u)) >> 4u;
 }

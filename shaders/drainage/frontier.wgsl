@@ -1,48 +1,51 @@
-// `state` holds a start and a length in `queue` for three generations in rotation: this turn's, the one being pushed,
-// and one being cleared for the turn after.
+// `state` holds three generations in rotation: this turn's, the one being pushed, and one being cleared for the turn
+// after. Each has its start in `queue`, its length and its number. The shader that includes this defines
+// visit(entry, generation).
+const START = 0u;
+const LENGTH = 1u;
+const NUMBER = 2u;
+
 var<private> tail: u32;
 
-fn slot(turnsAhead: u32) -> u32 {
-  return 2u * ((p.turn + turnsAhead) % 3u);
+fn slot(turnsAhead: u32, part: u32) -> u32 {
+  return 3u * ((p.turn + turnsAhead) % 3u) + part;
 }
 
 fn push(entry: u32) {
-  store_queue(tail + add_state(slot(1u) + 1u, 1u), entry);
+  store_queue(tail + add_state(slot(1u, LENGTH), 1u), entry);
 }
 
 #if VISIT
-// A dispatch for each generation is slow where a search is a long thread, so one thread takes many short generations.
-fn visitAlone(start: u32, length: u32) {
-  var first = start;
-  var count = length;
-  while (count > 0u && count <= ALONE_WIDTH && first - start < ALONE_VISITS) {
-    tail = first + count;
-    store_state(slot(1u) + 1u, 0u);
-    for (; first < tail; first++) {
-      visit(load_queue(first));
-    }
-    count = load_state(slot(1u) + 1u);
-  }
-  store_state(slot(1u), first);
-}
-
 fn item(thread: u32) {
-  let start = load_state(slot(0u));
-  let count = load_state(slot(0u) + 1u);
+  let start = load_state(slot(0u, START));
+  var count = load_state(slot(0u, LENGTH));
+  var generation = load_state(slot(0u, NUMBER));
   let tooMany = (count + VISITS_A_THREAD - 1u) / VISITS_A_THREAD > p.threads;
-  tail = start + count;
-  if (thread == 0u) {
-    store_state(slot(2u) + 1u, 0u);
-    store_state(slot(1u), select(tail, start, tooMany));
-    if (tooMany) {
-      store_state(slot(1u) + 1u, count);
-    } else if (count <= ALONE_WIDTH) {
-      visitAlone(start, count);
-    }
+  // A dispatch for each generation is slow where a search is a long thread, so one thread takes many short generations.
+  let alone = count <= ALONE_WIDTH;
+  if (thread >= select(count, 1u, alone)) {
+    return;
   }
-  if (count > ALONE_WIDTH && !tooMany) {
-    for (var i = thread; i < count; i += p.threads) {
-      visit(load_queue(start + i));
+  var first = start;
+  while (!tooMany) {
+    tail = first + count;
+    for (var i = thread; i < count; i += select(p.threads, 1u, alone)) {
+      visit(load_queue(first + i), generation);
+    }
+    first = tail;
+    generation++;
+    count = load_state(slot(1u, LENGTH));
+    if (!alone || count == 0u || count > ALONE_WIDTH || first - start >= ALONE_VISITS) {
+      break;
+    }
+    store_state(slot(1u, LENGTH), 0u);
+  }
+  if (thread == 0u) {
+    store_state(slot(1u, START), first);
+    store_state(slot(1u, NUMBER), generation);
+    store_state(slot(2u, LENGTH), 0u);
+    if (tooMany) {
+      store_state(slot(1u, LENGTH), count);
     }
   }
 }

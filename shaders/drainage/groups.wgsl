@@ -9,8 +9,11 @@ fn item(basin: u32) {
 #if SEPARATE
   group = basin;
 #elif RAISE
-  if (group != 0u) {
-    max_basins(word(basin, LEVEL), load_basins(word(group, PASS)));
+  // A group takes a pass only when it has none lower, so the basins that this raises are exactly one lake.
+  let level = load_basins(word(group, PASS));
+  if (group != 0u && level > load_basins(word(basin, LEVEL))) {
+    store_basins(word(basin, LEVEL), level);
+    store_lakes(basin, group);
   }
 #elif HOOK
   // A root joins the group beyond its pass. Of a pair that chose each other, the lesser stays a root.

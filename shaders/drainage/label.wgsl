@@ -2,9 +2,9 @@
 #include drainage/routes
 
 fn cell(at: vec2i) {
-  let route = textureLoad(routes, at, 0).x;
+  let route = read_routes(at).x;
   let index = indexOf(at);
-#if START
+#if LINK
   let ends = has(route, OUTLET) || i32(index) == p.mouth;
   store_labels(index, select(indexOf(neighbour(at, directionOf(route) & 7u)), LABEL + 1u + index, ends));
 #else

@@ -1,44 +1,29 @@
-// Finds each group's lowest pass. The first mask keeps the cells that are still on a boundary, and the second those
-// that held a lowest pass when they were seen, which includes every one that holds it in the end.
-#include drainage/masks
+// Finds each group's lowest pass, and then the group beyond it. Of several it takes the one with the least number, so
+// the only cycles are pairs. The outlets' group has a pass for as long as any other group is left.
+#include drainage/basins
 
-fn offer(group: u32, key: u32) -> bool {
-  return group != 0u && key <= load_basins(word(group, PASS)) && key <= min_basins(word(group, PASS), key);
+fn offer(group: u32, beyond: u32, key: u32) {
+  let lowest = load_basins(word(group, PASS));
+#if CHOOSE
+  if ((key == lowest) & (group != 0u)) {
+    min_basins(word(group, BEYOND), beyond);
+  }
+#else
+  if (key < lowest) {
+    min_basins(word(group, PASS), key);
+  }
+#endif
 }
 
 fn item(index: u32) {
-  if (index >= maskWords()) {
+  if (index >= p.count) {
     return;
   }
-  let top = maskTop(index);
-  let all = NONE >> u32(max(top.y + MASK_ROWS - p.size.y, 0));
-  var boundary = 0u;
-  var lowest = 0u;
-  for (var rest = select(load_masks(index), all, p.round == 1u); rest != 0u; rest &= rest - 1u) {
-    let row = firstTrailingBit(rest);
-    let at = top + vec2i(0, i32(row));
-    let own = groupAt(at);
-    let others = vec4u(groupAt(across(at, 0u)), groupAt(across(at, 1u)), groupAt(across(at, 2u)), groupAt(across(at, 3u)));
-    var apart = dot(vec4u(others != vec4u(own)), vec4u(1u, 2u, 4u, 8u));
-    if (apart == 0u) {
-      continue;
-    }
-    let height = textureLoad(surface, at, 0).x;
-    var ownKey = NONE;
-    var best = false;
-    for (; apart != 0u; apart &= apart - 1u) {
-      let k = firstTrailingBit(apart);
-      let key = keyOf(max(height, textureLoad(surface, neighbour(at, k), 0).x));
-      ownKey = min(ownKey, key);
-      best |= offer(others[k], key);
-    }
-    best |= offer(own, ownKey);
-    boundary |= 1u << row;
-    lowest |= u32(best) << row;
-  }
-  store_masks(index, boundary);
-  store_masks(maskWords() + index, lowest);
-  if (boundary != 0u) {
-    store_state(0u, p.round);
+  let near = load_basins(word(load_nearSides(index), GROUP));
+  let far = load_basins(word(load_farSides(index), GROUP));
+  if (near != far) {
+    let key = load_passes(index);
+    offer(near, far, key);
+    offer(far, near, key);
   }
 }

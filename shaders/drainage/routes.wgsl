@@ -1,5 +1,6 @@
 // The route word is described in src/drainage/routes.ts.
 const NONE = 0xffffffffu;
+const WALL = -VOID_HEIGHT;
 
 fn stepTo(k: u32) -> vec2i {
   // Two bits a neighbour, each the step plus one.
@@ -14,6 +15,12 @@ fn wrapped(at: vec2i) -> vec2i {
 
 fn neighbour(at: vec2i, k: u32) -> vec2i {
   return wrapped(at + stepTo(k));
+}
+
+// The cell itself stands in for a neighbour beyond the map.
+fn across(at: vec2i, k: u32) -> vec2i {
+  let other = neighbour(at, k);
+  return select(at, other, onGrid(other));
 }
 
 fn indexOf(at: vec2i) -> u32 {
@@ -42,10 +49,20 @@ fn donorsOf(route: u32) -> u32 {
   return (route >> DONOR_SHIFT) & 255u;
 }
 
+// A resolved label without its marks.
+fn basinOf(label: u32) -> u32 {
+  return label & 0x3fffffffu;
+}
+
 fn has(route: u32, flags: u32) -> bool {
   return (route & flags) != 0u;
 }
 
 fn inverseLength(row: vec4f, k: u32) -> f32 {
   return select(select(row.x, row.y, (k & 2u) != 0u), row.z, (k & 1u) != 0u);
+}
+
+// A bit for each neighbour.
+fn marks(a: vec4<bool>, b: vec4<bool>) -> u32 {
+  return dot(vec4u(a), vec4u(1u, 2u, 4u, 8u)) + dot(vec4u(b), vec4u(16u, 32u, 64u, 128u));
 }

@@ -1,5 +1,6 @@
 // Runs the selected stages on each cell. A thread walks down a column and keeps the rows that it has loaded, so a
 // cell costs three loads of cells where a plain 3×3 stencil costs nine.
+#include core/paint
 #include storm/stage
 #include storm/carry-sediment
 #include storm/erode
@@ -16,15 +17,18 @@ struct Row {
 
 fn loadRow(x: i32, y: i32) -> Row {
   return Row(
-    textureLoad(cells, vec2i(max(x - 1, 0), y), 0),
-    textureLoad(cells, vec2i(x, y), 0),
-    textureLoad(cells, vec2i(min(x + 1, p.size.x - 1), y), 0),
+    read_cells(vec2i(max(x - 1, 0), y)),
+    read_cells(vec2i(x, y)),
+    read_cells(vec2i(min(x + 1, p.size.x - 1), y)),
   );
 }
 
-fn loadFaces(flow: texture_2d<u32>, x: i32, y: i32) -> vec2i {
-  let word = textureLoad(flow, max(vec2i(x, y), vec2i(0)), 0).x;
-  return unpackFaces(select(word, 0u, (x | y) < 0));
+fn loadAxes(x: i32, y: i32) -> vec2i {
+  return unpackFaces(select(read_axisFlow(max(vec2i(x, y), vec2i(0))).x, 0u, (x | y) < 0));
+}
+
+fn loadDiagonals(x: i32, y: i32) -> vec2i {
+  return unpackFaces(select(read_diagonalFlow(max(vec2i(x, y), vec2i(0))).x, 0u, (x | y) < 0));
 }
 
 fn side(a: vec4u, b: vec4u, c: vec4u, d: vec4u, flow: vec4i) -> Side {
@@ -36,21 +40,27 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
   var here = loadRow(x, firstRow);
   // The flows into the cell from the north, north-west and north-east.
   var fromAbove = vec3i(
-    loadFaces(axisFlow, x, firstRow - 1).y,
-    loadFaces(diagonalFlow, x - 1, firstRow - 1).x,
-    loadFaces(diagonalFlow, x, firstRow - 1).y,
+    loadAxes(x, firstRow - 1).y,
+    loadDiagonals(x - 1, firstRow - 1).x,
+    loadDiagonals(x, firstRow - 1).y,
   );
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
     let south = loadRow(x, min(y + 1, p.size.y - 1));
-    let axes = loadFaces(axisFlow, x, y);
-    let diagonals = loadFaces(diagonalFlow, x, y);
-    let westDiagonals = loadFaces(diagonalFlow, x - 1, y);
+    let axes = loadAxes(x, y);
+    let diagonals = loadDiagonals(x, y);
+    let westDiagonals = loadDiagonals(x - 1, y);
+    var painted = vec2f(1.0, RAINFALL_STEPS);
+    if (p.painted != 0u) {
+      let texel = read_paint(at / paintStride(p.size));
+      painted = vec2f(exp2(-texel.y), texel.z * RAINFALL_STEPS);
+    }
     let around = Surroundings(
       at,
       (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1)),
+      painted,
       side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y)),
-      side(here.west, north.centre, north.west, north.east, -vec4i(loadFaces(axisFlow, x - 1, y).x, fromAbove)),
+      side(here.west, north.centre, north.west, north.east, -vec4i(loadAxes(x - 1, y).x, fromAbove)),
     );
 
     var cell = unpackCell(here.centre);
@@ -64,7 +74,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     carryWater(&cell, around);
 #endif
 #if RAIN
-    rain(&cell);
+    rain(&cell, around);
 #endif
 #if EVAPORATE
     evaporate(&cell);

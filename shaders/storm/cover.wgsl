@@ -2,7 +2,7 @@
 #include core/cells
 
 fn cell(at: vec2i) {
-  var cell = unpackCell(textureLoad(cells, at, 0));
+  var cell = unpackCell(read_cells(at));
   cell.soil = clamp(cell.soil + p.addedSoil, 0, MAX_SOIL);
   replace_cells(at, packCell(cell));
 }

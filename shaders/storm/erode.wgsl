@@ -29,7 +29,7 @@ fn erode(cell: ptr<function, Cell>, around: Surroundings) {
   let shortfall = min(strength * power, MAX_CAPACITY) - f32(sediment);
   let stiffness = 2.0 * strength * f32(outflow.x + outflow.y + outflow.z + outflow.w);
   let rounding = dither(hash(around.at, p.seed)).x;
-  let rates = vec3f(p.soilRate, p.rockRate, p.settleRate);
+  let rates = vec3f(p.soilRate, min(p.rockRate * around.paint.x, p.soilRate), p.settleRate);
   let amounts = min(abs(shortfall) * rates / (1.0 + stiffness * rates), vec3f(MAX_EXCHANGE));
   let cut = i32(max(min(amounts.x, f32((*cell).soil)), amounts.y) + rounding);
 

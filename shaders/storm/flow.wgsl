@@ -19,7 +19,7 @@ struct Side {
 }
 
 fn loadColumn(x: i32, y: i32) -> Column {
-  let cell = unpackCell(textureLoad(cells, vec2i(x, y), 0));
+  let cell = unpackCell(read_cells(vec2i(x, y)));
   let depth = i32(cell.water >> WATER_SHIFT);
   return Column(
     select(max(cell.ground, p.seaLevel), VOID, cell.ground == VOID),
@@ -85,7 +85,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let south = min(y + 1, p.size.y - 1);
     let sw = loadColumn(x, south);
     let se = loadColumn(east, south);
-    let flow = vec4i(unpackFaces(textureLoad(axisFlow, at).x), unpackFaces(textureLoad(diagonalFlow, at).x));
+    let flow = vec4i(unpackFaces(read_axisFlow(at).x), unpackFaces(read_diagonalFlow(at).x));
     let inside = vec4(east > x, south > y, vec2((east > x) & (south > y)));
     let next = select(vec4i(0), nextFlow(side(nw, nw, nw, ne), side(ne, sw, se, sw), flow, dither(hash(at, p.seed))), inside);
     textureStore(axisFlow, at, vec4u(packFaces(next.xy)));

@@ -13,6 +13,8 @@ struct Surroundings {
   at: vec2i,
   // A border cell of a map with open edges: an outlet, whose ground is the base level.
   outlet: bool,
+  // From the nearest texel of the paint: how many times faster rock erodes, and rainfall in 64ths.
+  paint: vec2f,
   // East, south, south-east, south-west.
   ahead: Side,
   // The opposite of each.

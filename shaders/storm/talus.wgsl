@@ -8,7 +8,7 @@ struct Row {
 }
 
 fn loadSlope(at: vec2i) -> vec2i {
-  let cell = unpackCell(textureLoad(cells, clampToGrid(at), 0));
+  let cell = unpackCell(read_cells(clampToGrid(at)));
   return vec2i(select(VOID, cell.ground, onGrid(at)), cell.soil);
 }
 
@@ -42,7 +42,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
   var here = loadRow(x, firstRow);
   for (var y = firstRow; y < endRow; y++) {
     let south = loadRow(x, y + 1);
-    var cell = unpackCell(textureLoad(cells, vec2i(x, y), 0));
+    var cell = unpackCell(read_cells(vec2i(x, y)));
     let moved = slide(cell, vec4i(here.ground.z, south.ground.yzx), vec4i(here.soil.z, south.soil.yzx))
       + slide(cell, vec4i(here.ground.x, north.ground.yxz), vec4i(here.soil.x, north.soil.yxz));
     addGround(&cell, -moved.x);

@@ -9,6 +9,7 @@ export const copy = definePass({
   name: 'bench/copy',
   fields: { heights: ['read', FLOATS], copied: ['write', FLOATS] },
   uniforms: {},
+  sampled: true,
   tolerance: 0,
   twin({ heights, copied, width, rect }) {
     eachCell(rect, width, (index) => {

@@ -28,7 +28,7 @@ export interface Figure {
 /** The landscape with no sea, under rain, with running water in every cell. */
 async function wetTerrain(backend: Backend, map: Heightmap): Promise<Terrain> {
   const waterDepths = new Float32Array(map.heights.length).fill(0.02 * map.grid.cellSizeM[0]);
-  const terrain = await Terrain.create(backend, map, { waterDepths, storm: { edges: 'closed' }, sliceMs: 100 });
+  const terrain = await Terrain.create(backend, map, { waterDepths, parameters: { edges: 'closed' }, sliceMs: 100 });
   await terrain.runStorm(TALUS_INTERVAL);
   return terrain;
 }
@@ -49,10 +49,9 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
     (cpuSize.width * cpuSize.height * TALUS_INTERVAL) / (await seconds(() => onCpu.runStorm(TALUS_INTERVAL)));
 
   const moved = STORM_PASSES.reduce((sum, [pass, runs]) => sum + bytesMovedPerCell(pass) * runs, 0);
-  const state = Object.values(advance.fields).reduce(
-    (sum, [access, type]) => sum + bytesPerTexel(type.format) * (access === 'replace' ? 2 : 1),
-    0,
-  );
+  const state = Object.values(advance.fields)
+    .filter(([, type]) => !type.coarse)
+    .reduce((sum, [access, type]) => sum + bytesPerTexel(type.format) * (access === 'replace' ? 2 : 1), 0);
   const wet = water.reduce((count, depth) => count + Number(depth > 0), 0);
   return [
     { name: 'copiesPerStep', label: 'A step', value: timing.copies / steps, unit: 'copies', target: MAX_COPIES },

@@ -18,6 +18,16 @@ export const DAB_TOOLS = { raise: 0, lower: 1, smooth: 2, rain: 3 } as const;
 export const DAB_COUNTERS = ['raised', 'lowered', 'poured', 'refused'] as const;
 export type DabCounter = (typeof DAB_COUNTERS)[number];
 
+type Path = Readonly<Record<'start' | 'startOffset' | 'path' | 'radiiPerCell', ArrayLike<number>>>;
+
+/** From 1 on the path to 0 at a radius from it. */
+export function falloff({ start, startOffset, path, radiiPerCell }: Path, x: number, y: number): number {
+  const offsetX = (x - start[0] - startOffset[0]) * radiiPerCell[0];
+  const offsetY = (y - start[1] - startOffset[1]) * radiiPerCell[1];
+  const along = clamp((offsetX * path[0] + offsetY * path[1]) / (path[0] ** 2 + path[1] ** 2 + 1e-12), 0, 1);
+  return Math.max(1 - (offsetX - along * path[0]) ** 2 - (offsetY - along * path[1]) ** 2, 0) ** 2;
+}
+
 export const dab = definePass({
   name: 'brushes/dab',
   constants: { ...CELL_CONSTANTS, LOWER: DAB_TOOLS.lower, SMOOTH: DAB_TOOLS.smooth, RAIN: DAB_TOOLS.rain },
@@ -54,15 +64,7 @@ export const dab = definePass({
     };
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);
-      const offsetX = (x - p.start[0] - p.startOffset[0]) * p.radiiPerCell[0];
-      const offsetY = (y - p.start[1] - p.startOffset[1]) * p.radiiPerCell[1];
-      const along = clamp(
-        (offsetX * p.path[0] + offsetY * p.path[1]) / (p.path[0] ** 2 + p.path[1] ** 2 + 1e-12),
-        0,
-        1,
-      );
-      const distance2 = (offsetX - along * p.path[0]) ** 2 + (offsetY - along * p.path[1]) ** 2;
-      const amount = p.amount * Math.max(1 - distance2, 0) ** 2;
+      const amount = p.amount * falloff(p, x, y);
       if (p.tool === DAB_TOOLS.rain) {
         const offered = cell.ground > p.seaLevel ? Math.floor(amount + 0.5) * 2 ** WATER_SHIFT : 0;
         const poured = Math.min(offered, Math.max(MAX_WATER - cell.water, 0));

@@ -1,7 +1,8 @@
 import { GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
-import { type Grid, meanCellSizeM, type Rect } from '../core/grid.ts';
+import { type Grid, meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
+import { PAINT_LANES } from '../core/paint.ts';
 import { checkValue, type ParameterTable, type Values } from '../core/parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { DAB_TOOLS, type dab } from './dab.ts';
@@ -9,7 +10,7 @@ import { DAB_TOOLS, type dab } from './dab.ts';
 export const BRUSH_PARAMETERS = {
   tool: {
     label: 'Tool',
-    choices: ['raise', 'lower', 'smooth', 'rain'],
+    choices: ['raise', 'lower', 'smooth', 'rain', 'uplift', 'hardness', 'rainfall'],
     default: 'raise',
     help: 'What the brush does to the ground under it.',
   },
@@ -34,15 +35,29 @@ export const BRUSH_PARAMETERS = {
 
 export type Brush = Values<typeof BRUSH_PARAMETERS>;
 
-/** A place on the map in cells: (0, 0) is the centre of the north-west cell. */
-export type Point = readonly [x: number, y: number];
-
 /** A brush moved in a straight line, or held still, for a time. */
 export interface Stroke extends Brush {
   readonly from: Point;
   /** By default, `from`. */
   readonly to?: Point;
   readonly seconds: number;
+  /** Swaps Raise and Lower, and makes uplift, hardness and rainfall paint less. */
+  readonly invert?: boolean;
+}
+
+/** The tools that paint a field and leave the ground alone. */
+export type PaintTool = keyof typeof PAINT_LANES;
+
+export function isPaintTool(tool: string): tool is PaintTool {
+  return Object.hasOwn(PAINT_LANES, tool);
+}
+
+export interface DabPlan {
+  /** The cells that it touches. */
+  readonly rect: Rect;
+  readonly p: UniformValues<typeof dab.uniforms>;
+  /** The seconds at full strength that each place on the path gets. */
+  readonly effort: number;
 }
 
 /** At full strength, in radii a second at the centre. Scaling with the radius gives every size the same slopes. */
@@ -65,12 +80,12 @@ export function checkStroke(stroke: Stroke): void {
   }
 }
 
-/** The cells that a stroke touches and the uniforms of its dab; undefined when it misses the map. */
+/** Undefined when the stroke misses the map. */
 export function planDab(
   grid: Grid,
-  { tool, radiusCells, strength, from, to = from, seconds }: Stroke,
+  { tool, radiusCells, strength, from, to = from, seconds, invert }: Stroke,
   seaLevel: number,
-): { rect: Rect; p: UniformValues<typeof dab.uniforms> } | undefined {
+): DabPlan | undefined {
   const radiusM = radiusCells * meanCellSizeM(grid);
   const radiiPerCell = grid.cellSizeM.map((side) => side / radiusM);
   const [[left, right], [top, bottom]] = [grid.width, grid.height].map((cells, axis) => [
@@ -83,14 +98,17 @@ export function planDab(
   // A moving brush spreads its time along the path, so the volume does not depend on the pointer's speed.
   const effort = ((strength / 100) * seconds) / (1 + Math.hypot(...path));
   const depthM = Math.min(effort * radiusM * (tool === 'rain' ? WATER_RATE : GROUND_RATE), MAX_DAB_M);
+  const opposite = tool === 'raise' ? 'lower' : tool === 'lower' ? 'raise' : tool;
+  const used = invert ? opposite : tool;
   return {
+    effort,
     rect: { x: left, y: top, width: right - left, height: bottom - top },
     p: {
       start: from.map(Math.floor),
       startOffset: from.map((start) => start - Math.floor(start)),
       path,
       radiiPerCell,
-      tool: DAB_TOOLS[tool],
+      tool: isPaintTool(used) ? 0 : DAB_TOOLS[used],
       amount: tool === 'smooth' ? 1 - Math.exp(-effort * SMOOTH_RATE) : depthM * GROUND_UNITS_PER_M,
       reach: Math.max(1, Math.round(radiusCells / 6)),
       seaLevel,

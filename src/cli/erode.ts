@@ -1,59 +1,111 @@
 import { type Command, Option } from 'commander';
-import { checkValue, parseAssignments, rangeOf } from '../core/parameters.ts';
+import { AGES_PASSES } from '../ages/ages.ts';
+import { AGES_PARAMETERS } from '../ages/parameters.ts';
+import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { MAP_PARAMETERS } from '../core/map-parameters.ts';
+import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
 import { writePicturePng } from '../formats/png-write.ts';
-import { ledgerWarnings } from '../map/ledger.ts';
+import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
+import type { TerrainParameters } from '../map/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import { Terrain } from '../map/terrain.ts';
-import { STORM_PARAMETERS, type StormParameters } from '../storm/parameters.ts';
+import { STORM_PARAMETERS } from '../storm/parameters.ts';
 import { withBackend } from './backend.ts';
-import { addInputOptions, type InputOptions, readInput } from './input.ts';
-import { addCommonOptions, type CommonOptions, chooseFrom, collect, parseCount } from './options.ts';
+import { readInput } from './input.ts';
+import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
+import { chooseFrom, parseCount } from './options.ts';
 import { OutputFolder } from './output.ts';
-import { figure, print, progress, toJson, warn } from './report.ts';
+import { figure, print, progress, warn } from './report.ts';
 
 const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
 
-interface ErodeOptions extends CommonOptions, InputOptions {
-  readonly out: string;
-  readonly model: 'storm';
-  readonly steps: number;
-  readonly edges?: StormParameters['edges'];
-  readonly set?: string[];
-  readonly layers?: string;
+const MODELS = {
+  storm: { title: 'Storm', steps: 1000, own: STORM_PARAMETERS },
+  ages: { title: 'Ages', steps: 50, own: { ...AGES_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear } },
+} as const;
+
+interface ErodeOptions extends MapJobOptions {
+  readonly model: keyof typeof MODELS;
+  readonly steps?: number;
+  readonly fillRivers?: boolean;
+}
+
+interface Run {
+  readonly values: Record<'height' | 'water' | 'sediment', Float32Array>;
+  readonly computeSeconds: number;
+  readonly adapter: string;
+  readonly peakGpuBytes: number;
+  readonly simulatedSeconds?: number;
+  readonly simulatedYears?: number;
+  readonly parameters: TerrainParameters;
+  readonly ledger: Ledger;
+}
+
+async function simulate(
+  backend: Backend,
+  map: Heightmap,
+  changes: Partial<TerrainParameters>,
+  { model, steps, fillRivers }: ErodeOptions & { steps: number },
+): Promise<Run> {
+  const terrain = await Terrain.create(backend, map, { parameters: changes, sliceMs: 100 });
+  if (model === 'ages') for (const pass of AGES_PASSES) await backend.prepare(pass);
+  const start = performance.now();
+  const job = { onProgress: progress(MODELS[model].title) };
+  if (fillRivers) await terrain.fillRivers();
+  await (model === 'ages' ? terrain.runAges(steps, job) : terrain.runStorm(steps, job));
+  return {
+    ledger: await terrain.ledger(),
+    values: await terrain.read('height', 'water', 'sediment'),
+    computeSeconds: (performance.now() - start) / 1000,
+    adapter: backend.adapter,
+    peakGpuBytes: backend.peakGpuBytes,
+    ...(model === 'ages'
+      ? { simulatedYears: terrain.agesYears }
+      : { simulatedSeconds: steps * terrain.stormStepSeconds }),
+    parameters: terrain.parameters,
+  };
+}
+
+function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledger): string[][] {
+  const volume = (m3: number): string => `${figure(m3)} m³`;
+  const flows =
+    model === 'ages'
+      ? { Uplifted: ground.uplifted, 'Cut by rivers': ground.incised, 'Laid down': ground.deposited }
+      : {
+          Rain: water.rain,
+          Evaporated: water.evaporated,
+          'Water that left': water.left + water.toSea,
+          'Water standing': water.standing,
+          'Ground suspended': ground.suspended,
+        };
+  return [
+    ...Object.entries({ ...flows, 'Ground that left': ground.left }).map(([label, m3]) => [label, volume(m3)]),
+    ['Drift', `water ${volume(drift.water)}, ground ${volume(drift.ground)}`],
+  ];
 }
 
 async function erode(input: string, options: ErodeOptions): Promise<void> {
-  const { steps, edges, seaLevel } = options;
-  if (seaLevel !== undefined) checkValue('--sea-level', STORM_PARAMETERS.seaLevelM, seaLevel);
-  const sea = seaLevel === undefined ? {} : { sea: true, seaLevelM: seaLevel };
-  const storm = { edges, ...sea, ...parseAssignments(STORM_PARAMETERS, options.set ?? []) };
+  const { model, steps = MODELS[model].steps } = options;
+  if (options.fillRivers && model !== 'storm') {
+    throw new InputError('--fill-rivers is for Storm, since Ages dries the map. Leave it out, or use --model storm.');
+  }
+  const table = { ...MAP_PARAMETERS, ...MODELS[model].own };
+  const changes = parameterChanges(table, options);
   const layers = chooseFrom('layer', LAYERS, options.layers?.split(','));
   const map = await readInput(input, options);
+  const { grid } = map;
   const folder = new OutputFolder(options.out);
 
-  const { values, ...run } = await withBackend(options.backend, async (backend) => {
-    const terrain = await Terrain.create(backend, map, { storm, sliceMs: 100 });
-    const start = performance.now();
-    await terrain.runStorm(steps, { onProgress: progress('Storm') });
-    const ledger = await terrain.ledger();
-    const values = await terrain.read('height', 'water', 'sediment');
-    return {
-      adapter: backend.adapter,
-      compute: (performance.now() - start) / 1000,
-      peakGpuBytes: backend.peakGpuBytes,
-      simulatedSeconds: steps * terrain.stormStepSeconds,
-      parameters: terrain.stormParameters,
-      ledger,
-      values,
-    };
-  });
-  const { compute, ledger, parameters, ...facts } = run;
-  warn(ledgerWarnings(ledger));
-
+  const { values, computeSeconds, parameters, ...facts } = await withBackend(options.backend, (backend) =>
+    simulate(backend, map, changes, { ...options, steps }),
+  );
+  const warnings = ledgerWarnings(facts.ledger);
+  warn(warnings);
   const names = layers.map((layer) => (layer === 'map' ? 'map.png' : `${layer}.tif`));
   for (const [index, layer] of layers.entries()) {
-    const { grid } = map;
     const seaLevelM = parameters.sea ? parameters.seaLevelM : undefined;
     const bytes =
       layer === 'map'
@@ -61,53 +113,45 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
         : writeGeoTiff(grid, values[layer]);
     await folder.add(names[index], await bytes);
   }
-  const report = {
-    model: options.model,
+  const report = await finishJob(folder, names, computeSeconds, {
+    model,
     steps,
     ...facts,
-    seconds: { compute, total: performance.now() / 1000 },
-    files: [...names, 'report.json'].map((name) => folder.pathOf(name)),
-    parameters,
-    ledger,
-    warnings: [...map.warnings, ...ledgerWarnings(ledger)],
-  };
-  await folder.add('report.json', toJson(report));
-  folder.commit();
+    parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
+    warnings: [...map.warnings, ...warnings],
+  });
 
-  const { water, ground, drift } = ledger;
-  const volume = (m3: number): string => `${figure(m3)} m³`;
+  const { simulatedSeconds = 0, simulatedYears } = facts;
+  const span =
+    simulatedYears === undefined ? `${figure(simulatedSeconds)} s of weather` : `${figure(simulatedYears)} years`;
   print(options.json, report, [
-    [
-      'Storm',
-      `${steps} steps (${figure(facts.simulatedSeconds)} s of weather) in ${figure(compute, 3)} s on ${facts.adapter}`,
-    ],
-    ['Rain', volume(water.rain)],
-    ['Evaporated', volume(water.evaporated)],
-    ['Water that left', volume(water.left + water.toSea)],
-    ['Water standing', volume(water.standing)],
-    ['Ground that left', volume(ground.left)],
-    ['Ground suspended', volume(ground.suspended)],
-    ['Drift', `water ${volume(drift.water)}, ground ${volume(drift.ground)}`],
+    [MODELS[model].title, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...ledgerRows(model, facts.ledger),
     ['Files', report.files.join(', ')],
   ]);
 }
 
 export function addErode(program: Command): void {
-  const parameters = Object.entries(STORM_PARAMETERS).map(
-    ([name, row]) => `  ${name}: ${rangeOf(row)}\n      ${row.help}`,
-  );
   const command = program
     .command('erode <input>')
-    .description('rain on a heightmap, and write what becomes of it')
-    .requiredOption('--out <dir>', 'the folder to write to')
-    .addOption(new Option('--model <name>', 'the erosion model').choices(['storm']).default('storm'))
-    .option('--steps <n>', 'how many steps to run', parseCount, 1000)
+    .description('erode a heightmap, and write what becomes of it')
     .addOption(
-      new Option('--edges <kind>', 'whether water can leave (default: open)').choices(STORM_PARAMETERS.edges.choices),
+      new Option('--model <name>', 'a storm, or geological time').choices(Object.keys(MODELS)).default('storm'),
     )
-    .option('--set <name=value>', 'set a parameter; may be repeated', collect)
-    .option('--layers <a,b>', `write only these, of ${LAYERS.join(', ')}`)
-    .addHelpText('after', `\nParameters:\n${parameters.join('\n')}`)
-    .addHelpText('after', '\nExample:\n  thalweg erode valley.tif --out eroded --steps 2000 --set rainMmPerHour=200');
-  addCommonOptions(addInputOptions(command)).action(erode);
+    .option(
+      '--steps <n>',
+      `how many steps to run (default: ${MODELS.storm.steps} of Storm, ${MODELS.ages.steps} of Ages)`,
+      parseCount,
+    )
+    .option('--fill-rivers', 'start Storm with running rivers and full lakes');
+  addJobOptions(command, LAYERS).addHelpText('after', parameterHelp(MAP_PARAMETERS, 'Parameters of both models'));
+  for (const { title, own } of Object.values(MODELS))
+    command.addHelpText('after', parameterHelp(own, `Parameters of ${title}`));
+  const examples = [
+    'valley.tif --out eroded --steps 2000 --set rainMmPerHour=200',
+    'hill.png --out range --model ages',
+  ];
+  command
+    .addHelpText('after', `\nExamples:\n${examples.map((line) => `  thalweg erode ${line}`).join('\n')}`)
+    .action(erode);
 }

@@ -1,4 +1,4 @@
-import type { FieldType } from './field.ts';
+import type { Field, FieldType } from './field.ts';
 import { MAX_HEIGHT_M } from './heightmap.ts';
 
 /**
@@ -20,6 +20,12 @@ export const CELLS: FieldType<'rgba32uint'> = {
     { word: 3, shift: 24, bits: 8, signed: false },
   ],
 };
+
+/** What every erosion model works on. */
+export interface MapFields {
+  readonly cells: Field<'rgba32uint'>;
+  readonly paint: Field<'rgba32float'>;
+}
 
 export const GROUND_UNITS_PER_M = 2 ** 16;
 export const WATER_UNITS_PER_M = 2 ** 20;

@@ -1,3 +1,5 @@
+import type { Size } from './grid.ts';
+
 export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint' | 'rgba32float';
 
 /** One number packed into a texel. */
@@ -12,10 +14,11 @@ export interface Lane {
 export interface FieldType<F extends FieldFormat = FieldFormat> {
   readonly format: F;
   readonly lanes?: readonly Lane[];
+  /** Set when it has far fewer texels than the map has cells: its size on a map. */
+  readonly coarse?: (map: Size) => Size;
 }
 
 export const FLOATS: FieldType<'r32float'> = { format: 'r32float' };
-export const FLOAT4S: FieldType<'rgba32float'> = { format: 'rgba32float' };
 export const UINTS: FieldType<'r32uint'> = { format: 'r32uint' };
 
 export type FieldData<F extends FieldFormat = FieldFormat> = F extends `${string}float` ? Float32Array : Uint32Array;

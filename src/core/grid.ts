@@ -35,6 +35,9 @@ export interface Grid extends Size {
   readonly georeference?: Georeference;
 }
 
+/** A place on the map in cells: (0, 0) is the centre of the north-west cell. */
+export type Point = readonly [x: number, y: number];
+
 export interface Rect extends Size {
   readonly x: number;
   readonly y: number;

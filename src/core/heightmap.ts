@@ -1,3 +1,4 @@
+import { InputError } from './errors.ts';
 import type { Grid } from './grid.ts';
 
 /** Heights stay within ± this, so that the drop between any two water surfaces fits the fixed-point ground. */
@@ -15,6 +16,20 @@ export interface HeightStatistics {
   readonly max: number;
   readonly mean: number;
   readonly voids: number;
+}
+
+export function checkValues(grid: Grid, name: string, values: Float32Array, min: number, max: number): void {
+  const { width, height } = grid;
+  if (values.length !== width * height) {
+    throw new InputError(`A map of ${width}×${height} cells needs ${width * height} ${name}s, not ${values.length}.`);
+  }
+  for (let i = 0; i < values.length; i++) {
+    if (!(values[i] < min || values[i] > max)) continue;
+    throw new InputError(
+      `The ${name} ${values[i]} m at column ${i % width}, row ${Math.floor(i / width)} is out of range: ` +
+        `it must be from ${min} to ${max} m. Check the map’s height range and its nodata value.`,
+    );
+  }
 }
 
 export function heightStatistics(heights: Float32Array): HeightStatistics {

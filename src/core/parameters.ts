@@ -8,13 +8,25 @@ interface Described {
   readonly help: string;
 }
 
+/** What a default may follow. */
+export interface MapScale {
+  readonly cellSizeM: number;
+  /** The side of a square with the map's area. */
+  readonly extentM: number;
+  /** From the lowest land to the highest. */
+  readonly reliefM: number;
+}
+
+/** For tables whose defaults follow no map. */
+const ANY_SCALE: MapScale = { cellSizeM: 30, extentM: 30_000, reliefM: 2000 };
+
 export interface NumberParameter extends Described {
   /** Empty for a pure number. */
   readonly unit: string;
   readonly min: number;
   readonly max: number;
-  /** A value, or a rule that gives one from the side of a cell. */
-  readonly default: number | ((cellSizeM: number) => number);
+  /** A value, or a rule that gives one from the map. */
+  readonly default: number | ((scale: MapScale) => number);
   readonly integer?: boolean;
   /** The range spans powers of ten, so a slider should give the small values room. */
   readonly wide?: boolean;
@@ -44,14 +56,15 @@ export type Values<T extends ParameterTable> = {
 
 type Value = number | boolean | string;
 
-export function defaultOf(parameter: Parameter, cellSizeM: number): Value {
+export function defaultOf(parameter: Parameter, scale: MapScale): Value {
   if (!('min' in parameter) || typeof parameter.default === 'number') return parameter.default as Value;
   // Two digits keep a scaled default readable.
-  return clamp(Number(parameter.default(cellSizeM).toPrecision(2)), parameter.min, parameter.max);
+  return clamp(Number(parameter.default(scale).toPrecision(2)), parameter.min, parameter.max);
 }
 
-export function defaults<T extends ParameterTable>(table: T, cellSizeM: number): Values<T> {
-  const entries = Object.entries(table).map(([name, parameter]) => [name, defaultOf(parameter, cellSizeM)]);
+export function defaults<T extends ParameterTable>(table: T, known: Partial<MapScale> = {}): Values<T> {
+  const scale = { ...ANY_SCALE, ...known };
+  const entries = Object.entries(table).map(([name, parameter]) => [name, defaultOf(parameter, scale)]);
   return Object.fromEntries(entries) as Values<T>;
 }
 

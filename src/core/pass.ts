@@ -2,7 +2,7 @@ import { bytesPerTexel, type Field, type FieldData, type FieldType, type Tally, 
 import type { Rect } from './grid.ts';
 
 /**
- * - `read`: any texel may be read.
+ * - `read`: any texel may be read, in WGSL with `read_name(at)`.
  * - `write`: each cell writes its own texel.
  * - `update`: each cell reads and writes its own texel only, in place. One-word formats only.
  * - `replace`: any texel may be read from `name`, and each cell writes its own to `nameNext`, in WGSL with
@@ -37,6 +37,8 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
   readonly rowsPerThread?: number;
   /** Set for a kernel that runs over a list with `item(index)`: about how many cells' work an item is. */
   readonly itemCost?: number;
+  /** Binds every input as a sampled texture, where the backend would choose. */
+  readonly sampled?: boolean;
   /** The word arrays that it binds. Each gives it `load_name`, `store_name`, `add_name`, `min_name` and so on. */
   readonly words?: readonly string[];
 }
@@ -54,6 +56,12 @@ export interface Steering<B extends Bindings = Bindings, U extends Uniforms = Un
   /** Runs over the grid, or over so many items, with more uniforms. */
   run(kernel: Kernel, uniforms?: Call['p'], items?: number): Promise<void>;
   read<K extends keyof B & string>(field: K): Promise<FieldData<B[K][1]['format']>>;
+}
+
+/** The GPU side of a whole-grid algorithm. */
+export interface Whole<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
+  readonly kernels: readonly Kernel[];
+  steer(gpu: Steering<B, U>): Promise<void>;
 }
 
 type Arrays<B extends Bindings> = { readonly [K in keyof B]: FieldData<B[K][1]['format']> } & {
@@ -79,7 +87,7 @@ export interface Pass<B extends Bindings = Bindings, U extends Uniforms = Unifor
    * Set for a whole-grid algorithm. On the GPU it is several kernels, run by `steer`. Its twin is the classic serial
    * algorithm, which makes that an independent check.
    */
-  readonly whole?: { readonly kernels: readonly Kernel[]; steer(gpu: Steering<B, U>): Promise<void> };
+  readonly whole?: NoInfer<Whole<B, U>>;
 }
 
 export function definePass<const B extends Bindings, const U extends Uniforms, const C extends string = never>(
@@ -118,7 +126,8 @@ export function call<B extends Bindings, U extends Uniforms, C extends string>(
 
 /** Each texel that a dispatch reads or writes, counted once for each. */
 export function bytesMovedPerCell(pass: Kernel): number {
-  return Object.values(pass.fields).reduce(
+  const fields = Object.values(pass.fields).filter(([, type]) => !type.coarse);
+  return fields.reduce(
     (sum, [access, type]) => sum + bytesPerTexel(type.format) * (access === 'read' || access === 'write' ? 1 : 2),
     0,
   );

@@ -1,6 +1,6 @@
 import type { Backend } from './backend.ts';
 import type { Words } from './field.ts';
-import { type Call, LIST_WIDTH, type Pass } from './pass.ts';
+import { type Call, LIST_WIDTH, type Whole } from './pass.ts';
 
 export interface JobOptions {
   /** Cancels the job at the next point where the map is whole. The job then rejects with the signal's reason. */
@@ -67,7 +67,7 @@ export class Scheduler {
     await this.backend.finish();
   }
 
-  private async steer(call: Call, whole: NonNullable<Pass['whole']>, signal?: AbortSignal): Promise<void> {
+  private async steer(call: Call, whole: Whole, signal?: AbortSignal): Promise<void> {
     const { backend } = this;
     const words: Record<string, Words> = {};
     try {

@@ -11,7 +11,8 @@ export class Scope {
     private readonly size: Size,
   ) {}
 
-  async field<F extends FieldFormat>(type: FieldType<F>, { width, height } = this.size): Promise<Field<F>> {
+  async field<F extends FieldFormat>(type: FieldType<F>): Promise<Field<F>> {
+    const { width, height } = type.coarse?.(this.size) ?? this.size;
     return this.own(await this.backend.createField(type, width, height));
   }
 

@@ -7,14 +7,14 @@ export const DISCHARGE_COUNTERS = ['closedLakes'] as const;
 
 const kernel = {
   name: 'drainage/discharge',
-  fields: { routes: ['read', UINTS], runoff: ['read', FLOATS], discharge: ['write', FLOATS] },
+  fields: { routes: ['read', UINTS], discharge: ['update', FLOATS] },
   uniforms: { wrap: 'u32' },
   counters: DISCHARGE_COUNTERS,
 } as const;
 
 /**
- * Sums runoff downstream, in m³/s. Evaporation makes a lake cell's runoff negative, and the whole lake drains through
- * its exit, so the sum there is the lake's balance. If that is negative the lake is closed, and passes nothing on.
+ * Sums runoff downstream in place, in m³/s. Evaporation makes a lake cell's runoff negative, and the whole lake drains
+ * through its exit, so the sum there is the lake's balance. If that is negative the lake is closed, and passes nothing on.
  */
 export const discharge = definePass({
   ...kernel,
@@ -22,13 +22,13 @@ export const discharge = definePass({
   tolerance: 0,
   whole: downstream(kernel, ['totals']),
   twin(context) {
-    const { routes, runoff, discharge, count } = context;
+    const { routes, discharge, count } = context;
     sweepDownstream(context, (index, route, lattice) => {
-      discharge[index] = 0;
+      let sum = 0;
       lattice.eachDonor(index, route, (donor) => {
-        discharge[index] += routes[donor] & EXIT ? Math.max(discharge[donor], 0) : discharge[donor];
+        sum = Math.fround(sum + (routes[donor] & EXIT ? Math.max(discharge[donor], 0) : discharge[donor]));
       });
-      discharge[index] += runoff[index];
+      discharge[index] += sum;
       if (route & EXIT && discharge[index] < 0) count.closedLakes(1);
     });
   },

@@ -1,13 +1,16 @@
 /**
  * How water crosses a flat. A plain search gives ruled lines, so only some diagonals count as a step, which rounds its
- * fronts, and ties go to the low places of a smooth noise, which draws streams together. All in integers.
+ * fronts, and ties go to the high places of a smooth noise, which draws streams together. All in integers.
  */
 import { hash } from '../core/hash.ts';
 
 export const TIE_BITS = 6;
+const TIE_MASK = 2 ** TIE_BITS - 1;
+/** A route has room for only the low bits of a distance. They tell near neighbours apart, which is all that is needed. */
+export const AGE_MASK = 2 ** 14 - 1;
 /** Of 256 blocks of 2×2 cells, how many may be crossed diagonally. */
 const DIAGONAL_SHARE = 80;
-export const FLAT_CONSTANTS = { TIE_BITS, DIAGONAL_SHARE } as const;
+export const FLAT_CONSTANTS = { TIE_BITS, TIE_MASK, AGE_MASK, DIAGONAL_SHARE } as const;
 
 /** For the block whose north-west cell is (x, y). */
 export function diagonalsOpen(x: number, y: number): boolean {
@@ -23,13 +26,9 @@ function lumps(x: number, y: number, shift: number): number {
   return (along(top) * (side - south) + along(top + 1) * south) >> (2 * shift);
 }
 
-/** A word that is larger for a cell nearer to where its flat drains, and is never 0. */
-export function nearnessOf(x: number, y: number, distance: number): number {
+/** From 0 to `TIE_MASK`. Of two cells that are equally near to where their flat drains, water takes the higher. */
+export function tieBreak(x: number, y: number): number {
   // On a lattice turned from the grid's, with lumps about 13 and 51 cells across.
   const [u, v] = [4 * x + 3 * y, 4 * y - 3 * x];
-  return ~((distance << TIE_BITS) | ((lumps(u, v, 6) + 3 * lumps(u, v, 8)) >> 4)) >>> 0;
-}
-
-export function distanceOf(nearness: number): number {
-  return nearness === 0 ? 0 : ~nearness >>> TIE_BITS;
+  return (lumps(u, v, 6) + 3 * lumps(u, v, 8)) >> 4;
 }

@@ -8,8 +8,8 @@ import type { Kernel, Steering } from '../core/pass.ts';
 export const FRONTIER_UNIFORMS = { turn: 'u32', threads: 'u32' } as const;
 /** The turn of the seeding kernel, so that its pushes are the generation of turn 0. */
 export const SEEDING = { turn: 2, threads: 0 } as const;
-/** Three generations' starts and lengths, and two words that are the caller's own. */
-export const STATE_WORDS = 8;
+/** Three words for each of three generations, and one that is the caller's own. */
+export const STATE_WORDS = 10;
 const MIN_THREADS = 1024;
 const MAX_TURNS_A_BATCH = 256;
 
@@ -17,7 +17,7 @@ const MAX_TURNS_A_BATCH = 256;
 export async function exhaust(gpu: Pick<Steering, 'run'>, kernel: Kernel, state: Words): Promise<Uint32Array> {
   for (let turn = 0, batch = 2, threads = Infinity; ; ) {
     const words = await state.read(STATE_WORDS);
-    const waiting = words[2 * turn + 1];
+    const waiting = words[3 * turn + 1];
     if (waiting === 0) return words;
     // A generation that has outgrown its threads waits, so it is looked at again sooner.
     batch = waiting > threads ? 2 : Math.min(2 * batch, MAX_TURNS_A_BATCH);

@@ -7,7 +7,7 @@ import { Lattice, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';
 const fields = { routes: ['read', UINTS], basins: ['write', UINTS] } as const;
 const uniforms = { wrap: 'u32', /** A cell that ends a basin of its own, or −1. */ mouth: 'i32' } as const;
 
-const [start, end] = ['START', 'END'].map(
+const [start, end] = ['LINK', 'STORE'].map(
   (define): Kernel => ({
     name: `drainage/label ${define.toLowerCase()}`,
     shader: 'drainage/label',

@@ -1,7 +1,7 @@
 /** The CPU twin of `route`: Priority-Flood, then the same rules for receivers. */
 import { hash } from '../core/hash.ts';
 import type { TwinContext } from '../core/pass.ts';
-import { diagonalsOpen, distanceOf, nearnessOf } from './flats.ts';
+import { AGE_MASK, diagonalsOpen, TIE_BITS, tieBreak } from './flats.ts';
 import { priorityFlood } from './priority-flood.ts';
 import type { RouteFields, RouteUniforms } from './route.ts';
 import {
@@ -14,7 +14,6 @@ import {
   Lattice,
   NO_GROUND,
   OUTLET,
-  POOL,
   SEA,
   STEP_X,
   STEP_Y,
@@ -33,8 +32,7 @@ export function lowestCell(surface: Float32Array): number {
 function flagOutlets({ surface, routes, p, width, height }: Context, lattice: Lattice): void {
   for (let index = 0; index < routes.length; index++) {
     const [x, y] = [index % width, Math.floor(index / width)];
-    const kind = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
-    const flags = (routes[index] & POOL) | kind;
+    const flags = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
     let outlet = flags !== 0 || (p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1));
     for (let k = 0; k < 8 && !outlet; k++) {
       const other = lattice.neighbour(index, k);
@@ -65,9 +63,15 @@ function descend({ surface, filled, rows, routes, p, width }: Context, lattice: 
   }
 }
 
+/** Dry ground does not step diagonally between two cells of a lake, whose water may take the other diagonal. */
+function fordsLake(routes: Uint32Array, lattice: Lattice, index: number, k: number): boolean {
+  const wet = (side: number): boolean => (routes[lattice.neighbour(index, side & 7)] & SUBMERGED) !== 0;
+  return (k & 1) === 1 && !(routes[index] & SUBMERGED) && !wet(k) && wet(k - 1) && wet(k + 1);
+}
+
 /** Searches the flats breadth first. A lake is entered once, at the earliest of the cells that are reached first. */
 function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint32Array {
-  const nearness = new Uint32Array(routes.length);
+  const distances = new Uint32Array(routes.length);
   const entered = new Uint8Array(routes.length);
   const kindOf = (index: number): number => (index < 0 ? 0 : routes[index] & (FLAT | SUBMERGED));
   let generation = routes
@@ -77,14 +81,15 @@ function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint
     const next: number[] = [];
     const knocks: number[] = [];
     const reach = (index: number): void => {
-      nearness[index] = nearnessOf(index % width, Math.floor(index / width), distance);
+      distances[index] = distance;
       next.push(index);
     };
     for (const index of generation) {
       const kind = kindOf(index);
       for (let k = 0; k < 8; k++) {
         const other = lattice.neighbour(index, k);
-        if (!kindOf(other) || nearness[other] || filled[other] !== filled[index]) continue;
+        if (!kindOf(other) || distances[other] || filled[other] !== filled[index]) continue;
+        if (fordsLake(routes, lattice, index, k)) continue;
         const wayRound =
           k & 1 &&
           kindOf(other) === kind &&
@@ -109,19 +114,26 @@ function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint
         }
       }
     }
-    if (next.length === 0) return nearness;
+    if (next.length === 0) return distances;
     generation = next;
   }
 }
 
-function acrossFlat({ filled, routes }: Context, lattice: Lattice, nearness: Uint32Array, index: number): number {
+function acrossFlat(
+  { filled, routes, width }: Context,
+  lattice: Lattice,
+  distances: Uint32Array,
+  index: number,
+): number {
   let best = { k: 0, rank: 0, cell: 0, wet: false };
   for (let k = 0; k < 8; k++) {
     const cell = lattice.neighbour(index, k);
-    if (cell < 0 || filled[cell] !== filled[index] || distanceOf(nearness[cell]) >= distanceOf(nearness[index]))
-      continue;
+    if (cell < 0 || filled[cell] !== filled[index] || distances[cell] >= distances[index]) continue;
+    const age = (distances[index] - distances[cell]) & AGE_MASK;
+    if (age === 0 || fordsLake(routes, lattice, index, k) || (distances[cell] === 0 && distances[index] > 1)) continue;
     const wet = (routes[index] & routes[cell] & SUBMERGED) !== 0;
-    const rank = (nearness[cell] || 2 ** 32 - 1) + (wet ? 2 ** 32 : 0);
+    const tie = distances[cell] === 0 ? 0 : tieBreak(cell % width, Math.floor(cell / width));
+    const rank = (wet ? 2 ** 24 : 0) + (age << TIE_BITS) + tie;
     if (rank > best.rank || (rank === best.rank && cell < best.cell)) best = { k, rank, cell, wet };
   }
   return ((best.k + 1) << DIRECTION_SHIFT) | (routes[index] & SUBMERGED && !best.wet ? EXIT : 0);
@@ -133,9 +145,9 @@ export function routeSerially(context: Context): void {
   flagOutlets(context, lattice);
   priorityFlood(lattice, surface, routes, filled);
   descend(context, lattice);
-  const nearness = searchFlats(context, lattice);
+  const distances = searchFlats(context, lattice);
   for (let index = 0; index < routes.length; index++) {
-    if (routes[index] & FLAT) routes[index] |= acrossFlat(context, lattice, nearness, index);
+    if (routes[index] & FLAT) routes[index] |= acrossFlat(context, lattice, distances, index);
     const k = directionOf(routes[index]);
     if (k >= 0) routes[lattice.neighbour(index, k)] |= 1 << (DONOR_SHIFT + (k ^ 4));
   }

@@ -1,27 +1,28 @@
 /**
  * Fills depressions and gives every cell a receiver.
  *
- * Filling: each cell is labelled with the pit that it descends to. Borůvka rounds then join these basins, each group
- * taking its lowest pass, until all reach an outlet. A basin's level is the highest pass that its group ever took. Only
- * comparisons are used, so the levels are exactly Priority-Flood's.
+ * Filling: each cell is labelled with the pit that it descends to, and the saddles between these basins are listed.
+ * Borůvka rounds then join the basins, each group taking its lowest pass, until all reach an outlet. A basin's level is
+ * the highest pass that its group ever took. Only comparisons are used, so the levels are exactly Priority-Flood's.
  *
  * Routing: steepest descent on the filled surface. Flats and lakes are searched breadth first from where they drain,
  * and a lake is entered at one cell only, so it has one outlet. Every step falls in the strict order of (level, distance,
  * tie-break), so there are no cycles, and without jitter no two diagonals cross.
  */
-import { FLOAT4S, FLOATS, UINTS } from '../core/field.ts';
+import { FLOATS, UINTS, type Words } from '../core/field.ts';
+import { clamp } from '../core/math.ts';
 import { type Bindings, definePass, type Kernel, type Steering, type Uniforms } from '../core/pass.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
 import { exhaust, FRONTIER_UNIFORMS, SEEDING, STATE_WORDS } from './frontier.ts';
-import { LABEL, LINKS, resolve, resolveLabels } from './resolve.ts';
+import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';
 import { lowestCell, routeSerially } from './route-serial.ts';
-import { ROUTE_CONSTANTS } from './routes.ts';
+import { ROUTE_CONSTANTS, ROWS } from './routes.ts';
 
 const fields = {
   surface: ['read', FLOATS],
-  rows: ['read', FLOAT4S],
+  rows: ['read', ROWS],
   filled: ['write', FLOATS],
-  routes: ['update', UINTS],
+  routes: ['write', UINTS],
 } as const;
 
 const uniforms = {
@@ -37,106 +38,118 @@ const uniforms = {
 export type RouteFields = typeof fields;
 export type RouteUniforms = typeof uniforms;
 
-/** A word of the boundary masks covers this many rows of a column. */
+/** A word of the mask of saddles covers this many rows of a column. */
 const MASK_ROWS = 32;
-/** A basin's words: its group, its level, and its group's lowest pass and the group beyond that. */
 const BASIN_WORDS = 4;
+const NO_PASS = 2 ** 32 - 1;
+/** Until the search reaches it, a submerged cell's route holds its lake above the flags. */
+const LAKE_SHIFT = 7;
 
 function kernel(name: string, bound: Bindings, words: string[], more: Partial<Kernel> = {}): Kernel {
   const all: Uniforms = { ...uniforms, ...more.uniforms };
-  const constants = { ...ROUTE_CONSTANTS, ...FLAT_CONSTANTS, LABEL, LINKS, MASK_ROWS, BASIN_WORDS, ...more.constants };
+  const constants = {
+    ...ROUTE_CONSTANTS,
+    ...FLAT_CONSTANTS,
+    LABEL,
+    OWN,
+    LINKS,
+    MASK_ROWS,
+    BASIN_WORDS,
+    LAKE_SHIFT,
+    ...more.constants,
+  };
   return { name: `drainage/${name}`, fields: bound, words, ...more, constants, uniforms: all };
 }
 
 const { surface, rows } = fields;
 const filled = ['read', FLOATS] as const;
-const routes = ['read', UINTS] as const;
 const columns = { rowsPerThread: 16 };
-const onMasks = { itemCost: MASK_ROWS, uniforms: { round: 'u32' } } as const;
-const onBasins = (define: string): Partial<Kernel> => ({
-  shader: 'drainage/groups',
-  defines: define === 'SEPARATE' || define === 'GATHER' ? [define, 'CLEAR'] : [define],
-  itemCost: 1,
-  uniforms: { count: 'u32' },
-});
+const onMasks = { itemCost: MASK_ROWS };
+const onList = { itemCost: 1, uniforms: { count: 'u32' } } as const;
+const PASS_LIST = ['nearSides', 'farSides', 'passes'];
+
+function onBasins(...defines: string[]): Kernel {
+  return kernel(defines[0].toLowerCase(), {}, ['basins', 'lakes'], { ...onList, shader: 'drainage/groups', defines });
+}
 
 const kernels = {
-  descend: kernel('descend', { surface, routes: fields.routes }, ['labels', 'state'], {
-    ...columns,
-    uniforms: { sink: 'i32' },
+  descend: kernel('descend', { surface }, ['labels', 'saddles', 'state'], { ...onMasks, uniforms: { sink: 'i32' } }),
+  listPasses: kernel('list-passes', { surface }, ['labels', 'saddles', 'state', 'passes'], onMasks),
+  surveyPasses: kernel('survey-passes', { surface }, ['labels', ...PASS_LIST], onList),
+  separate: onBasins('SEPARATE', 'CLEAR'),
+  lowestPass: kernel('lowest-pass', {}, ['basins', ...PASS_LIST], onList),
+  choosePass: kernel('choose-pass', {}, ['basins', ...PASS_LIST], {
+    ...onList,
+    shader: 'drainage/lowest-pass',
+    defines: ['CHOOSE'],
   }),
-  separate: kernel('separate', {}, ['basins'], onBasins('SEPARATE')),
-  lowestPass: kernel('lowest-pass', { surface }, ['labels', 'basins', 'masks', 'state'], onMasks),
-  choosePass: kernel('choose-pass', { surface }, ['labels', 'basins', 'masks'], onMasks),
-  raise: kernel('raise', {}, ['basins'], onBasins('RAISE')),
-  hook: kernel('hook', {}, ['basins'], onBasins('HOOK')),
-  gather: kernel('gather', {}, ['basins'], onBasins('GATHER')),
-  flood: kernel(
-    'flood',
-    { surface, filled: fields.filled, routes: fields.routes },
-    ['labels', 'basins', 'masks'],
-    onMasks,
-  ),
-  joinLakes: kernel('join-lakes', { routes }, ['labels', 'basins', 'masks', 'state'], onMasks),
-  findFlats: kernel('find-flats', { filled, routes: fields.routes }, ['labels', 'basins', 'queue', 'state'], {
+  raise: onBasins('RAISE'),
+  hook: onBasins('HOOK'),
+  gather: onBasins('GATHER', 'CLEAR'),
+  flood: kernel('flood', { surface, filled: fields.filled }, ['labels', 'basins']),
+  direct: kernel('direct', { filled, surface, rows }, ['labels', 'lakes', 'queue', 'state'], {
     ...columns,
     uniforms: FRONTIER_UNIFORMS,
   }),
-  crossFlats: kernel('cross-flats', { filled, routes }, ['nearness', 'basins', 'queue', 'state'], {
+  crossFlats: kernel('cross-flats', { filled }, ['labels', 'basins', 'queue', 'state'], {
     defines: ['VISIT'],
     constants: { ALONE_WIDTH: 8, ALONE_VISITS: 1024, VISITS_A_THREAD: 64 },
     itemCost: 2,
     uniforms: FRONTIER_UNIFORMS,
   }),
-  direct: kernel('direct', { filled, rows, routes }, ['nearness', 'queue'], columns),
-  link: kernel('link', { routes: fields.routes }, ['queue'], columns),
+  link: kernel('link', { routes: fields.routes }, ['labels'], columns),
 };
 
-async function steer(gpu: Steering<RouteFields, RouteUniforms>): Promise<void> {
-  const cells = gpu.width * gpu.height;
+type Gpu = Steering<RouteFields, RouteUniforms>;
+
+/** Labels the cells with their basins and lists the passes between those. Basin 0 is every outlet. */
+async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; list: Words[] }> {
   const maskWords = gpu.width * Math.ceil(gpu.height / MASK_ROWS);
-  const labels = await gpu.words('labels', cells);
+  await gpu.words('labels', gpu.width * gpu.height);
+  const list = [await gpu.words('saddles', maskWords)];
   const descend = async (sink: number): Promise<Uint32Array> => {
     const state = await gpu.words('state', STATE_WORDS);
-    await gpu.run(kernels.descend, { sink });
+    await gpu.run(kernels.descend, { sink }, maskWords);
     return resolveLabels(gpu, state);
   };
-  let [, pits, drains] = await descend(-1);
-  if (!drains) [, pits] = await descend(lowestCell(await gpu.read('surface')));
+  let found = await descend(-1);
+  if (!found[2]) found = await descend(lowestCell(await gpu.read('surface')));
+  const [, pits, , mostPasses] = found;
 
-  // Basin 0 is every outlet.
-  const count = pits + 1;
-  await gpu.words('basins', BASIN_WORDS * count);
-  await gpu.words('masks', 2 * maskWords);
-  const gather = async (): Promise<void> => {
-    for (let reach = 1; reach < count; reach *= LINKS) await gpu.run(kernels.gather, { count }, count);
-  };
-  /** Repeats a search of the masks, and the joining that follows it, until it finds nothing. */
-  const inRounds = async (search: Kernel, choose?: (round: number) => Promise<void>): Promise<void> => {
-    const state = await gpu.words('state', 1);
-    await gpu.run(kernels.separate, { count }, count);
-    for (let round = 1; ; round++) {
-      await gpu.run(search, { round }, maskWords);
-      if ((await state.read(1))[0] !== round) return;
-      await choose?.(round);
-      await gpu.run(kernels.hook, { count }, count);
-      await gather();
-    }
-  };
-  await inRounds(kernels.lowestPass, async (round) => {
-    await gpu.run(kernels.choosePass, { round }, maskWords);
-    await gpu.run(kernels.raise, { count }, count);
-  });
-  await gpu.run(kernels.flood, { round: 0 }, maskWords);
-  await inRounds(kernels.joinLakes);
+  const state = await gpu.words('state', 1);
+  list.push(await gpu.words('passes', clamp(mostPasses, 1, gpu.width * gpu.height)));
+  await gpu.run(kernels.listPasses, {}, maskWords);
+  const [passes] = await state.read(1);
+  for (const name of ['nearSides', 'farSides']) list.push(await gpu.words(name, Math.max(passes, 1)));
+  if (passes > 0) await gpu.run(kernels.surveyPasses, { count: passes }, passes);
+  return { basins: pits + 1, passes, list };
+}
 
-  await gpu.words('queue', cells);
+async function fill(gpu: Gpu): Promise<void> {
+  const { basins, passes, list } = await findBasins(gpu);
+  const groups = await gpu.words('basins', BASIN_WORDS * basins);
+  await gpu.words('lakes', basins);
+  const onEach = (step: Kernel, count: number): Promise<void> => gpu.run(step, { count }, count);
+  await onEach(kernels.separate, basins);
+  while (passes > 0) {
+    await onEach(kernels.lowestPass, passes);
+    const [, , outletsPass] = await groups.read(BASIN_WORDS);
+    if (outletsPass === NO_PASS) break;
+    await onEach(kernels.choosePass, passes);
+    await onEach(kernels.raise, basins);
+    await onEach(kernels.hook, basins);
+    for (let reach = 1; reach < basins; reach *= LINKS) await onEach(kernels.gather, basins);
+  }
+  for (const words of list) words.destroy();
+  await gpu.run(kernels.flood);
+}
+
+async function steer(gpu: Gpu): Promise<void> {
+  await fill(gpu);
+  await gpu.words('queue', gpu.width * gpu.height);
   const state = await gpu.words('state', STATE_WORDS);
-  await gpu.run(kernels.findFlats, SEEDING);
-  labels.destroy();
-  await gpu.words('nearness', cells);
+  await gpu.run(kernels.direct, SEEDING);
   await exhaust(gpu, kernels.crossFlats, state);
-  await gpu.run(kernels.direct);
   await gpu.run(kernels.link);
 }
 

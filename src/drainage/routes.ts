@@ -2,15 +2,16 @@
  * A cell's route, in one word: flags in the low bits, the direction of its receiver in bits 8 to 11 (0 for none, else
  * 1 + the neighbour's number), and in bits 16 to 23 a mark for each neighbour that is its donor.
  */
+import type { FieldType } from '../core/field.ts';
 import { type Grid, rowCellSizeM, type Size } from '../core/grid.ts';
 
-/** Water ends here: the sea, a void or a cell beside one, an open border, or a pool. */
+/** Water ends here: the sea, a void or a cell beside one, an open border, or the bottom of a closed lake. */
 export const OUTLET = 1;
 export const NO_GROUND = 2;
 export const SEA = 4;
-/** Part of a closed lake. It is the one flag that routing takes as input. */
+/** Under a closed lake. */
 export const POOL = 8;
-/** Below the level at which its depression spills. */
+/** Under a lake. */
 export const SUBMERGED = 16;
 /** No neighbour is lower on the filled surface. */
 export const FLAT = 32;
@@ -96,6 +97,9 @@ export class Lattice {
     return order;
   }
 }
+
+/** A column of `rowMetrics`. */
+export const ROWS: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: ({ height }) => ({ width: 1, height }) };
 
 /** For each row: 1 ÷ the distance to a neighbour east, south and diagonally, and the cell's area in m². */
 export function rowMetrics(grid: Grid): Float32Array {

@@ -22,7 +22,11 @@ export interface Program {
   readonly tile: readonly [width: number, height: number];
 }
 
-type Use = 'sampled' | 'write' | 'read_write';
+type Use = 'sampled' | 'read' | 'write' | 'read_write';
+
+const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
+/** WebGPU's default limit. */
+const MAX_STORAGE_TEXTURES = 4;
 
 function textureType(use: Use, format: FieldFormat): string {
   if (use !== 'sampled') return `texture_storage_2d<${format}, ${use}>`;
@@ -31,7 +35,7 @@ function textureType(use: Use, format: FieldFormat): string {
 
 function textureLayout(use: Use, format: FieldFormat): Partial<GPUBindGroupLayoutEntry> {
   if (use === 'sampled') return { texture: { sampleType: format.endsWith('float') ? 'unfilterable-float' : 'uint' } };
-  return { storageTexture: { format, access: use === 'write' ? 'write-only' : 'read-write' } };
+  return { storageTexture: { format, access: STORAGE_ACCESS[use] } };
 }
 
 export async function compileModule(device: GPUDevice, label: string, code: string): Promise<GPUShaderModule> {
@@ -70,12 +74,20 @@ export async function compileProgram(
     entries.push({ binding, visibility, ...textureLayout(use, format) });
     slots.push({ field, next });
   };
-  for (const [name, [access, { format }]] of Object.entries(pass.fields)) {
-    bind(name, false, access === 'write' ? 'write' : access === 'update' ? 'read_write' : 'sampled', format);
+  // Lavapipe reads a storage texture three times as fast as a sampled one, so inputs take the slots that outputs leave.
+  let spareSlots = MAX_STORAGE_TEXTURES - Object.values(pass.fields).filter(([access]) => access !== 'read').length;
+  for (const [name, [access, { format, coarse }]] of Object.entries(pass.fields)) {
+    const input = (): Use => (!coarse && !pass.sampled && spareSlots-- > 0 ? 'read' : 'sampled');
+    const use = access === 'write' ? 'write' : access === 'update' ? 'read_write' : input();
+    const texel = format.endsWith('float') ? 'vec4f' : 'vec4u';
+    bind(name, false, use, format);
+    if (use === 'write') continue;
+    lines.push(
+      `fn read_${name}(at: vec2i) -> ${texel} { return textureLoad(${name}, at${use === 'sampled' ? ', 0' : ''}); }`,
+    );
     if (access !== 'replace') continue;
     bind(name, true, 'write', format);
     // The copy starts at the call's corner, so a small call needs only a small copy.
-    const texel = format.endsWith('float') ? 'vec4f' : 'vec4u';
     lines.push(`fn replace_${name}(at: vec2i, texel: ${texel}) { textureStore(${name}Next, at - p.origin, texel); }`);
   }
   if (pass.counters) {

@@ -1,4 +1,10 @@
-const OPERATIONS = { add: 'atomicAdd', min: 'atomicMin', max: 'atomicMax', swap: 'atomicExchange' } as const;
+const OPERATIONS = {
+  add: 'atomicAdd',
+  min: 'atomicMin',
+  max: 'atomicMax',
+  or: 'atomicOr',
+  swap: 'atomicExchange',
+} as const;
 
 /** The WGSL that reaches a word array by index. Past `split` words, if that is not 0, it goes on in a second binding. */
 export function declareWords(name: string, binding: number, split: number): string {

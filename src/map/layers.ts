@@ -3,28 +3,14 @@ import type { Backend } from '../core/backend.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, MAX_SOIL, toGround, VOID, WATER_UNITS_PER_M } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import type { Field } from '../core/field.ts';
-import { bands, checkGrid, type Grid, wholeRect } from '../core/grid.ts';
-import { type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { bands, checkGrid, wholeRect } from '../core/grid.ts';
+import { checkValues, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 
 const STRIP_CELLS = 1 << 20;
 
 export const LAYERS = ['height', 'water', 'sediment', 'soil'] as const;
 export type Layer = (typeof LAYERS)[number];
-
-function checkValues(grid: Grid, name: string, values: Float32Array, min: number, max: number): void {
-  const { width, height } = grid;
-  if (values.length !== width * height) {
-    throw new InputError(`A map of ${width}×${height} cells needs ${width * height} ${name}s, not ${values.length}.`);
-  }
-  for (let i = 0; i < values.length; i++) {
-    if (!(values[i] < min || values[i] > max)) continue;
-    throw new InputError(
-      `The ${name} ${values[i]} m at column ${i % width}, row ${Math.floor(i / width)} is out of range: ` +
-        `it must be from ${min} to ${max} m. Check the map’s height range and its nodata value.`,
-    );
-  }
-}
 
 export function checkLayers({ grid, heights }: Heightmap, waterDepths?: Float32Array): void {
   checkGrid(grid);

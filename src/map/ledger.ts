@@ -1,3 +1,4 @@
+import type { AgesCounter } from '../ages/counters.ts';
 import type { DabCounter } from '../brushes/dab.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../core/cells.ts';
 import { cellAreaM2, type Grid } from '../core/grid.ts';
@@ -12,6 +13,9 @@ export interface Ledger {
     readonly rain: number;
     /** Poured by the Rain brush. */
     readonly brushed: number;
+    /** Added to fill the rivers and lakes. */
+    readonly flooded: number;
+    /** Ages dries all standing water, which counts here too. */
     readonly evaporated: number;
     /** Over open edges and into voids. */
     readonly left: number;
@@ -26,7 +30,12 @@ export interface Ledger {
     /** Added and taken by brushes. */
     readonly raised: number;
     readonly lowered: number;
-    /** Sediment carried over open edges and into voids. */
+    /** By Ages, less any subsidence. */
+    readonly uplifted: number;
+    /** Cut and laid down by the rivers of Ages. They move ground within the map, so they are no part of the balance. */
+    readonly incised: number;
+    readonly deposited: number;
+    /** Carried over open edges and into voids, and by Ages also out to sea. */
     readonly left: number;
     readonly suspended: number;
     readonly standing: number;
@@ -41,21 +50,30 @@ export interface Counts {
   readonly initial: Stock;
   readonly now: Stock;
   readonly storm: Record<StageCounter, bigint>;
+  readonly ages: Record<AgesCounter, bigint>;
   readonly brushes: Record<DabCounter, bigint>;
+  readonly flooded: bigint;
 }
 
-export function balance(grid: Grid, { initial, now, storm, brushes }: Counts): Ledger {
+export function balance(grid: Grid, { initial, now, storm, ages, brushes, flooded }: Counts): Ledger {
   const water = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
   const ground = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
   const solid = (stock: Stock): bigint => stock.groundAbove - stock.groundBelow;
-  const expectedWater = initial.water + storm.rain + brushes.poured - storm.evaporated - storm.waterLeft - storm.toSea;
-  const expectedGround = solid(initial) + initial.sediment + brushes.raised - brushes.lowered - storm.sedimentLeft;
+  const [evaporated, uplifted, left] = [
+    storm.evaporated + ages.dried,
+    ages.uplifted - ages.subsided,
+    storm.sedimentLeft + ages.left,
+  ];
+  const waterIn = storm.rain + brushes.poured + flooded;
+  const expectedWater = initial.water + waterIn - evaporated - storm.waterLeft - storm.toSea;
+  const expectedGround = solid(initial) + initial.sediment + brushes.raised - brushes.lowered + uplifted - left;
   return {
     water: {
       initial: water(initial.water),
       rain: water(storm.rain),
       brushed: water(brushes.poured),
-      evaporated: water(storm.evaporated),
+      flooded: water(flooded),
+      evaporated: water(evaporated),
       left: water(storm.waterLeft),
       toSea: water(storm.toSea),
       standing: water(now.water),
@@ -65,7 +83,10 @@ export function balance(grid: Grid, { initial, now, storm, brushes }: Counts): L
       initial: ground(solid(initial) + initial.sediment),
       raised: ground(brushes.raised),
       lowered: ground(brushes.lowered),
-      left: ground(storm.sedimentLeft),
+      uplifted: ground(uplifted),
+      incised: ground(ages.eroded),
+      deposited: ground(ages.deposited),
+      left: ground(left),
       suspended: ground(now.sediment),
       standing: ground(solid(now)),
     },

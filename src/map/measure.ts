@@ -1,5 +1,7 @@
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, VOID } from '../core/cells.ts';
-import { definePass, eachCell } from '../core/pass.ts';
+import type { Field } from '../core/field.ts';
+import { call, definePass, eachCell } from '../core/pass.ts';
+import type { Scheduler } from '../core/scheduler.ts';
 
 /** Counters are unsigned, so ground above and below zero is summed apart. */
 export const MEASURE_COUNTERS = ['water', 'sediment', 'groundAbove', 'groundBelow'] as const;
@@ -26,3 +28,16 @@ export const measure = definePass({
     });
   },
 });
+
+export async function takeStock(
+  scheduler: Scheduler,
+  cells: Field<'rgba32uint'>,
+): Promise<Record<MeasureCounter, bigint>> {
+  const tally = scheduler.backend.createTally(MEASURE_COUNTERS);
+  try {
+    await scheduler.run(call(measure, { fields: { cells }, p: {}, tally }));
+    return await tally.read();
+  } finally {
+    tally.destroy();
+  }
+}

@@ -1,72 +1,91 @@
-import { DAB_COUNTERS, type DabCounter, dab } from '../brushes/dab.ts';
-import { checkStroke, planDab, type Stroke } from '../brushes/stroke.ts';
+import { dab } from '../brushes/dab.ts';
+import { checkStroke, isPaintTool, planDab, type Stroke } from '../brushes/stroke.ts';
 import type { Backend } from '../core/backend.ts';
-import { CELLS, toGround } from '../core/cells.ts';
+import { CELLS, type MapFields, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
-import type { Field, Tally } from '../core/field.ts';
+import { type Field, FLOATS } from '../core/field.ts';
 import { type Grid, meanCellSizeM, type Rect, wholeRect } from '../core/grid.ts';
-import type { Heightmap } from '../core/heightmap.ts';
-import { defaults, withChanges } from '../core/parameters.ts';
+import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { scaleOf, seaLevel } from '../core/map-parameters.ts';
+import { PAINT } from '../core/paint.ts';
+import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
 import { call } from '../core/pass.ts';
 import { Queue } from '../core/queue.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
-import { seaLevel, stepSeconds } from '../storm/coefficients.ts';
+import { Scope, scoped } from '../core/scope.ts';
+import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
+import { Network, routeUniforms, type Weather } from '../drainage/network.ts';
+import { takeSurface } from '../drainage/surface.ts';
+import { stepSeconds } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
-import { STORM_PARAMETERS, type StormParameters } from '../storm/parameters.ts';
+import { flood, steady } from '../storm/steady.ts';
 import { Storm } from '../storm/storm.ts';
+import { History } from './history.ts';
 import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
-import { balance, type Ledger, type Stock } from './ledger.ts';
-import { MEASURE_COUNTERS, measure } from './measure.ts';
+import { balance, type Ledger } from './ledger.ts';
+import { takeStock } from './measure.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 
 export interface TerrainOptions extends SchedulerOptions, JobOptions {
-  /** Changes to Storm's defaults. */
-  readonly storm?: Partial<StormParameters>;
+  /** Changes to the defaults. */
+  readonly parameters?: Partial<TerrainParameters>;
   /** Metres of water in each cell at the start. */
   readonly waterDepths?: Float32Array;
 }
 
-/** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
+/** From this size, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
+const TIGHT_CELLS = 2 ** 22;
+
+/**
+ * A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. Routing
+ * takes long, so it works aside on a copy of the ground, and brushes do not wait for it.
+ */
 export class Terrain {
   /** Told which cells have changed, once they have. */
   onChange?: (rect: Rect) => void;
   private readonly queue = new Queue();
-  private brushTally: Tally<DabCounter>;
-  private initial?: Stock;
-  private destroyed = false;
+  private readonly aside = new Queue();
+  private readonly lifetime = new AbortController();
+  private readonly scheduler: Scheduler;
+  private readonly asideScheduler: Scheduler;
+  private history!: History;
 
   private constructor(
+    private readonly backend: Backend,
     readonly grid: Grid,
-    private readonly scheduler: Scheduler,
+    private readonly scale: MapScale,
+    private readonly scope: Scope,
     /** @internal For the view. */
-    readonly cells: Field<'rgba32uint'>,
+    readonly fields: MapFields,
     private readonly storm: Storm,
-    private parameters: StormParameters,
+    private values: TerrainParameters,
+    options: SchedulerOptions,
   ) {
-    this.brushTally = scheduler.backend.createTally(DAB_COUNTERS);
+    this.scheduler = new Scheduler(backend, options);
+    this.asideScheduler = new Scheduler(backend, options);
   }
 
   static async create(backend: Backend, map: Heightmap, options: TerrainOptions = {}): Promise<Terrain> {
-    const { grid } = map;
+    const { grid, heights } = map;
     checkLayers(map, options.waterDepths);
-    const initial = defaults(STORM_PARAMETERS, meanCellSizeM(grid));
-    const parameters = withChanges(STORM_PARAMETERS, initial, options.storm ?? {});
-    let owner: { destroy(): unknown } | undefined;
+    const changed = (scale?: MapScale): TerrainParameters =>
+      withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS, scale), options.parameters ?? {});
+    const scale = scaleOf(grid, heightStatistics(heights), changed());
+    const scope = new Scope(backend, grid);
     try {
-      const cells = await backend.createField(CELLS, grid.width, grid.height);
-      owner = cells;
-      const storm = await Storm.create(backend, grid, cells);
-      const terrain = new Terrain(grid, new Scheduler(backend, options), cells, storm, parameters);
-      owner = terrain;
-      await terrain.load(map.heights, options.waterDepths, options);
+      const fields = { cells: await scope.field(CELLS), paint: await scope.field(PAINT) };
+      const storm = scope.own(await Storm.create(backend, grid, fields));
+      const terrain = new Terrain(backend, grid, scale, scope, fields, storm, changed(scale), options);
+      await terrain.load(heights, options.waterDepths, options);
       return terrain;
     } catch (error) {
-      await owner?.destroy();
+      scope.destroy();
       throw error;
     }
   }
 
-  get stormParameters(): Readonly<StormParameters> {
-    return this.parameters;
+  get parameters(): Readonly<TerrainParameters> {
+    return this.values;
   }
 
   /** Storm steps done so far. */
@@ -79,99 +98,199 @@ export class Terrain {
     return stepSeconds(this.grid);
   }
 
+  get agesSteps(): number {
+    return this.history.ages.steps;
+  }
+
+  /** The time that Ages has covered so far. */
+  get agesYears(): number {
+    return this.history.ages.years;
+  }
+
   /** Changes parameters, during a run too. If one is out of range it rejects, and none is changed. */
-  setStorm(changes: Partial<StormParameters>): Promise<void> {
+  set(changes: Partial<TerrainParameters>): Promise<void> {
     return this.enqueue(async () => {
-      const before = this.parameters;
-      this.parameters = withChanges(STORM_PARAMETERS, before, changes);
-      const { soilDepthM } = this.parameters;
+      const before = this.values;
+      this.values = withChanges(TERRAIN_PARAMETERS, before, changes);
+      const { soilDepthM } = this.values;
       if (soilDepthM !== before.soilDepthM) await this.addSoil(before.soilDepthM, soilDepthM);
-      this.onChange?.(wholeRect(this.grid));
+      await this.uploadPaint();
+      this.changed();
     });
   }
 
   /** Runs Storm. Other calls take their turn between its steps, and cancelling stops it after a whole step. */
-  async runStorm(steps: number, { signal, onProgress }: JobOptions = {}): Promise<void> {
-    if (!Number.isSafeInteger(steps) || steps < 0) {
-      throw new InputError(`Storm cannot run ${steps} steps: it must be a whole number, 0 or more.`);
-    }
-    for (let done = 1; done <= steps; done++) {
-      signal?.throwIfAborted();
-      await this.enqueue(() => this.storm.step(this.scheduler, this.parameters));
-      this.onChange?.(wholeRect(this.grid));
-      onProgress?.(done / steps);
-    }
-    await this.scheduler.finish();
+  runStorm(steps: number, job: JobOptions = {}): Promise<void> {
+    const step = (): Promise<void> => this.enqueue(() => this.storm.step(this.scheduler, this.values));
+    return this.repeat('Storm', steps, job, this.tight ? () => this.aside.add(step) : step);
+  }
+
+  /** Runs Ages, as `runStorm` runs Storm. It dries any standing water. */
+  runAges(steps: number, job: JobOptions = {}): Promise<void> {
+    const step = async (scope: Scope): Promise<void> => {
+      const { history, values, surface } = await this.enqueue(async () => {
+        await this.uploadPaint();
+        await this.history.ages.raise(this.scheduler, scope, this.values);
+        return { history: this.history, values: this.values, surface: await this.copyGround(scope) };
+      });
+      const carving = await history.ages.carve(this.asideScheduler, scope, surface, values, this.lifetime);
+      await this.enqueue(async () => {
+        if (history === this.history) await history.ages.settle(this.scheduler, carving, values);
+      });
+    };
+    return this.repeat('Ages', steps, job, () => this.aside.add(() => scoped(this.backend, this.grid, step)));
+  }
+
+  /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use. */
+  drain(job: JobOptions = {}): Promise<Drainage> {
+    return this.aside.add(() => this.route(yearlyWeather, job));
+  }
+
+  /** @internal As `drain`, but the memory is given back before any other large work starts. */
+  withDrainage<T>(use: (drainage: Drainage) => Promise<T>, job: JobOptions = {}, weather = yearlyWeather): Promise<T> {
+    return this.aside.add(async () => {
+      const drainage = await this.route(weather, job);
+      return use(drainage).finally(() => drainage.destroy());
+    });
+  }
+
+  /** Tops up the rivers and lakes to where Storm's rain would bring them in the end. */
+  fillRivers(job: JobOptions = {}): Promise<void> {
+    const weather = (_: unknown, paint: Weather['paint']): Weather => {
+      const [rain, evaporation] = [this.values.rainMmPerHour, this.values.evaporationMmPerHour].map((mm) => mm / 3.6e6);
+      return { rain, evaporation, paint };
+    };
+    const fill = async ({ network, discharge }: Drainage): Promise<void> => {
+      const fields = { ...this.fields, ...network.fields, discharge, heads: await network.scope.field(FLOATS) };
+      const p = { ...network.p, roughness: this.values.roughness, cellSizeM: meanCellSizeM(this.grid) };
+      await network.run(call(steady, { fields, p }));
+      network.scope.free(discharge);
+      await this.enqueue(() => this.scheduler.run(call(flood, { fields, p: {}, tally: this.history.floods })));
+      this.changed();
+    };
+    return this.withDrainage(fill, job, weather);
   }
 
   brush(stroke: Stroke): Promise<void> {
     return this.enqueue(async () => {
       checkStroke(stroke);
-      const plan = planDab(this.grid, stroke, seaLevel(this.parameters));
+      const plan = planDab(this.grid, stroke, seaLevel(this.values));
       if (!plan) return;
-      await this.scheduler.run(call(dab, { fields: { cells: this.cells }, tally: this.brushTally, ...plan }));
-      this.onChange?.(plan.rect);
+      this.history.painting.dab(stroke, plan);
+      if (isPaintTool(stroke.tool)) await this.uploadPaint();
+      else await this.scheduler.run(call(dab, { fields: this.fields, tally: this.history.brushes, ...plan }));
+      this.onChange?.(isPaintTool(stroke.tool) ? wholeRect(this.grid) : plan.rect);
     });
   }
 
-  /** Starts again from these heights, dry, with a new ledger. The parameters stay. */
+  /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
   reset(heights: Float32Array): Promise<void> {
     return this.enqueue(async () => {
       checkLayers({ grid: this.grid, heights });
-      this.storm.reset(this.scheduler.backend);
-      this.brushTally.destroy();
-      this.brushTally = this.scheduler.backend.createTally(DAB_COUNTERS);
+      const before = this.history;
+      this.storm.reset(this.backend);
       await this.load(heights);
-      this.onChange?.(wholeRect(this.grid));
+      this.scope.free(before);
+      this.changed();
     });
   }
 
   /** Layers of one moment, in metres, north row first, with NaN in voids. */
   read<L extends Layer>(...layers: L[]): Promise<Record<L, Float32Array>> {
-    return this.enqueue(() => readLayers(this.scheduler.backend, this.cells, layers));
+    return this.enqueue(() => readLayers(this.backend, this.fields.cells, layers));
   }
 
   ledger(): Promise<Ledger> {
     return this.enqueue(async () => {
-      const now = await this.measure();
-      const [storm, brushes] = await Promise.all([this.storm.tally.read(), this.brushTally.read()]);
-      return balance(this.grid, { initial: this.initial ?? now, now, storm, brushes });
+      const { history } = this;
+      const [now, storm, ages, brushes, { flooded }] = await Promise.all([
+        takeStock(this.scheduler, this.fields.cells),
+        this.storm.tally.read(),
+        history.ages.counts(),
+        history.brushes.read(),
+        history.floods.read(),
+      ]);
+      return balance(this.grid, { initial: history.initial, now, storm, ages, brushes, flooded });
     });
   }
 
-  /** Frees the map's memory, after the calls made so far. */
-  destroy(): Promise<void> {
-    return this.queue.add(() => {
-      this.destroyed = true;
-      for (const resource of [this.storm, this.cells, this.brushTally]) resource.destroy();
-    });
+  /** Frees the map's memory, after the calls made so far. Routing that is under way is given up. */
+  async destroy(): Promise<void> {
+    await this.queue.add(() =>
+      this.lifetime.abort(new InputError('This terrain has been destroyed. Create a new one.')),
+    );
+    await this.aside.add(() => this.scope.destroy());
+  }
+
+  private get tight(): boolean {
+    return this.grid.width * this.grid.height >= TIGHT_CELLS;
+  }
+
+  private changed(): void {
+    this.onChange?.(wholeRect(this.grid));
   }
 
   private enqueue<T>(task: () => Promise<T>): Promise<T> {
     return this.queue.add(() => {
-      if (this.destroyed) throw new InputError('This terrain has been destroyed. Create a new one.');
+      this.lifetime.signal.throwIfAborted();
       return task();
     });
   }
 
+  private async repeat(model: string, steps: number, job: JobOptions, step: () => Promise<void>): Promise<void> {
+    if (!Number.isSafeInteger(steps) || steps < 0) {
+      throw new InputError(`${model} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
+    }
+    for (let done = 1; done <= steps; done++) {
+      job.signal?.throwIfAborted();
+      await step();
+      this.changed();
+      job.onProgress?.(done / steps);
+    }
+    await this.scheduler.finish();
+  }
+
+  private async copyGround(scope: Scope): Promise<Field<'r32float'>> {
+    if (this.tight) this.backend.trim(this.fields.cells);
+    const surface = await scope.field(FLOATS);
+    await this.scheduler.run(call(takeSurface, { fields: { ...this.fields, surface }, p: {} }));
+    return surface;
+  }
+
+  private async route(weather: typeof yearlyWeather, job: JobOptions): Promise<Drainage> {
+    const scope = new Scope(this.backend, this.grid);
+    const signal = AbortSignal.any([this.lifetime.signal, ...(job.signal ? [job.signal] : [])]);
+    try {
+      const surface = await this.enqueue(() => this.copyGround(scope));
+      const { values } = this;
+      const network = await Network.route(this.asideScheduler, scope, this.grid, surface, routeUniforms(values), {
+        signal,
+      });
+      job.onProgress?.(0.7);
+      return await Drainage.of(network, values, weather(values, this.fields.paint));
+    } catch (error) {
+      scope.destroy();
+      throw error;
+    }
+  }
+
   private async load(heights: Float32Array, waterDepths?: Float32Array, job?: JobOptions): Promise<void> {
-    await writeLayers(this.scheduler.backend, this.cells, heights, waterDepths, job);
-    await this.addSoil(0, this.parameters.soilDepthM);
-    this.initial = await this.measure();
+    const { scheduler, grid, fields } = this;
+    await writeLayers(this.backend, fields.cells, heights, waterDepths, job);
+    await this.addSoil(0, this.values.soilDepthM);
+    const initial = await takeStock(scheduler, fields.cells);
+    this.history = this.scope.own(new History(this.backend, { grid, heights }, this.scale, fields, initial));
+    await this.uploadPaint();
+  }
+
+  private uploadPaint(): Promise<void> {
+    const { painting } = this.history;
+    this.storm.painted = painting.uneven;
+    return painting.upload(this.backend, this.values);
   }
 
   private addSoil(fromM: number, toM: number): Promise<void> {
     const p = { addedSoil: toGround(toM) - toGround(fromM) };
-    return this.scheduler.run(call(cover, { fields: { cells: this.cells }, p }));
-  }
-
-  private async measure(): Promise<Stock> {
-    const tally = this.scheduler.backend.createTally(MEASURE_COUNTERS);
-    try {
-      await this.scheduler.run(call(measure, { fields: { cells: this.cells }, p: {}, tally }));
-      return await tally.read();
-    } finally {
-      tally.destroy();
-    }
+    return this.scheduler.run(call(cover, { fields: this.fields, p }));
   }
 }

@@ -1,5 +1,6 @@
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../core/cells.ts';
 import { clamp } from '../core/math.ts';
+import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { definePass, type Pass } from '../core/pass.ts';
 import { carrySediment } from './carry-sediment.ts';
 import { carryWater } from './carry-water.ts';
@@ -13,7 +14,12 @@ import { STAGE_COUNTERS, STAGE_UNIFORMS, type Stage, type StageCounter, type Sur
 /** In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. */
 const STAGES: readonly Stage[] = [carrySediment, erode, carryWater, rain, evaporate, drain];
 
-const fields = { cells: ['replace', CELLS], axisFlow: ['read', FACES], diagonalFlow: ['read', FACES] } as const;
+const fields = {
+  cells: ['replace', CELLS],
+  axisFlow: ['read', FACES],
+  diagonalFlow: ['read', FACES],
+  paint: ['read', PAINT],
+} as const;
 export type StagePass = Pass<typeof fields, typeof STAGE_UNIFORMS, StageCounter>;
 
 function stagePass(name: string, stages: readonly Stage[]): StagePass {
@@ -21,17 +27,28 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
     name: `storm/${name}`,
     shader: 'storm/advance',
     defines: stages.map((stage) => stage.name.toUpperCase().replace('-', '_')),
-    constants: { ...CELL_CONSTANTS, FLOW_UNITS, MAX_CAPACITY, MAX_EXCHANGE },
+    constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, FLOW_UNITS, MAX_CAPACITY, MAX_EXCHANGE },
     fields,
     uniforms: STAGE_UNIFORMS,
     counters: STAGE_COUNTERS,
     rowsPerThread: 16,
     tolerance: Math.max(...stages.map((stage) => stage.tolerance)),
-    twin({ cells, cellsNext, axisFlow, diagonalFlow, p, count, width, height, rect }) {
+    twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, p, count, width, height, rect }) {
       const cell = emptyCell();
       const neighbours = Array.from({ length: 8 }, emptyCell);
       const flow = new Int32Array(8);
-      const around: Surroundings = { x: 0, y: 0, outlet: false, neighbours, flow, p, count };
+      const around: Surroundings = {
+        x: 0,
+        y: 0,
+        outlet: false,
+        hardness: 0,
+        rainfall: RAINFALL_STEPS,
+        neighbours,
+        flow,
+        p,
+        count,
+      };
+      const stride = paintStride({ width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
         for (let x = rect.x; x < rect.x + rect.width; x++) {
           const index = y * width + x;
@@ -50,6 +67,11 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
           around.x = x;
           around.y = y;
           around.outlet = p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
+          if (p.painted) {
+            const texel = 4 * (Math.floor(y / stride) * Math.ceil(width / stride) + Math.floor(x / stride));
+            around.hardness = paint[texel + PAINT_LANES.hardness];
+            around.rainfall = paint[texel + PAINT_LANES.rainfall] * RAINFALL_STEPS;
+          }
           loadCell(cells, index, cell);
           for (const stage of stages) stage.apply(cell, around);
           storeCell(cellsNext, index, cell);

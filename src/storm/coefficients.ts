@@ -1,6 +1,7 @@
 /** Turns parameters in metres and seconds into the uniforms of Storm's passes, in the cells' units and for one step. */
-import { GROUND_UNITS_PER_M, MAX_GROUND, NO_SEA, toGround, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { GROUND_UNITS_PER_M, MAX_GROUND, toGround, WATER_UNITS_PER_M } from '../core/cells.ts';
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { seaLevel } from '../core/map-parameters.ts';
 import { clamp, radians } from '../core/math.ts';
 import { faceLengthsM } from './faces.ts';
 import type { FlowUniforms } from './flow.ts';
@@ -28,10 +29,6 @@ const LIP_SLOPE = 0.005;
  */
 export function stepSeconds(grid: Grid): number {
   return 2 * Math.sqrt(Math.min(...grid.cellSizeM) / GRAVITY_M_PER_S2);
-}
-
-export function seaLevel(parameters: Pick<StormParameters, 'sea' | 'seaLevelM'>): number {
-  return parameters.sea ? toGround(parameters.seaLevelM) : NO_SEA;
 }
 
 /** A rate as water units a step. It is seldom whole, so the caller carries the remainder. */
@@ -66,7 +63,7 @@ export function flowUniforms(grid: Grid, parameters: StormParameters, seed: numb
 export function stageUniforms(
   grid: Grid,
   parameters: StormParameters,
-  step: Pick<StageUniforms, 'rain' | 'evaporation' | 'seed'>,
+  step: Pick<StageUniforms, 'rain' | 'evaporation' | 'painted' | 'seed'>,
 ): StageUniforms {
   const cellSizeM = meanCellSizeM(grid);
   return {

@@ -20,7 +20,7 @@ export const erode: Stage = {
   name: 'erode',
   // A float that differs in its last bits may round to the next ground unit.
   tolerance: 1,
-  apply(cell, { x, y, outlet, neighbours, flow, p }) {
+  apply(cell, { x, y, outlet, hardness, neighbours, flow, p }) {
     if (outlet || cell.ground === VOID) return;
     const depth = cell.water >>> WATER_SHIFT;
     let lowest = cell.ground;
@@ -45,7 +45,8 @@ export const erode: Stage = {
       change = Math.min(cell.sediment, p.seaLevel + 1 - cell.ground);
     } else if (shortfall > 0) {
       const fromSoil = (shortfall * p.soilRate) / (1 + stiffness * p.soilRate);
-      const fromRock = (shortfall * p.rockRate) / (1 + stiffness * p.rockRate);
+      const rockRate = Math.min(p.rockRate * 2 ** -hardness, p.soilRate);
+      const fromRock = (shortfall * rockRate) / (1 + stiffness * rockRate);
       const cut = Math.min(Math.max(Math.min(fromSoil, cell.soil), fromRock), MAX_EXCHANGE);
       // Half the way at most, since the neighbour may be rising to meet it.
       change = -Math.min(Math.floor(cut + rounding), (cell.ground - Math.max(lowest, p.seaLevel + 1)) >> 1);

@@ -1,4 +1,4 @@
-import { MAX_HEIGHT_M } from '../core/heightmap.ts';
+import type { MapParameters } from '../core/map-parameters.ts';
 import type { ParameterTable, Values } from '../core/parameters.ts';
 
 /**
@@ -16,7 +16,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 5000,
     wide: true,
-    default: (cellSizeM) => 200 * speedScale(cellSizeM),
+    default: ({ cellSizeM }) => 200 * speedScale(cellSizeM),
     help: 'Rain on all land. None soaks in.',
   },
   evaporationMmPerHour: {
@@ -25,7 +25,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 5000,
     wide: true,
-    default: (cellSizeM) => 5 * speedScale(cellSizeM),
+    default: ({ cellSizeM }) => 5 * speedScale(cellSizeM),
     help: 'The depth that every wet cell loses.',
   },
   roughness: {
@@ -33,7 +33,7 @@ export const STORM_PARAMETERS = {
     unit: 's/m^⅓',
     min: 0.01,
     max: 0.3,
-    default: (cellSizeM) => 0.04 * lengthScale(cellSizeM) ** (1 / 6),
+    default: ({ cellSizeM }) => 0.04 * lengthScale(cellSizeM) ** (1 / 6),
     help: 'Manning’s n. Over rougher ground, water runs slower and deeper.',
   },
   acceleration: {
@@ -72,23 +72,6 @@ export const STORM_PARAMETERS = {
     default: 5,
     help: 'The share of its excess load that water drops. Less spreads fans farther.',
   },
-  soilDepthM: {
-    label: 'Soil depth',
-    unit: 'm',
-    min: 0,
-    max: 100,
-    wide: true,
-    default: (cellSizeM) => 2 * lengthScale(cellSizeM),
-    help: 'The loose layer at the start. A change thickens or thins the soil everywhere.',
-  },
-  talusAngleDeg: {
-    label: 'Talus angle',
-    unit: '°',
-    min: 5,
-    max: 85,
-    default: 42,
-    help: 'The steepest slope that stands. Steeper ground slumps.',
-  },
   slumping: {
     label: 'Slumping',
     unit: '%',
@@ -97,25 +80,6 @@ export const STORM_PARAMETERS = {
     default: 60,
     help: 'How fast ground that is too steep slides. 0 turns slumping off.',
   },
-  edges: {
-    label: 'Edges',
-    choices: ['open', 'closed'],
-    default: 'open',
-    help: 'Open edges let water and sediment leave; closed ones are walls.',
-  },
-  sea: {
-    label: 'Sea',
-    default: false,
-    help: 'Ground at or below sea level is sea: it swallows water and keeps sediment.',
-  },
-  seaLevelM: {
-    label: 'Sea level',
-    unit: 'm',
-    min: -MAX_HEIGHT_M,
-    max: MAX_HEIGHT_M,
-    default: 0,
-    help: 'The height of the sea, when there is one.',
-  },
 } as const satisfies ParameterTable;
 
-export type StormParameters = Values<typeof STORM_PARAMETERS>;
+export type StormParameters = MapParameters & Values<typeof STORM_PARAMETERS>;

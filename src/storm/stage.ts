@@ -18,6 +18,8 @@ export const STAGE_UNIFORMS = {
   rain: 'u32',
   evaporation: 'u32',
   openEdges: 'u32',
+  /** 0 spares a look at the paint, where it is the same everywhere. */
+  painted: 'u32',
   seed: 'u32',
 } as const;
 export type StageUniforms = UniformValues<typeof STAGE_UNIFORMS>;
@@ -31,6 +33,9 @@ export interface Surroundings {
   y: number;
   /** A border cell of a map with open edges: an outlet, whose ground is the base level. */
   outlet: boolean;
+  /** From the nearest texel of the paint: in doublings, and in 64ths. */
+  hardness: number;
+  rainfall: number;
   /** The eight neighbours as they were before the pass. Beyond the grid, the nearest cell stands in. */
   readonly neighbours: readonly Cell[];
   /** The flow out of the cell towards each neighbour. */

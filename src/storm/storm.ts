@@ -1,4 +1,5 @@
 import type { Backend } from '../core/backend.ts';
+import type { MapFields } from '../core/cells.ts';
 import type { Field, Tally } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
@@ -36,21 +37,23 @@ class Trickle {
 /** The state that Storm keeps beside the map's cells, and the pipeline of a step. */
 export class Storm {
   steps = 0;
+  /** Whether the paint's hardness or rainfall differs from place to place. */
+  painted = false;
   private rain = new Trickle();
   private evaporation = new Trickle();
 
   private constructor(
     private readonly grid: Grid,
-    readonly fields: { cells: Field<'rgba32uint'>; axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
+    readonly fields: MapFields & { axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
     public tally: Tally<StageCounter>,
   ) {}
 
-  static async create(backend: Backend, grid: Grid, cells: Field<'rgba32uint'>): Promise<Storm> {
+  static async create(backend: Backend, grid: Grid, map: MapFields): Promise<Storm> {
     await Promise.all(STORM_PASSES.map(([pass]) => backend.prepare(pass)));
     const axisFlow = await backend.createField(FACES, grid.width, grid.height);
     try {
       const diagonalFlow = await backend.createField(FACES, grid.width, grid.height);
-      return new Storm(grid, { cells, axisFlow, diagonalFlow }, backend.createTally(STAGE_COUNTERS));
+      return new Storm(grid, { ...map, axisFlow, diagonalFlow }, backend.createTally(STAGE_COUNTERS));
     } catch (error) {
       axisFlow.destroy();
       throw error;
@@ -67,6 +70,7 @@ export class Storm {
     const p = stageUniforms(grid, parameters, {
       rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
       evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
+      painted: Number(this.painted),
       seed: hash(this.steps, 1, 0),
     });
     for (const stage of stages) await scheduler.run(call(stage, { fields, p, tally }));

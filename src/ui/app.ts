@@ -1,5 +1,6 @@
-import { BRUSH_PARAMETERS, type Brush, type Point } from '../brushes/stroke.ts';
+import { BRUSH_PARAMETERS, type Brush } from '../brushes/stroke.ts';
 import type { Backend } from '../core/backend.ts';
+import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
 import { type Heightmap, type HeightStatistics, heightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
@@ -7,8 +8,8 @@ import { defaults } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import type { ReadOptions } from '../formats/read.ts';
+import type { TerrainParameters } from '../map/parameters.ts';
 import { Terrain } from '../map/terrain.ts';
-import type { StormParameters } from '../storm/parameters.ts';
 import { Camera } from '../view/camera.ts';
 import type { Sight, View } from '../view/view.ts';
 import { createLandscape } from '../world/landscape.ts';
@@ -35,8 +36,8 @@ export class App {
   /** Counts changes to the map. */
   revision = 0;
   seed = '1';
-  readonly settings = defaults(SETTINGS, 1);
-  readonly brush: Brush = defaults(BRUSH_PARAMETERS, 1);
+  readonly settings = defaults(SETTINGS);
+  readonly brush: Brush = defaults(BRUSH_PARAMETERS);
   /** Whether dragging applies the brush or moves the camera. */
   brushing = false;
   /** The cell under the pointer. */
@@ -122,8 +123,8 @@ export class App {
     return this.jobs.add(() => this.map?.terrain.runStorm(1)).catch(report);
   }
 
-  async setStorm(changes: Partial<StormParameters>): Promise<void> {
-    await this.map?.terrain.setStorm(changes).catch(report);
+  async set(changes: Partial<TerrainParameters>): Promise<void> {
+    await this.map?.terrain.set(changes).catch(report);
     this.changed();
   }
 
@@ -157,16 +158,16 @@ export class App {
   /** The old map goes only once the new one stands. */
   private async show(
     next: Omit<OpenMap, 'terrain' | 'heights'>,
-    sea: Partial<StormParameters>,
+    sea: Partial<TerrainParameters>,
     job: Required<JobOptions>,
   ): Promise<void> {
     const { grid } = next.source;
     const old = this.map?.terrain;
     // Parameters suit a cell size, so they carry over only to the same one.
     const sameScale = old && meanCellSizeM(old.grid) === meanCellSizeM(grid);
-    const storm = { ...(sameScale ? old.stormParameters : { raining: old?.stormParameters.raining }), ...sea };
+    const parameters = { ...(sameScale ? old.parameters : { raining: old?.parameters.raining }), ...sea };
     const terrain = await Terrain.create(this.backend, next.source, {
-      storm,
+      parameters,
       sliceMs: this.backend.software ? 40 : 8,
       ...job,
     });

@@ -2,7 +2,7 @@ import GUI from 'lil-gui';
 import { BRUSH_PARAMETERS, type Brush } from '../brushes/stroke.ts';
 import { MAX_CELL_SIZE_M, MIN_CELL_SIZE_M, meanCellSizeM } from '../core/grid.ts';
 import { defaults, type NumberParameter } from '../core/parameters.ts';
-import { STORM_PARAMETERS, type StormParameters } from '../storm/parameters.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
 import type { App } from './app.ts';
 import { type Binding, bindTo, Controls } from './controls.ts';
 import { chooseFile } from './files.ts';
@@ -14,18 +14,21 @@ const TOOL_HELP: Readonly<Record<Brush['tool'], string>> = {
   lower: 'Drag on the map to dig ground away.',
   smooth: 'Drag on the map to even the ground out.',
   rain: 'Drag on the map to pour water.',
+  uplift: 'Drag on the map to make the land there rise faster in Ages.',
+  hardness: 'Drag on the map to make the rock there harder.',
+  rainfall: 'Drag on the map to make more rain fall there.',
 };
 
 function capitalised(word: string): string {
   return word[0].toUpperCase() + word.slice(1);
 }
 
-function addStorm(app: App, controls: Controls, folder: GUI, names: readonly (keyof StormParameters)[]): void {
-  const fallback = defaults(STORM_PARAMETERS, 30);
+function addStorm(app: App, controls: Controls, folder: GUI, names: readonly (keyof TerrainParameters)[]): void {
+  const fallback = defaults(TERRAIN_PARAMETERS);
   for (const name of names) {
-    controls.parameter(folder, name, STORM_PARAMETERS[name], {
-      get: () => (app.map?.terrain.stormParameters ?? fallback)[name],
-      set: (value) => void app.setStorm({ [name]: value }),
+    controls.parameter(folder, name, TERRAIN_PARAMETERS[name], {
+      get: () => (app.map?.terrain.parameters ?? fallback)[name],
+      set: (value) => void app.set({ [name]: value }),
     });
   }
 }
@@ -203,7 +206,7 @@ export function createPanel(app: App): GUI {
   ]);
   addFileScale(app, controls, gui.addFolder('File scale').hide());
   addLandscape(app, controls, gui.addFolder('Landscape'));
-  const storm = Object.keys(STORM_PARAMETERS) as (keyof StormParameters)[];
+  const storm = Object.keys(TERRAIN_PARAMETERS) as (keyof TerrainParameters)[];
   addStorm(
     app,
     controls,

@@ -1,4 +1,4 @@
-import type { Point } from '../brushes/stroke.ts';
+import type { Point } from '../core/grid.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
 import { nextFrame, report } from './page.ts';

@@ -26,8 +26,9 @@ async function runOnce(backend: Backend, pass: Pass, scene: Scene, trial: Trial)
   const tally = pass.counters && backend.createTally(pass.counters);
   try {
     for (const [name, [access, type]] of Object.entries(pass.fields)) {
-      fields[name] = await backend.createField(type, scene.grid.width, scene.grid.height);
-      if (access !== 'write') await backend.write(fields[name], scene.data[name]);
+      const { width, height } = type.coarse?.(scene.grid) ?? scene.grid;
+      fields[name] = await backend.createField(type, width, height);
+      if (access !== 'write') await backend.write(fields[name], scene.data[trial.inputs?.[name] ?? name]);
     }
     await new Scheduler(backend).run(call(pass, { fields, tally, ...trial }));
     const outcome: Outcome = { fields: {}, counts: (await tally?.read()) ?? {} };

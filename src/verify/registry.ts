@@ -1,13 +1,32 @@
+import { JITTER } from '../ages/ages.ts';
+import { carry } from '../ages/carry.ts';
+import { inciseUniforms, rockUniforms, shiftUniforms } from '../ages/coefficients.ts';
+import { incise } from '../ages/incise.ts';
+import { rock } from '../ages/rock.ts';
+import { settle } from '../ages/settle.ts';
+import { shift } from '../ages/shift.ts';
 import { copy } from '../bench/copy.ts';
 import { dab } from '../brushes/dab.ts';
-import { BRUSH_PARAMETERS, planDab } from '../brushes/stroke.ts';
-import type { Rect } from '../core/grid.ts';
+import { BRUSH_PARAMETERS, isPaintTool, planDab } from '../brushes/stroke.ts';
+import { cellAreaM2, type Rect } from '../core/grid.ts';
+import { seaLevel } from '../core/map-parameters.ts';
 import type { Bindings, Call, Pass, Uniforms, UniformValues } from '../core/pass.ts';
+import { accumulate } from '../drainage/accumulate.ts';
+import { gauge } from '../drainage/catchment.ts';
+import { chart } from '../drainage/chart.ts';
+import { discharge } from '../drainage/discharge.ts';
+import { label } from '../drainage/label.ts';
+import { routeUniforms } from '../drainage/network.ts';
+import { route } from '../drainage/route.ts';
+import { SUBMERGED } from '../drainage/routes.ts';
+import { runoff } from '../drainage/runoff.ts';
+import { takeSurface } from '../drainage/surface.ts';
 import { measure } from '../map/measure.ts';
 import { advance, separateStages } from '../storm/advance.ts';
-import { flowUniforms, seaLevel, stageUniforms, talusUniforms } from '../storm/coefficients.ts';
+import { flowUniforms, stageUniforms, talusUniforms } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
 import { flow } from '../storm/flow.ts';
+import { flood, steady } from '../storm/steady.ts';
 import { talus } from '../storm/talus.ts';
 import { landscape } from '../world/landscape.ts';
 import type { Scene } from './scenes.ts';
@@ -15,6 +34,8 @@ import type { Scene } from './scenes.ts';
 export interface Trial<P = Call['p']> {
   readonly p: P;
   readonly rect?: Rect;
+  /** The scene's data for a field, where it has another name. */
+  readonly inputs?: Readonly<Record<string, string>>;
 }
 
 /** A pass, and the ways in which to call it on a scene. */
@@ -34,18 +55,53 @@ function register<B extends Bindings, U extends Uniforms, C extends string>(
 export const REGISTRY: readonly Registered[] = [
   register(flow, ({ grid, parameters }) => [{ p: flowUniforms(grid, parameters, 7) }]),
   ...[...separateStages, advance].map((pass) =>
-    register(pass, ({ grid, parameters }) => [
-      { p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, seed: 11 }) },
-    ]),
+    register(pass, ({ grid, parameters }) =>
+      [0, 1].map((painted) => ({
+        p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, painted, seed: 11 }),
+      })),
+    ),
   ),
   register(talus, ({ grid, parameters }) => [{ p: talusUniforms(grid, parameters) }]),
   register(cover, () => [{ p: { addedSoil: 70_000 } }, { p: { addedSoil: -900 } }]),
   register(dab, ({ grid, parameters }) =>
-    BRUSH_PARAMETERS.tool.choices.flatMap((tool) => {
-      const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
-      return planDab(grid, { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path }, seaLevel(parameters)) ?? [];
-    }),
+    BRUSH_PARAMETERS.tool.choices
+      .filter((tool) => !isPaintTool(tool))
+      .flatMap((tool) => {
+        const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
+        return (
+          planDab(grid, { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path }, seaLevel(parameters)) ?? []
+        );
+      }),
   ),
+  register(takeSurface, () => [{ p: {} }]),
+  register(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
+  register(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
+  register(runoff, () => [{ p: { rain: 3e-8, evaporation: 9e-8 } }]),
+  register(discharge, ({ parameters }) => [{ p: routeUniforms(parameters), inputs: { discharge: 'runoff' } }]),
+  register(label, ({ grid, parameters }) =>
+    [-1, 4 * grid.width + 5].map((mouth) => ({ p: { ...routeUniforms(parameters), mouth } })),
+  ),
+  register(gauge, ({ grid, data }) => {
+    const cell = Math.max(
+      data.routes.findIndex((word) => (word & SUBMERGED) !== 0),
+      0,
+    );
+    return [{ p: { label: data.basins[cell], levelM: data.filled[cell], partsPerM2: 4096 / cellAreaM2(grid) } }];
+  }),
+  register(chart, ({ data }) => [
+    { p: { label: data.basins[data.basins.length >> 1] }, inputs: { marks: 'basins', depths: 'surface' } },
+  ]),
+  register(steady, ({ parameters }) => [{ p: { ...routeUniforms(parameters), roughness: 4000, cellSizeM: 30 } }]),
+  register(flood, () => [{ p: {} }]),
+  register(shift, ({ parameters }) => [{ p: shiftUniforms({ ...parameters, soilDepthM: 0.002 }) }]),
+  register(rock, ({ grid, scale, parameters }) => [{ p: rockUniforms(grid, scale, parameters, 40) }]),
+  register(incise, ({ grid, scale, parameters }) => [
+    { p: inciseUniforms(grid, scale, parameters), inputs: { change: 'surface' } },
+  ]),
+  register(carry, ({ parameters }) =>
+    ['change', 'hugeChange'].map((change) => ({ p: routeUniforms(parameters), inputs: { change } })),
+  ),
+  register(settle, () => [{ p: { soil: 9000 } }]),
   register(measure, () => [{ p: {} }]),
   register(copy, () => [{ p: {} }]),
   register(landscape, ({ grid }) => [{ p: { seed: grid.width } }]),

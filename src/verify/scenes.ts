@@ -1,23 +1,30 @@
 import { CELLS } from '../core/cells.ts';
-import type { FieldData } from '../core/field.ts';
+import { type FieldData, FLOATS } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
-import { fractal } from '../core/noise.ts';
-import { defaults } from '../core/parameters.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import { scaleOf } from '../core/map-parameters.ts';
+import { fractal, noise } from '../core/noise.ts';
+import { PAINT, PAINT_LANES, paintSize, RAINFALL_STEPS } from '../core/paint.ts';
+import { defaults, type MapScale } from '../core/parameters.ts';
 import { call } from '../core/pass.ts';
 import { Scheduler } from '../core/scheduler.ts';
+import { Scope } from '../core/scope.ts';
 import { CpuBackend } from '../cpu/backend.ts';
+import { writeSurface, yearlyWeather } from '../drainage/drainage.ts';
+import { Network, routeUniforms } from '../drainage/network.ts';
 import { writeLayers } from '../map/layers.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
 import { separateStages } from '../storm/advance.ts';
 import { cover } from '../storm/cover.ts';
-import { STORM_PARAMETERS, type StormParameters } from '../storm/parameters.ts';
 import { Storm } from '../storm/storm.ts';
 
-/** A map in the middle of a storm, for passes to be compared on. */
+/** A map in the middle of a storm, with its drainage, for passes to be compared on. */
 export interface Scene {
   readonly name: string;
   readonly grid: Grid;
-  readonly parameters: StormParameters;
+  readonly scale: MapScale;
+  readonly parameters: TerrainParameters;
   /** Field contents, by the names that passes bind them to. */
   readonly data: Readonly<Record<string, FieldData>>;
 }
@@ -34,29 +41,76 @@ export function awkwardHeights({ width, height, cellSizeM }: Grid, seed: number)
   });
 }
 
-async function stormScene(name: string, grid: Grid, changes: Partial<StormParameters>): Promise<Scene> {
-  const parameters = { ...defaults(STORM_PARAMETERS, grid.cellSizeM[0]), ...changes };
+/** Uneven in every lane. */
+function awkwardPaint(grid: Grid): Float32Array {
+  const { width, height } = paintSize(grid);
+  return new Float32Array(4 * width * height).map((_, word) => {
+    const share = 0.5 + 0.5 * noise(((word >> 2) % width) / 7, (word >> 2) / width / 7, word % 4);
+    return word % 4 === PAINT_LANES.rainfall ? Math.round(2 * share * RAINFALL_STEPS) / RAINFALL_STEPS : 3 * share - 1;
+  });
+}
+
+async function createScene(name: string, grid: Grid, changes: Partial<TerrainParameters>): Promise<Scene> {
   const backend = new CpuBackend();
   const scheduler = new Scheduler(backend);
-  const heights = awkwardHeights(grid, grid.width);
+  const scope = new Scope(backend, grid);
+  const heights = awkwardHeights(grid, grid.width).map((height) =>
+    changes.edges === 'wrapped' ? Math.round(height) || 0 : height,
+  );
+  const scale = scaleOf(grid, heightStatistics(heights));
+  const parameters = { ...defaults(TERRAIN_PARAMETERS, scale), ...changes };
   const depths = heights.map((height) => (height < 0 ? -height : 0.02 * grid.cellSizeM[0]));
-  const cells = await backend.createField(CELLS, grid.width, grid.height);
-  await writeLayers(backend, cells, heights, depths);
-  await scheduler.run(call(cover, { fields: { cells }, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
-  const storm = await Storm.create(backend, grid, cells);
+  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT) };
+  await backend.write(map.paint, awkwardPaint(grid));
+  await writeLayers(backend, map.cells, heights, depths);
+  await scheduler.run(call(cover, { fields: map, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
+  const storm = await Storm.create(backend, grid, map);
   for (let step = 0; step < 12; step++) await storm.step(scheduler, parameters);
   // Stopping short of the stages that empty cells leaves each of them something to do.
   await storm.step(scheduler, parameters, separateStages.slice(0, 3));
-  const fields = Object.entries(storm.fields).map(async ([key, field]) => [key, await backend.read(field)]);
-  return { name, grid, parameters, data: { ...Object.fromEntries(await Promise.all(fields)), heights: depths } };
+
+  // The drainage is of the ground before the storm, whose flats are still level.
+  const surface = await scope.field(FLOATS);
+  await writeSurface(backend, surface, heights);
+  const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters));
+  const weather = yearlyWeather(parameters, map.paint);
+  const fields = {
+    ...storm.fields,
+    ...network.fields,
+    runoff: await network.runoff({ ...weather, evaporation: 8 * weather.rain }),
+    discharge: (await network.discharge(weather)).discharge,
+    basins: await network.label(),
+  };
+  const uneven = (amplitude: number): Float32Array => heights.map((_, i) => amplitude * noise(i * 0.37, i * 0.011, 5));
+  const data: Record<string, FieldData> = {
+    heights: depths,
+    heads: depths.map((depth) => depth || 0),
+    hardness: uneven(2),
+    change: uneven(3),
+    // Cuts whose sum needs the second word of a load.
+    hugeChange: uneven(9000),
+    gains: Uint32Array.from(uneven(300_000), Math.round),
+  };
+  for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);
+  return { name, grid, scale, parameters, data };
 }
 
-/** Odd, non-square grids with each kind of edge, a sea, unequal cell sides, and the smallest size. */
+/** Odd, non-square grids with each kind of edge, a sea, unequal cell sides, cells that narrow, and the smallest size. */
 export async function createScenes(): Promise<Scene[]> {
   return [
-    await stormScene('open', { width: 83, height: 53, cellSizeM: [30, 30] }, { rainMmPerHour: 2000 }),
-    await stormScene('closed', { width: 37, height: 71, cellSizeM: [2, 3.5] }, { edges: 'closed' }),
-    await stormScene('sea', { width: 67, height: 35, cellSizeM: [90, 45] }, { sea: true, seaLevelM: 20 }),
-    await stormScene('smallest', { width: 8, height: 8, cellSizeM: [10, 10] }, { edges: 'closed' }),
+    await createScene('open', { width: 83, height: 53, cellSizeM: [30, 30] }, { rainMmPerHour: 2000 }),
+    await createScene('closed', { width: 37, height: 71, cellSizeM: [2, 3.5] }, { edges: 'closed' }),
+    await createScene('sea', { width: 67, height: 35, cellSizeM: [90, 45] }, { sea: true, seaLevelM: 20 }),
+    await createScene(
+      'planet',
+      {
+        width: 41,
+        height: 19,
+        cellSizeM: [12, 12],
+        georeference: { origin: [-180, 83], step: [8.78, 8.78], frame: 'degrees' },
+      },
+      { edges: 'wrapped' },
+    ),
+    await createScene('smallest', { width: 8, height: 8, cellSizeM: [10, 10] }, { edges: 'closed' }),
   ];
 }

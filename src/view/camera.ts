@@ -1,5 +1,5 @@
 import { mat4, type Vec3, vec3 } from 'wgpu-matrix';
-import type { Point } from '../brushes/stroke.ts';
+import type { Point } from '../core/grid.ts';
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
 import { clamp, radians } from '../core/math.ts';
 

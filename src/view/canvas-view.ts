@@ -17,7 +17,7 @@ export class CanvasView implements View {
     const { grid } = terrain;
     if (this.stale) {
       this.stale = false;
-      const { sea, seaLevelM } = terrain.stormParameters;
+      const { sea, seaLevelM } = terrain.parameters;
       const pixels = shadeMap(grid, await terrain.read('height', 'water', 'sediment'), sea ? seaLevelM : undefined);
       Object.assign(this.picture, { width: grid.width, height: grid.height });
       this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);

@@ -2,11 +2,11 @@
 import { mat4, vec3 } from 'wgpu-matrix';
 import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { meanCellSizeM } from '../core/grid.ts';
+import { seaLevel } from '../core/map-parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
-import { seaLevel } from '../storm/coefficients.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
 import type { Sight } from './view.ts';
 
@@ -49,11 +49,11 @@ const SUN = vec3.normalize([-0.86, 0.02, 0.46]);
 /** `quadPixels` is about how wide a quad of the mesh may look. */
 export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'closeUp' | 'overview'>): Frame {
   const { terrain, heights, camera, exaggeration, ring } = sight;
-  const { grid, stormParameters } = terrain;
+  const { grid, parameters } = terrain;
   const cellM = meanCellSizeM(grid);
   const side = Math.max(grid.width, grid.height);
   const [min, max] = [heights.min || 0, heights.max || 0];
-  const seaM = stormParameters.sea ? stormParameters.seaLevelM : min;
+  const seaM = parameters.sea ? parameters.seaLevelM : min;
   const zPerM = exaggeration / cellM;
   const { eye, viewProjection } = camera;
   const lift = camera.topDown ? 1e9 : 0.7 * (eye[2] - camera.target[2]);
@@ -76,8 +76,8 @@ export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'c
     exaggeration,
     cellM,
     seaDepthM: Math.max(0.25 * (seaM - min), 1e-3),
-    soilM: Math.max(stormParameters.soilDepthM, 0.01 * cellM),
-    seaLevel: seaLevel(stormParameters),
+    soilM: Math.max(parameters.soilDepthM, 0.01 * cellM),
+    seaLevel: seaLevel(parameters),
     topDown: Number(camera.topDown),
   };
 }

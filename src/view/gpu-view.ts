@@ -144,7 +144,7 @@ export class GpuView implements View {
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
     this.backend.device.queue.writeBuffer(this.frameBuffer, 0, bytes);
-    return { surface, frame, shared: [{ buffer: this.frameBuffer }, textureOf(terrain.cells).createView()] };
+    return { surface, frame, shared: [{ buffer: this.frameBuffer }, textureOf(terrain.fields.cells).createView()] };
   }
 
   private attachments(): GPURenderPassDescriptor {

@@ -3,7 +3,7 @@
  * however large the map is. Layer 0 is the whole map. Where that is too large to hold cell for cell, layer 1 is a
  * close-up around the camera's target.
  */
-import type { Point } from '../brushes/stroke.ts';
+import type { Point } from '../core/grid.ts';
 import { type Rect, type Size, unionRect, wholeRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { GpuBackend } from '../gpu/backend.ts';

@@ -1,5 +1,4 @@
-import type { Point } from '../brushes/stroke.ts';
-import type { Rect } from '../core/grid.ts';
+import type { Point, Rect } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Camera, Pixel } from './camera.ts';

@@ -55,7 +55,7 @@ describe('with WebGPU', () => {
     await person.type('stepsPerSecond', 5000);
     await person.press('Run');
     await person.slide('rainMmPerHour', 0.6);
-    await person.until('thalweg.map.terrain.stormParameters.rainMmPerHour > 900');
+    await person.until('thalweg.map.terrain.parameters.rainMmPerHour > 900');
     const steps = await person.page.evaluate('thalweg.map.terrain.stormSteps');
     await person.until(`thalweg.map.terrain.stormSteps > ${steps + 300}`);
     await person.press('Pause');
@@ -153,7 +153,7 @@ describe('with WebGPU', () => {
     await act();
     await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(message);
     expect(sameBits(await person.layer('height'), before)).toBe(true);
-    expect(await person.page.evaluate('thalweg.map.terrain.stormParameters.talusAngleDeg')).toBe(42);
+    expect(await person.page.evaluate('thalweg.map.terrain.parameters.talusAngleDeg')).toBe(42);
   });
 
   test('a PNG with no scale says what was assumed, and can be given one', async () => {

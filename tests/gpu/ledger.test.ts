@@ -13,7 +13,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         const terrain = await lab.Terrain.create(
           backend,
           { grid, heights },
-          { storm: { edges, sea: edges === 'open', seaLevelM: -8 } },
+          { parameters: { edges, sea: edges === 'open', seaLevelM: -8 } },
         );
         let dabs = 0;
         const onProgress = (done) => {
@@ -55,7 +55,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         backend,
         lab.mapOf(8, 8, 2, () => 5),
       );
-      await backend.write(terrain.cells, new Uint32Array([4 * 65536, 2 ** 19, 0, 0]), {
+      await backend.write(terrain.fields.cells, new Uint32Array([4 * 65536, 2 ** 19, 0, 0]), {
         x: 3,
         y: 3,
         width: 1,
@@ -72,7 +72,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const terrain = await lab.Terrain.create(
         backend,
         lab.mapOf(8, 8, 1, () => 0),
-        { storm },
+        { parameters: storm },
       );
       await terrain.runStorm(2000);
       return (await terrain.ledger()).water.standing / (64 * (0.5 / 3.6e6) * 2000 * terrain.stormStepSeconds);
@@ -86,7 +86,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const waterDepths = map.heights.map(() => 3990);
       const terrain = await lab.Terrain.create(backend, map, {
         waterDepths,
-        storm: { edges: 'closed', rainMmPerHour: 5000 },
+        parameters: { edges: 'closed', rainMmPerHour: 5000 },
       });
       await terrain.runStorm(400);
       const ledger = await terrain.ledger();

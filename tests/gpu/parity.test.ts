@@ -49,7 +49,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       async (lab, backend, variant) => {
         const grid = { width: 45, height: 37, cellSizeM: [20, 25] };
         const parameters = {
-          ...lab.defaults(lab.STORM_PARAMETERS, 20),
+          ...lab.defaults(lab.TERRAIN_PARAMETERS, { cellSizeM: 20 }),
           rainMmPerHour: 3000,
           sea: true,
           seaLevelM: -10,
@@ -57,7 +57,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         const outcome = async ({ separate, cellsPerSlice = 1e9 }) => {
           const cells = await backend.createField(lab.CELLS, grid.width, grid.height);
           await lab.writeLayers(backend, cells, lab.awkwardHeights(grid, 3));
-          const storm = await lab.Storm.create(backend, grid, cells);
+          const paint = await backend.createField(lab.PAINT, grid.width, grid.height);
+          const storm = await lab.Storm.create(backend, grid, { cells, paint });
           const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
           for (let step = 0; step < 40; step++)
             await storm.step(scheduler, parameters, separate ? lab.separateStages : undefined);
@@ -72,7 +73,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       },
       variant,
     );
-    expect(result.same).toEqual([true, true, true]);
+    expect(result.same).toEqual([true, true, true, true]);
     expect(result.counts[1]).toEqual(result.counts[0]);
     expect(result.counts[0].filter((count) => count > 0).length).toBeGreaterThanOrEqual(5);
   });

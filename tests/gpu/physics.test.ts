@@ -32,7 +32,7 @@ test.each([
         const [east, south] = [Math.cos(lab.radians(degrees)), Math.sin(lab.radians(degrees))];
         const map = lab.mapOf(64, 64, cell, (x, y) => 300 - slope * (east * x * cell[0] + south * y * cell[1]));
         const storm = { ...lab.WATER_ONLY, raining: true, rainMmPerHour: 300, roughness: 0.03 };
-        const terrain = await lab.Terrain.create(gpu, map, { storm });
+        const terrain = await lab.Terrain.create(gpu, map, { parameters: storm });
         await terrain.runStorm(1500);
         const before = (await terrain.ledger()).water;
         await terrain.runStorm(50);
@@ -89,7 +89,7 @@ test('a stream that enters a lake builds a fan', async () => {
     const waterDepths = map.heights.map((height) => Math.max(-height, 0));
     const terrain = await lab.Terrain.create(gpu, map, {
       waterDepths,
-      storm: { edges: 'closed', slumping: 0, rainMmPerHour: 400 },
+      parameters: { edges: 'closed', slumping: 0, rainMmPerHour: 400 },
     });
     await terrain.runStorm(1200);
     const { height } = await terrain.read('height');
@@ -117,7 +117,9 @@ test.each([30, 42, 55])('a cliff slumps to a talus angle of %d°', async (angle)
     'gpu',
     async (lab, gpu, talusAngleDeg) => {
       const map = lab.mapOf(40, 9, 5, (x) => (x < 20 ? 140 : 100));
-      const terrain = await lab.Terrain.create(gpu, map, { storm: { raining: false, edges: 'closed', talusAngleDeg } });
+      const terrain = await lab.Terrain.create(gpu, map, {
+        parameters: { raining: false, edges: 'closed', talusAngleDeg },
+      });
       await terrain.runStorm(16_000);
       const { height } = await terrain.read('height');
       return (Math.atan(lab.largest(height, (z, i) => (i % 40 < 39 ? z - height[i + 1] : 0)) / 5) * 180) / Math.PI;
@@ -132,7 +134,7 @@ test('soil erodes faster than the bedrock under it', async () => {
     const lost = [];
     for (const soilDepthM of [100, 0]) {
       const map = lab.mapOf(32, 17, 30, (x, y) => 500 - 6 * x + 6 * Math.abs(y - 8));
-      const terrain = await lab.Terrain.create(gpu, map, { storm: { soilDepthM, rockHardness: 20 } });
+      const terrain = await lab.Terrain.create(gpu, map, { parameters: { soilDepthM, rockHardness: 20 } });
       await terrain.runStorm(400);
       const { ground } = await terrain.ledger();
       lost.push(ground.initial - ground.standing);
@@ -167,7 +169,7 @@ test.each(extremes)('%s: nothing is negative, non-finite, overflowing or oscilla
     'gpu',
     async (lab, gpu, storm, cellM) => {
       const map = lab.mapOf(40, 31, cellM, (x, y) => cellM * (0.15 * x + 2.5 * lab.fractal(x / 9, y / 9, 3, 0.5, 4)));
-      const terrain = await lab.Terrain.create(gpu, map, { storm });
+      const terrain = await lab.Terrain.create(gpu, map, { parameters: storm });
       await terrain.runStorm(600);
       const states = [];
       for (let step = 0; step < 7; step++) {

@@ -44,7 +44,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('voids are never filled, eroded or sculpted, and water that reaches one leaves', async () => {
     const { voids, ledger } = await run(kind, async (lab, backend) => {
       const map = lab.mapOf(21, 21, 10, (x, y) => (x === 10 && y === 10 ? NaN : 3 * Math.hypot(x - 10, y - 10)));
-      const terrain = await lab.Terrain.create(backend, map, { storm: { edges: 'closed' } });
+      const terrain = await lab.Terrain.create(backend, map, { parameters: { edges: 'closed' } });
       for (const tool of ['raise', 'lower', 'smooth', 'rain'])
         await terrain.brush({ tool, radiusCells: 5, strength: 9, seconds: 1, from: [10, 10] });
       await terrain.runStorm(400);
@@ -98,11 +98,11 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           backend,
           lab.mapOf(8, 8, 30, (x, y) => (x === 2 && y === 3 ? Infinity : 0)),
         ),
-        terrain.setStorm({ rainMmPerHour: 1, talusAngleDeg: 90 }),
+        terrain.set({ rainMmPerHour: 1, talusAngleDeg: 90 }),
         terrain.runStorm(1.5),
         terrain.brush({ tool: 'raise', radiusCells: 0, strength: 1, seconds: 1, from: [1, 1] }),
       ].map((attempt) => attempt.catch((error) => `${error.name}: ${error.message}`));
-      return { errors: await Promise.all(attempts), rain: terrain.stormParameters.rainMmPerHour };
+      return { errors: await Promise.all(attempts), rain: terrain.parameters.rainMmPerHour };
     });
     const expected = [
       /7×8.*8 to 8192/,

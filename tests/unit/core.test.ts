@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { defaults, parseAssignments, withChanges } from '../../src/core/parameters.ts';
 import { composeShader } from '../../src/gpu/composer.ts';
 import { UniformLayout } from '../../src/gpu/uniforms.ts';
-import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
+import { TERRAIN_PARAMETERS } from '../../src/map/parameters.ts';
 import { REGISTRY } from '../../src/verify/registry.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, selectPatches } from '../../src/view/patches.ts';
 
@@ -36,18 +36,18 @@ test('uniforms are packed at WGSL’s offsets', () => {
 
 describe('parameters', () => {
   test('defaults scale with the cell, and are in range at any size', () => {
-    expect([7.5, 30].map((cell) => defaults(STORM_PARAMETERS, cell))).toMatchObject([
+    expect([7.5, 30].map((cell) => defaults(TERRAIN_PARAMETERS, { cellSizeM: cell }))).toMatchObject([
       { rainMmPerHour: 100, soilDepthM: 0.5 },
       { rainMmPerHour: 200, soilDepthM: 2 },
     ]);
     for (const cell of [0.01, 1e6]) {
-      const values = defaults(STORM_PARAMETERS, cell);
-      expect(withChanges(STORM_PARAMETERS, values, values)).toEqual(values);
+      const values = defaults(TERRAIN_PARAMETERS, { cellSizeM: cell });
+      expect(withChanges(TERRAIN_PARAMETERS, values, values)).toEqual(values);
     }
   });
 
   test('assignments are read by type', () => {
-    expect(parseAssignments(STORM_PARAMETERS, ['sea=on', 'edges = closed', 'seaLevelM=-1e2'])).toEqual({
+    expect(parseAssignments(TERRAIN_PARAMETERS, ['sea=on', 'edges = closed', 'seaLevelM=-1e2'])).toEqual({
       sea: true,
       edges: 'closed',
       seaLevelM: -100,
@@ -64,7 +64,7 @@ describe('parameters', () => {
     'slumping',
     'constructor=1',
   ])('%s is refused', (text) =>
-    expect(() => parseAssignments(STORM_PARAMETERS, [text])).toThrow(expect.objectContaining({ name: 'InputError' })),
+    expect(() => parseAssignments(TERRAIN_PARAMETERS, [text])).toThrow(expect.objectContaining({ name: 'InputError' })),
   );
 });
 

@@ -1,0 +1,43 @@
+/**
+ * What a person has painted on the map. It lies on a coarse grid, so it costs little at any size. A texel holds:
+ *
+ * 0. uplift, as a share of the uplift rate
+ * 1. hardness, in doublings of the rock's own
+ * 2. rainfall, as a multiple of the rain rate, in whole 64ths so that Storm can apply it in integers
+ */
+import type { FieldType } from './field.ts';
+import type { Size } from './grid.ts';
+import { clamp, mix } from './math.ts';
+
+export const PAINT: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: paintSize };
+export const PAINT_LANES = { uplift: 0, hardness: 1, rainfall: 2 } as const;
+export const RAINFALL_STEPS = 64;
+const MAX_PAINT_SIDE = 512;
+
+/** For the `constants` of any pass that includes `core/paint`. */
+export const PAINT_CONSTANTS = { MAX_PAINT_SIDE, RAINFALL_STEPS } as const;
+
+/** The cells to a texel's side. */
+export function paintStride({ width, height }: Size): number {
+  return Math.ceil(Math.max(width, height) / MAX_PAINT_SIDE);
+}
+
+export function paintSize(size: Size): Size {
+  const stride = paintStride(size);
+  return { width: Math.ceil(size.width / stride), height: Math.ceil(size.height / stride) };
+}
+
+/** Interpolates one lane at a cell. The twin of `paintAt` in `shaders/core/paint.wgsl`. */
+export function paintSampler(paint: Float32Array, size: Size, lane: number): (x: number, y: number) => number {
+  const stride = paintStride(size);
+  const { width, height } = paintSize(size);
+  const at = (column: number, row: number): number =>
+    paint[4 * (Math.min(row, height - 1) * width + Math.min(column, width - 1)) + lane];
+  return (x, y) => {
+    const u = clamp((x + 0.5) / stride - 0.5, 0, width - 1);
+    const v = clamp((y + 0.5) / stride - 0.5, 0, height - 1);
+    const [left, top] = [Math.floor(u), Math.floor(v)];
+    const north = mix(at(left, top), at(left + 1, top), u - left);
+    return mix(north, mix(at(left, top + 1), at(left + 1, top + 1), u - left), v - top);
+  };
+}

@@ -1,0 +1,132 @@
+/** The land that drains through a chosen place. */
+import { InputError } from '../core/errors.ts';
+import { type Field, FLOATS, UINTS } from '../core/field.ts';
+import { cellAreaM2, type Point, type Rect } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
+import { call, definePass, eachCell } from '../core/pass.ts';
+import type { Network } from './network.ts';
+import { directionOf, EXIT, NO_GROUND, OUTLET, POOL, ROWS, SEA, STEP_X, STEP_Y, SUBMERGED } from './routes.ts';
+
+export interface Catchment {
+  /** The cell that it drains through: on the stream that was chosen, or at the outlet of the lake. */
+  readonly mouth: Point;
+  readonly areaM2: number;
+  readonly dischargeM3PerS: number;
+  /** Set when the place is on a lake. */
+  readonly lake?: {
+    readonly levelM: number;
+    readonly areaM2: number;
+    readonly volumeM3: number;
+    readonly closed: boolean;
+  };
+}
+
+/** Areas are counted in these parts of the central cell's, and volumes in that times a metre. */
+const PARTS = 2 ** 16;
+const MAX_SNAP_CELLS = 256;
+/** A walk to a lake's outlet reads the routes this far around it at a time. */
+const WALK_WINDOW = 128;
+const GAUGE_COUNTERS = ['area', 'lakeArea', 'lakeVolume'] as const;
+
+/** Measures the cells with one label, and those of them that are under water at one level. */
+export const gauge = definePass({
+  name: 'drainage/gauge',
+  constants: { SUBMERGED },
+  fields: {
+    basins: ['read', UINTS],
+    routes: ['read', UINTS],
+    surface: ['read', FLOATS],
+    filled: ['read', FLOATS],
+    rows: ['read', ROWS],
+  },
+  uniforms: { label: 'u32', levelM: 'f32', partsPerM2: 'f32' },
+  counters: GAUGE_COUNTERS,
+  rowsPerThread: 32,
+  // A float that differs in its last bits may round to the next part.
+  tolerance: 1,
+  twin({ basins, routes, surface, filled, rows, p, count, width, rect }) {
+    eachCell(rect, width, (index, _, y) => {
+      if (basins[index] !== p.label) return;
+      const area = rows[4 * y + 3] * p.partsPerM2;
+      count.area(Math.round(area));
+      if (filled[index] !== p.levelM || !(routes[index] & SUBMERGED)) return;
+      count.lakeArea(Math.round(area));
+      count.lakeVolume(Math.round(area * (p.levelM - surface[index])));
+    });
+  },
+});
+
+function around({ grid }: Network, [x, y]: Point, reach: number): Rect {
+  const [left, top] = [Math.max(x - reach, 0), Math.max(y - reach, 0)];
+  const [right, bottom] = [Math.min(x + reach + 1, grid.width), Math.min(y + reach + 1, grid.height)];
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/** The nearest cell with at least half of the largest discharge in reach, so that a click does not slide downstream. */
+async function snap(network: Network, discharge: Field<'r32float'>, place: Point, reach: number): Promise<Point> {
+  const { backend } = network.scheduler;
+  const rect = around(network, place, reach);
+  const [flows, routes] = [await backend.read(discharge, rect), await backend.read(network.fields.routes, rect)];
+  const cells = Array.from(flows, (flow, i) => {
+    const at: Point = [rect.x + (i % rect.width), rect.y + Math.floor(i / rect.width)];
+    return { at, flow, route: routes[i], distance: Math.hypot(at[0] - place[0], at[1] - place[1]) };
+  })
+    .filter(({ route }) => !(route & (SEA | NO_GROUND)))
+    .sort((a, b) => a.distance - b.distance || b.flow - a.flow);
+  if (cells.length === 0) {
+    throw new InputError(
+      `Column ${place[0]}, row ${place[1]} has no catchment: it is sea or a void. Choose a place on land.`,
+    );
+  }
+  const largest = cells.reduce((most, { flow }) => Math.max(most, flow), 0);
+  return (cells.find(({ flow, route }) => route & SUBMERGED || flow >= largest / 2) ?? cells[0]).at;
+}
+
+/** Follows the routes for as long as they stay in a lake. */
+async function leaveLake(network: Network, start: Point): Promise<{ mouth: Point; route: number }> {
+  const { width } = network.grid;
+  for (let [x, y] = start; ; ) {
+    const rect = around(network, [x, y], WALK_WINDOW);
+    const routes = await network.scheduler.backend.read(network.fields.routes, rect);
+    while (x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height) {
+      const route = routes[(y - rect.y) * rect.width + x - rect.x];
+      if (!(route & SUBMERGED) || route & (EXIT | OUTLET)) return { mouth: [x, y], route };
+      x = (x + STEP_X[directionOf(route)] + width) % width;
+      y += STEP_Y[directionOf(route)];
+    }
+  }
+}
+
+/** `basins` holds `label` in the catchment, and belongs to the network's scope. */
+export async function findCatchment(
+  network: Network,
+  discharge: Field<'r32float'>,
+  place: Point,
+  snapCells: number,
+): Promise<{ catchment: Catchment; basins: Field<'r32uint'>; label: number }> {
+  const { grid, scope, scheduler } = network;
+  const [x, y] = place.map(Math.round);
+  if (!(x >= 0 && y >= 0 && x < grid.width && y < grid.height)) {
+    throw new InputError(
+      `Column ${place[0]}, row ${place[1]} is off the map: columns run from 0 to ${grid.width - 1}, and rows from 0 to ${grid.height - 1}.`,
+    );
+  }
+  const reach = clamp(Math.round(snapCells) || 0, 0, MAX_SNAP_CELLS);
+  const { mouth, route } = await leaveLake(network, await snap(network, discharge, [x, y], reach));
+  const atMouth = async (field: Field<'r32float'>): Promise<number> =>
+    (await scheduler.backend.read(field, around(network, mouth, 0)))[0];
+
+  const label = mouth[1] * grid.width + mouth[0] + 1;
+  const basins = await network.label(label - 1);
+  const p = { label, levelM: await atMouth(network.fields.filled), partsPerM2: PARTS / cellAreaM2(grid) };
+  const tally = scope.own(scheduler.backend.createTally(GAUGE_COUNTERS));
+  await network.run(call(gauge, { fields: { ...network.fields, basins }, p, tally }));
+  const counts = await tally.read();
+  scope.free(tally);
+
+  const [areaM2, lakeAreaM2, volumeM3] = GAUGE_COUNTERS.map((name) => Number(counts[name]) / p.partsPerM2);
+  const closed = (route & POOL) !== 0;
+  const lake = route & SUBMERGED ? { levelM: p.levelM, areaM2: lakeAreaM2, volumeM3, closed } : undefined;
+  const dischargeM3PerS = closed ? 0 : Math.max(await atMouth(discharge), 0);
+  return { catchment: { mouth, areaM2, dischargeM3PerS, lake }, basins, label };
+}

@@ -1,0 +1,187 @@
+import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
+import { type Field, FLOATS } from '../core/field.ts';
+import { bands, checkGrid, type Grid, type Point, wholeRect } from '../core/grid.ts';
+import { checkValues, type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { BOUNDARY_PARAMETERS, scaleOf } from '../core/map-parameters.ts';
+import { PAINT } from '../core/paint.ts';
+import { defaults, withChanges } from '../core/parameters.ts';
+import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
+import { Scope } from '../core/scope.ts';
+import { type Catchment, findCatchment } from './catchment.ts';
+import { settleClosedLakes } from './closed-lakes.ts';
+import { findLakes, type Lake } from './lakes.ts';
+import { Network, routeUniforms, type Weather } from './network.ts';
+import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond } from './parameters.ts';
+import { type Reach, traceRivers } from './rivers.ts';
+import { directionOf, VOID_HEIGHT } from './routes.ts';
+import type { Survey } from './survey.ts';
+
+export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS } as const;
+/** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
+const MAX_DRAINED_HEIGHT = 1e30;
+/** A GPU may take a smaller float for zero. */
+const SMALLEST_FLOAT = 2 ** -126;
+const STRIP_CELLS = 1 << 20;
+
+/** North row first. */
+export interface DrainageLayers {
+  /** Metres, with every depression filled level; NaN in voids. */
+  filled: Float32Array;
+  /** ESRI codes: east 1, south-east 2, and so on to 128; 0 at an outlet. */
+  direction: Uint8Array;
+  /** The cells that drain through each cell, itself included. */
+  accumulation: Uint32Array;
+  /** In m³/s; NaN in voids. */
+  discharge: Float32Array;
+  /** 1 + the index of the outlet that land drains to; 0 in the sea and in voids. */
+  basins: Uint32Array;
+}
+export const DRAINAGE_LAYERS = ['filled', 'direction', 'accumulation', 'discharge', 'basins'] as const;
+
+export interface DrainOptions extends SchedulerOptions, JobOptions {
+  /** Changes to the defaults. */
+  readonly parameters?: Partial<DrainageParameters>;
+}
+
+/** Where the water of one map goes. It stays on the backend until it is destroyed. */
+export class Drainage {
+  private constructor(
+    readonly grid: Grid,
+    readonly parameters: Readonly<DrainageParameters>,
+    /** @internal Its `filled` is the top of the lakes as they stand. */
+    readonly network: Network,
+    /** @internal */
+    readonly discharge: Field<'r32float'>,
+    /** The filled surface, where closed lakes have taken its place in the network. */
+    private readonly brimful?: Float32Array,
+  ) {}
+
+  /** @internal Balances the lakes of a routed network, which it then owns. */
+  static async of(network: Network, parameters: DrainageParameters, weather: Weather): Promise<Drainage> {
+    const { discharge, closedLakes } = await network.discharge(weather);
+    const brimming = new Drainage(network.grid, parameters, network, discharge);
+    if (closedLakes === 0) return brimming;
+
+    const { scope, fields, scheduler } = network;
+    const { backend } = scheduler;
+    const survey = await brimming.survey();
+    const brimful = survey.level.slice();
+    scope.free(discharge);
+    const runoff = await network.runoff({ ...weather, evaporation: 0 });
+    await settleClosedLakes(survey, await backend.read(runoff), weather.evaporation);
+    scope.free(runoff);
+    await backend.write(fields.filled, survey.level);
+    await backend.write(fields.routes, survey.routes);
+    return new Drainage(network.grid, parameters, network, (await network.discharge(weather)).discharge, brimful);
+  }
+
+  async read<L extends keyof DrainageLayers>(...layers: L[]): Promise<Pick<DrainageLayers, L>> {
+    const result: Partial<DrainageLayers> = {};
+    for (const name of layers) Object.assign(result, { [name]: await this.layer(name) });
+    return result as DrainageLayers;
+  }
+
+  /** The rivers and lakes, with places in cells. */
+  async features(): Promise<{ rivers: Reach[]; lakes: Lake[] }> {
+    const survey = await this.survey();
+    const found = findLakes(survey);
+    return { rivers: traceRivers(survey, found), lakes: found.lakes };
+  }
+
+  /** The land that drains through the largest stream within `snapCells` of a place. `inside` is 1 on that land. */
+  async catchment(place: Point, snapCells = 2): Promise<Catchment & { inside: Uint8Array }> {
+    const { catchment, basins, label } = await findCatchment(this.network, this.discharge, place, snapCells);
+    const labels = await this.take(basins);
+    return { ...catchment, inside: new Uint8Array(labels.length).map((_, index) => Number(labels[index] === label)) };
+  }
+
+  destroy(): void {
+    this.network.scope.destroy();
+  }
+
+  private async layer(name: keyof DrainageLayers): Promise<DrainageLayers[typeof name]> {
+    const { network } = this;
+    const { backend } = network.scheduler;
+    const filled = async (): Promise<Float32Array> => this.brimful ?? backend.read(network.fields.filled);
+    switch (name) {
+      case 'filled':
+        return (await filled()).map((height) => (height === VOID_HEIGHT ? NaN : height));
+      case 'direction': {
+        const routes = await backend.read(network.fields.routes);
+        return new Uint8Array(routes.length).map((_, index) => (1 << (directionOf(routes[index]) + 1)) >> 1);
+      }
+      case 'accumulation':
+        return this.take(await network.accumulate());
+      case 'discharge': {
+        const [heights, flows] = [await filled(), await backend.read(this.discharge)];
+        return flows.map((flow, index) => (heights[index] === VOID_HEIGHT ? NaN : Math.max(flow, 0)));
+      }
+      case 'basins':
+        return this.take(await network.label());
+      default:
+        throw new InputError(`There is no layer "${name}". Choose from: ${DRAINAGE_LAYERS.join(', ')}.`);
+    }
+  }
+
+  private async take(field: Field<'r32uint'>): Promise<Uint32Array> {
+    const values = await this.network.scheduler.backend.read(field);
+    this.network.scope.free(field);
+    return values;
+  }
+
+  private async survey(): Promise<Survey> {
+    const { fields, scheduler } = this.network;
+    const { backend } = scheduler;
+    return {
+      grid: this.grid,
+      parameters: this.parameters,
+      surface: await backend.read(fields.surface),
+      level: await backend.read(fields.filled),
+      routes: await backend.read(fields.routes),
+      discharge: await backend.read(this.discharge),
+    };
+  }
+}
+
+export function yearlyWeather(parameters: DrainageParameters, paint: Field<'rgba32float'>): Weather {
+  const { rainMmPerYear, lakeEvaporationMmPerYear } = parameters;
+  return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), paint };
+}
+
+/** Heights as routing takes them: voids marked, and one kind of zero. */
+export async function writeSurface(backend: Backend, surface: Field<'r32float'>, heights: Float32Array): Promise<void> {
+  for (const strip of bands(wholeRect(surface), STRIP_CELLS)) {
+    const values = heights.slice(strip.y * strip.width, (strip.y + strip.height) * strip.width);
+    for (let i = 0; i < values.length; i++) {
+      if (!(Math.abs(values[i]) >= SMALLEST_FLOAT)) values[i] = Number.isNaN(values[i]) ? VOID_HEIGHT : 0;
+    }
+    await backend.write(surface, values, strip);
+  }
+}
+
+/** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */
+export async function drain(backend: Backend, map: Heightmap, options: DrainOptions = {}): Promise<Drainage> {
+  const { grid, heights } = map;
+  checkGrid(grid);
+  checkValues(grid, 'height', heights, -MAX_DRAINED_HEIGHT, MAX_DRAINED_HEIGHT);
+  const initial = defaults(DRAIN_PARAMETERS, scaleOf(grid, heightStatistics(heights)));
+  const parameters = withChanges(DRAIN_PARAMETERS, initial, options.parameters ?? {});
+  const scope = new Scope(backend, grid);
+  try {
+    const surface = await scope.field(FLOATS);
+    await writeSurface(backend, surface, heights);
+    options.onProgress?.(0.1);
+    const scheduler = new Scheduler(backend, options);
+    const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options);
+    options.onProgress?.(0.8);
+    const paint = await scope.field(PAINT);
+    await backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
+    const drainage = await Drainage.of(network, parameters, yearlyWeather(parameters, paint));
+    options.onProgress?.(1);
+    return drainage;
+  } catch (error) {
+    scope.destroy();
+    throw error;
+  }
+}

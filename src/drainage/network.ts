@@ -1,0 +1,106 @@
+/** The fields of a drainage network, and the passes that work on it. Drainage and Ages both build on this. */
+import type { Backend } from '../core/backend.ts';
+import { type Field, FLOATS, UINTS } from '../core/field.ts';
+import type { Grid } from '../core/grid.ts';
+import type { Boundary } from '../core/map-parameters.ts';
+import { type Call, call, type UniformValues } from '../core/pass.ts';
+import type { JobOptions, Scheduler } from '../core/scheduler.ts';
+import type { Scope } from '../core/scope.ts';
+import { accumulate } from './accumulate.ts';
+import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
+import { label } from './label.ts';
+import { type RouteUniforms, route } from './route.ts';
+import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
+import { runoff } from './runoff.ts';
+
+export interface Weather extends UniformValues<typeof runoff.uniforms> {
+  readonly paint: Field<'rgba32float'>;
+}
+
+export function routeUniforms(boundary: Boundary, jitter = 0, seed = 0): UniformValues<RouteUniforms> {
+  const { edges, sea, seaLevelM } = boundary;
+  return {
+    wrap: Number(edges === 'wrapped'),
+    openEdges: Number(edges === 'open'),
+    seaLevelM: sea ? seaLevelM : VOID_HEIGHT,
+    jitter,
+    seed,
+  };
+}
+
+export async function createRows(backend: Backend, scope: Scope, grid: Grid): Promise<Field<'rgba32float'>> {
+  const rows = await scope.field(ROWS);
+  await backend.write(rows, rowMetrics(grid));
+  return rows;
+}
+
+export interface NetworkFields {
+  readonly surface: Field<'r32float'>;
+  readonly rows: Field<'rgba32float'>;
+  readonly filled: Field<'r32float'>;
+  readonly routes: Field<'r32uint'>;
+}
+
+/** Its scope owns its fields and all that it makes. */
+export class Network {
+  private constructor(
+    readonly scheduler: Scheduler,
+    readonly scope: Scope,
+    readonly grid: Grid,
+    readonly fields: NetworkFields,
+    readonly p: UniformValues<RouteUniforms>,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Fills and routes `surface`, which `scope` must own. */
+  static async route(
+    scheduler: Scheduler,
+    scope: Scope,
+    grid: Grid,
+    surface: Field<'r32float'>,
+    p: UniformValues<RouteUniforms>,
+    { signal }: JobOptions = {},
+  ): Promise<Network> {
+    const rows = await createRows(scheduler.backend, scope, grid);
+    const fields = { surface, rows, filled: await scope.field(FLOATS), routes: await scope.field(UINTS) };
+    const network = new Network(scheduler, scope, grid, fields, p, signal);
+    await network.run(call(route, { fields, p }));
+    return network;
+  }
+
+  run(work: Call): Promise<void> {
+    return this.scheduler.run(work, { signal: this.signal });
+  }
+
+  /** The cells that drain through each cell. */
+  async accumulate(): Promise<Field<'r32uint'>> {
+    const accumulation = await this.scope.field(UINTS);
+    await this.run(call(accumulate, { fields: { ...this.fields, accumulation }, p: this.p }));
+    return accumulation;
+  }
+
+  async runoff(weather: Weather): Promise<Field<'r32float'>> {
+    const { paint, ...p } = weather;
+    const fields = { ...this.fields, paint, runoff: await this.scope.field(FLOATS) };
+    await this.run(call(runoff, { fields, p }));
+    return fields.runoff;
+  }
+
+  /** Also says how many lakes lose more than they get. */
+  async discharge(weather: Weather): Promise<{ discharge: Field<'r32float'>; closedLakes: number }> {
+    const { scope } = this;
+    const fields = { ...this.fields, discharge: await this.runoff(weather) };
+    const tally = scope.own(this.scheduler.backend.createTally(DISCHARGE_COUNTERS));
+    await this.run(call(discharge, { fields, p: this.p, tally }));
+    const closedLakes = weather.evaporation > 0 ? Number((await tally.read()).closedLakes) : 0;
+    scope.free(tally);
+    return { discharge: fields.discharge, closedLakes };
+  }
+
+  /** Each cell's outlet. The cell with the index `mouth` counts as one too. */
+  async label(mouth = -1): Promise<Field<'r32uint'>> {
+    const basins = await this.scope.field(UINTS);
+    await this.run(call(label, { fields: { ...this.fields, basins }, p: { ...this.p, mouth } }));
+    return basins;
+  }
+}

@@ -1,0 +1,23 @@
+import { FLOATS, UINTS } from '../core/field.ts';
+import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../core/paint.ts';
+import { definePass, eachCell } from '../core/pass.ts';
+import { NO_GROUND, ROUTE_CONSTANTS, ROWS, SEA, SUBMERGED } from './routes.ts';
+
+/** What each cell adds to the flow through it, in m³/s: rain, less evaporation if it is under a lake. */
+export const runoff = definePass({
+  name: 'drainage/runoff',
+  constants: { ...ROUTE_CONSTANTS, ...PAINT_CONSTANTS },
+  fields: { routes: ['read', UINTS], rows: ['read', ROWS], paint: ['read', PAINT], runoff: ['write', FLOATS] },
+  /** In m/s. */
+  uniforms: { rain: 'f32', evaporation: 'f32' },
+  // A few float steps of the largest runoff in the scenes, 0.001 m³/s.
+  tolerance: 1e-9,
+  twin(context) {
+    const { routes, rows, paint, runoff, p, width, rect } = context;
+    const rainfallAt = paintSampler(paint, context, PAINT_LANES.rainfall);
+    eachCell(rect, width, (index, x, y) => {
+      const rate = p.rain * rainfallAt(x, y) - (routes[index] & SUBMERGED ? p.evaporation : 0);
+      runoff[index] = routes[index] & (SEA | NO_GROUND) ? 0 : rate * rows[4 * y + 3];
+    });
+  },
+});

@@ -1,0 +1,19 @@
+import { CELL_CONSTANTS, CELLS, GROUND_UNITS_PER_M, groundAt, VOID } from '../core/cells.ts';
+import { FLOATS } from '../core/field.ts';
+import { definePass, eachCell } from '../core/pass.ts';
+import { VOID_HEIGHT } from './routes.ts';
+
+/** Takes the ground out of the map's cells, in metres, so that routing can go on while brushes change them. */
+export const takeSurface = definePass({
+  name: 'drainage/surface',
+  constants: { ...CELL_CONSTANTS, VOID_HEIGHT },
+  fields: { cells: ['read', CELLS], surface: ['write', FLOATS] },
+  uniforms: {},
+  tolerance: 0,
+  twin({ cells, surface, width, rect }) {
+    eachCell(rect, width, (index) => {
+      const ground = groundAt(cells, index);
+      surface[index] = ground === VOID ? VOID_HEIGHT : ground / GROUND_UNITS_PER_M;
+    });
+  },
+});

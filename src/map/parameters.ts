@@ -1,0 +1,15 @@
+import { AGES_PARAMETERS } from '../ages/parameters.ts';
+import { MAP_PARAMETERS } from '../core/map-parameters.ts';
+import type { Values } from '../core/parameters.ts';
+import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import { STORM_PARAMETERS } from '../storm/parameters.ts';
+
+/** Every name is unique across the subjects, so `--set` and recipes need no prefix. */
+export const TERRAIN_PARAMETERS = {
+  ...MAP_PARAMETERS,
+  ...STORM_PARAMETERS,
+  ...AGES_PARAMETERS,
+  ...DRAINAGE_PARAMETERS,
+} as const;
+
+export type TerrainParameters = Values<typeof TERRAIN_PARAMETERS>;

@@ -1,0 +1,91 @@
+/**
+ * Storm's water as it would stand after endless rain, from the drainage. A stream runs at Manning's depth, in a strip
+ * one cell wide or a shallow V, whichever is lower. Its surface backs up over any ground upstream that lies below it,
+ * so large rivers fill their valley floors and lakes are level.
+ */
+import {
+  CELL_CONSTANTS,
+  CELLS,
+  emptyCell,
+  GROUND_UNITS_PER_M,
+  loadCell,
+  MAX_WATER,
+  storeCell,
+  VOID,
+  WATER_SHIFT,
+} from '../core/cells.ts';
+import { FLOATS, UINTS } from '../core/field.ts';
+import { clamp } from '../core/math.ts';
+import { definePass, eachCell } from '../core/pass.ts';
+import { directionOf, inverseLength, OUTLET, POOL, ROWS, SUBMERGED } from '../drainage/routes.ts';
+import { sweepUpstream, upstream } from '../drainage/upstream.ts';
+
+/** Where the bed is flatter, the water's own surface makes this slope. */
+const LEAST_SLOPE = 0.01;
+/** Q n / √S ÷ depth^(8/3), in a V whose sides rise 1 in 8. */
+const V_CONVEYANCE = 5;
+
+const kernel = {
+  name: 'storm/steady',
+  constants: { LEAST_SLOPE, V_CONVEYANCE },
+  fields: {
+    routes: ['read', UINTS],
+    filled: ['read', FLOATS],
+    discharge: ['read', FLOATS],
+    rows: ['read', ROWS],
+    heads: ['write', FLOATS],
+  },
+  uniforms: { wrap: 'u32', seaLevelM: 'f32', roughness: 'f32', cellSizeM: 'f32' },
+} as const;
+
+/** How far the water stands above the filled surface, in metres. */
+export const steady = definePass({
+  ...kernel,
+  // Metres. Heights of a few hundred are rounded at each step up a river.
+  tolerance: 1e-3,
+  whole: upstream(kernel, ['rises']),
+  twin(context) {
+    const { filled, discharge, rows, heads, p, width } = context;
+    sweepUpstream(context, (index, route, receiver) => {
+      heads[index] = 0;
+      if (receiver < 0) return;
+      const drop = filled[index] - Math.max(filled[receiver], p.seaLevelM);
+      const slope = Math.max(drop * inverseLength(rows, Math.floor(index / width), directionOf(route)), LEAST_SLOPE);
+      const conveyance = (Math.max(discharge[index], 0) * p.roughness) / Math.sqrt(slope);
+      const depth = Math.min((conveyance / p.cellSizeM) ** 0.6, (conveyance / V_CONVEYANCE) ** 0.375);
+      heads[index] = Math.max(route & SUBMERGED ? 0 : depth, heads[receiver] - drop);
+    });
+  },
+});
+
+export const FLOOD_COUNTERS = ['flooded'] as const;
+
+/** Tops the map's water up to that surface. */
+export const flood = definePass({
+  name: 'storm/flood',
+  constants: { ...CELL_CONSTANTS, OUTLET, POOL },
+  fields: {
+    cells: ['replace', CELLS],
+    routes: ['read', UINTS],
+    surface: ['read', FLOATS],
+    filled: ['read', FLOATS],
+    heads: ['read', FLOATS],
+  },
+  uniforms: {},
+  counters: FLOOD_COUNTERS,
+  // Rounding may differ by a ground unit, which is 16 water units.
+  tolerance: 16,
+  twin({ cells, cellsNext, routes, surface, filled, heads, count, width, rect }) {
+    const cell = emptyCell();
+    eachCell(rect, width, (index) => {
+      loadCell(cells, index, cell);
+      if (cell.ground !== VOID && (routes[index] & (OUTLET | POOL)) !== OUTLET) {
+        const depth = Math.floor((filled[index] - surface[index] + heads[index]) * GROUND_UNITS_PER_M);
+        const water = Math.max(clamp(depth, 0, MAX_WATER >>> WATER_SHIFT) * 2 ** WATER_SHIFT, cell.water);
+        count.flooded(water - cell.water);
+        cell.water = water;
+      }
+      storeCell(cellsNext, index, cell);
+    });
+  },
+});
