@@ -15,7 +15,7 @@ fn reachAt(at: vec2i, route: u32, receiver: vec2i) -> Reach {
   let lengthM = 1.0 / inverseLength(read_rows(vec2i(0, at.y)), directionOf(route));
   let flow = log2(max(read_discharge(at).x * p.perDischarge, 1e-30));
   let talus = p.talusSlope * exp2(SOFT_TALUS * min(hardness, 0.0));
-  let graded = min(p.alluvialSlope * exp2(-ALLUVIAL_CONCAVITY * max(flow, log2(p.leastFlow))), talus) * lengthM;
+  let graded = min(p.alluvialSlope * exp2(COARSE_LOAD * hardness - ALLUVIAL_CONCAVITY * max(flow, log2(p.leastFlow))), talus) * lengthM;
   let power = p.cuttingM / lengthM * exp2(p.concavity * flow - hardness);
   let drop = height - below;
   let cut = max(max((drop - graded) * (power / (1.0 + power)), drop - talus * lengthM), 0.0);

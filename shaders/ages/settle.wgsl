@@ -9,6 +9,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       let gain = bitcast<i32>(read_gains(at).x);
       let held = clamp(gain, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
       let dropped = min(cell.sediment, u32(MAX_GROUND - cell.ground - held));
+      cell.soil -= max(cell.soil - p.soil, 0) >> 2u;
       addGround(&cell, held + i32(dropped));
       count_eroded(u32(max(-gain, 0)));
       count_deposited(u32(max(gain, 0)));

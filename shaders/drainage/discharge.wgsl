@@ -26,8 +26,10 @@ fn missed(at: vec2i) -> bool {
   return load_totals(indexOf(at)) != 0u;
 }
 
+#if STORE
 fn store(at: vec2i, route: u32) {
   let total = bitcast<f32>(load_totals(indexOf(at)) - 1u);
   textureStore(discharge, at, vec4f(total));
   count_closedLakes(u32(has(route, EXIT) & (total < 0.0)));
 }
+#endif

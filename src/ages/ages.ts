@@ -2,7 +2,6 @@ import type { Backend } from '../core/backend.ts';
 import { type MapFields, toGround } from '../core/cells.ts';
 import { type Field, FLOATS, type Tally } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
-import { hash } from '../core/hash.ts';
 import type { MapScale } from '../core/parameters.ts';
 import { call, type Kernel } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
@@ -77,7 +76,7 @@ export class Ages {
   ): Promise<Carving> {
     const { grid, scale } = this;
     const { paint } = this.fields;
-    const p = routeUniforms(parameters, JITTER, hash(this.steps, 2, 0));
+    const p = routeUniforms(parameters, JITTER, 0);
     const network = await Network.route(scheduler, scope, grid, surface, p, job);
     scope.free(network.fields.filled);
     // Over such times every lake overflows now and then.

@@ -14,13 +14,15 @@ import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 import { ALLUVIAL_CONCAVITY } from './parameters.ts';
 
 /** A deposit backs up this share of its thickness into the next cell upstream, so a step grades several cells. */
-const BACKFILL = 0.8;
+const BACKFILL = 0.5;
 /** Soft rock stands this much gentler for each halving of its hardness. The talus angle is that of hard rock. */
 const SOFT_TALUS = 0.25;
+/** Sₐ grows as hardness to this power, which makes rivers wind across their plains. */
+const COARSE_LOAD = 0.5;
 
 const kernel = {
   name: 'ages/incise',
-  constants: { ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS },
+  constants: { ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS, COARSE_LOAD },
   fields: {
     routes: ['read', UINTS],
     discharge: ['read', FLOATS],
@@ -63,7 +65,8 @@ export const incise = definePass({
       const lengthM = 1 / inverseLength(rows, Math.floor(index / width), directionOf(route));
       const flow = Math.max(discharge[index] * p.perDischarge, 1e-30);
       const talus = p.talusSlope * 2 ** (SOFT_TALUS * Math.min(hardness[index], 0));
-      const graded = Math.min(p.alluvialSlope * Math.max(flow, p.leastFlow) ** -ALLUVIAL_CONCAVITY, talus) * lengthM;
+      const loaded = 2 ** (COARSE_LOAD * hardness[index]) * Math.max(flow, p.leastFlow) ** -ALLUVIAL_CONCAVITY;
+      const graded = Math.min(p.alluvialSlope * loaded, talus) * lengthM;
       const power = (p.cuttingM / lengthM) * flow ** p.concavity * 2 ** -hardness[index];
       const drop = height - tops[receiver];
       const cut = Math.max((drop - graded) * (power / (1 + power)), drop - talus * lengthM, 0);

@@ -38,13 +38,21 @@ export const AGES_PARAMETERS = {
     default: 100,
     help: 'At 100, ground rises in proportion to the height that it was opened or sculpted at. At 0, all land rises alike.',
   },
+  upliftVariety: {
+    label: 'Uplift variety',
+    unit: '%',
+    min: 0,
+    max: 100,
+    default: 60,
+    help: 'How unevenly the ground rises. It breaks a smooth hill into peaks and spurs.',
+  },
   incisionMmPerYear: {
     label: 'River cutting',
     unit: 'mm/yr',
     min: 0,
     max: 1000,
     wide: true,
-    default: ({ extentM }) => 8 * (extentM / 10_000) ** (1 - 2 * CONCAVITY),
+    default: ({ extentM }) => 6 * (extentM / 10_000) ** (1 - 2 * CONCAVITY),
     help: 'How fast a river with a metre of yearly rain on 1 km² cuts average rock, at a slope of 1.',
   },
   concavity: {
@@ -70,7 +78,7 @@ export const AGES_PARAMETERS = {
     min: 0,
     max: 1_000_000,
     wide: true,
-    default: ({ cellSizeM }) => (0.02 * cellSizeM ** 2) / STEP_YEARS,
+    default: ({ cellSizeM }) => (0.03 * cellSizeM ** 2) / STEP_YEARS,
     help: 'How fast hillslopes round off.',
   },
   rockVariety: {

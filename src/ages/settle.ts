@@ -6,7 +6,7 @@ import { AGES_COUNTERS } from './counters.ts';
 
 /**
  * Puts what the rivers cut and laid down into the map. In the time of a step, any water dries and drops its sediment,
- * and bare rock weathers back to the usual depth of soil.
+ * bare rock weathers back to the usual depth of soil, and a quarter of any older deposit hardens.
  */
 export const settle = definePass({
   name: 'ages/settle',
@@ -25,6 +25,7 @@ export const settle = definePass({
         const gain = gains[index] | 0;
         const held = clamp(gain, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
         const dropped = Math.min(cell.sediment, MAX_GROUND - cell.ground - held);
+        cell.soil -= Math.max(cell.soil - p.soil, 0) >> 2;
         addGround(cell, held + dropped);
         count.eroded(Math.max(-gain, 0));
         count.deposited(Math.max(gain, 0));

@@ -5,6 +5,7 @@ import type { Grid } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { Boundary } from '../core/map-parameters.ts';
 import { clamp, mix } from '../core/math.ts';
+import { fractal } from '../core/noise.ts';
 import { PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { falloff } from './dab.ts';
 import { type DabPlan, isPaintTool, type Stroke } from './stroke.ts';
@@ -16,7 +17,12 @@ const PAINT_RATE = 6;
 /** Uplift follows the land's form at this share of the map's side and no finer, or it would fix the valleys in place. */
 const FORM_BLUR = 1 / 40;
 
-type Focus = Boundary & { readonly upliftFocus: number };
+/** About how many of the broadest swells of uneven uplift there are across the map. */
+const SWELLS = 9;
+
+type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: number };
+
+const FOCUS_NAMES = ['sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
 
 function boxBlur(values: Float32Array, length: number, stride: number, radius: number): void {
   const sums = new Float64Array(length + 1);
@@ -37,6 +43,7 @@ export class Painting {
   private readonly painted: Float32Array;
   /** In metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
   private readonly form: Float32Array;
+  private readonly swells: Float32Array;
   private readonly stride: number;
   private uploaded?: Focus;
 
@@ -52,6 +59,10 @@ export class Painting {
       const [x, y] = this.cellOf(texel % width, Math.floor(texel / width)).map(Math.floor);
       return heights[y * grid.width + x];
     });
+    const perTexel = SWELLS / Math.sqrt(width * height);
+    this.swells = this.form.map(
+      (_, i) => 1.6 * fractal((i % width) * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24),
+    );
     const lowestM = heightStatistics(this.form).min || 0;
     this.form = this.form.map((own) => (Number.isNaN(own) ? lowestM : own));
     const radius = Math.round(FORM_BLUR * Math.sqrt(width * height));
@@ -100,9 +111,9 @@ export class Painting {
 
   /** Brings the field up to date. */
   async upload(backend: Backend, parameters: Focus): Promise<void> {
-    const { sea, seaLevelM, upliftFocus } = parameters;
+    const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
     const { uploaded, form } = this;
-    if (uploaded?.sea === sea && uploaded.seaLevelM === seaLevelM && uploaded.upliftFocus === upliftFocus) return;
+    if (FOCUS_NAMES.every((name) => uploaded?.[name] === parameters[name])) return;
     this.uploaded = parameters;
     const { min, max: top } = heightStatistics(form);
     const base = sea ? Math.max(min, seaLevelM) : min;
@@ -110,7 +121,8 @@ export class Painting {
     for (let texel = 0; texel < form.length; texel++) {
       const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
       const [uplift, rainfall] = [4 * texel + PAINT_LANES.uplift, 4 * texel + PAINT_LANES.rainfall];
-      texels[uplift] = clamp(texels[uplift] + mix(1, share, upliftFocus / 100), ...PAINT_RANGES.uplift);
+      const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * this.swells[texel], 0);
+      texels[uplift] = clamp(texels[uplift] + own, ...PAINT_RANGES.uplift);
       texels[rainfall] = Math.round(texels[rainfall] * RAINFALL_STEPS) / RAINFALL_STEPS;
     }
     await backend.write(this.field, texels);

@@ -12,14 +12,19 @@ import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
 const ROWS_PER_THREAD = 32;
 const MAX_WALK = 2048;
 
-/** The GPU side of a sweep. Its shader includes `drainage/downstream`, and keeps a word a cell in each of `arrays`. */
+/**
+ * The GPU side of a sweep. Its shader includes `drainage/downstream`, and keeps a word a cell in each of `arrays`, which
+ * `before` may fill. Only its `store` has the pass's counters, which leaves bindings for the arrays of the largest map.
+ */
 export function downstream<B extends Bindings, U extends Uniforms>(
   pass: Kernel<B, U>,
   arrays: readonly string[],
+  before?: Whole<B, U>,
 ): Whole<B, U> {
   const shared = {
     ...pass,
     shader: pass.name,
+    counters: undefined,
     constants: {
       ...ROUTE_CONSTANTS,
       ...pass.constants,
@@ -40,16 +45,18 @@ export function downstream<B extends Bindings, U extends Uniforms>(
       name: `${pass.name} ${stage}`,
       defines: [stage],
       uniforms: pass.uniforms,
+      counters: stage === 'STORE' ? pass.counters : undefined,
       words: arrays,
     }),
   );
   return {
-    kernels: [prepare, scan, resume, store],
+    kernels: [...(before?.kernels ?? []), prepare, scan, resume, store],
     async steer(gpu) {
       const cells = gpu.width * gpu.height;
       for (const name of arrays) await gpu.words(name, cells);
       // A thread queues at most a cell a row, and only after a full walk.
       await gpu.words('queue', (ROWS_PER_THREAD + 2) * Math.ceil(cells / MAX_WALK));
+      await before?.steer(gpu);
       await gpu.run(prepare);
       for (let done = 0, rescan = 0; done < cells; rescan = 1) {
         const state = await gpu.words('state', STATE_WORDS);

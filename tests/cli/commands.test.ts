@@ -101,7 +101,7 @@ test('verify passes on Dawn', async () => {
 });
 
 test('bench gives the GPU and the CPU side by side', async () => {
-  const { parameters: storm } = (await cliJson('bench', 'storm', '--size', 64)).benchmarks;
+  const { storm } = (await cliJson('bench', 'storm', '--size', 64)).benchmarks;
   expect(storm).toMatchObject({ bytesMoved: 76, stateBytes: 40, wetPercent: 100 });
   for (const name of ['copiesPerStep', 'rate', 'cpuRate']) expect(storm[name]).toBeGreaterThan(0);
 });

@@ -9,7 +9,7 @@ test('a lake at rest on a rough bed stays at rest, to the bit', async () => {
     const map = lab.mapOf(41, 33, 10, (x, y) => 2950 + (lab.hash(x, y, 1) % 6000) / 100);
     const waterDepths = map.heights.map((height) => Math.max(3000 - height, 0));
     const storm = { raining: false, evaporationMmPerHour: 0, slumping: 0, edges: 'closed' };
-    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, storm });
+    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, parameters: storm });
     await terrain.runStorm(500);
     const { height, water } = await terrain.read('height', 'water');
     return [lab.sameBits(height, map.heights), lab.sameBits(water, waterDepths)];
@@ -75,7 +75,7 @@ test('a notched lake spills down to the notch, and no further', async () => {
     const rim = (x, y) => x > 2 && x < 15 && y > 2 && y < 15;
     const map = lab.mapOf(20, 18, 10, (x, y) => (inside(x, y) ? 5 : x === 14 && y === 8 ? 12 : rim(x, y) ? 20 : 0));
     const waterDepths = map.heights.map((height) => (height === 5 ? 13 : 0));
-    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, storm: lab.WATER_ONLY });
+    const terrain = await lab.Terrain.create(gpu, map, { waterDepths, parameters: lab.WATER_ONLY });
     await terrain.runStorm(8000);
     return [...(await terrain.read('water')).water.filter((_, i) => map.heights[i] === 5)].map((depth) => 5 + depth);
   });

@@ -126,18 +126,21 @@ test.each([
     'gpu',
     async (lab, gpu, width, height) => {
       const before = gpu.memory.bytes;
-      const terrain = await lab.Terrain.create(
-        gpu,
-        lab.mapOf(width, height, 30, (x, y) => (x + y) % 50),
-      );
-      await terrain.runStorm(9);
-      const { drift, water } = await terrain.ledger();
-      const bytesPerCell = (gpu.memory.bytes - before) / (width * height);
-      await terrain.destroy();
+      const hold = async (width, height) => {
+        const map = lab.mapOf(width, height, 30, (x, y) => (x + y) % 50);
+        const terrain = await lab.Terrain.create(gpu, map);
+        await terrain.runStorm(9);
+        const [ledger, bytes] = [await terrain.ledger(), gpu.memory.bytes];
+        await terrain.destroy();
+        return { ...ledger, bytes };
+      };
+      // Counters and paint cost the same on a map twice as broad.
+      const { drift, water, bytes } = await hold(width, height);
+      const broader = await hold(Math.max(width, 16), Math.max(height, 16));
       return {
         drift,
         wet: water.standing > 0,
-        bytesPerCell: Math.floor(bytesPerCell),
+        bytesPerCell: (broader.bytes - bytes) / (width * height),
         kept: gpu.memory.bytes - before,
       };
     },
