@@ -2,6 +2,7 @@ import { CpuBackend } from './cpu/backend.ts';
 import { requestGpuBackend } from './gpu/device.ts';
 import { App } from './ui/app.ts';
 import { listenForFiles } from './ui/files.ts';
+import { keepLegend } from './ui/legend.ts';
 import { byId, report, tell } from './ui/page.ts';
 import { createPanel } from './ui/panel.ts';
 import { PointerInput } from './ui/pointer.ts';
@@ -23,7 +24,8 @@ function howToGetWebGpu(): string {
 async function start(): Promise<void> {
   const canvas = byId<HTMLCanvasElement>('map');
   const gpu = await requestGpuBackend(navigator.gpu).catch(() => undefined);
-  const app = gpu ? new App(gpu, await GpuView.create(gpu, canvas)) : new App(new CpuBackend(), new CanvasView(canvas));
+  const backend = gpu ?? new CpuBackend();
+  const app = new App(backend, gpu ? await GpuView.create(gpu, canvas) : new CanvasView(backend, canvas));
   if (!gpu) tell(howToGetWebGpu(), 'lasting');
   // For the browser's console, and for tests.
   Object.assign(window, { thalweg: app });
@@ -37,6 +39,7 @@ async function start(): Promise<void> {
   };
   window.addEventListener('resize', resize);
   resize();
+  keepLegend(app);
   new PointerInput(app, canvas);
   listenForFiles((file) => void app.open(file));
 

@@ -1,5 +1,6 @@
 #include view/frame
 #include view/palette
+#include view/overlay
 
 // The root of the ground's colour, and how rocky it is.
 @group(0) @binding(2) var colourOut: texture_storage_2d<rgba8unorm, write>;
@@ -49,13 +50,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var k = 0; k < area.stride * area.stride; k++) {
     water += waterOf(corner + vec2i(k % area.stride, k / area.stride));
   }
-  water /= max(f32(area.stride), water.x);
+  // These overlays show the water in their own way.
+  water *= f32(frame.overlay != FLOW && frame.overlay != LAKE) / max(f32(area.stride), water.x);
 
   let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
   let aboveSea = (heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM;
   let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
   let colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil));
-  textureStore(colourOut, texel, vec4f(sqrt(colour.rgb), colour.a));
+  textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, corner, area.stride, at)), colour.a));
   textureStore(shapeOut, texel, vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid));
   textureStore(waterOut, texel, vec4f(water, 0.0));
 }

@@ -103,7 +103,9 @@ fn fragment(vertex: Vertex) -> @location(0) vec4f {
     slope += grain * (0.035 + 0.2 * paint.a);
   }
   let wet = water.x;
-  var colour = albedo * (1.0 - 0.35 * smoothstep(0.05, 0.35, wet)) * lightOn(normalize(vec3f(-slope, 1.0)), seen);
+  // Softer light keeps an overlay's colours close to its legend's.
+  let light = mix(lightOn(normalize(vec3f(-slope, 1.0)), seen), vec3f(1.0), 0.6 * f32(frame.overlay != NOTHING));
+  var colour = albedo * (1.0 - 0.35 * smoothstep(0.05, 0.35, wet)) * light;
 
   let toEye = select(normalize(frame.eye.xyz - vertex.world), vec3f(0.0, 0.0, 1.0), frame.topDown > 0.0);
   let sea = saturate(0.5 - shape.z / shoreWidth);

@@ -71,6 +71,8 @@ export const chart = definePass({
 export interface Chart {
   readonly marks: Field<'r32uint'>;
   readonly depths: Field<'r32float'>;
+  /** Whether a place was chosen. */
+  readonly asked: boolean;
   /** Absent when no place was chosen, or it is not on land. */
   readonly catchment?: Catchment;
   destroy(): void;
@@ -95,5 +97,5 @@ export async function drawChart(
   const destroy = (): void => {
     for (const field of kept) field.destroy();
   };
-  return { marks, depths, catchment: found?.catchment, destroy };
+  return { marks, depths, asked: chosen !== undefined, catchment: found?.catchment, destroy };
 }

@@ -1,4 +1,4 @@
-import { BRUSH_PARAMETERS, type Brush } from '../brushes/stroke.ts';
+import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../brushes/stroke.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
@@ -11,13 +11,19 @@ import type { ReadOptions } from '../formats/read.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { Terrain } from '../map/terrain.ts';
 import { Camera } from '../view/camera.ts';
+import { type OverlayName, showsDrainage } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
 import { createLandscape } from '../world/landscape.ts';
 import { Display } from './display.ts';
 import { download, fileNameOf, fileTask } from './files.ts';
+import { Follower } from './follower.ts';
 import { clearErrors, report, tell, withProgress } from './page.ts';
 import { Runner } from './runner.ts';
 import { SETTINGS } from './settings.ts';
+
+/** A click for a catchment takes the largest stream within this distance, and a ring of the other marks it. */
+const SNAP_PIXELS = 8;
+const MOUTH_PIXELS = 7;
 
 /** The map on screen, and where it came from. */
 export interface OpenMap {
@@ -30,6 +36,8 @@ export interface OpenMap {
   readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
 }
 
+export type Model = 'storm' | 'ages';
+
 /** The app's state, and what a person can do to it. Actions report their own failures. */
 export class App {
   map?: OpenMap;
@@ -38,13 +46,15 @@ export class App {
   seed = '1';
   readonly settings = defaults(SETTINGS);
   readonly brush: Brush = defaults(BRUSH_PARAMETERS);
-  /** Whether dragging applies the brush or moves the camera. */
-  brushing = false;
+  model: Model = 'storm';
+  /** What the pointer does. */
+  pointer: 'look' | 'brush' | 'catchment' = 'look';
   /** The cell under the pointer. */
   hover?: Point;
   readonly camera = new Camera();
   readonly display: Display;
   readonly runner: Runner;
+  readonly follower: Follower;
   /** Told when the controls should show something else. */
   readonly listeners = new Set<() => void>();
   private readonly jobs = new Queue();
@@ -54,8 +64,8 @@ export class App {
     view: View,
   ) {
     this.runner = new Runner(
-      async (steps, job) => this.map?.terrain.runStorm(steps, job),
-      () => this.settings.stepsPerSecond,
+      (steps, job) => this.run(steps, job),
+      () => (this.model === 'ages' ? this.settings.agesStepsPerSecond : this.settings.stepsPerSecond),
       () => this.changed(),
     );
     this.display = new Display(
@@ -63,21 +73,80 @@ export class App {
       () => this.sight,
       () => this.runner.running,
     );
+    this.follower = new Follower({
+      terrain: () =>
+        this.settings.rivers || showsDrainage(this.overlay) || this.follower.chosen ? this.map?.terrain : undefined,
+      running: () => this.runner.running,
+      onChart: () => this.repaint(),
+    });
     this.camera.topDown = backend.kind === 'cpu';
     // Sizes that keep the first minute lively on a processor.
     if (backend.software) this.settings.width = this.settings.height = backend.kind === 'cpu' ? 160 : 256;
   }
 
+  get brushing(): boolean {
+    return this.pointer === 'brush';
+  }
+
+  /** A brush that paints a field shows it. */
+  get overlay(): OverlayName {
+    return this.brushing && isPaintTool(this.brush.tool) ? this.brush.tool : this.settings.overlay;
+  }
+
   get sight(): Sight | undefined {
     if (!this.map) return undefined;
     const { terrain, heights } = this.map;
-    const ring = this.brushing && this.hover ? { centre: this.hover, radiusCells: this.brush.radiusCells } : undefined;
-    return { terrain, heights, camera: this.camera, exaggeration: this.settings.exaggeration, ring };
+    const { camera, overlay, hover } = this;
+    const { exaggeration, rivers } = this.settings;
+    const { chart } = this.follower;
+    const mouth = chart?.catchment && {
+      centre: chart.catchment.mouth,
+      radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit,
+    };
+    const ring = this.brushing && hover ? { centre: hover, radiusCells: this.brush.radiusCells } : mouth;
+    return { terrain, heights, camera, exaggeration, overlay, chart, rivers: rivers && overlay !== 'drainage', ring };
   }
 
   changed(): void {
     for (const listener of this.listeners) listener();
     this.display.request();
+  }
+
+  /** As `changed`, when all of the ground may look different. */
+  repaint(): void {
+    if (this.map) this.display.view.invalidate(wholeRect(this.map.terrain.grid));
+    this.follower.follow();
+    this.changed();
+  }
+
+  /** Ages has no water of its own, so it shows the drainage's. */
+  setModel(model: Model): void {
+    if (model === this.model) return;
+    this.model = model;
+    this.settings.rivers = model === 'ages';
+    if (this.runner.running) {
+      void this.runner.pause();
+      this.runner.start();
+    }
+    this.repaint();
+  }
+
+  setPointer(pointer: App['pointer'], tool = this.brush.tool): void {
+    this.pointer = pointer;
+    this.brush.tool = tool;
+    this.hover = undefined;
+    if (pointer === 'look') this.chooseCatchment(undefined);
+    this.repaint();
+  }
+
+  chooseCatchment(place: Point | undefined): void {
+    if (!place && !this.follower.chosen) return;
+    this.follower.chosen = place && { place, snapCells: Math.max(1, SNAP_PIXELS / this.camera.pixelsPerUnit) };
+    this.follower.invalidate();
+  }
+
+  fillRivers(): Promise<void> {
+    return this.job('Filling the rivers', async (job) => this.map?.terrain.fillRivers(job));
   }
 
   generate(): Promise<void> {
@@ -120,7 +189,7 @@ export class App {
 
   step(): Promise<void> {
     void this.runner.pause();
-    return this.jobs.add(() => this.map?.terrain.runStorm(1)).catch(report);
+    return this.jobs.add(() => this.run(1)).catch(report);
   }
 
   async set(changes: Partial<TerrainParameters>): Promise<void> {
@@ -143,6 +212,11 @@ export class App {
     this.changed();
   }
 
+  private async run(steps: number, job?: JobOptions): Promise<void> {
+    const terrain = this.map?.terrain;
+    await (this.model === 'ages' ? terrain?.runAges(steps, job) : terrain?.runStorm(steps, job));
+  }
+
   /** Jobs run one at a time, with the simulation held, since they may replace its map. */
   private job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
     return this.jobs.add(async () => {
@@ -163,9 +237,8 @@ export class App {
   ): Promise<void> {
     const { grid } = next.source;
     const old = this.map?.terrain;
-    // Parameters suit a cell size, so they carry over only to the same one.
-    const sameScale = old && meanCellSizeM(old.grid) === meanCellSizeM(grid);
-    const parameters = { ...(sameScale ? old.parameters : { raining: old?.parameters.raining }), ...sea };
+    // Defaults follow the map, so only the rain's switch carries over.
+    const parameters = { raining: old?.parameters.raining, ...sea };
     const terrain = await Terrain.create(this.backend, next.source, {
       parameters,
       sliceMs: this.backend.software ? 40 : 8,
@@ -175,9 +248,12 @@ export class App {
       this.revision++;
       this.display.view.invalidate(rect);
       this.display.request();
+      this.follower.invalidate();
     };
     const heights = heightStatistics(next.source.heights);
     this.map = { ...next, terrain, heights };
+    this.follower.chosen = undefined;
+    this.follower.forget();
     this.hover = undefined;
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
     // Wide or gentle country is drawn taller, or it would look like a sheet of paper.

@@ -48,7 +48,7 @@ export class Display {
         const sight = this.sight();
         if (!sight) return;
         const start = performance.now();
-        const improvable = await this.view.draw(sight, this.interacting || this.simulating());
+        const improvable = await this.view.draw(() => this.sight() ?? sight, this.interacting || this.simulating());
         this.frames++;
         const took = performance.now() - start;
         const restUntil = performance.now() + (took > SLOW_FRAME_MS ? Math.min(took, 1000) : 0);

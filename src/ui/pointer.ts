@@ -5,6 +5,8 @@ import { nextFrame, report } from './page.ts';
 
 /** A click is a stroke of this length. */
 const CLICK_SECONDS = 0.06;
+/** A press that moves no further than this is a click. */
+const CLICK_PIXELS = 4;
 /** After a stall, the brush does not make up for more than this. */
 const MAX_DAB_SECONDS = 0.5;
 
@@ -12,6 +14,7 @@ const MAX_DAB_SECONDS = 0.5;
 interface Trail {
   readonly pixels: Pixel[];
   readonly startedAt: number;
+  readonly invert: boolean;
   endedAt?: number;
 }
 
@@ -20,6 +23,7 @@ export class PointerInput {
   private readonly down = new Map<number, Pixel>();
   private action?: 'orbit' | 'pan' | 'paint';
   private trail?: Trail;
+  private pressedAt?: Pixel;
   private over?: Pixel;
   private hovering = false;
 
@@ -42,11 +46,16 @@ export class PointerInput {
   private press(event: PointerEvent): void {
     const pixel: Pixel = [event.offsetX, event.offsetY];
     this.down.set(event.pointerId, pixel);
+    this.pressedAt = event.button === 0 && this.down.size === 1 ? pixel : undefined;
     this.endTrail();
     if (this.down.size > 1 || event.button === 1 || event.shiftKey) this.action = 'pan';
     else this.action = event.button === 0 && this.app.brushing ? 'paint' : 'orbit';
     if (this.action !== 'paint') return;
-    this.trail = { pixels: [pixel], startedAt: performance.now() };
+    this.trail = {
+      pixels: [pixel],
+      startedAt: performance.now(),
+      invert: this.app.settings.invert !== (event.ctrlKey || event.altKey),
+    };
     void this.paint(this.trail).catch(report);
   }
 
@@ -75,6 +84,10 @@ export class PointerInput {
     this.down.delete(event.pointerId);
     this.endTrail();
     if (this.action === 'pan') void this.focus().catch(report);
+    const { pressedAt, app } = this;
+    const clicked = pressedAt && Math.hypot(event.offsetX - pressedAt[0], event.offsetY - pressedAt[1]) <= CLICK_PIXELS;
+    if (clicked && app.pointer === 'catchment')
+      void this.cellAt(pressedAt).then((cell) => app.chooseCatchment(cell), report);
   }
 
   private wheel(event: WheelEvent): void {
@@ -143,7 +156,7 @@ export class PointerInput {
       const dabs = cells.map((to) => {
         const start = from ?? to;
         from = to;
-        return start && terrain.brush({ ...app.brush, from: start, to, seconds });
+        return start && terrain.brush({ ...app.brush, from: start, to, seconds, invert: trail.invert });
       });
       app.hover = from;
       app.display.respond();

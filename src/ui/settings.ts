@@ -1,8 +1,35 @@
 import { MAX_SIDE, MIN_SIDE } from '../core/grid.ts';
 import type { ParameterTable } from '../core/parameters.ts';
+import { OVERLAYS, type OverlayName } from '../view/overlays.ts';
 
 /** What the app lets a person choose, beyond the engine's own parameters. */
 export const SETTINGS = {
+  overlay: {
+    label: 'Overlay',
+    choices: Object.keys(OVERLAYS) as OverlayName[],
+    default: 'none',
+    help: 'Colours the ground by one of its layers. Drainage, basins and lakes follow the ground as it changes.',
+  },
+  rivers: {
+    label: 'Rivers and lakes',
+    default: false,
+    help: 'Draws the rivers and lakes that the yearly rain would feed. They follow the ground as it changes.',
+  },
+  invert: {
+    label: 'Reverse',
+    default: false,
+    help: 'Swaps Raise and Lower, and paints less uplift, hardness or rainfall. Holding Ctrl or Alt does too.',
+  },
+  agesStepsPerSecond: {
+    label: 'Speed limit',
+    unit: 'steps/s',
+    min: 1,
+    max: 1000,
+    wide: true,
+    integer: true,
+    default: 8,
+    help: 'Holds a fast GPU back, so that there is time to watch.',
+  },
   stepsPerSecond: {
     label: 'Speed limit',
     unit: 'steps/s',

@@ -1,27 +1,30 @@
+import type { Backend } from '../core/backend.ts';
 import { shadeMap } from '../map/picture.ts';
 import type { Pixel } from './camera.ts';
-import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+import { type HostLayers, strokeRivers, tint } from './canvas-layers.ts';
+import { fitCanvas, type Hit, pickFromAbove, type Sight, shoalM, type View } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
 export class CanvasView implements View {
   private readonly picture = document.createElement('canvas');
   private stale = true;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {}
+  private layers?: HostLayers;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly canvas: HTMLCanvasElement,
+  ) {}
 
   invalidate(): void {
     this.stale = true;
   }
 
-  async draw({ terrain, camera, ring }: Sight): Promise<boolean> {
+  async draw(look: () => Sight): Promise<boolean> {
+    const sight = look();
+    const { terrain, camera, ring } = sight;
     const { grid } = terrain;
-    if (this.stale) {
-      this.stale = false;
-      const { sea, seaLevelM } = terrain.parameters;
-      const pixels = shadeMap(grid, await terrain.read('height', 'water', 'sediment'), sea ? seaLevelM : undefined);
-      Object.assign(this.picture, { width: grid.width, height: grid.height });
-      this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
-    }
+    if (this.stale) await this.paint(sight);
 
     fitCanvas(this.canvas, camera, devicePixelRatio);
     const context = this.canvas.getContext('2d');
@@ -33,7 +36,14 @@ export class CanvasView implements View {
     context.scale(devicePixelRatio, devicePixelRatio);
     context.imageSmoothingQuality = 'high';
     context.drawImage(this.picture, left - scaleX / 2, top - scaleY / 2, grid.width * scaleX, grid.height * scaleY);
+    if (sight.rivers && this.layers) {
+      context.save();
+      context.transform(scaleX, 0, 0, scaleY, left, top);
+      strokeRivers(context, sight, this.layers);
+      context.restore();
+    }
     if (ring) {
+      context.beginPath();
       context.arc(
         left + ring.centre[0] * scaleX,
         top + ring.centre[1] * scaleY,
@@ -53,5 +63,23 @@ export class CanvasView implements View {
 
   async pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined> {
     return pickFromAbove(sight, pixel);
+  }
+
+  private async paint(sight: Sight): Promise<void> {
+    const { terrain, chart } = sight;
+    const { grid, parameters } = terrain;
+    this.stale = false;
+    const [paint, marks, depths, map] = await Promise.all([
+      this.backend.read(terrain.fields.paint),
+      chart && this.backend.read(chart.marks),
+      chart && this.backend.read(chart.depths),
+      terrain.read('height', 'water', 'sediment'),
+    ]);
+    this.layers = { paint, marks, depths };
+    if (sight.rivers && depths) map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(sight)));
+    const pixels = shadeMap(grid, map, parameters.sea ? parameters.seaLevelM : undefined);
+    tint(pixels, sight, this.layers);
+    Object.assign(this.picture, { width: grid.width, height: grid.height });
+    this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
   }
 }

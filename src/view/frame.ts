@@ -3,12 +3,16 @@ import { mat4, vec3 } from 'wgpu-matrix';
 import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { meanCellSizeM } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
+import { PAINT_CONSTANTS } from '../core/paint.ts';
 import type { UniformValues } from '../core/pass.ts';
+import { CHART_CONSTANTS } from '../drainage/chart.ts';
+import { riverDischarge, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
+import { CLOSED_LAKE_CODE, overlayOf, SOURCES, showsDrainage } from './overlays.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
-import type { Sight } from './view.ts';
+import { type Sight, shoalM } from './view.ts';
 
 const FRAME = {
   viewProjection: 'mat4x4f',
@@ -38,6 +42,19 @@ const FRAME = {
   soilM: 'f32',
   seaLevel: 'i32',
   topDown: 'f32',
+  /** A pixel's width in the world, for each unit of distance from the eye, and the pixels to a CSS pixel. */
+  pixel: 'f32',
+  pixelScale: 'f32',
+  /** One of `SOURCES`, its lane, and the values at the ends of its palette. */
+  overlay: 'u32',
+  overlayLane: 'u32',
+  overlaySpan: 'vec2f',
+  /** 1 when the chart's lakes are shown, and when it has a chosen catchment. */
+  lakes: 'f32',
+  catchment: 'f32',
+  shoalM: 'f32',
+  /** The least discharge of a river. */
+  riverFlow: 'f32',
 } as const;
 
 export const FRAME_LAYOUT = new UniformLayout(FRAME);
@@ -46,8 +63,13 @@ export type Frame = UniformValues<typeof FRAME>;
 /** Late-afternoon light from the west rakes the slopes that the camera first sees. */
 const SUN = vec3.normalize([-0.86, 0.02, 0.46]);
 
-/** `quadPixels` is about how wide a quad of the mesh may look. */
-export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'closeUp' | 'overview'>): Frame {
+/** `quadPixels` is about how wide a quad of the mesh may look, and `pixelScale` the canvas's pixels to a CSS pixel. */
+export function frameOf(
+  sight: Sight,
+  quadPixels: number,
+  pixelScale: number,
+  layers: Pick<Frame, 'closeUp' | 'overview'>,
+): Frame {
   const { terrain, heights, camera, exaggeration, ring } = sight;
   const { grid, parameters } = terrain;
   const cellM = meanCellSizeM(grid);
@@ -59,6 +81,7 @@ export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'c
   const lift = camera.topDown ? 1e9 : 0.7 * (eye[2] - camera.target[2]);
   const stretch = Math.max(camera.cellScale[0], -camera.cellScale[1]);
   const range = Math.max(MIN_RANGE * stretch, (camera.pixelsPerUnit * camera.distance) / quadPixels);
+  const overlay = overlayOf(sight);
   return {
     ...layers,
     viewProjection,
@@ -79,12 +102,31 @@ export function frameOf(sight: Sight, quadPixels: number, layers: Pick<Frame, 'c
     soilM: Math.max(parameters.soilDepthM, 0.01 * cellM),
     seaLevel: seaLevel(parameters),
     topDown: Number(camera.topDown),
+    pixel: 1 / (camera.pixelsPerUnit * camera.distance * pixelScale),
+    pixelScale,
+    overlay: showsDrainage(sight.overlay) && !sight.chart ? SOURCES.NOTHING : overlay.source,
+    overlayLane: overlay.lane ?? 0,
+    overlaySpan: overlay.span,
+    lakes: Number(sight.rivers || sight.overlay === 'lakes'),
+    catchment: Number(sight.chart?.catchment !== undefined),
+    shoalM: shoalM(sight),
+    riverFlow: Math.max(riverDischarge(parameters), 1e-18),
   };
 }
 
 /** One of `shaders/view`, with `frame` and the map's `cells` at bindings 0 and 1. */
 export function viewModule(device: GPUDevice, name: string, defines: readonly string[] = []): Promise<GPUShaderModule> {
-  const constants = declareConstants({ ...CELL_CONSTANTS, PATCH_QUADS, PATCH_VERTICES, MORPH_START });
+  const constants = declareConstants({
+    ...CELL_CONSTANTS,
+    ...CHART_CONSTANTS,
+    ...PAINT_CONSTANTS,
+    ...SOURCES,
+    CLOSED_LAKE_CODE,
+    WIDTH_PER_ROOT_DISCHARGE,
+    PATCH_QUADS,
+    PATCH_VERTICES,
+    MORPH_START,
+  });
   const code = [constants, FRAME_LAYOUT.struct('Frame'), composeShader(`view/${name}`, defines)].join('\n');
   return compileModule(device, `view/${name}`, code);
 }
@@ -93,12 +135,21 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
   return device.createComputePipelineAsync({ layout: 'auto', compute: { module: await viewModule(device, name) } });
 }
 
-/** Binds `resources` in order. */
+/** What the view's shaders read. A shader binds as many of each list as it uses. */
+export interface Inputs {
+  /** Group 0: the frame's uniforms and the cells. */
+  readonly shared: readonly GPUBindingResource[];
+  /** Group 1: the chart's depths and marks, the paint, and the overlay's palette. */
+  readonly layers: readonly GPUBindingResource[];
+}
+
+/** Binds `resources` in order, passing over the gaps. */
 export function bind(
   device: GPUDevice,
   pipeline: GPUPipelineBase,
-  resources: readonly GPUBindingResource[],
+  resources: readonly (GPUBindingResource | undefined)[],
+  group = 0,
 ): GPUBindGroup {
-  const entries = resources.map((resource, binding) => ({ binding, resource }));
-  return device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  const entries = resources.flatMap((resource, binding) => (resource ? [{ binding, resource }] : []));
+  return device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries });
 }

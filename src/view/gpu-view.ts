@@ -1,11 +1,16 @@
 import { vec3 } from 'wgpu-matrix';
+import type { Field } from '../core/field.ts';
 import type { Rect } from '../core/grid.ts';
+import type { Chart } from '../drainage/chart.ts';
+import { riverDischarge } from '../drainage/parameters.ts';
 import { type GpuBackend, textureOf } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Pixel } from './camera.ts';
-import { bind, FRAME_LAYOUT, type Frame, frameOf, viewKernel, viewModule } from './frame.ts';
+import { bind, FRAME_LAYOUT, type Frame, frameOf, type Inputs, viewKernel, viewModule } from './frame.ts';
+import { OVERLAYS, type OverlayName } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
+import { type RiverPipelines, Rivers } from './rivers.ts';
 import { Surface, type SurfaceKernels, surfaceKernels } from './surface.ts';
 import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
@@ -13,7 +18,7 @@ const INDEX_COUNT = 6 * (PATCH_VERTICES - 1) ** 2;
 /** A software driver shades about this many pixels in the time that a hurried frame may take. */
 const SOFTWARE_PIXELS = 330_000;
 
-interface Pipelines extends SurfaceKernels {
+interface Pipelines extends SurfaceKernels, RiverPipelines {
   readonly sky: GPURenderPipeline;
   readonly ground: GPURenderPipeline;
   readonly pick: GPUComputePipeline;
@@ -25,6 +30,13 @@ export class GpuView implements View {
   private readonly indexBuffer: GPUBuffer;
   private readonly sampler: GPUSampler;
   private shown?: { terrain: Terrain; surface: Surface };
+  private readonly rivers: Rivers;
+  /** The chart whose rivers have been found. */
+  private charted?: Chart;
+  private readonly palette: GPUTexture;
+  private paletteOf?: OverlayName;
+  /** Stand-ins for a chart's depths and marks. */
+  private readonly blank: GPUTextureView[];
   private targets: Held<GPUTexture>[] = [];
 
   private constructor(
@@ -37,51 +49,74 @@ export class GpuView implements View {
     this.indexBuffer = this.upload(patchIndices(), GPUBufferUsage.INDEX).resource;
     const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
     this.sampler = backend.device.createSampler({ ...filters, maxAnisotropy: backend.software ? 1 : 8 });
+    this.rivers = new Rivers(backend, pipelines);
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const row = (format: GPUTextureFormat, width: number): GPUTexture =>
+      backend.memory.texture({ format, size: [width, 1], usage }).resource;
+    this.palette = row('rgba8unorm', 256);
+    this.blank = [row('r32float', 1).createView(), row('r32uint', 1).createView()];
   }
 
   static async create(backend: GpuBackend, canvas: HTMLCanvasElement): Promise<GpuView> {
     const { device } = backend;
     const context = canvas.getContext('webgpu');
     if (!context) throw new Error('This browser has WebGPU but cannot draw with it.');
-    const format = navigator.gpu.getPreferredCanvasFormat();
-    context.configure({ device, format, alphaMode: 'opaque' });
+    const screenFormat = navigator.gpu.getPreferredCanvasFormat();
+    context.configure({ device, format: screenFormat, alphaMode: 'opaque' });
     const sampleCount = backend.software ? 1 : 4;
-    const render = async (name: string, buffers: GPUVertexBufferLayout[]): Promise<GPURenderPipeline> => {
+    const render = async (
+      name: string,
+      format: GPUVertexFormat | undefined,
+      stroke = false,
+    ): Promise<GPURenderPipeline> => {
       const module = await viewModule(device, name);
+      const arrayStride = format === 'uint32' ? 4 : 12;
+      const buffers: GPUVertexBufferLayout[] = format
+        ? [{ arrayStride, stepMode: 'instance', attributes: [{ shaderLocation: 0, offset: 0, format }] }]
+        : [];
+      const blend: GPUBlendState = {
+        color: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' },
+        alpha: { srcFactor: 'zero', dstFactor: 'one' },
+      };
       return device.createRenderPipelineAsync({
         layout: 'auto',
         vertex: { module, buffers },
-        fragment: { module, targets: [{ format }] },
-        depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare: 'greater-equal' },
+        fragment: { module, targets: [{ format: screenFormat, blend: stroke ? blend : undefined }] },
+        primitive: { topology: stroke ? 'triangle-strip' : 'triangle-list' },
+        depthStencil: { format: 'depth32float', depthWriteEnabled: !stroke, depthCompare: 'greater-equal' },
         multisample: { count: sampleCount },
       });
     };
-    const attributes: GPUVertexAttribute[] = [{ shaderLocation: 0, offset: 0, format: 'float32x3' }];
-    const [sky, ground, pick, kernels] = await Promise.all([
-      render('sky', []),
-      render('ground', [{ arrayStride: 12, stepMode: 'instance', attributes }]),
+    const [sky, ground, rivers, listRivers, pick, kernels] = await Promise.all([
+      render('sky', undefined),
+      render('ground', 'float32x3'),
+      render('rivers', 'uint32', true),
+      viewKernel(device, 'list-rivers'),
       viewKernel(device, 'pick'),
       surfaceKernels(device),
     ]);
-    return new GpuView(backend, context, { sky, ground, pick, ...kernels }, sampleCount);
+    return new GpuView(backend, context, { sky, ground, rivers, listRivers, pick, ...kernels }, sampleCount);
   }
 
   invalidate(rect: Rect): void {
     this.shown?.surface.invalidate(rect);
   }
 
-  async draw(sight: Sight, hurried: boolean): Promise<boolean> {
+  async draw(look: () => Sight, hurried: boolean): Promise<boolean> {
+    await this.findRivers(look);
+    const sight = look();
     const { device, recorder, software } = this.backend;
     const { camera, terrain } = sight;
     const fresh = this.shown?.terrain !== terrain;
-    const { surface, frame, shared } = this.prepare(sight);
     const coarse = hurried && software;
     const { width, height } = camera.viewport;
     const scale = coarse ? Math.min(1, Math.sqrt(SOFTWARE_PIXELS / (width * height))) : Math.min(devicePixelRatio, 2);
+    const { surface, frame, inputs } = this.prepare(sight, scale);
+    const { shared, layers } = inputs;
     fitCanvas(this.context.canvas as HTMLCanvasElement, camera, scale);
 
     const encoder = device.createCommandEncoder();
-    const buffers = surface.update(encoder, shared, hurried && !fresh);
+    const buffers = surface.update(encoder, inputs, hurried && !fresh);
     const patches = selectPatches({
       size: terrain.grid,
       cellScale: camera.cellScale,
@@ -94,12 +129,14 @@ export class GpuView implements View {
     const pass = encoder.beginRenderPass(this.attachments());
     pass.setPipeline(this.pipelines.ground);
     pass.setBindGroup(0, bind(device, this.pipelines.ground, [...shared, ...surface.views, this.sampler]));
+    pass.setBindGroup(1, bind(device, this.pipelines.ground, layers.slice(0, 1), 1));
     pass.setIndexBuffer(this.indexBuffer, 'uint16');
     pass.setVertexBuffer(0, instances.resource);
     if (patches.length > 0) pass.drawIndexed(INDEX_COUNT, patches.length / 3);
     pass.setPipeline(this.pipelines.sky);
     pass.setBindGroup(0, bind(device, this.pipelines.sky, [shared[0]]));
     pass.draw(3);
+    if (sight.rivers && sight.chart) this.rivers.draw(pass, inputs, surface.views[3], this.sampler);
     pass.end();
     device.queue.submit([encoder.finish()]);
     for (const buffer of [...buffers, instances]) buffer.destroy();
@@ -112,7 +149,7 @@ export class GpuView implements View {
     const { camera } = sight;
     if (camera.topDown) return pickFromAbove(sight, pixel);
     const { device, recorder } = this.backend;
-    const { shared } = this.prepare(sight);
+    const { shared, layers } = this.prepare(sight).inputs;
     const { origin, direction } = camera.ray(pixel);
     const ray = this.upload(
       new Float32Array([...origin, 0, ...direction, 0]),
@@ -122,6 +159,7 @@ export class GpuView implements View {
       const pass = encoder.beginComputePass();
       pass.setPipeline(this.pipelines.pick);
       pass.setBindGroup(0, bind(device, this.pipelines.pick, [...shared, { buffer: ray.resource }]));
+      pass.setBindGroup(1, bind(device, this.pipelines.pick, layers.slice(0, 1), 1));
       pass.dispatchWorkgroups(1);
       pass.end();
       encoder.copyBufferToBuffer(ray.resource, 0, staging, 0, 16);
@@ -131,20 +169,50 @@ export class GpuView implements View {
     return distance > 0 ? { cell: camera.toCell(vec3.addScaled(origin, direction, distance)), distance } : undefined;
   }
 
+  private async findRivers(look: () => Sight): Promise<void> {
+    const { chart, rivers, terrain } = look();
+    if (!rivers || chart === this.charted) return;
+    this.charted = chart;
+    const inputs = (): Inputs | undefined => (look().chart ? this.prepare(look()).inputs : undefined);
+    await this.rivers.find(inputs, terrain.grid, riverDischarge(terrain.parameters));
+  }
+
   /** Sends the simulation's recorded work ahead, so that the cells' texture is whole, and writes the uniforms. */
-  private prepare(sight: Sight): { surface: Surface; frame: Frame; shared: GPUBindingResource[] } {
-    const { terrain, camera } = sight;
+  private prepare(sight: Sight, pixelScale = 1): { surface: Surface; frame: Frame; inputs: Inputs } {
+    const { terrain, camera, chart, overlay } = sight;
     this.backend.recorder.flush();
     if (this.shown?.terrain !== terrain) {
       this.shown?.surface.destroy();
       this.shown = { terrain, surface: new Surface(this.backend, this.pipelines, terrain.grid) };
     }
     const { surface } = this.shown;
-    const frame = frameOf(sight, this.backend.software ? 5 : 2.5, surface.place(camera.toCell(camera.target)));
+    const frame = frameOf(
+      sight,
+      this.backend.software ? 5 : 2.5,
+      pixelScale,
+      surface.place(camera.toCell(camera.target)),
+    );
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
     this.backend.device.queue.writeBuffer(this.frameBuffer, 0, bytes);
-    return { surface, frame, shared: [{ buffer: this.frameBuffer }, textureOf(terrain.fields.cells).createView()] };
+    if (overlay !== this.paletteOf) {
+      const colours = Array.from({ length: 256 }, (_, code) => OVERLAYS[overlay].palette(code));
+      this.backend.device.queue.writeTexture(
+        { texture: this.palette },
+        new Uint8ClampedArray(colours.flat()),
+        {},
+        [256, 1],
+      );
+      this.paletteOf = overlay;
+    }
+    const viewOf = (field: Field): GPUTextureView => textureOf(field).createView();
+    const charted = chart ? [chart.depths, chart.marks].map(viewOf) : this.blank;
+    const shared = [{ buffer: this.frameBuffer }, viewOf(terrain.fields.cells)];
+    return {
+      surface,
+      frame,
+      inputs: { shared, layers: [...charted, viewOf(terrain.fields.paint), this.palette.createView()] },
+    };
   }
 
   private attachments(): GPURenderPassDescriptor {

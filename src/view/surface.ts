@@ -8,7 +8,7 @@ import { type Rect, type Size, unionRect, wholeRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
-import { bind, type Frame, viewKernel } from './frame.ts';
+import { bind, type Frame, type Inputs, viewKernel } from './frame.ts';
 
 const MAX_LAYER_SIDE = 2048;
 const MIP_LEVELS = 4;
@@ -91,12 +91,17 @@ export class Surface {
     return { overview, closeUp: [...closeUp, width, height] };
   }
 
-  /** Records the work that brings the textures up to date. `shared` is the frame's uniforms and the cells. */
-  update(encoder: GPUCommandEncoder, shared: readonly GPUBindingResource[], hurried: boolean): Held<GPUBuffer>[] {
+  /** Records the work that brings the textures up to date. */
+  update(encoder: GPUCommandEncoder, { shared, layers }: Inputs, hurried: boolean): Held<GPUBuffer>[] {
     const { device, memory } = this.backend;
     const pass = encoder.beginComputePass();
     const buffers: Held<GPUBuffer>[] = [];
-    const run = (kernel: GPUComputePipeline, area: number[], resources: readonly GPUBindingResource[]): void => {
+    const run = (
+      kernel: GPUComputePipeline,
+      area: number[],
+      resources: readonly GPUBindingResource[],
+      more: Inputs['layers'] = [],
+    ): void => {
       const [left, top, right, bottom] = area;
       if (left >= right || top >= bottom) return;
       const buffer = memory.buffer({ size: 32, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
@@ -104,6 +109,7 @@ export class Surface {
       buffers.push(buffer);
       pass.setPipeline(kernel);
       pass.setBindGroup(0, bind(device, kernel, [...resources, { buffer: buffer.resource }]));
+      if (more.length > 0) pass.setBindGroup(1, bind(device, kernel, more, 1));
       pass.dispatchWorkgroups(Math.ceil((right - left) / 8), Math.ceil((bottom - top) / 8));
     };
 
@@ -133,7 +139,7 @@ export class Surface {
             mipLevelCount: 1,
           }),
         );
-      run(this.kernels.bake, [...area, ...origin, stride], [...shared, ...mips(0)]);
+      run(this.kernels.bake, [...area, ...origin, stride], [...shared, ...mips(0)], layers);
       for (let level = 1; level < MIP_LEVELS; level++) {
         const shrunk = area.map((edge, side) => (side < 2 ? Math.floor : Math.ceil)(edge / 2 ** level));
         run(this.kernels.mip, shrunk, [...mips(level - 1), ...mips(level)]);
@@ -144,7 +150,12 @@ export class Surface {
     const { width, height } = this.light.resource;
     for (let bands = hurried ? 1 : LIGHT_BANDS; bands > 0 && this.staleLightBands > 0; bands--) {
       const [top, bottom] = [0, 1].map((edge) => Math.floor(((this.nextLightBand + edge) * height) / LIGHT_BANDS));
-      run(this.kernels.light, [0, top, width, bottom], [...shared, this.light.resource.createView()]);
+      run(
+        this.kernels.light,
+        [0, top, width, bottom],
+        [...shared, this.light.resource.createView()],
+        layers.slice(0, 1),
+      );
       this.nextLightBand = (this.nextLightBand + 1) % LIGHT_BANDS;
       this.staleLightBands--;
     }

@@ -1,7 +1,9 @@
 import type { Point, Rect } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
+import type { Chart } from '../drainage/chart.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Camera, Pixel } from './camera.ts';
+import type { OverlayName } from './overlays.ts';
 
 /** All that decides the picture. */
 export interface Sight {
@@ -11,6 +13,11 @@ export interface Sight {
   readonly camera: Camera;
   /** How many times taller than life the ground is drawn. */
   readonly exaggeration: number;
+  readonly overlay: OverlayName;
+  /** The latest drainage. It may be destroyed at any wait. */
+  readonly chart?: Chart;
+  /** Whether the chart's rivers and lakes are drawn as water. */
+  readonly rivers: boolean;
   readonly ring?: { readonly centre: Point; readonly radiusCells: number };
 }
 
@@ -23,9 +30,17 @@ export interface Hit {
 export interface View {
   /** Notes cells that look different now. */
   invalidate(rect: Rect): void;
-  /** Resolves when the picture is done, with whether another frame would improve it. `hurried` allows a coarser one. */
-  draw(sight: Sight, hurried: boolean): Promise<boolean>;
+  /**
+   * Resolves when the picture is done, with whether another frame would improve it. `hurried` allows a coarser one.
+   * The sight is asked anew after every wait, since its map or chart may have been replaced.
+   */
+  draw(sight: () => Sight, hurried: boolean): Promise<boolean>;
   pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined>;
+}
+
+/** Lakes are drawn from this depth, which leaves out the puddles on a plain. */
+export function shoalM({ heights }: Sight): number {
+  return 4e-4 * (heights.max - heights.min || 0);
 }
 
 export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel): Hit | undefined {

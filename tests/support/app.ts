@@ -32,7 +32,7 @@ export class Person {
   /** Waits until the paused app has nothing left to do. */
   async rest() {
     await this.page.evaluate('thalweg.map.terrain.ledger()');
-    await this.until('document.getElementById("job").hidden && thalweg.display.idle');
+    await this.until('document.getElementById("job").hidden && thalweg.follower.idle && thalweg.display.idle');
   }
 
   /** Opens the folder that holds a control, and scrolls to it. */

@@ -1,0 +1,77 @@
+/** The overlays and rivers of the 2D canvas: what `shaders/view/overlay.wgsl` and `rivers.wgsl` draw with WebGPU. */
+import { meanCellSizeM } from '../core/grid.ts';
+import { clamp, mix } from '../core/math.ts';
+import { paintSampler } from '../core/paint.ts';
+import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
+import { riverDischarge, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
+import { directionOf, OUTLET, POOL, SEA, STEP_X, STEP_Y, SUBMERGED } from '../drainage/routes.ts';
+import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
+import { type Sight, shoalM } from './view.ts';
+
+export interface HostLayers {
+  readonly paint: Float32Array;
+  /** The chart's. */
+  readonly marks?: Uint32Array;
+  readonly depths?: Float32Array;
+}
+
+/** A cell's code, or undefined where the overlay has nothing to show. */
+export function overlayCodes(
+  sight: Sight,
+  { paint, marks, depths }: HostLayers,
+): (index: number) => number | undefined {
+  const { grid } = sight.terrain;
+  const { source, lane = 0, span } = overlayOf(sight);
+  const code = (value: number, most: number): number =>
+    Math.floor(most * clamp((value - span[0]) / (span[1] - span[0]), 0, 1));
+  const paintAt = paintSampler(paint, grid, lane);
+  return (index) => {
+    if (source === SOURCES.PAINTED) return code(paintAt(index % grid.width, Math.floor(index / grid.width)), 255);
+    if (!marks || !depths || source === SOURCES.NOTHING || marks[index] & SEA) return undefined;
+    const mark = marks[index];
+    if (source === SOURCES.FLOW) return code(Math.log2(flowOf(mark)), 255);
+    if (source === SOURCES.BASIN) return mark >>> BASIN_SHIFT;
+    return mark & SUBMERGED ? 1 + code(Math.sqrt(depths[index]), 126) + (mark & POOL ? CLOSED_LAKE_CODE : 0) : 0;
+  };
+}
+
+export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers): void {
+  const codeAt = overlayCodes(sight, layers);
+  const { palette } = overlayOf(sight);
+  for (let index = 0; index < pixels.length / 4; index++) {
+    const code = codeAt(index);
+    const colour = code === undefined ? undefined : palette(code);
+    const shade = 0.6 + pixels[4 * index + 1] / 400;
+    const dimmed = sight.chart?.catchment && layers.marks && !(layers.marks[index] & CHOSEN) ? 0.6 : 1;
+    for (let channel = 0; channel < 3; channel++) {
+      const own = pixels[4 * index + channel];
+      pixels[4 * index + channel] = dimmed * (colour ? mix(own, shade * colour[channel], colour[3] / 255) : own);
+    }
+  }
+}
+
+/** The context's unit must be a cell, with the origin at the centre of the first. */
+export function strokeRivers(context: CanvasRenderingContext2D, sight: Sight, { marks, depths }: HostLayers): void {
+  if (!marks || !depths) return;
+  const { grid, parameters } = sight.terrain;
+  const least = Math.max(riverDischarge(parameters), 1e-18);
+  const step = (mark: number): number[] =>
+    mark & OUTLET ? [0, 0] : [STEP_X, STEP_Y].map((steps) => steps[directionOf(mark)]);
+  Object.assign(context, { strokeStyle: '#3e84aa', lineCap: 'round' });
+  for (const [index, mark] of marks.entries()) {
+    const flow = flowOf(mark);
+    if (flow < least || mark & OUTLET || depths[index] > 2 * shoalM(sight)) continue;
+    const [dx, dy] = step(mark);
+    const [x, y] = [(index % grid.width) + dx, Math.floor(index / grid.width) + dy];
+    const [nextX, nextY] = step(marks[y * grid.width + ((x + grid.width) % grid.width)]);
+    const leastPixels = clamp(0.6 * (flow / least) ** 0.27, 0.6, 3);
+    context.lineWidth = Math.max(
+      (WIDTH_PER_ROOT_DISCHARGE * Math.sqrt(flow)) / meanCellSizeM(grid),
+      leastPixels / sight.camera.pixelsPerUnit,
+    );
+    context.beginPath();
+    context.moveTo(x - dx / 2, y - dy / 2);
+    context.quadraticCurveTo(x, y, x + nextX / 2, y + nextY / 2);
+    context.stroke();
+  }
+}

@@ -1,0 +1,147 @@
+/**
+ * What may be shown on the ground. Each overlay turns a cell into a code from 0 to 255, in `shaders/view/overlay.wgsl`
+ * and in `overlayCodes`, and its palette turns the code into a colour. The legend uses the same palette.
+ */
+import { PAINT_RANGES } from '../brushes/painting.ts';
+import { cellAreaM2 } from '../core/grid.ts';
+import { clamp, mix } from '../core/math.ts';
+import { PAINT_LANES } from '../core/paint.ts';
+import { metresPerSecond } from '../drainage/parameters.ts';
+import type { Sight } from './view.ts';
+
+/** From 0 to 255. Alpha is how much it hides the ground's own colour. */
+export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+
+/** Where a code comes from. The numbers are the shader's. */
+export const SOURCES = { NOTHING: 0, FLOW: 1, BASIN: 2, LAKE: 3, PAINTED: 4 } as const;
+
+/** A row of the legend: the colours of some codes, from left to right, and labels spread evenly under them. */
+export interface Key {
+  readonly caption: string;
+  readonly codes: readonly number[];
+  readonly labels?: readonly string[];
+}
+
+export interface Overlay {
+  readonly source: number;
+  readonly lane?: number;
+  /** The values that get the lowest code and the highest. */
+  range?(sight: Sight): readonly [number, number];
+  palette(code: number): Colour;
+  keys(range: readonly [number, number], sight: Sight): readonly Key[];
+}
+
+function ramp(...stops: Colour[]): (share: number) => Colour {
+  return (share) => {
+    const at = clamp(share, 0, 1) * (stops.length - 1);
+    const below = Math.min(Math.floor(at), stops.length - 2);
+    const channel = (i: number): number => mix(stops[below][i], stops[below + 1][i], at - below);
+    return [channel(0), channel(1), channel(2), channel(3)];
+  };
+}
+
+function codes(from: number, to: number, count = 64): number[] {
+  return Array.from({ length: count }, (_, i) => Math.round(mix(from, to, i / (count - 1))));
+}
+
+const brief = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
+
+function ticks([low, high]: readonly [number, number], value: (tick: number) => number): string[] {
+  return [low, (low + high) / 2, high].map((tick) => brief.format(value(tick)));
+}
+
+/** Soft colours that are far apart for neighbouring codes. */
+function distinct(code: number): Colour {
+  const [hue, light] = [code * 0.618 * 2 * Math.PI, 150 + 22 * (code % 3)];
+  const channel = (third: number): number => light + 58 * Math.cos(hue - (third * 2 * Math.PI) / 3);
+  return [channel(0), channel(1), channel(2), 255];
+}
+
+function painted(
+  name: keyof typeof PAINT_LANES,
+  shades: (share: number) => Colour,
+  key: (sight: Sight) => [string, (tick: number) => number],
+): Overlay {
+  return {
+    source: SOURCES.PAINTED,
+    lane: PAINT_LANES[name],
+    range: () => PAINT_RANGES[name],
+    palette: (code) => shades(code / 255),
+    keys(range, sight) {
+      const [caption, value] = key(sight);
+      return [{ caption, codes: codes(0, 255), labels: ticks(range, value) }];
+    },
+  };
+}
+
+const PAPER: Colour = [226, 222, 210, 255];
+const FLOW = ramp(
+  [10, 14, 34, 255],
+  [22, 44, 104, 255],
+  [34, 132, 196, 255],
+  [130, 226, 240, 255],
+  [255, 255, 255, 255],
+);
+const OPEN_LAKE = ramp([140, 204, 236, 255], [40, 116, 200, 255], [14, 40, 116, 255]);
+const CLOSED_LAKE = ramp([244, 184, 212, 255], [200, 84, 156, 255], [104, 24, 104, 255]);
+/** Codes from here up are closed lakes. */
+export const CLOSED_LAKE_CODE = 128;
+
+export const OVERLAYS = {
+  none: { source: SOURCES.NOTHING, palette: () => [0, 0, 0, 0], keys: () => [] },
+  drainage: {
+    source: SOURCES.FLOW,
+    // In doublings of 1 m³/s: from the rain on one cell to that on a tenth of the map.
+    range({ terrain: { grid, parameters } }) {
+      const low = Math.log2(metresPerSecond(parameters.rainMmPerYear || 1) * cellAreaM2(grid));
+      return [low, low + Math.log2(0.1 * grid.width * grid.height)];
+    },
+    palette: (code) => FLOW(code / 255),
+    keys: (range) => [{ caption: 'Discharge, m³/s', codes: codes(0, 255), labels: ticks(range, (tick) => 2 ** tick) }],
+  },
+  basins: {
+    source: SOURCES.BASIN,
+    palette: distinct,
+    keys: () => [{ caption: 'Land of one colour drains to one outlet', codes: codes(1, 12, 12) }],
+  },
+  lakes: {
+    source: SOURCES.LAKE,
+    // In roots of a metre.
+    range: ({ heights }) => [0, Math.sqrt(Number((0.05 * (heights.max - heights.min) || 1).toPrecision(1)))],
+    palette: (code) =>
+      code === 0 ? PAPER : (code < CLOSED_LAKE_CODE ? OPEN_LAKE : CLOSED_LAKE)((code % CLOSED_LAKE_CODE) / 127),
+    keys(range) {
+      const labels = ticks(range, (tick) => tick ** 2);
+      return [
+        { caption: 'Lake with an outlet, depth in m', codes: codes(1, 127), labels },
+        { caption: 'Closed lake, depth in m', codes: codes(129, 255), labels },
+      ];
+    },
+  },
+  uplift: painted(
+    'uplift',
+    ramp([52, 96, 180, 255], PAPER, [240, 170, 84, 255], [206, 76, 44, 255], [110, 20, 44, 255]),
+    ({ terrain }) => ['Uplift, mm/yr', (share) => share * terrain.parameters.upliftMmPerYear],
+  ),
+  hardness: painted('hardness', ramp([224, 150, 50, 255], PAPER, [92, 66, 150, 255]), () => [
+    'Painted hardness, ×',
+    (doublings) => 2 ** doublings,
+  ]),
+  rainfall: painted(
+    'rainfall',
+    ramp([200, 150, 84, 255], PAPER, [110, 190, 170, 255], [40, 130, 180, 255], [24, 56, 130, 255]),
+    ({ terrain }) => ['Rain, mm/yr', (share) => share * terrain.parameters.rainMmPerYear],
+  ),
+} as const satisfies Record<string, Overlay>;
+
+export type OverlayName = keyof typeof OVERLAYS;
+
+export function overlayOf(sight: Sight): Overlay & { readonly span: readonly [number, number] } {
+  const overlay: Overlay = OVERLAYS[sight.overlay];
+  return { ...overlay, span: overlay.range?.(sight) ?? [0, 1] };
+}
+
+export function showsDrainage(name: OverlayName): boolean {
+  const { source } = OVERLAYS[name];
+  return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE;
+}
