@@ -19,5 +19,5 @@ fn lumps(at: vec2i, shift: u32) -> u32 {
 
 fn tieBreak(at: vec2i) -> u32 {
   let turned = vec2i(4 * at.x + 3 * at.y, 4 * at.y - 3 * at.x);
-  return (lumps(turned, 6u) + 3u * lumps(turned, 8u)) >> 4u;
+  return ((hash(at, 2u) & 255u) + 3u * lumps(turned, 5u) + 4u * lumps(turned, 8u)) >> 5u;
 }

@@ -35,14 +35,15 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) entry: u32) -> Corner 
   let flow = flowOf(mark);
   let halfWidth = 0.5 * WIDTH_PER_ROOT_DISCHARGE * sqrt(flow) / frame.cellM;
   // A river too narrow to see is drawn as a line that grows with it.
-  let leastPixels = clamp(0.3 * pow(flow / frame.riverFlow, 0.27), 0.3, 1.5) * frame.pixelScale;
   let pixel = frame.pixel * select(length(frame.eye.xyz - middle), frame.eye.w, frame.topDown > 0.0);
+  let closeness = clamp(inverseSqrt(pixel * frame.pixelScale), 1.0, 2.2);
+  let leastPixels = min(0.36 * pow(flow / frame.riverFlow, 0.25), 1.5) * closeness * frame.pixelScale;
   let margin = max(halfWidth, leastPixels * pixel) + 2.0 * pixel;
   let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * vec2f(halfLength + margin, margin);
   let world = middle + vec3f(along.xy * offset.x, along.z * clamp(offset.x, -halfLength, halfLength)) + across * offset.y;
   // The mesh is coarser than the cells, so the stroke is slid towards the eye, clear of it.
   let toEye = select(normalize(frame.eye.xyz - world), vec3f(0.0, 0.0, 100.0), frame.topDown > 0.0);
-  let position = frame.viewProjection * vec4f(world + toEye * (0.5 + 1.5 * halfWidth + 7.0 * pixel), 1.0);
+  let position = frame.viewProjection * vec4f(world + toEye * (1.5 + 1.5 * halfWidth + 7.0 * pixel), 1.0);
 
   let seen = textureSampleLevel(lights, smoothly, (vec2f(at) + 0.5) / vec2f(frame.size), 0.0).x;
   let light = SUNLIGHT * 0.45 * max(0.35 + 0.65 * seen, frame.topDown) + SKYLIGHT * 1.5;

@@ -18,6 +18,16 @@ export const copy = definePass({
   },
 });
 
+export interface Figure {
+  readonly name: string;
+  readonly label: string;
+  readonly value: number;
+  readonly unit: string;
+  /** Targets. */
+  readonly atMost?: number;
+  readonly atLeast?: number;
+}
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

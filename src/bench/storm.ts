@@ -7,8 +7,8 @@ import { CpuBackend } from '../cpu/backend.ts';
 import { Terrain } from '../map/terrain.ts';
 import { advance } from '../storm/advance.ts';
 import { STORM_PASSES, TALUS_INTERVAL } from '../storm/storm.ts';
-import { createLandscape } from '../world/landscape.ts';
-import { seconds, timeInCopies } from './copy.ts';
+import { type Figure, seconds, timeInCopies } from './copy.ts';
+import { fractalMap } from './fractal.ts';
 
 const MAX_COPIES = 22;
 const MAX_BYTES_MOVED = 80;
@@ -16,16 +16,7 @@ const MAX_STATE_BYTES = 40;
 /** The CPU backend is timed on a map of at most this side, since its cost a cell does not depend on the size. */
 const CPU_SIDE = 512;
 
-export interface Figure {
-  readonly name: string;
-  readonly label: string;
-  readonly value: number;
-  readonly unit: string;
-  /** The most that the value should be. */
-  readonly target?: number;
-}
-
-/** The landscape with no sea, under rain, with running water in every cell. */
+/** A map with no sea, under rain, with running water in every cell. */
 async function wetTerrain(backend: Backend, map: Heightmap): Promise<Terrain> {
   const waterDepths = new Float32Array(map.heights.length).fill(0.02 * map.grid.cellSizeM[0]);
   const terrain = await Terrain.create(backend, map, { waterDepths, parameters: { edges: 'closed' }, sliceMs: 100 });
@@ -35,7 +26,7 @@ async function wetTerrain(backend: Backend, map: Heightmap): Promise<Terrain> {
 
 export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]> {
   const cells = size.width * size.height;
-  const terrain = await wetTerrain(backend, await createLandscape(backend, { seed: 1, ...size }));
+  const terrain = await wetTerrain(backend, await fractalMap(backend, size));
   // Whole talus intervals, for long enough that a fast GPU's latency does not count.
   const once = await seconds(() => terrain.runStorm(TALUS_INTERVAL));
   const steps = TALUS_INTERVAL * Math.ceil(0.5 / once);
@@ -44,7 +35,7 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
   await terrain.destroy();
 
   const cpuSize = { width: Math.min(size.width, CPU_SIDE), height: Math.min(size.height, CPU_SIDE) };
-  const onCpu = await wetTerrain(new CpuBackend(), await createLandscape(backend, { seed: 1, ...cpuSize }));
+  const onCpu = await wetTerrain(new CpuBackend(), await fractalMap(backend, cpuSize));
   const cpuRate =
     (cpuSize.width * cpuSize.height * TALUS_INTERVAL) / (await seconds(() => onCpu.runStorm(TALUS_INTERVAL)));
 
@@ -54,7 +45,7 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
     .reduce((sum, [access, type]) => sum + bytesPerTexel(type.format) * (access === 'replace' ? 2 : 1), 0);
   const wet = water.reduce((count, depth) => count + Number(depth > 0), 0);
   return [
-    { name: 'copiesPerStep', label: 'A step', value: timing.copies / steps, unit: 'copies', target: MAX_COPIES },
+    { name: 'copiesPerStep', label: 'A step', value: timing.copies / steps, unit: 'copies', atMost: MAX_COPIES },
     { name: 'stepMs', label: 'A step', value: (1000 * timing.seconds) / steps, unit: 'ms' },
     { name: 'copyMs', label: 'A copy', value: 1000 * timing.copySeconds, unit: 'ms' },
     { name: 'rate', label: 'This adapter', value: (cells * steps) / timing.seconds / 1e6, unit: 'M cell-steps/s' },
@@ -64,8 +55,8 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
       value: cpuRate / 1e6,
       unit: 'M cell-steps/s',
     },
-    { name: 'bytesMoved', label: 'Moved', value: moved, unit: 'bytes a cell-step', target: MAX_BYTES_MOVED },
-    { name: 'stateBytes', label: 'State', value: state, unit: 'bytes a cell', target: MAX_STATE_BYTES },
+    { name: 'bytesMoved', label: 'Moved', value: moved, unit: 'bytes a cell-step', atMost: MAX_BYTES_MOVED },
+    { name: 'stateBytes', label: 'State', value: state, unit: 'bytes a cell', atMost: MAX_STATE_BYTES },
     { name: 'wetPercent', label: 'Wet cells at the end', value: (100 * wet) / cells, unit: '%' },
   ];
 }

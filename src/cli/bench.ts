@@ -1,39 +1,54 @@
 import type { Command } from 'commander';
-import { benchStorm, type Figure } from '../bench/storm.ts';
+import { benchAges } from '../bench/ages.ts';
+import type { Figure } from '../bench/copy.ts';
+import { benchDrain } from '../bench/drain.ts';
+import { benchStorm } from '../bench/storm.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions, chooseFrom, parseSize } from './options.ts';
 import { figure, print } from './report.ts';
+import { timeRichDem } from './richdem.ts';
 
-const BENCHMARKS: Readonly<Record<string, (backend: Backend, size: Size) => Promise<Figure[]>>> = { storm: benchStorm };
+interface Benchmark {
+  /** The side that its targets are set at. */
+  readonly side: number;
+  run(backend: Backend, size: Size): Promise<Figure[]>;
+}
+
+const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
+  storm: { side: 2048, run: benchStorm },
+  drain: { side: 4096, run: (backend, size) => benchDrain(backend, size, timeRichDem) },
+  ages: { side: 2048, run: benchAges },
+};
+
+function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {
+  const target = atMost ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
+  return [`  ${label}`, `${figure(value, 3)} ${unit}`, target];
+}
 
 async function bench(asked: string[], options: CommonOptions & { size?: Size }): Promise<void> {
-  const names = chooseFrom('benchmark', Object.keys(BENCHMARKS), asked);
-  const { size = { width: 2048, height: 2048 } } = options;
-  await withBackend(options.backend, async (backend) => {
-    const benchmarks: Record<string, Record<string, number>> = {};
-    const rows: string[][] = [];
-    for (const name of names) {
-      const figures = await BENCHMARKS[name](backend, size);
-      benchmarks[name] = Object.fromEntries(figures.map((row) => [row.name, row.value]));
-      rows.push([`${name}, ${size.width}×${size.height}, on ${backend.adapter}`]);
-      for (const { label, value, unit, target } of figures) {
-        rows.push([
-          `  ${label}`,
-          `${figure(value, 3)} ${unit}`,
-          target === undefined ? '' : `target: at most ${target}`,
-        ]);
-      }
-    }
-    print(options.json, { adapter: backend.adapter, ...size, peakGpuBytes: backend.peakGpuBytes, benchmarks }, rows);
-  });
+  const benchmarks: Record<string, Record<string, number>> = {};
+  const rows: string[][] = [];
+  let adapter = '';
+  for (const name of chooseFrom('benchmark', Object.keys(BENCHMARKS), asked)) {
+    const { side, run } = BENCHMARKS[name];
+    const { size = { width: side, height: side } } = options;
+    // Each has a device of its own, so that its peak memory is its own.
+    await withBackend(options.backend, async (backend) => {
+      const figures = await run(backend, size);
+      adapter = backend.adapter;
+      benchmarks[name] = { ...size, ...Object.fromEntries(figures.map((row) => [row.name, row.value])) };
+      rows.push([`${name}, ${size.width}×${size.height}, on ${adapter}`], ...figures.map(rowOf));
+    });
+  }
+  print(options.json, { adapter, benchmarks }, rows);
 }
 
 export function addBench(program: Command): void {
   const command = program
     .command('bench [names...]')
     .description(`measure this machine: ${Object.keys(BENCHMARKS).join(', ')}`)
-    .option('--size <n>', 'the map’s side, or WxH (default: 2048)', parseSize);
+    .option('--size <n>', 'the map’s side, or WxH (default: 2048, and 4096 for drain)', parseSize);
   addCommonOptions(command).action(bench);
 }

@@ -28,7 +28,7 @@ function lumps(x: number, y: number, shift: number): number {
 
 /** From 0 to `TIE_MASK`. Of two cells that are equally near to where their flat drains, water takes the higher. */
 export function tieBreak(x: number, y: number): number {
-  // On a lattice turned from the grid's, with lumps about 13 and 51 cells across.
+  // On a lattice turned from the grid's, with lumps about 6 and 51 cells across.
   const [u, v] = [4 * x + 3 * y, 4 * y - 3 * x];
-  return (lumps(u, v, 6) + 3 * lumps(u, v, 8)) >> 4;
+  return ((hash(x, y, 2) & 255) + 3 * lumps(u, v, 5) + 4 * lumps(u, v, 8)) >> 5;
 }

@@ -6,6 +6,7 @@ import { rock } from '../ages/rock.ts';
 import { settle } from '../ages/settle.ts';
 import { shift } from '../ages/shift.ts';
 import { copy } from '../bench/copy.ts';
+import { fractalSurface } from '../bench/fractal.ts';
 import { dab } from '../brushes/dab.ts';
 import { BRUSH_PARAMETERS, isPaintTool, planDab } from '../brushes/stroke.ts';
 import { cellAreaM2, type Rect } from '../core/grid.ts';
@@ -103,6 +104,7 @@ export const REGISTRY: readonly Registered[] = [
   ),
   register(settle, () => [{ p: { soil: 9000 } }]),
   register(measure, () => [{ p: {} }]),
+  register(fractalSurface, () => [{ p: {} }]),
   register(copy, () => [{ p: {} }]),
   register(landscape, ({ grid }) => [{ p: { seed: grid.width } }]),
 ];

@@ -1,0 +1,78 @@
+import type { Backend } from '../core/backend.ts';
+import { FLOATS } from '../core/field.ts';
+import type { Size } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { Scheduler } from '../core/scheduler.ts';
+import { scoped } from '../core/scope.ts';
+import { Network, routeUniforms } from '../drainage/network.ts';
+import { Terrain } from '../map/terrain.ts';
+import { type Figure, seconds, timeInCopies } from './copy.ts';
+import { fractalMap } from './fractal.ts';
+
+export const MAX_PEAK_BYTES = 64;
+const MIN_SPEED_UP = 1.5;
+
+/** Another program's seconds to fill and accumulate a map, or undefined if it is not installed. */
+export type Peer = (map: Heightmap) => Promise<number | undefined>;
+
+/** With Storm's state standing, and all that the app asks of drainage. */
+async function peakBytes(backend: Backend, map: Heightmap): Promise<number> {
+  const terrain = await Terrain.create(backend, map, { sliceMs: 100, parameters: { lakeEvaporationMmPerYear: 0 } });
+  await terrain.runStorm(1);
+  await terrain.fillRivers();
+  await terrain.withDrainage((drainage) => drainage.read('accumulation', 'basins'));
+  await terrain.destroy();
+  return backend.peakGpuBytes;
+}
+
+export async function benchDrain(backend: Backend, size: Size, richDem: Peer): Promise<Figure[]> {
+  const cells = size.width * size.height;
+  const map = await fractalMap(backend, size);
+  const peak = await peakBytes(backend, map);
+  const p = routeUniforms({ edges: 'open', sea: false, seaLevelM: 0 });
+  const scheduler = new Scheduler(backend, { sliceMs: 100 });
+  const { timing, pits } = await scoped(backend, size, async (outer) => {
+    const surface = await outer.field(FLOATS);
+    await backend.write(surface, map.heights);
+    const drain = <T>(then: (network: Network) => Promise<T>): Promise<T> =>
+      scoped(backend, size, async (scope) => {
+        const network = await Network.route(scheduler, scope, map.grid, surface, p);
+        await network.accumulate();
+        return then(network);
+      });
+    let pits = 0;
+    const once = await seconds(async () => {
+      const filled = await drain(({ fields }) => backend.read(fields.filled));
+      for (let index = 0; index < cells; index++) pits += Number(filled[index] > map.heights[index]);
+    });
+    return { pits, timing: await timeInCopies(backend, size, once > 8 ? 1 : 5, () => drain(() => scheduler.finish())) };
+  });
+  const peerSeconds = await richDem(map);
+  const peer: Figure[] =
+    peerSeconds === undefined
+      ? []
+      : [
+          { name: 'richDemSeconds', label: 'RichDEM, one thread', value: peerSeconds, unit: 's' },
+          {
+            name: 'speedUp',
+            label: 'As fast as RichDEM',
+            value: peerSeconds / timing.seconds,
+            unit: '×',
+            atLeast: MIN_SPEED_UP,
+          },
+        ];
+  return [
+    { name: 'seconds', label: 'Fill, route and count', value: timing.seconds, unit: 's' },
+    { name: 'copies', label: 'Fill, route and count', value: timing.copies, unit: 'copies' },
+    { name: 'cellNs', label: 'A cell', value: (1e9 * timing.seconds) / cells, unit: 'ns' },
+    ...peer,
+    { name: 'pitPercent', label: 'Cells raised', value: (100 * pits) / cells, unit: '%' },
+    {
+      name: 'peakBytes',
+      label: 'Peak, with Storm’s state',
+      value: peak / cells,
+      unit: 'bytes a cell',
+      atMost: MAX_PEAK_BYTES,
+    },
+  ];
+}
