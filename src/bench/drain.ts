@@ -10,6 +10,7 @@ import { type Figure, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 
 export const MAX_PEAK_BYTES = 64;
+/** At 4096². */
 const MIN_SPEED_UP = 1.5;
 
 /** Another program's seconds to fill and accumulate a map, or undefined if it is not installed. */
@@ -58,7 +59,7 @@ export async function benchDrain(backend: Backend, size: Size, richDem: Peer): P
             label: 'As fast as RichDEM',
             value: peerSeconds / timing.seconds,
             unit: '×',
-            atLeast: MIN_SPEED_UP,
+            atLeast: cells === 4096 ** 2 ? MIN_SPEED_UP : undefined,
           },
         ];
   return [

@@ -211,8 +211,9 @@ export class GpuBackend implements Backend {
   }
 
   private createTexture(format: FieldFormat, width: number, height: number): Promise<Held<GPUTexture>> {
-    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-    const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST;
+    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    // Dawn zeroes a texture that it cannot render to from a buffer of the same size, which at 8192² is past the limit.
+    const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST | RENDER_ATTACHMENT;
     return this.memory.checked(`a map of ${width}×${height} cells`, width * height * bytesPerTexel(format), () =>
       this.memory.texture({ format, size: [width, height], usage }),
     );

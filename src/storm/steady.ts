@@ -24,10 +24,12 @@ import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 const LEAST_SLOPE = 0.01;
 /** Q n / √S ÷ depth^(8/3), in a V whose sides rise 1 in 8. */
 const V_CONVEYANCE = 5;
+/** The banks of a strip block its slanting faces, so it carries this share of what the same width of a plane would. */
+const STRIP_SHARE = 0.5;
 
 const kernel = {
   name: 'storm/steady',
-  constants: { LEAST_SLOPE, V_CONVEYANCE },
+  constants: { LEAST_SLOPE, V_CONVEYANCE, STRIP_SHARE },
   fields: {
     routes: ['read', UINTS],
     filled: ['read', FLOATS],
@@ -52,7 +54,7 @@ export const steady = definePass({
       const drop = filled[index] - Math.max(filled[receiver], p.seaLevelM);
       const slope = Math.max(drop * inverseLength(rows, Math.floor(index / width), directionOf(route)), LEAST_SLOPE);
       const conveyance = (Math.max(discharge[index], 0) * p.roughness) / Math.sqrt(slope);
-      const depth = Math.min((conveyance / p.cellSizeM) ** 0.6, (conveyance / V_CONVEYANCE) ** 0.375);
+      const depth = Math.min((conveyance / (STRIP_SHARE * p.cellSizeM)) ** 0.6, (conveyance / V_CONVEYANCE) ** 0.375);
       heads[index] = Math.max(route & SUBMERGED ? 0 : depth, heads[receiver] - drop);
     });
   },

@@ -100,6 +100,29 @@ test('verify passes on Dawn', async () => {
   for (const { maxError, tolerance, ok } of passes) expect([ok, maxError <= tolerance]).toEqual([true, true]);
 });
 
+test('erode --model ages raises and carves, and its ledger balances', async () => {
+  const report = await cliJson(
+    'erode',
+    input,
+    '--out',
+    path('ages'),
+    '--model',
+    'ages',
+    '--steps',
+    3,
+    '--set',
+    'yearsPerStep=5000',
+  );
+  expect(report).toMatchObject({ model: 'ages', simulatedYears: 15_000, ledger: { drift: { water: 0, ground: 0 } } });
+  for (const flow of ['uplifted', 'incised', 'left']) expect(report.ledger.ground[flow]).toBeGreaterThan(0);
+});
+
+test('bench times drainage and Ages, with or without RichDEM', async () => {
+  const { drain, ages } = (await cliJson('bench', 'drain', 'ages', '--size', '96x64')).benchmarks;
+  for (const value of [drain.seconds, drain.pitPercent, drain.peakBytes, ages.copiesPerStep])
+    expect(value).toBeGreaterThan(0);
+});
+
 test('bench gives the GPU and the CPU side by side', async () => {
   const { storm } = (await cliJson('bench', 'storm', '--size', 64)).benchmarks;
   expect(storm).toMatchObject({ bytesMoved: 76, stateBytes: 40, wetPercent: 100 });

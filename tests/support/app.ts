@@ -55,6 +55,15 @@ export class Person {
     await this.page.keyboard.press('Enter');
   }
 
+  async select(name, choice) {
+    await (await this.reach(name, 'select')).select(choice);
+  }
+
+  async tick(name, on) {
+    const box = await this.reach(name, 'input');
+    if ((await box.evaluate((input) => input.checked)) !== on) await box.click();
+  }
+
   async slide(name, share) {
     const box = await (await this.reach(name, '.lil-slider')).boundingBox();
     await this.drag([box.x + box.width / 2, box.y + 8], [box.x + box.width * share, box.y + 8]);

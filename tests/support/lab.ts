@@ -9,4 +9,5 @@ const modules = import.meta.glob(
   ],
   { eager: true },
 );
-window.lab = Object.assign({}, ...Object.values(modules));
+// Storm has a stage called `drain` too.
+window.lab = Object.assign({}, ...Object.values(modules), modules['../../src/drainage/drainage.ts']);

@@ -19,3 +19,54 @@ export function largest(values, measure = (value) => value) {
 export function total(values, measure = (value) => value) {
   return values.reduce((sum, value, i) => sum + measure(value, i), 0);
 }
+
+/** Maps that make drainage work hardest, by name. */
+export const HARD_CASES = {
+  'all flat': () => 7,
+  'a checkerboard of pits': (x, y) => ((x | y) % 2 === 0 ? -((x * 7 + y * 13) % 11) : 20 + ((x * 5 + y) % 3)),
+  'nested bowls': (x, y, side) => {
+    const ring = Math.round(Math.hypot(x - side / 2, y - side / 2));
+    return ring + (ring % 3 === 0 ? 9 : 0);
+  },
+  'a level spiral': (x, y, side) => (spiralStep(x, y, side) < 0 ? 9 : 0),
+  'a falling spiral': (x, y, side) => (spiralStep(x, y, side) < 0 ? side ** 2 : spiralStep(x, y, side)),
+  'a spiral that falls inwards': (x, y, side) => (spiralStep(x, y, side) < 0 ? 9 : -spiralStep(x, y, side)),
+  'all void': () => NaN,
+  'all sea': (x, y) => -1e9 - x - y,
+};
+
+/** The steps from its mouth to a cell of a square spiral one cell wide, or −1 in its walls. */
+function spiralStep(x, y, side) {
+  if (x === 0 && y === 1) return 0;
+  const ring = Math.min(x, y, side - 1 - x, side - 1 - y);
+  const span = side - 1 - 2 * ring;
+  const before = (ring) => 2 * (ring - 1) * (side - ring);
+  const [u, v] = [x - ring, y - ring];
+  if (ring % 2 === 0) return ring > 0 && u === 0 && v === 1 ? before(ring + 1) : -1;
+  if (u === 0 && v === 1) return -1;
+  return before(ring) + 1 + (v === 0 ? u : u === span ? span + v : v === span ? 3 * span - u : 4 * span - v);
+}
+
+/** Drains a map on a backend and on the CPU, and says which layers differ in any bit. */
+export async function drainBoth(lab, backend, map, parameters) {
+  const layersOn = async (backend) => {
+    const drainage = await lab.drain(backend, map, { parameters });
+    return drainage.read(...lab.DRAINAGE_LAYERS).finally(() => drainage.destroy());
+  };
+  const [ours, serial] = [await layersOn(backend), await layersOn(new lab.CpuBackend())];
+  const differing = ['filled', 'direction', 'accumulation', 'basins'].filter(
+    (name) => !sameBits(ours[name], serial[name]),
+  );
+  const { accumulation, direction, discharge } = ours;
+  return {
+    ours,
+    differing,
+    dischargeError:
+      largest(discharge, (flow, i) => Math.abs(flow - serial.discharge[i]) || 0) /
+      (largest(discharge, (flow) => flow || 0) || 1),
+    uncounted:
+      total(map.heights, (height) => Number(!Number.isNaN(height))) -
+      total(accumulation, (cells, i) => (direction[i] ? 0 : cells)),
+    largestCatchment: largest(accumulation),
+  };
+}

@@ -48,3 +48,28 @@ export function spikesAndWells(values, width, height, margin) {
 export function percentile(values, share) {
   return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
 }
+
+/** cos 4θ and cos 8θ of the height less its four-cell blur, over the cells that `keep` passes. */
+export function terrainBias(heights, width, height, keep) {
+  const smooth = blur(heights, width, height, 4);
+  const detail = heights.map((value, i) => value - smooth[i]);
+  return [4, 8].map((order) => axisBias(detail, width, height, { share: 1, order, keep }));
+}
+
+/** Minus the slope of log mean slope against log catchment, in log-spaced bins from 30 to 30,000 cells. */
+export function concavity(heights, { direction, accumulation }, width, keep = () => true) {
+  const bins = Array.from({ length: 12 }, () => ({ sum: 0, count: 0 }));
+  for (let i = 0; i < heights.length; i++) {
+    const bin = bins[Math.floor(4 * Math.log10(accumulation[i] / 30))];
+    if (!bin || !direction[i] || !keep(i)) continue;
+    const angle = (Math.log2(direction[i]) * Math.PI) / 4;
+    const [dx, dy] = [Math.round(Math.cos(angle)), Math.round(Math.sin(angle))];
+    if (!keep(i + dx + dy * width)) continue;
+    bin.sum += Math.max(heights[i] - heights[i + dx + dy * width], 0) / Math.hypot(dx, dy);
+    bin.count++;
+  }
+  const points = bins.flatMap(({ sum, count }, i) => (sum > 0 ? [[i / 4, Math.log10(sum / count)]] : []));
+  const [meanX, meanY] = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  const moment = (axis, mean) => points.reduce((sum, point) => sum + (point[0] - meanX) * (point[axis] - mean), 0);
+  return -moment(1, meanY) / moment(0, meanX);
+}
