@@ -1,5 +1,6 @@
 /** The library. It runs in a browser and, given Dawn's `GPU`, in Node. */
 export type { Stroke } from './brushes/stroke.ts';
+export type { Biome, BiomeTable } from './climate/biomes.ts';
 export type { Backend } from './core/backend.ts';
 export { DeviceError, InputError } from './core/errors.ts';
 export type { Grid } from './core/grid.ts';
@@ -15,3 +16,5 @@ export type { Ledger } from './map/ledger.ts';
 export { openBackend } from './map/open-backend.ts';
 export type { TerrainParameters } from './map/parameters.ts';
 export { Terrain } from './map/terrain.ts';
+export { generate, type World } from './world/generate.ts';
+export type { Recipe } from './world/recipe.ts';

@@ -1,5 +1,6 @@
 import { CpuBackend } from './cpu/backend.ts';
 import { requestGpuBackend } from './gpu/device.ts';
+import { followAddress } from './ui/address.ts';
 import { App } from './ui/app.ts';
 import { listenForFiles } from './ui/files.ts';
 import { keepLegend } from './ui/legend.ts';
@@ -41,9 +42,9 @@ async function start(): Promise<void> {
   resize();
   keepLegend(app);
   new PointerInput(app, canvas);
-  listenForFiles((file) => void app.open(file));
+  listenForFiles((file) => void (/\.json$/i.test(file.name) ? app.openBiomes(file) : app.open(file)));
 
-  await app.generate();
+  await followAddress(app);
   app.runner.start();
   await keepReadout(app);
 }

@@ -3,7 +3,7 @@
 
 fn cell(at: vec2i) {
   let route = read_routes(at).x;
-  let rate = p.rain * paintAt(paint, vec2f(at), p.size).z - select(0.0, p.evaporation, (route & SUBMERGED) != 0u);
+  let rate = p.rain * paintAt(paint, vec2f(at), p.size).w - select(0.0, p.evaporation, (route & SUBMERGED) != 0u);
   let area = read_rows(vec2i(0, at.y)).w;
   textureStore(runoff, at, vec4f(select(rate * area, 0.0, (route & (SEA | NO_GROUND)) != 0u)));
 }

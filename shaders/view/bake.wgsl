@@ -12,6 +12,7 @@
 
 // Water this deep, in cell sides, covers half of its cell.
 const HALF_COVER_DEPTH = 0.006;
+const SEA_ICE_C = -10.0;
 
 fn riseTo(at: vec2i, own: i32) -> f32 {
   let ground = cellAt(at).ground;
@@ -23,7 +24,9 @@ fn waterOf(at: vec2i) -> vec3f {
   let cell = cellAt(clamp(at, vec2i(1), frame.size - 2));
   let depthM = f32(cell.water) / WATER_UNITS_PER_M;
   let loadM = f32(cell.sediment) / GROUND_UNITS_PER_M;
-  let depth = depthM / frame.cellM;
+  // A lake of the chart counts as deep once it is a few times the shoals, however wide its cells.
+  let lakeM = frame.lakes * (lakeDepthAt(clamp(at, vec2i(0), frame.size - 1)) - frame.shoalM);
+  let depth = max(depthM / frame.cellM, min(0.015 * lakeM / (frame.shoalM + 1e-6), 0.3));
   let cover = depth / (depth + HALF_COVER_DEPTH);
   return cover * vec3f(1.0, min(depth, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
 }
@@ -56,8 +59,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
   let aboveSea = (heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM;
   let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
-  let colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil));
+  let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
+  let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);
+  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward));
+  var shape = vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid);
+  // Ice and the overlays that cover the sea are drawn as level ground.
+  if (aboveSea < 0.0) {
+    let floes = fractal(vec2f(at) * vec2f(cos(radians(latitude)), 1.0) * 40.0 / f32(frame.size.y), 4u, 0.6, 6u);
+    let frozen = frame.natural > 0.0 && climateAt(at).x + 2.5 * floes < SEA_ICE_C;
+    if (frozen || frame.overlay == PLATE) {
+      colour = vec4f(select(rgb(20, 44, 84), rgb(200, 210, 222) * (1.0 + 0.1 * floes), frozen), 0.0);
+      shape = vec4f(0.0, 0.0, 1.0, solid);
+    }
+  }
   textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, corner, area.stride, at)), colour.a));
-  textureStore(shapeOut, texel, vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid));
+  textureStore(shapeOut, texel, shape);
   textureStore(waterOut, texel, vec4f(water, 0.0));
 }

@@ -1,9 +1,9 @@
 // The overlays of src/view/overlays.ts, and the chosen catchment.
-#include core/paint
 #include view/chart
+#include view/nature
 
-@group(1) @binding(2) var painted: texture_2d<f32>;
 @group(1) @binding(3) var palette: texture_2d<f32>;
+@group(1) @binding(5) var plates: texture_2d<u32>;
 
 fn shareOfSpan(value: f32) -> f32 {
   return saturate((value - frame.overlaySpan.x) / (frame.overlaySpan.y - frame.overlaySpan.x));
@@ -24,8 +24,18 @@ fn overlayCode(corner: vec2i, stride: i32, at: vec2i) -> u32 {
       return mark >> BASIN_SHIFT;
     }
     case LAKE: {
-      let code = 1u + u32(126.0 * shareOfSpan(sqrt(lakeDepthAt(at))));
+      let code = 1u + u32(126.0 * shareOfSpan(sqrt(max(lakeDepthAt(at), 0.0))));
       return select(0u, code + select(0u, CLOSED_LAKE_CODE, has(mark, POOL)), has(mark, SUBMERGED));
+    }
+    case WARMTH: {
+      return u32(255.0 * shareOfSpan(climateAt(at).x));
+    }
+    case BIOME: {
+      let own = select(u32(255.0 * natureOf(climateAt(at)).a + 0.5), RIVER_CLASS, flowOf(mark) >= frame.riverFlow);
+      return select(own, LAKE_CLASS, lakeDepthAt(at) > frame.shoalM);
+    }
+    case PLATE: {
+      return textureLoad(plates, (2 * at + 1) * vec2i(textureDimensions(plates)) / (2 * frame.size), 0).x;
     }
     default: {
       return u32(255.0 * shareOfSpan(paintAt(painted, vec2f(at), frame.size)[frame.overlayLane]));
@@ -37,7 +47,8 @@ fn overlaid(ground: vec3f, corner: vec2i, stride: i32, at: vec2i) -> vec3f {
   var colour = ground;
   if (frame.overlay != NOTHING) {
     let tint = textureLoad(palette, vec2u(overlayCode(corner, stride, at), 0u), 0);
-    colour = mix(colour, tint.rgb * tint.rgb, tint.a);
+    let sunk = frame.overlay == PLATE && tint.a < 1.0 && cellAt(at).ground <= frame.seaLevel;
+    colour = mix(colour, tint.rgb * tint.rgb, tint.a * select(1.0, 0.4, sunk));
   }
   if (frame.catchment == 0.0) {
     return colour;

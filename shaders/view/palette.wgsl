@@ -1,4 +1,5 @@
 #include core/noise
+#include view/nature
 
 struct Ground {
   cell: vec2f,
@@ -10,6 +11,8 @@ struct Ground {
   hollow: f32,
   // 1 is the depth that the map started with, so more is a deposit and less is scour.
   soil: f32,
+  // How far the slope faces the equator.
+  sunward: f32,
 }
 
 // The colour of the ground in white light, and how rocky it is.
@@ -27,16 +30,31 @@ fn groundColour(ground: Ground) -> vec4f {
   colour = mix(colour, rgb(156, 146, 100), smoothstep(0.3, 0.85, altitude + 0.16 * patches - 0.22 * hollow));
 
   let bands = noise(vec2f(altitude * 46.0 + patches, 0.37), 3u);
-  let rock = mix(rgb(108, 102, 96), rgb(164, 156, 144), saturate(0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow));
+  let pale = saturate(0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow);
+  var rock = mix(rgb(108, 102, 96), rgb(164, 156, 144), pale);
+  var dry = 0.0;
+  var snow = 0.0;
+  if (frame.natural > 0.0) {
+    // Shade and hollows keep ground cool and moist, which lays the biomes' borders along the relief.
+    let climate = climateAt(vec2i(ground.cell));
+    let warmth = climate.x + 1.2 * patches + 0.8 * grain + 1.8 * ground.sunward - 1.2 * hollow;
+    let water = climate.y * exp2(0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * ground.sunward);
+    let own = natureOf(vec2f(warmth, water)).rgb;
+    colour = own * own * (1.0 + 0.16 * grain + 0.14 * patches) * (1.2 - 0.3 * woods);
+    dry = (1.0 - smoothstep(200.0, 560.0, water)) * smoothstep(0.0, 10.0, warmth);
+    snow = 1.0 - smoothstep(-5.5, -3.0, warmth);
+    rock = mix(rock, mix(rgb(146, 84, 60), rgb(206, 166, 124), saturate(pale + 0.5 * bands)), dry);
+  }
   let bare = max(
-    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow),
+    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow + 0.45 * dry),
     0.75 * (1.0 - smoothstep(0.0, 0.45, ground.soil)) * smoothstep(0.1, 0.5, ground.slope),
   );
   colour = mix(colour, rock, bare);
 
   let deposit = smoothstep(1.08, 2.6, ground.soil) * (1.0 - smoothstep(0.35, 0.8, ground.slope));
-  let beach = (1.0 - smoothstep(0.0, 0.05, ground.aboveSea + 0.02 * patches)) * (1.0 - smoothstep(0.15, 0.5, ground.slope));
+  let beach = (1.0 - smoothstep(0.0, 0.004, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.15, 0.5, ground.slope)) * f32(ground.aboveSea < 1.0) * smoothstep(0.02, 0.1, ground.slope + 0.08 * patches);
   let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
   colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
+  colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.75, 1.25, ground.slope - 0.4 * hollow)) * f32(ground.aboveSea > 0.0));
   return vec4f(colour * (1.0 - 0.16 * hollow), bare * (1.0 - sand));
 }

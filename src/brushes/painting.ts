@@ -7,6 +7,7 @@ import type { Boundary } from '../core/map-parameters.ts';
 import { clamp, mix } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
+import { blur } from '../core/raster.ts';
 import { falloff } from './dab.ts';
 import { type DabPlan, isPaintTool, type Stroke } from './stroke.ts';
 
@@ -24,18 +25,6 @@ type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: 
 
 const FOCUS_NAMES = ['sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
 
-function boxBlur(values: Float32Array, length: number, stride: number, radius: number): void {
-  const sums = new Float64Array(length + 1);
-  for (let line = 0; line < values.length / length; line++) {
-    const first = stride === 1 ? line * length : line;
-    for (let i = 0; i < length; i++) sums[i + 1] = sums[i] + values[first + i * stride];
-    for (let i = 0; i < length; i++) {
-      const [from, to] = [Math.max(i - radius, 0), Math.min(i + radius + 1, length)];
-      values[first + i * stride] = (sums[to] - sums[from]) / (to - from);
-    }
-  }
-}
-
 /** The host's copy of the painted fields, and of the form of the land that uplift follows. */
 export class Painting {
   /** Whether hardness or rainfall differs from place to place. */
@@ -45,6 +34,7 @@ export class Painting {
   private readonly form: Float32Array;
   private readonly swells: Float32Array;
   private readonly stride: number;
+  private rain?: Float32Array;
   private uploaded?: Focus;
 
   constructor(
@@ -64,12 +54,8 @@ export class Painting {
       (_, i) => 1.6 * fractal((i % width) * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24),
     );
     const lowestM = heightStatistics(this.form).min || 0;
-    this.form = this.form.map((own) => (Number.isNaN(own) ? lowestM : own));
-    const radius = Math.round(FORM_BLUR * Math.sqrt(width * height));
-    for (let pass = 0; pass < 2; pass++) {
-      boxBlur(this.form, width, 1, radius);
-      boxBlur(this.form, height, width, radius);
-    }
+    const solid = this.form.map((own) => (Number.isNaN(own) ? lowestM : own));
+    this.form = blur({ width, height, wrap: false }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
   }
 
   /** Paints a dab, or notes what it does to the form of the land. */
@@ -109,6 +95,12 @@ export class Painting {
     this.uploaded = undefined;
   }
 
+  /** What the winds bring to each texel, as a multiple of the mean; undefined for even rain. */
+  setRain(rain: Float32Array | undefined): void {
+    if (rain !== this.rain) this.uploaded = undefined;
+    this.rain = rain;
+  }
+
   /** Brings the field up to date. */
   async upload(backend: Backend, parameters: Focus): Promise<void> {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
@@ -124,6 +116,7 @@ export class Painting {
       const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * this.swells[texel], 0);
       texels[uplift] = clamp(texels[uplift] + own, ...PAINT_RANGES.uplift);
       texels[rainfall] = Math.round(texels[rainfall] * RAINFALL_STEPS) / RAINFALL_STEPS;
+      texels[4 * texel + PAINT_LANES.yearlyRain] = texels[rainfall] * (this.rain?.[texel] ?? 1);
     }
     await backend.write(this.field, texels);
   }

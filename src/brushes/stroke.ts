@@ -46,7 +46,7 @@ export interface Stroke extends Brush {
 }
 
 /** The tools that paint a field and leave the ground alone. */
-export type PaintTool = keyof typeof PAINT_LANES;
+export type PaintTool = Exclude<keyof typeof PAINT_LANES, 'yearlyRain'>;
 
 export function isPaintTool(tool: string): tool is PaintTool {
   return Object.hasOwn(PAINT_LANES, tool);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { benchAges } from '../bench/ages.ts';
 import type { Figure } from '../bench/copy.ts';
 import { benchDrain } from '../bench/drain.ts';
+import { benchGenerate } from '../bench/generate.ts';
 import { benchStorm } from '../bench/storm.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
@@ -11,7 +12,7 @@ import { figure, print } from './report.ts';
 import { timeRichDem } from './richdem.ts';
 
 interface Benchmark {
-  /** The side that its targets are set at. */
+  /** By default. */
   readonly side: number;
   run(backend: Backend, size: Size): Promise<Figure[]>;
 }
@@ -20,6 +21,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   storm: { side: 2048, run: benchStorm },
   drain: { side: 4096, run: (backend, size) => benchDrain(backend, size, timeRichDem) },
   ages: { side: 2048, run: benchAges },
+  generate: { side: 2048, run: benchGenerate },
 };
 
 function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { AGES_PASSES } from '../ages/ages.ts';
 import { AGES_PARAMETERS } from '../ages/parameters.ts';
+import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import type { Heightmap } from '../core/heightmap.ts';
@@ -24,7 +25,11 @@ const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
 
 const MODELS = {
   storm: { title: 'Storm', steps: 1000, own: STORM_PARAMETERS },
-  ages: { title: 'Ages', steps: 50, own: { ...AGES_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear } },
+  ages: {
+    title: 'Ages',
+    steps: 50,
+    own: { ...AGES_PARAMETERS, ...CLIMATE_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear },
+  },
 } as const;
 
 interface ErodeOptions extends MapJobOptions {

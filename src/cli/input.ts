@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../core/errors.ts';
@@ -35,10 +35,21 @@ export function fileFault(error: unknown): string {
   return FILE_FAULTS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }
 
-export async function readInput(path: string, options: InputOptions): Promise<ReadResult> {
-  const bytes = await readFile(path).catch((error) => {
+function readBytes(path: string): Uint8Array {
+  try {
+    return readFileSync(path);
+  } catch (error) {
     throw new InputError(`Cannot read ${path}: ${fileFault(error)}. Check the path.`);
-  });
+  }
+}
+
+/** UTF-8, with or without a byte-order mark. */
+export function readText(path: string): string {
+  return new TextDecoder().decode(readBytes(path));
+}
+
+export async function readInput(path: string, options: InputOptions): Promise<ReadResult> {
+  const bytes = readBytes(path);
   const { cellSize: cellSizeM, range: rangeM, nodata } = options;
   const map = await readHeightmap(bytes, { name: basename(path), cellSizeM, rangeM, nodata });
   warn(map.warnings);

@@ -19,16 +19,16 @@ export interface JobFigures {
   readonly files: readonly string[];
 }
 
-export function addJobOptions(command: Command, layers: readonly string[]): Command {
-  command
+export function addFolderOptions(command: Command, layers: readonly string[]): Command {
+  return command
     .requiredOption('--out <dir>', 'the folder to write to')
-    .addOption(
-      new Option('--edges <kind>', 'whether water can leave (default: open)').choices(
-        BOUNDARY_PARAMETERS.edges.choices,
-      ),
-    )
     .option('--set <name=value>', 'set a parameter; may be repeated', collect)
     .option('--layers <a,b>', `write only these, of ${layers.join(', ')}`);
+}
+
+export function addJobOptions(command: Command, layers: readonly string[]): Command {
+  const edges = new Option('--edges <kind>', 'whether water can leave (default: open)');
+  addFolderOptions(command, layers).addOption(edges.choices(BOUNDARY_PARAMETERS.edges.choices));
   return addCommonOptions(addInputOptions(command));
 }
 

@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { addBench } from './bench.ts';
 import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
+import { addGenerate } from './generate.ts';
 import { addInfo } from './info.ts';
 import { note } from './report.ts';
 import { addVerify } from './verify.ts';
@@ -15,7 +16,7 @@ async function main(): Promise<number> {
     .description('Terrain and erosion on WebGPU.')
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
-  for (const add of [addInfo, addErode, addDrain, addVerify, addBench]) add(program);
+  for (const add of [addGenerate, addInfo, addErode, addDrain, addVerify, addBench]) add(program);
   try {
     await program.parseAsync();
     return 0;

@@ -33,12 +33,17 @@ export function parseRange(text: string): [number, number] {
   throw new InvalidArgumentError('It must be MIN:MAX in metres, with MIN below MAX, such as 0:1200.');
 }
 
-export function parseSize(text: string): Size {
+/** The height is left out when only one side is given. */
+export function parseSides(text: string): { width: number; height?: number } {
   const match = /^(\d+)(?:[x×](\d+))?$/i.exec(text);
   if (!match) throw new InvalidArgumentError('It must be N or WxH, such as 2048 or 2048x1024.');
-  const size = { width: Number(match[1]), height: Number(match[2] ?? match[1]) };
-  checkSize(size.width, size.height);
-  return size;
+  return { width: Number(match[1]), height: match[2] ? Number(match[2]) : undefined };
+}
+
+export function parseSize(text: string): Size {
+  const { width, height = width } = parseSides(text);
+  checkSize(width, height);
+  return { width, height };
 }
 
 export function collect(text: string, earlier: readonly string[] = []): string[] {

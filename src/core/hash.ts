@@ -17,3 +17,9 @@ export function seedFrom(seed: string | number): number {
   for (const character of String(seed)) h = hash(character.codePointAt(0) ?? 0, 1, h);
   return h;
 }
+
+/** A seeded stream of numbers from 0 to 1. Each `purpose` has its own, so that drawing more for one changes no other. */
+export function randomStream(seed: number, purpose: number): () => number {
+  let drawn = 0;
+  return () => hash(drawn++, purpose, seed) / 2 ** 32;
+}

@@ -4,13 +4,14 @@
  * 0. uplift, as a share of the uplift rate
  * 1. hardness, in doublings of the rock's own
  * 2. rainfall, as a multiple of the rain rate, in whole 64ths so that Storm can apply it in integers
+ * 3. the yearly rain, as a multiple of its mean: that rainfall times what the winds bring
  */
 import type { FieldType } from './field.ts';
 import type { Size } from './grid.ts';
 import { clamp, mix } from './math.ts';
 
 export const PAINT: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: paintSize };
-export const PAINT_LANES = { uplift: 0, hardness: 1, rainfall: 2 } as const;
+export const PAINT_LANES = { uplift: 0, hardness: 1, rainfall: 2, yearlyRain: 3 } as const;
 export const RAINFALL_STEPS = 64;
 const MAX_PAINT_SIDE = 512;
 

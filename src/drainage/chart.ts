@@ -47,15 +47,16 @@ export const chart = definePass({
     routes: ['read', UINTS],
     discharge: ['read', FLOATS],
     filled: ['read', FLOATS],
+    seep: ['read', FLOATS],
     /** Holds the basins' labels on entry. */
     marks: ['update', UINTS],
-    /** Holds the surface on entry, and on return the lakes' depth in metres. */
+    /** Holds the surface on entry, and on return a lake's depth in metres, or on dry ground minus the seep. */
     depths: ['update', FLOATS],
   },
   /** The label of the chosen catchment, or 0. */
   uniforms: { label: 'u32' },
   tolerance: 0,
-  twin({ routes, discharge, filled, marks, depths, p, width, rect }) {
+  twin({ routes, discharge, filled, seep, marks, depths, p, width, rect }) {
     eachCell(rect, width, (index) => {
       const basin = marks[index];
       const colour = basin === 0 ? 0 : 1 + (hash(basin, 0, 3) % 255);
@@ -63,7 +64,7 @@ export const chart = definePass({
       asFloat[0] = discharge[index];
       const flow = clamp((asBits[0] >> DROPPED_BITS) - LEAST_FLOW_CODE, 0, FLOW_MASK);
       marks[index] = (routes[index] & (2 ** FLOW_SHIFT - 1)) | chosen | (flow << FLOW_SHIFT) | (colour << BASIN_SHIFT);
-      depths[index] = filled[index] - depths[index];
+      depths[index] = filled[index] > depths[index] ? filled[index] - depths[index] : -seep[index];
     });
   },
 });
@@ -78,11 +79,17 @@ export interface Chart {
   destroy(): void;
 }
 
-/** Uses the drainage up. `chosen` is a place whose catchment is marked, and how many cells it may snap. */
+/**
+ * Uses the drainage up. Without `soaked` it has no seep. `chosen` is a place whose catchment is marked, and how many
+ * cells it may snap.
+ */
 export async function drawChart(
-  { network, discharge }: Drainage,
+  drainage: Drainage,
+  soaked: boolean,
   chosen?: { place: Point; snapCells: number },
 ): Promise<Chart> {
+  const { network, discharge } = drainage;
+  const seep = await (soaked ? drainage.soak() : network.scope.field(FLOATS));
   const found =
     chosen &&
     (await findCatchment(network, discharge, chosen.place, chosen.snapCells).catch((error) => {
@@ -91,7 +98,7 @@ export async function drawChart(
     }));
   const [marks, depths] = [found?.basins ?? (await network.label()), network.fields.surface];
   await network.run(
-    call(chart, { fields: { ...network.fields, discharge, marks, depths }, p: { label: found?.label ?? 0 } }),
+    call(chart, { fields: { ...network.fields, discharge, seep, marks, depths }, p: { label: found?.label ?? 0 } }),
   );
   const kept = [network.scope.keep(marks), network.scope.keep(depths)];
   const destroy = (): void => {

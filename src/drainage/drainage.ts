@@ -1,3 +1,9 @@
+import { type BiomeTable, checkBiomeTable, classify, STANDARD_BIOMES } from '../climate/biomes.ts';
+import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
+import { HABITATS, surveyHabitats } from '../climate/habitat.ts';
+import { CLIMATE_PARAMETERS, type ClimateParameters } from '../climate/parameters.ts';
+import { rainOn } from '../climate/rain.ts';
+import { soak } from '../climate/soak.ts';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { type Field, FLOATS } from '../core/field.ts';
@@ -5,7 +11,8 @@ import { bands, checkGrid, type Grid, type Point, wholeRect } from '../core/grid
 import { checkValues, type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../core/map-parameters.ts';
 import { PAINT } from '../core/paint.ts';
-import { defaults, withChanges } from '../core/parameters.ts';
+import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
+import { call } from '../core/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
@@ -17,7 +24,7 @@ import { type Reach, traceRivers } from './rivers.ts';
 import { directionOf, VOID_HEIGHT } from './routes.ts';
 import type { Survey } from './survey.ts';
 
-export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS } as const;
+export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
 const MAX_DRAINED_HEIGHT = 1e30;
 /** A GPU may take a smaller float for zero. */
@@ -36,19 +43,31 @@ export interface DrainageLayers {
   discharge: Float32Array;
   /** 1 + the index of the outlet that land drains to; 0 in the sea and in voids. */
   basins: Uint32Array;
+  /** 0 void, 1 sea, 2 lake, 3 river, 4 wetland, and from 5 the table's biomes in order. */
+  biomes: Uint8Array;
 }
-export const DRAINAGE_LAYERS = ['filled', 'direction', 'accumulation', 'discharge', 'basins'] as const;
+export const DRAINAGE_LAYERS = ['filled', 'direction', 'accumulation', 'discharge', 'basins', 'biomes'] as const;
 
 export interface DrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to the defaults. */
-  readonly parameters?: Partial<DrainageParameters>;
+  readonly parameters?: Partial<ClimateParameters>;
+  /** In place of the standard biomes. */
+  readonly biomes?: BiomeTable;
+}
+
+/** All that drainage follows, apart from the ground. */
+export interface Setting {
+  readonly parameters: Readonly<ClimateParameters>;
+  readonly scale: MapScale;
+  readonly biomes: BiomeTable;
+  readonly weather: Weather;
 }
 
 /** Where the water of one map goes. It stays on the backend until it is destroyed. */
 export class Drainage {
   private constructor(
     readonly grid: Grid,
-    readonly parameters: Readonly<DrainageParameters>,
+    private readonly setting: Setting,
     /** @internal Its `filled` is the top of the lakes as they stand. */
     readonly network: Network,
     /** @internal */
@@ -58,9 +77,10 @@ export class Drainage {
   ) {}
 
   /** @internal Balances the lakes of a routed network, which it then owns. */
-  static async of(network: Network, parameters: DrainageParameters, weather: Weather): Promise<Drainage> {
+  static async of(network: Network, setting: Setting): Promise<Drainage> {
+    const { weather } = setting;
     const { discharge, closedLakes } = await network.discharge(weather);
-    const brimming = new Drainage(network.grid, parameters, network, discharge);
+    const brimming = new Drainage(network.grid, setting, network, discharge);
     if (closedLakes === 0) return brimming;
 
     const { scope, fields, scheduler } = network;
@@ -73,7 +93,11 @@ export class Drainage {
     scope.free(runoff);
     await backend.write(fields.filled, survey.level);
     await backend.write(fields.routes, survey.routes);
-    return new Drainage(network.grid, parameters, network, (await network.discharge(weather)).discharge, brimful);
+    return new Drainage(network.grid, setting, network, (await network.discharge(weather)).discharge, brimful);
+  }
+
+  get parameters(): Readonly<ClimateParameters> {
+    return this.setting.parameters;
   }
 
   async read<L extends keyof DrainageLayers>(...layers: L[]): Promise<Pick<DrainageLayers, L>> {
@@ -94,6 +118,30 @@ export class Drainage {
     const { catchment, basins, label } = await findCatchment(this.network, this.discharge, place, snapCells);
     const labels = await this.take(basins);
     return { ...catchment, inside: new Uint8Array(labels.length).map((_, index) => Number(labels[index] === label)) };
+  }
+
+  /** @internal What the streams add to the soil's water. It belongs to the network's scope. */
+  async soak(): Promise<Field<'r32float'>> {
+    const { network, discharge, setting } = this;
+    const fields = { ...network.fields, discharge, seep: await network.scope.field(FLOATS) };
+    await network.run(call(soak, { fields, p: soakUniforms(setting.scale, setting.parameters) }));
+    return fields.seep;
+  }
+
+  /** @internal */
+  async habitats(): Promise<Uint32Array> {
+    const { network, discharge, setting, grid } = this;
+    const { scale, parameters, weather } = setting;
+    const fields = {
+      ...network.fields,
+      discharge,
+      paint: weather.paint,
+      seep: await this.soak(),
+      habitats: await network.scope.field(HABITATS),
+    };
+    await network.run(call(surveyHabitats, { fields, p: habitatUniforms(grid, scale, parameters) }));
+    network.scope.free(fields.seep);
+    return this.take(fields.habitats);
   }
 
   destroy(): void {
@@ -119,6 +167,8 @@ export class Drainage {
       }
       case 'basins':
         return this.take(await network.label());
+      case 'biomes':
+        return classify(this.setting.biomes, await this.habitats());
       default:
         throw new InputError(`There is no layer "${name}". Choose from: ${DRAINAGE_LAYERS.join(', ')}.`);
     }
@@ -165,8 +215,11 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
   const { grid, heights } = map;
   checkGrid(grid);
   checkValues(grid, 'height', heights, -MAX_DRAINED_HEIGHT, MAX_DRAINED_HEIGHT);
-  const initial = defaults(DRAIN_PARAMETERS, scaleOf(grid, heightStatistics(heights)));
+  const statistics = heightStatistics(heights);
+  const initial = defaults(DRAIN_PARAMETERS, scaleOf(grid, statistics));
   const parameters = withChanges(DRAIN_PARAMETERS, initial, options.parameters ?? {});
+  const scale = scaleOf(grid, statistics, parameters);
+  const biomes = options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES;
   const scope = new Scope(backend, grid);
   try {
     const surface = await scope.field(FLOATS);
@@ -176,8 +229,17 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
     const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options);
     options.onProgress?.(0.8);
     const paint = await scope.field(PAINT);
-    await backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
-    const drainage = await Drainage.of(network, parameters, yearlyWeather(parameters, paint));
+    const rain = parameters.climate ? await rainOn(scheduler, grid, surface, parameters) : undefined;
+    await backend.write(
+      paint,
+      new Float32Array(4 * paint.width * paint.height).map((_, word) => rain?.[word >> 2] ?? 1),
+    );
+    const drainage = await Drainage.of(network, {
+      parameters,
+      scale,
+      biomes,
+      weather: yearlyWeather(parameters, paint),
+    });
     options.onProgress?.(1);
     return drainage;
   } catch (error) {

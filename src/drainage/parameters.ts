@@ -55,5 +55,10 @@ export function riverDischarge({ rainMmPerYear, riverAreaM2 }: DrainageParameter
   return metresPerSecond(rainMmPerYear) * riverAreaM2;
 }
 
+/** A lake shows from this depth, which leaves out the puddles on a plain. */
+export function shoalM(reliefM: number): number {
+  return 4e-4 * reliefM;
+}
+
 /** A river's width in metres is this times the root of its mean discharge in m³/s, which is usual for natural ones. */
 export const WIDTH_PER_ROOT_DISCHARGE = 7;

@@ -14,7 +14,7 @@ export const runoff = definePass({
   tolerance: 1e-9,
   twin(context) {
     const { routes, rows, paint, runoff, p, width, rect } = context;
-    const rainfallAt = paintSampler(paint, context, PAINT_LANES.rainfall);
+    const rainfallAt = paintSampler(paint, context, PAINT_LANES.yearlyRain);
     eachCell(rect, width, (index, x, y) => {
       const rate = p.rain * rainfallAt(x, y) - (routes[index] & SUBMERGED ? p.evaporation : 0);
       runoff[index] = routes[index] & (SEA | NO_GROUND) ? 0 : rate * rows[4 * y + 3];

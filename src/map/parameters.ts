@@ -1,4 +1,5 @@
 import { AGES_PARAMETERS } from '../ages/parameters.ts';
+import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import type { Values } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
@@ -10,6 +11,7 @@ export const TERRAIN_PARAMETERS = {
   ...STORM_PARAMETERS,
   ...AGES_PARAMETERS,
   ...DRAINAGE_PARAMETERS,
+  ...CLIMATE_PARAMETERS,
 } as const;
 
 export type TerrainParameters = Values<typeof TERRAIN_PARAMETERS>;

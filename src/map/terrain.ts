@@ -1,5 +1,7 @@
 import { dab } from '../brushes/dab.ts';
 import { checkStroke, isPaintTool, planDab, type Stroke } from '../brushes/stroke.ts';
+import { type BiomeTable, checkBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
+import { rainOn } from '../climate/rain.ts';
 import type { Backend } from '../core/backend.ts';
 import { CELLS, type MapFields, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
@@ -29,12 +31,16 @@ import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 export interface TerrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to the defaults. */
   readonly parameters?: Partial<TerrainParameters>;
+  /** In place of the standard biomes. */
+  readonly biomes?: BiomeTable;
   /** Metres of water in each cell at the start. */
   readonly waterDepths?: Float32Array;
 }
 
 /** From this size, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
 const TIGHT_CELLS = 2 ** 22;
+/** Ranges change slowly, so the winds are followed anew only this often. */
+const AGES_STEPS_PER_CLIMATE = 4;
 
 /**
  * A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. Routing
@@ -48,12 +54,14 @@ export class Terrain {
   private readonly lifetime = new AbortController();
   private readonly scheduler: Scheduler;
   private readonly asideScheduler: Scheduler;
+  private table = STANDARD_BIOMES;
   private history!: History;
 
   private constructor(
     private readonly backend: Backend,
     readonly grid: Grid,
-    private readonly scale: MapScale,
+    /** @internal */
+    readonly scale: MapScale,
     private readonly scope: Scope,
     /** @internal For the view. */
     readonly fields: MapFields,
@@ -76,6 +84,7 @@ export class Terrain {
       const fields = { cells: await scope.field(CELLS), paint: await scope.field(PAINT) };
       const storm = scope.own(await Storm.create(backend, grid, fields));
       const terrain = new Terrain(backend, grid, scale, scope, fields, storm, changed(scale), options);
+      if (options.biomes) terrain.table = checkBiomeTable(options.biomes);
       await terrain.load(heights, options.waterDepths, options);
       return terrain;
     } catch (error) {
@@ -86,6 +95,10 @@ export class Terrain {
 
   get parameters(): Readonly<TerrainParameters> {
     return this.values;
+  }
+
+  get biomes(): BiomeTable {
+    return this.table;
   }
 
   /** Storm steps done so far. */
@@ -119,6 +132,14 @@ export class Terrain {
     });
   }
 
+  /** Replaces the table of biomes. If it is faulty it rejects, and the old one stays. */
+  setBiomes(table: BiomeTable): Promise<void> {
+    return this.enqueue(async () => {
+      this.table = checkBiomeTable(table);
+      this.changed();
+    });
+  }
+
   /** Runs Storm. Other calls take their turn between its steps, and cancelling stops it after a whole step. */
   runStorm(steps: number, job: JobOptions = {}): Promise<void> {
     const step = (): Promise<void> => this.enqueue(() => this.storm.step(this.scheduler, this.values));
@@ -133,6 +154,7 @@ export class Terrain {
         await this.history.ages.raise(this.scheduler, scope, this.values);
         return { history: this.history, values: this.values, surface: await this.copyGround(scope) };
       });
+      if (history.ages.steps % AGES_STEPS_PER_CLIMATE === 0) await this.blow(surface);
       const carving = await history.ages.carve(this.asideScheduler, scope, surface, values, this.lifetime);
       await this.enqueue(async () => {
         if (history === this.history) await history.ages.settle(this.scheduler, carving, values);
@@ -262,16 +284,31 @@ export class Terrain {
     const signal = AbortSignal.any([this.lifetime.signal, ...(job.signal ? [job.signal] : [])]);
     try {
       const surface = await this.enqueue(() => this.copyGround(scope));
-      const { values } = this;
+      await this.blow(surface);
+      const { values, scale, biomes } = this;
       const network = await Network.route(this.asideScheduler, scope, this.grid, surface, routeUniforms(values), {
         signal,
       });
       job.onProgress?.(0.7);
-      return await Drainage.of(network, values, weather(values, this.fields.paint));
+      return await Drainage.of(network, {
+        parameters: values,
+        scale,
+        biomes,
+        weather: weather(values, this.fields.paint),
+      });
     } catch (error) {
       scope.destroy();
       throw error;
     }
+  }
+
+  /** Brings the yearly rain up to date with a copy of the ground. */
+  private async blow(surface: Field<'r32float'>): Promise<void> {
+    const rain = this.values.climate ? await rainOn(this.asideScheduler, this.grid, surface, this.values) : undefined;
+    await this.enqueue(() => {
+      this.history.painting.setRain(rain);
+      return this.uploadPaint();
+    });
   }
 
   private async load(heights: Float32Array, waterDepths?: Float32Array, job?: JobOptions): Promise<void> {

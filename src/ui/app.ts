@@ -1,4 +1,5 @@
 import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../brushes/stroke.ts';
+import { readBiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
@@ -13,7 +14,9 @@ import { Terrain } from '../map/terrain.ts';
 import { Camera } from '../view/camera.ts';
 import { type OverlayName, showsDrainage } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
-import { createLandscape } from '../world/landscape.ts';
+import { generate, type World } from '../world/generate.ts';
+import { drawPlates, type PlatePicture } from '../world/plate-picture.ts';
+import { completeRecipe, type FullRecipe } from '../world/recipe.ts';
 import { Display } from './display.ts';
 import { download, fileNameOf, fileTask } from './files.ts';
 import { Follower } from './follower.ts';
@@ -24,6 +27,9 @@ import { SETTINGS } from './settings.ts';
 /** A click for a catchment takes the largest stream within this distance, and a ring of the other marks it. */
 const SNAP_PIXELS = 8;
 const MOUTH_PIXELS = 7;
+/** Storm moves the rivers far more slowly than Ages, so they are followed less often. */
+const REST_WHILE_RUNNING = { storm: 12, ages: 2 };
+const OPENING_SEED = 8;
 
 /** The map on screen, and where it came from. */
 export interface OpenMap {
@@ -32,6 +38,9 @@ export interface OpenMap {
   /** What Reset terrain returns to. */
   readonly source: Heightmap;
   readonly heights: HeightStatistics;
+  /** Both set for a generated map. */
+  readonly recipe?: FullRecipe;
+  readonly plates?: PlatePicture;
   /** Set when the file left its scale unsaid, so that it can be read again with another. */
   readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
 }
@@ -43,7 +52,10 @@ export class App {
   map?: OpenMap;
   /** Counts changes to the map. */
   revision = 0;
-  seed = '1';
+  /** Shown in the map's place while a world is made. */
+  preview?: OpenMap;
+  /** The world that Generate makes next. */
+  draft: FullRecipe;
   readonly settings = defaults(SETTINGS);
   readonly brush: Brush = defaults(BRUSH_PARAMETERS);
   model: Model = 'storm';
@@ -75,13 +87,23 @@ export class App {
     );
     this.follower = new Follower({
       terrain: () =>
-        this.settings.rivers || showsDrainage(this.overlay) || this.follower.chosen ? this.map?.terrain : undefined,
-      running: () => this.runner.running,
+        this.settings.rivers ||
+        this.settings.natural ||
+        showsDrainage(this.overlay) ||
+        this.overlay === 'rainfall' ||
+        this.follower.chosen
+          ? this.map?.terrain
+          : undefined,
+      soaked: () => this.settings.natural || this.overlay === 'biomes',
+      rest: () => (this.runner.running ? REST_WHILE_RUNNING[this.model] : 0),
       onChart: () => this.repaint(),
     });
     this.camera.topDown = backend.kind === 'cpu';
     // Sizes that keep the first minute lively on a processor.
-    if (backend.software) this.settings.width = this.settings.height = backend.kind === 'cpu' ? 160 : 256;
+    this.draft = completeRecipe({
+      seed: OPENING_SEED,
+      width: backend.kind === 'cpu' ? 160 : backend.software ? 256 : 1024,
+    });
   }
 
   get brushing(): boolean {
@@ -94,17 +116,29 @@ export class App {
   }
 
   get sight(): Sight | undefined {
-    if (!this.map) return undefined;
-    const { terrain, heights } = this.map;
+    const shown = this.preview ?? this.map;
+    if (!shown) return undefined;
+    const { terrain, heights, plates } = shown;
     const { camera, overlay, hover } = this;
-    const { exaggeration, rivers } = this.settings;
-    const { chart } = this.follower;
+    const { exaggeration, natural, rivers } = this.settings;
+    const chart = this.preview ? undefined : this.follower.chart;
     const mouth = chart?.catchment && {
       centre: chart.catchment.mouth,
       radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit,
     };
     const ring = this.brushing && hover ? { centre: hover, radiusCells: this.brush.radiusCells } : mouth;
-    return { terrain, heights, camera, exaggeration, overlay, chart, rivers: rivers && overlay !== 'drainage', ring };
+    return {
+      terrain,
+      heights,
+      camera,
+      exaggeration,
+      overlay,
+      natural,
+      plates,
+      chart,
+      rivers: rivers && overlay !== 'drainage',
+      ring,
+    };
   }
 
   changed(): void {
@@ -114,7 +148,7 @@ export class App {
 
   /** As `changed`, when all of the ground may look different. */
   repaint(): void {
-    if (this.map) this.display.view.invalidate(wholeRect(this.map.terrain.grid));
+    if (this.sight) this.display.view.invalidate(wholeRect(this.sight.terrain.grid));
     this.follower.follow();
     this.changed();
   }
@@ -123,7 +157,7 @@ export class App {
   setModel(model: Model): void {
     if (model === this.model) return;
     this.model = model;
-    this.settings.rivers = model === 'ages';
+    this.settings.rivers = model === 'ages' || this.map?.recipe !== undefined;
     if (this.runner.running) {
       void this.runner.pause();
       this.runner.start();
@@ -149,13 +183,53 @@ export class App {
     return this.job('Filling the rivers', async (job) => this.map?.terrain.fillRivers(job));
   }
 
+  /** Makes the draft's world. Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
   generate(): Promise<void> {
-    const { seed, settings } = this;
-    const { width, height } = settings;
-    return this.job('Making a landscape', async (job) => {
-      const source = await createLandscape(this.backend, { seed, width, height, ...job });
-      await this.show({ name: `Seed ${seed}`, source }, { sea: true, seaLevelM: 0 }, job);
+    const recipe = structuredClone(this.draft);
+    return this.job('Making a world', async (job) => {
+      const { topDown } = this.camera;
+      const { natural, exaggeration } = this.settings;
+      const name = `${recipe.preset}, seed ${recipe.seed}`;
+      const onPreview = async (source: World): Promise<void> => {
+        const map = await this.prepare({ name, source }, source.parameters, { signal: job.signal });
+        await this.show(map, 'preview', source);
+      };
+      try {
+        const source = await generate(this.backend, recipe, { ...job, sliceMs: this.sliceMs, onPreview });
+        const plates = drawPlates(source.plan);
+        const map = await this.prepare({ name, source, plates, recipe: source.recipe }, source.parameters, {
+          signal: job.signal,
+        });
+        this.settings.rivers = true;
+        await this.show(map, 'map', source);
+      } catch (error) {
+        const { preview } = this;
+        this.preview = undefined;
+        // With no map to go back to, the preview stays.
+        if (preview && !this.map) await this.show(preview, 'map');
+        else if (preview) {
+          this.camera.topDown = topDown;
+          Object.assign(this.settings, { natural, exaggeration });
+          this.frame();
+          this.repaint();
+          await preview.terrain.destroy();
+        }
+        throw error;
+      }
     });
+  }
+
+  async openBiomes(file: File): Promise<void> {
+    clearErrors();
+    try {
+      const table = readBiomeTable(await file.text());
+      await this.map?.terrain.setBiomes(table);
+      this.settings.natural = true;
+      tell(`${file.name} gives the map ${table.biomes.length} biomes.`);
+      this.repaint();
+    } catch (error) {
+      report(error);
+    }
   }
 
   open(file: File, options: ReadOptions = {}): Promise<void> {
@@ -163,7 +237,9 @@ export class App {
       const source = await fileTask('read', { file, options }, job.signal);
       const rangeM = options.rangeM || source.assumed.range ? source.rangeM : undefined;
       const unscaled = rangeM || source.assumed.cellSize || options.cellSizeM ? { file, rangeM } : undefined;
-      await this.show({ name: file.name, source, unscaled }, { sea: false, seaLevelM: 0 }, job);
+      const map = await this.prepare({ name: file.name, source, unscaled }, {}, job);
+      this.settings.rivers = this.model === 'ages';
+      await this.show(map, 'map');
       for (const warning of source.warnings) tell(warning);
     });
   }
@@ -206,9 +282,14 @@ export class App {
 
   /** Shows the whole map. */
   frame(): void {
-    if (!this.map) return;
-    const { terrain, heights } = this.map;
-    this.camera.frame(terrain.grid, ((heights.mean || 0) * this.settings.exaggeration) / meanCellSizeM(terrain.grid));
+    if (!this.sight) return;
+    const { terrain, heights } = this.sight;
+    const { sea, seaLevelM } = terrain.parameters;
+    this.camera.frame(
+      terrain.grid,
+      (Math.max(heights.mean || 0, sea ? seaLevelM : -Infinity) * this.settings.exaggeration) /
+        meanCellSizeM(terrain.grid),
+    );
     this.changed();
   }
 
@@ -229,38 +310,60 @@ export class App {
     });
   }
 
-  /** The old map goes only once the new one stands. */
-  private async show(
-    next: Omit<OpenMap, 'terrain' | 'heights'>,
-    sea: Partial<TerrainParameters>,
-    job: Required<JobOptions>,
-  ): Promise<void> {
-    const { grid } = next.source;
-    const old = this.map?.terrain;
-    // Defaults follow the map, so only the rain's switch carries over.
-    const parameters = { raining: old?.parameters.raining, ...sea };
-    const terrain = await Terrain.create(this.backend, next.source, {
-      parameters,
-      sliceMs: this.backend.software ? 40 : 8,
-      ...job,
-    });
-    terrain.onChange = (rect) => {
-      this.revision++;
-      this.display.view.invalidate(rect);
-      this.display.request();
-      this.follower.invalidate();
-    };
-    const heights = heightStatistics(next.source.heights);
-    this.map = { ...next, terrain, heights };
-    this.follower.chosen = undefined;
-    this.follower.forget();
-    this.hover = undefined;
-    this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
-    // Wide or gentle country is drawn taller, or it would look like a sheet of paper.
-    const steepness = (heights.max - heights.min) / (meanCellSizeM(grid) * Math.max(grid.width, grid.height));
-    this.settings.exaggeration = Number(clamp(0.06 / (steepness || 1), 1, 200).toPrecision(2));
-    terrain.onChange(wholeRect(grid));
-    this.frame();
-    await old?.destroy();
+  private get sliceMs(): number {
+    return this.backend.software ? 40 : 8;
   }
+
+  private async prepare(
+    next: Omit<OpenMap, 'terrain' | 'heights'>,
+    parameters: Partial<TerrainParameters>,
+    job: JobOptions,
+  ): Promise<OpenMap> {
+    const old = this.map?.terrain;
+    // Defaults follow the map, so only the rain's switch and the biomes carry over.
+    const options = {
+      parameters: { raining: old?.parameters.raining, ...parameters },
+      biomes: old?.biomes,
+      sliceMs: this.sliceMs,
+      ...job,
+    };
+    const terrain = await Terrain.create(this.backend, next.source, options);
+    return { ...next, terrain, heights: heightStatistics(next.source.heights) };
+  }
+
+  /** The old map goes only once the new one stands. */
+  private async show(map: OpenMap, as: 'map' | 'preview', world?: World): Promise<void> {
+    const { terrain } = map;
+    const { grid } = terrain;
+    const old = [this.preview, as === 'map' ? this.map : undefined];
+    this.preview = undefined;
+    this[as] = map;
+    this.hover = undefined;
+    this.settings.natural = terrain.parameters.climate;
+    this.settings.exaggeration = exaggerationOf(terrain);
+    if (world) this.camera.topDown ||= world.plan.board.wrap;
+    if (as === 'map') {
+      terrain.onChange = (rect) => {
+        this.revision++;
+        this.display.view.invalidate(rect);
+        this.display.request();
+        this.follower.invalidate();
+      };
+      this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
+      this.follower.chosen = undefined;
+      this.follower.forget();
+      terrain.onChange(wholeRect(grid));
+    }
+    this.frame();
+    this.repaint();
+    for (const gone of old) await gone?.terrain.destroy();
+  }
+}
+
+/** Wide or gentle country is drawn taller, or it would look like a sheet of paper. */
+function exaggerationOf({ grid, scale }: Terrain): number {
+  const steepness = scale.reliefM / (meanCellSizeM(grid) * Math.max(grid.width, grid.height));
+  // The wider a map is, the narrower its ranges, so it is drawn less tall.
+  const tallness = clamp(0.06 * (steepness / 0.06) ** 0.25, 0.012, 0.06);
+  return Number(clamp(tallness / (steepness || 1), 1, 200).toPrecision(2));
 }

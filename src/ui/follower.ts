@@ -3,13 +3,13 @@ import { type Chart, drawChart } from '../drainage/chart.ts';
 import type { Terrain } from '../map/terrain.ts';
 import { report, sleep } from './page.ts';
 
-/** While a model runs, it gets this many times as long as the drainage took before that is worked out again. */
-const REST_WHILE_RUNNING = 2;
-
 export interface Followed {
   /** The map whose drainage is wanted, if any is. */
   terrain(): Terrain | undefined;
-  running(): boolean;
+  /** Whether biomes are shown, which need the water in the soil. */
+  soaked(): boolean;
+  /** How many times as long as the drainage took a running model gets, before that is worked out again. */
+  rest(): number;
   onChart(): void;
 }
 
@@ -61,12 +61,15 @@ export class Follower {
       for (let terrain = this.followed.terrain(); terrain && this.stale && !signal.aborted; ) {
         this.stale = false;
         const start = performance.now();
-        const chart = await terrain.withDrainage((drainage) => drawChart(drainage, this.chosen), { signal });
+        const chart = await terrain.withDrainage(
+          (drainage) => drawChart(drainage, this.followed.soaked(), this.chosen),
+          { signal },
+        );
         if (signal.aborted) return chart.destroy();
         this.show(chart);
-        const due = performance.now() + REST_WHILE_RUNNING * (performance.now() - start);
+        const [end, took] = [performance.now(), performance.now() - start];
         do await sleep(20);
-        while (this.followed.running() && performance.now() < due);
+        while (performance.now() < end + this.followed.rest() * took);
       }
     } catch (error) {
       if (!signal.aborted) throw error;

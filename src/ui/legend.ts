@@ -12,6 +12,7 @@ function area(m2: number): string {
 }
 
 function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colour): HTMLElement {
+  if (codes.length === 0) return make('p', {}, caption);
   const bar = make('div', { className: 'bar' });
   const stop = (code: number, i: number): string =>
     `rgb(${palette(code).slice(0, 3).join(' ')}) ${(100 * i) / codes.length}% ${(100 * (i + 1)) / codes.length}%`;
@@ -46,10 +47,16 @@ export function keepLegend(app: App): void {
     const keys = overlay.keys(overlay.span, sight);
     const catchment = sight.chart?.catchment;
     const missed = follower.chosen && sight.chart?.asked && !catchment;
-    const state = JSON.stringify([sight.overlay, keys, catchment, missed]);
+    const state = JSON.stringify([
+      sight.overlay,
+      keys,
+      sight.overlay === 'biomes' && sight.terrain.biomes,
+      catchment,
+      missed,
+    ]);
     if (state === shown) return;
     shown = state;
-    const parts = keys.map((key) => keyRow(key, overlay.palette));
+    const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, sight)));
     if (catchment) parts.push(catchmentRows(catchment));
     if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
     byId('legend').replaceChildren(...parts);

@@ -1,6 +1,7 @@
 import GUI, { type Controller } from 'lil-gui';
 import { AGES_PARAMETERS } from '../ages/parameters.ts';
 import { BRUSH_PARAMETERS, type Brush } from '../brushes/stroke.ts';
+import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import { defaults, type ParameterTable } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
@@ -8,9 +9,10 @@ import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
 import type { App, Model } from './app.ts';
 import { type Button, bindTo, Controls } from './controls.ts';
+import { chooseFile, download } from './files.ts';
 import { byId } from './page.ts';
 import { addFile } from './panel-file.ts';
-import { addLandscape } from './panel-world.ts';
+import { addWorld } from './panel-world.ts';
 import { SETTINGS } from './settings.ts';
 
 type Name = keyof TerrainParameters;
@@ -141,13 +143,12 @@ function addView(app: App, controls: Controls, folder: GUI): void {
     ...(flat ? [] : views),
     { label: 'Fit', help: 'Shows the whole map.', press: () => app.frame() },
   ]);
-  for (const name of ['overlay', 'rivers'] as const) {
-    controls.parameter(
-      folder,
-      name,
-      SETTINGS[name],
-      bindTo(settings, name, () => app.repaint()),
-    );
+  const redraw = (): void => {
+    app.follower.invalidate();
+    app.repaint();
+  };
+  for (const name of ['overlay', 'natural', 'rivers'] as const) {
+    controls.parameter(folder, name, SETTINGS[name], bindTo(settings, name, redraw));
   }
   if (flat) return;
   controls.parameter(folder, 'exaggeration', SETTINGS.exaggeration, {
@@ -163,7 +164,7 @@ export function createPanel(app: App): GUI {
   addTools(app, controls, gui.addFolder('Tools'));
   addView(app, controls, gui.addFolder('View'));
   addFile(app, controls, gui);
-  addLandscape(app, controls, gui.addFolder('Landscape'));
+  addWorld(app, controls, gui.addFolder('World'));
   for (const [model, { label, table, main }] of Object.entries(MODELS)) {
     const folder = gui.addFolder(label);
     addParameters(app, controls, folder, namesOf(table, main));
@@ -172,6 +173,18 @@ export function createPanel(app: App): GUI {
   addParameters(app, controls, gui.addFolder('Ground and sea'), namesOf(MAP_PARAMETERS));
   // The view draws every lake that is deep enough to see, whatever its area.
   addParameters(app, controls, gui.addFolder('Drainage'), namesOf(DRAINAGE_PARAMETERS, ['lakeAreaM2']));
+  const climate = gui.addFolder('Climate');
+  addParameters(app, controls, climate, namesOf(CLIMATE_PARAMETERS));
+  const saveBiomes = (): void =>
+    download('biomes.json', new TextEncoder().encode(JSON.stringify(app.map?.terrain.biomes, undefined, 2)));
+  controls.buttons(climate, [
+    {
+      label: 'Open biomes…',
+      help: 'Replaces the table of biomes with a JSON file. You can also drop one on the page.',
+      press: chooseFile,
+    },
+    { label: 'Save biomes', help: 'Saves the table of biomes as JSON, to edit.', press: saveBiomes },
+  ]);
   app.listeners.add(() => controls.refresh());
   controls.refresh();
   return gui;

@@ -114,7 +114,7 @@ export class PointerInput {
 
   private async cellAt(pixel: Pixel | undefined): Promise<Point | undefined> {
     const { sight, display } = this.app;
-    return sight && pixel ? (await display.view.pick(sight, pixel))?.cell : undefined;
+    return sight && pixel && !this.app.preview ? (await display.view.pick(sight, pixel))?.cell : undefined;
   }
 
   private hoverAt(pixel: Pixel | undefined): void {

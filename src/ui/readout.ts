@@ -47,7 +47,9 @@ function duration(seconds: number): string {
   return seconds < 7200 ? `${brief.format(seconds / 60)} min` : `${brief.format(seconds / 3600)} h`;
 }
 
-function showSubject({ map, brushing, pointer, camera }: App): void {
+function showSubject(app: App): void {
+  const { brushing, pointer, camera } = app;
+  const map = app.preview ?? app.map;
   if (!map) return;
   const { grid } = map.terrain;
   byId('subject').textContent =

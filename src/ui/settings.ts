@@ -1,4 +1,3 @@
-import { MAX_SIDE, MIN_SIDE } from '../core/grid.ts';
 import type { ParameterTable } from '../core/parameters.ts';
 import { OVERLAYS, type OverlayName } from '../view/overlays.ts';
 
@@ -9,6 +8,11 @@ export const SETTINGS = {
     choices: Object.keys(OVERLAYS) as OverlayName[],
     default: 'none',
     help: 'Colours the ground by one of its layers. Drainage, basins and lakes follow the ground as it changes.',
+  },
+  natural: {
+    label: 'Biome colours',
+    default: false,
+    help: 'Colours the ground by its climate and the water in its soil, and not by its height.',
   },
   rivers: {
     label: 'Rivers and lakes',
@@ -48,25 +52,5 @@ export const SETTINGS = {
     wide: true,
     default: 1,
     help: 'Draws the ground taller than it is. The simulation does not change.',
-  },
-  width: {
-    label: 'Width',
-    unit: 'cells',
-    min: MIN_SIDE,
-    max: MAX_SIDE,
-    wide: true,
-    integer: true,
-    default: 1024,
-    help: 'The size of the next landscape. A seed is the same place at any size.',
-  },
-  height: {
-    label: 'Height',
-    unit: 'cells',
-    min: MIN_SIDE,
-    max: MAX_SIDE,
-    wide: true,
-    integer: true,
-    default: 1024,
-    help: 'It follows the width until you set it apart.',
   },
 } as const satisfies ParameterTable;

@@ -9,9 +9,13 @@ import { copy } from '../bench/copy.ts';
 import { fractalSurface } from '../bench/fractal.ts';
 import { dab } from '../brushes/dab.ts';
 import { BRUSH_PARAMETERS, isPaintTool, planDab } from '../brushes/stroke.ts';
+import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
+import { surveyHabitats } from '../climate/habitat.ts';
+import { soak } from '../climate/soak.ts';
 import { cellAreaM2, type Rect } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import type { Bindings, Call, Pass, Uniforms, UniformValues } from '../core/pass.ts';
+import { sample } from '../core/sample.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { gauge } from '../drainage/catchment.ts';
 import { chart } from '../drainage/chart.ts';
@@ -29,7 +33,10 @@ import { cover } from '../storm/cover.ts';
 import { flow } from '../storm/flow.ts';
 import { flood, steady } from '../storm/steady.ts';
 import { talus } from '../storm/talus.ts';
-import { landscape } from '../world/landscape.ts';
+import { carve } from '../world/carve.ts';
+import { drown } from '../world/drown.ts';
+import { refine } from '../world/refine.ts';
+import { wear } from '../world/wear.ts';
 import type { Scene } from './scenes.ts';
 
 export interface Trial<P = Call['p']> {
@@ -50,6 +57,24 @@ function register<B extends Bindings, U extends Uniforms, C extends string>(
   trials: (scene: Scene) => readonly Trial<UniformValues<U>>[],
 ): Registered {
   return { pass: pass as Pass, trials };
+}
+
+function worldUniforms({
+  grid,
+  scale,
+  parameters,
+}: Scene): UniformValues<typeof refine.uniforms & typeof carve.uniforms & typeof drown.uniforms> {
+  const planSize = [grid.width, grid.height].map((side) => Math.ceil(side / 2));
+  const carving = { perM: 1 / scale.extentM, gain: 3, concavity: [0.3, 0.5], talus: 6, strata: 0.4, depth: 0.05 };
+  return {
+    ...routeUniforms(parameters),
+    ...carving,
+    planSize,
+    coarserSize: planSize,
+    seed: 5,
+    level: 1,
+    cellsPerUnit: 60,
+  };
 }
 
 /** Every pass. A test fails if a pass is declared and is not here. */
@@ -106,5 +131,11 @@ export const REGISTRY: readonly Registered[] = [
   register(measure, () => [{ p: {} }]),
   register(fractalSurface, () => [{ p: {} }]),
   register(copy, () => [{ p: {} }]),
-  register(landscape, ({ grid }) => [{ p: { seed: grid.width } }]),
+  register(sample, ({ grid }) => [{ p: { sourceSize: [2 * grid.width, 2 * grid.height] } }]),
+  register(soak, ({ scale, parameters }) => [{ p: soakUniforms(scale, parameters) }]),
+  register(surveyHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
+  register(refine, (scene) => [{ p: worldUniforms(scene) }]),
+  register(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
+  register(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
+  register(drown, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
 ];

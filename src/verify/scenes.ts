@@ -18,6 +18,7 @@ import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts
 import { separateStages } from '../storm/advance.ts';
 import { cover } from '../storm/cover.ts';
 import { Storm } from '../storm/storm.ts';
+import { axesOf } from '../world/refine.ts';
 
 /** A map in the middle of a storm, with its drainage, for passes to be compared on. */
 export interface Scene {
@@ -46,7 +47,7 @@ function awkwardPaint(grid: Grid): Float32Array {
   const { width, height } = paintSize(grid);
   return new Float32Array(4 * width * height).map((_, word) => {
     const share = 0.5 + 0.5 * noise(((word >> 2) % width) / 7, (word >> 2) / width / 7, word % 4);
-    return word % 4 === PAINT_LANES.rainfall ? Math.round(2 * share * RAINFALL_STEPS) / RAINFALL_STEPS : 3 * share - 1;
+    return word % 4 >= PAINT_LANES.rainfall ? Math.round(2 * share * RAINFALL_STEPS) / RAINFALL_STEPS : 3 * share - 1;
   });
 }
 
@@ -92,6 +93,22 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     gains: Uint32Array.from(uneven(300_000), Math.round),
   };
   for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);
+  const most = (data.discharge as Float32Array).reduce((a, b) => Math.max(a, b));
+  const planned = (lanes: number, middle: number, amplitude: number): Float32Array =>
+    new Float32Array(lanes * Math.ceil(grid.width / 2) * Math.ceil(grid.height / 2)).map(
+      (_, i) => middle + amplitude * noise(0.23 * Math.floor(i / lanes), 0.4, i % lanes),
+    );
+  Object.assign(data, {
+    seep: uneven(900).map(Math.abs),
+    source: new Float32Array(4 * heights.length).map((_, i) => i),
+    shares: heights.map((height) => height / scale.reliefM || 0),
+    rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / most),
+    steepness: uneven(0.5).map((value) => 0.6 + value),
+    coarser: planned(1, 0.2, 0.6),
+    rock: planned(4, 0.7, 0.6),
+    shore: planned(4, 0.02, 0.06).map((value, word) => (word % 4 ? Math.abs(value) : value)),
+    axes: axesOf(grid, changes.edges === 'wrapped'),
+  });
   return { name, grid, scale, parameters, data };
 }
 

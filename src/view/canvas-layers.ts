@@ -1,37 +1,78 @@
 /** The overlays and rivers of the 2D canvas: what `shaders/view/overlay.wgsl` and `rivers.wgsl` draw with WebGPU. */
+import { lookupOf } from '../climate/biomes.ts';
+import { habitatUniforms } from '../climate/coefficients.ts';
+import { COVERS, habitatCode, habitatOf } from '../climate/habitat.ts';
+import { temperatureC } from '../climate/temperature.ts';
 import { meanCellSizeM } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
-import { paintSampler } from '../core/paint.ts';
+import { PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
-import { riverDischarge, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
+import { riverDischarge, shoalM, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
 import { directionOf, OUTLET, POOL, SEA, STEP_X, STEP_Y, SUBMERGED } from '../drainage/routes.ts';
 import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
-import { type Sight, shoalM } from './view.ts';
+import type { Sight } from './view.ts';
 
 export interface HostLayers {
   readonly paint: Float32Array;
+  readonly habitats: Uint32Array;
   /** The chart's. */
   readonly marks?: Uint32Array;
   readonly depths?: Float32Array;
 }
 
+/** As the pass `climate/survey` gives them, but with no cover. */
+export function habitatsOf(
+  { terrain }: Sight,
+  paint: Float32Array,
+  height: Float32Array,
+  depths?: Float32Array,
+): Uint32Array {
+  const { grid } = terrain;
+  const { latitudes, baseM, warmingC, rainMm } = habitatUniforms(grid, terrain.scale, terrain.parameters);
+  const rainAt = paintSampler(paint, grid, PAINT_LANES.yearlyRain);
+  return Uint32Array.from(height, (heightM, index) => {
+    const [x, y] = [index % grid.width, Math.floor(index / grid.width)];
+    const temperature = temperatureC(
+      mix(latitudes[0], latitudes[1], (y + 0.5) / grid.height),
+      heightM - baseM,
+      warmingC,
+    );
+    return habitatCode(temperature, rainMm * rainAt(x, y) + Math.max(-(depths?.[index] ?? 0), 0));
+  });
+}
+
 /** A cell's code, or undefined where the overlay has nothing to show. */
 export function overlayCodes(
   sight: Sight,
-  { paint, marks, depths }: HostLayers,
+  { paint, habitats, marks, depths }: HostLayers,
 ): (index: number) => number | undefined {
-  const { grid } = sight.terrain;
+  const { grid, biomes, scale, parameters } = sight.terrain;
+  const { plates } = sight;
   const { source, lane = 0, span } = overlayOf(sight);
   const code = (value: number, most: number): number =>
     Math.floor(most * clamp((value - span[0]) / (span[1] - span[0]), 0, 1));
   const paintAt = paintSampler(paint, grid, lane);
   return (index) => {
-    if (source === SOURCES.PAINTED) return code(paintAt(index % grid.width, Math.floor(index / grid.width)), 255);
+    const [x, y] = [index % grid.width, Math.floor(index / grid.width)];
+    if (source === SOURCES.PAINTED) return code(paintAt(x, y), 255);
+    if (source === SOURCES.WARMTH) return code(habitatOf(habitats[index]).temperatureC, 255);
+    if (source === SOURCES.PLATE && plates) {
+      return plates.codes[
+        Math.floor(((y + 0.5) * plates.height) / grid.height) * plates.width +
+          Math.floor(((x + 0.5) * plates.width) / grid.width)
+      ];
+    }
     if (!marks || !depths || source === SOURCES.NOTHING || marks[index] & SEA) return undefined;
     const mark = marks[index];
     if (source === SOURCES.FLOW) return code(Math.log2(flowOf(mark)), 255);
     if (source === SOURCES.BASIN) return mark >>> BASIN_SHIFT;
-    return mark & SUBMERGED ? 1 + code(Math.sqrt(depths[index]), 126) + (mark & POOL ? CLOSED_LAKE_CODE : 0) : 0;
+    if (source === SOURCES.BIOME) {
+      if (depths[index] > shoalM(scale.reliefM)) return COVERS.LAKE;
+      return flowOf(mark) >= riverDischarge(parameters) ? COVERS.RIVER : lookupOf(biomes)[4 * habitats[index] + 3];
+    }
+    return mark & SUBMERGED
+      ? 1 + code(Math.sqrt(Math.max(depths[index], 0)), 126) + (mark & POOL ? CLOSED_LAKE_CODE : 0)
+      : 0;
   };
 }
 
@@ -40,7 +81,7 @@ export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers
   const { palette } = overlayOf(sight);
   for (let index = 0; index < pixels.length / 4; index++) {
     const code = codeAt(index);
-    const colour = code === undefined ? undefined : palette(code);
+    const colour = code === undefined ? undefined : palette(code, sight);
     const shade = 0.6 + pixels[4 * index + 1] / 400;
     const dimmed = sight.chart?.catchment && layers.marks && !(layers.marks[index] & CHOSEN) ? 0.6 : 1;
     for (let channel = 0; channel < 3; channel++) {
@@ -60,7 +101,7 @@ export function strokeRivers(context: CanvasRenderingContext2D, sight: Sight, { 
   Object.assign(context, { strokeStyle: '#3e84aa', lineCap: 'round' });
   for (const [index, mark] of marks.entries()) {
     const flow = flowOf(mark);
-    if (flow < least || mark & OUTLET || depths[index] > 2 * shoalM(sight)) continue;
+    if (flow < least || mark & OUTLET || depths[index] > 2 * shoalM(sight.terrain.scale.reliefM)) continue;
     const [dx, dy] = step(mark);
     const [x, y] = [(index % grid.width) + dx, Math.floor(index / grid.width) + dy];
     const [nextX, nextY] = step(marks[y * grid.width + ((x + grid.width) % grid.width)]);

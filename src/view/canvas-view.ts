@@ -1,8 +1,10 @@
+import { lookupOf } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
+import { shoalM } from '../drainage/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import type { Pixel } from './camera.ts';
-import { type HostLayers, strokeRivers, tint } from './canvas-layers.ts';
-import { fitCanvas, type Hit, pickFromAbove, type Sight, shoalM, type View } from './view.ts';
+import { type HostLayers, habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
+import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
 export class CanvasView implements View {
@@ -75,9 +77,12 @@ export class CanvasView implements View {
       chart && this.backend.read(chart.depths),
       terrain.read('height', 'water', 'sediment'),
     ]);
-    this.layers = { paint, marks, depths };
-    if (sight.rivers && depths) map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(sight)));
-    const pixels = shadeMap(grid, map, parameters.sea ? parameters.seaLevelM : undefined);
+    const habitats = habitatsOf(sight, paint, map.height, depths);
+    this.layers = { paint, habitats, marks, depths };
+    const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
+    if (sight.rivers && depths)
+      map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(sight.terrain.scale.reliefM)));
+    const pixels = shadeMap(grid, { ...map, nature }, parameters.sea ? parameters.seaLevelM : undefined);
     tint(pixels, sight, this.layers);
     Object.assign(this.picture, { width: grid.width, height: grid.height });
     this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);

@@ -1,18 +1,20 @@
 /** The uniforms that all of the view's shaders share, as `frame`. */
 import { mat4, vec3 } from 'wgpu-matrix';
+import { habitatUniforms } from '../climate/coefficients.ts';
+import { COVERS, HABITAT_CONSTANTS } from '../climate/habitat.ts';
 import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { meanCellSizeM } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import { PAINT_CONSTANTS } from '../core/paint.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { CHART_CONSTANTS } from '../drainage/chart.ts';
-import { riverDischarge, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
+import { WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
-import { CLOSED_LAKE_CODE, overlayOf, SOURCES, showsDrainage } from './overlays.ts';
+import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
-import { type Sight, shoalM } from './view.ts';
+import type { Sight } from './view.ts';
 
 const FRAME = {
   viewProjection: 'mat4x4f',
@@ -55,6 +57,13 @@ const FRAME = {
   shoalM: 'f32',
   /** The least discharge of a river. */
   riverFlow: 'f32',
+  /** 1 when the ground has its biomes' colours. */
+  natural: 'f32',
+  /** As the pass `climate/survey` takes them. */
+  latitudes: 'vec2f',
+  baseM: 'f32',
+  warmingC: 'f32',
+  rainMm: 'f32',
 } as const;
 
 export const FRAME_LAYOUT = new UniformLayout(FRAME);
@@ -84,6 +93,7 @@ export function frameOf(
   const overlay = overlayOf(sight);
   return {
     ...layers,
+    ...habitatUniforms(grid, terrain.scale, parameters),
     viewProjection,
     screenToWorld: mat4.inverse(viewProjection),
     eye: [...eye, camera.distance],
@@ -104,13 +114,12 @@ export function frameOf(
     topDown: Number(camera.topDown),
     pixel: 1 / (camera.pixelsPerUnit * camera.distance * pixelScale),
     pixelScale,
-    overlay: showsDrainage(sight.overlay) && !sight.chart ? SOURCES.NOTHING : overlay.source,
+    overlay: overlay.source,
     overlayLane: overlay.lane ?? 0,
     overlaySpan: overlay.span,
     lakes: Number(sight.rivers || sight.overlay === 'lakes'),
+    natural: Number(sight.natural),
     catchment: Number(sight.chart?.catchment !== undefined),
-    shoalM: shoalM(sight),
-    riverFlow: Math.max(riverDischarge(parameters), 1e-18),
   };
 }
 
@@ -121,6 +130,9 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     ...CHART_CONSTANTS,
     ...PAINT_CONSTANTS,
     ...SOURCES,
+    ...HABITAT_CONSTANTS,
+    LAKE_CLASS: COVERS.LAKE,
+    RIVER_CLASS: COVERS.RIVER,
     CLOSED_LAKE_CODE,
     WIDTH_PER_ROOT_DISCHARGE,
     PATCH_QUADS,
@@ -139,7 +151,7 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
 export interface Inputs {
   /** Group 0: the frame's uniforms and the cells. */
   readonly shared: readonly GPUBindingResource[];
-  /** Group 1: the chart's depths and marks, the paint, and the overlay's palette. */
+  /** Group 1: the chart's depths and marks, the paint, and then the textures of `Tables`. */
   readonly layers: readonly GPUBindingResource[];
 }
 

@@ -8,10 +8,10 @@ import type { Held } from '../gpu/memory.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Pixel } from './camera.ts';
 import { bind, FRAME_LAYOUT, type Frame, frameOf, type Inputs, viewKernel, viewModule } from './frame.ts';
-import { OVERLAYS, type OverlayName } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
 import { type RiverPipelines, Rivers } from './rivers.ts';
 import { Surface, type SurfaceKernels, surfaceKernels } from './surface.ts';
+import { Tables } from './tables.ts';
 import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
 const INDEX_COUNT = 6 * (PATCH_VERTICES - 1) ** 2;
@@ -33,10 +33,7 @@ export class GpuView implements View {
   private readonly rivers: Rivers;
   /** The chart whose rivers have been found. */
   private charted?: Chart;
-  private readonly palette: GPUTexture;
-  private paletteOf?: OverlayName;
-  /** Stand-ins for a chart's depths and marks. */
-  private readonly blank: GPUTextureView[];
+  private readonly tables: Tables;
   private targets: Held<GPUTexture>[] = [];
 
   private constructor(
@@ -50,11 +47,7 @@ export class GpuView implements View {
     const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
     this.sampler = backend.device.createSampler({ ...filters, maxAnisotropy: backend.software ? 1 : 8 });
     this.rivers = new Rivers(backend, pipelines);
-    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
-    const row = (format: GPUTextureFormat, width: number): GPUTexture =>
-      backend.memory.texture({ format, size: [width, 1], usage }).resource;
-    this.palette = row('rgba8unorm', 256);
-    this.blank = [row('r32float', 1).createView(), row('r32uint', 1).createView()];
+    this.tables = new Tables(backend);
   }
 
   static async create(backend: GpuBackend, canvas: HTMLCanvasElement): Promise<GpuView> {
@@ -179,7 +172,7 @@ export class GpuView implements View {
 
   /** Sends the simulation's recorded work ahead, so that the cells' texture is whole, and writes the uniforms. */
   private prepare(sight: Sight, pixelScale = 1): { surface: Surface; frame: Frame; inputs: Inputs } {
-    const { terrain, camera, chart, overlay } = sight;
+    const { terrain, camera, chart } = sight;
     this.backend.recorder.flush();
     if (this.shown?.terrain !== terrain) {
       this.shown?.surface.destroy();
@@ -195,23 +188,13 @@ export class GpuView implements View {
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
     this.backend.device.queue.writeBuffer(this.frameBuffer, 0, bytes);
-    if (overlay !== this.paletteOf) {
-      const colours = Array.from({ length: 256 }, (_, code) => OVERLAYS[overlay].palette(code));
-      this.backend.device.queue.writeTexture(
-        { texture: this.palette },
-        new Uint8ClampedArray(colours.flat()),
-        {},
-        [256, 1],
-      );
-      this.paletteOf = overlay;
-    }
     const viewOf = (field: Field): GPUTextureView => textureOf(field).createView();
-    const charted = chart ? [chart.depths, chart.marks].map(viewOf) : this.blank;
+    const charted = chart ? [chart.depths, chart.marks].map(viewOf) : this.tables.blankChart;
     const shared = [{ buffer: this.frameBuffer }, viewOf(terrain.fields.cells)];
     return {
       surface,
       frame,
-      inputs: { shared, layers: [...charted, viewOf(terrain.fields.paint), this.palette.createView()] },
+      inputs: { shared, layers: [...charted, viewOf(terrain.fields.paint), ...this.tables.views(sight)] },
     };
   }
 

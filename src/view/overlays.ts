@@ -3,17 +3,21 @@
  * and in `overlayCodes`, and its palette turns the code into a colour. The legend uses the same palette.
  */
 import { PAINT_RANGES } from '../brushes/painting.ts';
+import type { PaintTool } from '../brushes/stroke.ts';
+import { channelsOf, classesOf } from '../climate/biomes.ts';
+import { COVERS } from '../climate/habitat.ts';
 import { cellAreaM2 } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
 import { PAINT_LANES } from '../core/paint.ts';
 import { metresPerSecond } from '../drainage/parameters.ts';
+import { PLATE_CODES } from '../world/plate-picture.ts';
 import type { Sight } from './view.ts';
 
 /** From 0 to 255. Alpha is how much it hides the ground's own colour. */
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
 
 /** Where a code comes from. The numbers are the shader's. */
-export const SOURCES = { NOTHING: 0, FLOW: 1, BASIN: 2, LAKE: 3, PAINTED: 4 } as const;
+export const SOURCES = { NOTHING: 0, FLOW: 1, BASIN: 2, LAKE: 3, PAINTED: 4, WARMTH: 5, BIOME: 6, PLATE: 7 } as const;
 
 /** A row of the legend: the colours of some codes, from left to right, and labels spread evenly under them. */
 export interface Key {
@@ -27,7 +31,7 @@ export interface Overlay {
   readonly lane?: number;
   /** The values that get the lowest code and the highest. */
   range?(sight: Sight): readonly [number, number];
-  palette(code: number): Colour;
+  palette(code: number, sight: Sight): Colour;
   keys(range: readonly [number, number], sight: Sight): readonly Key[];
 }
 
@@ -51,20 +55,20 @@ function ticks([low, high]: readonly [number, number], value: (tick: number) => 
 }
 
 /** Soft colours that are far apart for neighbouring codes. */
-function distinct(code: number): Colour {
+function distinct(code: number, alpha: number): Colour {
   const [hue, light] = [code * 0.618 * 2 * Math.PI, 150 + 22 * (code % 3)];
   const channel = (third: number): number => light + 58 * Math.cos(hue - (third * 2 * Math.PI) / 3);
-  return [channel(0), channel(1), channel(2), 255];
+  return [channel(0), channel(1), channel(2), alpha];
 }
 
 function painted(
-  name: keyof typeof PAINT_LANES,
+  name: PaintTool,
   shades: (share: number) => Colour,
   key: (sight: Sight) => [string, (tick: number) => number],
 ): Overlay {
   return {
     source: SOURCES.PAINTED,
-    lane: PAINT_LANES[name],
+    lane: PAINT_LANES[name === 'rainfall' ? 'yearlyRain' : name],
     range: () => PAINT_RANGES[name],
     palette: (code) => shades(code / 255),
     keys(range, sight) {
@@ -84,6 +88,20 @@ const FLOW = ramp(
 );
 const OPEN_LAKE = ramp([140, 204, 236, 255], [40, 116, 200, 255], [14, 40, 116, 255]);
 const CLOSED_LAKE = ramp([244, 184, 212, 255], [200, 84, 156, 255], [104, 24, 104, 255]);
+const WARMTH = ramp(
+  [70, 50, 130, 255],
+  [70, 130, 200, 255],
+  [226, 236, 240, 255],
+  [170, 208, 130, 255],
+  [244, 184, 80, 255],
+  [196, 50, 40, 255],
+);
+const PLATE_MARKS: Readonly<Record<number, Colour>> = {
+  [PLATE_CODES.closing]: [224, 44, 36, 255],
+  [PLATE_CODES.parting]: [20, 70, 200, 255],
+  [PLATE_CODES.sliding]: [60, 60, 60, 255],
+  [PLATE_CODES.arrow]: [255, 255, 255, 255],
+};
 /** Codes from here up are closed lakes. */
 export const CLOSED_LAKE_CODE = 128;
 
@@ -101,7 +119,7 @@ export const OVERLAYS = {
   },
   basins: {
     source: SOURCES.BASIN,
-    palette: distinct,
+    palette: (code) => distinct(code, 255),
     keys: () => [{ caption: 'Land of one colour drains to one outlet', codes: codes(1, 12, 12) }],
   },
   lakes: {
@@ -118,6 +136,33 @@ export const OVERLAYS = {
       ];
     },
   },
+  plates: {
+    source: SOURCES.PLATE,
+    palette: (code) => PLATE_MARKS[code] ?? distinct(code, 200),
+    keys: (_, { plates }) =>
+      plates
+        ? Object.entries({
+            closing: 'Plates that close',
+            parting: 'Plates that part',
+            sliding: 'Plates that slide',
+            arrow: 'Motion',
+          }).map(([name, caption]) => ({ caption, codes: [PLATE_CODES[name as keyof typeof PLATE_CODES]] }))
+        : [{ caption: 'Only a generated map has plates.', codes: [] }],
+  },
+  temperature: {
+    source: SOURCES.WARMTH,
+    range: () => [-20, 30],
+    palette: (code) => WARMTH(code / 255),
+    keys: (range) => [{ caption: 'Yearly mean, °C', codes: codes(0, 255), labels: ticks(range, (tick) => tick) }],
+  },
+  biomes: {
+    source: SOURCES.BIOME,
+    palette: (code, { terrain }) => [...channelsOf(classesOf(terrain.biomes)[code]?.colour ?? '#000000'), 255],
+    keys: (_, { terrain }) =>
+      classesOf(terrain.biomes)
+        .map(({ name }, id) => ({ caption: name, codes: [id] }))
+        .slice(COVERS.LAKE),
+  },
   uplift: painted(
     'uplift',
     ramp([52, 96, 180, 255], PAPER, [240, 170, 84, 255], [206, 76, 44, 255], [110, 20, 44, 255]),
@@ -130,7 +175,10 @@ export const OVERLAYS = {
   rainfall: painted(
     'rainfall',
     ramp([200, 150, 84, 255], PAPER, [110, 190, 170, 255], [40, 130, 180, 255], [24, 56, 130, 255]),
-    ({ terrain }) => ['Rain, mm/yr', (share) => share * terrain.parameters.rainMmPerYear],
+    ({ terrain }) => [
+      terrain.parameters.climate ? 'Rain, mm/yr' : 'Rain with no winds, mm/yr',
+      (share) => share * terrain.parameters.rainMmPerYear,
+    ],
   ),
 } as const satisfies Record<string, Overlay>;
 
@@ -138,10 +186,11 @@ export type OverlayName = keyof typeof OVERLAYS;
 
 export function overlayOf(sight: Sight): Overlay & { readonly span: readonly [number, number] } {
   const overlay: Overlay = OVERLAYS[sight.overlay];
-  return { ...overlay, span: overlay.range?.(sight) ?? [0, 1] };
+  const missing = (overlay.source === SOURCES.PLATE && !sight.plates) || (showsDrainage(sight.overlay) && !sight.chart);
+  return { ...overlay, source: missing ? SOURCES.NOTHING : overlay.source, span: overlay.range?.(sight) ?? [0, 1] };
 }
 
 export function showsDrainage(name: OverlayName): boolean {
   const { source } = OVERLAYS[name];
-  return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE;
+  return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE || source === SOURCES.BIOME;
 }

@@ -2,6 +2,7 @@ import type { Point, Rect } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import type { Chart } from '../drainage/chart.ts';
 import type { Terrain } from '../map/terrain.ts';
+import type { PlatePicture } from '../world/plate-picture.ts';
 import type { Camera, Pixel } from './camera.ts';
 import type { OverlayName } from './overlays.ts';
 
@@ -14,6 +15,10 @@ export interface Sight {
   /** How many times taller than life the ground is drawn. */
   readonly exaggeration: number;
   readonly overlay: OverlayName;
+  /** Whether the ground has its biomes' colours, or those of its height. */
+  readonly natural: boolean;
+  /** Only a generated map has them. */
+  readonly plates?: PlatePicture;
   /** The latest drainage. It may be destroyed at any wait. */
   readonly chart?: Chart;
   /** Whether the chart's rivers and lakes are drawn as water. */
@@ -36,11 +41,6 @@ export interface View {
    */
   draw(sight: () => Sight, hurried: boolean): Promise<boolean>;
   pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined>;
-}
-
-/** Lakes are drawn from this depth, which leaves out the puddles on a plain. */
-export function shoalM({ heights }: Sight): number {
-  return 4e-4 * (heights.max - heights.min || 0);
 }
 
 export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel): Hit | undefined {

@@ -8,7 +8,12 @@ import { largest, mapOf } from '../support/maps.ts';
 const path = useFolder();
 
 test('erode runs both models at 8192², within 64 bytes a cell and with no drift', async () => {
-  const map = mapOf(8192, 8192, 30, (x, y) => 2000 + Math.round(300 * Math.sin(x / 210) * Math.sin(y / 170)) - y / 8);
+  const map = mapOf(
+    8192,
+    8192,
+    30,
+    (x, y) => 2000 + Math.round(300 * Math.sin(x / 210) * Math.sin(y / 170)) - y / 8 + (x > 4000 ? 90 : 0),
+  );
   writeFileSync(path('large.tif'), await writeGeoTiff(map.grid, map.heights));
   for (const [model, steps] of [
     ['storm', 8],

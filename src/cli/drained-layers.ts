@@ -1,0 +1,142 @@
+/** Drains a map and writes the layers that follow from that, for `drain` and `generate`. */
+import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
+import { surveyHabitats } from '../climate/habitat.ts';
+import type { ClimateParameters } from '../climate/parameters.ts';
+import { soak } from '../climate/soak.ts';
+import type { Backend } from '../core/backend.ts';
+import type { Point } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { accumulate } from '../drainage/accumulate.ts';
+import { type Catchment, gauge } from '../drainage/catchment.ts';
+import { discharge } from '../drainage/discharge.ts';
+import { DRAINAGE_LAYERS, drain } from '../drainage/drainage.ts';
+import { label } from '../drainage/label.ts';
+import { route } from '../drainage/route.ts';
+import { runoff } from '../drainage/runoff.ts';
+import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson } from '../formats/geojson.ts';
+import { writeGeoTiff } from '../formats/geotiff-write.ts';
+import { writePicturePng } from '../formats/png-write.ts';
+import { shadeMap } from '../map/picture.ts';
+import { readText } from './input.ts';
+import type { OutputFolder } from './output.ts';
+import { progress } from './report.ts';
+
+export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'map'] as const;
+
+export interface Request {
+  readonly map: Heightmap;
+  readonly changes: Partial<ClimateParameters>;
+  readonly biomes: BiomeTable;
+  readonly layers: readonly string[];
+  /** A place whose catchment is written too. */
+  readonly place?: Point;
+  readonly folder: OutputFolder;
+}
+
+export interface Outcome {
+  readonly names: string[];
+  readonly computeSeconds: number;
+  readonly warnings: readonly string[];
+  readonly adapter: string;
+  readonly peakGpuBytes: number;
+  readonly parameters: ClimateParameters;
+  readonly counts?: { readonly reaches: number; readonly lakes: number; readonly closedLakes: number };
+  readonly catchment?: Catchment;
+  /** The name of each id in biomes.tif. */
+  readonly biomes?: readonly string[];
+}
+
+export const BIOMES_OPTION = ['--biomes <file>', 'a JSON table to use in place of the standard biomes'] as const;
+
+export function biomesFrom(file: string | undefined): BiomeTable {
+  return file === undefined ? STANDARD_BIOMES : readBiomeTable(readText(file));
+}
+
+export function countRows({ counts }: Pick<Outcome, 'counts'>): string[][] {
+  if (!counts) return [];
+  return [
+    ['River reaches', `${counts.reaches}`],
+    ['Lakes', `${counts.lakes}, ${counts.closedLakes} of them closed`],
+  ];
+}
+
+/** Each layer is written before the next is read, so that only one is in memory. */
+export async function writeDrainedLayers(
+  backend: Backend,
+  { map, changes, biomes, layers, place, folder }: Request,
+): Promise<Outcome> {
+  const { grid } = map;
+  const natural = layers.includes('biomes') || layers.includes('map');
+  for (const pass of [
+    route,
+    runoff,
+    discharge,
+    accumulate,
+    label,
+    ...(natural ? [soak, surveyHabitats] : []),
+    ...(place ? [gauge] : []),
+  ]) {
+    await backend.prepare(pass);
+  }
+  let computeSeconds = 0;
+  const timed = async <T>(work: () => Promise<T>): Promise<T> => {
+    const start = performance.now();
+    const result = await work();
+    await backend.finish();
+    computeSeconds += (performance.now() - start) / 1000;
+    return result;
+  };
+  const names: string[] = [];
+  const add = (name: string, bytes: Uint8Array): Promise<void> => {
+    names.push(name);
+    return folder.add(name, bytes);
+  };
+
+  const options = { parameters: changes, biomes, sliceMs: 100, onProgress: progress('Drainage') };
+  const drainage = await timed(() => drain(backend, map, options));
+  let catchment: Catchment | undefined;
+  if (place) {
+    const { inside, ...measures } = await timed(() => drainage.catchment(place));
+    catchment = measures;
+    await add('catchment.tif', await writeGeoTiff(grid, inside));
+  }
+  for (const layer of DRAINAGE_LAYERS.filter((name) => name !== 'biomes' && layers.includes(name))) {
+    const values = await timed(() => drainage.read(layer));
+    await add(`${layer}.tif`, await writeGeoTiff(grid, values[layer]));
+  }
+  if (natural) {
+    const habitats = await timed(() => drainage.habitats());
+    if (layers.includes('biomes'))
+      await add('biomes.tif', await writeGeoTiff(grid, await timed(async () => classify(biomes, habitats))));
+    if (layers.includes('map')) {
+      const { sea, seaLevelM } = drainage.parameters;
+      const pixels = shadeMap(
+        grid,
+        { height: map.heights, nature: { habitats, lookup: lookupOf(biomes) } },
+        sea ? seaLevelM : undefined,
+      );
+      await add('map.png', await writePicturePng(grid.width, grid.height, pixels));
+    }
+  }
+  let vectors: Pick<Outcome, 'counts' | 'warnings'> = { warnings: [] };
+  if (layers.includes('rivers') || layers.includes('lakes')) {
+    const { rivers, lakes } = await timed(() => drainage.features());
+    const frame = await vectorFrame(grid);
+    if (layers.includes('rivers')) await add('rivers.geojson', writeRiversGeoJson(frame, rivers));
+    if (layers.includes('lakes')) await add('lakes.geojson', writeLakesGeoJson(frame, lakes));
+    const closedLakes = lakes.filter(({ closed }) => closed).length;
+    vectors = { counts: { reaches: rivers.length, lakes: lakes.length, closedLakes }, warnings: frame.warnings };
+  }
+  drainage.destroy();
+  const { adapter, peakGpuBytes } = backend;
+  return {
+    names,
+    computeSeconds,
+    adapter,
+    peakGpuBytes,
+    parameters: drainage.parameters,
+    catchment,
+    ...vectors,
+    biomes: layers.includes('biomes') ? classesOf(biomes).map(({ name }) => name) : undefined,
+  };
+}

@@ -1,0 +1,108 @@
+import { type Command, Option } from 'commander';
+import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
+import type { Size } from '../core/grid.ts';
+import { parseAssignments } from '../core/parameters.ts';
+import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import { writeGeoTiff } from '../formats/geotiff-write.ts';
+import { generate, WORLD_PASSES } from '../world/generate.ts';
+import { linkOf } from '../world/link.ts';
+import { WORLD_PARAMETERS } from '../world/parameters.ts';
+import { PRESETS, type PresetName } from '../world/presets.ts';
+import { completeRecipe, PRESET_PARAMETER } from '../world/recipe.ts';
+import { readSketch } from '../world/sketch.ts';
+import { withBackend } from './backend.ts';
+import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import { readText } from './input.ts';
+import { addFolderOptions, finishJob, parameterHelp } from './job.ts';
+import { addCommonOptions, type CommonOptions, chooseFrom, parseSides } from './options.ts';
+import { OutputFolder } from './output.ts';
+import { figure, print, progress, warn } from './report.ts';
+
+const LAYERS = ['height', ...DRAINED_LAYERS] as const;
+/** Those that are not the world's own change only its rivers, lakes and biomes. */
+const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PARAMETERS };
+
+interface GenerateOptions extends CommonOptions {
+  readonly out: string;
+  readonly preset: PresetName;
+  readonly seed?: string;
+  readonly size?: Partial<Size>;
+  readonly set?: string[];
+  readonly layers?: string;
+  readonly sketch?: string;
+  readonly biomes?: string;
+}
+
+async function runGenerate(options: GenerateOptions): Promise<void> {
+  const { preset, seed, size, sketch } = options;
+  const assigned = Object.entries(parseAssignments(PARAMETERS, options.set ?? []));
+  const [parameters, changes] = [true, false].map((own) =>
+    Object.fromEntries(assigned.filter(([name]) => name in WORLD_PARAMETERS === own)),
+  );
+  const recipe = completeRecipe({
+    preset,
+    seed,
+    ...size,
+    parameters,
+    sketch: sketch === undefined ? undefined : readSketch(readText(sketch)),
+  });
+  const layers = chooseFrom('layer', LAYERS, options.layers?.split(','));
+  const biomes = biomesFrom(options.biomes);
+  const folder = new OutputFolder(options.out);
+
+  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
+    for (const pass of WORLD_PASSES) await backend.prepare(pass);
+    const start = performance.now();
+    const map = await generate(backend, recipe, { sliceMs: 100, onProgress: progress('Carving') });
+    const carvingSeconds = (performance.now() - start) / 1000;
+    const names = layers.includes('height') ? ['height.tif'] : [];
+    if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
+    const request = { map, changes: { ...map.parameters, ...changes }, biomes, layers, folder };
+    const drained = layers.some((layer) => layer !== 'height') ? await writeDrainedLayers(backend, request) : undefined;
+    return {
+      warnings: [],
+      ...drained,
+      names: [...names, ...(drained?.names ?? [])],
+      computeSeconds: carvingSeconds + (drained?.computeSeconds ?? 0),
+      adapter: backend.adapter,
+      peakGpuBytes: backend.peakGpuBytes,
+      cellSize: map.grid.cellSizeM,
+    };
+  });
+  warn(warnings);
+  const report = await finishJob(folder, names, computeSeconds, {
+    recipe,
+    link: `#${linkOf(recipe)}`,
+    ...facts,
+    warnings,
+  });
+  print(options.json, report, [
+    [
+      'World',
+      `${preset}, seed ${JSON.stringify(recipe.seed)}, ${recipe.width} × ${recipe.height} cells of ${figure(facts.cellSize[0])} m`,
+    ],
+    ['Time', `${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...countRows(facts),
+    ['Files', report.files.join(', ')],
+  ]);
+}
+
+export function addGenerate(program: Command): void {
+  const presets = Object.entries(PRESETS).map(([name, { help }]) => `  ${name}: ${help}`);
+  const command = program
+    .command('generate')
+    .description('make a world, with its rivers, lakes and biomes')
+    .addOption(new Option('--preset <name>', 'the kind of world').choices(PRESET_PARAMETER.choices).default('island'))
+    .option('--seed <text>', 'any text (default: 1)')
+    .option('--size <n>', 'the width, or WxH; a planet is half as high (default: 1024)', parseSides)
+    .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
+    .option(...BIOMES_OPTION);
+  addCommonOptions(addFolderOptions(command, LAYERS))
+    .addHelpText('after', `\nPresets:\n${presets.join('\n')}`)
+    .addHelpText('after', parameterHelp(PARAMETERS))
+    .addHelpText(
+      'after',
+      '\nExample:\n  thalweg generate --out world --preset continent --seed 8 --size 2048 --set plates=12',
+    )
+    .action(runGenerate);
+}

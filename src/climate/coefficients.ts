@@ -1,0 +1,38 @@
+/** Turns parameters and a map's scale into the uniforms of the climate's passes. */
+import type { Grid } from '../core/grid.ts';
+import type { MapScale } from '../core/parameters.ts';
+import type { UniformValues } from '../core/pass.ts';
+import { routeUniforms } from '../drainage/network.ts';
+import { metresPerSecond, riverDischarge, shoalM } from '../drainage/parameters.ts';
+import type { surveyHabitats } from './habitat.ts';
+import type { ClimateParameters } from './parameters.ts';
+import type { soak } from './soak.ts';
+import { baseM, latitudesOf } from './temperature.ts';
+
+/** A river's reach into its banks follows the map, so that it shows on a map of any extent. */
+export function soakUniforms(
+  { extentM, reliefM }: MapScale,
+  parameters: ClimateParameters,
+): UniformValues<typeof soak.uniforms> {
+  return {
+    ...routeUniforms(parameters),
+    riverFlow: (metresPerSecond(1000) * extentM ** 2) / 1000,
+    perRiseM: 90 / Math.max(reliefM, 1e-3),
+    perLengthM: 160 / extentM,
+  };
+}
+
+export function habitatUniforms(
+  grid: Grid,
+  { reliefM }: MapScale,
+  parameters: ClimateParameters,
+): UniformValues<typeof surveyHabitats.uniforms> {
+  return {
+    latitudes: latitudesOf(grid, parameters),
+    baseM: baseM(parameters),
+    warmingC: parameters.warmingC,
+    rainMm: parameters.rainMmPerYear,
+    riverFlow: Math.max(riverDischarge(parameters), 1e-18),
+    shoalM: shoalM(reliefM),
+  };
+}

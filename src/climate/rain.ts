@@ -1,0 +1,118 @@
+/**
+ * Where the yearly rain falls. Air is followed downwind to each cell of a coarse grid: it takes up moisture over the sea,
+ * loses it slowly over land and fast where it is lifted, and rains by what it has left and how steeply it is rising.
+ */
+import type { Field } from '../core/field.ts';
+import type { Grid, Size } from '../core/grid.ts';
+import { clamp, mix, radians, smoothstep } from '../core/math.ts';
+import { paintSize } from '../core/paint.ts';
+import { blur, interpolate, resample, type Sheet } from '../core/raster.ts';
+import { readSamples } from '../core/sample.ts';
+import type { Scheduler } from '../core/scheduler.ts';
+import { VOID_HEIGHT } from '../drainage/routes.ts';
+import type { ClimateParameters } from './parameters.ts';
+import { latitudesOf } from './temperature.ts';
+
+/** The rain is worked out on about this many cells, whatever the map's size. */
+const RAIN_CELLS = 96 ** 2;
+const PATH_STEPS = 40;
+/** Lifting by this much leaves air a third of its moisture. Lower ranges get a share of it, to keep a shadow. */
+const MOISTURE_HEIGHT_M = 1800;
+/** Over this much land air loses two thirds of its moisture, and over a fifth as much sea it gets as much back. */
+const DRYING_M = 2_500_000;
+/** The most rain, as a multiple of the mean. */
+const MAX_RAINFALL = 4;
+
+type Weather = Pick<ClimateParameters, 'latitudeDeg' | 'windTurnDeg' | 'sea' | 'seaLevelM' | 'edges'>;
+
+/** Wet at the equator and under the storm tracks, and dry in the subtropics and at the poles. */
+function zonalRain(latitudeDeg: number): number {
+  const bell = (centre: number, width: number): number => Math.exp(-(((Math.abs(latitudeDeg) - centre) / width) ** 2));
+  return 0.22 + 1.9 * bell(0, 13) + 0.95 * bell(49, 15);
+}
+
+/** The share of days on which the wind is from the west. */
+function westerly(latitudeDeg: number): number {
+  const polewards = Math.abs(latitudeDeg);
+  return smoothstep(24, 33, polewards) * (1 - smoothstep(60, 70, polewards));
+}
+
+/** The rain of a surface on a backend, on the grid of its paint. */
+export async function rainOn(
+  scheduler: Scheduler,
+  grid: Grid,
+  surface: Field<'r32float'>,
+  weather: Weather,
+): Promise<Float32Array> {
+  const shrink = Math.min(Math.sqrt((4 * RAIN_CELLS) / (grid.width * grid.height)), 1);
+  const size = { width: Math.ceil(grid.width * shrink), height: Math.ceil(grid.height * shrink) };
+  const heights = (await readSamples(scheduler, surface, size)).map((height) =>
+    height === VOID_HEIGHT ? NaN : height,
+  );
+  return rainfall(grid, size, heights, weather, paintSize(grid));
+}
+
+/** Multiples of the mean on land, on a grid of `size`. `heights` is any grid of samples of the map, with NaN in voids. */
+export function rainfall(grid: Grid, samples: Size, heights: Float32Array, weather: Weather, size: Size): Float32Array {
+  const [widthM, heightM] = [grid.width * grid.cellSizeM[0], grid.height * grid.cellSizeM[1]];
+  const stepM = Math.sqrt((widthM * heightM) / RAIN_CELLS);
+  const [width, height] = [widthM, heightM].map((side) => clamp(Math.round(side / stepM), 4, 512));
+  const wrap = weather.edges === 'wrapped';
+  const sheet: Sheet = { width, height, wrap };
+  const seaM = weather.sea ? weather.seaLevelM : -Infinity;
+  const lowest = heights.reduce((least, own) => (own < least ? Math.max(own, seaM) : least), Infinity);
+  const coarsen = (values: Float32Array): Float32Array =>
+    resample({ ...samples, wrap }, blur({ ...samples, wrap }, values, 1), sheet);
+  const ground = coarsen(heights.map((own) => Math.max(own - lowest, 0) || 0));
+  const sea = coarsen(heights.map((own) => Number(own <= seaM)));
+  const scaleM = clamp(0.6 * ground.reduce((most, own) => Math.max(most, own)), 300, MOISTURE_HEIGHT_M);
+  const [north, south] = latitudesOf(grid, weather);
+
+  const rainFrom = (x: number, y: number, bearingDeg: number): number => {
+    const [east, down] = [Math.sin(radians(bearingDeg)), -Math.cos(radians(bearingDeg))];
+    let [moisture, cloudM, rise] = [1, NaN, 0];
+    for (let step = PATH_STEPS; step >= 0; step--) {
+      // Steps lengthen with the distance upwind.
+      const [away, stride] = [step + 0.03 * step * step, 1 + 0.06 * step];
+      const [u, v] = [x + east * away, y + down * away];
+      const [topM, wet] = [interpolate(sheet, ground, u, v), interpolate(sheet, sea, u, v)];
+      const lift = (topM - cloudM || 0) / scaleM;
+      const travelled = (stride * stepM) / DRYING_M;
+      moisture = mix(
+        moisture * Math.exp(-Math.max(lift, 0) - travelled),
+        1,
+        wet * Math.min(5 * travelled + 0.02 * stride, 1),
+      );
+      // Air that has crossed a ridge sinks only slowly, so each hill behind it does not wring it out anew.
+      cloudM = lift < 0 ? mix(cloudM, topM, 0.12) : topM;
+      rise = lift;
+    }
+    return moisture * (rise > 0 ? 1 + 14 * rise : Math.exp(1.3 * rise));
+  };
+  const rain = blur(
+    sheet,
+    ground.map((_, index) => {
+      const [x, y] = [index % width, Math.floor(index / width)];
+      const latitude = mix(north, south, (y + 0.5) / height);
+      const [west, slant] = [westerly(latitude), latitude < 0 ? -20 : 20];
+      const winds = [
+        [270 - slant, west],
+        [90 - slant, 1 - west],
+      ];
+      return (
+        zonalRain(latitude) *
+        winds.reduce((sum, [from, days]) => sum + (days > 0 ? days * rainFrom(x, y, from + weather.windTurnDeg) : 0), 0)
+      );
+    }),
+    1,
+  );
+  const areas = sea.map(
+    (wet, index) => (1.001 - wet) * Math.cos(radians(mix(north, south, (Math.floor(index / width) + 0.5) / height))),
+  );
+  const mean = rain.reduce((sum, own, index) => sum + own * areas[index], 0) / areas.reduce((sum, area) => sum + area);
+  return resample(
+    sheet,
+    rain.map((own) => Math.min(own / mean || 0, MAX_RAINFALL)),
+    size,
+  );
+}

@@ -1,0 +1,78 @@
+/** Small grids of numbers on the host. */
+import type { Size } from './grid.ts';
+import { clamp, mix } from './math.ts';
+
+/** A grid that may join east to west. */
+export interface Sheet extends Size {
+  readonly wrap: number | boolean;
+}
+
+export function columnOn({ width, wrap }: Sheet, x: number): number {
+  return wrap ? ((x % width) + width) % width : clamp(x, 0, width - 1);
+}
+
+/** Between cell centres. `values` may hold several lanes to a cell. */
+export function interpolate(sheet: Sheet, values: Float32Array, x: number, y: number, lane = 0, lanes = 1): number {
+  const { width, height } = sheet;
+  const [left, top] = [Math.floor(x), Math.floor(y)];
+  const west = lanes * columnOn(sheet, left) + lane;
+  const east = lanes * columnOn(sheet, left + 1) + lane;
+  const north = lanes * width * clamp(top, 0, height - 1);
+  const south = lanes * width * clamp(top + 1, 0, height - 1);
+  return mix(
+    mix(values[north + west], values[north + east], x - left),
+    mix(values[south + west], values[south + east], x - left),
+    y - top,
+  );
+}
+
+/** The same ground on another grid. */
+export function resample(sheet: Sheet, values: Float32Array, { width, height }: Size): Float32Array {
+  const [perColumn, perRow] = [sheet.width / width, sheet.height / height];
+  return new Float32Array(width * height).map((_, index) =>
+    interpolate(
+      sheet,
+      values,
+      ((index % width) + 0.5) * perColumn - 0.5,
+      (Math.floor(index / width) + 0.5) * perRow - 0.5,
+    ),
+  );
+}
+
+/** Two passes of a box of this radius each way, which is close to a bell. */
+export function blur(sheet: Sheet, values: Float32Array, radius: number): Float32Array {
+  const { width, height } = sheet;
+  const along = (
+    source: Float32Array,
+    lines: number,
+    length: number,
+    indexOf: (line: number, i: number) => number,
+  ): Float32Array => {
+    const result = new Float32Array(source.length);
+    for (let line = 0; line < lines; line++) {
+      let sum = 0;
+      for (let i = -radius; i < radius; i++) sum += source[indexOf(line, i)];
+      for (let i = 0; i < length; i++) {
+        sum += source[indexOf(line, i + radius)];
+        result[indexOf(line, i)] = sum / (2 * radius + 1);
+        sum -= source[indexOf(line, i - radius)];
+      }
+    }
+    return result;
+  };
+  const once = (source: Float32Array): Float32Array =>
+    along(
+      along(source, height, width, (y, x) => y * width + columnOn(sheet, x)),
+      width,
+      height,
+      (x, y) => clamp(y, 0, height - 1) * width + x,
+    );
+  return once(once(values));
+}
+
+/** Fields as the lanes of one. */
+export function interleave(...lanes: Float32Array[]): Float32Array {
+  return new Float32Array(lanes.length * lanes[0].length).map(
+    (_, word) => lanes[word % lanes.length][Math.floor(word / lanes.length)],
+  );
+}

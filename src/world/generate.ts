@@ -1,0 +1,85 @@
+import type { Backend } from '../core/backend.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import type { Kernel } from '../core/pass.ts';
+import { sample } from '../core/sample.ts';
+import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
+import { scoped } from '../core/scope.ts';
+import { discharge } from '../drainage/discharge.ts';
+import { route } from '../drainage/route.ts';
+import { runoff } from '../drainage/runoff.ts';
+import { carve } from './carve.ts';
+import { Carver } from './carver.ts';
+import { drown } from './drown.ts';
+import { type Level, levelsOf } from './levels.ts';
+import { type Plan, planWorld } from './plan.ts';
+import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
+import { refine } from './refine.ts';
+import { checkRoom } from './room.ts';
+import { wear } from './wear.ts';
+
+export const WORLD_PASSES: readonly Kernel[] = [refine, route, runoff, discharge, carve, wear, sample, drown];
+
+/** The rounds of the first level after which the gain and the rain are set. */
+const CALIBRATIONS = [6, 14, 24];
+/** What a round costs apart from its cells, for the progress bar. */
+const ROUND_COST_CELLS = 30_000;
+
+export interface World extends Heightmap {
+  readonly recipe: FullRecipe;
+  /** The sea, edges and climate that go with it, for `Terrain.create`. */
+  readonly parameters: {
+    readonly sea: boolean;
+    readonly seaLevelM: number;
+    readonly edges: 'open' | 'wrapped';
+    readonly climate: boolean;
+    readonly latitudeDeg: number;
+    readonly rainMmPerYear: number;
+  };
+  /** @internal For the overlay of plates. */
+  readonly plan: Plan;
+}
+
+export interface GenerateOptions extends JobOptions, SchedulerOptions {
+  /** Given the same world at 128², 256² and so on, for as long as that is smaller than the one asked for. */
+  readonly onPreview?: (preview: World) => unknown;
+}
+
+/** Larger previews would take time from the world itself. */
+const MAX_PREVIEW_CELLS = 2048 ** 2;
+
+export async function generate(backend: Backend, wanted: Recipe = {}, options: GenerateOptions = {}): Promise<World> {
+  const recipe = completeRecipe(wanted);
+  await checkRoom(backend, recipe);
+  const levels = levelsOf(recipe);
+  const plan = planWorld(recipe, { width: 2 * levels[0].width, height: 2 * levels[0].height });
+  const { latitudeDeg, rainMmPerYear } = recipe.parameters;
+  const edges = plan.board.wrap ? 'wrapped' : 'open';
+  const parameters = {
+    sea: plan.landShare < 1,
+    seaLevelM: 0,
+    edges,
+    climate: true,
+    latitudeDeg,
+    rainMmPerYear,
+  } as const;
+  const costOf = ({ width, height }: Level): number => width * height + ROUND_COST_CELLS;
+  const cost = levels.reduce((sum, level) => sum + costOf(level) * (level.rounds + 1), 0);
+
+  return scoped(backend, recipe, async (scope) => {
+    const carver = new Carver(new Scheduler(backend, options), scope, recipe, plan, options.signal);
+    const world = async (): Promise<World> => ({ ...(await carver.heightmap()), recipe, parameters, plan });
+    let done = 0;
+    for (const [index, level] of levels.entries()) {
+      for (let round = 0; round <= level.rounds; round++) {
+        await (round === 0 ? carver.refine(level) : carver.carve());
+        if (index === 0 && CALIBRATIONS.includes(round)) await carver.calibrate();
+        done += costOf(level);
+        options.onProgress?.(done / cost);
+      }
+      const cells = level.width * level.height;
+      if (options.onPreview && cells < recipe.width * recipe.height && cells <= MAX_PREVIEW_CELLS)
+        await options.onPreview(await world());
+    }
+    return world();
+  });
+}
