@@ -1,0 +1,58 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { AGES_PARAMETERS } from '../../src/ages/parameters.ts';
+import { CLIMATE_PARAMETERS } from '../../src/climate/parameters.ts';
+import { MAP_PARAMETERS } from '../../src/core/map-parameters.ts';
+import { defaults } from '../../src/core/parameters.ts';
+import { DRAINAGE_PARAMETERS } from '../../src/drainage/parameters.ts';
+import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
+import { WORLD_PARAMETERS } from '../../src/world/parameters.ts';
+import { PRESETS } from '../../src/world/presets.ts';
+
+const line = (cells) => `| ${cells.join(' | ')} |`;
+const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(line).join('\n');
+
+function section(title, parameters, shownDefault) {
+  const rows = Object.entries(parameters).map(([name, { label, choices, min, max, unit, help, default: own }]) => [
+    `\`${name}\``,
+    label,
+    choices?.join(', ') ?? (min === undefined ? 'true, false' : `${min} to ${max} ${unit}`.trim()),
+    shownDefault ?? `${defaults(parameters)[name]}${typeof own === 'function' ? ' †' : ''}`,
+    help,
+  ]);
+  return `## ${title}\n\n${table(['Name', 'In the panel', 'Range', 'Default', 'Meaning'], rows)}`;
+}
+
+test('the page of parameters is what the tables say', async () => {
+  const names = Object.keys(WORLD_PARAMETERS);
+  const presets = Object.entries(PRESETS).map(([name, preset]) => [
+    name,
+    ...names.map((own) => preset.parameters[own]),
+  ]);
+  const page = [
+    '# Parameters',
+    'The names are the same in `--set`, the library and links. A default marked † follows the map, and is shown for one\n' +
+      'of 30 m cells that is 30 km across and has 2,000 m of relief.',
+    section('Ground and sea', MAP_PARAMETERS),
+    section('Storm', STORM_PARAMETERS),
+    section('Ages', AGES_PARAMETERS),
+    section('Drainage', DRAINAGE_PARAMETERS),
+    section('Climate', CLIMATE_PARAMETERS),
+    section('World', WORLD_PARAMETERS, 'by preset'),
+    table(['Preset', ...names.map((name) => `\`${name}\``)], presets),
+  ];
+  await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/parameters.md');
+});
+
+test('every link in the manual leads to a file and a heading', () => {
+  const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      const heading = new RegExp(`^#+ ${anchor.replaceAll('-', ' ')}$`, 'im');
+      return existsSync(target) && (!anchor || heading.test(readFileSync(target, 'utf8'))) ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
