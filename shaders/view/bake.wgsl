@@ -1,3 +1,4 @@
+#include core/solid-noise
 #include view/frame
 #include view/palette
 #include view/overlay
@@ -64,12 +65,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward));
   var shape = vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid);
   // Ice and the overlays that cover the sea are drawn as level ground.
-  if (aboveSea < 0.0) {
-    let floes = fractal(vec2f(at) * vec2f(cos(radians(latitude)), 1.0) * 40.0 / f32(frame.size.y), 4u, 0.6, 6u);
-    let frozen = frame.natural > 0.0 && climateAt(at).x + 2.5 * floes < SEA_ICE_C;
-    if (frozen || frame.overlay == PLATE) {
-      colour = vec4f(select(rgb(20, 44, 84), rgb(200, 210, 222) * (1.0 + 0.1 * floes), frozen), 0.0);
-      shape = vec4f(0.0, 0.0, 1.0, solid);
+  if (aboveSea < 0.0 && frame.overlay == PLATE) {
+    colour = vec4f(rgb(20, 44, 84), 0.0);
+    shape = vec4f(0.0, 0.0, 1.0, solid);
+  } else if (aboveSea < 0.0 && frame.natural > 0.0 && frame.overlay == NOTHING && climateAt(at).x < SEA_ICE_C + 6.0) {
+    // On a cylinder, so that a planet's floes have no seam.
+    let turn = 6.2832 * f32(at.x) / f32(frame.size.x);
+    let floes = solidFractal(vec3f(cos(turn), sin(turn), 12.0 * f32(at.y) / f32(frame.size.x)), 2.5, 6u, 0.62, 6u);
+    let frost = SEA_ICE_C - climateAt(at).x + 6.0 * floes;
+    if (2.0 * frost > shape.z) {
+      colour = vec4f(rgb(200, 210, 222) * (1.0 + 0.2 * floes), 0.0);
+      shape = vec4f(0.0, 0.0, min(2.0 * frost, 1.0), solid);
     }
   }
   textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, corner, area.stride, at)), colour.a));

@@ -34,6 +34,7 @@ fn groundColour(ground: Ground) -> vec4f {
   var rock = mix(rgb(108, 102, 96), rgb(164, 156, 144), pale);
   var dry = 0.0;
   var snow = 0.0;
+  var lush = 0.0;
   if (frame.natural > 0.0) {
     // Shade and hollows keep ground cool and moist, which lays the biomes' borders along the relief.
     let climate = climateAt(vec2i(ground.cell));
@@ -42,11 +43,13 @@ fn groundColour(ground: Ground) -> vec4f {
     let own = natureOf(vec2f(warmth, water)).rgb;
     colour = own * own * (1.0 + 0.16 * grain + 0.14 * patches) * (1.2 - 0.3 * woods);
     dry = (1.0 - smoothstep(200.0, 560.0, water)) * smoothstep(0.0, 10.0, warmth);
-    snow = 1.0 - smoothstep(-5.5, -3.0, warmth);
-    rock = mix(rock, mix(rgb(146, 84, 60), rgb(206, 166, 124), saturate(pale + 0.5 * bands)), dry);
+    lush = smoothstep(450.0, 1100.0, water) * smoothstep(-2.0, 4.0, warmth);
+    snow = 1.0 - smoothstep(-4.5, -2.0, warmth);
+    let beds = noise(vec2f(altitude * 13.0 + 0.15 * patches, 0.37), 4u);
+    rock = mix(rock, mix(rgb(150, 94, 70), rgb(200, 170, 132), saturate(0.55 + 1.2 * beds + 0.35 * bands + 0.1 * grain)), dry);
   }
   let bare = max(
-    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow + 0.45 * dry),
+    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow + 0.45 * dry - 0.55 * lush),
     0.75 * (1.0 - smoothstep(0.0, 0.45, ground.soil)) * smoothstep(0.1, 0.5, ground.slope),
   );
   colour = mix(colour, rock, bare);
@@ -55,6 +58,6 @@ fn groundColour(ground: Ground) -> vec4f {
   let beach = (1.0 - smoothstep(0.0, 0.004, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.15, 0.5, ground.slope)) * f32(ground.aboveSea < 1.0) * smoothstep(0.02, 0.1, ground.slope + 0.08 * patches);
   let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
   colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
-  colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.75, 1.25, ground.slope - 0.4 * hollow)) * f32(ground.aboveSea > 0.0));
+  colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.95, 1.5, ground.slope - 0.5 * hollow)) * f32(ground.aboveSea > 0.0));
   return vec4f(colour * (1.0 - 0.16 * hollow), bare * (1.0 - sand));
 }

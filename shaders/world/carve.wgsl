@@ -10,7 +10,7 @@ fn root(at: vec2i, route: u32) {
 
 fn climb(at: vec2i, route: u32, receiver: vec2i) {
   let plan = linear(rock, p.planSize, placeOn(p.planSize, vec2f(at)));
-  let span = p.perM / inverseLength(read_rows(vec2i(0, at.y)), directionOf(route));
+  let span = p.perM * select(1.0, DIAGONAL, (directionOf(route) & 1u) == 1u) / inverseLength(read_rows(vec2i(0, at.y)), directionOf(route));
   let below = bitcast<f32>(load_tops(indexOf(receiver)));
   let cell = 1.0 / f32(p.size.x * p.size.y);
   let share = max(read_discharge(at).x, 0.1 * cell);

@@ -13,7 +13,7 @@ fn cell(at: vec2i) {
     let sides = landAt(at - reach) + landAt(at + reach) + landAt(at - vec2i(0, 1)) + landAt(at + vec2i(0, 1));
     let corners = landAt(at - 1) + landAt(at + vec2i(1, -1)) + landAt(at + vec2i(-1, 1)) + landAt(at + 1);
     let cells = max(read_discharge(at).x, 0.0) * f32(p.size.x * p.size.y) / CHANNEL_CELLS;
-    height = mix(height, sides / 6.0 + corners / 12.0, CREEP / (1.0 + cells));
+    height = mix(height, sides / 5.0 + corners / 20.0, CREEP / (1.0 + cells));
   }
   replace_surface(at, vec4f(height));
 }

@@ -1,8 +1,9 @@
 /** The shaded map, drawn on the host: for `map.png`, and for the app where there is no WebGPU. */
-import { COVER_SHIFT, COVERS } from '../climate/habitat.ts';
+import { COVER_SHIFT, COVERS, habitatOf } from '../climate/habitat.ts';
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { clamp, smoothstep } from '../core/math.ts';
+import { solidFractal } from '../core/noise.ts';
 
 type Colour = readonly [red: number, green: number, blue: number];
 
@@ -28,8 +29,15 @@ const DEEP: Colour = [26, 66, 118];
 const SILT: Colour = [132, 142, 128];
 const INLAND_WATER: Colour = [56, 122, 164];
 const SEA_ICE: Colour = [226, 234, 240];
-/** The temperature codes, about −12 °C and −8 °C, between which the sea's ice ends. */
-const FROZEN_CODES = [56, 72];
+const SEA_ICE_C = -10;
+
+/** The same floes as `shaders/view/bake.wgsl` draws. The place is in map widths. */
+function iceCover(habitat: number, x: number, y: number): number {
+  const chill = SEA_ICE_C - habitatOf(habitat).temperatureC;
+  if (chill < -6) return 0;
+  const floes = solidFractal([Math.cos(2 * Math.PI * x), Math.sin(2 * Math.PI * x), 12 * y], 2.5, 6, 0.62, 6);
+  return smoothstep(-0.6, 0.1, chill + 6 * floes);
+}
 
 function blend(colour: Float32Array, toward: ArrayLike<number>, share: number, first = 0): void {
   for (let channel = 0; channel < 3; channel++) colour[channel] += (toward[first + channel] - colour[channel]) * share;
@@ -62,7 +70,7 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
       const habitat = nature?.habitats[index] ?? 0;
       if (nature) {
         blend(colour, nature.lookup, 1, 4 * (habitat & 0xffff));
-        blend(colour, ROCK, 0.55 * smoothstep(0.5, 1.6, steepness));
+        blend(colour, ROCK, 0.55 * smoothstep(0.7, 2.2, steepness));
       } else {
         const band = clamp((here - low) / relief, 0, 0.9999) * (LAND.length - 1);
         blend(colour, LAND[Math.floor(band)], 1);
@@ -77,7 +85,7 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
         blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * cellM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
         if (sea) for (let channel = 0; channel < 3; channel++) tint[channel] *= 0.85 + 0.15 * light;
-        if (sea && nature) blend(tint, SEA_ICE, 1 - smoothstep(FROZEN_CODES[0], FROZEN_CODES[1], habitat & 255));
+        if (sea && nature) blend(tint, SEA_ICE, iceCover(habitat, x / width, y / width));
         blend(colour, tint, sea ? 1 : 0.92 * smoothstep(0.001, 0.012, depth / cellM));
       }
       const cover = habitat >>> COVER_SHIFT;

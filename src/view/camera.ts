@@ -43,7 +43,8 @@ export class Camera {
       const across = (Math.abs(vec3.dot(corner, right)) * height) / (width - covered);
       return vec3.dot(corner, this.backward) + 1.05 * FOCAL * Math.max(across, Math.abs(vec3.dot(corner, up)));
     };
-    this.distance = Math.max(...corners.map(needed));
+    // The nearest corner is mostly empty sea or a cut side, so in 3D it may fall a little outside.
+    this.distance = Math.max(...corners.map(needed)) * (this.topDown ? 1 : 0.88);
   }
 
   orbit(dx: number, dy: number): void {

@@ -33,6 +33,8 @@ const constants = {
   GULLYING: 0.1,
   /** A cell with n cells above it moves f ÷ (1 + f) of the way, where f = PACE √n. */
   PACE: 0.7,
+  /** A diagonal channel is the narrower, and would win land from the others unless its steps counted this much longer. */
+  DIAGONAL: 1.11,
 } as const;
 
 const kernel = {
@@ -78,7 +80,8 @@ export const carve = definePass({
       const [x, y] = [index % width, Math.floor(index / width)];
       const onPlan = placeOn(plan, context, x, y);
       const [usual, ceiling, breadth, wear] = [0, 1, 2, 3].map((lane) => interpolate(plan, rock, ...onPlan, lane, 4));
-      const length = p.perM / inverseLength(rows, y, directionOf(route));
+      const length =
+        (p.perM * (directionOf(route) & 1 ? constants.DIAGONAL : 1)) / inverseLength(rows, y, directionOf(route));
       const below = Math.max(surface[receiver], 0);
       const cell = 1 / surface.length;
       const share = Math.max(discharge[index], 0.1 * cell);

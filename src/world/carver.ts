@@ -29,6 +29,15 @@ const FIRST_GAIN = 7;
 /** A map with no sea has its lowest valley at this share of the mountain height. */
 const INLAND_BASE = 0.15;
 
+const BENCHES = 7;
+
+/** Turns even slopes into cliffs and benches of unequal height. It always rises, so every stream keeps its course. */
+function benched(share: number): number {
+  const stepped = (value: number, count: number, depth: number): number =>
+    value - (depth * Math.sin(2 * Math.PI * count * value)) / (2 * Math.PI * count);
+  return stepped(stepped(share, 2, 0.45), BENCHES, 0.8);
+}
+
 type Floats = Field<'r32float'>;
 
 interface Working {
@@ -160,7 +169,8 @@ export class Carver {
     const peak = Math.max(heightStatistics(heights).max, 1e-6);
     for (let index = 0; index < heights.length; index++) {
       const share = heights[index] > 0 ? heights[index] / peak : Math.max(heights[index], -1.3);
-      heights[index] = mountainHeightM * (landShare < 1 ? share : mix(INLAND_BASE, 1, Math.max(share, 0)));
+      const shaped = this.preset.tableland && share > 0 ? benched(share) : share;
+      heights[index] = mountainHeightM * (landShare < 1 ? shaped : mix(INLAND_BASE, 1, Math.max(shaped, 0)));
     }
     return { grid, heights };
   }

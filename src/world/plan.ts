@@ -106,7 +106,7 @@ function rockOf({ board, preset, seed, features }: Setting, age: number, inland:
       : [
           steepness * (1 - 0.8 * Math.min(features.rifts[index], 1)),
           1 / mix(mix(0.4, 7, mesa), 2.4, plateau),
-          (0.5 + age) * 2 ** (2 * noise(0.15 / belt, 2, 16)) * (0.25 + 0.06 / (0.04 + steepness)) +
+          (0.5 + age) * 2 ** (2 * noise(0.15 / belt, 2, 16)) * (0.65 + 0.06 / (0.04 + steepness)) +
             2 * features.rifts[index],
           clamp(mix(0.35 + 0.5 * old, 0, sharp) + 1.3 * (age - 0.3), 0, 1.5),
         ];
@@ -149,13 +149,13 @@ function shoreOf(
   const sag = board.field((_, index) => 0.03 * Math.min(rifts[index], 1));
   const random = randomStream(seed, 5);
   const sites = [...inland.keys()].filter((index) => inland[index] > 5 * board.cell && steepness[index] < 0.6);
-  for (let count = 0; count < sites.length / 2500 && !preset.tableland; count++) {
+  for (let count = 0; count < Math.min(sites.length / 900, 26) && !preset.tableland; count++) {
     // A basin is a short, wandering chain of hollows, about as deep as the valleys around it.
     const site = sites[Math.floor(random() * sites.length)];
     const radius = board.cell * (2 + 4 * random() ** 2);
     let [at, angle] = [board.points[site], 2 * Math.PI * random()];
     for (let link = 0; link < 4; link++, angle += 1.6 * (random() - 0.5)) {
-      board.splat(sag, at, radius, 5 * radius * Math.min(rugged[site], 0.5));
+      board.splat(sag, at, radius, 7 * radius * clamp(rugged[site], 0.12, 0.6));
       at = board.walk(at, heading(at, angle), 1.2 * radius);
     }
   }

@@ -73,3 +73,12 @@ export function concavity(heights, { direction, accumulation }, width, keep = ()
   const moment = (axis, mean) => points.reduce((sum, point) => sum + (point[0] - meanX) * (point[axis] - mean), 0);
   return -moment(1, meanY) / moment(0, meanX);
 }
+
+export function correlation(a, b) {
+  const [x, y] = [a, b].map((values) => {
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return Float64Array.from(values, (value) => value - mean);
+  });
+  const dot = (p, q) => p.reduce((sum, value, i) => sum + value * q[i], 0);
+  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
+}

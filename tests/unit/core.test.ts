@@ -10,7 +10,9 @@ import { REGISTRY } from '../../src/verify/registry.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, selectPatches } from '../../src/view/patches.ts';
 
 test('every pass that is declared is in the registry', async () => {
-  const files = readdirSync('src', { recursive: true }).filter((file) => /^(?!cli|ui|main).*(?<!\.d)\.ts$/.test(file));
+  const files = readdirSync('src', { recursive: true }).filter((file) =>
+    /^(?!(cli|ui|main)\b).*(?<!\.d)\.ts$/.test(file),
+  );
   const modules = await Promise.all(files.map((file) => import(/* @vite-ignore */ resolve('src', file))));
   const passes = modules.flatMap((module) => Object.values(module).flat()).filter((value) => value?.twin);
   expect(new Set(REGISTRY.map(({ pass }) => pass.name))).toEqual(new Set(passes.map((pass) => pass.name)));

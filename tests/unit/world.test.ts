@@ -1,0 +1,153 @@
+import { describe, expect, test } from 'vitest';
+import { vec3d } from 'wgpu-matrix';
+import { CpuBackend } from '../../src/cpu/backend.ts';
+import { overridingSide } from '../../src/tectonics/features.ts';
+import { generate } from '../../src/world/generate.ts';
+import { levelsOf } from '../../src/world/levels.ts';
+import { linkOf, recipeOf } from '../../src/world/link.ts';
+import { planWorld } from '../../src/world/plan.ts';
+import { PRESETS } from '../../src/world/presets.ts';
+import { completeRecipe } from '../../src/world/recipe.ts';
+import { checkRoom } from '../../src/world/room.ts';
+import { readSketch } from '../../src/world/sketch.ts';
+import { largest, total } from '../support/maps.ts';
+
+const mean = (values) => total(values) / values.length;
+const { belt } = PRESETS.continent;
+
+describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
+  const made = generate(new CpuBackend(), { preset: 'continent', seed, width: 128 });
+  const heightAt = ({ plan: { board }, heights }, point) => {
+    const [x, y] = board.locate(point).map((cell) => Math.min(Math.max(Math.floor((cell + 0.5) / 2), 0), 127));
+    return heights[128 * y + x];
+  };
+
+  test('has its ranges where continents close', async () => {
+    const world = await made;
+    const { board, plates, edges } = world.plan;
+    const colliding = edges.filter(
+      (edge) => edge.closing > 0.6 && overridingSide(board, plates, edge, belt).continents === 2,
+    );
+    expect(colliding.length).toBeGreaterThan(30);
+    const land = world.heights.filter((height) => height > 0);
+    expect(mean(colliding.map(({ at }) => heightAt(world, at)))).toBeGreaterThan(1.8 * mean(land));
+    expect([largest(land), land.length / 128 ** 2]).toEqual([5200, expect.closeTo(0.35, 1)]);
+  });
+
+  test('has its trenches on the side that sinks', async () => {
+    const world = await made;
+    const { board, plates, edges, features } = world.plan;
+    const beside = (values, way) =>
+      mean(
+        edges.flatMap((edge) => {
+          const { side, continents } = overridingSide(board, plates, edge, belt);
+          const point = board.walk(edge.at, edge.normal, way * side * belt);
+          return edge.closing > 0.3 && continents === 1 ? values(point) : [];
+        }),
+      );
+    const trench = (point) => board.sample(features.trenches, point);
+    const height = (point) => heightAt(world, point);
+    expect(beside(trench, -0.3)).toBeGreaterThan(5 * beside(trench, 0.6));
+    expect([beside(height, -0.4) < -500, beside(height, 1.2) > 200]).toEqual([true, true]);
+  });
+
+  test('keeps its rifted land on the map', async () => {
+    const { plan, heights } = await made;
+    const border = heights.filter((_, i) => [i % 128, i >> 7].some((cell) => cell === 0 || cell === 127));
+    expect(largest(border)).toBeLessThan(0);
+    expect(plan.continents.fragments.some(({ turn }) => vec3d.length(turn) > 1e-3)).toBe(true);
+  });
+});
+
+test('the speed of closing changes along one boundary', () => {
+  const { edges } = planWorld(completeRecipe({ preset: 'continent', seed: 2 }), { width: 128, height: 128 });
+  const closings = edges.filter(({ plates }) => `${plates}` === `${edges[0].plates}`).map(({ closing }) => closing);
+  expect(Math.max(...closings) - Math.min(...closings)).toBeGreaterThan(0.2);
+});
+
+test('a planet’s east and west edges join, and its poles are not pinched', async () => {
+  const { heights, grid } = await generate(new CpuBackend(), { preset: 'planet', seed: 2, width: 256 });
+  const rows = [...Array(128).keys()];
+  const step = (a, b) => mean(rows.map((y) => Math.abs(heights[256 * y + a] - heights[256 * y + b])));
+  expect(rows.filter((y) => heights[256 * y] > 0).length).toBeGreaterThan(4);
+  expect(step(255, 0)).toBeLessThan(1.3 * Math.max(step(254, 255), step(0, 1)));
+  for (const row of [heights.subarray(0, 256), heights.subarray(-256)])
+    expect(Math.max(...row) - Math.min(...row)).toBeLessThan(0.1 * 7000);
+  expect(grid.georeference).toMatchObject({ origin: [-180, 90], step: [360 / 256, 180 / 128], frame: 'degrees' });
+});
+
+test('a world follows its sketch', async () => {
+  const sketch = ['ssssssss', 'sllllmms', 'sllllmms', 'ssssssss', 'ssssssss', 'sllsssss', 'sllsssss', 'ssssssss'];
+  const { heights } = await generate(new CpuBackend(), { width: 64, sketch });
+  const under = (letter) => heights.filter((_, i) => sketch[i >> 9][(i & 63) >> 3] === letter);
+  const landShare = (letter) => mean(under(letter).map((height) => height > 0));
+  expect([landShare('s') < 0.08, landShare('l') > 0.8, landShare('m') > 0.8]).toEqual([true, true, true]);
+  expect(mean(under('m'))).toBeGreaterThan(3 * mean(under('l')));
+});
+
+test.each([
+  { width: 8 },
+  { width: 8, height: 200 },
+  { width: 24, parameters: { landPercent: 2, plates: 40, agePercent: 100, extentKm: 0.1, mountainHeightM: 10_000 } },
+  { width: 24, parameters: { landPercent: 99, plates: 1, agePercent: 0, rainMmPerYear: 0, mountainHeightM: 1 } },
+  { width: 24, sketch: ['s'] },
+  { width: 24, sketch: ['m'] },
+  { width: 16, preset: 'planet', parameters: { landPercent: 100 } },
+  { width: 16, seed: '<b>💧 =&#' },
+])('%j gives finite, uneven heights', async (recipe) => {
+  const { heights } = await generate(new CpuBackend(), recipe);
+  expect([heights.every(Number.isFinite), new Set(heights).size > 20]).toEqual([true, true]);
+});
+
+test('every size starts from the same level', () => {
+  expect([64, 512, 1000, 8192].map((side) => levelsOf({ width: side, height: side })[0])).toEqual(
+    Array(4).fill({ width: 128, height: 128, rounds: 36 }),
+  );
+});
+
+test('a link gives its recipe back', () => {
+  const recipe = completeRecipe({
+    preset: 'canyon',
+    seed: 'a&b=c #💧+%',
+    width: 300,
+    height: 200,
+    parameters: { plates: 7 },
+    sketch: ['ssssl..m', '........'],
+  });
+  expect(recipeOf(linkOf(recipe), 64)).toEqual(recipe);
+  expect(recipeOf('preset=planet&seed=8', 64)).toMatchObject({ seed: '8', width: 64, height: 32 });
+});
+
+test.each([
+  ['preset=moon', /preset cannot be "moon".*island or mountains/],
+  ['width=9000', /9000×9000.*8 to 8192/],
+  ['preset=planet&width=64&height=64', /twice as wide/],
+  ['plates=2.5', /plates cannot be 2.5.*whole number/],
+  ['sketch=99999999s', /1 to 256/],
+])('the link %s is refused', (link, message) => expect(() => recipeOf(link, 64)).toThrow(message));
+
+test('a sketch is read as people save it, and a fault is placed', () => {
+  expect(readSketch('\uFEFFS S L\r\n\r\n.\tm l\r\n')).toEqual(['ssl', '.ml']);
+  expect(() => readSketch('ssl\nsxl')).toThrow(/Row 2.*"x" at letter 2/);
+  expect(() => readSketch('ssl\nsl')).toThrow(/Row 2.*2 letters, but the first has 3/);
+});
+
+test('a size that does not fit is refused with the largest that does, and nothing is left held', async () => {
+  let held = 0;
+  const backend = {
+    finish: async () => {},
+    async createField({ format }, width, height) {
+      const bytes = width * height * (format.startsWith('rgba') ? 16 : 4);
+      if (held + bytes > 2 ** 30) throw new Error('Out of memory.');
+      held += bytes;
+      return {
+        destroy() {
+          held -= bytes;
+        },
+      };
+    },
+  };
+  await expect(checkRoom(backend, { width: 8192, height: 8192 })).rejects.toThrow(/8192×8192.*fits now is 4096×4096/);
+  await checkRoom(backend, { width: 4096, height: 4096 });
+  expect(held).toBe(0);
+});
