@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, preview, runnerImport } from 'vite';
 
-const GALLERY = { island: 2, mountains: 2, continent: 2, archipelago: 2, canyon: 2, planet: 2 };
+const GALLERY = { island: 2, mountains: 2, continent: 2, archipelago: 2, canyon: 2, planet: 9 };
 const TILE = { width: 800, height: 500 };
 
 const outDir = mkdtempSync(join(tmpdir(), 'thalweg-pictures-'));
@@ -33,7 +33,7 @@ const tiles = [];
 for (const [preset, seed] of Object.entries(GALLERY)) {
   console.log(preset);
   await visit(`preset=${preset}&seed=${seed}&width=1024`, TILE);
-  await page.addStyleTag({ content: 'main > :not(canvas) { display: none }' });
+  await page.addStyleTag({ content: 'main > :not(canvas) { display: none !important }' });
   await page.evaluate('thalweg.camera.viewport.covered = 0; thalweg.frame()');
   await rest();
   const picture = await page.screenshot({ encoding: 'base64' });

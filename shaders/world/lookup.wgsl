@@ -27,12 +27,14 @@ fn cubicRow(texels: texture_2d<f32>, size: vec2i, at: vec2i, across: vec4f, leas
     + across.z * max(texelOf(texels, size, at + vec2i(1, 0)), least) + across.w * max(texelOf(texels, size, at + vec2i(2, 0)), least);
 }
 
-// A B-spline over 4×4 cells; or if `sharp`, a curve through them that takes the sea as level.
-fn cubic(texels: texture_2d<f32>, size: vec2i, at: vec2f, sharp: bool) -> vec4f {
+const UNBOUNDED = -1e30;
+
+// A B-spline over 4×4 cells, or if `sharp` a curve through them. None counts as less than `floorAt`.
+fn cubic(texels: texture_2d<f32>, size: vec2i, at: vec2f, sharp: bool, floorAt: f32) -> vec4f {
   let near = vec2i(floor(at));
   let across = weights(at.x - floor(at.x), sharp);
   let down = weights(at.y - floor(at.y), sharp);
-  let least = vec4f(select(-1e30, 0.0, sharp));
+  let least = vec4f(floorAt);
   return down.x * cubicRow(texels, size, near - vec2i(0, 1), across, least) + down.y * cubicRow(texels, size, near, across, least)
     + down.z * cubicRow(texels, size, near + vec2i(0, 1), across, least) + down.w * cubicRow(texels, size, near + vec2i(0, 2), across, least);
 }

@@ -222,10 +222,9 @@ export class App {
   async openBiomes(file: File): Promise<void> {
     clearErrors();
     try {
-      const table = readBiomeTable(await file.text());
-      await this.map?.terrain.setBiomes(table);
+      await this.map?.terrain.setBiomes(readBiomeTable(await file.text()));
       this.settings.natural = true;
-      tell(`${file.name} gives the map ${table.biomes.length} biomes.`);
+      tell(`${file.name} now decides the map’s biomes.`);
       this.repaint();
     } catch (error) {
       report(error);

@@ -35,7 +35,7 @@ import { flood, steady } from '../storm/steady.ts';
 import { talus } from '../storm/talus.ts';
 import { carve } from '../world/carve.ts';
 import { drown } from '../world/drown.ts';
-import { refine } from '../world/refine.ts';
+import { enlarge, refine } from '../world/refine.ts';
 import { wear } from '../world/wear.ts';
 import type { Scene } from './scenes.ts';
 
@@ -71,7 +71,9 @@ function worldUniforms({
     ...carving,
     planSize,
     coarserSize: planSize,
+    coastSize: planSize,
     seed: 5,
+    sagging: 1,
     level: 1,
     cellsPerUnit: 60,
   };
@@ -134,7 +136,7 @@ export const REGISTRY: readonly Registered[] = [
   register(sample, ({ grid }) => [{ p: { sourceSize: [2 * grid.width, 2 * grid.height] } }]),
   register(soak, ({ scale, parameters }) => [{ p: soakUniforms(scale, parameters) }]),
   register(surveyHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
-  register(refine, (scene) => [{ p: worldUniforms(scene) }]),
+  ...[refine, enlarge].map((pass) => register(pass, (scene) => [{ p: worldUniforms(scene) }])),
   register(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(drown, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),

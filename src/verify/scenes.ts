@@ -104,6 +104,7 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     shares: heights.map((height) => height / scale.reliefM || 0),
     rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / most),
     steepness: uneven(0.5).map((value) => 0.6 + value),
+    coast: planned(1, 0.1, 3),
     coarser: planned(1, 0.2, 0.6),
     rock: planned(4, 0.7, 0.6),
     shore: planned(4, 0.02, 0.06).map((value, word) => (word % 4 ? Math.abs(value) : value)),

@@ -19,7 +19,7 @@ import { COARSER, PLAN } from './lookup.ts';
 import type { Plan } from './plan.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { type FullRecipe, gridOf } from './recipe.ts';
-import { AXES, axesOf, refine } from './refine.ts';
+import { AXES, axesOf, coastOf, enlarge, refine } from './refine.ts';
 import { wear } from './wear.ts';
 
 const TALUS_DEG = 46;
@@ -29,6 +29,7 @@ const FIRST_GAIN = 7;
 /** A map with no sea has its lowest valley at this share of the mountain height. */
 const INLAND_BASE = 0.15;
 
+const LAST_DROWNING = 0.12;
 const BENCHES = 7;
 
 /** Turns even slopes into cliffs and benches of unequal height. It always rises, so every stream keeps its course. */
@@ -55,6 +56,8 @@ export class Carver {
   private plans!: Record<'rock' | 'shore', Field<'rgba32float'>>;
   private working?: Working;
   private level = 0;
+  /** The coast once it is settled, and how much of its drowning is left for the end. */
+  private settled?: { readonly coast: Floats; readonly depth: number };
   private gain = FIRST_GAIN;
   /** On the board, as a multiple of the mean. */
   private rain: Float32Array;
@@ -87,13 +90,20 @@ export class Carver {
     const coarser = working?.surface ?? (await this.create(COARSER, board, plan.start));
     const axes = await this.create(AXES, { width: Math.max(width, height), height: 1 }, axesOf(grid, board.wrap));
     const [surface, steepness] = [await this.create(FLOATS, grid), await this.create(FLOATS, grid)];
+    const coast = this.settled?.coast ?? coarser;
     const p = {
       ...this.p,
+      coastSize: [coast.width, coast.height],
       coarserSize: [coarser.width, coarser.height],
       level: this.level++,
       cellsPerUnit: Math.sqrt(width * height),
     };
-    await this.run(call(refine, { fields: { ...this.plans, surface, steepness, coarser, axes }, p }));
+    await this.run(
+      call(this.settled ? enlarge : refine, {
+        fields: { ...this.plans, surface, steepness, coarser, coast, axes },
+        p,
+      }),
+    );
     scope.free(coarser, axes);
     this.working = { grid, surface, steepness, paint: await this.create(PAINT, paintSize(grid)) };
     await this.paintRain();
@@ -152,19 +162,24 @@ export class Carver {
     await this.paintRain();
   }
 
+  /** Drowns most of the coast for good, or finer levels would move it. The rest is left to show their small valleys. */
+  async settleCoast(): Promise<void> {
+    if (this.settled || this.plan.landShare === 1) return;
+    const depth = await this.drowningDepth();
+    const surface = await this.sunken(this.scope, (1 - LAST_DROWNING) * depth, 0);
+    this.scope.free(this.now.surface);
+    this.working = { ...this.now, surface };
+    const sides = coastOf({ ...this.now.grid, wrap: this.p.wrap }, await this.scheduler.backend.read(surface));
+    this.settled = { coast: await this.create(COARSER, surface, sides), depth: LAST_DROWNING * depth };
+  }
+
   /** The level in metres, with its coast drowned to the plan's share of land and its peak at the mountain height. */
   async heightmap(): Promise<Heightmap> {
-    const { scheduler, plan, now } = this;
-    const { board, shore, landShare } = plan;
-    const { grid, surface } = now;
-    const samples = await readSamples(scheduler, surface, board);
-    const isLand = (index: number, depth: number): boolean => samples[index] > depth * shore[4 * index + 2];
-    const depth = landShare < 1 ? board.levelFor(landShare, isLand, 0, 1) : 0;
-    const heights = await scoped(scheduler.backend, grid, async (scope) => {
-      const fields = { ...this.plans, surface, heights: await scope.field(FLOATS) };
-      await this.run(call(drown, { fields, p: { ...this.p, depth } }));
-      return scheduler.backend.read(fields.heights);
-    });
+    const { backend } = this.scheduler;
+    const { landShare } = this.plan;
+    const { grid } = this.now;
+    const depth = this.settled?.depth ?? (await this.drowningDepth());
+    const heights = await scoped(backend, grid, async (scope) => backend.read(await this.sunken(scope, depth, 1)));
     const { mountainHeightM } = this.recipe.parameters;
     const peak = Math.max(heightStatistics(heights).max, 1e-6);
     for (let index = 0; index < heights.length; index++) {
@@ -177,6 +192,20 @@ export class Carver {
 
   private get now(): Working {
     return this.working as Working;
+  }
+
+  private async drowningDepth(): Promise<number> {
+    const { board, shore, landShare } = this.plan;
+    const samples = await readSamples(this.scheduler, this.now.surface, board);
+    const isLand = (index: number, depth: number): boolean => samples[index] > depth * shore[4 * index + 2];
+    return landShare < 1 ? board.levelFor(landShare, isLand, 0, 1) : 0;
+  }
+
+  private async sunken(scope: Scope, depth: number, sagging: number): Promise<Floats> {
+    const { grid, surface } = this.now;
+    const heights = scope.own(await this.scheduler.backend.createField(FLOATS, grid.width, grid.height));
+    await this.run(call(drown, { fields: { ...this.plans, surface, heights }, p: { ...this.p, depth, sagging } }));
+    return heights;
   }
 
   private run(work: Call): Promise<void> {

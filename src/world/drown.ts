@@ -6,7 +6,7 @@ import { cubic, PLAN, placeOn, sheetOf } from './lookup.ts';
 export const drown = definePass({
   name: 'world/drown',
   fields: { heights: ['write', FLOATS], surface: ['read', FLOATS], shore: ['read', PLAN] },
-  uniforms: { wrap: 'u32', planSize: 'vec2i', depth: 'f32' },
+  uniforms: { wrap: 'u32', planSize: 'vec2i', depth: 'f32', sagging: 'f32' },
   // Shares of the mountain height.
   tolerance: 1e-5,
   twin(context) {
@@ -16,7 +16,7 @@ export const drown = definePass({
       const [drowning, sag] = [2, 3].map((lane) =>
         cubic(plan, ...placeOn(plan, context, x, y), false, (cell) => shore[4 * cell + lane]),
       );
-      heights[index] = sunken(surface[index], p.depth * drowning, sag);
+      heights[index] = sunken(surface[index], p.depth * drowning, p.sagging * sag);
     });
   },
 });

@@ -10,14 +10,14 @@ import { runoff } from '../drainage/runoff.ts';
 import { carve } from './carve.ts';
 import { Carver } from './carver.ts';
 import { drown } from './drown.ts';
-import { type Level, levelsOf } from './levels.ts';
+import { boardOf, COAST_SIDE, type Level, levelsOf } from './levels.ts';
 import { type Plan, planWorld } from './plan.ts';
 import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
-import { refine } from './refine.ts';
+import { enlarge, refine } from './refine.ts';
 import { checkRoom } from './room.ts';
 import { wear } from './wear.ts';
 
-export const WORLD_PASSES: readonly Kernel[] = [refine, route, runoff, discharge, carve, wear, sample, drown];
+export const WORLD_PASSES: readonly Kernel[] = [refine, enlarge, route, runoff, discharge, carve, wear, sample, drown];
 
 /** The rounds of the first level after which the gain and the rain are set. */
 const CALIBRATIONS = [6, 14, 24];
@@ -51,7 +51,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
   const recipe = completeRecipe(wanted);
   await checkRoom(backend, recipe);
   const levels = levelsOf(recipe);
-  const plan = planWorld(recipe, { width: 2 * levels[0].width, height: 2 * levels[0].height });
+  const plan = planWorld(recipe, boardOf(recipe));
   const { latitudeDeg, rainMmPerYear } = recipe.parameters;
   const edges = plan.board.wrap ? 'wrapped' : 'open';
   const parameters = {
@@ -76,6 +76,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
         done += costOf(level);
         options.onProgress?.(done / cost);
       }
+      if (Math.max(level.width, level.height) >= COAST_SIDE) await carver.settleCoast();
       const cells = level.width * level.height;
       if (options.onPreview && cells < recipe.width * recipe.height && cells <= MAX_PREVIEW_CELLS)
         await options.onPreview(await world());

@@ -91,7 +91,7 @@ export const PRESETS = {
   archipelago: {
     help: 'Scattered fragments, arcs and volcanic chains.',
     parameters: {
-      extentKm: 160,
+      extentKm: 100,
       landPercent: 20,
       plates: 12,
       mountainHeightM: 2200,

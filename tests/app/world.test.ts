@@ -73,6 +73,6 @@ test('a seed is picked from the previews', async () => {
   const seed = await person.page.$eval('.seeds button', (button) => button.textContent);
   await person.page.click('.seeds button');
   await person.until(`thalweg.map.recipe.seed === '${seed}'`);
-  expect(await person.text('messages')).toBe('');
+  expect(await person.page.$('.error')).toBe(null);
   await person.page.close();
 });

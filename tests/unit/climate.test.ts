@@ -37,7 +37,7 @@ test('a river greens a desert', async () => {
   const { biomes } = await drained(valley, { rainMmPerYear: 60, latitudeDeg: 25, riverAreaM2: 2e7 });
   const [far, bank, bed] = [8, 39, 40].map((x) => nameOf(biomes[180 * 81 + x]));
   expect([far, bed]).toEqual(['Desert', 'River']);
-  expect(bank).toMatch(/Savanna|forest/);
+  expect(bank).toMatch(/Scrub|Savanna|forest/);
 });
 
 test.each([

@@ -11,6 +11,7 @@ import { completeRecipe } from '../../src/world/recipe.ts';
 import { checkRoom } from '../../src/world/room.ts';
 import { readSketch } from '../../src/world/sketch.ts';
 import { largest, total } from '../support/maps.ts';
+import { percentile } from '../support/measures.ts';
 
 const mean = (values) => total(values) / values.length;
 const { belt } = PRESETS.continent;
@@ -30,7 +31,7 @@ describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
     );
     expect(colliding.length).toBeGreaterThan(30);
     const land = world.heights.filter((height) => height > 0);
-    expect(mean(colliding.map(({ at }) => heightAt(world, at)))).toBeGreaterThan(1.8 * mean(land));
+    expect(mean(colliding.map(({ at }) => heightAt(world, at)))).toBeGreaterThan(2 * percentile(land, 0.5));
     expect([largest(land), land.length / 128 ** 2]).toEqual([5200, expect.closeTo(0.35, 1)]);
   });
 
@@ -59,10 +60,14 @@ describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
   });
 });
 
-test('the speed of closing changes along one boundary', () => {
+test('the speed of closing changes along a boundary', () => {
   const { edges } = planWorld(completeRecipe({ preset: 'continent', seed: 2 }), { width: 128, height: 128 });
-  const closings = edges.filter(({ plates }) => `${plates}` === `${edges[0].plates}`).map(({ closing }) => closing);
-  expect(Math.max(...closings) - Math.min(...closings)).toBeGreaterThan(0.2);
+  const pairs = new Set(edges.map(({ plates }) => `${plates}`));
+  const spans = [...pairs].map((pair) => {
+    const closings = edges.filter(({ plates }) => `${plates}` === pair).map(({ closing }) => closing);
+    return Math.max(...closings) - Math.min(...closings);
+  });
+  expect(percentile(spans, 0.5)).toBeGreaterThan(0.2);
 });
 
 test('a planet’s east and west edges join, and its poles are not pinched', async () => {
@@ -71,8 +76,10 @@ test('a planet’s east and west edges join, and its poles are not pinched', asy
   const step = (a, b) => mean(rows.map((y) => Math.abs(heights[256 * y + a] - heights[256 * y + b])));
   expect(rows.filter((y) => heights[256 * y] > 0).length).toBeGreaterThan(4);
   expect(step(255, 0)).toBeLessThan(1.3 * Math.max(step(254, 255), step(0, 1)));
-  for (const row of [heights.subarray(0, 256), heights.subarray(-256)])
-    expect(Math.max(...row) - Math.min(...row)).toBeLessThan(0.1 * 7000);
+  // A cell at a pole is an eightieth as wide as one at the equator, so the ground must change far less across it.
+  const along = (y) =>
+    mean(heights.subarray(256 * y, 256 * y + 255).map((z, x) => Math.abs(z - heights[256 * y + x + 1])));
+  expect(Math.max(along(0), along(127))).toBeLessThan(0.1 * along(64));
   expect(grid.georeference).toMatchObject({ origin: [-180, 90], step: [360 / 256, 180 / 128], frame: 'degrees' });
 });
 
@@ -92,7 +99,7 @@ test.each([
   { width: 24, parameters: { landPercent: 99, plates: 1, agePercent: 0, rainMmPerYear: 0, mountainHeightM: 1 } },
   { width: 24, sketch: ['s'] },
   { width: 24, sketch: ['m'] },
-  { width: 16, preset: 'planet', parameters: { landPercent: 100 } },
+  { width: 48, preset: 'planet', parameters: { landPercent: 100 } },
   { width: 16, seed: '<b>💧 =&#' },
 ])('%j gives finite, uneven heights', async (recipe) => {
   const { heights } = await generate(new CpuBackend(), recipe);

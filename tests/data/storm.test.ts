@@ -5,9 +5,9 @@ import { cliJson, readMap } from '../support/cli.ts';
 import { axisBias, percentile, spikesAndWells } from '../support/measures.ts';
 
 const path = useFolder();
-const file = join(process.env.THALWEG_DATA ?? '../shared/data', 'bigtujunga_srtm_utm.tif');
+const file = join(process.env.THALWEG_DATA ?? '../shared/data', 'derived', 'bt_f32_deflate_pred3.tif');
 
-test('2,000 steps on Big Tujunga cut channels and lay fans, with no spikes and no bias', async () => {
+test('2,000 steps on a window of Big Tujunga cut channels and lay fans, with no spikes and no bias', async () => {
   const { ledger } = await cliJson('erode', file, '--out', path('eroded'), '--steps', 2000, '--layers', 'height');
   const [{ grid, heights: before }, { heights }] = [await readMap(file), await readMap(path('eroded', 'height.tif'))];
   const change = heights.map((z, i) => z - before[i]);
