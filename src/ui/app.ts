@@ -3,8 +3,7 @@ import { readBiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
-import { type Heightmap, type HeightStatistics, heightStatistics } from '../core/heightmap.ts';
-import { clamp } from '../core/math.ts';
+import { heightStatistics } from '../core/heightmap.ts';
 import { defaults } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
@@ -15,13 +14,15 @@ import { Camera } from '../view/camera.ts';
 import { type OverlayName, showsDrainage } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
 import { generate, type World } from '../world/generate.ts';
-import { drawPlates, type PlatePicture } from '../world/plate-picture.ts';
+import { drawPlates } from '../world/plate-picture.ts';
 import { completeRecipe, type FullRecipe } from '../world/recipe.ts';
 import { Display } from './display.ts';
-import { download, fileNameOf, fileTask } from './files.ts';
+import { fileTask } from './files.ts';
 import { Follower } from './follower.ts';
+import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { clearErrors, report, tell, withProgress } from './page.ts';
 import { Runner } from './runner.ts';
+import { type SaveFormat, saveHeights } from './save.ts';
 import { SETTINGS } from './settings.ts';
 
 /** A click for a catchment takes the largest stream within this distance, and a ring of the other marks it. */
@@ -30,20 +31,6 @@ const MOUTH_PIXELS = 7;
 /** Storm moves the rivers far more slowly than Ages, so they are followed less often. */
 const REST_WHILE_RUNNING = { storm: 12, ages: 2 };
 const OPENING_SEED = 8;
-
-/** The map on screen, and where it came from. */
-export interface OpenMap {
-  readonly name: string;
-  readonly terrain: Terrain;
-  /** What Reset terrain returns to. */
-  readonly source: Heightmap;
-  readonly heights: HeightStatistics;
-  /** Both set for a generated map. */
-  readonly recipe?: FullRecipe;
-  readonly plates?: PlatePicture;
-  /** Set when the file left its scale unsaid, so that it can be read again with another. */
-  readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
-}
 
 export type Model = 'storm' | 'ages';
 
@@ -243,19 +230,8 @@ export class App {
     });
   }
 
-  save(format: 'geoTiff' | 'png'): Promise<void> {
-    return this.job('Saving', async ({ signal }) => {
-      if (!this.map) return;
-      const { terrain, name } = this.map;
-      const { grid } = terrain;
-      const saved = await fileTask(format, { grid, heights: (await terrain.read('height')).height }, signal);
-      const fileName = fileNameOf(name, format === 'png' ? 'png' : 'tif');
-      download(fileName, saved.bytes);
-      const range =
-        'rangeM' in saved ? `, black ${saved.rangeM[0].toFixed(3)} m and white ${saved.rangeM[1].toFixed(3)} m` : '';
-      const cell = grid.cellSizeM.map((side) => Number(side.toPrecision(6))).join(' × ');
-      tell(`Saved ${fileName}: ${grid.width} × ${grid.height} cells of ${cell} m, north row first${range}.`);
-    });
+  save(format: SaveFormat): Promise<void> {
+    return this.job('Saving', async ({ signal }) => this.map && saveHeights(this.map, format, signal));
   }
 
   reset(): Promise<void> {
@@ -357,12 +333,4 @@ export class App {
     this.repaint();
     for (const gone of old) await gone?.terrain.destroy();
   }
-}
-
-/** Wide or gentle country is drawn taller, or it would look like a sheet of paper. */
-function exaggerationOf({ grid, scale }: Terrain): number {
-  const steepness = scale.reliefM / (meanCellSizeM(grid) * Math.max(grid.width, grid.height));
-  // The wider a map is, the narrower its ranges, so it is drawn less tall.
-  const tallness = clamp(0.06 * (steepness / 0.06) ** 0.25, 0.012, 0.06);
-  return Number(clamp(tallness / (steepness || 1), 1, 200).toPrecision(2));
 }
