@@ -1,19 +1,14 @@
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { test } from 'vitest';
 import { useFolder } from '../support/app.ts';
-import { cliJson, readMap } from '../support/cli.ts';
-import { axisBias, percentile, spikesAndWells } from '../support/measures.ts';
+import { BIG_TUJUNGA, expectChannelsAndFans } from '../support/tujunga.ts';
 
 const path = useFolder();
-const file = join(process.env.THALWEG_DATA ?? '../shared/data', 'derived', 'bt_f32_deflate_pred3.tif');
+/** Column, row, width and height. It holds the canyon's floor, since headwaters alone have nowhere to lay a fan. */
+const MOUNTAIN_FRONT = ['60', '330', '260', '180'];
 
-test('2,000 steps on a window of Big Tujunga cut channels and lay fans, with no spikes and no bias', async () => {
-  const { ledger } = await cliJson('erode', file, '--out', path('eroded'), '--steps', 2000, '--layers', 'height');
-  const [{ grid, heights: before }, { heights }] = [await readMap(file), await readMap(path('eroded', 'height.tif'))];
-  const change = heights.map((z, i) => z - before[i]);
-  expect(ledger.drift).toEqual({ water: 0, ground: 0 });
-  expect([percentile(change, 0.02) < -3, percentile(change, 0.98) > 3]).toEqual([true, true]);
-  expect(Math.abs(axisBias(change, grid.width, grid.height))).toBeLessThanOrEqual(0.05);
-  const [was, is] = [before, heights].map((own) => spikesAndWells(own, grid.width, grid.height, 3));
-  expect(is).toBeLessThanOrEqual(was);
+// A window's axis bias is mostly the grain of its own few valleys, so the long tests take that on the whole map.
+test('2,000 steps on a window of Big Tujunga cut channels and lay fans, with no spikes', async () => {
+  execFileSync('gdal_translate', ['-q', '-srcwin', ...MOUNTAIN_FRONT, BIG_TUJUNGA, path('front.tif')]);
+  await expectChannelsAndFans(path('front.tif'), path('eroded'));
 });
