@@ -3,18 +3,23 @@ import type { ShaderSources } from './composer.ts';
 
 const SOFTWARE_DRIVER = /swiftshader|llvmpipe|lavapipe|basic render/i;
 
+/** Dawn aborts the process if a device outlives its instance, so each device keeps its own from being collected. */
+const instances = new WeakMap<GPUDevice, GPU>();
+
 /** A backend on the best adapter, with WebGPU's default limits; undefined if there is no adapter. */
 export async function requestGpuBackend(
   gpu: GPU | undefined,
   sources?: ShaderSources,
 ): Promise<GpuBackend | undefined> {
   const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) return undefined;
+  if (!gpu || !adapter) return undefined;
   const { vendor, architecture, device, description, isFallbackAdapter } = adapter.info;
   // Browsers hide the device's name, and Dawn gives both it and a driver version.
   const model = device && !device.startsWith('0x') ? device.replaceAll('-', ' ') : `${vendor} ${architecture}`;
   const parts = description.startsWith('llvmpipe') ? [description] : [model.trim(), description];
   const name = parts.filter(Boolean).join(', ') || 'unnamed adapter';
   const software = isFallbackAdapter || SOFTWARE_DRIVER.test(name);
-  return new GpuBackend(await adapter.requestDevice(), software ? `${name} (software)` : name, software, sources);
+  const opened = await adapter.requestDevice();
+  instances.set(opened, gpu);
+  return new GpuBackend(opened, software ? `${name} (software)` : name, software, sources);
 }
