@@ -4,12 +4,12 @@
 #include view/overlay
 
 // The root of the ground's colour, and how rocky it is.
-@group(0) @binding(2) var colourOut: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(3) var colourOut: texture_storage_2d<rgba8unorm, write>;
 // The slopes to the east and north, the height above the sea in sea depths, and 1 where there is no void.
-@group(0) @binding(3) var shapeOut: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(4) var shapeOut: texture_storage_2d<rgba16float, write>;
 // How fully water covers the cell; then, each times that cover, its depth in cells and its silt.
-@group(0) @binding(4) var waterOut: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(5) var<uniform> area: Area;
+@group(0) @binding(5) var waterOut: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(6) var<uniform> area: Area;
 
 // Water this deep, in cell sides, covers half of its cell.
 const HALF_COVER_DEPTH = 0.006;

@@ -3,6 +3,7 @@
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var cells: texture_2d<u32>;
+@group(0) @binding(2) var cellsRest: texture_2d<u32>;
 @group(1) @binding(0) var lakeDepths: texture_2d<f32>;
 
 // The texels that a dispatch fills, and for a bake, the first cell of the layer and the cells to a texel.
@@ -20,7 +21,9 @@ fn lakeDepthAt(at: vec2i) -> f32 {
 // With the drainage's lakes as water, where they are shown. They fade out in the shoals, which hides mere puddles.
 fn cellAt(place: vec2i) -> Cell {
   let at = clamp(place, vec2i(0), frame.size - 1);
-  var cell = unpackCell(textureLoad(cells, at, 0));
+  var words = textureLoad(cells, at, 0);
+  if (frame.halved > 0.0) { words = vec4u(words.xy, textureLoad(cellsRest, at, 0).xy); }
+  var cell = unpackCell(words);
   if (frame.lakes > 0.0) {
     let depthM = clamp(lakeDepthAt(at) - frame.shoalM, 0.0, MAX_WATER / WATER_UNITS_PER_M);
     cell.water = max(cell.water, u32(depthM * WATER_UNITS_PER_M));

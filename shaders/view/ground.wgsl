@@ -4,11 +4,11 @@
 #include view/mesh
 #include core/noise
 
-@group(0) @binding(2) var colours: texture_2d_array<f32>;
-@group(0) @binding(3) var shapes: texture_2d_array<f32>;
-@group(0) @binding(4) var waters: texture_2d_array<f32>;
-@group(0) @binding(5) var lights: texture_2d<f32>;
-@group(0) @binding(6) var smoothly: sampler;
+@group(0) @binding(3) var colours: texture_2d_array<f32>;
+@group(0) @binding(4) var shapes: texture_2d_array<f32>;
+@group(0) @binding(5) var waters: texture_2d_array<f32>;
+@group(0) @binding(6) var lights: texture_2d<f32>;
+@group(0) @binding(7) var smoothly: sampler;
 
 struct Place {
   uv: vec2f,

@@ -1,8 +1,8 @@
 // How much of the sun and of the sky each place sees, found by looking outwards in growing steps.
 #include view/frame
 
-@group(0) @binding(2) var lightOut: texture_storage_2d<rgba8unorm, write>;
-@group(0) @binding(3) var<uniform> area: Area;
+@group(0) @binding(3) var lightOut: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(4) var<uniform> area: Area;
 
 // The slope from `at` up to the top of the cell nearest to `offset` from it.
 fn slopeTo(at: vec2i, z: f32, offset: vec2f) -> f32 {

@@ -2,9 +2,9 @@
 #include view/frame
 #include view/chart
 
-@group(0) @binding(2) var<storage, read_write> count: atomic<u32>;
-@group(0) @binding(3) var<storage, read_write> list: array<u32>;
-@group(0) @binding(4) var<uniform> leastFlow: f32;
+@group(0) @binding(3) var<storage, read_write> count: atomic<u32>;
+@group(0) @binding(4) var<storage, read_write> list: array<u32>;
+@group(0) @binding(5) var<uniform> leastFlow: f32;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -6,7 +6,7 @@ struct Ray {
   direction: vec4f,
 }
 
-@group(0) @binding(2) var<storage, read_write> ray: Ray;
+@group(0) @binding(3) var<storage, read_write> ray: Ray;
 
 const STEPS = 1024;
 

@@ -4,8 +4,8 @@
 #include view/air
 #include view/chart
 
-@group(0) @binding(2) var lights: texture_2d<f32>;
-@group(0) @binding(3) var smoothly: sampler;
+@group(0) @binding(3) var lights: texture_2d<f32>;
+@group(0) @binding(4) var smoothly: sampler;
 
 struct Corner {
   @builtin(position) position: vec4f,

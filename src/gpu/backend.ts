@@ -1,31 +1,13 @@
 import type { Backend, Dispatch } from '../core/backend.ts';
-import {
-  bytesPerTexel,
-  createFieldData,
-  type Field,
-  type FieldData,
-  type FieldFormat,
-  type FieldType,
-  type Tally,
-  type Words,
-} from '../core/field.ts';
-import { bands, isWhole, wholeRect } from '../core/grid.ts';
+import type { Field, FieldData, FieldFormat, FieldType, Tally, Words } from '../core/field.ts';
+import { isWhole, wholeRect } from '../core/grid.ts';
 import type { Call, Kernel, Pass } from '../core/pass.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { GpuMemory, type Held } from './memory.ts';
-import { compileProgram, type Program } from './program.ts';
+import { createPlanes, type GpuField, HALVED_FORMAT, type Planes, readPlanes, writePlanes } from './planes.ts';
+import { compileProgram, type Program, type Storage } from './program.ts';
 import { Recorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
 import { sumTally, tallyBytes } from './tally.ts';
-
-/** Uploads and read-backs go in strips of about this size, far below the buffer limit. */
-const STRIP_BYTES = 16 << 20;
-const ROW_ALIGNMENT_BYTES = 256;
-
-interface GpuField<F extends FieldFormat = FieldFormat> extends Field<F> {
-  texture: Held<GPUTexture>;
-  /** Where a `replace` writes. */
-  spare?: Held<GPUTexture>;
-}
 
 interface GpuTally<Name extends string = string> extends Tally<Name> {
   readonly buffer: Held<GPUBuffer>;
@@ -36,9 +18,13 @@ interface GpuWords extends Words {
   readonly parts: readonly Held<GPUBuffer>[];
 }
 
-/** The texture that holds a field now. A `replace` changes it, so do not keep it across steps. */
-export function textureOf(field: Field): GPUTexture {
-  return (field as GpuField).texture.resource;
+/** The textures that hold a field now. A `replace` changes them, so do not keep them across steps. */
+export function texturesOf(field: Field): GPUTexture[] {
+  return (field as GpuField).planes.map(({ resource }) => resource);
+}
+
+function isHalved(field: Field): boolean {
+  return (field as GpuField).planes.length > 1;
 }
 
 /** Runs each pass's shader. */
@@ -48,6 +34,8 @@ export class GpuBackend implements Backend {
   readonly recorder: Recorder;
   /** WebGPU's default limit on a storage binding, 128 MiB. */
   wordsPerBinding = 2 ** 25;
+  /** Halves every field that can be, and not only those that the driver refuses whole. */
+  alwaysHalve = false;
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
 
@@ -66,12 +54,17 @@ export class GpuBackend implements Backend {
   }
 
   async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
+    const create = (halved: boolean): Promise<Planes> =>
+      createPlanes(this.memory, type.format, { width, height }, halved);
+    const planes = await (type.format === HALVED_FORMAT
+      ? create(this.alwaysHalve).catch(() => create(true))
+      : create(false));
     const field: GpuField<F> = {
       type,
       width,
       height,
-      texture: await this.createTexture(type.format, width, height),
-      destroy: () => this.release(field.texture, field.spare),
+      planes,
+      destroy: () => this.release(...field.planes, ...(field.spare ?? [])),
     };
     return field;
   }
@@ -102,76 +95,52 @@ export class GpuBackend implements Backend {
   }
 
   trim(field: Field): void {
-    this.release((field as GpuField).spare);
+    this.release(...((field as GpuField).spare ?? []));
     (field as GpuField).spare = undefined;
   }
 
-  async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
-    const texelBytes = bytesPerTexel(field.type.format);
-    const bytesPerRow = rect.width * texelBytes;
-    for (const strip of bands(rect, STRIP_BYTES / texelBytes)) {
-      this.recorder.flush();
-      const offset = data.byteOffset + (strip.y - rect.y) * bytesPerRow;
-      this.device.queue.writeTexture(
-        { texture: textureOf(field), origin: [strip.x, strip.y] },
-        new Uint8Array(data.buffer as ArrayBuffer, offset, strip.height * bytesPerRow),
-        { bytesPerRow },
-        [strip.width, strip.height],
-      );
-      await this.recorder.submit();
-    }
+  write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+    return writePlanes(this.device.queue, this.recorder, field as GpuField<F>, data, rect);
   }
 
-  async read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
-    const data = createFieldData(field.type.format, rect.width * rect.height);
-    const bytes = new Uint8Array(data.buffer);
-    const texelBytes = bytesPerTexel(field.type.format);
-    const rowBytes = rect.width * texelBytes;
-    const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
-    for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
-      const padded = await this.recorder.download(bytesPerRow * height, (encoder, buffer) =>
-        encoder.copyTextureToBuffer({ texture: textureOf(field), origin: [x, y] }, { buffer, bytesPerRow }, [
-          width,
-          height,
-        ]),
-      );
-      for (let row = 0; row < height; row++) {
-        bytes.set(new Uint8Array(padded, row * bytesPerRow, rowBytes), (y - rect.y + row) * rowBytes);
-      }
-    }
-    return data;
+  read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
+    return readPlanes(this.recorder, field as GpuField<F>, rect);
   }
 
   async prepare(pass: Kernel | Pass): Promise<void> {
     const kernels = ('whole' in pass && pass.whole?.kernels) || [pass];
-    await Promise.all(kernels.map((kernel) => this.program(kernel, kernel.words?.map(() => 0) ?? [])));
+    await Promise.all(
+      kernels.map((kernel) => this.program(kernel, { splits: kernel.words?.map(() => 0) ?? [], halved: [] })),
+    );
   }
 
   async begin(call: Call): Promise<Dispatch> {
     const { pass, rect } = call;
     const words = pass.words?.map((name) => (call.words as Record<string, GpuWords>)[name].parts) ?? [];
-    const program = await this.program(
-      pass,
-      words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
-    );
+    const program = await this.program(pass, {
+      splits: words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
+      halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
+    });
     const textures: Held<GPUTexture>[] = [];
     const commits: (() => void)[] = [];
     for (const slot of program.slots) {
       const field = call.fields[slot.field] as GpuField;
       if (!slot.next) {
-        textures.push(field.texture);
+        textures.push(...field.planes);
         continue;
       }
       const whole = isWhole(field, rect);
-      const next = field.spare ?? (await this.createTexture(field.type.format, rect.width, rect.height));
+      const next = field.spare ?? (await createPlanes(this.memory, field.type.format, rect, isHalved(field)));
       if (whole) field.spare = next;
-      textures.push(next);
+      textures.push(...next);
       commits.push(() => {
-        if (whole) [field.texture, field.spare] = [next, field.texture];
+        if (whole) [field.planes, field.spare] = [next, field.planes];
         else {
-          const to = { texture: field.texture.resource, origin: [rect.x, rect.y] };
-          this.recorder.commands.copyTextureToTexture({ texture: next.resource }, to, [rect.width, rect.height]);
-          if (next !== field.spare) this.release(next);
+          for (const [half, { resource }] of next.entries()) {
+            const to = { texture: field.planes[half].resource, origin: [rect.x, rect.y] };
+            this.recorder.commands.copyTextureToTexture({ texture: resource }, to, [rect.width, rect.height]);
+          }
+          if (next !== field.spare) this.release(...next);
         }
       });
     }
@@ -197,9 +166,9 @@ export class GpuBackend implements Backend {
     this.device.destroy();
   }
 
-  private program(pass: Kernel, splits: readonly number[]): Promise<Program> {
-    const key = `${pass.name} ${splits}`;
-    const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, splits);
+  private program(pass: Kernel, storage: Storage): Promise<Program> {
+    const key = `${pass.name} ${storage.splits} ${storage.halved}`;
+    const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, storage);
     this.programs.set(key, program);
     return program;
   }
@@ -207,15 +176,6 @@ export class GpuBackend implements Backend {
   private download({ resource }: Held<GPUBuffer>, size: number): Promise<ArrayBuffer> {
     return this.recorder.download(size, (encoder, staging) =>
       encoder.copyBufferToBuffer(resource, 0, staging, 0, size),
-    );
-  }
-
-  private createTexture(format: FieldFormat, width: number, height: number): Promise<Held<GPUTexture>> {
-    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
-    // Dawn zeroes a texture that it cannot render to from a buffer of the same size, which at 8192² is past the limit.
-    const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST | RENDER_ATTACHMENT;
-    return this.memory.checked(`a map of ${width}×${height} cells`, width * height * bytesPerTexel(format), () =>
-      this.memory.texture({ format, size: [width, height], usage }),
     );
   }
 
@@ -240,9 +200,9 @@ export class GpuBackend implements Backend {
   }
 
   /** Recorded commands may still name the resources, so those go first. */
-  private release(...resources: (Held<unknown> | undefined)[]): void {
+  private release(...resources: Held<unknown>[]): void {
     this.recorder.flush();
     this.groups.clear();
-    for (const resource of resources) resource?.destroy();
+    for (const resource of resources) resource.destroy();
   }
 }

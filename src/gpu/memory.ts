@@ -9,7 +9,12 @@ export interface Held<T> {
 
 /** Asking costs a round trip to the device, and a smaller failure still surfaces as an uncaptured error. */
 const LARGE_BYTES = 8 << 20;
-const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16, rgba32float: 16, rgba16float: 8 };
+const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = {
+  rgba32uint: 16,
+  rgba32float: 16,
+  rgba16float: 8,
+  rg32uint: 8,
+};
 
 function textureBytes({ width, height, format, mipLevelCount, sampleCount }: GPUTexture): number {
   return Math.round(width * height * (TEXEL_BYTES[format] ?? 4) * sampleCount * (mipLevelCount > 1 ? 4 / 3 : 1));

@@ -2,11 +2,12 @@ import { DeviceError } from '../core/errors.ts';
 import type { FieldFormat } from '../core/field.ts';
 import { type Kernel, LIST_WIDTH } from '../core/pass.ts';
 import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
+import { HALF_FORMAT } from './planes.ts';
 import { declareTally } from './tally.ts';
 import { UniformLayout } from './uniforms.ts';
 import { declareWords } from './words.ts';
 
-/** One texture that a pass binds: a field, or the copy that replaces it. */
+/** What a pass binds: a field, or the copy that replaces it. */
 export interface Slot {
   readonly field: string;
   readonly next: boolean;
@@ -22,18 +23,26 @@ export interface Program {
   readonly tile: readonly [width: number, height: number];
 }
 
+/** How a call's arguments are held, where that changes the shader. */
+export interface Storage {
+  /** For each word array, the word at which its second binding starts, or 0 if it has one. */
+  readonly splits: readonly number[];
+  /** The fields that lie in two textures. A shader reaches those only by `read_name` and `replace_name`. */
+  readonly halved: readonly string[];
+}
+
 type Use = 'sampled' | 'read' | 'write' | 'read_write';
 
 const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 /** WebGPU's default limit. */
 const MAX_STORAGE_TEXTURES = 4;
 
-function textureType(use: Use, format: FieldFormat): string {
+function textureType(use: Use, format: GPUTextureFormat): string {
   if (use !== 'sampled') return `texture_storage_2d<${format}, ${use}>`;
   return format.endsWith('float') ? 'texture_2d<f32>' : 'texture_2d<u32>';
 }
 
-function textureLayout(use: Use, format: FieldFormat): Partial<GPUBindGroupLayoutEntry> {
+function textureLayout(use: Use, format: GPUTextureFormat): Partial<GPUBindGroupLayoutEntry> {
   if (use === 'sampled') return { texture: { sampleType: format.endsWith('float') ? 'unfilterable-float' : 'uint' } };
   return { storageTexture: { format, access: STORAGE_ACCESS[use] } };
 }
@@ -46,15 +55,12 @@ export async function compileModule(device: GPUDevice, label: string, code: stri
   return module;
 }
 
-/**
- * Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it.
- * `splits` gives, for each word array, the word at which its second binding starts, or 0 if it has one.
- */
+/** Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it. */
 export async function compileProgram(
   device: GPUDevice,
   pass: Kernel,
   sources: ShaderSources,
-  splits: readonly number[],
+  { splits, halved }: Storage,
 ): Promise<Program> {
   const uniforms = new UniformLayout({
     first: 'vec2i',
@@ -68,27 +74,42 @@ export async function compileProgram(
   const lines = [declareConstants(pass.constants), uniforms.struct('P'), '@group(0) @binding(0) var<uniform> p: P;'];
   const slots: Slot[] = [];
 
-  const bind = (field: string, next: boolean, use: Use, format: FieldFormat): void => {
-    const binding = entries.length;
-    lines.push(`@group(0) @binding(${binding}) var ${field}${next ? 'Next' : ''}: ${textureType(use, format)};`);
-    entries.push({ binding, visibility, ...textureLayout(use, format) });
+  const planeCount = (field: string): number => (halved.includes(field) ? 2 : 1);
+  /** Returns the WGSL names of the textures. */
+  const bind = (field: string, next: boolean, use: Use, whole: FieldFormat): string[] => {
+    const name = next ? `${field}Next` : field;
+    const [names, format] = planeCount(field) > 1 ? [[name, `${name}Rest`], HALF_FORMAT] : [[name], whole];
+    for (const own of names) {
+      const binding = entries.length;
+      lines.push(`@group(0) @binding(${binding}) var ${own}: ${textureType(use, format)};`);
+      entries.push({ binding, visibility, ...textureLayout(use, format) });
+    }
     slots.push({ field, next });
+    return names;
   };
   // Lavapipe reads a storage texture three times as fast as a sampled one, so inputs take the slots that outputs leave.
-  let spareSlots = MAX_STORAGE_TEXTURES - Object.values(pass.fields).filter(([access]) => access !== 'read').length;
+  let spareSlots = MAX_STORAGE_TEXTURES;
+  for (const [name, [access]] of Object.entries(pass.fields)) if (access !== 'read') spareSlots -= planeCount(name);
   for (const [name, [access, { format, coarse }]] of Object.entries(pass.fields)) {
-    const input = (): Use => (!coarse && !pass.sampled && spareSlots-- > 0 ? 'read' : 'sampled');
+    const input = (): Use => {
+      if (coarse || pass.sampled || spareSlots < planeCount(name)) return 'sampled';
+      spareSlots -= planeCount(name);
+      return 'read';
+    };
     const use = access === 'write' ? 'write' : access === 'update' ? 'read_write' : input();
     const texel = format.endsWith('float') ? 'vec4f' : 'vec4u';
-    bind(name, false, use, format);
-    if (use === 'write') continue;
-    lines.push(
-      `fn read_${name}(at: vec2i) -> ${texel} { return textureLoad(${name}, at${use === 'sampled' ? ', 0' : ''}); }`,
+    const loads = bind(name, false, use, format).map(
+      (own) => `textureLoad(${own}, at${use === 'sampled' ? ', 0' : ''})`,
     );
+    if (use === 'write') continue;
+    const value = loads.length > 1 ? `vec4u(${loads[0]}.xy, ${loads[1]}.xy)` : loads[0];
+    lines.push(`fn read_${name}(at: vec2i) -> ${texel} { return ${value}; }`);
     if (access !== 'replace') continue;
-    bind(name, true, 'write', format);
     // The copy starts at the call's corner, so a small call needs only a small copy.
-    lines.push(`fn replace_${name}(at: vec2i, texel: ${texel}) { textureStore(${name}Next, at - p.origin, texel); }`);
+    const stores = bind(name, true, 'write', format).map(
+      (own, half) => `textureStore(${own}, at - p.origin, ${half ? 'texel.zwzw' : 'texel'});`,
+    );
+    lines.push(`fn replace_${name}(at: vec2i, texel: ${texel}) { ${stores.join(' ')} }`);
   }
   if (pass.counters) {
     lines.push(declareTally(pass.counters, entries.length));

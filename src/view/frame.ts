@@ -9,6 +9,7 @@ import { PAINT_CONSTANTS } from '../core/paint.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { CHART_CONSTANTS } from '../drainage/chart.ts';
 import { WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
+import { texturesOf } from '../gpu/backend.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
@@ -44,6 +45,8 @@ const FRAME = {
   soilM: 'f32',
   seaLevel: 'i32',
   topDown: 'f32',
+  /** 1 when the last two words of a cell are in `cellsRest`. */
+  halved: 'f32',
   /** A pixel's width in the world, for each unit of distance from the eye, and the pixels to a CSS pixel. */
   pixel: 'f32',
   pixelScale: 'f32',
@@ -112,6 +115,7 @@ export function frameOf(
     soilM: Math.max(parameters.soilDepthM, 0.01 * cellM),
     seaLevel: seaLevel(parameters),
     topDown: Number(camera.topDown),
+    halved: texturesOf(terrain.fields.cells).length - 1,
     pixel: 1 / (camera.pixelsPerUnit * camera.distance * pixelScale),
     pixelScale,
     overlay: overlay.source,
@@ -123,7 +127,7 @@ export function frameOf(
   };
 }
 
-/** One of `shaders/view`, with `frame` and the map's `cells` at bindings 0 and 1. */
+/** One of `shaders/view`, with `frame` at binding 0 and the map's cells at 1 and 2. */
 export function viewModule(device: GPUDevice, name: string, defines: readonly string[] = []): Promise<GPUShaderModule> {
   const constants = declareConstants({
     ...CELL_CONSTANTS,

@@ -3,7 +3,7 @@ import type { Field } from '../core/field.ts';
 import type { Rect } from '../core/grid.ts';
 import type { Chart } from '../drainage/chart.ts';
 import { riverDischarge } from '../drainage/parameters.ts';
-import { type GpuBackend, textureOf } from '../gpu/backend.ts';
+import { type GpuBackend, texturesOf } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Pixel } from './camera.ts';
@@ -188,9 +188,10 @@ export class GpuView implements View {
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
     this.backend.device.queue.writeBuffer(this.frameBuffer, 0, bytes);
-    const viewOf = (field: Field): GPUTextureView => textureOf(field).createView();
+    const viewOf = (field: Field): GPUTextureView => texturesOf(field)[0].createView();
     const charted = chart ? [chart.depths, chart.marks].map(viewOf) : this.tables.blankChart;
-    const shared = [{ buffer: this.frameBuffer }, viewOf(terrain.fields.cells)];
+    const [cells, rest = cells] = texturesOf(terrain.fields.cells).map((texture) => texture.createView());
+    const shared = [{ buffer: this.frameBuffer }, cells, rest];
     return {
       surface,
       frame,

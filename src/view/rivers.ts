@@ -41,7 +41,7 @@ export class Rivers {
         const pass = encoder.beginComputePass();
         const own = [count.resource, list, least.resource].map((buffer) => ({ buffer }));
         pass.setPipeline(pipeline);
-        pass.setBindGroup(0, bind(device, pipeline, [bound.shared[0], undefined, ...own]));
+        pass.setBindGroup(0, bind(device, pipeline, [bound.shared[0], undefined, undefined, ...own]));
         pass.setBindGroup(1, bind(device, pipeline, bound.layers.slice(0, 2), 1));
         pass.dispatchWorkgroups(Math.ceil(width / 16), Math.ceil(height / 16));
         pass.end();

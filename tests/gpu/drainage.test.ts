@@ -61,6 +61,7 @@ test('two runs give the same bits, sliced or not, and with arrays that span two 
     const split = await lab.requestGpuBackend(navigator.gpu);
     // Half of the cells, as at 8192².
     split.wordsPerBinding = Math.ceil(map.heights.length / 2);
+    split.alwaysHalve = true;
     const [first, ...others] = [
       await outcome(gpu),
       await outcome(gpu),

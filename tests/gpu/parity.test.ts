@@ -10,6 +10,36 @@ test('every pass matches its twin', async () => {
   expect(reports.map((report) => report.name)).toEqual(expect.arrayContaining(REGISTRY.map(({ pass }) => pass.name)));
 });
 
+test('every pass on the cells matches its twin when they lie in two textures', async () => {
+  const onCells = REGISTRY.filter(({ pass }) => 'cells' in pass.fields).map(({ pass }) => pass.name);
+  const reports = await run(
+    'gpu',
+    async (lab, _, only) => {
+      const halved = await lab.requestGpuBackend(navigator.gpu);
+      halved.alwaysHalve = true;
+      return lab.verify(halved, { only }).finally(() => halved.destroy());
+    },
+    onCells,
+  );
+  expect(reports.filter((report) => report.ok).map((report) => report.name)).toEqual(onCells);
+});
+
+test('cells of 8192², which this driver refuses as one texture, are written and read back', async () => {
+  const outcome = await run('gpu', async (lab, gpu) => {
+    const cells = await gpu.createField(lab.CELLS, 8192, 8192);
+    const corner = { x: 8189, y: 8190, width: 3, height: 2 };
+    await gpu.write(
+      cells,
+      Uint32Array.from({ length: 24 }, (_, i) => i + 1),
+      corner,
+    );
+    const words = [...(await gpu.read(cells, { x: 8190, y: 8191, width: 2, height: 1 }))];
+    cells.destroy();
+    return words;
+  });
+  expect(outcome).toEqual([17, 18, 19, 20, 21, 22, 23, 24]);
+});
+
 test.each([
   ['an error of one unit', 'storm/evaporate', 'water -= lost', 'water -= lost - u32(lost > 0u)'],
   ['a flow that is not counted', 'storm/evaporate', 'count_evaporated(lost)', 'count_evaporated(0u)'],
