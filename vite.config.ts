@@ -2,11 +2,15 @@ import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config
 
 const MINUTE_MS = 60_000;
 
-function suite(name: string, folders: string, minutes: number): TestProjectInlineConfiguration {
+/**
+ * Files that share the processor run two at a time, so one core computes while the other compiles shaders or runs a
+ * twin. The rest follow one by one: they need the browser's front tab, or most of the memory.
+ */
+function suite(name: string, folders: string, minutes: number, maxWorkers: 1 | 2): TestProjectInlineConfiguration {
   const timeout = minutes * MINUTE_MS;
   const globalSetup = name === 'unit' ? [] : ['tests/support/global-setup.ts'];
   const include = [`tests/${folders}/**/*.test.ts`];
-  return { test: { name, include, globalSetup, testTimeout: timeout, hookTimeout: timeout } };
+  return { test: { name, include, globalSetup, maxWorkers, testTimeout: timeout, hookTimeout: timeout } };
 }
 
 export default defineConfig({
@@ -14,13 +18,12 @@ export default defineConfig({
   base: './',
   worker: { format: 'es' },
   test: {
-    // A software GPU takes every core, so files run one at a time.
-    fileParallelism: false,
     projects: [
-      suite('unit', 'unit', 2),
-      suite('product', '{gpu,app,cli}', 4),
-      suite('data', 'data', 15),
-      suite('long', 'long', 45),
+      suite('unit', 'unit', 2, 2),
+      suite('engine', '{gpu,cli}', 4, 2),
+      suite('app', 'app', 4, 1),
+      suite('data', 'data', 15, 1),
+      suite('long', 'long', 45, 1),
     ],
   },
 });

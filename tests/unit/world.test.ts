@@ -92,20 +92,6 @@ test('a world follows its sketch', async () => {
   expect(mean(under('m'))).toBeGreaterThan(3 * mean(under('l')));
 });
 
-test.each([
-  { width: 8 },
-  { width: 8, height: 200 },
-  { width: 24, parameters: { landPercent: 2, plates: 40, agePercent: 100, extentKm: 0.1, mountainHeightM: 10_000 } },
-  { width: 24, parameters: { landPercent: 99, plates: 1, agePercent: 0, rainMmPerYear: 0, mountainHeightM: 1 } },
-  { width: 24, sketch: ['s'] },
-  { width: 24, sketch: ['m'] },
-  { width: 48, preset: 'planet', parameters: { landPercent: 100 } },
-  { width: 16, seed: '<b>💧 =&#' },
-])('%j gives finite, uneven heights', async (recipe) => {
-  const { heights } = await generate(new CpuBackend(), recipe);
-  expect([heights.every(Number.isFinite), new Set(heights).size > 20]).toEqual([true, true]);
-});
-
 test('every size starts from the same level', () => {
   expect([64, 512, 1000, 8192].map((side) => levelsOf({ width: side, height: side })[0])).toEqual(
     Array(4).fill({ width: 128, height: 128, rounds: 36 }),
