@@ -2,7 +2,7 @@
 // flood plain reaches.
 #include core/noise
 #include drainage/upstream
-#include world/lookup
+#include core/lookup
 
 fn root(at: vec2i, route: u32) {
   store_tops(indexOf(at), bitcast<u32>(max(read_surface(at).x, 0.0)));

@@ -1,5 +1,5 @@
 // Sinks the carved land, as explained in src/world/drown.ts.
-#include world/lookup
+#include core/lookup
 
 fn cell(at: vec2i) {
   let plan = cubic(shore, p.planSize, placeOn(p.planSize, vec2f(at)), false, UNBOUNDED);

@@ -1,6 +1,6 @@
 // Starts a level of carving from the one before, as explained in src/world/refine.ts.
 #include core/solid-noise
-#include world/lookup
+#include core/lookup
 
 fn roughened(at: vec2i, place: vec3f, seed: u32, least: f32) -> f32 {
   let before = placeOn(p.coarserSize, vec2f(at));

@@ -12,7 +12,7 @@ import { OutputFolder } from './output.ts';
 import { figure, print, warn } from './report.ts';
 
 /** These need a climate, so they are written only when `--layers` names them. */
-const ON_REQUEST = ['biomes', 'map'];
+const ON_REQUEST = ['biomes', 'sites', 'map'];
 
 interface DrainCommandOptions extends MapJobOptions {
   readonly catchment?: Point;

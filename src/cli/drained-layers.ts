@@ -1,4 +1,4 @@
-/** Drains a map and writes the layers that follow from that, for `drain` and `generate`. */
+/** Drains a map and writes the layers that follow from that, for `drain`, `rivers` and `generate`. */
 import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import type { ClimateParameters } from '../climate/parameters.ts';
@@ -6,26 +6,33 @@ import { soak } from '../climate/soak.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
+import { pick } from '../core/parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { type Catchment, gauge } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
-import { DRAINAGE_LAYERS, drain } from '../drainage/drainage.ts';
+import { DRAIN_PARAMETERS, DRAINAGE_LAYERS, drain } from '../drainage/drainage.ts';
 import { label } from '../drainage/label.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
-import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson } from '../formats/geojson.ts';
+import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson, writeSitesGeoJson } from '../formats/geojson.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
 import { writePicturePng } from '../formats/png-write.ts';
 import { shadeMap } from '../map/picture.ts';
+import { riverCover } from '../map/picture-rivers.ts';
+import { RIVER_PARAMETERS, type RiverParameters } from '../rivers/parameters.ts';
+import { mapRivers } from '../rivers/river-map.ts';
+import type { Waterways } from '../rivers/waterways.ts';
 import { readText } from './input.ts';
 import type { OutputFolder } from './output.ts';
 import { progress } from './report.ts';
 
-export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'map'] as const;
+export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'sites', 'map'] as const;
 
 export interface Request {
   readonly map: Heightmap;
-  readonly changes: Partial<ClimateParameters>;
+  readonly changes: Partial<ClimateParameters & RiverParameters>;
+  /** With these, the rivers are written as curves, and not from cell to cell. */
+  readonly waterways?: Waterways;
   readonly biomes: BiomeTable;
   readonly layers: readonly string[];
   /** A place whose catchment is written too. */
@@ -63,7 +70,7 @@ export function countRows({ counts }: Pick<Outcome, 'counts'>): string[][] {
 /** Each layer is written before the next is read, so that only one is in memory. */
 export async function writeDrainedLayers(
   backend: Backend,
-  { map, changes, biomes, layers, place, folder }: Request,
+  { map, changes, biomes, layers, place, folder, waterways }: Request,
 ): Promise<Outcome> {
   const { grid } = map;
   const natural = layers.includes('biomes') || layers.includes('map');
@@ -92,7 +99,12 @@ export async function writeDrainedLayers(
     return folder.add(name, bytes);
   };
 
-  const options = { parameters: changes, biomes, sliceMs: 100, onProgress: progress('Drainage') };
+  const options = {
+    parameters: pick(DRAIN_PARAMETERS, changes),
+    biomes,
+    sliceMs: 100,
+    onProgress: progress('Drainage'),
+  };
   const drainage = await timed(() => drain(backend, map, options));
   let catchment: Catchment | undefined;
   if (place) {
@@ -104,26 +116,35 @@ export async function writeDrainedLayers(
     const values = await timed(() => drainage.read(layer));
     await add(`${layer}.tif`, await writeGeoTiff(grid, values[layer]));
   }
+  const listed = layers.includes('rivers') || layers.includes('lakes');
+  const parameters = { ...pick(RIVER_PARAMETERS, changes), ...(layers.includes('sites') ? {} : { sites: 0 }) };
+  const curved = layers.includes('map') || layers.includes('sites') || (listed && waterways);
+  const drawn = curved ? await timed(() => mapRivers(drainage, { waterways, parameters })) : undefined;
   if (natural) {
     const habitats = await timed(() => drainage.habitats());
     if (layers.includes('biomes'))
       await add('biomes.tif', await writeGeoTiff(grid, await timed(async () => classify(biomes, habitats))));
-    if (layers.includes('map')) {
+    if (drawn && layers.includes('map')) {
       const { sea, seaLevelM } = drainage.parameters;
       const pixels = shadeMap(
         grid,
-        { height: map.heights, nature: { habitats, lookup: lookupOf(biomes) } },
+        {
+          height: map.heights,
+          rivers: riverCover(grid, drawn.strokes),
+          nature: { habitats, lookup: lookupOf(biomes) },
+        },
         sea ? seaLevelM : undefined,
       );
       await add('map.png', await writePicturePng(grid.width, grid.height, pixels));
     }
   }
   let vectors: Pick<Outcome, 'counts' | 'warnings'> = { warnings: [] };
-  if (layers.includes('rivers') || layers.includes('lakes')) {
-    const { rivers, lakes } = await timed(() => drainage.features());
+  if (listed || layers.includes('sites')) {
+    const { rivers, lakes } = (waterways && drawn) ?? (await timed(() => drainage.features()));
     const frame = await vectorFrame(grid);
     if (layers.includes('rivers')) await add('rivers.geojson', writeRiversGeoJson(frame, rivers));
     if (layers.includes('lakes')) await add('lakes.geojson', writeLakesGeoJson(frame, lakes));
+    if (drawn && layers.includes('sites')) await add('sites.geojson', writeSitesGeoJson(frame, drawn.sites));
     const closedLakes = lakes.filter(({ closed }) => closed).length;
     vectors = { counts: { reaches: rivers.length, lakes: lakes.length, closedLakes }, warnings: frame.warnings };
   }

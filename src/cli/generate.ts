@@ -4,6 +4,7 @@ import type { Size } from '../core/grid.ts';
 import { parseAssignments } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
+import { SITE_PARAMETERS } from '../rivers/parameters.ts';
 import { generate, WORLD_PASSES } from '../world/generate.ts';
 import { linkOf } from '../world/link.ts';
 import { WORLD_PARAMETERS } from '../world/parameters.ts';
@@ -17,12 +18,13 @@ import { addFolderOptions, finishJob, parameterHelp } from './job.ts';
 import { addCommonOptions, type CommonOptions, chooseFrom, parseSides } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { figure, print, progress, warn } from './report.ts';
+import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
 const LAYERS = ['height', ...DRAINED_LAYERS] as const;
-/** Those that are not the world's own change only its rivers, lakes and biomes. */
-const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PARAMETERS };
+/** Those that are not the world's own change only its rivers, lakes, biomes and sites. */
+const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PARAMETERS, ...SITE_PARAMETERS };
 
-interface GenerateOptions extends CommonOptions {
+interface GenerateOptions extends CommonOptions, RiverOptions {
   readonly out: string;
   readonly preset: PresetName;
   readonly seed?: string;
@@ -53,15 +55,27 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
   const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
     for (const pass of WORLD_PASSES) await backend.prepare(pass);
     const start = performance.now();
-    const map = await generate(backend, recipe, { sliceMs: 100, onProgress: progress('Carving') });
+    const map = await generate(backend, recipe, {
+      rivers: options.river,
+      sliceMs: 100,
+      onProgress: progress('Carving'),
+    });
     const carvingSeconds = (performance.now() - start) / 1000;
     const names = layers.includes('height') ? ['height.tif'] : [];
     if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
-    const request = { map, changes: { ...map.parameters, ...changes }, biomes, layers, folder };
+    const request = {
+      map,
+      changes: { ...map.parameters, ...changes },
+      biomes,
+      layers,
+      folder,
+      waterways: map.waterways,
+    };
     const drained = layers.some((layer) => layer !== 'height') ? await writeDrainedLayers(backend, request) : undefined;
     return {
       warnings: [],
       ...drained,
+      ...shapingFacts(map),
       names: [...names, ...(drained?.names ?? [])],
       computeSeconds: carvingSeconds + (drained?.computeSeconds ?? 0),
       adapter: backend.adapter,
@@ -82,6 +96,7 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
       `${preset}, seed ${JSON.stringify(recipe.seed)}, ${recipe.width} × ${recipe.height} cells of ${figure(facts.cellSize[0])} m`,
     ],
     ['Time', `${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...shapingRows(facts),
     ...countRows(facts),
     ['Files', report.files.join(', ')],
   ]);
@@ -91,11 +106,12 @@ export function addGenerate(program: Command): void {
   const presets = Object.entries(PRESETS).map(([name, { help }]) => `  ${name}: ${help}`);
   const command = program
     .command('generate')
-    .description('make a world, with its rivers, lakes and biomes')
+    .description('make a world, with its rivers, lakes, biomes and sites')
     .addOption(new Option('--preset <name>', 'the kind of world').choices(PRESET_PARAMETER.choices).default('island'))
     .option('--seed <text>', 'any text (default: 1)')
     .option('--size <n>', 'the width, or WxH; a planet is half as high (default: 1024)', parseSides)
     .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
+    .option(...RIVER_OPTION)
     .option(...BIOMES_OPTION);
   addCommonOptions(addFolderOptions(command, LAYERS))
     .addHelpText('after', `\nPresets:\n${presets.join('\n')}`)

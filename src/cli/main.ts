@@ -6,6 +6,7 @@ import { addErode } from './erode.ts';
 import { addGenerate } from './generate.ts';
 import { addInfo } from './info.ts';
 import { note } from './report.ts';
+import { addRivers } from './rivers.ts';
 import { addVerify } from './verify.ts';
 
 const FAILED = 1;
@@ -16,7 +17,7 @@ async function main(): Promise<number> {
     .description('Terrain and erosion on WebGPU.')
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
-  for (const add of [addGenerate, addInfo, addErode, addDrain, addVerify, addBench]) add(program);
+  for (const add of [addGenerate, addInfo, addErode, addDrain, addRivers, addVerify, addBench]) add(program);
   try {
     await program.parseAsync();
     return 0;

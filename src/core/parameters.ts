@@ -105,6 +105,11 @@ export function withChanges<T extends ParameterTable>(
   return { ...values, ...Object.fromEntries(given) };
 }
 
+/** Those of the values that a table describes. */
+export function pick<T extends ParameterTable>(table: T, values: object): Partial<Values<T>> {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => name in table)) as Partial<Values<T>>;
+}
+
 /** The number that a person typed, or else the text itself, for `checkValue` to quote. */
 export function numberOrText(text: string): number | string {
   return /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text) ? Number(text) : text;

@@ -26,11 +26,12 @@ const BAND_ROWS = 32;
 /** Runs calls on a backend in slices of bounded time, so that the page and the driver stay responsive. */
 export class Scheduler {
   readonly backend: Backend;
-  private readonly sliceMs: number;
+  readonly sliceMs: number;
   private readonly timed: boolean;
   private cellsPerSlice: number;
   private pendingCells = 0;
   private pendingMs = 0;
+  private pausedAt = 0;
 
   constructor(backend: Backend, { sliceMs = 25, cellsPerSlice }: SchedulerOptions = {}) {
     this.backend = backend;
@@ -58,6 +59,15 @@ export class Scheduler {
       if (this.pendingCells >= this.cellsPerSlice) await this.submit();
       job.onProgress?.(done / rect.height);
     }
+  }
+
+  /** For long work on the host: lets input and drawing have a turn if a slice has passed, and stops if cancelled. */
+  async pause(signal?: AbortSignal): Promise<void> {
+    if (performance.now() > this.pausedAt + this.sliceMs) {
+      await new Promise((resolve) => setTimeout(resolve));
+      this.pausedAt = performance.now();
+    }
+    signal?.throwIfAborted();
   }
 
   /** Waits until all work so far is done. */

@@ -67,7 +67,8 @@ export interface Setting {
 export class Drainage {
   private constructor(
     readonly grid: Grid,
-    private readonly setting: Setting,
+    /** @internal */
+    readonly setting: Setting,
     /** @internal Its `filled` is the top of the lakes as they stand. */
     readonly network: Network,
     /** @internal */
@@ -144,6 +145,20 @@ export class Drainage {
     return this.take(fields.habitats);
   }
 
+  /** @internal */
+  async survey(): Promise<Survey> {
+    const { fields, scheduler } = this.network;
+    const { backend } = scheduler;
+    return {
+      grid: this.grid,
+      parameters: this.parameters,
+      surface: await backend.read(fields.surface),
+      level: await backend.read(fields.filled),
+      routes: await backend.read(fields.routes),
+      discharge: await backend.read(this.discharge),
+    };
+  }
+
   destroy(): void {
     this.network.scope.destroy();
   }
@@ -178,19 +193,6 @@ export class Drainage {
     const values = await this.network.scheduler.backend.read(field);
     this.network.scope.free(field);
     return values;
-  }
-
-  private async survey(): Promise<Survey> {
-    const { fields, scheduler } = this.network;
-    const { backend } = scheduler;
-    return {
-      grid: this.grid,
-      parameters: this.parameters,
-      surface: await backend.read(fields.surface),
-      level: await backend.read(fields.filled),
-      routes: await backend.read(fields.routes),
-      discharge: await backend.read(this.discharge),
-    };
   }
 }
 

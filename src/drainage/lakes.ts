@@ -41,12 +41,16 @@ export function hasTrueDischarge(route: number): boolean {
   return (route & (SUBMERGED | EXIT)) !== SUBMERGED;
 }
 
-function markChannels({ routes, discharge, parameters }: Survey, lattice: Lattice): Uint8Array {
+function markChannels(
+  { routes, discharge, parameters }: Survey,
+  lattice: Lattice,
+  sources: readonly number[],
+): Uint8Array {
   const least = Math.max(riverDischarge(parameters), Number.MIN_VALUE);
   const channel = new Uint8Array(routes.length);
   let count = 0;
-  for (let source = 0; source < routes.length; source++) {
-    if (discharge[source] < least || routes[source] & OUTLET || !hasTrueDischarge(routes[source])) continue;
+  const follow = (source: number): void => {
+    if (routes[source] & OUTLET || !hasTrueDischarge(routes[source])) return;
     for (let cell = source; cell >= 0 && !channel[cell]; cell = lattice.receiver(cell, routes[cell])) {
       channel[cell] = 1;
       count++;
@@ -56,7 +60,9 @@ function markChannels({ routes, discharge, parameters }: Survey, lattice: Lattic
         `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${parameters.riverAreaM2}.`,
       );
     }
-  }
+  };
+  for (let cell = 0; cell < routes.length; cell++) if (discharge[cell] >= least) follow(cell);
+  for (const source of sources) follow(source);
   return channel;
 }
 
@@ -71,13 +77,14 @@ function gatherLake(lattice: Lattice, routes: Uint32Array, mouth: number, room: 
   return room.subarray(0, count);
 }
 
-export function findLakes(survey: Survey): FoundLakes {
+/** Rivers also start at the cells in `sources`, however little flows there. */
+export function findLakes(survey: Survey, sources: readonly number[] = []): FoundLakes {
   const { grid, parameters, surface, level, routes, discharge } = survey;
   const { width } = grid;
   const lattice = new Lattice(grid, parameters.edges === 'wrapped');
   const rows = rowMetrics(grid);
   const evaporationMPerS = metresPerSecond(parameters.lakeEvaporationMmPerYear);
-  const channel = markChannels(survey, lattice);
+  const channel = markChannels(survey, lattice, sources);
   const outliner = new Outliner(grid);
   const room = new Int32Array(routes.length);
   const lakeAt = new Uint32Array(routes.length);

@@ -3,7 +3,7 @@ import type { ParameterTable, Values } from '../core/parameters.ts';
 
 export const SECONDS_PER_YEAR = 365.25 * 86_400;
 /** More than the Earth's surface. */
-const MAX_AREA_M2 = 1e15;
+export const MAX_AREA_M2 = 1e15;
 
 export const DRAINAGE_PARAMETERS = {
   rainMmPerYear: {

@@ -1,7 +1,7 @@
 import { type Lattice, OUTLET } from './routes.ts';
 
 /** Cell indices, lowest key first. */
-class Heap {
+export class Heap {
   size = 0;
   private readonly cells: Uint32Array;
 

@@ -1,4 +1,4 @@
-/** Rivers and lakes as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
+/** Rivers, lakes and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
 import type { Point } from '../core/grid.ts';
 import { mix } from '../core/math.ts';
 import type { VectorFrame } from './geojson-frame.ts';
@@ -16,6 +16,18 @@ export interface RiverFeature {
   readonly dischargeM3PerS: number;
   readonly widthM: number;
   readonly order: number;
+  /** By default, `drainage`. */
+  readonly kind?: string;
+  readonly navigable?: boolean;
+}
+
+export interface SiteFeature {
+  readonly rank: number;
+  readonly place: Point;
+  readonly heightM: number;
+  readonly kind: string;
+  readonly score: number;
+  readonly reasons: readonly string[];
 }
 
 export interface LakeFeature {
@@ -93,10 +105,11 @@ function* riverFeatures(frame: VectorFrame, rivers: readonly RiverFeature[]): Ge
           id,
           end,
           endId: endId ?? null,
-          kind: 'drainage',
+          kind: river.kind ?? 'drainage',
           discharge: river.dischargeM3PerS,
           width: river.widthM,
           order: river.order,
+          navigable: river.navigable,
         },
       );
       id = lastId;
@@ -142,4 +155,12 @@ export function writeRiversGeoJson(frame: VectorFrame, rivers: readonly RiverFea
 
 export function writeLakesGeoJson(frame: VectorFrame, lakes: readonly LakeFeature[]): Uint8Array {
   return encode(lakeFeatures(frame, lakes));
+}
+
+export function writeSitesGeoJson(frame: VectorFrame, sites: readonly SiteFeature[]): Uint8Array {
+  return encode(
+    sites.map(({ rank, place, heightM, kind, score, reasons }) =>
+      feature('Point', [...frame.place(place), heightM], { rank, kind, score, reasons }),
+    ),
+  );
 }

@@ -11,7 +11,9 @@ export interface PictureLayers {
   readonly height: Float32Array;
   readonly water?: Float32Array;
   readonly sediment?: Float32Array;
-  /** With these, the ground has its biomes' colours and not those of its height, and shows its rivers and lakes. */
+  /** How much of each cell they cover, in 255ths. */
+  readonly rivers?: Uint8Array;
+  /** With these, the ground has its biomes' colours and not those of its height, and shows its lakes. */
   readonly nature?: { readonly habitats: Uint32Array; readonly lookup: Uint8ClampedArray };
 }
 
@@ -46,7 +48,7 @@ function blend(colour: Float32Array, toward: ArrayLike<number>, share: number, f
 /** RGBA, north row first, lit from the north-west. Voids are clear. */
 export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinity): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
-  const { height, water, sediment, nature } = layers;
+  const { height, water, sediment, rivers, nature } = layers;
   const { min, max } = heightStatistics(height);
   const low = Math.max(min, seaLevelM);
   const relief = Math.max(max - low, 1e-6);
@@ -88,8 +90,8 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
         if (sea && nature) blend(tint, SEA_ICE, iceCover(habitat, x / width, y / width));
         blend(colour, tint, sea ? 1 : 0.92 * smoothstep(0.001, 0.012, depth / cellM));
       }
-      const cover = habitat >>> COVER_SHIFT;
-      if (cover === COVERS.LAKE || cover === COVERS.RIVER) blend(colour, INLAND_WATER, cover === COVERS.LAKE ? 1 : 0.8);
+      if (habitat >>> COVER_SHIFT === COVERS.LAKE) blend(colour, INLAND_WATER, 1);
+      else if (rivers && !sea) blend(colour, INLAND_WATER, rivers[index] / 255);
       for (let channel = 0; channel < 3; channel++) pixels[4 * index + channel] = colour[channel];
       pixels[4 * index + 3] = 255;
     }

@@ -1,7 +1,7 @@
 import type GUI from 'lil-gui';
 import { MAX_SIDE, MIN_SIDE } from '../core/grid.ts';
 import type { NumberParameter } from '../core/parameters.ts';
-import { WORLD_PARAMETERS, type WorldParameters } from '../world/parameters.ts';
+import { LAND_PARAMETERS, WORLD_PARAMETERS, type WorldParameters } from '../world/parameters.ts';
 import { PRESETS, type PresetName } from '../world/presets.ts';
 import { type FullRecipe, isPlanet, PRESET_PARAMETER } from '../world/recipe.ts';
 import type { App } from './app.ts';
@@ -63,7 +63,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
       set: (value) => resize(side, value as number),
     });
   }
-  for (const name of Object.keys(WORLD_PARAMETERS) as (keyof WorldParameters)[]) {
+  for (const name of [...Object.keys(LAND_PARAMETERS), 'bayRivers', 'deltas', 'shores'] as (keyof WorldParameters)[]) {
     controls.parameter(folder, `world ${name}`, WORLD_PARAMETERS[name], {
       get: () => app.draft.parameters[name],
       set: (value) => change({ parameters: { ...app.draft.parameters, [name]: value } }),

@@ -14,6 +14,8 @@ export function randomSeed(): string {
 export async function browseSeeds(app: App): Promise<{ seed: string } | undefined> {
   const { draft, runner } = app;
   const [{ width, height }] = levelsOf(draft);
+  // They would not show at this size.
+  const parameters = { ...draft.parameters, bayRivers: 0, meandersPercent: 0, deltas: false, shores: false };
   const resume = runner.running;
   await runner.pause();
   const chosen = await ask<{ seed: string }>('Choose a seed', (answer, closed) => {
@@ -33,7 +35,7 @@ export async function browseSeeds(app: App): Promise<{ seed: string } | undefine
         ),
       );
       for (const { seed, canvas } of cards) {
-        const world = await generate(app.backend, { ...draft, seed, width, height }, { signal });
+        const world = await generate(app.backend, { ...draft, parameters, seed, width, height }, { signal });
         paintMap(canvas, world, world.parameters.sea);
       }
     };

@@ -10,13 +10,13 @@
  * map's side, so a world has the same form at any extent until its slopes meet the talus angle.
  */
 import { FLOATS, UINTS } from '../core/field.ts';
+import { PLAN, placeOn, sheetOf } from '../core/lookup.ts';
 import { clamp, mix } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import { definePass } from '../core/pass.ts';
 import { interpolate } from '../core/raster.ts';
 import { directionOf, inverseLength, ROWS } from '../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../drainage/upstream.ts';
-import { PLAN, placeOn, sheetOf } from './lookup.ts';
 
 const constants = {
   /** A stream is a river from 2^TRUNK of the map's rain. */

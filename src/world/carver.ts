@@ -4,6 +4,7 @@ import { type Field, type FieldData, type FieldFormat, type FieldType, FLOATS } 
 import type { Grid, Size } from '../core/grid.ts';
 import { seedFrom } from '../core/hash.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { COARSER, PLAN } from '../core/lookup.ts';
 import type { Boundary } from '../core/map-parameters.ts';
 import { clamp, mix, radians } from '../core/math.ts';
 import { PAINT, paintSize } from '../core/paint.ts';
@@ -15,7 +16,6 @@ import { type Scope, scoped } from '../core/scope.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { carve } from './carve.ts';
 import { drown } from './drown.ts';
-import { COARSER, PLAN } from './lookup.ts';
 import type { Plan } from './plan.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { type FullRecipe, gridOf } from './recipe.ts';

@@ -1,6 +1,6 @@
 import { FLOATS } from '../core/field.ts';
+import { cubic, PLAN, placeOn, sheetOf } from '../core/lookup.ts';
 import { definePass, eachCell } from '../core/pass.ts';
-import { cubic, PLAN, placeOn, sheetOf } from './lookup.ts';
 
 /** Sinks the carved land. Valleys at the coast become bays, and those in a sag become lakes. */
 export const drown = definePass({

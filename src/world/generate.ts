@@ -1,5 +1,6 @@
 import type { Backend } from '../core/backend.ts';
 import type { Heightmap } from '../core/heightmap.ts';
+import { pick } from '../core/parameters.ts';
 import type { Kernel } from '../core/pass.ts';
 import { sample } from '../core/sample.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
@@ -7,6 +8,8 @@ import { scoped } from '../core/scope.ts';
 import { discharge } from '../drainage/discharge.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
+import { SHAPING_PARAMETERS } from '../rivers/parameters.ts';
+import { SHAPING_PASSES, type ShapedMap, type ShapeOptions, shapeInPlace, UNSHAPED } from '../rivers/shape.ts';
 import { carve } from './carve.ts';
 import { Carver } from './carver.ts';
 import { drown } from './drown.ts';
@@ -17,14 +20,27 @@ import { enlarge, refine } from './refine.ts';
 import { checkRoom } from './room.ts';
 import { wear } from './wear.ts';
 
-export const WORLD_PASSES: readonly Kernel[] = [refine, enlarge, route, runoff, discharge, carve, wear, sample, drown];
+export const WORLD_PASSES: readonly Kernel[] = [
+  refine,
+  enlarge,
+  route,
+  runoff,
+  discharge,
+  carve,
+  wear,
+  sample,
+  drown,
+  ...SHAPING_PASSES,
+];
 
 /** The rounds of the first level after which the gain and the rain are set. */
 const CALIBRATIONS = [6, 14, 24];
 /** What a round costs apart from its cells, for the progress bar. */
 const ROUND_COST_CELLS = 30_000;
+/** The share of the bar that is left for rivers and shores. */
+const SHAPING_SHARE = 0.1;
 
-export interface World extends Heightmap {
+export interface World extends ShapedMap {
   readonly recipe: FullRecipe;
   /** The sea, edges and climate that go with it, for `Terrain.create`. */
   readonly parameters: {
@@ -39,8 +55,8 @@ export interface World extends Heightmap {
   readonly plan: Plan;
 }
 
-export interface GenerateOptions extends JobOptions, SchedulerOptions {
-  /** Given the same world at 128², 256² and so on, for as long as that is smaller than the one asked for. */
+export interface GenerateOptions extends JobOptions, SchedulerOptions, Pick<ShapeOptions, 'rivers'> {
+  /** Given the same world at 128², 256² and so on, while that is smaller, before its rivers are shaped. */
   readonly onPreview?: (preview: World) => unknown;
 }
 
@@ -65,22 +81,33 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
   const costOf = ({ width, height }: Level): number => width * height + ROUND_COST_CELLS;
   const cost = levels.reduce((sum, level) => sum + costOf(level) * (level.rounds + 1), 0);
 
-  return scoped(backend, recipe, async (scope) => {
+  let outline: Heightmap | undefined;
+  const carved = await scoped(backend, recipe, async (scope) => {
     const carver = new Carver(new Scheduler(backend, options), scope, recipe, plan, options.signal);
-    const world = async (): Promise<World> => ({ ...(await carver.heightmap()), recipe, parameters, plan });
     let done = 0;
     for (const [index, level] of levels.entries()) {
       for (let round = 0; round <= level.rounds; round++) {
         await (round === 0 ? carver.refine(level) : carver.carve());
         if (index === 0 && CALIBRATIONS.includes(round)) await carver.calibrate();
         done += costOf(level);
-        options.onProgress?.(done / cost);
+        options.onProgress?.(((1 - SHAPING_SHARE) * done) / cost);
       }
-      if (Math.max(level.width, level.height) >= COAST_SIDE) await carver.settleCoast();
+      const settles = Math.max(level.width, level.height) >= COAST_SIDE;
+      if (settles) await carver.settleCoast();
       const cells = level.width * level.height;
-      if (options.onPreview && cells < recipe.width * recipe.height && cells <= MAX_PREVIEW_CELLS)
-        await options.onPreview(await world());
+      if (cells >= recipe.width * recipe.height) continue;
+      if (settles) outline ??= await carver.heightmap();
+      if (options.onPreview && cells <= MAX_PREVIEW_CELLS)
+        await options.onPreview({ ...(await carver.heightmap()), ...UNSHAPED, recipe, parameters, plan });
     }
-    return world();
+    return carver.heightmap();
   });
+  const shaped = await shapeInPlace(backend, carved, {
+    ...options,
+    parameters: { ...parameters, ...pick(SHAPING_PARAMETERS, recipe.parameters) },
+    seed: recipe.seed,
+    outline,
+    onProgress: (done) => options.onProgress?.(1 - SHAPING_SHARE * (1 - done)),
+  });
+  return { ...shaped, recipe, parameters, plan };
 }

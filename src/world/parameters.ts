@@ -1,9 +1,10 @@
 import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import type { ParameterTable, Values } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import { SHAPING_PARAMETERS } from '../rivers/parameters.ts';
 
 /** Each preset has defaults of its own. */
-export const WORLD_PARAMETERS = {
+export const LAND_PARAMETERS = {
   extentKm: {
     label: 'Extent',
     unit: 'km',
@@ -50,5 +51,7 @@ export const WORLD_PARAMETERS = {
   rainMmPerYear: { ...DRAINAGE_PARAMETERS.rainMmPerYear, label: 'Wetness', help: 'The mean yearly rain on land.' },
   latitudeDeg: CLIMATE_PARAMETERS.latitudeDeg,
 } as const satisfies ParameterTable;
+
+export const WORLD_PARAMETERS = { ...LAND_PARAMETERS, ...SHAPING_PARAMETERS } as const;
 
 export type WorldParameters = Values<typeof WORLD_PARAMETERS>;

@@ -1,3 +1,5 @@
+import { defaults } from '../core/parameters.ts';
+import { SHAPING_PARAMETERS } from '../rivers/parameters.ts';
 import type { Cut } from '../tectonics/continents.ts';
 import type { WorldParameters } from './parameters.ts';
 
@@ -24,10 +26,13 @@ export interface Preset {
   readonly tableland?: boolean;
 }
 
+const SHAPING = { ...defaults(SHAPING_PARAMETERS), bayRivers: 0 };
+
 export const PRESETS = {
   island: {
     help: 'One mountainous island, with islets.',
     parameters: {
+      ...SHAPING,
       extentKm: 20,
       landPercent: 36,
       plates: 4,
@@ -35,6 +40,7 @@ export const PRESETS = {
       agePercent: 30,
       rainMmPerYear: 1800,
       latitudeDeg: 36,
+      bayRivers: 5,
     },
     cuts: ['suture', 'suture', 'rift'],
     splinters: 2,
@@ -49,6 +55,7 @@ export const PRESETS = {
   mountains: {
     help: 'The heart of a range, with no sea.',
     parameters: {
+      ...SHAPING,
       extentKm: 26,
       landPercent: 100,
       plates: 3,
@@ -70,6 +77,7 @@ export const PRESETS = {
   continent: {
     help: 'Land masses that have rifted and collided.',
     parameters: {
+      ...SHAPING,
       extentKm: 1500,
       landPercent: 35,
       plates: 9,
@@ -77,6 +85,7 @@ export const PRESETS = {
       agePercent: 40,
       rainMmPerYear: 850,
       latitudeDeg: 36,
+      bayRivers: 8,
     },
     cuts: ['rift', 'suture', 'suture', 'valley', 'rift', 'suture'],
     splinters: 3,
@@ -91,6 +100,7 @@ export const PRESETS = {
   archipelago: {
     help: 'Scattered fragments, arcs and volcanic chains.',
     parameters: {
+      ...SHAPING,
       extentKm: 100,
       landPercent: 20,
       plates: 12,
@@ -112,6 +122,7 @@ export const PRESETS = {
   canyon: {
     help: 'A dry plateau of bedded rock, cut by a gorge.',
     parameters: {
+      ...SHAPING,
       extentKm: 45,
       landPercent: 100,
       plates: 1,
@@ -134,6 +145,7 @@ export const PRESETS = {
   planet: {
     help: 'A whole globe, twice as wide as it is high.',
     parameters: {
+      ...SHAPING,
       extentKm: 40_075,
       landPercent: 30,
       plates: 20,

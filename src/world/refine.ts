@@ -5,11 +5,11 @@
  */
 import { type FieldType, FLOATS } from '../core/field.ts';
 import type { Size } from '../core/grid.ts';
+import { COARSER, cubic, PLAN, placeOn, sheetOf } from '../core/lookup.ts';
 import { clamp, smoothstep } from '../core/math.ts';
 import { solidFractal } from '../core/noise.ts';
 import { definePass, eachCell, type TwinContext } from '../core/pass.ts';
 import { blur, interpolate, type Sheet } from '../core/raster.ts';
-import { COARSER, cubic, PLAN, placeOn, sheetOf } from './lookup.ts';
 
 /** Texel i holds column i's (a, b) and row i's (c, d), and the cell lies at (a c, b c, d). A GPU's sine is too rough. */
 export const AXES: FieldType<'rgba32float'> = {

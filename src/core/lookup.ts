@@ -1,8 +1,8 @@
-/** Reads a coarser grid of the same ground at a cell. The twins of `shaders/world/lookup.wgsl`. */
-import type { FieldType } from '../core/field.ts';
-import type { Size } from '../core/grid.ts';
-import { clamp } from '../core/math.ts';
-import { columnOn, type Sheet } from '../core/raster.ts';
+/** Reads a coarser grid of the same ground at a cell. The twins of `shaders/core/lookup.wgsl`. */
+import type { FieldType } from './field.ts';
+import type { Size } from './grid.ts';
+import { clamp } from './math.ts';
+import { columnOn, type Sheet } from './raster.ts';
 
 /** Generation makes these at sizes of its own. A check of one pass makes them half of the map's. */
 const half = ({ width, height }: Size): Size => ({ width: Math.ceil(width / 2), height: Math.ceil(height / 2) });

@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import { pick } from '../core/parameters.ts';
+import { writeGeoTiff } from '../formats/geotiff-write.ts';
+import { SITE_PARAMETERS } from '../rivers/parameters.ts';
+import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../rivers/shape.ts';
+import { withBackend } from './backend.ts';
+import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import { readInput } from './input.ts';
+import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
+import { chooseFrom } from './options.ts';
+import { OutputFolder } from './output.ts';
+import { figure, print, progress, warn } from './report.ts';
+import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
+
+const LAYERS = ['height', ...DRAINED_LAYERS] as const;
+const USUAL_LAYERS = ['height', 'rivers', 'lakes', 'sites', 'map'];
+const PARAMETERS = { ...SHAPE_PARAMETERS, ...SITE_PARAMETERS };
+
+interface RiversOptions extends MapJobOptions, RiverOptions {
+  readonly seed?: string;
+  readonly biomes?: string;
+}
+
+async function runRivers(input: string, options: RiversOptions): Promise<void> {
+  const changes = parameterChanges(PARAMETERS, options);
+  const layers = chooseFrom('layer', LAYERS, options.layers?.split(',') ?? USUAL_LAYERS);
+  const biomes = biomesFrom(options.biomes);
+  const source = await readInput(input, options);
+  const folder = new OutputFolder(options.out);
+
+  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
+    for (const pass of SHAPING_PASSES) await backend.prepare(pass);
+    const start = performance.now();
+    const map = await shapeInPlace(backend, source, {
+      parameters: pick(SHAPE_PARAMETERS, changes),
+      seed: options.seed,
+      rivers: options.river,
+      sliceMs: 100,
+      onProgress: progress('Shaping'),
+    });
+    const shapingSeconds = (performance.now() - start) / 1000;
+    const names = layers.includes('height') ? ['height.tif'] : [];
+    if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
+    const drained = await writeDrainedLayers(backend, {
+      map,
+      changes,
+      biomes,
+      layers,
+      folder,
+      waterways: map.waterways,
+    });
+    return {
+      ...drained,
+      ...shapingFacts(map),
+      names: [...names, ...drained.names],
+      computeSeconds: shapingSeconds + drained.computeSeconds,
+    };
+  });
+  const own = [
+    ...(facts.parameters.sea
+      ? []
+      : ['The map has no sea, so it gets no bay rivers, deltas or shores. Give it one with --sea-level.']),
+    ...warnings,
+  ];
+  warn(own);
+  const report = await finishJob(folder, names, computeSeconds, { ...facts, warnings: [...source.warnings, ...own] });
+  const { width, height } = source.grid;
+  print(options.json, report, [
+    ['Rivers', `${width} × ${height} cells in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...shapingRows(facts),
+    ...countRows(facts),
+    ['Files', report.files.join(', ')],
+  ]);
+}
+
+export function addRivers(program: Command): void {
+  const command = program
+    .command('rivers <input>')
+    .description('give a heightmap bay rivers, meanders, deltas and shores, and find its sites');
+  addJobOptions(command, LAYERS)
+    .option('--seed <text>', 'any text (default: 1)')
+    .option(...RIVER_OPTION)
+    .option(...BIOMES_OPTION)
+    .addHelpText('after', parameterHelp(PARAMETERS))
+    .addHelpText('after', '\nExample:\n  thalweg rivers coast.tif --out shaped --sea-level 0 --set bayRivers=10')
+    .action(runRivers);
+}

@@ -1,0 +1,153 @@
+/** The rules that every new river obeys, be it grown from a bay or drawn. */
+import { mix, smoothstep } from '../core/math.ts';
+import type { Earthworks, Station } from './earthworks.ts';
+import { between, distance, type Place, spline, stations } from './line.ts';
+import type { Waters } from './waters.ts';
+import type { Course } from './waterways.ts';
+
+const STEP_CELLS = 0.7;
+export const LEAST_LENGTH_CELLS = 6;
+/** A river may not come this close to itself, or the water would take the short cut. */
+const NECK_CELLS = 2.5;
+/** A valley's depth, as a share of the relief, and the half-width of its floor at the end, as a share of its length. */
+const DEPTH = 0.011;
+const FLOOR = 0.012;
+/** Through a hill, the bed still falls at this share of the slope that would bring it straight to its end. */
+const LEAST_FALL = 0.35;
+
+export type Refusal = 'water' | 'short' | 'loop' | 'uphill' | 'cut';
+
+export interface Rules {
+  readonly maxCutM: number;
+  readonly leastLengthM: number;
+  /** A smaller lake is no obstacle: the valley drains it. */
+  readonly lakeAreaM2: number;
+  /** For a river from a bay: it may meet the sea only this near its last control, and no lake at all. */
+  readonly bayM?: number;
+}
+
+export interface Laid {
+  readonly controls: readonly Place[];
+  readonly line: readonly Station[];
+  readonly deepestCutM: number;
+}
+
+interface Ending {
+  readonly kind: 'sea' | 'lake' | 'river' | 'edge';
+  readonly place: Place;
+  /** The bed may not fall below this. */
+  readonly levelM: number;
+}
+
+function endingAt({ land }: Earthworks, waters: Waters, place: Place, rules: Rules): Ending | undefined {
+  const sea = land.lowestNear(place, 1, (cell) => land.isSea(cell));
+  if (sea >= 0) return { kind: 'sea', place: land.centreOf(sea), levelM: land.seaM };
+  const lakeM = waters.lakeAt(place, rules.lakeAreaM2);
+  if (lakeM !== undefined) return { kind: 'lake', place, levelM: lakeM };
+  const river = waters.riverAt(place);
+  const bed = river ? land.lowestNear(river, 1, (cell) => land.isDry(cell)) : -1;
+  if (bed >= 0) return { kind: 'river', place: land.centreOf(bed), levelM: land.heights[bed] };
+  const around = [-1, 0, 1].flatMap((rows) => [-1, 0, 1].map((columns) => land.cellAt(place, columns, rows)));
+  const leaves = around.some((cell) => (cell < 0 ? land.boundary.edges === 'open' : !land.isDry(cell)));
+  return leaves ? { kind: 'edge', place, levelM: -Infinity } : undefined;
+}
+
+function touchesItself(path: readonly Place[], cellM: number): boolean {
+  const along = stations(path);
+  for (let i = 0; i < path.length; i += 2) {
+    for (let j = 0; along[j] < along[i] - 4 * NECK_CELLS * cellM; j++) {
+      const gap = distance(path[i], path[j]) - NECK_CELLS * cellM;
+      if (gap < 0) return true;
+      j += Math.floor(gap / (1.5 * cellM));
+      if (j >= i) break;
+    }
+  }
+  return false;
+}
+
+/** The bed lies under both banks and falls all the way. */
+function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, maxCutM: number): number[] {
+  const { scale, heights, leastDropM } = land;
+  const along = stations(path);
+  const lengthM = along[path.length - 1];
+  const depthM = Math.min(Math.max(DEPTH * scale.reliefM, path.length * leastDropM), maxCutM / 2);
+  const banks = path.map((place) => heights[land.lowestNear(place, 2, (cell) => land.isDry(cell))] ?? ending.levelM);
+  const endM = ending.kind === 'edge' ? banks.reduce((a, b) => Math.min(a, b)) - depthM : ending.levelM;
+  const beds: number[] = [];
+  for (const [i, bankM] of banks.entries()) {
+    const dugM = bankM - depthM * smoothstep(-0.05, 0.3, along[i] / lengthM);
+    const kept = i === 0 ? 0 : 1 - (LEAST_FALL * (along[i] - along[i - 1])) / (lengthM - along[i - 1] + land.cellM);
+    beds.push(Math.min(Math.max(dugM, mix(endM, bankM, 0.35)), i === 0 ? Infinity : mix(endM, beds[i - 1], kept)));
+  }
+  beds[path.length - 1] = Math.max(endM, land.seaM) + leastDropM;
+  for (let i = path.length - 2; i >= 0; i--) beds[i] = Math.max(beds[i], beds[i + 1] + leastDropM);
+  return beds;
+}
+
+/**
+ * Follows a curve from its source to the first water that it meets, and grades its bed. One that stops on dry land goes
+ * on downhill. Nothing is changed yet.
+ */
+export function layCourse(works: Earthworks, waters: Waters, controls: readonly Place[], rules: Rules): Laid | Refusal {
+  const { land } = works;
+  const stepM = STEP_CELLS * Math.min(...land.grid.cellSizeM);
+  const last = controls[controls.length - 1];
+  const follow = (through: readonly Place[]): { path: Place[]; ending?: Ending } => {
+    const path: Place[] = [];
+    for (const place of spline(through, stepM)) {
+      if (land.cellAt(place) < 0) break;
+      const ending = endingAt(works, waters, place, rules);
+      if (ending && path.length === 0 && rules.bayM !== undefined) return { path, ending };
+      if (ending && (path.length === 0 || (ending.kind === 'edge' && path.length < 4))) continue;
+      path.push(place);
+      if (ending) return { path, ending };
+    }
+    return { path };
+  };
+  let { path, ending } = follow(controls);
+  if (!ending && path.length > 0) {
+    if (rules.bayM !== undefined) return 'water';
+    const onward = waters.downhill(path[path.length - 1]);
+    const spaced = onward.filter((_, i) => i > 0 && (onward.length - 1 - i) % 3 === 0);
+    ({ path, ending } = follow([...controls.filter((place) => land.cellAt(place) >= 0), ...spaced]));
+    const place = path[path.length - 1];
+    ending ??= { kind: 'lake', place, levelM: land.heightAt(place) };
+  }
+  if (!ending || path.length === 0) return 'water';
+  const inBay = ending.kind === 'sea' && distance(ending.place, last) <= (rules.bayM ?? 0);
+  if (rules.bayM !== undefined && ending.kind !== 'river' && !inBay) return 'water';
+
+  const joint = path[path.length - 1];
+  const pieces = Math.ceil(distance(joint, ending.place) / stepM);
+  for (let piece = 1; piece <= pieces; piece++) path.push(between(joint, ending.place, piece / pieces));
+  const along = stations(path);
+  const lengthM = along[path.length - 1];
+  if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
+  if (touchesItself(path, land.cellM)) return 'loop';
+  const grounds = path.map((place) => land.heights[land.cellAt(place)]);
+  const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
+  if (grounds.some((groundM, i) => groundM < ending.levelM && farFromEnd(i))) return 'uphill';
+
+  const beds = bedOf(works, path, ending, rules.maxCutM);
+  const deepestCutM = grounds.reduce((most, groundM, i) => Math.max(most, groundM - beds[i] || 0), 0);
+  if (deepestCutM > rules.maxCutM) return 'cut';
+  const line = path.map((place, i) => ({
+    place,
+    bedM: beds[i],
+    floorM: FLOOR * along[i],
+    slope: works.sideSlope(place, 3 * land.gentleSlope),
+  }));
+  const ends = [path[0], path[path.length - 1]];
+  const kept = controls.filter(
+    (control) =>
+      path.some((place) => distance(place, control) < 1e-3 * stepM) &&
+      ends.every((end) => distance(end, control) > 3 * land.cellM),
+  );
+  return { controls: [ends[0], ...kept, ends[1]], line, deepestCutM };
+}
+
+export async function cutCourse(works: Earthworks, waters: Waters, kind: Course['kind'], laid: Laid): Promise<Course> {
+  const path = laid.line.map(({ place }) => place);
+  waters.addRiver(path);
+  return { kind, controls: laid.controls, path, patch: await works.cut([laid.line]) };
+}

@@ -1,0 +1,145 @@
+/** The river tool: adds, moves and removes single rivers. A refusal throws, and says what to try. */
+import type { ClimateParameters } from '../climate/parameters.ts';
+import { InputError } from '../core/errors.ts';
+import type { Point } from '../core/grid.ts';
+import { growBayRivers, rulesOf } from './bay-rivers.ts';
+import { findInlets, type Inlet } from './bays.ts';
+import { Coast } from './coast.ts';
+import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
+import type { Earthworks } from './earthworks.ts';
+import type { Land } from './land.ts';
+import { distance, distanceToLine, type Place } from './line.ts';
+import type { ShapingParameters } from './parameters.ts';
+import { Waters } from './waters.ts';
+import type { Course, Waterways } from './waterways.ts';
+
+/** A click finds a bay within this share of the map's side. */
+const CLICK_REACH = 0.04;
+
+const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>>> = {
+  bay: {
+    water: 'the land behind it is too thin, or water lies in the way',
+    short: 'every course from it meets another river at once',
+    loop: 'every course from it doubles back',
+    uphill: 'every course from it would have to climb to the river that it meets',
+    cut: 'every course from it must cut deeper than the deepest cut allows',
+  },
+  drawn: {
+    water: 'it lies all in water or off the map. Draw it over land',
+    short: `it meets water or another river within ${LEAST_LENGTH_CELLS} cells. Start it further from them`,
+    loop: 'it comes back on itself. Keep its bends apart',
+    uphill: 'it passes through lower ground than the water that it ends in. Lead it downhill',
+    cut: 'it must cut deeper than the deepest cut allows. Lead it round the hill, or allow a deeper cut',
+  },
+};
+
+export function explain(refusal: Refusal, kind: Course['kind']): string {
+  return REASONS[kind][refusal];
+}
+
+export interface Drawing {
+  readonly parameters: ClimateParameters & ShapingParameters;
+  readonly seed: number;
+  readonly waterways: Waterways;
+}
+
+async function surveyRivers(works: Earthworks, { parameters, waterways }: Drawing): Promise<Waters> {
+  const waters = await Waters.survey(works, parameters, waterways.courses);
+  for (const { points } of waters.strands) waters.addRiver(points.map((point) => works.land.toPlace(point)));
+  for (const arm of waterways.deltas.flat()) waters.addRiver(arm);
+  return waters;
+}
+
+function placesOf(land: Land, points: readonly Point[]): Place[] {
+  const { width, height } = land.grid;
+  if (points.length === 0) throw new InputError('A river needs at least one place.');
+  for (const [column, row] of points) {
+    if (column >= -0.5 && column <= width - 0.5 && row >= -0.5 && row <= height - 0.5) continue;
+    throw new InputError(
+      `A river cannot pass ${column},${row}: columns run from 0 to ${width - 1}, and rows from 0 to ${height - 1}.`,
+    );
+  }
+  const places = points.map((point) => land.toPlace(point));
+  return places.filter((place, i) => i === 0 || distance(place, places[i - 1]) > 0);
+}
+
+function nearestInlet(coast: Coast, place: Place): Inlet {
+  const gapTo = ({ head, mouth }: Inlet): number => distanceToLine(place, [head, mouth]) + 0.3 * distance(place, head);
+  const [nearest] = findInlets(coast).sort((a, b) => gapTo(a) - gapTo(b));
+  if (nearest && gapTo(nearest) <= CLICK_REACH * coast.land.scale.extentM + Math.sqrt(nearest.areaM2)) return nearest;
+  throw new InputError(
+    coast.land.boundary.sea
+      ? 'There is no bay there. Choose a bay, or draw the river.'
+      : 'This map has no sea, and so no bays. Give it a sea level, or draw the river.',
+  );
+}
+
+/** A river may be drawn from either end: it runs from the higher. */
+async function cutDrawn(
+  works: Earthworks,
+  waters: Waters,
+  drawing: Drawing,
+  kind: Course['kind'],
+  places: readonly Place[],
+): Promise<Course | Refusal> {
+  const { land } = works;
+  const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
+  const laid = layCourse(works, waters, backwards ? places.toReversed() : places, rulesOf(works, drawing.parameters));
+  return typeof laid === 'string' ? laid : cutCourse(works, waters, kind, laid);
+}
+
+function accepted(course: Course | Refusal): Course {
+  if (typeof course !== 'string') return course;
+  throw new InputError(`That river cannot be made: ${explain(course, 'drawn')}.`);
+}
+
+/** Through the points, or from the bay nearest to a single one. */
+export async function addRiver(works: Earthworks, drawing: Drawing, points: readonly Point[]): Promise<Waterways> {
+  const { waterways } = drawing;
+  const places = placesOf(works.land, points);
+  const withCourse = (course: Course): Waterways => ({ ...waterways, courses: [...waterways.courses, course] });
+  if (places.length > 1)
+    return withCourse(accepted(await cutDrawn(works, await surveyRivers(works, drawing), drawing, 'drawn', places)));
+
+  const coast = new Coast(works.land);
+  const inlet = nearestInlet(coast, places[0]);
+  const { courses, refused } = await growBayRivers(
+    works,
+    await surveyRivers(works, drawing),
+    { ...drawing, coast },
+    [inlet],
+    1,
+  );
+  if (courses.length > 0) return withCourse(courses[0]);
+  throw new InputError(`That bay takes no river: ${explain(refused.get(inlet) as Refusal, 'bay')}.`);
+}
+
+/**
+ * Puts back what a river cut, and lays it through other points, or with none leaves it out. Later rivers that touch it
+ * are laid again after it, and any of them that the rules now refuse is left out too.
+ */
+export async function moveRiver(
+  works: Earthworks,
+  drawing: Drawing,
+  moved: Course,
+  points?: readonly Point[],
+): Promise<Waterways> {
+  const { courses: before, deltas } = drawing.waterways;
+  if (!before.includes(moved)) throw new InputError('That river is no longer on the map.');
+  const places = points && placesOf(works.land, points);
+  const lifted = [moved];
+  for (const later of before.slice(before.indexOf(moved) + 1)) {
+    if (lifted.some(({ patch }) => patch.overlaps(later.patch))) lifted.push(later);
+  }
+  for (const { patch } of lifted.toReversed()) works.undo(patch);
+  const courses = before.filter((course) => !lifted.includes(course));
+  if (!places && lifted.length === 1) return { courses, deltas };
+
+  const waters = await surveyRivers(works, { ...drawing, waterways: { courses, deltas } });
+  if (places) courses.push(accepted(await cutDrawn(works, waters, drawing, moved.kind, places)));
+  for (const { kind, controls } of lifted.slice(1)) {
+    const course = await cutDrawn(works, waters, drawing, kind, controls);
+    if (typeof course !== 'string') courses.push(course);
+  }
+  return { courses, deltas };
+}

@@ -1,0 +1,133 @@
+/** Gives each large river a delta or an estuary. */
+import { randomStream } from '../core/hash.ts';
+import { mix } from '../core/math.ts';
+import type { Coast } from './coast.ts';
+import type { Vertex } from './curves.ts';
+import { buildDelta } from './delta.ts';
+import type { Earthworks, Station } from './earthworks.ts';
+import type { Land } from './land.ts';
+import { angleOf, distance, type Place, stations, toward } from './line.ts';
+import { type Strand, strandBelow } from './strands.ts';
+import type { Waters } from './waters.ts';
+import type { Delta } from './waterways.ts';
+
+/** The shares of the map whose rain makes a river large enough for an estuary, and for a delta. */
+const ESTUARY_CATCHMENT = 1 / 350;
+const DELTA_CATCHMENT = 1 / 160;
+/** A mouth's length is this times the root of that area, which is usual for great deltas. */
+const LENGTH = 0.16;
+const LEAST_DELTA_CELLS = 6;
+const LEAST_ESTUARY_CELLS = 2.5;
+const MOST_EXPOSURE = 0.85;
+/** As shares of the relief: the highest valley floor that the sea comes up, and its depth at the mouth. */
+const HIGHEST_TIDE = 0.012;
+const ESTUARY_DEPTH = 0.006;
+
+export interface Mouths {
+  readonly deltas: Delta[];
+  readonly estuaries: Place[];
+}
+
+/** The last `lengthM` of a river, along its largest source. */
+function lastStretch(
+  land: Land,
+  strands: readonly Strand[],
+  curves: readonly Vertex[][],
+  mouth: Strand,
+  lengthM: number,
+): Vertex[] {
+  const stretch: Vertex[] = [];
+  let leftM = lengthM;
+  for (let strand: Strand | undefined = mouth; strand; ) {
+    for (const vertex of curves[strand.id - 1].toReversed()) {
+      const below = stretch.at(-1)?.place ?? vertex.place;
+      if (leftM < 0 || land.acrossSeam(below, vertex.place)) return stretch.reverse();
+      leftM -= distance(below, vertex.place);
+      if (stretch.length === 0 || distance(below, vertex.place) > 0) stretch.push(vertex);
+    }
+    const own: Strand = strand;
+    strand = strands
+      .filter((other) => strandBelow(strands, other) === own)
+      .sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS)[0];
+  }
+  return stretch.reverse();
+}
+
+/** The mean depth of the sea around a place, and the way in which most of it lies. */
+function sound(land: Land, centre: Place, reachM: number): { depthM: number; heading: number } {
+  let [depthM, count, east, south] = [0, 0, 0, 0];
+  for (let k = 0; k < 24; k++) {
+    const angle = (k * Math.PI) / 12;
+    for (let ring = 1, dry = 0; ring <= 10 && dry < 2; ring++) {
+      const cell = land.cellAt(toward(centre, angle, (reachM * ring) / 10));
+      if (!land.isSea(cell)) dry++;
+      else
+        [depthM, count, east, south] = [
+          depthM + land.seaM - land.heights[cell],
+          count + 1,
+          east + Math.cos(angle),
+          south + Math.sin(angle),
+        ];
+    }
+  }
+  return { depthM: depthM / count, heading: Math.atan2(south, east) };
+}
+
+/** A funnel that the sea fills, up the valley for as far as that is low. */
+function estuaryOf(works: Earthworks, stretch: readonly Vertex[], seaward: number, lengthM: number): Station[] {
+  const { seaM, scale, gentleSlope, cellM } = works.land;
+  const tidal = stretch.filter(({ levelM }) => levelM <= seaM + HIGHEST_TIDE * scale.reliefM).map(({ place }) => place);
+  const line = [...tidal, toward(tidal[tidal.length - 1], seaward, 0.15 * lengthM)];
+  const along = stations(line);
+  const tidalM = along[tidal.length - 1];
+  if (tidalM < LEAST_ESTUARY_CELLS * cellM) return [];
+  return line.map((place, i) => {
+    const share = Math.min(along[i] / tidalM, 1);
+    const bedM = seaM - ESTUARY_DEPTH * scale.reliefM * mix(0.03, 1, share ** 1.5);
+    return { place, bedM, floorM: 0.1 * tidalM * share ** 2.5, slope: works.sideSlope(place, 2 * gentleSlope) };
+  });
+}
+
+/** `curves` are those of the waters' strands. `rain` is the mean, in m/s, and `built` the places on the arms of earlier deltas. */
+export async function shapeMouths(
+  works: Earthworks,
+  { strands }: Waters,
+  curves: readonly Vertex[][],
+  coast: Coast,
+  { rain, seed, built }: { rain: number; seed: number; built: readonly Place[] },
+): Promise<Mouths> {
+  const { land } = works;
+  const { extentM, reliefM } = land.scale;
+  const mouths: Mouths = { deltas: [], estuaries: [] };
+  const shareOf = (strand: Strand): number => strand.dischargeM3PerS / rain / extentM ** 2;
+  const large = strands.filter((strand) => strand.end === 'sea' && shareOf(strand) >= ESTUARY_CATCHMENT);
+  const funnels: Station[][] = [];
+  for (const [rank, strand] of large.sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS).entries()) {
+    const lengthM = LENGTH * extentM * Math.sqrt(shareOf(strand));
+    const stretch = lastStretch(land, strands, curves, strand, lengthM);
+    const mouth = stretch[stretch.length - 1].place;
+    // A larger river's delta may have buried it.
+    if (stretch.length < 2 || !land.isSea(land.cellAt(mouth))) continue;
+    if (built.some((place) => distance(place, mouth) < 0.3 * lengthM)) continue;
+    const { depthM, heading } = sound(land, mouth, lengthM);
+    const builds =
+      shareOf(strand) >= DELTA_CATCHMENT &&
+      lengthM >= LEAST_DELTA_CELLS * land.cellM &&
+      depthM <= lengthM * Math.max(reliefM / extentM, 0.004) &&
+      coast.exposureAt(mouth) <= MOST_EXPOSURE;
+    const trunk = stretch.slice(0, -1).map(({ place, levelM }) => ({
+      place,
+      bedM: Math.max(levelM, land.seaM + land.leastDropM),
+      floorM: 0,
+      slope: works.sideSlope(place, 2 * land.gentleSlope),
+    }));
+    const delta = builds ? await buildDelta(works, trunk, heading, lengthM, randomStream(seed, 20 + rank)) : undefined;
+    if (delta) mouths.deltas.push(delta);
+    else funnels.push(estuaryOf(works, stretch, heading || angleOf(stretch[0].place, mouth), lengthM));
+  }
+  const open = funnels.filter(
+    (funnel) => funnel.length > 0 && land.isSea(land.cellAt(funnel[funnel.length - 2].place)),
+  );
+  await works.cut(open);
+  return { ...mouths, estuaries: open.map((funnel) => funnel[funnel.length - 2].place) };
+}

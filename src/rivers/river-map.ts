@@ -1,0 +1,134 @@
+/** What a map maker draws of a drainage: every kind of river as a curve, the lakes, and the places to settle. */
+import type { Point } from '../core/grid.ts';
+import { PAINT_LANES, paintSampler } from '../core/paint.ts';
+import { defaults, withChanges } from '../core/parameters.ts';
+import type { Drainage } from '../drainage/drainage.ts';
+import type { Lake } from '../drainage/lakes.ts';
+import { metresPerSecond, riverDischarge } from '../drainage/parameters.ts';
+import type { Reach } from '../drainage/rivers.ts';
+import { type Vertex, windStrands } from './curves.ts';
+import { withForks } from './forks.ts';
+import { lengthOf, type Place } from './line.ts';
+import { RIVER_PARAMETERS, type RiverParameters, riverWidthM } from './parameters.ts';
+import { rankSites, type Site, type Surroundings } from './sites.ts';
+import { type RiverKind, type Strand, strandBelow, type Traced, traceStrands } from './strands.ts';
+import { NO_WATERWAYS, type Waterways } from './waterways.ts';
+
+/** A curve keeps this share of a cell from any water. */
+const BANK_CELLS = 0.15;
+
+/** Its points lie on a curve, and no longer at the centres of cells. */
+export interface River extends Reach {
+  readonly kind: RiverKind;
+  readonly navigable: boolean;
+  /** @internal The discharge at each point. */
+  readonly flows: readonly number[];
+}
+
+/** A line to draw, with the discharge at each point. */
+export type Thread = Pick<River, 'flows' | 'navigable'> & { readonly points: readonly ArrayLike<number>[] };
+
+export interface Strokes {
+  /** The rivers, and their ways through the lakes, whose shallows a picture leaves out. */
+  readonly threads: readonly Thread[];
+  readonly widthScale: number;
+  /** The least discharge of a river. */
+  readonly riverFlow: number;
+}
+
+export interface RiverMap {
+  readonly rivers: River[];
+  readonly lakes: Lake[];
+  readonly sites: Site[];
+  /** @internal */
+  readonly strokes: Strokes;
+}
+
+export interface RiverMapOptions {
+  /** From `generate` or `shapeRivers`. */
+  readonly waterways?: Waterways;
+  /** Changes to the defaults, and to what the map was shaped with. */
+  readonly parameters?: Partial<RiverParameters>;
+}
+
+function waysThroughLakes({ land, lattice, lakeAt, survey }: Traced, strands: readonly Strand[]): Thread[] {
+  const { width } = land.grid;
+  const crossed = new Set<number>();
+  const entering = strands.filter(({ end }) => end === 'lake').sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS);
+  return entering.map(({ points, dischargeM3PerS }) => {
+    const [x, y] = points[points.length - 1];
+    const way: Point[] = [];
+    for (let cell = y * width + x; lakeAt[cell]; cell = lattice.receiver(cell, survey.routes[cell])) {
+      way.push([cell % width, Math.floor(cell / width)]);
+      if (crossed.has(cell)) break;
+      crossed.add(cell);
+    }
+    const rounded = way.map((point, i): Point => {
+      const [before, after] = [way[i - 1], way[i + 1]];
+      if (!before || !after || Math.abs(before[0] - after[0]) > 2) return point;
+      return [(before[0] + point[0] + after[0]) / 3, (before[1] + point[1] + after[1]) / 3];
+    });
+    return { points: rounded, flows: way.map(() => dischargeM3PerS), navigable: false };
+  });
+}
+
+function curvesOf({ land, lakeAt }: Traced, strands: readonly Strand[], parameters: RiverParameters): Vertex[][] {
+  const [east, south] = land.grid.cellSizeM.map((side) => BANK_CELLS * side);
+  const forbids = (place: Place): boolean => {
+    for (let corner = 0; corner < 4; corner++) {
+      const cell = land.cellAt([place[0] + (corner & 1 ? east : -east), place[1] + (corner & 2 ? south : -south)]);
+      if (!land.isDry(cell) || lakeAt[cell]) return true;
+    }
+    return false;
+  };
+  return windStrands(land, strands, { ...parameters, carved: false, stepM: land.cellM, forbids });
+}
+
+export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {}): Promise<RiverMap> {
+  const { scale, weather, parameters: climate } = drainage.setting;
+  const { scheduler } = drainage.network;
+  const { courses, deltas, style } = options.waterways ?? NO_WATERWAYS;
+  const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
+  const parameters = withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {});
+  const traced = traceStrands(await drainage.survey(), scale, courses);
+  const { land, lakes, lakeAt } = traced;
+  await scheduler.pause();
+  const strands = withForks(traced, deltas);
+  const curves = curvesOf(traced, strands, parameters);
+  await scheduler.pause();
+
+  const boatFlow = metresPerSecond(climate.rainMmPerYear) * parameters.navigableAreaM2;
+  const rivers = strands.map((strand, index): River => {
+    const curve = curves[index];
+    const lengthM = lengthOf(curve.map(({ place }) => place));
+    // The drop over the shore into the sea or a lake is no part of its fall.
+    const fallM = curve[0].levelM - curve[curve.length - (strand.end === 'river' ? 1 : 2)].levelM;
+    // A delta shares out a river that was large enough.
+    const large = strand.dischargeM3PerS >= (strand.kind === 'distributary' ? 0.3 : 1) * boatFlow;
+    return {
+      ...strand,
+      points: curve.map(({ place, levelM }) => [...land.toPoint(place), levelM]),
+      flows: curve.map(({ flow }) => flow),
+      widthM: riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale),
+      navigable: large && 100 * fallM <= parameters.navigableSlopePercent * lengthM,
+    };
+  });
+
+  const placesOf = (chosen: (river: River) => boolean): Place[] =>
+    rivers.flatMap((river, index) => (chosen(river) ? curves[index].map(({ place }) => place) : []));
+  const inflows = new Map<Strand | undefined, number>();
+  for (const below of strands.map((strand) => strandBelow(strands, strand)))
+    inflows.set(below, (inflows.get(below) ?? 0) + 1);
+  const surroundings = async (): Promise<Surroundings> => ({
+    parameters: climate,
+    rivers: placesOf(() => true),
+    navigable: placesOf((river) => river.navigable),
+    confluences: strands.flatMap((strand, index) => ((inflows.get(strand) ?? 0) > 1 ? [curves[index][0].place] : [])),
+    lakeAt: (cell) => (lakeAt[cell] ? (lakes[lakeAt[cell] - 1].closed ? 'salt' : 'fresh') : undefined),
+    rainAt: paintSampler(await scheduler.backend.read(weather.paint), land.grid, PAINT_LANES.yearlyRain),
+  });
+  const sites = parameters.sites > 0 ? rankSites(land, await surroundings(), parameters.sites) : [];
+  const threads = [...rivers, ...waysThroughLakes(traced, strands)];
+  const riverFlow = Math.max(riverDischarge(climate), 1e-18);
+  return { rivers, lakes, sites, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };
+}

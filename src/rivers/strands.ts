@@ -1,0 +1,71 @@
+/** The reaches of a drainage, with the rivers that were built on the map among them. They still run cell by cell. */
+import type { MapScale } from '../core/parameters.ts';
+import { type FoundLakes, findLakes, hasTrueDischarge } from '../drainage/lakes.ts';
+import { type Reach, traceRivers } from '../drainage/rivers.ts';
+import { Lattice, VOID_HEIGHT } from '../drainage/routes.ts';
+import type { Survey } from '../drainage/survey.ts';
+import { Land } from './land.ts';
+import { distanceToLine, lengthOf, simplifyLine } from './line.ts';
+import type { Course } from './waterways.ts';
+
+/** Water counts as in a course while it keeps within this many cells of it. It must do so for this share of the way. */
+const COURSE_CELLS = 2.5;
+const LEAST_FOLLOWED = 0.4;
+
+export type RiverKind = 'drainage' | 'bay' | 'drawn' | 'distributary';
+
+export interface Strand extends Reach {
+  readonly kind: RiverKind;
+  /** The discharge at each point, in m³/s. */
+  readonly flows: readonly number[];
+}
+
+export interface Traced extends FoundLakes {
+  readonly survey: Survey;
+  readonly land: Land;
+  readonly lattice: Lattice;
+  /** Each stands at its id less one. */
+  readonly strands: readonly Strand[];
+}
+
+/** The cells by which water runs down a course; none if it no longer does. */
+function cellsDown({ path }: Course, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
+  const line = simplifyLine(path, 0.3 * land.cellM);
+  const cells: number[] = [];
+  for (let cell = land.cellAt(path[0]); cell >= 0; cell = lattice.receiver(cell, routes[cell])) {
+    if (distanceToLine(land.centreOf(cell), line) > COURSE_CELLS * land.cellM) break;
+    cells.push(cell);
+  }
+  return lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path) ? cells : [];
+}
+
+/** Uses the survey's surface up. */
+export function traceStrands(survey: Survey, scale: MapScale, courses: readonly Course[]): Traced {
+  const { grid, parameters, surface, routes, discharge } = survey;
+  const land = new Land({ grid, heights: surface }, parameters, scale);
+  const lattice = new Lattice(grid, land.sheet.wrap);
+  const kinds = new Map<number, RiverKind>();
+  const sources = courses.flatMap((course) => {
+    const cells = cellsDown(course, land, lattice, routes);
+    for (const cell of cells) if (!kinds.has(cell)) kinds.set(cell, course.kind);
+    return cells.find((cell) => hasTrueDischarge(routes[cell])) ?? [];
+  });
+  const found = findLakes(survey, sources);
+  const strands = traceRivers(survey, found).map((reach): Strand => {
+    const cells = reach.points.slice(0, -1).map(([x, y]) => y * grid.width + x);
+    const built = cells.flatMap((cell) => kinds.get(cell) ?? []);
+    const flows = [reach.dischargeM3PerS];
+    for (const cell of cells.reverse()) {
+      const below = flows[flows.length - 1];
+      flows.push(hasTrueDischarge(routes[cell]) ? Math.min(Math.max(discharge[cell], 0), below) : below);
+    }
+    return { ...reach, flows: flows.reverse(), kind: 2 * built.length > cells.length ? built[0] : 'drainage' };
+  });
+  for (let cell = 0; cell < surface.length; cell++) if (surface[cell] === VOID_HEIGHT) surface[cell] = NaN;
+  return { ...found, survey, land, lattice, strands };
+}
+
+/** The strand that this one runs on into. */
+export function strandBelow(strands: readonly Strand[], { end, endId }: Strand): Strand | undefined {
+  return end === 'river' ? strands[(endId as number) - 1] : undefined;
+}

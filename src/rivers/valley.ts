@@ -1,0 +1,89 @@
+/**
+ * Cuts valleys, or piles up banks, along strokes. Around each stroke lies a trough: level across a core that is just
+ * wide enough to hold an unbroken chain of cells, nearly level over its floor, and then ever steeper. Ground above any
+ * trough is lowered to it. Every lowered cell then has a lower neighbour towards the river or down it, so no well is
+ * left, and a trough is followed until it leaves the ground, so no wall is either.
+ */
+import { type FieldType, FLOATS } from '../core/field.ts';
+import { clamp, mix } from '../core/math.ts';
+import { fractal } from '../core/noise.ts';
+import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
+import { VOID_HEIGHT } from '../drainage/routes.ts';
+import { TILE, TILES, tileWord } from './tiles.ts';
+
+export const STROKES_A_ROW = 512;
+
+/** Two texels a stroke: its ends in metres from its tile's first cell; then its bed at each end, its floor and its slope. */
+export const STROKES: FieldType<'rgba32float'> = {
+  format: 'rgba32float',
+  coarse: () => ({ width: 2 * STROKES_A_ROW, height: 1 }),
+};
+
+const constants = {
+  TILE,
+  STROKES_A_ROW,
+  VOID_HEIGHT,
+  /** The floor's share of the side's slope. */
+  FLOOR_SLOPE: 0.1,
+  /** A side steepens up to this, or to a little more than it starts with. */
+  STEEPEST: 0.85,
+  LEAST_STEEPENING: 1.15,
+  /** How far spurs and gullies shift a side, as a share of their spacing. More could turn its slope back. */
+  SPURS: 0.2,
+} as const;
+
+const uniforms = {
+  cellSizeM: 'vec2f',
+  /** The half-width of the level core. */
+  coreM: 'f32',
+  /** Over this distance a side's slope doubles. */
+  steepeningM: 'f32',
+  spurM: 'f32',
+  /** 1 cuts valleys, and −1 piles banks. */
+  way: 'f32',
+} as const;
+
+export type Trough = UniformValues<typeof uniforms>;
+
+/** How far a trough has risen at a distance from its stroke. `spur`, within ±1, shifts its side. */
+export function rise(p: Trough, away: number, floorM: number, slope: number, spur: number): number {
+  const beyond = Math.max(away - p.coreM, 0);
+  const onFloor = Math.min(beyond, floorM);
+  const shift = constants.SPURS * p.spurM;
+  const onSide = (beyond - onFloor) * (1 + (spur * shift) / (beyond - onFloor + 2 * shift));
+  const knee = p.steepeningM * (Math.max(constants.STEEPEST / slope, constants.LEAST_STEEPENING) - 1);
+  const curved = Math.min(onSide, knee);
+  return slope * (constants.FLOOR_SLOPE * onFloor + onSide + (curved * (onSide - curved / 2)) / p.steepeningM);
+}
+
+export const valley = definePass({
+  name: 'rivers/valley',
+  constants,
+  fields: { ground: ['update', FLOATS], tiles: ['read', TILES], strokes: ['read', STROKES] },
+  uniforms,
+  // In metres, of hundreds.
+  tolerance: 1e-3,
+  twin(context) {
+    const { ground, tiles, strokes, p, width, rect } = context;
+    eachCell(rect, width, (index, column, row) => {
+      if (ground[index] === VOID_HEIGHT) return;
+      const tile = tileWord(context, column, row);
+      const x = (column % TILE) * p.cellSizeM[0];
+      const y = (row % TILE) * p.cellSizeM[1];
+      const [east, south] = [x + tiles[tile] * p.cellSizeM[0], y + tiles[tile + 1] * p.cellSizeM[1]];
+      const spur = clamp(fractal(east / p.spurM, south / p.spurM, 3, 0.5, 21), -1, 1);
+      let lowest = p.way * ground[index];
+      for (let word = 8 * tiles[tile + 2], end = word + 8 * tiles[tile + 3]; word < end; word += 8) {
+        const pathX = strokes[word + 2] - strokes[word];
+        const pathY = strokes[word + 3] - strokes[word + 1];
+        const offsetX = x - strokes[word];
+        const offsetY = y - strokes[word + 1];
+        const along = clamp((offsetX * pathX + offsetY * pathY) / (pathX * pathX + pathY * pathY + 1e-12), 0, 1);
+        const away = Math.sqrt((offsetX - along * pathX) ** 2 + (offsetY - along * pathY) ** 2);
+        const bed = p.way * mix(strokes[word + 4], strokes[word + 5], along);
+        lowest = Math.min(lowest, bed + rise(p, away, strokes[word + 6], strokes[word + 7], spur));
+      }
+      ground[index] = p.way * lowest;
+    });
+  },
+});

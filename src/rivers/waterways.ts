@@ -1,0 +1,31 @@
+import type { Place } from './line.ts';
+import type { ShapingParameters } from './parameters.ts';
+import type { Patch } from './tiles.ts';
+
+/** A river that was laid out and carved. */
+export interface Course {
+  readonly kind: 'bay' | 'drawn';
+  /** From the source. Its curve passes through them. */
+  readonly controls: readonly Place[];
+  readonly path: readonly Place[];
+  /** What it cut, so that it can be moved. */
+  readonly patch: Patch;
+}
+
+/** Each arm runs from the head of the delta to the sea, so arms share their first part. */
+export type Delta = readonly (readonly Place[])[];
+
+/**
+ * What has been built on a map. The ground alone decides where rivers run: these only name them, keep the small ones on
+ * the map, and add the forks that drainage cannot have. One that the ground no longer bears out is passed over.
+ */
+export interface Waterways {
+  /** @internal */
+  readonly courses: readonly Course[];
+  /** @internal */
+  readonly deltas: readonly Delta[];
+  /** @internal What the meanders were cut for, which the drawn ones must match. */
+  readonly style?: Pick<ShapingParameters, 'meandersPercent' | 'riverWidthScale'>;
+}
+
+export const NO_WATERWAYS: Waterways = { courses: [], deltas: [] };
