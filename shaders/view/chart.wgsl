@@ -12,8 +12,3 @@ fn has(mark: u32, flags: u32) -> bool {
 fn flowOf(mark: u32) -> f32 {
   return bitcast<f32>((((mark >> FLOW_SHIFT) & FLOW_MASK) + LEAST_FLOW_CODE) << DROPPED_BITS);
 }
-
-// To the receiver; zero at an outlet.
-fn stepOf(mark: u32) -> vec2i {
-  return vec2i((vec2u(0x24069u, 0x006a5u) >> vec2u(2u * ((mark >> DIRECTION_SHIFT) & 15u))) & vec2u(3u)) - 1;
-}

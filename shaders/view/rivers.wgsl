@@ -1,19 +1,25 @@
-// Draws a river's cell as a stroke that lies on the ground, from the middle of its step to the middle of the next, which
-// rounds off the corners of the grid.
+// Draws a piece of a river as a stroke that lies on the ground. It takes on the colour of the sea or the lake that it
+// runs into, and ends at its shore. With LANES it draws the dashes that mark a navigable river.
 #include view/frame
 #include view/air
+#include view/layers
 #include view/chart
 
-@group(0) @binding(3) var lights: texture_2d<f32>;
-@group(0) @binding(4) var smoothly: sampler;
+struct Piece {
+  @location(0) ends: vec4f,
+  // The discharge, the half-width in cells, how near it is to the sea from 0 to 1, and the cells that it has come.
+  @location(1) measures: vec4f,
+}
 
 struct Corner {
   @builtin(position) position: vec4f,
   // Along the stroke from its middle, and across it.
   @location(0) offset: vec2f,
-  // Half of its length and of its width, and the least half-width in pixels.
-  @location(1) @interpolate(flat) shape: vec3f,
-  @location(2) @interpolate(flat) colour: vec3f,
+  @location(1) world: vec3f,
+  // Half of its length and of its width, the least half-width in pixels, and how far it has come in dashes.
+  @location(2) @interpolate(flat) shape: vec4f,
+  // How fully it has the sea's colour, and its brightness.
+  @location(3) @interpolate(flat) look: vec2f,
 }
 
 fn onGround(cell: vec2f) -> vec3f {
@@ -21,43 +27,50 @@ fn onGround(cell: vec2f) -> vec3f {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) entry: u32) -> Corner {
-  let at = vec2i(vec2u(entry & 0xffffu, entry >> 16u));
-  let mark = markAt(at);
-  let receiver = at + stepOf(mark);
-  let start = onGround(vec2f(at + receiver) / 2.0);
-  let end = onGround(vec2f(receiver) + vec2f(stepOf(markAt(receiver))) / 2.0);
+fn vertex(@builtin(vertex_index) index: u32, piece: Piece) -> Corner {
+  let start = onGround(piece.ends.xy);
+  let end = onGround(piece.ends.zw);
   let middle = (start + end) / 2.0;
-  let halfLength = max(length(end.xy - start.xy) / 2.0, 1e-3);
+  let halfLength = max(length(end.xy - start.xy) / 2.0, 1e-4);
   let along = (end - start) / (2.0 * halfLength);
   let across = vec3f(-along.y, along.x, 0.0);
 
-  let flow = flowOf(mark);
-  let halfWidth = 0.5 * WIDTH_PER_ROOT_DISCHARGE * sqrt(flow) / frame.cellM;
   // A river too narrow to see is drawn as a line that grows with it.
   let pixel = frame.pixel * select(length(frame.eye.xyz - middle), frame.eye.w, frame.topDown > 0.0);
-  let closeness = clamp(inverseSqrt(pixel * frame.pixelScale), 1.0, 2.2);
-  let leastPixels = min(0.36 * pow(flow / frame.riverFlow, 0.25), 1.5) * closeness * frame.pixelScale;
-  let margin = max(halfWidth, leastPixels * pixel) + 2.0 * pixel;
+  let closeness = clamp(inverseSqrt(pixel * frame.pixelScale), 1.0, 1.8);
+  let leastPixels = clamp(0.42 * pow(piece.measures.x / frame.riverFlow + 1e-9, 0.22), 0.36, 1.1) * closeness * frame.pixelScale;
+  let halfWidth = piece.measures.y;
+  let margin = max(halfWidth, leastPixels * pixel) + 3.0 * pixel;
   let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * vec2f(halfLength + margin, margin);
   let world = middle + vec3f(along.xy * offset.x, along.z * clamp(offset.x, -halfLength, halfLength)) + across * offset.y;
   // The mesh is coarser than the cells, so the stroke is slid towards the eye, clear of it.
   let toEye = select(normalize(frame.eye.xyz - world), vec3f(0.0, 0.0, 100.0), frame.topDown > 0.0);
   let position = frame.viewProjection * vec4f(world + toEye * (1.5 + 1.5 * halfWidth + 7.0 * pixel), 1.0);
 
-  let seen = textureSampleLevel(lights, smoothly, (vec2f(at) + 0.5) / vec2f(frame.size), 0.0).x;
-  let light = SUNLIGHT * 0.45 * max(0.35 + 0.65 * seen, frame.topDown) + SKYLIGHT * 1.5;
-  let outside = frame.catchment > 0.0 && !has(mark, CHOSEN);
-  let colour = toScreen(rgb(62, 132, 170) * light * select(1.0, 0.45, outside)).rgb;
-  return Corner(position, offset, vec3f(halfLength, halfWidth, leastPixels), colour);
+  let outside = frame.catchment > 0.0 && !has(markAt(vec2i(piece.ends.xy + 0.5)), CHOSEN);
+  let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
+  let shape = vec4f(halfLength, halfWidth, leastPixels, (piece.measures.w + halfLength) / dash);
+  return Corner(position, offset, world, shape, vec2f(piece.measures.z, select(1.0, 0.45, outside)));
 }
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
   let pixel = length(vec2f(dpdx(corner.offset.y), dpdy(corner.offset.y)));
   let distance = length(vec2f(max(abs(corner.offset.x) - corner.shape.x, 0.0), corner.offset.y)) / pixel;
+#if LANES
+  let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
+  let on = saturate(9.0 * (0.3 - abs(fract(corner.shape.w + corner.offset.x / dash) - 0.5)) + 0.5);
+  return vec4f(1.0, 0.98, 0.9, on * saturate(0.9 * frame.pixelScale + 0.5 - distance));
+#else
+  let cell = corner.world.xy / frame.cellScale;
+  let place = placeOf(cell, dpdx(cell), dpdy(cell));
+  let aboveSea = fetch(shapes, place).z;
+  // It runs a little way out, so that no sliver of shore is left across it.
+  let ashore = saturate(2.0 + aboveSea / max(fwidth(aboveSea), 1e-6) / 2.0) * (1.0 - smoothstep(0.42, 0.7, fetch(waters, place).x));
   let halfWidth = max(corner.shape.y / pixel, corner.shape.z);
-  // Strokes shorter than a pixel pile up, so each is the fainter.
-  let piled = saturate(2.5 * corner.shape.x / pixel + corner.shape.y / pixel);
-  return vec4f(corner.colour, saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth) * piled);
+  let seen = textureSampleLevel(lights, smoothly, (cell + 0.5) / vec2f(frame.size), 0.0).xy;
+  let depth = mix(1.7, 0.45, corner.look.x);
+  let water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)));
+  return vec4f(toScreen(hazed(water * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
+#endif
 }

@@ -11,8 +11,8 @@ import { chooseFrom } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { figure, print, warn } from './report.ts';
 
-/** These need a climate, so they are written only when `--layers` names them. */
-const ON_REQUEST = ['biomes', 'sites', 'map'];
+/** These need a climate or a sea, so they are written only when `--layers` names them. */
+const ON_REQUEST = ['biomes', 'bays', 'sites', 'map'];
 
 interface DrainCommandOptions extends MapJobOptions {
   readonly catchment?: Point;

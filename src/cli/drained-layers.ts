@@ -14,7 +14,13 @@ import { DRAIN_PARAMETERS, DRAINAGE_LAYERS, drain } from '../drainage/drainage.t
 import { label } from '../drainage/label.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
-import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson, writeSitesGeoJson } from '../formats/geojson.ts';
+import {
+  vectorFrame,
+  writeBaysGeoJson,
+  writeLakesGeoJson,
+  writeRiversGeoJson,
+  writeSitesGeoJson,
+} from '../formats/geojson.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
 import { writePicturePng } from '../formats/png-write.ts';
 import { shadeMap } from '../map/picture.ts';
@@ -26,7 +32,7 @@ import { readText } from './input.ts';
 import type { OutputFolder } from './output.ts';
 import { progress } from './report.ts';
 
-export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'sites', 'map'] as const;
+export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'bays', 'sites', 'map'] as const;
 
 export interface Request {
   readonly map: Heightmap;
@@ -118,8 +124,10 @@ export async function writeDrainedLayers(
   }
   const listed = layers.includes('rivers') || layers.includes('lakes');
   const parameters = { ...pick(RIVER_PARAMETERS, changes), ...(layers.includes('sites') ? {} : { sites: 0 }) };
-  const curved = layers.includes('map') || layers.includes('sites') || (listed && waterways);
-  const drawn = curved ? await timed(() => mapRivers(drainage, { waterways, parameters })) : undefined;
+  const bays = layers.includes('bays');
+  const placed = bays || layers.includes('sites');
+  const curved = layers.includes('map') || placed || (listed && waterways);
+  const drawn = curved ? await timed(() => mapRivers(drainage, { waterways, parameters, bays })) : undefined;
   if (natural) {
     const habitats = await timed(() => drainage.habitats());
     if (layers.includes('biomes'))
@@ -139,12 +147,13 @@ export async function writeDrainedLayers(
     }
   }
   let vectors: Pick<Outcome, 'counts' | 'warnings'> = { warnings: [] };
-  if (listed || layers.includes('sites')) {
+  if (listed || placed) {
     const { rivers, lakes } = (waterways && drawn) ?? (await timed(() => drainage.features()));
     const frame = await vectorFrame(grid);
     if (layers.includes('rivers')) await add('rivers.geojson', writeRiversGeoJson(frame, rivers));
     if (layers.includes('lakes')) await add('lakes.geojson', writeLakesGeoJson(frame, lakes));
     if (drawn && layers.includes('sites')) await add('sites.geojson', writeSitesGeoJson(frame, drawn.sites));
+    if (drawn && bays) await add('bays.geojson', writeBaysGeoJson(frame, drawn.bays));
     const closedLakes = lakes.filter(({ closed }) => closed).length;
     vectors = { counts: { reaches: rivers.length, lakes: lakes.length, closedLakes }, warnings: frame.warnings };
   }

@@ -13,7 +13,7 @@ import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
 const LAYERS = ['height', ...DRAINED_LAYERS] as const;
-const USUAL_LAYERS = ['height', 'rivers', 'lakes', 'sites', 'map'];
+const USUAL_LAYERS = ['height', 'rivers', 'lakes', 'bays', 'sites', 'map'];
 const PARAMETERS = { ...SHAPE_PARAMETERS, ...SITE_PARAMETERS };
 
 interface RiversOptions extends MapJobOptions, RiverOptions {

@@ -1,4 +1,4 @@
-/** Rivers, lakes and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
+/** Rivers, lakes, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
 import type { Point } from '../core/grid.ts';
 import { mix } from '../core/math.ts';
 import type { VectorFrame } from './geojson-frame.ts';
@@ -19,6 +19,13 @@ export interface RiverFeature {
   /** By default, `drainage`. */
   readonly kind?: string;
   readonly navigable?: boolean;
+}
+
+export interface BayFeature {
+  readonly head: Point;
+  readonly axisDeg: number;
+  readonly shelter: number;
+  readonly areaM2: number;
 }
 
 export interface SiteFeature {
@@ -161,6 +168,14 @@ export function writeSitesGeoJson(frame: VectorFrame, sites: readonly SiteFeatur
   return encode(
     sites.map(({ rank, place, heightM, kind, score, reasons }) =>
       feature('Point', [...frame.place(place), heightM], { rank, kind, score, reasons }),
+    ),
+  );
+}
+
+export function writeBaysGeoJson(frame: VectorFrame, bays: readonly BayFeature[]): Uint8Array {
+  return encode(
+    bays.map(({ head, axisDeg, shelter, areaM2 }) =>
+      feature('Point', frame.place(head), { axis: axisDeg, shelter, area: areaM2 }),
     ),
   );
 }

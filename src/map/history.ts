@@ -8,6 +8,7 @@ import type { Heightmap } from '../core/heightmap.ts';
 import type { MapScale } from '../core/parameters.ts';
 import { FLOOD_COUNTERS } from '../storm/steady.ts';
 import type { Stock } from './ledger.ts';
+import type { Moved } from './patching.ts';
 
 /** All that a map gathers from the moment that it is opened or reset, apart from Storm's own state. */
 export class History {
@@ -15,6 +16,7 @@ export class History {
   readonly painting: Painting;
   readonly brushes: Tally<DabCounter>;
   readonly floods: Tally<'flooded'>;
+  readonly earthworks: Moved = { carved: 0n, built: 0n };
 
   constructor(
     backend: Backend,

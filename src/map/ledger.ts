@@ -4,6 +4,7 @@ import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../core/cell
 import { cellAreaM2, type Grid } from '../core/grid.ts';
 import type { StageCounter } from '../storm/stage.ts';
 import type { MeasureCounter } from './measure.ts';
+import type { Moved } from './patching.ts';
 
 /** Where all water and ground came from and went, in m³. Each flow is counted in the pass that causes it. */
 export interface Ledger {
@@ -30,6 +31,9 @@ export interface Ledger {
     /** Added and taken by brushes. */
     readonly raised: number;
     readonly lowered: number;
+    /** Taken and added in shaping rivers and shores. */
+    readonly carved: number;
+    readonly built: number;
     /** By Ages, less any subsidence. */
     readonly uplifted: number;
     /** Cut and laid down by the rivers of Ages. They move ground within the map, so they are no part of the balance. */
@@ -53,9 +57,10 @@ export interface Counts {
   readonly ages: Record<AgesCounter, bigint>;
   readonly brushes: Record<DabCounter, bigint>;
   readonly flooded: bigint;
+  readonly earthworks: Moved;
 }
 
-export function balance(grid: Grid, { initial, now, storm, ages, brushes, flooded }: Counts): Ledger {
+export function balance(grid: Grid, { initial, now, storm, ages, brushes, flooded, earthworks }: Counts): Ledger {
   const water = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
   const ground = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
   const solid = (stock: Stock): bigint => stock.groundAbove - stock.groundBelow;
@@ -66,7 +71,8 @@ export function balance(grid: Grid, { initial, now, storm, ages, brushes, floode
   ];
   const waterIn = storm.rain + brushes.poured + flooded;
   const expectedWater = initial.water + waterIn - evaporated - storm.waterLeft - storm.toSea;
-  const expectedGround = solid(initial) + initial.sediment + brushes.raised - brushes.lowered + uplifted - left;
+  const shaped = brushes.raised - brushes.lowered + earthworks.built - earthworks.carved;
+  const expectedGround = solid(initial) + initial.sediment + shaped + uplifted - left;
   return {
     water: {
       initial: water(initial.water),
@@ -83,6 +89,8 @@ export function balance(grid: Grid, { initial, now, storm, ages, brushes, floode
       initial: ground(solid(initial) + initial.sediment),
       raised: ground(brushes.raised),
       lowered: ground(brushes.lowered),
+      carved: ground(earthworks.carved),
+      built: ground(earthworks.built),
       uplifted: ground(uplifted),
       incised: ground(ages.eroded),
       deposited: ground(ages.deposited),

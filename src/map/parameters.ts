@@ -3,6 +3,7 @@ import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import type { Values } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
 
 /** Every name is unique across the subjects, so `--set` and recipes need no prefix. */
@@ -12,6 +13,7 @@ export const TERRAIN_PARAMETERS = {
   ...AGES_PARAMETERS,
   ...DRAINAGE_PARAMETERS,
   ...CLIMATE_PARAMETERS,
+  ...RIVER_PARAMETERS,
 } as const;
 
 export type TerrainParameters = Values<typeof TERRAIN_PARAMETERS>;

@@ -18,6 +18,9 @@ import { Scope, scoped } from '../core/scope.ts';
 import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms, type Weather } from '../drainage/network.ts';
 import { takeSurface } from '../drainage/surface.ts';
+import { Earthworks } from '../rivers/earthworks.ts';
+import { Land } from '../rivers/land.ts';
+import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
 import { stepSeconds } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
 import { flood, steady } from '../storm/steady.ts';
@@ -27,6 +30,7 @@ import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import { balance, type Ledger } from './ledger.ts';
 import { takeStock } from './measure.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
+import { applyPatch } from './patching.ts';
 
 export interface TerrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to the defaults. */
@@ -49,6 +53,8 @@ const AGES_STEPS_PER_CLIMATE = 4;
 export class Terrain {
   /** Told which cells have changed, once they have. */
   onChange?: (rect: Rect) => void;
+  /** The rivers and deltas that have been built on it, for `mapRivers`. */
+  waterways = NO_WATERWAYS;
   private readonly queue = new Queue();
   private readonly aside = new Queue();
   private readonly lifetime = new AbortController();
@@ -73,11 +79,19 @@ export class Terrain {
     this.asideScheduler = new Scheduler(backend, options);
   }
 
-  static async create(backend: Backend, map: Heightmap, options: TerrainOptions = {}): Promise<Terrain> {
-    const { grid, heights } = map;
+  static async create(
+    backend: Backend,
+    map: Heightmap & { readonly waterways?: Waterways },
+    options: TerrainOptions = {},
+  ): Promise<Terrain> {
+    const { grid, heights, waterways = NO_WATERWAYS } = map;
     checkLayers(map, options.waterDepths);
     const changed = (scale?: MapScale): TerrainParameters =>
-      withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS, scale), options.parameters ?? {});
+      withChanges(
+        TERRAIN_PARAMETERS,
+        { ...defaults(TERRAIN_PARAMETERS, scale), ...waterways.style },
+        options.parameters ?? {},
+      );
     const scale = scaleOf(grid, heightStatistics(heights), changed());
     const scope = new Scope(backend, grid);
     try {
@@ -85,6 +99,7 @@ export class Terrain {
       const storm = scope.own(await Storm.create(backend, grid, fields));
       const terrain = new Terrain(backend, grid, scale, scope, fields, storm, changed(scale), options);
       if (options.biomes) terrain.table = checkBiomeTable(options.biomes);
+      terrain.waterways = waterways;
       await terrain.load(heights, options.waterDepths, options);
       return terrain;
     } catch (error) {
@@ -205,13 +220,31 @@ export class Terrain {
     });
   }
 
+  /** @internal Shapes rivers on a copy of the ground. Only if that succeeds is the change made to the map. */
+  rework(work: (works: Earthworks) => Promise<Waterways>, signal?: AbortSignal): Promise<void> {
+    return this.aside.add(async () => {
+      const { backend, grid, values } = this;
+      if (this.tight) await this.enqueue(async () => backend.trim(this.fields.cells));
+      const { height } = await this.read('height');
+      const land = new Land({ grid, heights: height }, values, scaleOf(grid, heightStatistics(height), values));
+      const works = new Earthworks(this.asideScheduler, land, signal);
+      const waterways = await work(works);
+      await this.enqueue(async () => {
+        const rect = await applyPatch(backend, this.fields.cells, works.total, this.history.earthworks);
+        this.waterways = waterways;
+        if (rect) this.onChange?.(rect);
+      });
+    });
+  }
+
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
-  reset(heights: Float32Array): Promise<void> {
+  reset(heights: Float32Array, waterways = NO_WATERWAYS): Promise<void> {
     return this.enqueue(async () => {
       checkLayers({ grid: this.grid, heights });
       const before = this.history;
       this.storm.reset(this.backend);
       await this.load(heights);
+      this.waterways = waterways;
       this.scope.free(before);
       this.changed();
     });
@@ -232,7 +265,15 @@ export class Terrain {
         history.brushes.read(),
         history.floods.read(),
       ]);
-      return balance(this.grid, { initial: history.initial, now, storm, ages, brushes, flooded });
+      return balance(this.grid, {
+        initial: history.initial,
+        now,
+        storm,
+        ages,
+        brushes,
+        flooded,
+        earthworks: history.earthworks,
+      });
     });
   }
 

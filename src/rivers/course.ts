@@ -149,5 +149,10 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
 export async function cutCourse(works: Earthworks, waters: Waters, kind: Course['kind'], laid: Laid): Promise<Course> {
   const path = laid.line.map(({ place }) => place);
   waters.addRiver(path);
-  return { kind, controls: laid.controls, path, patch: await works.cut([laid.line]) };
+  const patch = await works.cut([laid.line]);
+  const { land } = works;
+  const handles = laid.controls.map(
+    (place) => [...land.toPoint(place), Math.max(land.heights[land.cellAt(place)], land.seaM)] as const,
+  );
+  return { kind, handles, path, patch };
 }

@@ -137,8 +137,14 @@ export async function moveRiver(
 
   const waters = await surveyRivers(works, { ...drawing, waterways: { courses, deltas } });
   if (places) courses.push(accepted(await cutDrawn(works, waters, drawing, moved.kind, places)));
-  for (const { kind, controls } of lifted.slice(1)) {
-    const course = await cutDrawn(works, waters, drawing, kind, controls);
+  for (const { kind, handles } of lifted.slice(1)) {
+    const course = await cutDrawn(
+      works,
+      waters,
+      drawing,
+      kind,
+      handles.map((handle) => works.land.toPlace(handle)),
+    );
     if (typeof course !== 'string') courses.push(course);
   }
   return { courses, deltas };

@@ -6,6 +6,8 @@ import type { Drainage } from '../drainage/drainage.ts';
 import type { Lake } from '../drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../drainage/parameters.ts';
 import type { Reach } from '../drainage/rivers.ts';
+import { type Bay, bayOf, findInlets } from './bays.ts';
+import { Coast } from './coast.ts';
 import { type Vertex, windStrands } from './curves.ts';
 import { withForks } from './forks.ts';
 import { lengthOf, type Place } from './line.ts';
@@ -26,7 +28,7 @@ export interface River extends Reach {
 }
 
 /** A line to draw, with the discharge at each point. */
-export type Thread = Pick<River, 'flows' | 'navigable'> & { readonly points: readonly ArrayLike<number>[] };
+export type Thread = Pick<River, 'flows' | 'navigable' | 'end'> & { readonly points: readonly ArrayLike<number>[] };
 
 export interface Strokes {
   /** The rivers, and their ways through the lakes, whose shallows a picture leaves out. */
@@ -40,6 +42,8 @@ export interface RiverMap {
   readonly rivers: River[];
   readonly lakes: Lake[];
   readonly sites: Site[];
+  /** Empty unless they were asked for. */
+  readonly bays: Bay[];
   /** @internal */
   readonly strokes: Strokes;
 }
@@ -47,6 +51,7 @@ export interface RiverMap {
 export interface RiverMapOptions {
   /** From `generate` or `shapeRivers`. */
   readonly waterways?: Waterways;
+  readonly bays?: boolean;
   /** Changes to the defaults, and to what the map was shaped with. */
   readonly parameters?: Partial<RiverParameters>;
 }
@@ -68,7 +73,7 @@ function waysThroughLakes({ land, lattice, lakeAt, survey }: Traced, strands: re
       if (!before || !after || Math.abs(before[0] - after[0]) > 2) return point;
       return [(before[0] + point[0] + after[0]) / 3, (before[1] + point[1] + after[1]) / 3];
     });
-    return { points: rounded, flows: way.map(() => dischargeM3PerS), navigable: false };
+    return { points: rounded, flows: way.map(() => dischargeM3PerS), navigable: false, end: 'lake' };
   });
 }
 
@@ -130,5 +135,6 @@ export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {
   const sites = parameters.sites > 0 ? rankSites(land, await surroundings(), parameters.sites) : [];
   const threads = [...rivers, ...waysThroughLakes(traced, strands)];
   const riverFlow = Math.max(riverDischarge(climate), 1e-18);
-  return { rivers, lakes, sites, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };
+  const bays = options.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
+  return { rivers, lakes, sites, bays, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };
 }

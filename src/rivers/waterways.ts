@@ -1,3 +1,4 @@
+import type { RiverPoint } from '../drainage/rivers.ts';
 import type { Place } from './line.ts';
 import type { ShapingParameters } from './parameters.ts';
 import type { Patch } from './tiles.ts';
@@ -5,8 +6,8 @@ import type { Patch } from './tiles.ts';
 /** A river that was laid out and carved. */
 export interface Course {
   readonly kind: 'bay' | 'drawn';
-  /** From the source. Its curve passes through them. */
-  readonly controls: readonly Place[];
+  /** From the source, in cells, each with the height of the ground there. Its curve passes through them. */
+  readonly handles: readonly RiverPoint[];
   readonly path: readonly Place[];
   /** What it cut, so that it can be moved. */
   readonly patch: Patch;

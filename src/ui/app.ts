@@ -4,12 +4,13 @@ import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
-import { defaults } from '../core/parameters.ts';
+import { defaults, pick } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import type { ReadOptions } from '../formats/read.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { Terrain } from '../map/terrain.ts';
+import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
 import { Camera } from '../view/camera.ts';
 import { type OverlayName, showsDrainage } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
@@ -19,8 +20,10 @@ import { completeRecipe, type FullRecipe } from '../world/recipe.ts';
 import { Display } from './display.ts';
 import { fileTask } from './files.ts';
 import { Follower } from './follower.ts';
+import { Markers } from './markers.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { clearErrors, report, tell, withProgress } from './page.ts';
+import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
 import { type SaveFormat, saveHeights } from './save.ts';
 import { SETTINGS } from './settings.ts';
@@ -47,10 +50,12 @@ export class App {
   readonly brush: Brush = defaults(BRUSH_PARAMETERS);
   model: Model = 'storm';
   /** What the pointer does. */
-  pointer: 'look' | 'brush' | 'catchment' = 'look';
+  pointer: 'look' | 'brush' | 'catchment' | 'river' = 'look';
   /** The cell under the pointer. */
   hover?: Point;
   readonly camera = new Camera();
+  readonly rivers = new RiverTool(this);
+  readonly markers = new Markers(this);
   readonly display: Display;
   readonly runner: Runner;
   readonly follower: Follower;
@@ -71,6 +76,7 @@ export class App {
       view,
       () => this.sight,
       () => this.runner.running,
+      () => this.markers.draw(),
     );
     this.follower = new Follower({
       terrain: () =>
@@ -82,6 +88,11 @@ export class App {
           ? this.map?.terrain
           : undefined,
       soaked: () => this.settings.natural || this.overlay === 'biomes',
+      rivers: ({ parameters, waterways }) => {
+        const { rivers, sites } = this.settings;
+        const own = { ...pick(RIVER_PARAMETERS, parameters), ...(sites ? {} : { sites: 0 }) };
+        return rivers ? { waterways, parameters: own, bays: this.pointer === 'river' } : undefined;
+      },
       rest: () => (this.runner.running ? REST_WHILE_RUNNING[this.model] : 0),
       onChart: () => this.repaint(),
     });
@@ -107,8 +118,8 @@ export class App {
     if (!shown) return undefined;
     const { terrain, heights, plates } = shown;
     const { camera, overlay, hover } = this;
-    const { exaggeration, natural, rivers } = this.settings;
-    const chart = this.preview ? undefined : this.follower.chart;
+    const { exaggeration, natural, rivers, sites } = this.settings;
+    const { chart, riverMap } = this.preview ? { chart: undefined, riverMap: undefined } : this.follower;
     const mouth = chart?.catchment && {
       centre: chart.catchment.mouth,
       radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit,
@@ -124,6 +135,8 @@ export class App {
       plates,
       chart,
       rivers: rivers && overlay !== 'drainage',
+      riverMap,
+      sites,
       ring,
     };
   }
@@ -144,7 +157,8 @@ export class App {
   setModel(model: Model): void {
     if (model === this.model) return;
     this.model = model;
-    this.settings.rivers = model === 'ages' || this.map?.recipe !== undefined;
+    this.settings.rivers = model === 'ages' || this.map?.recipe !== undefined || this.rivers.courses.length > 0;
+    this.follower.invalidate();
     if (this.runner.running) {
       void this.runner.pause();
       this.runner.start();
@@ -157,6 +171,10 @@ export class App {
     this.brush.tool = tool;
     this.hover = undefined;
     if (pointer === 'look') this.chooseCatchment(undefined);
+    if (pointer === 'river') {
+      this.settings.rivers = true;
+      this.follower.invalidate();
+    }
     this.repaint();
   }
 
@@ -183,10 +201,15 @@ export class App {
       };
       try {
         const source = await generate(this.backend, recipe, { ...job, sliceMs: this.sliceMs, onPreview });
+        const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
         const plates = drawPlates(source.plan);
-        const map = await this.prepare({ name, source, plates, recipe: source.recipe }, source.parameters, {
-          signal: job.signal,
-        });
+        const map = await this.prepare(
+          { name, source, plates, recipe: source.recipe },
+          { ...source.parameters, bayRiverLengthPercent, maxCutPercent },
+          {
+            signal: job.signal,
+          },
+        );
         this.settings.rivers = true;
         await this.show(map, 'map', source);
       } catch (error) {
@@ -235,7 +258,9 @@ export class App {
   }
 
   reset(): Promise<void> {
-    return this.job('Resetting', async () => this.map?.terrain.reset(this.map.source.heights));
+    return this.job('Resetting', async () =>
+      this.map?.terrain.reset(this.map.source.heights, this.map.source.waterways),
+    );
   }
 
   step(): Promise<void> {
@@ -268,13 +293,19 @@ export class App {
     this.changed();
   }
 
+  lookAt(place: Point, heightM: number): void {
+    if (this.map)
+      this.camera.visit(place, (heightM * this.settings.exaggeration) / meanCellSizeM(this.map.terrain.grid));
+    this.changed();
+  }
+
   private async run(steps: number, job?: JobOptions): Promise<void> {
     const terrain = this.map?.terrain;
     await (this.model === 'ages' ? terrain?.runAges(steps, job) : terrain?.runStorm(steps, job));
   }
 
   /** Jobs run one at a time, with the simulation held, since they may replace its map. */
-  private job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
+  job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
     return this.jobs.add(async () => {
       const resume = this.runner.running;
       clearErrors();

@@ -17,6 +17,7 @@ export class Display {
     readonly view: View,
     private readonly sight: () => Sight | undefined,
     private readonly simulating: () => boolean,
+    private readonly onFrame: () => void,
   ) {}
 
   get idle(): boolean {
@@ -48,7 +49,9 @@ export class Display {
         const sight = this.sight();
         if (!sight) return;
         const start = performance.now();
-        const improvable = await this.view.draw(() => this.sight() ?? sight, this.interacting || this.simulating());
+        const drawn = this.view.draw(() => this.sight() ?? sight, this.interacting || this.simulating());
+        this.onFrame();
+        const improvable = await drawn;
         this.frames++;
         const took = performance.now() - start;
         const restUntil = performance.now() + (took > SLOW_FRAME_MS ? Math.min(took, 1000) : 0);

@@ -1,6 +1,8 @@
 import type { Point } from '../core/grid.ts';
 import { type Chart, drawChart } from '../drainage/chart.ts';
+import type { Drainage } from '../drainage/drainage.ts';
 import type { Terrain } from '../map/terrain.ts';
+import { mapRivers, type RiverMap, type RiverMapOptions } from '../rivers/river-map.ts';
 import { report, sleep } from './page.ts';
 
 export interface Followed {
@@ -8,6 +10,8 @@ export interface Followed {
   terrain(): Terrain | undefined;
   /** Whether biomes are shown, which need the water in the soil. */
   soaked(): boolean;
+  /** What is wanted of the rivers, if they are drawn. */
+  rivers(terrain: Terrain): RiverMapOptions | undefined;
   /** How many times as long as the drainage took a running model gets, before that is worked out again. */
   rest(): number;
   onChart(): void;
@@ -16,6 +20,7 @@ export interface Followed {
 /** Keeps a chart of the drainage up to date. Requests collapse into one running and one pending. */
 export class Follower {
   chart?: Chart;
+  riverMap?: RiverMap;
   /** The place whose catchment is marked. */
   chosen?: { readonly place: Point; readonly snapCells: number };
   private stale = true;
@@ -46,9 +51,10 @@ export class Follower {
     if (this.chart) this.show(undefined);
   }
 
-  private show(chart?: Chart): void {
+  private show(chart?: Chart, riverMap?: RiverMap): void {
     const old = this.chart;
     this.chart = chart;
+    this.riverMap = riverMap;
     old?.destroy();
     this.followed.onChart();
   }
@@ -58,15 +64,20 @@ export class Follower {
     const { signal } = controller;
     this.controller = controller;
     try {
-      for (let terrain = this.followed.terrain(); terrain && this.stale && !signal.aborted; ) {
+      for (const terrain = this.followed.terrain(); terrain && this.stale && !signal.aborted; ) {
         this.stale = false;
         const start = performance.now();
-        const chart = await terrain.withDrainage(
-          (drainage) => drawChart(drainage, this.followed.soaked(), this.chosen),
-          { signal },
-        );
+        const draw = async (drainage: Drainage): Promise<[RiverMap | undefined, Chart]> => {
+          const wanted = this.followed.rivers(terrain);
+          // The chart comes last, since it uses the drainage up.
+          return [
+            (wanted && (await mapRivers(drainage, wanted).catch(report))) || undefined,
+            await drawChart(drainage, this.followed.soaked(), this.chosen),
+          ];
+        };
+        const [riverMap, chart] = await terrain.withDrainage(draw, { signal });
         if (signal.aborted) return chart.destroy();
-        this.show(chart);
+        this.show(chart, riverMap);
         const [end, took] = [performance.now(), performance.now() - start];
         do await sleep(20);
         while (performance.now() < end + this.followed.rest() * took);

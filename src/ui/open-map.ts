@@ -2,6 +2,7 @@ import { meanCellSizeM } from '../core/grid.ts';
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
 import type { Terrain } from '../map/terrain.ts';
+import type { Waterways } from '../rivers/waterways.ts';
 import type { PlatePicture } from '../world/plate-picture.ts';
 import type { FullRecipe } from '../world/recipe.ts';
 
@@ -10,7 +11,7 @@ export interface OpenMap {
   readonly name: string;
   readonly terrain: Terrain;
   /** What Reset terrain returns to. */
-  readonly source: Heightmap;
+  readonly source: Heightmap & { readonly waterways?: Waterways };
   readonly heights: HeightStatistics;
   /** Both set for a generated map. */
   readonly recipe?: FullRecipe;

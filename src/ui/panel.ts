@@ -12,6 +12,7 @@ import { type Button, bindTo, Controls } from './controls.ts';
 import { chooseFile, download } from './files.ts';
 import { byId } from './page.ts';
 import { addFile } from './panel-file.ts';
+import { addRivers, addSites } from './panel-rivers.ts';
 import { addWorld } from './panel-world.ts';
 import { SETTINGS } from './settings.ts';
 
@@ -109,8 +110,14 @@ function addTools(app: App, controls: Controls, folder: GUI): void {
     pressed: () => app.brushing && app.brush.tool === tool,
   }));
   controls.buttons(folder, [pointing('Look', 'look', 'No tool: dragging moves the camera.'), ...brushes.slice(0, 4)]);
+  controls.buttons(folder, [...brushes.slice(4)]);
   controls.buttons(folder, [
-    ...brushes.slice(4),
+    pointing('River', 'river', 'Click a bay to grow a river from it, or draw one. Drag its handles to move it.'),
+    {
+      label: 'Remove river',
+      help: 'Removes the river whose handles are yellow, and fills its valley in.',
+      press: () => app.rivers.removeSelected(),
+    },
     pointing(
       'Catchment',
       'catchment',
@@ -165,6 +172,8 @@ export function createPanel(app: App): GUI {
   addView(app, controls, gui.addFolder('View'));
   addFile(app, controls, gui);
   addWorld(app, controls, gui.addFolder('World'));
+  addRivers(app, controls, gui.addFolder('Rivers and coast'));
+  addSites(app, controls, gui.addFolder('Sites'));
   for (const [model, { label, table, main }] of Object.entries(MODELS)) {
     const folder = gui.addFolder(label);
     addParameters(app, controls, folder, namesOf(table, main));

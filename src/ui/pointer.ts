@@ -2,6 +2,7 @@ import type { Point } from '../core/grid.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
 import { nextFrame, report } from './page.ts';
+import { RiverGesture } from './river-gesture.ts';
 
 /** A click is a stroke of this length. */
 const CLICK_SECONDS = 0.06;
@@ -21,7 +22,8 @@ interface Trail {
 /** Turns mouse, pen and touch on the canvas into camera moves and brush strokes. */
 export class PointerInput {
   private readonly down = new Map<number, Pixel>();
-  private action?: 'orbit' | 'pan' | 'paint';
+  private action?: 'orbit' | 'pan' | 'paint' | 'river';
+  private gesture?: RiverGesture;
   private trail?: Trail;
   private pressedAt?: Pixel;
   private over?: Pixel;
@@ -49,7 +51,10 @@ export class PointerInput {
     this.pressedAt = event.button === 0 && this.down.size === 1 ? pixel : undefined;
     this.endTrail();
     if (this.down.size > 1 || event.button === 1 || event.shiftKey) this.action = 'pan';
+    else if (event.button === 0 && this.app.pointer === 'river') this.action = 'river';
     else this.action = event.button === 0 && this.app.brushing ? 'paint' : 'orbit';
+    this.gesture?.cancel();
+    this.gesture = this.action === 'river' ? new RiverGesture(this.app, pixel, (at) => this.cellAt(at)) : undefined;
     if (this.action !== 'paint') return;
     this.trail = {
       pixels: [pixel],
@@ -69,6 +74,10 @@ export class PointerInput {
     this.down.set(event.pointerId, pixel);
     const { camera, display } = this.app;
     const [dx, dy] = [pixel[0] - last[0], pixel[1] - last[1]];
+    if (this.action === 'river') {
+      this.gesture?.move(pixel);
+      return;
+    }
     if (this.action === 'paint') this.trail?.pixels.push(pixel);
     else if (this.action === 'orbit') camera.orbit(dx, dy);
     else camera.pan(dx / this.down.size, dy / this.down.size);
@@ -83,6 +92,9 @@ export class PointerInput {
   private release(event: PointerEvent): void {
     this.down.delete(event.pointerId);
     this.endTrail();
+    if (event.type === 'pointerup') void this.gesture?.end().catch(report);
+    else this.gesture?.cancel();
+    this.gesture = undefined;
     if (this.action === 'pan') void this.focus().catch(report);
     const { pressedAt, app } = this;
     const clicked = pressedAt && Math.hypot(event.offsetX - pressedAt[0], event.offsetY - pressedAt[1]) <= CLICK_PIXELS;
@@ -119,6 +131,7 @@ export class PointerInput {
 
   private hoverAt(pixel: Pixel | undefined): void {
     this.over = pixel;
+    this.app.markers.hover(pixel);
     if (this.hovering || !this.app.brushing) return;
     this.hovering = true;
     const follow = async (): Promise<void> => {

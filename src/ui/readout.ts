@@ -32,8 +32,8 @@ function showLedger({ water, ground, drift }: Ledger, model: Model): void {
           Drift: drift.water,
         }),
     table('Ground', {
-      'Brushes added': ground.raised,
-      'Brushes took': ground.lowered,
+      'Tools added': ground.raised + ground.built,
+      'Tools took': ground.lowered + ground.carved,
       ...moved,
       'Left the map': ground.left,
       'Net change': ground.standing - ground.initial,
@@ -48,18 +48,19 @@ function duration(seconds: number): string {
 }
 
 function showSubject(app: App): void {
-  const { brushing, pointer, camera } = app;
+  const { pointer, camera } = app;
   const map = app.preview ?? app.map;
   if (!map) return;
   const { grid } = map.terrain;
   byId('subject').textContent =
     `${map.name} · ${grid.width} × ${grid.height} cells of ${brief.format(meanCellSizeM(grid))} m`;
   const turn = camera.topDown ? 'pan' : 'orbit';
-  const drag = brushing
-    ? `Drag to use the brush · right-drag to ${turn}`
-    : pointer === 'catchment'
-      ? `Click for a catchment · drag to ${turn}`
-      : `Drag to ${turn}`;
+  const drag = {
+    look: `Drag to ${turn}`,
+    brush: `Drag to use the brush · right-drag to ${turn}`,
+    catchment: `Click for a catchment · drag to ${turn}`,
+    river: `Click a bay, draw a river or drag a handle · right-drag to ${turn}`,
+  }[pointer];
   byId('hint').textContent = `${drag}${camera.topDown ? '' : ' · Shift-drag to pan'} · scroll to zoom`;
   byId('map').classList.toggle('brushing', pointer !== 'look');
 }

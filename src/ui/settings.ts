@@ -19,6 +19,11 @@ export const SETTINGS = {
     default: false,
     help: 'Draws the rivers and lakes that the yearly rain would feed. They follow the ground as it changes.',
   },
+  sites: {
+    label: 'Show sites',
+    default: false,
+    help: 'Marks the best places to settle, and dashes the rivers that boats can use. Point at a site for its reasons.',
+  },
   invert: {
     label: 'Reverse',
     default: false,

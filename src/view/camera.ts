@@ -1,4 +1,4 @@
-import { mat4, type Vec3, vec3 } from 'wgpu-matrix';
+import { mat4, type Vec3, vec3, vec4 } from 'wgpu-matrix';
 import type { Point } from '../core/grid.ts';
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
 import { clamp, radians } from '../core/math.ts';
@@ -113,6 +113,20 @@ export class Camera {
     const through = vec3.addScaled(across, up, (this.centre[1] - y) / this.pixelsPerUnit);
     const origin = this.topDown ? vec3.addScaled(through, this.backward, this.distance) : this.eye;
     return { origin, direction: vec3.normalize(vec3.subtract(through, origin)) };
+  }
+
+  /** What lies behind the eye is put far off screen. */
+  project([x, y]: Point, z: number): Pixel {
+    const world = [x * this.cellScale[0], y * this.cellScale[1], z, 1];
+    const [across, up, , depth] = vec4.transformMat4(world, this.viewProjection);
+    const { width, height } = this.viewport;
+    return depth > 0 ? [((across / depth + 1) * width) / 2, ((1 - up / depth) * height) / 2] : [-1e5, -1e5];
+  }
+
+  /** Comes close to a place. */
+  visit([x, y]: Point, z: number): void {
+    this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
+    this.distance = Math.max(0.3 * Math.max(...this.extent), MIN_DISTANCE_CELLS);
   }
 
   toCell(world: ArrayLike<number>): Point {

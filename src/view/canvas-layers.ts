@@ -7,8 +7,12 @@ import { meanCellSizeM } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
 import { PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
-import { riverDischarge, shoalM, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
-import { directionOf, OUTLET, POOL, SEA, STEP_X, STEP_Y, SUBMERGED } from '../drainage/routes.ts';
+import { riverDischarge, shoalM } from '../drainage/parameters.ts';
+import { POOL, SEA, SUBMERGED } from '../drainage/routes.ts';
+import { leastHalfWidthPixels } from '../map/picture-rivers.ts';
+import { distance } from '../rivers/line.ts';
+import { riverWidthM } from '../rivers/parameters.ts';
+import type { Thread } from '../rivers/river-map.ts';
 import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
 import type { Sight } from './view.ts';
 
@@ -92,27 +96,23 @@ export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers
 }
 
 /** The context's unit must be a cell, with the origin at the centre of the first. */
-export function strokeRivers(context: CanvasRenderingContext2D, sight: Sight, { marks, depths }: HostLayers): void {
-  if (!marks || !depths) return;
-  const { grid, parameters } = sight.terrain;
-  const least = Math.max(riverDischarge(parameters), 1e-18);
-  const step = (mark: number): number[] =>
-    mark & OUTLET ? [0, 0] : [STEP_X, STEP_Y].map((steps) => steps[directionOf(mark)]);
-  Object.assign(context, { strokeStyle: '#3e84aa', lineCap: 'round' });
-  for (const [index, mark] of marks.entries()) {
-    const flow = flowOf(mark);
-    if (flow < least || mark & OUTLET || depths[index] > 2 * shoalM(sight.terrain.scale.reliefM)) continue;
-    const [dx, dy] = step(mark);
-    const [x, y] = [(index % grid.width) + dx, Math.floor(index / grid.width) + dy];
-    const [nextX, nextY] = step(marks[y * grid.width + ((x + grid.width) % grid.width)]);
-    const leastPixels = clamp(0.6 * (flow / least) ** 0.27, 0.6, 3);
-    context.lineWidth = Math.max(
-      (WIDTH_PER_ROOT_DISCHARGE * Math.sqrt(flow)) / meanCellSizeM(grid),
-      leastPixels / sight.camera.pixelsPerUnit,
-    );
+export function strokeRivers(context: CanvasRenderingContext2D, { terrain, camera, riverMap, sites }: Sight): void {
+  if (!riverMap) return;
+  const { threads, widthScale, riverFlow } = riverMap.strokes;
+  const pixel = 1 / camera.pixelsPerUnit;
+  const stroke = ({ points }: Thread, strokeStyle: string, lineWidth: number, dashes: number[]): void => {
+    Object.assign(context, { strokeStyle, lineWidth, lineCap: 'round', lineJoin: 'round' }).setLineDash(dashes);
     context.beginPath();
-    context.moveTo(x - dx / 2, y - dy / 2);
-    context.quadraticCurveTo(x, y, x + nextX / 2, y + nextY / 2);
+    for (const [i, point] of points.entries()) {
+      const joined = i > 0 && distance(point, points[i - 1]) < terrain.grid.width / 2;
+      context[joined ? 'lineTo' : 'moveTo'](point[0], point[1]);
+    }
     context.stroke();
+  };
+  for (const thread of threads) {
+    const flow = thread.flows[thread.flows.length >> 1];
+    const width = riverWidthM(flow, widthScale) / meanCellSizeM(terrain.grid);
+    stroke(thread, '#3e84aa', Math.max(width, 3 * leastHalfWidthPixels(flow, riverFlow) * pixel), []);
+    if (sites && thread.navigable) stroke(thread, '#fffae6', 1.5 * pixel, [4 * pixel, 5 * pixel]);
   }
 }

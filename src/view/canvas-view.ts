@@ -3,15 +3,13 @@ import type { Backend } from '../core/backend.ts';
 import { shoalM } from '../drainage/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import type { Pixel } from './camera.ts';
-import { type HostLayers, habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
+import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
 import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
 export class CanvasView implements View {
   private readonly picture = document.createElement('canvas');
   private stale = true;
-
-  private layers?: HostLayers;
 
   constructor(
     private readonly backend: Backend,
@@ -38,10 +36,10 @@ export class CanvasView implements View {
     context.scale(devicePixelRatio, devicePixelRatio);
     context.imageSmoothingQuality = 'high';
     context.drawImage(this.picture, left - scaleX / 2, top - scaleY / 2, grid.width * scaleX, grid.height * scaleY);
-    if (sight.rivers && this.layers) {
+    if (sight.rivers) {
       context.save();
       context.transform(scaleX, 0, 0, scaleY, left, top);
-      strokeRivers(context, sight, this.layers);
+      strokeRivers(context, sight);
       context.restore();
     }
     if (ring) {
@@ -78,12 +76,11 @@ export class CanvasView implements View {
       terrain.read('height', 'water', 'sediment'),
     ]);
     const habitats = habitatsOf(sight, paint, map.height, depths);
-    this.layers = { paint, habitats, marks, depths };
     const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
     if (sight.rivers && depths)
       map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(sight.terrain.scale.reliefM)));
     const pixels = shadeMap(grid, { ...map, nature }, parameters.sea ? parameters.seaLevelM : undefined);
-    tint(pixels, sight, this.layers);
+    tint(pixels, sight, { paint, habitats, marks, depths });
     Object.assign(this.picture, { width: grid.width, height: grid.height });
     this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
   }

@@ -8,7 +8,6 @@ import { seaLevel } from '../core/map-parameters.ts';
 import { PAINT_CONSTANTS } from '../core/paint.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { CHART_CONSTANTS } from '../drainage/chart.ts';
-import { WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
 import { texturesOf } from '../gpu/backend.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
@@ -138,7 +137,6 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     LAKE_CLASS: COVERS.LAKE,
     RIVER_CLASS: COVERS.RIVER,
     CLOSED_LAKE_CODE,
-    WIDTH_PER_ROOT_DISCHARGE,
     PATCH_QUADS,
     PATCH_VERTICES,
     MORPH_START,

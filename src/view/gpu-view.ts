@@ -1,15 +1,13 @@
 import { vec3 } from 'wgpu-matrix';
 import type { Field } from '../core/field.ts';
 import type { Rect } from '../core/grid.ts';
-import type { Chart } from '../drainage/chart.ts';
-import { riverDischarge } from '../drainage/parameters.ts';
 import { type GpuBackend, texturesOf } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { Pixel } from './camera.ts';
 import { bind, FRAME_LAYOUT, type Frame, frameOf, type Inputs, viewKernel, viewModule } from './frame.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
-import { type RiverPipelines, Rivers } from './rivers.ts';
+import { PIECE_FORMATS, type RiverPipelines, Rivers } from './rivers.ts';
 import { Surface, type SurfaceKernels, surfaceKernels } from './surface.ts';
 import { Tables } from './tables.ts';
 import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
@@ -31,8 +29,6 @@ export class GpuView implements View {
   private readonly sampler: GPUSampler;
   private shown?: { terrain: Terrain; surface: Surface };
   private readonly rivers: Rivers;
-  /** The chart whose rivers have been found. */
-  private charted?: Chart;
   private readonly tables: Tables;
   private targets: Held<GPUTexture>[] = [];
 
@@ -59,14 +55,15 @@ export class GpuView implements View {
     const sampleCount = backend.software ? 1 : 4;
     const render = async (
       name: string,
-      format: GPUVertexFormat | undefined,
-      stroke = false,
+      formats: readonly GPUVertexFormat[],
+      defines: string[] = [],
     ): Promise<GPURenderPipeline> => {
-      const module = await viewModule(device, name);
-      const arrayStride = format === 'uint32' ? 4 : 12;
-      const buffers: GPUVertexBufferLayout[] = format
-        ? [{ arrayStride, stepMode: 'instance', attributes: [{ shaderLocation: 0, offset: 0, format }] }]
-        : [];
+      const module = await viewModule(device, name, defines);
+      const stroke = name === 'rivers';
+      const attributes = formats.map((format, index) => ({ shaderLocation: index, offset: 16 * index, format }));
+      const arrayStride = formats.reduce((bytes, format) => bytes + 4 * Number(format.at(-1)), 0);
+      const buffers: GPUVertexBufferLayout[] =
+        arrayStride > 0 ? [{ arrayStride, stepMode: 'instance', attributes }] : [];
       const blend: GPUBlendState = {
         color: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' },
         alpha: { srcFactor: 'zero', dstFactor: 'one' },
@@ -80,15 +77,15 @@ export class GpuView implements View {
         multisample: { count: sampleCount },
       });
     };
-    const [sky, ground, rivers, listRivers, pick, kernels] = await Promise.all([
-      render('sky', undefined),
-      render('ground', 'float32x3'),
-      render('rivers', 'uint32', true),
-      viewKernel(device, 'list-rivers'),
+    const [sky, ground, rivers, lanes, pick, kernels] = await Promise.all([
+      render('sky', []),
+      render('ground', ['float32x3']),
+      render('rivers', PIECE_FORMATS),
+      render('rivers', PIECE_FORMATS, ['LANES']),
       viewKernel(device, 'pick'),
       surfaceKernels(device),
     ]);
-    return new GpuView(backend, context, { sky, ground, rivers, listRivers, pick, ...kernels }, sampleCount);
+    return new GpuView(backend, context, { sky, ground, rivers, lanes, pick, ...kernels }, sampleCount);
   }
 
   invalidate(rect: Rect): void {
@@ -96,7 +93,6 @@ export class GpuView implements View {
   }
 
   async draw(look: () => Sight, hurried: boolean): Promise<boolean> {
-    await this.findRivers(look);
     const sight = look();
     const { device, recorder, software } = this.backend;
     const { camera, terrain } = sight;
@@ -129,7 +125,7 @@ export class GpuView implements View {
     pass.setPipeline(this.pipelines.sky);
     pass.setBindGroup(0, bind(device, this.pipelines.sky, [shared[0]]));
     pass.draw(3);
-    if (sight.rivers && sight.chart) this.rivers.draw(pass, inputs, surface.views[3], this.sampler);
+    this.rivers.draw(pass, sight, inputs, [...surface.views, this.sampler]);
     pass.end();
     device.queue.submit([encoder.finish()]);
     for (const buffer of [...buffers, instances]) buffer.destroy();
@@ -160,14 +156,6 @@ export class GpuView implements View {
     ray.destroy();
     const distance = new Float32Array(await answer)[3];
     return distance > 0 ? { cell: camera.toCell(vec3.addScaled(origin, direction, distance)), distance } : undefined;
-  }
-
-  private async findRivers(look: () => Sight): Promise<void> {
-    const { chart, rivers, terrain } = look();
-    if (!rivers || chart === this.charted) return;
-    this.charted = chart;
-    const inputs = (): Inputs | undefined => (look().chart ? this.prepare(look()).inputs : undefined);
-    await this.rivers.find(inputs, terrain.grid, riverDischarge(terrain.parameters));
   }
 
   /** Sends the simulation's recorded work ahead, so that the cells' texture is whole, and writes the uniforms. */

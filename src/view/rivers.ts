@@ -1,65 +1,97 @@
-/** The rivers of a chart, as strokes on the ground. */
-import type { Size } from '../core/grid.ts';
+/** Rivers as strokes on the ground. Their pieces are as long as a pixel or two, so the cost follows the screen. */
+import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { smoothstep } from '../core/math.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
+import { distance } from '../rivers/line.ts';
+import { riverWidthM } from '../rivers/parameters.ts';
+import type { Strokes } from '../rivers/river-map.ts';
 import { bind, type Inputs } from './frame.ts';
+import type { Sight } from './view.ts';
 
-/** With more cells than this, only larger rivers are drawn. */
-const MAX_CELLS = 2 ** 20;
+/** As `Piece` in the shader. */
+export const PIECE_FORMATS = ['float32x4', 'float32x4'] as const;
+const PIECE_WORDS = 8;
+const PIECE_PIXELS = 1.5;
+/** From this short, every point of a curve is drawn. */
+const FINEST_CELLS = 1 / 16;
+/** A river takes on the sea's colour over so many of its widths. */
+const MOUTH_WIDTHS = 7;
 
 export interface RiverPipelines {
-  readonly listRivers: GPUComputePipeline;
   readonly rivers: GPURenderPipeline;
+  readonly lanes: GPURenderPipeline;
+}
+
+interface Pieces {
+  readonly buffer: Held<GPUBuffer>;
+  /** The navigable ones come last, from this one on. */
+  readonly firstLane: number;
+  readonly count: number;
+}
+
+function piecesOf(grid: Grid, { threads, widthScale }: Strokes, spacing: number): [plain: number[], lanes: number[]] {
+  const lists: [number[], number[]] = [[], []];
+  const cellM = meanCellSizeM(grid);
+  for (const { points, flows, navigable, end } of threads) {
+    const last = points.length - 1;
+    for (let from = 0, to = 1, come = 0; to <= last; to++) {
+      const length = distance(points[from], points[to]);
+      const seam = to < last && distance(points[to], points[to + 1]) > grid.width / 2;
+      if (length < spacing && to < last && !seam) continue;
+      const width = riverWidthM(flows[from], widthScale) / cellM;
+      const salt = end === 'sea' ? 1 - smoothstep(0, MOUTH_WIDTHS * width + 1, distance(points[to], points[last])) : 0;
+      if (length < grid.width / 2) {
+        const [a, b] = [points[from], points[to]];
+        lists[Number(navigable)].push(a[0], a[1], b[0], b[1], flows[from], width / 2, salt, come);
+      }
+      come += length;
+      from = to;
+    }
+  }
+  return lists;
 }
 
 export class Rivers {
-  private list?: Held<GPUBuffer>;
-  private cells = 0;
+  private strokes?: Strokes;
+  /** By the length of their pieces. */
+  private readonly levels = new Map<number, Pieces>();
 
   constructor(
     private readonly backend: GpuBackend,
     private readonly pipelines: RiverPipelines,
   ) {}
 
-  /** Finds the cells with at least `leastFlow` m³/s. `inputs` is asked anew after every wait. */
-  async find(inputs: () => Inputs | undefined, { width, height }: Size, leastFlow: number): Promise<void> {
-    const { device, memory, recorder } = this.backend;
-    const { STORAGE, VERTEX, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const pipeline = this.pipelines.listRivers;
-    this.list ??= memory.buffer({ size: 4 * MAX_CELLS, usage: STORAGE | VERTEX });
-    const list = this.list.resource;
-    this.cells = Infinity;
-    for (let flow = Math.max(leastFlow, 1e-18); this.cells > MAX_CELLS; flow *= ((2 * this.cells) / MAX_CELLS) ** 2) {
-      const bound = inputs();
-      if (!bound) {
-        this.cells = 0;
-        return;
-      }
-      const [count, least] = [STORAGE | COPY_SRC, UNIFORM | COPY_DST].map((usage) => memory.buffer({ size: 4, usage }));
-      device.queue.writeBuffer(least.resource, 0, new Float32Array([flow]));
-      const answer = recorder.download(4, (encoder, staging) => {
-        const pass = encoder.beginComputePass();
-        const own = [count.resource, list, least.resource].map((buffer) => ({ buffer }));
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, bind(device, pipeline, [bound.shared[0], undefined, undefined, ...own]));
-        pass.setBindGroup(1, bind(device, pipeline, bound.layers.slice(0, 2), 1));
-        pass.dispatchWorkgroups(Math.ceil(width / 16), Math.ceil(height / 16));
-        pass.end();
-        encoder.copyBufferToBuffer(count.resource, 0, staging, 0, 4);
-      });
-      for (const buffer of [count, least]) buffer.destroy();
-      this.cells = new Uint32Array(await answer)[0];
+  /** `surface` is what the ground's own shader binds after the shared inputs. */
+  draw(pass: GPURenderPassEncoder, sight: Sight, inputs: Inputs, surface: readonly GPUBindingResource[]): void {
+    const strokes = sight.rivers ? sight.riverMap?.strokes : undefined;
+    if (strokes !== this.strokes) {
+      for (const { buffer } of this.levels.values()) buffer.destroy();
+      this.levels.clear();
+      this.strokes = strokes;
     }
+    if (!strokes) return;
+    const spacing = Math.max(2 ** Math.floor(Math.log2(PIECE_PIXELS / sight.camera.pixelsPerUnit)), FINEST_CELLS);
+    const pieces = this.levels.get(spacing) ?? this.upload(piecesOf(sight.terrain.grid, strokes, spacing));
+    this.levels.set(spacing, pieces);
+    const { device } = this.backend;
+    const stroke = (pipeline: GPURenderPipeline, first: number, used: typeof surface): void => {
+      if (first === pieces.count) return;
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, bind(device, pipeline, [...inputs.shared, undefined, ...used]));
+      pass.setBindGroup(1, bind(device, pipeline, inputs.layers.slice(0, 2), 1));
+      pass.setVertexBuffer(0, pieces.buffer.resource);
+      pass.draw(4, pieces.count - first, 0, first);
+    };
+    stroke(this.pipelines.rivers, 0, surface.slice(1));
+    if (sight.sites) stroke(this.pipelines.lanes, pieces.firstLane, []);
   }
 
-  draw(pass: GPURenderPassEncoder, { shared, layers }: Inputs, light: GPUTextureView, sampler: GPUSampler): void {
-    if (!this.list || this.cells === 0) return;
-    const { device } = this.backend;
-    const pipeline = this.pipelines.rivers;
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, bind(device, pipeline, [...shared, light, sampler]));
-    pass.setBindGroup(1, bind(device, pipeline, layers.slice(0, 2), 1));
-    pass.setVertexBuffer(0, this.list.resource);
-    pass.draw(4, this.cells);
+  private upload([plain, lanes]: number[][]): Pieces {
+    const data = Float32Array.from(plain.concat(lanes));
+    const usage = GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST;
+    const buffer = this.backend.memory.buffer({ size: data.byteLength, usage });
+    this.backend.device.queue.writeBuffer(buffer.resource, 0, data);
+    return { buffer, firstLane: plain.length / PIECE_WORDS, count: data.length / PIECE_WORDS };
   }
 }

@@ -1,7 +1,8 @@
-import type { Point, Rect } from '../core/grid.ts';
+import { meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import type { Chart } from '../drainage/chart.ts';
 import type { Terrain } from '../map/terrain.ts';
+import type { RiverMap } from '../rivers/river-map.ts';
 import type { PlatePicture } from '../world/plate-picture.ts';
 import type { Camera, Pixel } from './camera.ts';
 import type { OverlayName } from './overlays.ts';
@@ -23,6 +24,9 @@ export interface Sight {
   readonly chart?: Chart;
   /** Whether the chart's rivers and lakes are drawn as water. */
   readonly rivers: boolean;
+  readonly riverMap?: RiverMap;
+  /** Whether its sites and its navigable rivers are marked. */
+  readonly sites: boolean;
   readonly ring?: { readonly centre: Point; readonly radiusCells: number };
 }
 
@@ -47,6 +51,11 @@ export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel
   const [x, y] = camera.toCell(camera.ray(pixel).origin);
   const inside = x >= -0.5 && y >= -0.5 && x <= grid.width - 0.5 && y <= grid.height - 0.5;
   return inside ? { cell: [x, y], distance: camera.distance } : undefined;
+}
+
+/** Where a place at a height is on screen. */
+export function pixelOf({ camera, terrain, exaggeration }: Sight, place: Point, heightM: number): Pixel {
+  return camera.project(place, (heightM * exaggeration) / meanCellSizeM(terrain.grid));
 }
 
 export function fitCanvas(canvas: HTMLCanvasElement, { viewport }: Camera, scale: number): void {

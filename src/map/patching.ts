@@ -1,0 +1,53 @@
+import type { Backend } from '../core/backend.ts';
+import { MAX_GROUND, toGround, VOID } from '../core/cells.ts';
+import type { Field } from '../core/field.ts';
+import { type Rect, unionRect } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
+import { type Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
+
+/** Tiles are moved a block of this many cells each way at a time. */
+const BLOCK = 256;
+
+/** In ground units. */
+export interface Moved {
+  carved: bigint;
+  built: bigint;
+}
+
+/** Moves the cells' ground by a patch, counts it in `moved`, and returns the cells that it spans. */
+export async function applyPatch(
+  backend: Backend,
+  cells: Field<'rgba32uint'>,
+  patch: Patch,
+  moved: Moved,
+): Promise<Rect | undefined> {
+  const blocks = new Map<number, { rect: Rect; changes: Float32Array }[]>();
+  for (const [tile, changes] of patch.tiles) {
+    const rect = rectOfTile(cells, tile);
+    const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
+    if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
+  }
+  let spanned: Rect | undefined;
+  for (const tiles of blocks.values()) {
+    const block = tiles.map(({ rect }) => rect).reduce(unionRect);
+    const data = await backend.read(cells, block);
+    let [carved, built] = [0, 0];
+    for (const { rect, changes } of tiles) {
+      for (let own = 0; own < changes.length; own++) {
+        if (changes[own] === 0) continue;
+        const word = 4 * ((rect.y - block.y + Math.floor(own / TILE)) * block.width + rect.x - block.x + (own % TILE));
+        const ground = data[word] | 0;
+        if (ground === VOID) continue;
+        const change = clamp(ground + toGround(changes[own]), -MAX_GROUND, MAX_GROUND) - ground;
+        data[word] = ground + change;
+        carved += Math.max(-change, 0);
+        built += Math.max(change, 0);
+      }
+    }
+    await backend.write(cells, data, block);
+    moved.carved += BigInt(carved);
+    moved.built += BigInt(built);
+    spanned = unionRect(spanned ?? block, block);
+  }
+  return spanned;
+}
