@@ -18,5 +18,6 @@ fn cell(at: vec2i) {
   } else {
     height -= PLATFORM * cliff * foot * foot;
   }
-  textureStore(ground, at, vec4f(p.seaLevelM + height * mix(BEACH_SLOPE, 1.0, smoothstep(0.2, 1.0, abs(height) / beach))));
+  let flattened = smoothstep(0.2, 1.0, max(height, -height / SHALLOWS) / beach);
+  textureStore(ground, at, vec4f(p.seaLevelM + height * mix(BEACH_SLOPE, 1.0, flattened)));
 }

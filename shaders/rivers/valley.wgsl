@@ -28,7 +28,9 @@ fn cell(at: vec2i) {
     let offset = place - ends.xy;
     let along = saturate(dot(offset, path) / (dot(path, path) + 1e-12));
     let bed = p.way * (shape.x + (shape.y - shape.x) * along);
-    lowest = min(lowest, bed + rise(length(offset - along * path), shape.z, shape.w, spur));
+    let risen = rise(length(offset - along * path), shape.z, shape.w, spur);
+    let above = max(p.way * height - bed - risen, 0.0);
+    lowest = min(lowest, bed + risen + min(p.kept * above, MOST_KEPT * risen));
   }
   textureStore(ground, at, vec4f(p.way * lowest));
 }

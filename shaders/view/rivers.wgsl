@@ -38,7 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32, piece: Piece) -> Corner {
   // A river too narrow to see is drawn as a line that grows with it.
   let pixel = frame.pixel * select(length(frame.eye.xyz - middle), frame.eye.w, frame.topDown > 0.0);
   let closeness = clamp(inverseSqrt(pixel * frame.pixelScale), 1.0, 1.8);
-  let leastPixels = clamp(0.42 * pow(piece.measures.x / frame.riverFlow + 1e-9, 0.22), 0.36, 1.1) * closeness * frame.pixelScale;
+  let leastPixels = clamp(0.48 * pow(piece.measures.x / frame.riverFlow + 1e-9, 0.22), 0.42, 1.1) * closeness * frame.pixelScale;
   let halfWidth = piece.measures.y;
   let margin = max(halfWidth, leastPixels * pixel) + 3.0 * pixel;
   let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * vec2f(halfLength + margin, margin);
@@ -71,6 +71,8 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let seen = textureSampleLevel(lights, smoothly, (cell + 0.5) / vec2f(frame.size), 0.0).xy;
   let depth = mix(1.7, 0.45, corner.look.x);
   let water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)));
-  return vec4f(toScreen(hazed(water * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
+  // A thin line needs a lighter blue to stand out from the land.
+  let thin = (1.0 - smoothstep(1.0, 4.0, halfWidth / frame.pixelScale)) * (1.0 - corner.look.x);
+  return vec4f(toScreen(hazed(water * mix(vec3f(1.0), vec3f(1.5, 1.5, 1.9), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
 #endif
 }

@@ -7,7 +7,7 @@ import type { Strokes } from '../rivers/river-map.ts';
 
 /** A river too narrow to see is drawn as a line that grows with it. As `shaders/view/rivers.wgsl` has it. */
 export function leastHalfWidthPixels(flow: number, riverFlow: number): number {
-  return clamp(0.42 * (flow / riverFlow) ** 0.22, 0.36, 1.1);
+  return clamp(0.48 * (flow / riverFlow) ** 0.22, 0.42, 1.1);
 }
 
 /** How much of each cell the rivers cover, in 255ths. */

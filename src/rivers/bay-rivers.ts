@@ -18,13 +18,22 @@ const TURNS_DEG = [0, 18, -18, 36, -36, 55, -55];
 /** Each try is this much shorter than the one before, down to a share of the map's side. */
 const SHORTENING = 0.78;
 const LEAST_LENGTH = 0.03;
-const SOURCES_A_TRY = 3;
-const NUDGES = 70;
+const SOURCES_A_TRY = 2;
+const NUDGES = 90;
+/** A nudge must save this much, or on smooth ground every curve would end up straight. */
+const LEAST_SAVING = 0.003;
+/** Every bay is tried at every length within the first of these costs before any is within the next. */
+const BUDGETS = [0.17, 0.3, Infinity];
 /** Controls lie this share of the map's side apart, and each at most so many spacings to the side of the last. */
-const SPACING = 0.018;
+const SPACING = 0.014;
 const MOST_TWIST = 1.1;
 /** Two mouths keep this share of the map's side apart. */
 const MOUTH_GAP = 0.035;
+
+interface Curve {
+  readonly controls: Place[];
+  readonly cost: number;
+}
 
 interface Search {
   readonly coast: Coast;
@@ -44,8 +53,9 @@ function mouthAngle({ land }: Coast, { head, axis }: Inlet): number {
   return axis + Math.PI + radians(TURNS_DEG.reduce((best, turn) => (costOf(turn) < costOf(best) ? turn : best)));
 }
 
-/** How much must be cut along a curve, with the ground that falls away beside it. Infinite if it touches water. */
-function costOf({ land }: Coast, controls: readonly Place[]): number {
+/** How much must be cut along a curve, as a share of its fall, and more if it hugs the coast. Infinite if it touches water. */
+function costOf(coast: Coast, controls: readonly Place[]): number {
+  const { land } = coast;
   const besideM = Math.max(0.004 * land.scale.extentM, 1.5 * land.cellM);
   const path = spline(controls, 1.2 * besideM);
   const head = controls[controls.length - 1];
@@ -66,11 +76,12 @@ function costOf({ land }: Coast, controls: readonly Place[]): number {
     sum += hereM - bedM;
     deepest = Math.max(deepest, hereM - bedM);
   }
-  return sum / path.length + 0.3 * deepest;
+  const inland = coast.inlandM(path[0]) / distance(path[0], head);
+  return (sum / path.length + 0.3 * deepest) / (land.heightAt(path[0]) - land.seaM) + 0.4 * Math.max(0.5 - inland, 0);
 }
 
 /** The curves of one try, each from its source to out in the bay, the cheapest first. */
-function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, attempt: number): Place[][] {
+function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, attempt: number): Curve[] {
   const { land } = coast;
   const { head } = inlet;
   const random = randomStream(hash(land.cellAt(head), attempt, seed), 1);
@@ -98,8 +109,6 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
     );
     return { angle, sides, cost: costOf(coast, controlsOf(angle, sides)) };
   });
-  // A nudge must save a little, or on smooth ground every curve would end up straight.
-  const worthM = (0.002 * land.scale.reliefM) / count;
   const byCost = (a: { cost: number }, b: { cost: number }): number =>
     Number(a.cost > b.cost) - Number(a.cost < b.cost);
   const chosen = starts.sort(byCost).slice(0, SOURCES_A_TRY);
@@ -112,14 +121,14 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
       ];
       const sides = start.sides.map((side, i) => side + (i === at || (onward && i > at) ? by : 0));
       const cost = fits(sides) ? costOf(coast, controlsOf(start.angle, sides)) : Infinity;
-      if (cost < start.cost - worthM) Object.assign(start, { sides, cost });
+      if (cost < start.cost - LEAST_SAVING) Object.assign(start, { sides, cost });
     }
   }
   const offshore = toward(head, inland, -2.5 * land.cellM);
   return chosen
     .filter(({ cost }) => cost < Infinity)
     .sort(byCost)
-    .map(({ angle, sides }) => [...controlsOf(angle, sides), offshore]);
+    .map(({ angle, sides, cost }) => ({ controls: [...controlsOf(angle, sides), offshore], cost }));
 }
 
 export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParameters): Rules {
@@ -137,7 +146,7 @@ export interface Grown {
   readonly refused: Map<Inlet, Refusal>;
 }
 
-/** Grows up to `count` rivers from these bays. Every bay is tried for a long river before any is for a shorter one. */
+/** Grows up to `count` rivers from these bays. Those that need little cutting come first, and then the long ones. */
 export async function growBayRivers(
   works: Earthworks,
   waters: Waters,
@@ -151,13 +160,20 @@ export async function growBayRivers(
   const bayM = Math.max(0.02 * extentM, 6 * land.cellM);
   const courses: Course[] = [];
   const refused = new Map<Inlet, Refusal>(inlets.map((inlet) => [inlet, 'water']));
-  let lengthM = Math.max((search.parameters.bayRiverLengthPercent / 100) * extentM, leastM);
-  for (let attempt = 0; lengthM >= leastM; attempt++, lengthM *= SHORTENING) {
-    const rules = { ...rulesOf(works, search.parameters), leastLengthM: 0.6 * lengthM, bayM };
+  const lengths = [Math.max((search.parameters.bayRiverLengthPercent / 100) * extentM, leastM)];
+  while (SHORTENING * lengths[lengths.length - 1] >= leastM) lengths.push(SHORTENING * lengths[lengths.length - 1]);
+  const untried = lengths.map(() => new Map<Inlet, Curve[]>());
+  for (const [budget, attempt] of BUDGETS.flatMap((own) => lengths.map((_, index) => [own, index]))) {
+    const rules = { ...rulesOf(works, search.parameters), leastLengthM: 0.6 * lengths[attempt], wanders: true, bayM };
     for (const inlet of refused.keys()) {
-      if (courses.length >= count) return { courses, refused: new Map() };
+      if (courses.length >= count) break;
       await works.scheduler.pause(works.signal);
-      for (const controls of curvesFrom(search, inlet, lengthM, attempt)) {
+      const curves = untried[attempt].get(inlet) ?? curvesFrom(search, inlet, lengths[attempt], attempt);
+      untried[attempt].set(
+        inlet,
+        curves.filter(({ cost }) => cost > budget),
+      );
+      for (const { controls } of curves.filter(({ cost }) => cost <= budget)) {
         const laid = layCourse(works, waters, controls, rules);
         if (typeof laid === 'string') {
           refused.set(inlet, laid);

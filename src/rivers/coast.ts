@@ -24,6 +24,7 @@ export class Coast implements Size {
   readonly height: number;
   /** The distance to land in cells, which is 0 on it. A void is no land. */
   readonly clearance: Float32Array;
+  private inland?: Float32Array;
 
   constructor(map: Land) {
     this.land = map.sampled(COAST_CELLS);
@@ -50,6 +51,15 @@ export class Coast implements Size {
   indexOf(place: Place): number {
     const [x, y] = this.land.toPoint(place);
     return (Math.round(y) + this.margin) * this.width + Math.round(x) + this.margin;
+  }
+
+  /** How far a place on the map is from any water. */
+  inlandM(place: Place): number {
+    this.inland ??= distanceTo(
+      this,
+      new Uint8Array(this.clearance.length).map((_, index) => Math.sign(this.clearance[index])),
+    );
+    return this.inland[this.indexOf(place)] * this.land.cellM;
   }
 
   /** How much open water lies around a place: 0 in a pond, about 1 on a straight shore, and 2 far out at sea. */

@@ -2,6 +2,7 @@
 import { mix, smoothstep } from '../core/math.ts';
 import type { Earthworks, Station } from './earthworks.ts';
 import { between, distance, type Place, spline, stations } from './line.ts';
+import { wander } from './wander.ts';
 import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
 
@@ -9,11 +10,16 @@ const STEP_CELLS = 0.7;
 export const LEAST_LENGTH_CELLS = 6;
 /** A river may not come this close to itself, or the water would take the short cut. */
 const NECK_CELLS = 2.5;
-/** A valley's depth, as a share of the relief, and the half-width of its floor at the end, as a share of its length. */
-const DEPTH = 0.011;
-const FLOOR = 0.012;
+/** A valley's depth, as a share of the river's fall, and the half-width of its floor at the end, of its length. */
+const DEPTH = 0.06;
+const FLOOR = 0.008;
+/** Its sides are at least this many times as steep as the river. */
+const SIDES = 3.5;
 /** Through a hill, the bed still falls at this share of the slope that would bring it straight to its end. */
 const LEAST_FALL = 0.35;
+
+/** A bay river may run beside another for at most this share of its length. */
+const MOST_BESIDE = 0.35;
 
 export type Refusal = 'water' | 'short' | 'loop' | 'uphill' | 'cut';
 
@@ -22,6 +28,8 @@ export interface Rules {
   readonly leastLengthM: number;
   /** A smaller lake is no obstacle: the valley drains it. */
   readonly lakeAreaM2: number;
+  /** It adds small bends of its own to the curve. */
+  readonly wanders?: boolean;
   /** For a river from a bay: it may meet the sea only this near its last control, and no lake at all. */
   readonly bayM?: number;
 }
@@ -67,12 +75,13 @@ function touchesItself(path: readonly Place[], cellM: number): boolean {
 
 /** The bed lies under both banks and falls all the way. */
 function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, maxCutM: number): number[] {
-  const { scale, heights, leastDropM } = land;
+  const { heights, leastDropM } = land;
   const along = stations(path);
   const lengthM = along[path.length - 1];
-  const depthM = Math.min(Math.max(DEPTH * scale.reliefM, path.length * leastDropM), maxCutM / 2);
   const banks = path.map((place) => heights[land.lowestNear(place, 2, (cell) => land.isDry(cell))] ?? ending.levelM);
-  const endM = ending.kind === 'edge' ? banks.reduce((a, b) => Math.min(a, b)) - depthM : ending.levelM;
+  const lowestM = ending.kind === 'edge' ? banks.reduce((a, b) => Math.min(a, b)) : ending.levelM;
+  const depthM = Math.min(Math.max(DEPTH * (banks[0] - lowestM), path.length * leastDropM), maxCutM / 3);
+  const endM = ending.kind === 'edge' ? lowestM - depthM : lowestM;
   const beds: number[] = [];
   for (const [i, bankM] of banks.entries()) {
     const dugM = bankM - depthM * smoothstep(-0.05, 0.3, along[i] / lengthM);
@@ -94,7 +103,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const last = controls[controls.length - 1];
   const follow = (through: readonly Place[]): { path: Place[]; ending?: Ending } => {
     const path: Place[] = [];
-    for (const place of spline(through, stepM)) {
+    for (const place of rules.wanders ? wander(land, through, stepM) : spline(through, stepM)) {
       if (land.cellAt(place) < 0) break;
       const ending = endingAt(works, waters, place, rules);
       if (ending && path.length === 0 && rules.bayM !== undefined) return { path, ending };
@@ -123,6 +132,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const along = stations(path);
   const lengthM = along[path.length - 1];
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
+  if (rules.bayM !== undefined && waters.shareBeside(path, rules.bayM / 1.6) > MOST_BESIDE) return 'short';
   if (touchesItself(path, land.cellM)) return 'loop';
   const grounds = path.map((place) => land.heights[land.cellAt(place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
@@ -131,18 +141,17 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const beds = bedOf(works, path, ending, rules.maxCutM);
   const deepestCutM = grounds.reduce((most, groundM, i) => Math.max(most, groundM - beds[i] || 0), 0);
   if (deepestCutM > rules.maxCutM) return 'cut';
+  const least = (SIDES * Math.max(beds[0] - beds[path.length - 1], deepestCutM)) / lengthM;
   const line = path.map((place, i) => ({
     place,
     bedM: beds[i],
     floorM: FLOOR * along[i],
-    slope: works.sideSlope(place, 3 * land.gentleSlope),
+    slope: works.sideSlope(place, least),
   }));
   const ends = [path[0], path[path.length - 1]];
-  const kept = controls.filter(
-    (control) =>
-      path.some((place) => distance(place, control) < 1e-3 * stepM) &&
-      ends.every((end) => distance(end, control) > 3 * land.cellM),
-  );
+  const kept = controls
+    .map((control) => path.reduce((best, place) => (distance(place, control) < distance(best, control) ? place : best)))
+    .filter((control) => ends.every((end) => distance(end, control) > 3 * land.cellM));
   return { controls: [ends[0], ...kept, ends[1]], line, deepestCutM };
 }
 

@@ -11,6 +11,8 @@ import { type Bead, untangle } from './untangle.ts';
 
 /** In knots: enough to take the grid's steps out. */
 const LEAST_SPREAD = 1.5;
+/** The arms of a delta are young, and so straighter. */
+const DISTRIBUTARY_VIGOUR = 0.5;
 const BEADS_A_WAVE = 20;
 const RADIANS_A_BEAD = 0.14;
 /** Bends shorter than this share of the map's side, and than a cell, are left out: no picture would show them. */
@@ -50,6 +52,9 @@ function planCurves(land: Land, strands: readonly Strand[], winding: Winding): P
   const wavelengths = skeleton.flows.map(wavelengthOf);
   const smooth = skeleton.smoothed(wavelengths.map((length) => Math.max((0.1 * length) / stepM, LEAST_SPREAD)));
   const gentle = gentleness(land, skeleton, smooth, wavelengths, stepM);
+  for (const [index, chain] of skeleton.chains.entries()) {
+    if (strands[index].kind === 'distributary') for (const knot of chain.slice(1)) gentle[knot] *= DISTRIBUTARY_VIGOUR;
+  }
   const vigours = BENDS.map((bend) =>
     wavelengths.map((loopM, knot) => {
       const share = carvedShare(land, bend.length * loopM);

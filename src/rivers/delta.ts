@@ -2,8 +2,9 @@
 import { mix } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import type { Earthworks, Station } from './earthworks.ts';
+import type { Way } from './inlet-way.ts';
 import type { Land } from './land.ts';
-import { angleOf, distance, type Place, spline, stations, toward } from './line.ts';
+import { angleOf, distance, lengthOf, type Place, spline, stations, toward } from './line.ts';
 import { siltUp } from './silt.ts';
 import type { Delta } from './waterways.ts';
 
@@ -13,16 +14,16 @@ const SWERVES = [0, -0.25, 0.25, -0.55, 0.55, -0.9, 0.9];
 const FORK_RADIANS = 0.52;
 /** The height of the new land at the head, as a share of the relief, and a lobe's half-width there, of the length. */
 const HEIGHT = 0.003;
-const LOBE = 0.24;
+const LOBE = 0.27;
 
 /** Each from the head to a tip. They steer for open water, and away from one another. */
 function growArms(land: Land, head: Place, heading: number, lengthM: number, random: () => number): Place[][] {
   const stepM = lengthM / STEPS;
-  const roomM = Math.max(1.5 * stepM, 3.5 * land.cellM);
+  const roomM = Math.max(1.4 * stepM, 3 * land.cellM);
   const atSea = (place: Place): boolean =>
     land.isSea(land.cellAt(place)) && [-1, 1].every((side) => land.cellAt(place, 8 * side, 8 * side) >= 0);
-  const arms = [{ path: [head], heading, bend: 0, own: 0, forkAt: 2 + 2 * random(), steps: STEPS, growing: true }];
-  for (let step = 1; step <= 1.6 * STEPS; step++) {
+  const arms = [{ path: [head], heading, bend: 0, own: 0, forkAt: 1 + 1.5 * random(), steps: STEPS, growing: true }];
+  for (let step = 1; step <= 1.3 * STEPS; step++) {
     for (const arm of arms.filter(({ growing }) => growing)) {
       const tip = arm.path[arm.path.length - 1];
       const others = arms
@@ -40,17 +41,15 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
         SWERVES.reduce((best, swerve) => (meritOf(swerve) > meritOf(best) ? swerve : best)) + 0.3 * arm.bend;
       const next = toward(tip, arm.heading, stepM);
       arm.growing =
-        step <= arm.steps && (atSea(next) || step <= 2) && (arm.own * stepM < 1.2 * roomM || gapAt(next) > roomM);
+        step <= arm.steps && (atSea(next) || step <= 2) && (arm.own * stepM < 1.5 * roomM || gapAt(next) > roomM);
       if (!arm.growing) continue;
       arm.path.push(next);
-      const wide = [-1, 1].every((side) => atSea(toward(next, arm.heading + side * FORK_RADIANS, 3 * stepM)));
-      // In a narrow inlet the river goes on until there is room to spread.
-      if (!wide && arms.length === 1) arm.steps += 0.7;
+      const wide = [-1, 1].every((side) => atSea(toward(next, arm.heading + side * FORK_RADIANS, 2.5 * stepM)));
       if (++arm.own < arm.forkAt || !wide || (arm.steps - step) * stepM < Math.max(3 * stepM, 5 * land.cellM)) continue;
       const lean = random() < 0.5 ? -1 : 1;
       const fresh = (): { own: number; forkAt: number } => ({
         own: 0,
-        forkAt: Math.max(3, (4 * land.cellM) / stepM) + 3 * random(),
+        forkAt: Math.max(2, (3 * land.cellM) / stepM) + 2.5 * random(),
       });
       const steps = arm.steps * (0.85 + 0.25 * random());
       arms.push({ ...arm, ...fresh(), path: [...arm.path], heading: arm.heading + 1.4 * lean * FORK_RADIANS, steps });
@@ -60,33 +59,46 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
   return arms.filter(({ own, path }) => own >= 2 && path.length > STEPS / 2).map(({ path }) => path);
 }
 
-/** `trunk` is the last stretch of the river, down to its last dry place. Nothing is built if there is no room to fork. */
+/** `trunk` is the last stretch of the river, down to its last dry place. `wind` gives meanders to its way down the inlet. Nothing is built if there is no room to fork. */
 export async function buildDelta(
   works: Earthworks,
   trunk: readonly Station[],
-  heading: number,
+  { path: inlet, heading }: Way,
   lengthM: number,
   random: () => number,
+  wind: (line: readonly Place[]) => Place[],
 ): Promise<Delta | undefined> {
   const { land } = works;
   const { seaM, leastDropM, cellM, grid } = land;
   const { place: head, bedM } = trunk[trunk.length - 1];
-  const grown = growArms(land, head, heading, lengthM, random);
+  const grown = growArms(land, inlet[inlet.length - 1], heading, lengthM, random);
   if (grown.length < 2) return undefined;
-  const arms = grown.map((arm) => spline(arm, 0.4 * Math.min(...grid.cellSizeM)));
+  const stepM = 0.4 * Math.min(...grid.cellSizeM);
+  const wound = inlet.length > 1 ? spline(wind(spline(inlet, stepM)), stepM) : inlet;
+  const arms = grown.map((arm) => [...wound.slice(0, -1), ...spline(arm, stepM)]);
+  const inletM = lengthOf(wound);
   const longestM = Math.max(...arms.map((arm) => stations(arm)[arm.length - 1]));
   const heightM = Math.max(HEIGHT * land.scale.reliefM, 2000 * leastDropM);
   const topM = Math.max(seaM + heightM, Math.min(bedM, seaM + 2 * heightM) + heightM / 2);
   const slope = (5 * heightM) / (LOBE * lengthM);
-  const along = (arm: readonly Place[], at: (place: Place, share: number) => Omit<Station, 'place'>): Station[] =>
-    stations(arm).map((stationM, i) => ({ place: arm[i], ...at(arm[i], stationM / longestM) }));
+  const along = (
+    arm: readonly Place[],
+    at: (place: Place, share: number, spread: number) => Omit<Station, 'place'>,
+  ): Station[] =>
+    stations(arm).map((stationM, i) => ({
+      place: arm[i],
+      ...at(arm[i], stationM / longestM, Math.max(stationM - inletM, 0) / (longestM - inletM)),
+    }));
   const lobeAt = ([east, south]: Place, share: number): number =>
-    LOBE * lengthM * (1 - 0.8 * share) * (0.85 + 0.7 * noise((4 * east) / lengthM, (4 * south) / lengthM, 3));
+    LOBE *
+    lengthM *
+    (0.25 + 1.2 * (1 - Math.min(share, 1)) ** 1.5) *
+    (0.85 + 0.6 * noise((5 * east) / lengthM, (5 * south) / lengthM, 3));
   await works.pile(
     arms.flatMap((arm) => [
-      along(arm, (place, share) => ({
-        bedM: mix(topM, seaM + 0.3 * heightM, share),
-        floorM: lobeAt(place, share),
+      along(arm, (place, share, spread) => ({
+        bedM: mix(topM, seaM + 0.5 * heightM, share),
+        floorM: lobeAt(place, spread),
         slope,
       })),
       along(arm, () => ({ bedM: seaM - 0.3 * heightM, floorM: 0.3 * lengthM, slope: slope / 2 })),
@@ -95,10 +107,7 @@ export async function buildDelta(
 
   const channels = arms.flatMap((arm) => {
     const [before, tip] = arm.slice(-2);
-    const onward = spline(
-      [tip, toward(tip, angleOf(before, tip), 0.6 * lengthM + 3 * cellM)],
-      0.4 * Math.min(...grid.cellSizeM),
-    );
+    const onward = spline([tip, toward(tip, angleOf(before, tip), 0.6 * lengthM + 3 * cellM)], stepM);
     const out = onward.findIndex((place) => land.isSea(land.cellAt(place)));
     return out < 0 ? [] : [[...arm, ...onward.slice(1, out + 4)]];
   });

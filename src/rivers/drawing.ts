@@ -1,5 +1,4 @@
 /** The river tool: adds, moves and removes single rivers. A refusal throws, and says what to try. */
-import type { ClimateParameters } from '../climate/parameters.ts';
 import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
 import { growBayRivers, rulesOf } from './bay-rivers.ts';
@@ -9,9 +8,8 @@ import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course
 import type { Earthworks } from './earthworks.ts';
 import type { Land } from './land.ts';
 import { distance, distanceToLine, type Place } from './line.ts';
-import type { ShapingParameters } from './parameters.ts';
 import { Waters } from './waters.ts';
-import type { Course, Waterways } from './waterways.ts';
+import type { Commission, Course, Waterways } from './waterways.ts';
 
 /** A click finds a bay within this share of the map's side. */
 const CLICK_REACH = 0.04;
@@ -19,7 +17,7 @@ const CLICK_REACH = 0.04;
 const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>>> = {
   bay: {
     water: 'the land behind it is too thin, or water lies in the way',
-    short: 'every course from it meets another river at once',
+    short: 'every course from it keeps to a river that is there already',
     loop: 'every course from it doubles back',
     uphill: 'every course from it would have to climb to the river that it meets',
     cut: 'every course from it must cut deeper than the deepest cut allows',
@@ -37,13 +35,7 @@ export function explain(refusal: Refusal, kind: Course['kind']): string {
   return REASONS[kind][refusal];
 }
 
-export interface Drawing {
-  readonly parameters: ClimateParameters & ShapingParameters;
-  readonly seed: number;
-  readonly waterways: Waterways;
-}
-
-async function surveyRivers(works: Earthworks, { parameters, waterways }: Drawing): Promise<Waters> {
+async function surveyRivers(works: Earthworks, { parameters, waterways }: Commission): Promise<Waters> {
   const waters = await Waters.survey(works, parameters, waterways.courses);
   for (const { points } of waters.strands) waters.addRiver(points.map((point) => works.land.toPlace(point)));
   for (const arm of waterways.deltas.flat()) waters.addRiver(arm);
@@ -78,13 +70,16 @@ function nearestInlet(coast: Coast, place: Place): Inlet {
 async function cutDrawn(
   works: Earthworks,
   waters: Waters,
-  drawing: Drawing,
+  commission: Commission,
   kind: Course['kind'],
   places: readonly Place[],
 ): Promise<Course | Refusal> {
   const { land } = works;
   const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
-  const laid = layCourse(works, waters, backwards ? places.toReversed() : places, rulesOf(works, drawing.parameters));
+  const laid = layCourse(works, waters, backwards ? places.toReversed() : places, {
+    ...rulesOf(works, commission.parameters),
+    wanders: kind === 'bay',
+  });
   return typeof laid === 'string' ? laid : cutCourse(works, waters, kind, laid);
 }
 
@@ -94,19 +89,25 @@ function accepted(course: Course | Refusal): Course {
 }
 
 /** Through the points, or from the bay nearest to a single one. */
-export async function addRiver(works: Earthworks, drawing: Drawing, points: readonly Point[]): Promise<Waterways> {
-  const { waterways } = drawing;
+export async function addRiver(
+  works: Earthworks,
+  commission: Commission,
+  points: readonly Point[],
+): Promise<Waterways> {
+  const { waterways } = commission;
   const places = placesOf(works.land, points);
   const withCourse = (course: Course): Waterways => ({ ...waterways, courses: [...waterways.courses, course] });
   if (places.length > 1)
-    return withCourse(accepted(await cutDrawn(works, await surveyRivers(works, drawing), drawing, 'drawn', places)));
+    return withCourse(
+      accepted(await cutDrawn(works, await surveyRivers(works, commission), commission, 'drawn', places)),
+    );
 
   const coast = new Coast(works.land);
   const inlet = nearestInlet(coast, places[0]);
   const { courses, refused } = await growBayRivers(
     works,
-    await surveyRivers(works, drawing),
-    { ...drawing, coast },
+    await surveyRivers(works, commission),
+    { ...commission, coast },
     [inlet],
     1,
   );
@@ -120,11 +121,11 @@ export async function addRiver(works: Earthworks, drawing: Drawing, points: read
  */
 export async function moveRiver(
   works: Earthworks,
-  drawing: Drawing,
+  commission: Commission,
   moved: Course,
   points?: readonly Point[],
 ): Promise<Waterways> {
-  const { courses: before, deltas } = drawing.waterways;
+  const { courses: before, deltas } = commission.waterways;
   if (!before.includes(moved)) throw new InputError('That river is no longer on the map.');
   const places = points && placesOf(works.land, points);
   const lifted = [moved];
@@ -135,13 +136,13 @@ export async function moveRiver(
   const courses = before.filter((course) => !lifted.includes(course));
   if (!places && lifted.length === 1) return { courses, deltas };
 
-  const waters = await surveyRivers(works, { ...drawing, waterways: { courses, deltas } });
-  if (places) courses.push(accepted(await cutDrawn(works, waters, drawing, moved.kind, places)));
+  const waters = await surveyRivers(works, { ...commission, waterways: { courses, deltas } });
+  if (places) courses.push(accepted(await cutDrawn(works, waters, commission, moved.kind, places)));
   for (const { kind, handles } of lifted.slice(1)) {
     const course = await cutDrawn(
       works,
       waters,
-      drawing,
+      commission,
       kind,
       handles.map((handle) => works.land.toPlace(handle)),
     );

@@ -15,6 +15,7 @@ const TILES_A_BATCH = 64 * TILES_A_ROW;
 /** As shares of the map's side. */
 const STEEPENING = 1 / 150;
 const SPURS = 1 / 110;
+const KEPT = 0.42;
 /** A stroke may stray this many cells from the line that it stands for. */
 const STRAY_CELLS = 0.12;
 
@@ -163,6 +164,7 @@ export class Earthworks {
       steepeningM: Math.max(STEEPENING * scale.extentM, 2 * cellM),
       spurM: Math.max(SPURS * scale.extentM, 5 * cellM),
       way,
+      kept: way > 0 ? KEPT : 0,
     };
     const strokesIn = new Map<number, Stroke[]>();
     for (const own of lines.flatMap((line) => this.strokesOf(line))) {

@@ -2,7 +2,7 @@
 import { smoothstep } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import type { Land } from './land.ts';
-import { angleOf, type Place, toward } from './line.ts';
+import { angleOf, type Place, stations, toward } from './line.ts';
 import type { Skeleton } from './skeleton.ts';
 
 export const WIDTHS_A_WAVE = 10;
@@ -11,8 +11,9 @@ const LEAST_CARVED_CELLS = 8;
 
 /** Loops, and the longer bends that they ride on. Each has a length in loops, and a swing as a share of that length. */
 export const BENDS = [
-  { length: 1, swing: 0.29, looping: 0.085 },
-  { length: 3.7, swing: 0.1, looping: 0 },
+  { length: 1, swing: 0.27, looping: 0.085 },
+  { length: 2.6, swing: 0.11, looping: 0 },
+  { length: 6.5, swing: 0.085, looping: 0 },
 ] as const;
 export type Bend = (typeof BENDS)[number];
 
@@ -48,11 +49,29 @@ export function gentleness(
  * down a reach. Holding back at each crossing and hurrying round each bend turns a wave into loops.
  */
 export function swingAt(bend: Bend, phase: number, end: number, vigour: number, seed: number): Place {
+  const inward = Math.min(phase, end - phase);
+  const turnAt = (own: number): number =>
+    own + 1.25 * noise(own / 3.4, 0.3, seed + 1) + 2.2 * noise(own / 13, 0.6, seed + 3);
+  const turn = turnAt(phase) + (seed & 1) * Math.PI;
+  // Where the phase turns slowly a bend is long, and so it is wide too.
+  const length = 1.6 / Math.max(turnAt(phase + 0.8) - turnAt(phase - 0.8), 0.95);
   const size =
-    vigour * smoothstep(-0.3, 1.9, Math.min(phase, end - phase)) * smoothstep(0, 0.5, Math.min(phase, end - phase));
-  const uneven = size * (0.95 + 0.6 * noise(phase / 4.3, 0.7, seed));
-  const turn = phase + (seed & 1) * Math.PI + 1.9 * noise(phase / 5.5, 0.3, seed + 1);
+    vigour * smoothstep(-0.3, 1.9, inward) * smoothstep(0, 0.5, inward) * (0.97 + 0.6 * noise(phase / 5, 0.7, seed));
   const side = Math.sin(turn);
-  const lean = 0.6 * side * side * noise(phase / 6, 0.5, seed + 2) - Math.sin(2 * turn);
-  return [bend.looping * Math.min(uneven * uneven, 1.25) * lean, bend.swing * uneven * side];
+  const lean = 1.6 * side * side * noise(phase / 4, 0.5, seed + 2) - Math.sin(2 * turn);
+  return [bend.looping * Math.min(size * size, 1.2) * length * lean, bend.swing * size * length * side];
+}
+
+/** A line over open ground, with those bends of a river that are cut into it. Its points must lie close together. */
+export function meandered(land: Land, line: readonly Place[], loopM: number, vigour: number, seed: number): Place[] {
+  const along = stations(line);
+  return line.map((place, i) => {
+    const heading = angleOf(line[i - 1] ?? place, line[i + 1] ?? place);
+    return BENDS.reduce((moved, bend, k) => {
+      const lengthM = bend.length * loopM;
+      const [phase, end] = [along[i], along[line.length - 1]].map((stationM) => (2 * Math.PI * stationM) / lengthM);
+      const [ahead, right] = swingAt(bend, phase, end, vigour * carvedShare(land, lengthM), seed + 4 * k);
+      return toward(toward(moved, heading, ahead * lengthM), heading + Math.PI / 2, right * lengthM);
+    }, place);
+  });
 }

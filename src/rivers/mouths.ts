@@ -1,27 +1,35 @@
 /** Gives each large river a delta or an estuary. */
 import { randomStream } from '../core/hash.ts';
 import { mix } from '../core/math.ts';
+import { metresPerSecond } from '../drainage/parameters.ts';
 import type { Coast } from './coast.ts';
 import type { Vertex } from './curves.ts';
 import { buildDelta } from './delta.ts';
 import type { Earthworks, Station } from './earthworks.ts';
+import { wayToOpenWater } from './inlet-way.ts';
 import type { Land } from './land.ts';
 import { angleOf, distance, type Place, stations, toward } from './line.ts';
+import { meandered, WIDTHS_A_WAVE } from './meanders.ts';
+import { riverWidthM } from './parameters.ts';
 import { type Strand, strandBelow } from './strands.ts';
 import type { Waters } from './waters.ts';
-import type { Delta } from './waterways.ts';
+import type { Commission, Delta } from './waterways.ts';
 
 /** The shares of the map whose rain makes a river large enough for an estuary, and for a delta. */
-const ESTUARY_CATCHMENT = 1 / 350;
-const DELTA_CATCHMENT = 1 / 160;
+const ESTUARY_CATCHMENT = 1 / 220;
+const DELTA_CATCHMENT = 1 / 130;
 /** A mouth's length is this times the root of that area, which is usual for great deltas. */
-const LENGTH = 0.16;
+const LENGTH = 0.22;
 const LEAST_DELTA_CELLS = 6;
 const LEAST_ESTUARY_CELLS = 2.5;
+/** A delta's sea floor falls at most this many times as steeply as the map's land does. */
+const DEEPEST = 2;
+/** Less than a river's own, so that its bends keep between the inlet's shores. */
+const INLET_VIGOUR = 0.8;
 const MOST_EXPOSURE = 0.85;
 /** As shares of the relief: the highest valley floor that the sea comes up, and its depth at the mouth. */
-const HIGHEST_TIDE = 0.012;
-const ESTUARY_DEPTH = 0.006;
+const HIGHEST_TIDE = 0.006;
+const ESTUARY_DEPTH = 0.014;
 
 export interface Mouths {
   readonly deltas: Delta[];
@@ -83,21 +91,23 @@ function estuaryOf(works: Earthworks, stretch: readonly Vertex[], seaward: numbe
   if (tidalM < LEAST_ESTUARY_CELLS * cellM) return [];
   return line.map((place, i) => {
     const share = Math.min(along[i] / tidalM, 1);
-    const bedM = seaM - ESTUARY_DEPTH * scale.reliefM * mix(0.03, 1, share ** 1.5);
-    return { place, bedM, floorM: 0.1 * tidalM * share ** 2.5, slope: works.sideSlope(place, 2 * gentleSlope) };
+    const bedM = seaM - ESTUARY_DEPTH * scale.reliefM * mix(0.1, 1, share);
+    return { place, bedM, floorM: 0.09 * tidalM * share ** 2, slope: works.sideSlope(place, 2 * gentleSlope) };
   });
 }
 
-/** `curves` are those of the waters' strands. `rain` is the mean, in m/s, and `built` the places on the arms of earlier deltas. */
+/** `curves` are those of the waters' strands. */
 export async function shapeMouths(
   works: Earthworks,
   { strands }: Waters,
   curves: readonly Vertex[][],
   coast: Coast,
-  { rain, seed, built }: { rain: number; seed: number; built: readonly Place[] },
+  { parameters, seed, waterways }: Commission,
 ): Promise<Mouths> {
   const { land } = works;
   const { extentM, reliefM } = land.scale;
+  const rain = metresPerSecond(parameters.rainMmPerYear);
+  const built = waterways.deltas.flat().flat();
   const mouths: Mouths = { deltas: [], estuaries: [] };
   const shareOf = (strand: Strand): number => strand.dischargeM3PerS / rain / extentM ** 2;
   const large = strands.filter((strand) => strand.end === 'sea' && shareOf(strand) >= ESTUARY_CATCHMENT);
@@ -109,19 +119,26 @@ export async function shapeMouths(
     // A larger river's delta may have buried it.
     if (stretch.length < 2 || !land.isSea(land.cellAt(mouth))) continue;
     if (built.some((place) => distance(place, mouth) < 0.3 * lengthM)) continue;
-    const { depthM, heading } = sound(land, mouth, lengthM);
+    const large = shareOf(strand) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
+    const way = large ? wayToOpenWater(land, stretch[stretch.length - 2].place, lengthM) : undefined;
+    const head = way?.path.at(-1) ?? mouth;
+    const { depthM, heading } = sound(land, head, lengthM);
     const builds =
-      shareOf(strand) >= DELTA_CATCHMENT &&
-      lengthM >= LEAST_DELTA_CELLS * land.cellM &&
-      depthM <= lengthM * Math.max(reliefM / extentM, 0.004) &&
-      coast.exposureAt(mouth) <= MOST_EXPOSURE;
+      way &&
+      depthM <= DEEPEST * lengthM * Math.max(reliefM / extentM, 0.003) &&
+      coast.exposureAt(head) <= MOST_EXPOSURE;
+    const loopM = WIDTHS_A_WAVE * riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale);
+    const wind = (line: readonly Place[]): Place[] =>
+      meandered(land, line, loopM, (INLET_VIGOUR * parameters.meandersPercent) / 100, seed + rank);
     const trunk = stretch.slice(0, -1).map(({ place, levelM }) => ({
       place,
       bedM: Math.max(levelM, land.seaM + land.leastDropM),
       floorM: 0,
       slope: works.sideSlope(place, 2 * land.gentleSlope),
     }));
-    const delta = builds ? await buildDelta(works, trunk, heading, lengthM, randomStream(seed, 20 + rank)) : undefined;
+    const delta = builds
+      ? await buildDelta(works, trunk, way, lengthM, randomStream(seed, 20 + rank), wind)
+      : undefined;
     if (delta) mouths.deltas.push(delta);
     else funnels.push(estuaryOf(works, stretch, heading || angleOf(stretch[0].place, mouth), lengthM));
   }

@@ -8,7 +8,6 @@ import { defaults, type Values, withChanges } from '../core/parameters.ts';
 import type { Kernel } from '../core/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
-import { metresPerSecond } from '../drainage/parameters.ts';
 import { growBayRivers } from './bay-rivers.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
@@ -22,7 +21,7 @@ import { SHAPING_PARAMETERS } from './parameters.ts';
 import { shapeShores, shores } from './shores.ts';
 import { valley } from './valley.ts';
 import { Waters } from './waters.ts';
-import { NO_WATERWAYS, type Waterways } from './waterways.ts';
+import { type Commission, NO_WATERWAYS, type Waterways } from './waterways.ts';
 
 export const SHAPING_PASSES: readonly Kernel[] = [valley, shores];
 export const SHAPE_PARAMETERS = { ...DRAIN_PARAMETERS, ...SHAPING_PARAMETERS } as const;
@@ -57,11 +56,7 @@ export interface ShapeOptions extends JobOptions, SchedulerOptions {
   readonly rivers?: readonly (readonly Point[])[];
 }
 
-export interface Brief extends JobOptions {
-  readonly parameters: ShapeParameters;
-  readonly seed: number;
-  /** What the map has already. */
-  readonly waterways?: Waterways;
+export interface Brief extends Commission, Pick<JobOptions, 'onProgress'> {
   /** The same map at a smaller size, to find bay rivers on. */
   readonly outline?: Heightmap;
   /** Leaves the meanders that the map has. */
@@ -70,7 +65,7 @@ export interface Brief extends JobOptions {
 
 export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
   const { land, scheduler, signal } = works;
-  const { parameters, seed, waterways = NO_WATERWAYS, outline, onProgress } = brief;
+  const { parameters, seed, waterways, outline, onProgress } = brief;
   const { sea, bayRivers, deltas } = parameters;
   const reached = (done: number): Promise<void> => {
     onProgress?.(done);
@@ -88,11 +83,7 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
   const curves = await cutMeanders(works, waters, { ...parameters, meandersPercent });
   await reached(0.7);
   if (!coast) return shaping;
-  const rain = metresPerSecond(parameters.rainMmPerYear);
-  const built = waterways.deltas.flat().flat();
-  const mouths = deltas
-    ? await shapeMouths(works, waters, curves, coast, { rain, seed, built })
-    : { deltas: [], estuaries: [] };
+  const mouths = deltas ? await shapeMouths(works, waters, curves, coast, brief) : { deltas: [], estuaries: [] };
   await reached(0.85);
 
   for (const curve of curves) waters.addRiver(curve.map(({ place }) => place));
@@ -134,7 +125,7 @@ export async function shapeInPlace(
   const { land, parameters } = landOf(map, options.parameters);
   const works = new Earthworks(new Scheduler(backend, options), land, options.signal);
   const seed = seedFrom(options.seed ?? 1);
-  const shaping = await shape(works, { ...options, parameters, seed });
+  const shaping = await shape(works, { ...options, parameters, seed, waterways: NO_WATERWAYS });
   const { meandersPercent, riverWidthScale } = parameters;
   let waterways: Waterways = { ...shaping.waterways, style: { meandersPercent, riverWidthScale } };
   options.onProgress?.(1);

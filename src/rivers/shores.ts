@@ -21,6 +21,8 @@ const constants = {
   FACE: 0.25,
   /** The share of its slope that a beach keeps at the waterline. */
   BEACH_SLOPE: 0.12,
+  /** How far a beach reaches under water, as a share of its height. */
+  SHALLOWS: 0.25,
 } as const;
 
 /** As shares of the map's side: how far cliffs have cut back, how wide beaches are, and how far either is felt. */
@@ -41,7 +43,7 @@ export const shores = definePass({
   tolerance: 1e-3,
   twin(context) {
     const { ground, tiles, shore, p, width, rect } = context;
-    const { PLATFORM, FACE, BEACH_SLOPE } = constants;
+    const { PLATFORM, FACE, BEACH_SLOPE, SHALLOWS } = constants;
     const sheet = sheetOf(p.planSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const tile = tileWord(context, x, y);
@@ -55,7 +57,8 @@ export const shores = definePass({
       const platform = -PLATFORM * cliff * (1 - share / 2);
       if (share > 0) height = mix(platform, height, smoothstep(1 - FACE, 1, share));
       else height -= PLATFORM * cliff * Math.max(1 + share, 0) ** 2;
-      ground[index] = p.seaLevelM + height * mix(BEACH_SLOPE, 1, smoothstep(0.2, 1, Math.abs(height) / beach));
+      const flattened = smoothstep(0.2, 1, Math.max(height, -height / SHALLOWS) / beach);
+      ground[index] = p.seaLevelM + height * mix(BEACH_SLOPE, 1, flattened);
     });
   },
 });

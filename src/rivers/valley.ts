@@ -30,6 +30,8 @@ const constants = {
   LEAST_STEEPENING: 1.15,
   /** How far spurs and gullies shift a side, as a share of their spacing. More could turn its slope back. */
   SPURS: 0.2,
+  /** What is kept of the old ground makes a side at most this much steeper. */
+  MOST_KEPT: 0.9,
 } as const;
 
 const uniforms = {
@@ -41,6 +43,8 @@ const uniforms = {
   spurM: 'f32',
   /** 1 cuts valleys, and −1 piles banks. */
   way: 'f32',
+  /** The share of the ground above a trough that is left, so that its sides keep their ridges and gullies. */
+  kept: 'f32',
 } as const;
 
 export type Trough = UniformValues<typeof uniforms>;
@@ -81,7 +85,9 @@ export const valley = definePass({
         const along = clamp((offsetX * pathX + offsetY * pathY) / (pathX * pathX + pathY * pathY + 1e-12), 0, 1);
         const away = Math.sqrt((offsetX - along * pathX) ** 2 + (offsetY - along * pathY) ** 2);
         const bed = p.way * mix(strokes[word + 4], strokes[word + 5], along);
-        lowest = Math.min(lowest, bed + rise(p, away, strokes[word + 6], strokes[word + 7], spur));
+        const risen = rise(p, away, strokes[word + 6], strokes[word + 7], spur);
+        const above = Math.max(p.way * ground[index] - bed - risen, 0);
+        lowest = Math.min(lowest, bed + risen + Math.min(p.kept * above, constants.MOST_KEPT * risen));
       }
       ground[index] = p.way * lowest;
     });

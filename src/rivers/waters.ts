@@ -91,6 +91,13 @@ export class Waters {
     return nearest;
   }
 
+  /** The share of a line that has a river within a distance of it. */
+  shareBeside(line: readonly Place[], withinM: number): number {
+    const others = [...this.rivers.values()].map(([place]) => place);
+    const samples = line.filter((_, i) => i % Math.ceil(line.length / 16) === 0);
+    return samples.filter((place) => others.some((other) => distance(place, other) < withinM)).length / samples.length;
+  }
+
   /** The level of the lake over a place, if there is one of at least this area. */
   lakeAt(place: Place, leastAreaM2 = 0): number | undefined {
     const { land, lakes, lakeAt } = this.traced;

@@ -1,3 +1,4 @@
+import type { ClimateParameters } from '../climate/parameters.ts';
 import type { RiverPoint } from '../drainage/rivers.ts';
 import type { Place } from './line.ts';
 import type { ShapingParameters } from './parameters.ts';
@@ -30,3 +31,11 @@ export interface Waterways {
 }
 
 export const NO_WATERWAYS: Waterways = { courses: [], deltas: [] };
+
+/** All that a piece of shaping follows, apart from the ground. */
+export interface Commission {
+  readonly parameters: ClimateParameters & ShapingParameters;
+  readonly seed: number;
+  /** What the map has already. */
+  readonly waterways: Waterways;
+}

@@ -2,10 +2,10 @@
 import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
 import { seedFrom } from '../core/hash.ts';
-import { addRiver, type Drawing, moveRiver } from '../rivers/drawing.ts';
+import { addRiver, moveRiver } from '../rivers/drawing.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
 import { type Brief, type Shaping, shape } from '../rivers/shape.ts';
-import type { Course, Waterways } from '../rivers/waterways.ts';
+import type { Commission, Course, Waterways } from '../rivers/waterways.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
 import { tell } from './page.ts';
@@ -55,13 +55,13 @@ export class RiverTool {
   }
 
   shape(stage: Stage): Promise<void> {
-    return this.work(STAGES[stage].label, async (works, drawing, onProgress) => {
-      const { parameters } = drawing;
+    return this.work(STAGES[stage].label, async (works, commission, onProgress) => {
+      const { parameters } = commission;
       if (stage !== 'meanders' && !parameters.sea) {
         throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
       }
       const wanted = stage === 'bayRivers' ? { bayRivers: Math.max(parameters.bayRivers, 1) } : { [stage]: true };
-      const brief: Brief = { ...drawing, parameters: { ...parameters, ...NOTHING, ...wanted }, onProgress };
+      const brief: Brief = { ...commission, parameters: { ...parameters, ...NOTHING, ...wanted }, onProgress };
       const shaping = await shape(works, { ...brief, keepCourses: stage !== 'meanders' });
       tell(STAGES[stage].outcome(shaping));
       return shaping.waterways;
@@ -70,8 +70,8 @@ export class RiverTool {
 
   /** Through the points, or from the bay at a single one. */
   add(points: readonly Point[]): Promise<void> {
-    return this.work('Carving the river', async (works, drawing) => {
-      const waterways = await addRiver(works, drawing, points);
+    return this.work('Carving the river', async (works, commission) => {
+      const waterways = await addRiver(works, commission, points);
       this.selected = waterways.courses.at(-1);
       return waterways;
     });
@@ -79,9 +79,9 @@ export class RiverTool {
 
   /** With no points it is removed. */
   move(course: Course, points?: readonly Point[]): Promise<void> {
-    return this.work(points ? 'Moving the river' : 'Removing the river', async (works, drawing) => {
-      const before = drawing.waterways.courses;
-      const waterways = await moveRiver(works, drawing, course, points);
+    return this.work(points ? 'Moving the river' : 'Removing the river', async (works, commission) => {
+      const before = commission.waterways.courses;
+      const waterways = await moveRiver(works, commission, course, points);
       const lost = before.length - waterways.courses.length - Number(!points);
       if (lost > 0) tell(`${counted(lost, 'river')} that joined it had no way left to go, and went too.`);
       this.selected = points && waterways.courses.find((own) => !before.includes(own));
@@ -96,7 +96,7 @@ export class RiverTool {
 
   private async work(
     label: string,
-    change: (works: Earthworks, drawing: Drawing & Brief, onProgress: (done: number) => void) => Promise<Waterways>,
+    change: (works: Earthworks, commission: Commission, onProgress: (done: number) => void) => Promise<Waterways>,
   ): Promise<void> {
     const { app } = this;
     await app.job(label, async ({ signal, onProgress }) => {
