@@ -21,16 +21,20 @@ fn cell(at: vec2i) {
   let spur = clamp(fractal((place + tile.xy * p.cellSizeM) / p.spurM, 3u, 0.5, 21u), -1.0, 1.0);
   var lowest = p.way * height;
   for (var stroke = i32(tile.z); stroke < i32(tile.z + tile.w); stroke++) {
-    let texel = vec2i(2 * (stroke % STROKES_A_ROW), stroke / STROKES_A_ROW);
+    let texel = vec2i(3 * (stroke % STROKES_A_ROW), stroke / STROKES_A_ROW);
     let ends = read_strokes(texel);
     let shape = read_strokes(texel + vec2i(1, 0));
     let path = ends.zw - ends.xy;
     let offset = place - ends.xy;
     let along = saturate(dot(offset, path) / (dot(path, path) + 1e-12));
     let bed = p.way * (shape.x + (shape.y - shape.x) * along);
-    let risen = rise(length(offset - along * path), shape.z, shape.w, spur);
+    let away = length(offset - along * path);
+    let risen = rise(away, shape.z, shape.w, spur);
     let above = max(p.way * height - bed - risen, 0.0);
-    lowest = min(lowest, bed + risen + min(p.kept * above, MOST_KEPT * risen));
+    let trough = bed + risen + min(p.kept * above, MOST_KEPT * risen);
+    let limit = read_strokes(texel + vec2i(2, 0));
+    let allowed = limit.x * (1.0 - smoothstep(0.35, 1.0, away / limit.y));
+    lowest = min(lowest, max(trough, p.way * height - allowed));
   }
   textureStore(ground, at, vec4f(p.way * lowest));
 }

@@ -32,6 +32,23 @@ fn waterOf(at: vec2i) -> vec3f {
   return cover * vec3f(1.0, min(depth, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
 }
 
+// Only low ground is looked at, since a cliff's top keeps its turf.
+fn seasideAt(at: vec2i, heightM: f32) -> f32 {
+  if (heightM <= frame.landM.x || heightM > mix(frame.landM.x, frame.landM.y, 0.06) || frame.seaLevel < -MAX_GROUND) {
+    return f32(heightM <= frame.landM.x && frame.seaLevel >= -MAX_GROUND);
+  }
+  let reach = max(0.0042 * f32(max(frame.size.x, frame.size.y)), 1.5);
+  var near = 0.0;
+  var way = vec2f(1.0, 0.0);
+  for (var k = 0; k < 16; k++) {
+    // A spiral, a golden angle a step.
+    way = vec2f(-0.7374 * way.x - 0.6755 * way.y, 0.6755 * way.x - 0.7374 * way.y);
+    let ground = cellAt(at + vec2i(round(way * reach * sqrt((f32(k) + 1.0) / 16.0)))).ground;
+    near += f32(ground <= frame.seaLevel && ground != VOID) * (0.42 - 0.015 * f32(k));
+  }
+  return saturate(near);
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let texel = area.first + vec2i(id.xy);
@@ -62,7 +79,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
   let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);
-  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward));
+  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM)));
   var shape = vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid);
   // Ice and the overlays that cover the sea are drawn as level ground.
   if (aboveSea < 0.0 && frame.overlay == PLATE) {

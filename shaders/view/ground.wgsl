@@ -59,7 +59,7 @@ fn fragment(vertex: Vertex) -> @location(0) vec4f {
   let sea = saturate(0.5 - shape.z / shoreWidth);
   let cover = max(sea, smoothstep(0.14, 0.42, wet));
   if (cover > 0.0) {
-    let depth = mix(1.1 + 5.0 * water.y / max(wet, 0.01), 0.3 - 3.0 * shape.z, sea);
+    let depth = mix(1.1 + 5.0 * water.y / max(wet, 0.01), 0.42 - 3.0 * shape.z, sea);
     let silt = water.z / max(wet, 0.01) * (1.0 - sea);
     let normal = normalize(vec3f(-slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5, 1.0));
     colour = mix(colour, waterColour(albedo, depth, silt, normal, vertex.world, seen), cover);

@@ -13,6 +13,8 @@ struct Ground {
   soil: f32,
   // How far the slope faces the equator.
   sunward: f32,
+  // How near the sea is, from 0 to 1.
+  seaside: f32,
 }
 
 // The colour of the ground in white light, and how rocky it is.
@@ -48,14 +50,15 @@ fn groundColour(ground: Ground) -> vec4f {
     let beds = noise(vec2f(altitude * 13.0 + 0.15 * patches, 0.37), 4u);
     rock = mix(rock, mix(rgb(150, 94, 70), rgb(200, 170, 132), saturate(0.55 + 1.2 * beds + 0.35 * bands + 0.1 * grain)), dry);
   }
-  let bare = max(
-    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow + 0.45 * dry - 0.55 * lush),
+  let cliff = smoothstep(0.1, 0.5, ground.seaside) * smoothstep(0.5, 0.85, ground.slope + 0.1 * grain);
+  let bare = max(max(cliff,
+    smoothstep(0.68, 1.05, ground.slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1.0, altitude) - 0.1 * hollow + 0.45 * dry - 0.55 * lush)),
     0.75 * (1.0 - smoothstep(0.0, 0.45, ground.soil)) * smoothstep(0.1, 0.5, ground.slope),
   );
   colour = mix(colour, rock, bare);
 
   let deposit = smoothstep(1.08, 2.6, ground.soil) * (1.0 - smoothstep(0.35, 0.8, ground.slope));
-  let beach = (1.0 - smoothstep(0.0, 0.004, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.15, 0.5, ground.slope)) * f32(ground.aboveSea < 1.0) * smoothstep(0.02, 0.1, ground.slope + 0.08 * patches);
+  let beach = smoothstep(0.1, 0.6, ground.seaside + 0.2 * patches) * (1.0 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.2, 0.5, ground.slope));
   let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
   colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
   colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.95, 1.5, ground.slope - 0.5 * hollow)) * f32(ground.aboveSea > 0.0));

@@ -69,10 +69,10 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let ashore = saturate(2.0 + aboveSea / max(fwidth(aboveSea), 1e-6) / 2.0) * (1.0 - smoothstep(0.42, 0.7, fetch(waters, place).x));
   let halfWidth = max(corner.shape.y / pixel, corner.shape.z);
   let seen = textureSampleLevel(lights, smoothly, (cell + 0.5) / vec2f(frame.size), 0.0).xy;
-  let depth = mix(1.7, 0.45, corner.look.x);
+  let depth = mix(1.7, 0.55, corner.look.x);
   let water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)));
   // A thin line needs a lighter blue to stand out from the land.
   let thin = (1.0 - smoothstep(1.0, 4.0, halfWidth / frame.pixelScale)) * (1.0 - corner.look.x);
-  return vec4f(toScreen(hazed(water * mix(vec3f(1.0), vec3f(1.5, 1.5, 1.9), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
+  return vec4f(toScreen(hazed(water * mix(vec3f(1.0), vec3f(1.3, 1.25, 1.6), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
 #endif
 }

@@ -133,11 +133,9 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
 
 export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParameters): Rules {
   const { reliefM, extentM } = land.scale;
-  return {
-    maxCutM: Math.max((maxCutPercent / 100) * reliefM, 0.01),
-    leastLengthM: 0,
-    lakeAreaM2: extentM ** 2 / 20_000,
-  };
+  // Even level ground must allow a channel.
+  const maxCutM = (maxCutPercent / 100) * Math.max(reliefM, 0.002 * extentM);
+  return { maxCutM, leastLengthM: 0, lakeAreaM2: Math.max(extentM ** 2 / 5000, 30 * land.cellM ** 2) };
 }
 
 export interface Grown {
@@ -164,7 +162,13 @@ export async function growBayRivers(
   while (SHORTENING * lengths[lengths.length - 1] >= leastM) lengths.push(SHORTENING * lengths[lengths.length - 1]);
   const untried = lengths.map(() => new Map<Inlet, Curve[]>());
   for (const [budget, attempt] of BUDGETS.flatMap((own) => lengths.map((_, index) => [own, index]))) {
-    const rules = { ...rulesOf(works, search.parameters), leastLengthM: 0.6 * lengths[attempt], wanders: true, bayM };
+    const rules = {
+      ...rulesOf(works, search.parameters),
+      leastLengthM: 0.6 * lengths[attempt],
+      wanders: true,
+      bayM,
+      aloof: budget < Infinity,
+    };
     for (const inlet of refused.keys()) {
       if (courses.length >= count) break;
       await works.scheduler.pause(works.signal);

@@ -12,8 +12,8 @@ import { angleOf, distance, type Place } from './line.ts';
 /** In the coast's cells. */
 const LEAST_RADIUS = 3;
 const LEAST_DEPTH = 2.5;
-/** Depth over mean width. A corner of 120° just passes. */
-const LEAST_DEPTH_RATIO = 0.4;
+/** Depth over mean width. A bight a sixth as deep as it is wide just passes. */
+const LEAST_DEPTH_RATIO = 0.25;
 /** How well the ways from the head to the open water must agree, where 1 is wholly. */
 const LEAST_AGREEMENT = 0.6;
 /** A cove this far into a larger bay is that bay's head. */

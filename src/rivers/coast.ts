@@ -9,7 +9,7 @@ import type { Place } from './line.ts';
 export const COAST_CELLS = 512;
 const RAYS = 24;
 /** Waves are fully grown after this share of the map's side. */
-const FETCH = 0.16;
+const FETCH = 0.35;
 const HEADINGS = Array.from({ length: RAYS }, (_, ray) => {
   const angle = (2 * Math.PI * (ray + 0.5)) / RAYS;
   return [Math.cos(angle), Math.sin(angle)];
@@ -77,7 +77,7 @@ export class Coast implements Size {
         const row = Math.floor(y + along * south);
         free = column < 0 || row < 0 || column >= width || row >= height ? fetch : clearance[row * width + column];
       }
-      sum += Math.min(along / fetch, 1);
+      sum += Math.min(along / fetch, 1) ** 1.5;
     }
     return (2 * sum) / RAYS;
   }

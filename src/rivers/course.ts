@@ -1,7 +1,8 @@
 /** The rules that every new river obeys, be it grown from a bay or drawn. */
-import { mix, smoothstep } from '../core/math.ts';
-import type { Earthworks, Station } from './earthworks.ts';
-import { between, distance, type Place, spline, stations } from './line.ts';
+import { clamp, mix, smoothstep } from '../core/math.ts';
+import type { Earthworks } from './earthworks.ts';
+import { angleOf, between, distance, type Place, spline, stations, toward } from './line.ts';
+import { coreDepthM, type Station } from './strokes.ts';
 import { wander } from './wander.ts';
 import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
@@ -11,14 +12,19 @@ export const LEAST_LENGTH_CELLS = 6;
 /** A river may not come this close to itself, or the water would take the short cut. */
 const NECK_CELLS = 2.5;
 /** A valley's depth, as a share of the river's fall, and the half-width of its floor at the end, of its length. */
-const DEPTH = 0.06;
-const FLOOR = 0.008;
+const DEPTH = 0.05;
+const FLOOR = 0.005;
 /** Its sides are at least this many times as steep as the river. */
-const SIDES = 3.5;
+const SIDES = 1.5;
 /** Through a hill, the bed still falls at this share of the slope that would bring it straight to its end. */
 const LEAST_FALL = 0.35;
+/** And it falls to its end at most this many times as steeply as it does on the whole. */
+const MOST_FALL = 2;
+/** Where its banks are looked for. */
+const BANK_CELLS = [-2, -1, 0, 1, 2];
 
-/** A bay river may run beside another for at most this share of its length. */
+/** Within this share of the map's side a river is beside another, and an aloof one is so for at most this much of its way. */
+const BESIDE = 0.012;
 const MOST_BESIDE = 0.35;
 
 export type Refusal = 'water' | 'short' | 'loop' | 'uphill' | 'cut';
@@ -30,6 +36,8 @@ export interface Rules {
   readonly lakeAreaM2: number;
   /** It adds small bends of its own to the curve. */
   readonly wanders?: boolean;
+  /** It may not run beside another river for long. */
+  readonly aloof?: boolean;
   /** For a river from a bay: it may meet the sea only this near its last control, and no lake at all. */
   readonly bayM?: number;
 }
@@ -37,7 +45,6 @@ export interface Rules {
 export interface Laid {
   readonly controls: readonly Place[];
   readonly line: readonly Station[];
-  readonly deepestCutM: number;
 }
 
 interface Ending {
@@ -78,15 +85,36 @@ function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, max
   const { heights, leastDropM } = land;
   const along = stations(path);
   const lengthM = along[path.length - 1];
-  const banks = path.map((place) => heights[land.lowestNear(place, 2, (cell) => land.isDry(cell))] ?? ending.levelM);
+  const across = path.map((place, i) => angleOf(path[i - 1] ?? place, path[i + 1] ?? place) + Math.PI / 2);
+  const banks = path.map((place, i) => {
+    const cells = BANK_CELLS.map((side) => land.cellAt(toward(place, across[i], side * land.cellM)));
+    const lowestM = Math.min(...cells.filter((cell) => land.isDry(cell)).map((cell) => heights[cell]));
+    return lowestM < Infinity ? lowestM : ending.levelM;
+  });
   const lowestM = ending.kind === 'edge' ? banks.reduce((a, b) => Math.min(a, b)) : ending.levelM;
-  const depthM = Math.min(Math.max(DEPTH * (banks[0] - lowestM), path.length * leastDropM), maxCutM / 3);
+  const depthM = Math.min(
+    Math.max(DEPTH * (banks[0] - lowestM), 2e-4 * lengthM + 3 * path.length * leastDropM),
+    maxCutM / 5,
+  );
   const endM = ending.kind === 'edge' ? lowestM - depthM : lowestM;
   const beds: number[] = [];
   for (const [i, bankM] of banks.entries()) {
-    const dugM = bankM - depthM * smoothstep(-0.05, 0.3, along[i] / lengthM);
+    // Over a bluff at its end it cuts a ravine, as far as it may.
+    const gradedM = Math.max(
+      endM + (MOST_FALL * (banks[0] - endM) * (lengthM - along[i])) / lengthM,
+      bankM - 0.7 * maxCutM,
+    );
+    const sidesM = [-1, 1].map((side) => land.heightAt(toward(path[i], across[i], side * BESIDE * land.scale.extentM)));
+    // A valley that is there already needs little more.
+    const neededM = clamp(depthM - (Math.min(...sidesM) - bankM || 0), 0.2 * depthM, depthM);
+    const dugM = Math.min(bankM - neededM * smoothstep(-0.05, 0.3, along[i] / lengthM), gradedM);
     const kept = i === 0 ? 0 : 1 - (LEAST_FALL * (along[i] - along[i - 1])) / (lengthM - along[i - 1] + land.cellM);
-    beds.push(Math.min(Math.max(dugM, mix(endM, bankM, 0.35)), i === 0 ? Infinity : mix(endM, beds[i - 1], kept)));
+    beds.push(
+      Math.min(
+        Math.max(dugM, Math.min(mix(endM, bankM, 0.35), gradedM)),
+        i === 0 ? Infinity : mix(endM, beds[i - 1], kept),
+      ),
+    );
   }
   beds[path.length - 1] = Math.max(endM, land.seaM) + leastDropM;
   for (let i = path.length - 2; i >= 0; i--) beds[i] = Math.max(beds[i], beds[i + 1] + leastDropM);
@@ -132,27 +160,27 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const along = stations(path);
   const lengthM = along[path.length - 1];
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
-  if (rules.bayM !== undefined && waters.shareBeside(path, rules.bayM / 1.6) > MOST_BESIDE) return 'short';
+  if (rules.aloof && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'short';
   if (touchesItself(path, land.cellM)) return 'loop';
   const grounds = path.map((place) => land.heights[land.cellAt(place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
   if (grounds.some((groundM, i) => groundM < ending.levelM && farFromEnd(i))) return 'uphill';
 
   const beds = bedOf(works, path, ending, rules.maxCutM);
-  const deepestCutM = grounds.reduce((most, groundM, i) => Math.max(most, groundM - beds[i] || 0), 0);
+  const deepestCutM = path.reduce((most, place, i) => Math.max(most, coreDepthM(land, place, beds[i])), 0);
   if (deepestCutM > rules.maxCutM) return 'cut';
-  const least = (SIDES * Math.max(beds[0] - beds[path.length - 1], deepestCutM)) / lengthM;
+  const slope = (SIDES * Math.max(beds[0] - beds[path.length - 1], deepestCutM)) / lengthM;
   const line = path.map((place, i) => ({
     place,
     bedM: beds[i],
     floorM: FLOOR * along[i],
-    slope: works.sideSlope(place, least),
+    slope,
   }));
   const ends = [path[0], path[path.length - 1]];
   const kept = controls
     .map((control) => path.reduce((best, place) => (distance(place, control) < distance(best, control) ? place : best)))
     .filter((control) => ends.every((end) => distance(end, control) > 3 * land.cellM));
-  return { controls: [ends[0], ...kept, ends[1]], line, deepestCutM };
+  return { controls: [ends[0], ...kept, ends[1]], line };
 }
 
 export async function cutCourse(works: Earthworks, waters: Waters, kind: Course['kind'], laid: Laid): Promise<Course> {

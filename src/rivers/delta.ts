@@ -1,11 +1,12 @@
 /** A delta is a tree of arms that grow out over the sea, with a lobe of new land along each. */
 import { mix } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
-import type { Earthworks, Station } from './earthworks.ts';
+import type { Earthworks } from './earthworks.ts';
 import type { Way } from './inlet-way.ts';
 import type { Land } from './land.ts';
 import { angleOf, distance, lengthOf, type Place, spline, stations, toward } from './line.ts';
 import { siltUp } from './silt.ts';
+import type { Station } from './strokes.ts';
 import type { Delta } from './waterways.ts';
 
 /** An arm is this many steps long, more or less. */
@@ -101,7 +102,7 @@ export async function buildDelta(
         floorM: lobeAt(place, spread),
         slope,
       })),
-      along(arm, () => ({ bedM: seaM - 0.3 * heightM, floorM: 0.3 * lengthM, slope: slope / 2 })),
+      along(arm, () => ({ bedM: seaM - 1.5 * heightM, floorM: 0.2 * lengthM, slope: slope / 1.5 })),
     ]),
   );
 

@@ -1,36 +1,17 @@
 import { type Field, type FieldType, FLOATS } from '../core/field.ts';
 import type { Size } from '../core/grid.ts';
-import { mix } from '../core/math.ts';
 import { type Call, call } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { type Scope, scoped } from '../core/scope.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import type { Land } from './land.ts';
-import { between, distance, nearestShare, type Place, simplify } from './line.ts';
+import { type Station, type Stroke, strokesOf, tilesUnder, troughOf } from './strokes.ts';
 import { Patch, Relief, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
-import { rise, STROKES, STROKES_A_ROW, type Trough, valley } from './valley.ts';
+import { STROKE_WORDS, STROKES, STROKES_A_ROW, valley } from './valley.ts';
+import { hollowAt, isWell } from './wells.ts';
 
 const TILES_A_ROW = 64;
 const TILES_A_BATCH = 64 * TILES_A_ROW;
-/** As shares of the map's side. */
-const STEEPENING = 1 / 150;
-const SPURS = 1 / 110;
-const KEPT = 0.42;
-/** A stroke may stray this many cells from the line that it stands for. */
-const STRAY_CELLS = 0.12;
-
-/** A point on the line of a valley or a bank. */
-export interface Station {
-  readonly place: Place;
-  readonly bedM: number;
-  /** The half-width of the floor. */
-  readonly floorM: number;
-  /** Of the sides, where they start. */
-  readonly slope: number;
-}
-
-/** Its ends, its beds there, its floor and its slope. */
-type Stroke = readonly number[];
 
 export interface Packed {
   readonly ground: Field<'r32float'>;
@@ -52,20 +33,6 @@ export class Earthworks {
   get relief(): Relief {
     this.bounds ??= new Relief(this.land.grid, this.land.heights);
     return this.bounds;
-  }
-
-  /** A side slope of at least `least` that does not bite into the hillsides around a place. */
-  sideSlope(place: Place, least: number): number {
-    const { land } = this;
-    const reach = Math.max(STEEPENING * land.scale.extentM, 1.5 * land.cellM);
-    const here = Math.max(land.heightAt(place), land.seaM);
-    let slope = least;
-    for (let k = 0; k < 8; k++) {
-      const [east, south] = [Math.cos((k * Math.PI) / 4), Math.sin((k * Math.PI) / 4)];
-      const up = (land.heightAt([place[0] + reach * east, place[1] + reach * south]) - here) / reach;
-      if (1.1 * up > slope) slope = 1.1 * up;
-    }
-    return slope;
   }
 
   /** Lowers the ground into a valley along each line. */
@@ -108,7 +75,7 @@ export class Earthworks {
     return field;
   }
 
-  /** Runs a pass on some tiles, a batch at a time. `table` is the batch's `TILES`, whose last two lanes `plan` may fill. */
+  /** Runs a pass on some tiles, a batch at a time. `table` is the batch's `TILES`, whose last two lanes `plan` may fill. Any well that it leaves is filled level. */
   async rework(
     tiles: readonly number[],
     plan: (scope: Scope, batch: readonly number[], table: Float32Array) => Promise<(packed: Packed) => Call>,
@@ -116,6 +83,8 @@ export class Earthworks {
     const { backend } = this.scheduler;
     const { grid, heights } = this.land;
     const patch = new Patch();
+    /** Each cell that was a well when its batch was done, with its height before. */
+    const wells = new Map<number, number>();
     for (let first = 0; first < tiles.length; first += TILES_A_BATCH) {
       const batch = tiles.slice(first, first + TILES_A_BATCH);
       const across = Math.min(batch.length, TILES_A_ROW);
@@ -151,26 +120,26 @@ export class Earthworks {
       eachCell((cell, packed) => {
         if (after[packed] !== before[packed]) this.set(cell, after[packed], patch);
       });
+      eachCell((cell, packed) => {
+        if (after[packed] < before[packed] && isWell(this.land, cell)) wells.set(cell, before[packed]);
+      });
+    }
+    for (const [well, wasM] of wells) {
+      const { cells, levelM } = hollowAt(this.land, well, wasM);
+      for (const cell of cells) this.set(cell, levelM, patch);
     }
     return patch;
   }
 
   private follow(lines: readonly (readonly Station[])[], way: 1 | -1): Promise<Patch> {
-    const { grid, scale, sheet, cellM } = this.land;
-    const [east, south] = grid.cellSizeM;
-    const p = {
-      cellSizeM: grid.cellSizeM,
-      coreM: 0.53 * Math.hypot(east, south) + STRAY_CELLS * cellM,
-      steepeningM: Math.max(STEEPENING * scale.extentM, 2 * cellM),
-      spurM: Math.max(SPURS * scale.extentM, 5 * cellM),
-      way,
-      kept: way > 0 ? KEPT : 0,
-    };
+    const { grid, sheet } = this.land;
+    const [east] = grid.cellSizeM;
+    const p = troughOf(this.land, way);
     const strokesIn = new Map<number, Stroke[]>();
-    for (const own of lines.flatMap((line) => this.strokesOf(line))) {
+    for (const own of lines.flatMap((line) => strokesOf(this.land, line, p))) {
       for (const turns of sheet.wrap ? [-1, 0, 1] : [0]) {
         const stroke = own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
-        for (const tile of this.tilesUnder(stroke, p)) {
+        for (const tile of tilesUnder(this.relief, stroke, p)) {
           if (!strokesIn.get(tile)?.push(stroke)) strokesIn.set(tile, [stroke]);
         }
       }
@@ -178,49 +147,19 @@ export class Earthworks {
     return this.rework([...strokesIn.keys()], async (scope, batch, table) => {
       const lists = batch.map((tile) => strokesIn.get(tile) as Stroke[]);
       const rows = Math.ceil(lists.reduce((sum, list) => sum + list.length, 0) / STROKES_A_ROW);
-      const data = new Float32Array(8 * STROKES_A_ROW * rows);
+      const data = new Float32Array(STROKE_WORDS * STROKES_A_ROW * rows);
       let count = 0;
       for (const [slot, list] of lists.entries()) {
         const corner = this.land.toPlace(table.subarray(4 * slot));
         table.set([count, list.length], 4 * slot + 2);
         for (const stroke of list) {
-          for (let word = 0; word < 8; word++)
-            data[8 * count + word] = stroke[word] - (word < 4 ? corner[word & 1] : 0);
+          for (let word = 0; word < stroke.length; word++)
+            data[STROKE_WORDS * count + word] = stroke[word] - (word < 4 ? corner[word & 1] : 0);
           count++;
         }
       }
-      const strokes = await this.upload(scope, STROKES, { width: 2 * STROKES_A_ROW, height: rows }, data);
+      const strokes = await this.upload(scope, STROKES, { width: 3 * STROKES_A_ROW, height: rows }, data);
       return (packed) => call(valley, { fields: { ...packed, strokes }, p });
-    });
-  }
-
-  private strokesOf(line: readonly Station[]): Stroke[] {
-    const { cellM, leastDropM } = this.land;
-    const kept = simplify(line.length, (point, first, last) => {
-      const [own, a, b] = [line[point], line[first], line[last]];
-      const along = nearestShare(own.place, a.place, b.place);
-      const fallM = Math.abs(a.bedM - b.bedM) / (last - first);
-      return Math.max(
-        distance(own.place, between(a.place, b.place, along)) / (STRAY_CELLS * cellM),
-        Math.abs(own.bedM - mix(a.bedM, b.bedM, along)) / (0.5 * fallM + leastDropM),
-        Math.abs(own.floorM - a.floorM) / (0.4 * cellM + 0.05 * own.floorM),
-        Math.abs(own.slope / a.slope - 1) / 0.3,
-      );
-    });
-    return kept.slice(1).map((last, i) => {
-      const [a, b] = [line[kept[i]], line[last]];
-      return [...a.place, ...b.place, a.bedM, b.bedM, (a.floorM + b.floorM) / 2, (a.slope + b.slope) / 2];
-    });
-  }
-
-  private tilesUnder([x0, y0, x1, y1, bed0, bed1, floorM, slope]: Stroke, p: Trough): number[] {
-    const [east, south] = this.land.grid.cellSizeM;
-    const [left, right, top, bottom] = [Math.min(x0, x1), Math.max(x0, x1), Math.min(y0, y1), Math.max(y0, y1)];
-    const deepest = Math.min(p.way * bed0, p.way * bed1);
-    return this.relief.find((x, y, side, low, high) => {
-      const gapX = Math.max((x + 0.5) * east - right, left - (x + side - 0.5) * east, 0);
-      const gapY = Math.max((y + 0.5) * south - bottom, top - (y + side - 0.5) * south, 0);
-      return deepest + rise(p, Math.sqrt(gapX * gapX + gapY * gapY), floorM, slope, -1) < (p.way > 0 ? high : -low);
     });
   }
 }

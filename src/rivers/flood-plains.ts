@@ -1,11 +1,12 @@
 /** Cuts meanders into the ground, each a little deeper than the channel that it replaces, so that the water takes it. */
 import { mix, smoothstep } from '../core/math.ts';
 import { type Vertex, windStrands } from './curves.ts';
-import type { Earthworks, Station } from './earthworks.ts';
+import type { Earthworks } from './earthworks.ts';
 import { distance, type Place } from './line.ts';
 import { WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM, type ShapingParameters } from './parameters.ts';
 import { type Strand, strandBelow } from './strands.ts';
+import type { Station } from './strokes.ts';
 import type { Waters } from './waters.ts';
 
 /** As shares of the relief: the least depth of a new channel, and the most that a loop may bite into a hillside. */
@@ -60,8 +61,8 @@ function stretchesOf(works: Earthworks, curve: readonly Vertex[], widthScale: nu
     stretches[stretches.length - 1].push({
       place,
       bedM: Math.max(levelM, land.seaM + land.leastDropM),
-      floorM: 1.2 * riverWidthM(flow, widthScale),
-      slope: works.sideSlope(place, 2 * land.gentleSlope),
+      floorM: 0.6 * riverWidthM(flow, widthScale),
+      slope: 1.5 * land.gentleSlope,
     });
   }
   return stretches.filter((stretch) => stretch.length > 1);

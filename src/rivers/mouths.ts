@@ -5,13 +5,14 @@ import { metresPerSecond } from '../drainage/parameters.ts';
 import type { Coast } from './coast.ts';
 import type { Vertex } from './curves.ts';
 import { buildDelta } from './delta.ts';
-import type { Earthworks, Station } from './earthworks.ts';
+import type { Earthworks } from './earthworks.ts';
 import { wayToOpenWater } from './inlet-way.ts';
 import type { Land } from './land.ts';
 import { angleOf, distance, type Place, stations, toward } from './line.ts';
 import { meandered, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM } from './parameters.ts';
 import { type Strand, strandBelow } from './strands.ts';
+import type { Station } from './strokes.ts';
 import type { Waters } from './waters.ts';
 import type { Commission, Delta } from './waterways.ts';
 
@@ -26,7 +27,7 @@ const LEAST_ESTUARY_CELLS = 2.5;
 const DEEPEST = 2;
 /** Less than a river's own, so that its bends keep between the inlet's shores. */
 const INLET_VIGOUR = 0.8;
-const MOST_EXPOSURE = 0.85;
+const MOST_EXPOSURE = 0.8;
 /** As shares of the relief: the highest valley floor that the sea comes up, and its depth at the mouth. */
 const HIGHEST_TIDE = 0.006;
 const ESTUARY_DEPTH = 0.014;
@@ -92,7 +93,7 @@ function estuaryOf(works: Earthworks, stretch: readonly Vertex[], seaward: numbe
   return line.map((place, i) => {
     const share = Math.min(along[i] / tidalM, 1);
     const bedM = seaM - ESTUARY_DEPTH * scale.reliefM * mix(0.1, 1, share);
-    return { place, bedM, floorM: 0.09 * tidalM * share ** 2, slope: works.sideSlope(place, 2 * gentleSlope) };
+    return { place, bedM, floorM: 0.09 * tidalM * share ** 2, slope: 2 * gentleSlope };
   });
 }
 
@@ -134,7 +135,7 @@ export async function shapeMouths(
       place,
       bedM: Math.max(levelM, land.seaM + land.leastDropM),
       floorM: 0,
-      slope: works.sideSlope(place, 2 * land.gentleSlope),
+      slope: 1.5 * land.gentleSlope,
     }));
     const delta = builds
       ? await buildDelta(works, trunk, way, lengthM, randomStream(seed, 20 + rank), wind)

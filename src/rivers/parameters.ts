@@ -27,7 +27,7 @@ export const SHAPING_PARAMETERS = {
     min: 0.1,
     max: 100,
     wide: true,
-    default: 7,
+    default: 12,
     help: 'A bay river or a drawn one is refused if it must cut deeper than this share of the map’s relief.',
   },
   meandersPercent: {

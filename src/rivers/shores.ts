@@ -26,11 +26,11 @@ const constants = {
 } as const;
 
 /** As shares of the map's side: how far cliffs have cut back, how wide beaches are, and how far either is felt. */
-const RETREAT = 0.0036;
+const RETREAT = 0.0056;
 const BEACH = 0.007;
 const REACH = 0.006;
 /** As shares of the relief. */
-const HIGHEST_CLIFF = 0.05;
+const HIGHEST_CLIFF = 0.06;
 const HIGHEST_BEACH = 0.025;
 
 export const shores = definePass({
@@ -76,7 +76,7 @@ function planShores(coast: Coast): Float32Array[] {
     shore[cell] = 1;
     exposure[cell] = coast.exposureAt(place);
     for (let k = 0; k < 8; k++) {
-      const [east, south] = [Math.cos, Math.sin].map((part) => Math.round(radius * part((k * Math.PI) / 4)));
+      const [east, south] = [Math.cos, Math.sin].map((part) => Math.round((radius + 1) * part((k * Math.PI) / 4)));
       const slope = (heights[land.cellAt(place, east, south)] - land.seaM) / (radius * land.cellM);
       if (slope > slopes[cell]) slopes[cell] = slope;
     }
@@ -89,8 +89,8 @@ function planShores(coast: Coast): Float32Array[] {
     const [east, south] = land.centreOf(cell);
     const open = exposures[cell] / weight + 0.15 * noise((30 * east) / scale.extentM, (30 * south) / scale.extentM, 4);
     const riseM = (scale.extentM * steepness[cell]) / weight;
-    cliffs[cell] = near * smoothstep(0.62, 1, open) * Math.min(RETREAT * riseM, HIGHEST_CLIFF * scale.reliefM);
-    beaches[cell] = near * (1 - smoothstep(0.4, 0.7, open)) * Math.min(BEACH * riseM, HIGHEST_BEACH * scale.reliefM);
+    cliffs[cell] = near * smoothstep(0.6, 0.95, open) * Math.min(RETREAT * riseM, HIGHEST_CLIFF * scale.reliefM);
+    beaches[cell] = near * (1 - smoothstep(0.45, 0.7, open)) * Math.min(BEACH * riseM, HIGHEST_BEACH * scale.reliefM);
   }
   return [cliffs, beaches];
 }

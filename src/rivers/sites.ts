@@ -97,7 +97,7 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
     const exposure = sea[cell] < 1.5 ? coast.exposureAt(place) : 0;
     return {
       // A pool with no way out is no harbour.
-      'sheltered harbour': smoothstep(0.02, 0.1, exposure) * (1 - smoothstep(0.3, 0.75, exposure)),
+      'sheltered harbour': smoothstep(0.01, 0.05, exposure) * (1 - smoothstep(0.3, 0.85, exposure)),
       'fresh water': fresh,
       confluence: near(confluence[cell]),
       'navigable river': near(navigable[cell]),

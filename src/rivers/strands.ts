@@ -8,9 +8,12 @@ import { Land } from './land.ts';
 import { distanceToLine, lengthOf, simplifyLine } from './line.ts';
 import type { Course } from './waterways.ts';
 
-/** Water counts as in a course while it keeps within this many cells of it. It must do so for this share of the way. */
+/** Water counts as in a course while it keeps within this many cells of it, or this share of the map's side. */
 const COURSE_CELLS = 2.5;
+const COURSE_SIDE = 0.005;
+/** It must do so for this share of the way, from one of these starts. */
 const LEAST_FOLLOWED = 0.4;
+const STARTS = [0, 0.05, 0.1, 0.2, 0.35];
 
 export type RiverKind = 'drainage' | 'bay' | 'drawn' | 'distributary';
 
@@ -31,12 +34,20 @@ export interface Traced extends FoundLakes {
 /** The cells by which water runs down a course; none if it no longer does. */
 function cellsDown({ path }: Course, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
   const line = simplifyLine(path, 0.3 * land.cellM);
-  const cells: number[] = [];
-  for (let cell = land.cellAt(path[0]); cell >= 0; cell = lattice.receiver(cell, routes[cell])) {
-    if (distanceToLine(land.centreOf(cell), line) > COURSE_CELLS * land.cellM) break;
-    cells.push(cell);
+  const withinM = Math.max(COURSE_CELLS * land.cellM, COURSE_SIDE * land.scale.extentM);
+  for (const start of STARTS) {
+    const cells: number[] = [];
+    for (
+      let cell = land.cellAt(path[Math.floor(start * path.length)]);
+      cell >= 0;
+      cell = lattice.receiver(cell, routes[cell])
+    ) {
+      if (distanceToLine(land.centreOf(cell), line) > withinM) break;
+      cells.push(cell);
+    }
+    if (lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path)) return cells;
   }
-  return lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path) ? cells : [];
+  return [];
 }
 
 /** Uses the survey's surface up. */

@@ -1,22 +1,26 @@
 /**
  * Cuts valleys, or piles up banks, along strokes. Around each stroke lies a trough: level across a core that is just
  * wide enough to hold an unbroken chain of cells, nearly level over its floor, and then ever steeper. Ground above any
- * trough is lowered to it. Every lowered cell then has a lower neighbour towards the river or down it, so no well is
- * left, and a trough is followed until it leaves the ground, so no wall is either.
+ * trough is lowered towards it, so a cell on a trough has a lower neighbour towards the river or down it.
+ * No ground loses much more than the river's own bed does, and that allowance fades to nothing, which leaves no wall.
  */
 import { type FieldType, FLOATS } from '../core/field.ts';
-import { clamp, mix } from '../core/math.ts';
+import { clamp, mix, smoothstep } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { TILE, TILES, tileWord } from './tiles.ts';
 
 export const STROKES_A_ROW = 512;
+export const STROKE_WORDS = 12;
 
-/** Two texels a stroke: its ends in metres from its tile's first cell; then its bed at each end, its floor and its slope. */
+/**
+ * Three texels a stroke: its ends, in metres from its tile's first cell; its bed at each end, its floor and its slope;
+ * and the most that it may move the ground, and how far from it that has faded out.
+ */
 export const STROKES: FieldType<'rgba32float'> = {
   format: 'rgba32float',
-  coarse: () => ({ width: 2 * STROKES_A_ROW, height: 1 }),
+  coarse: () => ({ width: 3 * STROKES_A_ROW, height: 1 }),
 };
 
 const constants = {
@@ -77,7 +81,8 @@ export const valley = definePass({
       const [east, south] = [x + tiles[tile] * p.cellSizeM[0], y + tiles[tile + 1] * p.cellSizeM[1]];
       const spur = clamp(fractal(east / p.spurM, south / p.spurM, 3, 0.5, 21), -1, 1);
       let lowest = p.way * ground[index];
-      for (let word = 8 * tiles[tile + 2], end = word + 8 * tiles[tile + 3]; word < end; word += 8) {
+      for (let stroke = tiles[tile + 2]; stroke < tiles[tile + 2] + tiles[tile + 3]; stroke++) {
+        const word = STROKE_WORDS * stroke;
         const pathX = strokes[word + 2] - strokes[word];
         const pathY = strokes[word + 3] - strokes[word + 1];
         const offsetX = x - strokes[word];
@@ -87,7 +92,9 @@ export const valley = definePass({
         const bed = p.way * mix(strokes[word + 4], strokes[word + 5], along);
         const risen = rise(p, away, strokes[word + 6], strokes[word + 7], spur);
         const above = Math.max(p.way * ground[index] - bed - risen, 0);
-        lowest = Math.min(lowest, bed + risen + Math.min(p.kept * above, constants.MOST_KEPT * risen));
+        const trough = bed + risen + Math.min(p.kept * above, constants.MOST_KEPT * risen);
+        const allowed = strokes[word + 8] * (1 - smoothstep(0.35, 1, away / strokes[word + 9]));
+        lowest = Math.min(lowest, Math.max(trough, p.way * ground[index] - allowed));
       }
       ground[index] = p.way * lowest;
     });

@@ -27,6 +27,10 @@ import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { measure } from '../map/measure.ts';
+import { Land } from '../rivers/land.ts';
+import { shores } from '../rivers/shores.ts';
+import { troughOf } from '../rivers/strokes.ts';
+import { valley } from '../rivers/valley.ts';
 import { advance, separateStages } from '../storm/advance.ts';
 import { flowUniforms, stageUniforms, talusUniforms } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
@@ -140,4 +144,14 @@ export const REGISTRY: readonly Registered[] = [
   register(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(drown, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
+  register(valley, ({ grid, scale, parameters }) => {
+    const land = new Land({ grid, heights: new Float32Array() }, parameters, scale);
+    return ([1, -1] as const).map((way) => ({ p: troughOf(land, way), inputs: { ground: 'surface' } }));
+  }),
+  register(shores, (scene) => [
+    {
+      p: { ...worldUniforms(scene), texelsPerCell: [0.4, 0.45], seaLevelM: 3 },
+      inputs: { ground: 'surface', shore: 'bands' },
+    },
+  ]),
 ];

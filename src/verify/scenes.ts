@@ -1,7 +1,7 @@
 import { CELLS } from '../core/cells.ts';
 import { type FieldData, FLOATS } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
-import { hash } from '../core/hash.ts';
+import { hash, randomStream } from '../core/hash.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
 import { fractal, noise } from '../core/noise.ts';
@@ -15,6 +15,8 @@ import { writeSurface, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { writeLayers } from '../map/layers.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
+import { TILE, tilesOn } from '../rivers/tiles.ts';
+import { STROKES_A_ROW } from '../rivers/valley.ts';
 import { separateStages } from '../storm/advance.ts';
 import { cover } from '../storm/cover.ts';
 import { Storm } from '../storm/storm.ts';
@@ -49,6 +51,34 @@ function awkwardPaint(grid: Grid): Float32Array {
     const share = 0.5 + 0.5 * noise(((word >> 2) % width) / 7, (word >> 2) / width / 7, word % 4);
     return word % 4 >= PAINT_LANES.rainfall ? Math.round(2 * share * RAINFALL_STEPS) / RAINFALL_STEPS : 3 * share - 1;
   });
+}
+
+/** From none to four strokes a tile, some of no length, in tiles from all over the map. */
+function awkwardStrokes({ width, height, cellSizeM: [cellM] }: Grid): Record<'tiles' | 'strokes', Float32Array> {
+  const random = randomStream(width, 1);
+  const size = tilesOn({ width, height });
+  const tiles = Array.from({ length: size.width * size.height }, (_, slot) => [
+    TILE * ((7 * slot) % 5),
+    TILE * (slot % 3),
+    3 * slot,
+    (slot + 3) % 5,
+  ]);
+  const strokes = Array.from({ length: STROKES_A_ROW }, (_, index) => {
+    const [x, y, far, low] = [0, 1, 2, 3].map(() => TILE * cellM * random());
+    const ends = index % 7 === 0 ? [x, y, x, y] : [x, y, far, low];
+    const beds = [0, 1].map(() => cellM * (4 * random() - 2));
+    return [
+      ...ends,
+      ...beds,
+      2 * cellM * random(),
+      0.05 + random(),
+      3 * cellM * random(),
+      cellM * (4 + 12 * random()),
+      0,
+      0,
+    ];
+  });
+  return { tiles: Float32Array.from(tiles.flat()), strokes: Float32Array.from(strokes.flat()) };
 }
 
 async function createScene(name: string, grid: Grid, changes: Partial<TerrainParameters>): Promise<Scene> {
@@ -108,6 +138,8 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     coarser: planned(1, 0.2, 0.6),
     rock: planned(4, 0.7, 0.6),
     shore: planned(4, 0.02, 0.06).map((value, word) => (word % 4 ? Math.abs(value) : value)),
+    bands: planned(4, 0.5, 1).map((share) => Math.max(share, 0) * 2 * grid.cellSizeM[0]),
+    ...awkwardStrokes(grid),
     axes: axesOf(grid, changes.edges === 'wrapped'),
   });
   return { name, grid, scale, parameters, data };

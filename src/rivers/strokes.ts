@@ -1,0 +1,123 @@
+/** Turns the line of a valley or a bank into the strokes that the pass `rivers/valley` takes. */
+import { mix } from '../core/math.ts';
+import type { Land } from './land.ts';
+import { between, distance, nearestShare, type Place, simplify, toward } from './line.ts';
+import type { Relief } from './tiles.ts';
+import { rise, type Trough } from './valley.ts';
+
+/** As shares of the map's side. */
+const STEEPENING = 1 / 70;
+const SPURS = 1 / 110;
+const KEPT = 0.42;
+/** A stroke may stray this many cells from the line that it stands for. */
+const STRAY_CELLS = 0.12;
+/** A stroke reaches this many times as far as its trough would in level ground. */
+const REACH = 2.6;
+
+/** A point on the line of a valley or a bank. */
+export interface Station {
+  readonly place: Place;
+  readonly bedM: number;
+  /** The half-width of the floor. */
+  readonly floorM: number;
+  /** Of the sides, where they start. A valley's are made as steep as the hillsides beside it. */
+  readonly slope: number;
+}
+
+/** The words of `STROKES`, with the ends as places. */
+export type Stroke = readonly number[];
+
+function coreM({ grid, cellM }: Land): number {
+  return 0.53 * Math.hypot(...grid.cellSizeM) + STRAY_CELLS * cellM;
+}
+
+export function troughOf(land: Land, way: 1 | -1): Trough {
+  const { grid, scale, cellM } = land;
+  return {
+    cellSizeM: grid.cellSizeM,
+    coreM: coreM(land),
+    steepeningM: Math.max(STEEPENING * scale.extentM, 5 * cellM),
+    spurM: Math.max(SPURS * scale.extentM, 5 * cellM),
+    way,
+    kept: way > 0 ? KEPT : 0,
+  };
+}
+
+/** The most that a cell in the core around a place stands above a bed, or for a `way` of −1 lies below it. */
+export function coreDepthM(land: Land, place: Place, bedM: number, way = 1): number {
+  const reachM = coreM(land) + 0.4 * land.cellM;
+  const [columns, rows] = land.grid.cellSizeM.map((side) => Math.ceil(reachM / side - 0.5));
+  let most = 0;
+  for (let y = -rows; y <= rows; y++) {
+    for (let x = -columns; x <= columns; x++) {
+      const cell = land.cellAt(place, x, y);
+      const depthM = way * (land.heights[cell] - bedM);
+      if (depthM > most && distance(land.centreOf(cell), place) <= reachM) most = depthM;
+    }
+  }
+  return most;
+}
+
+function sideSlope(land: Land, { place, floorM, slope: least }: Omit<Station, 'bedM'>, p: Trough): number {
+  const hereM = Math.max(land.heightAt(place), land.seaM);
+  let slope = Math.max(least, 1e-6);
+  for (let ring = 0; ring < 3; ring++) {
+    const awayM = p.coreM + floorM + 0.25 * p.steepeningM * 1.8 ** ring;
+    let highestM = hereM;
+    for (let k = 0; k < 8; k++) {
+      highestM = Math.max(land.heightAt(toward(place, (k * Math.PI) / 4 + ring, awayM)) || hereM, highestM);
+    }
+    while (rise(p, awayM, floorM, slope, 0) < 1.2 * (highestM - hereM)) slope *= 1.1;
+  }
+  return slope;
+}
+
+function strokeOf(land: Land, a: Station, b: Station, p: Trough): Stroke {
+  const middle = {
+    place: between(a.place, b.place, 0.5),
+    floorM: (a.floorM + b.floorM) / 2,
+    slope: (a.slope + b.slope) / 2,
+  };
+  const slope = p.way > 0 ? sideSlope(land, middle, p) : middle.slope;
+  const samples = Math.ceil(distance(a.place, b.place) / (0.7 * land.cellM)) || 1;
+  let mostM = 0;
+  for (let i = 0; i <= samples; i++) {
+    const bedM = mix(a.bedM, b.bedM, Math.min((i + 1) / samples, 1));
+    mostM = Math.max(mostM, coreDepthM(land, between(a.place, b.place, i / samples), bedM, p.way));
+  }
+  // A bank's foot may stand in deeper water than its middle.
+  if (p.way < 0) mostM *= 3;
+  let reachM = p.coreM + middle.floorM + land.cellM;
+  while (rise(p, reachM, middle.floorM, slope, 0) < mostM) reachM *= 1.15;
+  return [...a.place, ...b.place, a.bedM, b.bedM, middle.floorM, slope, mostM, REACH * reachM];
+}
+
+export function strokesOf(land: Land, line: readonly Station[], p: Trough): Stroke[] {
+  const { cellM, leastDropM } = land;
+  const kept = simplify(line.length, (point, first, last) => {
+    const [own, a, b] = [line[point], line[first], line[last]];
+    const along = nearestShare(own.place, a.place, b.place);
+    const fallM = Math.abs(a.bedM - b.bedM) / (last - first);
+    return Math.max(
+      distance(own.place, between(a.place, b.place, along)) / (STRAY_CELLS * cellM),
+      Math.abs(own.bedM - mix(a.bedM, b.bedM, along)) / (0.5 * fallM + leastDropM),
+      Math.abs(own.floorM - a.floorM) / (0.4 * cellM + 0.1 * own.floorM),
+      // Short enough for one slope to suit, and parted near the middle.
+      (distance(a.place, b.place) / p.steepeningM) * (2 - Math.abs(along - 0.5)),
+    );
+  });
+  return kept.slice(1).map((last, i) => strokeOf(land, line[kept[i]], line[last], p));
+}
+
+export function tilesUnder(relief: Relief, stroke: Stroke, p: Trough): number[] {
+  const [x0, y0, x1, y1, bed0, bed1, floorM, slope, , reachM] = stroke;
+  const [east, south] = [p.cellSizeM[0], p.cellSizeM[1]];
+  const [left, right, top, bottom] = [Math.min(x0, x1), Math.max(x0, x1), Math.min(y0, y1), Math.max(y0, y1)];
+  const deepest = Math.min(p.way * bed0, p.way * bed1);
+  return relief.find((x, y, side, low, high) => {
+    const gapX = Math.max((x + 0.5) * east - right, left - (x + side - 0.5) * east, 0);
+    const gapY = Math.max((y + 0.5) * south - bottom, top - (y + side - 0.5) * south, 0);
+    const gapM = Math.sqrt(gapX * gapX + gapY * gapY);
+    return gapM < reachM && deepest + rise(p, gapM, floorM, slope, -1) < (p.way > 0 ? high : -low);
+  });
+}
