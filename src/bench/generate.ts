@@ -1,6 +1,7 @@
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { drain } from '../drainage/drainage.ts';
+import { mapRivers } from '../rivers/river-map.ts';
 import { generate } from '../world/generate.ts';
 import { type Figure, timeInCopies } from './copy.ts';
 import { MAX_PEAK_BYTES } from './drain.ts';
@@ -23,6 +24,7 @@ export async function benchGenerate(backend: Backend, size: Size): Promise<Figur
     carvingMs = performance.now() - start;
     const drainage = await drain(backend, world, { parameters: world.parameters, sliceMs: 100 });
     await drainage.read('discharge', 'biomes');
+    await mapRivers(drainage, { waterways: world.waterways });
     drainage.destroy();
   };
   // Compiles the shaders.
@@ -31,13 +33,13 @@ export async function benchGenerate(backend: Backend, size: Size): Promise<Figur
   return [
     {
       name: 'copies',
-      label: 'A continent, with drainage and biomes',
+      label: 'A continent, with drainage, biomes, rivers and sites',
       value: timing.copies,
       unit: 'copies',
       atMost: cells === 8192 ** 2 ? MAX_COPIES : undefined,
     },
     { name: 'seconds', label: 'The same', value: timing.seconds, unit: 's' },
-    { name: 'carvingSeconds', label: 'Of that, plates and carving', value: carvingMs / 1000, unit: 's' },
+    { name: 'carvingSeconds', label: 'Of that, plates, carving and shaping', value: carvingMs / 1000, unit: 's' },
     { name: 'previewSeconds', label: 'The first preview', value: previewMs / 1000, unit: 's' },
     { name: 'copyMs', label: 'A copy', value: 1000 * timing.copySeconds, unit: 'ms' },
     {

@@ -3,6 +3,7 @@ import { benchAges } from '../bench/ages.ts';
 import type { Figure } from '../bench/copy.ts';
 import { benchDrain } from '../bench/drain.ts';
 import { benchGenerate } from '../bench/generate.ts';
+import { benchRivers } from '../bench/rivers.ts';
 import { benchStorm } from '../bench/storm.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   storm: { side: 2048, run: benchStorm },
   drain: { side: 4096, run: (backend, size) => benchDrain(backend, size, timeRichDem) },
   ages: { side: 2048, run: benchAges },
+  rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
 };
 

@@ -1,5 +1,5 @@
 import { InputError } from './errors.ts';
-import type { Grid } from './grid.ts';
+import { checkGrid, type Grid } from './grid.ts';
 
 /** Heights stay within ± this, so that the drop between any two water surfaces fits the fixed-point ground. */
 export const MAX_HEIGHT_M = 14_000;
@@ -49,4 +49,14 @@ export function heightStatistics(heights: Float32Array): HeightStatistics {
   }
   const count = heights.length - voids;
   return count === 0 ? { min: NaN, max: NaN, mean: NaN, voids } : { min, max, mean: sum / count, voids };
+}
+
+/** As `heightStatistics`, but it throws unless the heights fill the grid and lie within ± `most`. */
+export function checkedStatistics({ grid, heights }: Heightmap, most: number): HeightStatistics {
+  checkGrid(grid);
+  const statistics = heightStatistics(heights);
+  if (heights.length !== grid.width * grid.height || statistics.min < -most || statistics.max > most) {
+    checkValues(grid, 'height', heights, -most, most);
+  }
+  return statistics;
 }

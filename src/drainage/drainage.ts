@@ -7,8 +7,8 @@ import { soak } from '../climate/soak.ts';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { type Field, FLOATS } from '../core/field.ts';
-import { bands, checkGrid, type Grid, type Point, wholeRect } from '../core/grid.ts';
-import { checkValues, type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { bands, type Grid, type Point, wholeRect } from '../core/grid.ts';
+import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../core/map-parameters.ts';
 import { PAINT } from '../core/paint.ts';
 import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
@@ -215,9 +215,7 @@ export async function writeSurface(backend: Backend, surface: Field<'r32float'>,
 /** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */
 export async function drain(backend: Backend, map: Heightmap, options: DrainOptions = {}): Promise<Drainage> {
   const { grid, heights } = map;
-  checkGrid(grid);
-  checkValues(grid, 'height', heights, -MAX_DRAINED_HEIGHT, MAX_DRAINED_HEIGHT);
-  const statistics = heightStatistics(heights);
+  const statistics = checkedStatistics(map, MAX_DRAINED_HEIGHT);
   const initial = defaults(DRAIN_PARAMETERS, scaleOf(grid, statistics));
   const parameters = withChanges(DRAIN_PARAMETERS, initial, options.parameters ?? {});
   const scale = scaleOf(grid, statistics, parameters);

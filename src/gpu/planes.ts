@@ -101,20 +101,22 @@ export async function readPlanes<F extends FieldFormat>(
   const count = field.planes.length;
   const bytesPerRow = Math.ceil((4 * rowWords) / count / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
   for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
-    const padded = await recorder.download(count * bytesPerRow * height, (encoder, buffer) => {
+    const copy = (encoder: GPUCommandEncoder, buffer: GPUBuffer): void => {
       for (const [half, { resource }] of field.planes.entries()) {
         const to = { buffer, bytesPerRow, offset: half * bytesPerRow * height };
         encoder.copyTextureToBuffer({ texture: resource, origin: [x, y] }, to, [width, height]);
       }
-    });
-    for (let half = 0; half < count; half++) {
-      for (let row = 0; row < height; row++) {
-        const from = new Uint32Array(padded, (half * height + row) * bytesPerRow, rowWords / count);
-        const to = words.subarray((y - rect.y + row) * rowWords);
-        if (count > 1) putHalf(to, half, from);
-        else to.set(from);
+    };
+    await recorder.inspect(count * bytesPerRow * height, copy, (padded) => {
+      for (let half = 0; half < count; half++) {
+        for (let row = 0; row < height; row++) {
+          const from = new Uint32Array(padded, (half * height + row) * bytesPerRow, rowWords / count);
+          const to = words.subarray((y - rect.y + row) * rowWords);
+          if (count > 1) putHalf(to, half, from);
+          else to.set(from);
+        }
       }
-    }
+    });
   }
   return data;
 }

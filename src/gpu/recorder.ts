@@ -8,6 +8,8 @@ import type { Program } from './program.ts';
 export const UNIFORM_SLOT_BYTES = 256;
 const UNIFORM_SLOTS = 1024;
 
+type Copy = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
+
 /** Records commands, submits them with at most two submissions in flight, and turns device faults into errors. */
 export class Recorder {
   readonly uniformBuffer: GPUBuffer;
@@ -81,7 +83,12 @@ export class Recorder {
   }
 
   /** The bytes that `copy` puts into a staging buffer, after all work so far. */
-  async download(size: number, copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void): Promise<ArrayBuffer> {
+  download(size: number, copy: Copy): Promise<ArrayBuffer> {
+    return this.inspect(size, copy, (bytes) => bytes.slice(0));
+  }
+
+  /** As `download`, without a copy of the bytes: they last only while `use` runs. */
+  async inspect<T>(size: number, copy: Copy, use: (bytes: ArrayBuffer) => T): Promise<T> {
     const staging = this.memory.buffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     try {
       copy(this.commands, staging.resource);
@@ -90,7 +97,7 @@ export class Recorder {
         this.failure ??= new DeviceError(`The GPU could not hand back its result (${error.message.trim()}).`);
       });
       this.check();
-      return staging.resource.getMappedRange().slice(0);
+      return use(staging.resource.getMappedRange());
     } finally {
       staging.destroy();
     }

@@ -20,6 +20,7 @@ import { Network, routeUniforms, type Weather } from '../drainage/network.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { Earthworks } from '../rivers/earthworks.ts';
 import { Land } from '../rivers/land.ts';
+import { Patch } from '../rivers/tiles.ts';
 import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
 import { stepSeconds } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
@@ -228,9 +229,11 @@ export class Terrain {
       const { height } = await this.read('height');
       const land = new Land({ grid, heights: height }, values, scaleOf(grid, heightStatistics(height), values));
       const works = new Earthworks(this.asideScheduler, land, signal);
+      const patch = new Patch();
+      works.total = patch;
       const waterways = await work(works);
       await this.enqueue(async () => {
-        const rect = await applyPatch(backend, this.fields.cells, works.total, this.history.earthworks);
+        const rect = await applyPatch(backend, this.fields.cells, patch, this.history.earthworks);
         this.waterways = waterways;
         if (rect) this.onChange?.(rect);
       });

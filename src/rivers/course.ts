@@ -3,6 +3,7 @@ import { clamp, mix, smoothstep } from '../core/math.ts';
 import type { Earthworks } from './earthworks.ts';
 import { angleOf, between, distance, type Place, spline, stations, toward } from './line.ts';
 import { coreDepthM, type Station } from './strokes.ts';
+import { Patch } from './tiles.ts';
 import { wander } from './wander.ts';
 import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
@@ -186,7 +187,8 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
 export async function cutCourse(works: Earthworks, waters: Waters, kind: Course['kind'], laid: Laid): Promise<Course> {
   const path = laid.line.map(({ place }) => place);
   waters.addRiver(path);
-  const patch = await works.cut([laid.line]);
+  const patch = new Patch();
+  await works.cut([laid.line], patch);
   const { land } = works;
   const handles = laid.controls.map(
     (place) => [...land.toPoint(place), Math.max(land.heights[land.cellAt(place)], land.seaM)] as const,

@@ -1,5 +1,6 @@
 /** A delta is a tree of arms that grow out over the sea, with a lobe of new land along each. */
-import { mix } from '../core/math.ts';
+import type { Rect } from '../core/grid.ts';
+import { clamp, mix } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { Way } from './inlet-way.ts';
@@ -60,6 +61,16 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
   return arms.filter(({ own, path }) => own >= 2 && path.length > STEPS / 2).map(({ path }) => path);
 }
 
+function windowAround(land: Land, places: readonly Place[], marginM: number): Rect {
+  const { width, height } = land.grid;
+  const corner = (most: (a: number, b: number) => number, way: number): number[] =>
+    land
+      .toPoint(places.reduce((a, b) => [most(a[0], b[0] + way * marginM), most(a[1], b[1] + way * marginM)]))
+      .map((cells, axis) => clamp(Math.round(cells), 0, axis ? height : width));
+  const [[x, y], [right, bottom]] = [corner(Math.min, -1), corner(Math.max, 1)];
+  return { x, y, width: right - x, height: bottom - y };
+}
+
 /** `trunk` is the last stretch of the river, down to its last dry place. `wind` gives meanders to its way down the inlet. Nothing is built if there is no room to fork. */
 export async function buildDelta(
   works: Earthworks,
@@ -71,7 +82,7 @@ export async function buildDelta(
 ): Promise<Delta | undefined> {
   const { land } = works;
   const { seaM, leastDropM, cellM, grid } = land;
-  const { place: head, bedM } = trunk[trunk.length - 1];
+  const { bedM } = trunk[trunk.length - 1];
   const grown = growArms(land, inlet[inlet.length - 1], heading, lengthM, random);
   if (grown.length < 2) return undefined;
   const stepM = 0.4 * Math.min(...grid.cellSizeM);
@@ -82,29 +93,35 @@ export async function buildDelta(
   const heightM = Math.max(HEIGHT * land.scale.reliefM, 2000 * leastDropM);
   const topM = Math.max(seaM + heightM, Math.min(bedM, seaM + 2 * heightM) + heightM / 2);
   const slope = (5 * heightM) / (LOBE * lengthM);
+  /** The stations of each line, from where it leaves those before it. */
   const along = (
-    arm: readonly Place[],
+    lines: readonly Place[][],
     at: (place: Place, share: number, spread: number) => Omit<Station, 'place'>,
-  ): Station[] =>
-    stations(arm).map((stationM, i) => ({
-      place: arm[i],
-      ...at(arm[i], stationM / longestM, Math.max(stationM - inletM, 0) / (longestM - inletM)),
-    }));
+  ): Station[][] =>
+    lines.map((line, index) => {
+      const parts = line.findIndex((place, i) => lines.slice(0, index).every((other) => `${other[i]}` !== `${place}`));
+      const stationAt = (stationM: number, i: number): Station => ({
+        place: line[i],
+        ...at(line[i], stationM / longestM, Math.max(stationM - inletM, 0) / (longestM - inletM)),
+      });
+      return stations(line)
+        .map(stationAt)
+        .slice(Math.max(parts - 1, 0));
+    });
   const lobeAt = ([east, south]: Place, share: number): number =>
     LOBE *
     lengthM *
     (0.25 + 1.2 * (1 - Math.min(share, 1)) ** 1.5) *
     (0.85 + 0.6 * noise((5 * east) / lengthM, (5 * south) / lengthM, 3));
-  await works.pile(
-    arms.flatMap((arm) => [
-      along(arm, (place, share, spread) => ({
-        bedM: mix(topM, seaM + 0.5 * heightM, share),
-        floorM: lobeAt(place, spread),
-        slope,
-      })),
-      along(arm, () => ({ bedM: seaM - 1.5 * heightM, floorM: 0.2 * lengthM, slope: slope / 1.5 })),
-    ]),
-  );
+  await works.pile([
+    ...along(arms, (place, share, spread) => ({
+      bedM: mix(topM, seaM + 0.5 * heightM, share),
+      floorM: lobeAt(place, spread),
+      slope,
+    })),
+    // Shoals lie off the lobes.
+    ...along(arms, () => ({ bedM: seaM - 1.5 * heightM, floorM: 0.2 * lengthM, slope: slope / 1.5 })),
+  ]);
 
   const channels = arms.flatMap((arm) => {
     const [before, tip] = arm.slice(-2);
@@ -117,14 +134,8 @@ export async function buildDelta(
   const bank = { floorM: 0.01 * lengthM, slope };
   await works.cut([
     trunk,
-    ...channels.map((arm) => along(arm, (_, share) => ({ ...bank, bedM: mix(lowM, startM, Math.exp(-4 * share)) }))),
+    ...along(channels, (_, share) => ({ ...bank, bedM: mix(lowM, startM, Math.exp(-4 * share)) })),
   ]);
-  const reach = Math.ceil((longestM + 1.5 * lengthM) / Math.min(...grid.cellSizeM));
-  const [x, y] = land.toPoint(head).map((centre) => Math.max(Math.round(centre) - reach, 0));
-  siltUp(
-    works,
-    { x, y, width: Math.min(2 * reach, grid.width - x), height: Math.min(2 * reach, grid.height - y) },
-    topM,
-  );
+  siltUp(works, windowAround(land, arms.flat(), 1.5 * lengthM), topM);
   return channels;
 }

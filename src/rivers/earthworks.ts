@@ -5,23 +5,36 @@ import type { Scheduler } from '../core/scheduler.ts';
 import { type Scope, scoped } from '../core/scope.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import type { Land } from './land.ts';
-import { type Station, type Stroke, strokesOf, tilesUnder, troughOf } from './strokes.ts';
-import { Patch, Relief, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
+import { type Station, type Stroke, strokesOf, strokesOver, troughOf } from './strokes.ts';
+import { type Patch, Relief, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
 import { STROKE_WORDS, STROKES, STROKES_A_ROW, valley } from './valley.ts';
 import { hollowAt, isWell } from './wells.ts';
 
 const TILES_A_ROW = 64;
 const TILES_A_BATCH = 64 * TILES_A_ROW;
+const STROKES_A_BATCH = 512 * STROKES_A_ROW;
 
 export interface Packed {
   readonly ground: Field<'r32float'>;
   readonly tiles: Field<'rgba32float'>;
 }
 
+/** Makes ready the call for a batch of tiles. `table` is its `TILES`, whose last two lanes it may fill. */
+type Plan = (scope: Scope, batch: readonly number[], table: Float32Array) => Promise<(packed: Packed) => Call>;
+
+function* batchesOf(tiles: readonly number[], strokesIn: (tile: number) => number): Generator<number[]> {
+  for (let first = 0, end = 1, strokes = 0; end <= tiles.length; end++) {
+    strokes += strokesIn(tiles[end - 1]);
+    if (end < tiles.length && end - first < TILES_A_BATCH && strokes < STROKES_A_BATCH) continue;
+    yield tiles.slice(first, end);
+    [first, strokes] = [end, 0];
+  }
+}
+
 /** Changes a land's heights by passes on a backend, and keeps account of the change. */
 export class Earthworks {
-  /** All that has changed so far. */
-  readonly total = new Patch();
+  /** All that changes from when it is set. */
+  total?: Patch;
   private bounds?: Relief;
 
   constructor(
@@ -35,13 +48,13 @@ export class Earthworks {
     return this.bounds;
   }
 
-  /** Lowers the ground into a valley along each line. */
-  cut(lines: readonly (readonly Station[])[]): Promise<Patch> {
-    return this.follow(lines, 1);
+  /** Lowers the ground into a valley along each line, and notes the change in `patch`. */
+  cut(lines: readonly (readonly Station[])[], patch?: Patch): Promise<void> {
+    return this.follow(lines, 1, patch);
   }
 
   /** Raises the ground into a bank along each line. */
-  pile(lines: readonly (readonly Station[])[]): Promise<Patch> {
+  pile(lines: readonly (readonly Station[])[]): Promise<void> {
     return this.follow(lines, -1);
   }
 
@@ -64,7 +77,7 @@ export class Earthworks {
     const before = heights[cell];
     heights[cell] = heightM;
     this.bounds?.widen(tile, heights[cell], heights[cell]);
-    this.total.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
+    this.total?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
     patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
   }
 
@@ -75,18 +88,18 @@ export class Earthworks {
     return field;
   }
 
-  /** Runs a pass on some tiles, a batch at a time. `table` is the batch's `TILES`, whose last two lanes `plan` may fill. Any well that it leaves is filled level. */
+  /** Runs a pass on some tiles, a batch at a time. Any well that it leaves is filled level. */
   async rework(
     tiles: readonly number[],
-    plan: (scope: Scope, batch: readonly number[], table: Float32Array) => Promise<(packed: Packed) => Call>,
-  ): Promise<Patch> {
+    plan: Plan,
+    strokesIn: (tile: number) => number = () => 0,
+    patch?: Patch,
+  ): Promise<void> {
     const { backend } = this.scheduler;
     const { grid, heights } = this.land;
-    const patch = new Patch();
     /** Each cell that was a well when its batch was done, with its height before. */
     const wells = new Map<number, number>();
-    for (let first = 0; first < tiles.length; first += TILES_A_BATCH) {
-      const batch = tiles.slice(first, first + TILES_A_BATCH);
+    for (const batch of batchesOf(tiles, strokesIn)) {
       const across = Math.min(batch.length, TILES_A_ROW);
       const size = { width: TILE * across, height: TILE * Math.ceil(batch.length / across) };
       const eachCell = (visit: (cell: number, packed: number) => void): void => {
@@ -128,23 +141,19 @@ export class Earthworks {
       const { cells, levelM } = hollowAt(this.land, well, wasM);
       for (const cell of cells) this.set(cell, levelM, patch);
     }
-    return patch;
   }
 
-  private follow(lines: readonly (readonly Station[])[], way: 1 | -1): Promise<Patch> {
+  private follow(lines: readonly (readonly Station[])[], way: 1 | -1, patch?: Patch): Promise<void> {
     const { grid, sheet } = this.land;
     const [east] = grid.cellSizeM;
     const p = troughOf(this.land, way);
-    const strokesIn = new Map<number, Stroke[]>();
-    for (const own of lines.flatMap((line) => strokesOf(this.land, line, p))) {
-      for (const turns of sheet.wrap ? [-1, 0, 1] : [0]) {
-        const stroke = own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
-        for (const tile of tilesUnder(this.relief, stroke, p)) {
-          if (!strokesIn.get(tile)?.push(stroke)) strokesIn.set(tile, [stroke]);
-        }
-      }
-    }
-    return this.rework([...strokesIn.keys()], async (scope, batch, table) => {
+    const shifted = (own: Stroke, turns: number): Stroke =>
+      own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
+    const all = lines
+      .flatMap((line) => strokesOf(this.land, line, p))
+      .flatMap((own) => (sheet.wrap ? [shifted(own, -1), own, shifted(own, 1)] : [own]));
+    const strokesIn = this.relief.sift(all, (handed, square) => strokesOver(handed, square, p));
+    const plan: Plan = async (scope, batch, table) => {
       const lists = batch.map((tile) => strokesIn.get(tile) as Stroke[]);
       const rows = Math.ceil(lists.reduce((sum, list) => sum + list.length, 0) / STROKES_A_ROW);
       const data = new Float32Array(STROKE_WORDS * STROKES_A_ROW * rows);
@@ -160,6 +169,7 @@ export class Earthworks {
       }
       const strokes = await this.upload(scope, STROKES, { width: 3 * STROKES_A_ROW, height: rows }, data);
       return (packed) => call(valley, { fields: { ...packed, strokes }, p });
-    });
+    };
+    return this.rework([...strokesIn.keys()], plan, (tile) => strokesIn.get(tile)?.length ?? 0, patch);
   }
 }

@@ -1,9 +1,12 @@
 /** Drainage takes one arm of a delta. The others are added here, each with a share of the water. */
 import type { RiverPoint } from '../drainage/rivers.ts';
-import { distance, type Place } from './line.ts';
+import { STEP_X, STEP_Y } from '../drainage/routes.ts';
+import type { Place } from './line.ts';
 import { type Strand, strandBelow, type Traced } from './strands.ts';
 import type { Delta } from './waterways.ts';
 
+/** A cell and its neighbours, the nearest first. */
+const AROUND = [[0, 0], ...[0, 2, 4, 6, 1, 3, 5, 7].map((k) => [STEP_X[k], STEP_Y[k]])];
 const BRANCH_SHARE = 0.42;
 /** An arm whose bed stands above the fork by this share of the relief has silted up. */
 const SILTED = 0.001;
@@ -11,11 +14,13 @@ const SILTED = 0.001;
 /** The cells of an arm, up to the first in the sea; none if it does not get there. */
 function cellsOf(arm: readonly Place[], { land, lattice, lakeAt }: Traced): number[] {
   const cells: number[] = [];
+  const met = new Set<number>();
   const touches = (a: number, b: number): boolean =>
     [0, 1, 2, 3, 4, 5, 6, 7].some((k) => lattice.neighbour(a, k) === b);
   for (const place of arm) {
     const cell = land.cellAt(place);
-    if (cells.includes(cell)) continue;
+    if (met.has(cell)) continue;
+    met.add(cell);
     if (!land.isDry(cell) || lakeAt[cell]) return land.isSea(cell) ? [...cells, cell] : [];
     if (cells.length > 1 && touches(cells[cells.length - 2], cell)) cells.pop();
     cells.push(cell);
@@ -37,17 +42,20 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
   const points = cellsOf(arm, traced).map(
     (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(survey.level[cell], land.seaM)],
   );
-  const near: { strand: Strand; index: number }[] = [];
-  for (const strand of points.length > 0 ? strands : []) {
+  const banks = new Set(points.flatMap(([x, y]) => AROUND.map(([east, south]) => (y + south) * width + x + east)));
+  const near = new Map<number, { strand: Strand; index: number }>();
+  for (const strand of strands) {
     for (let index = 0; index < strand.points.length - 1; index++) {
-      if (distance(strand.points[index], points[0]) < 1.5 * points.length + 2) near.push({ strand, index });
+      const cell = strand.points[index][1] * width + strand.points[index][0];
+      if (banks.has(cell)) near.set(cell, { strand, index });
     }
   }
-  const gap = (point: RiverPoint, { strand, index }: (typeof near)[number]): number =>
-    distance(point, strand.points[index]);
-  const first = points.slice(0, -1).findLastIndex((point) => near.some((own) => gap(point, own) < 1.5));
+  const besides = points
+    .slice(0, -1)
+    .map(([x, y]) => AROUND.flatMap(([east, south]) => near.get((y + south) * width + x + east) ?? []));
+  const first = besides.findLastIndex((own) => own.length > 0);
   if (first < 0 || points.length - first < 3) return;
-  const { strand, index } = near.reduce((a, b) => (gap(points[first], b) < gap(points[first], a) ? b : a));
+  const [{ strand, index }] = besides[first];
   const fork = strand.points[index];
   const below: Strand[] = [];
   for (let next = strandBelow(strands, strand); next; next = strandBelow(strands, next)) below.push(next);

@@ -55,6 +55,9 @@ export const SHAPING_PARAMETERS = {
   shores: { label: 'Cliffs, beaches', default: true, help: 'Exposed coasts get cliffs, and sheltered ones beaches.' },
 } as const satisfies ParameterTable;
 
+/** Leaves the ground as it is. */
+export const NO_SHAPING = { bayRivers: 0, meandersPercent: 0, deltas: false, shores: false } as const;
+
 export const SITE_PARAMETERS = {
   sites: {
     label: 'Sites',

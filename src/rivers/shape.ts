@@ -1,8 +1,8 @@
 /** Shapes a map's rivers and coast: the shores first, then meanders, mouths and bay rivers, each on what the last left. */
 import type { Backend } from '../core/backend.ts';
-import { checkGrid, type Point } from '../core/grid.ts';
+import type { Point } from '../core/grid.ts';
 import { seedFrom } from '../core/hash.ts';
-import { checkValues, type Heightmap, heightStatistics, MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { checkedStatistics, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
 import { defaults, type Values, withChanges } from '../core/parameters.ts';
 import type { Kernel } from '../core/pass.ts';
@@ -59,14 +59,12 @@ export interface ShapeOptions extends JobOptions, SchedulerOptions {
 export interface Brief extends Commission, Pick<JobOptions, 'onProgress'> {
   /** The same map at a smaller size, to find bay rivers on. */
   readonly outline?: Heightmap;
-  /** Leaves the meanders that the map has. */
-  readonly keepCourses?: boolean;
 }
 
 export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
   const { land, scheduler, signal } = works;
   const { parameters, seed, waterways, outline, onProgress } = brief;
-  const { sea, bayRivers, deltas } = parameters;
+  const { sea, bayRivers, deltas, meandersPercent } = parameters;
   const reached = (done: number): Promise<void> => {
     onProgress?.(done);
     return scheduler.pause(signal);
@@ -74,13 +72,12 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
   const coast = sea ? new Coast(outline ? new Land(outline, land.boundary, land.scale) : land) : undefined;
   if (coast && parameters.shores) await shapeShores(works, coast);
   await reached(0.15);
-  const meandersPercent = brief.keepCourses ? 0 : parameters.meandersPercent;
   const shaping: Shaping = { ...UNSHAPED, waterways };
   if (meandersPercent === 0 && !(coast && (deltas || bayRivers > 0))) return shaping;
 
   const waters = await Waters.survey(works, parameters, waterways.courses);
   await reached(0.45);
-  const curves = await cutMeanders(works, waters, { ...parameters, meandersPercent });
+  const curves = await cutMeanders(works, waters, parameters);
   await reached(0.7);
   if (!coast) return shaping;
   const mouths = deltas ? await shapeMouths(works, waters, curves, coast, brief) : { deltas: [], estuaries: [] };
@@ -108,10 +105,8 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
 }
 
 function landOf(map: Heightmap, changes: Partial<ShapeParameters> = {}): { land: Land; parameters: ShapeParameters } {
-  const { grid, heights } = map;
-  checkGrid(grid);
-  checkValues(grid, 'height', heights, -MAX_HEIGHT_M, MAX_HEIGHT_M);
-  const statistics = heightStatistics(heights);
+  const { grid } = map;
+  const statistics = checkedStatistics(map, MAX_HEIGHT_M);
   const parameters = withChanges(SHAPE_PARAMETERS, defaults(SHAPE_PARAMETERS, scaleOf(grid, statistics)), changes);
   return { land: new Land(map, parameters, scaleOf(grid, statistics, parameters)), parameters };
 }

@@ -101,7 +101,7 @@ export async function shapeShores(works: Earthworks, coast: Coast): Promise<void
   const [cliffs, beaches] = planShores(coast);
   const texelsPerCell = [sheet.width / grid.width, sheet.height / grid.height];
   const p = { wrap: Number(sheet.wrap), planSize: [sheet.width, sheet.height], texelsPerCell, seaLevelM: seaM };
-  const tiles = works.relief.find((x, y, side, low, high) => {
+  const tiles = works.relief.sift([shores], (wanted, { x, y, side, lowM, highM }) => {
     let bandM = side > TILE ? HIGHEST_CLIFF * scale.reliefM : 0;
     for (let k = 0; k < 25 && side === TILE; k++) {
       const [u, v] = [x + (TILE * (k % 5)) / 4, y + (TILE * Math.floor(k / 5)) / 4];
@@ -109,10 +109,10 @@ export async function shapeShores(works: Earthworks, coast: Coast): Promise<void
         bandM = Math.max(bandM, 1.5 * interpolate(sheet, lane, u * texelsPerCell[0] - 0.5, v * texelsPerCell[1] - 0.5));
       }
     }
-    return bandM > 0 && low < seaM + bandM && high > seaM - bandM;
+    return bandM > 0 && lowM < seaM + bandM && highM > seaM - bandM ? wanted : [];
   });
   const plan = interleave(cliffs, beaches, cliffs, beaches);
-  await works.rework(tiles, async (scope) => {
+  await works.rework([...tiles.keys()], async (scope) => {
     const shore = await works.upload(scope, PLAN, sheet, plan);
     return (packed) => call(shores, { fields: { ...packed, shore }, p });
   });

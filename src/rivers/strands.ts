@@ -72,7 +72,8 @@ export function traceStrands(survey: Survey, scale: MapScale, courses: readonly 
     }
     return { ...reach, flows: flows.reverse(), kind: 2 * built.length > cells.length ? built[0] : 'drainage' };
   });
-  for (let cell = 0; cell < surface.length; cell++) if (surface[cell] === VOID_HEIGHT) surface[cell] = NaN;
+  for (let cell = surface.indexOf(VOID_HEIGHT); cell >= 0; cell = surface.indexOf(VOID_HEIGHT, cell))
+    surface[cell] = NaN;
   return { ...found, survey, land, lattice, strands };
 }
 

@@ -2,8 +2,8 @@
 import { mix } from '../core/math.ts';
 import type { Land } from './land.ts';
 import { between, distance, nearestShare, type Place, simplify, toward } from './line.ts';
-import type { Relief } from './tiles.ts';
-import { rise, type Trough } from './valley.ts';
+import type { Square } from './tiles.ts';
+import { fading, rise, type Trough } from './valley.ts';
 
 /** As shares of the map's side. */
 const STEEPENING = 1 / 70;
@@ -13,6 +13,8 @@ const KEPT = 0.42;
 const STRAY_CELLS = 0.12;
 /** A stroke reaches this many times as far as its trough would in level ground. */
 const REACH = 2.6;
+/** A bank runs down until it meets the ground, however deep that lies. */
+const UNLIMITED_M = 1e9;
 
 /** A point on the line of a valley or a bank. */
 export interface Station {
@@ -43,15 +45,15 @@ export function troughOf(land: Land, way: 1 | -1): Trough {
   };
 }
 
-/** The most that a cell in the core around a place stands above a bed, or for a `way` of −1 lies below it. */
-export function coreDepthM(land: Land, place: Place, bedM: number, way = 1): number {
+/** The most that a cell in the core around a place stands above a bed. */
+export function coreDepthM(land: Land, place: Place, bedM: number): number {
   const reachM = coreM(land) + 0.4 * land.cellM;
   const [columns, rows] = land.grid.cellSizeM.map((side) => Math.ceil(reachM / side - 0.5));
   let most = 0;
   for (let y = -rows; y <= rows; y++) {
     for (let x = -columns; x <= columns; x++) {
       const cell = land.cellAt(place, x, y);
-      const depthM = way * (land.heights[cell] - bedM);
+      const depthM = land.heights[cell] - bedM;
       if (depthM > most && distance(land.centreOf(cell), place) <= reachM) most = depthM;
     }
   }
@@ -78,18 +80,18 @@ function strokeOf(land: Land, a: Station, b: Station, p: Trough): Stroke {
     floorM: (a.floorM + b.floorM) / 2,
     slope: (a.slope + b.slope) / 2,
   };
-  const slope = p.way > 0 ? sideSlope(land, middle, p) : middle.slope;
+  const line = [...a.place, ...b.place, a.bedM, b.bedM, middle.floorM];
+  if (p.way < 0) return [...line, middle.slope, UNLIMITED_M, UNLIMITED_M];
+  const slope = sideSlope(land, middle, p);
   const samples = Math.ceil(distance(a.place, b.place) / (0.7 * land.cellM)) || 1;
   let mostM = 0;
   for (let i = 0; i <= samples; i++) {
     const bedM = mix(a.bedM, b.bedM, Math.min((i + 1) / samples, 1));
-    mostM = Math.max(mostM, coreDepthM(land, between(a.place, b.place, i / samples), bedM, p.way));
+    mostM = Math.max(mostM, coreDepthM(land, between(a.place, b.place, i / samples), bedM));
   }
-  // A bank's foot may stand in deeper water than its middle.
-  if (p.way < 0) mostM *= 3;
   let reachM = p.coreM + middle.floorM + land.cellM;
   while (rise(p, reachM, middle.floorM, slope, 0) < mostM) reachM *= 1.15;
-  return [...a.place, ...b.place, a.bedM, b.bedM, middle.floorM, slope, mostM, REACH * reachM];
+  return [...line, slope, mostM, REACH * reachM];
 }
 
 export function strokesOf(land: Land, line: readonly Station[], p: Trough): Stroke[] {
@@ -98,9 +100,11 @@ export function strokesOf(land: Land, line: readonly Station[], p: Trough): Stro
     const [own, a, b] = [line[point], line[first], line[last]];
     const along = nearestShare(own.place, a.place, b.place);
     const fallM = Math.abs(a.bedM - b.bedM) / (last - first);
+    // No water has to find its way along a bank, so that may be far rougher.
+    const slackM = p.way < 0 ? 0.08 * own.floorM : 0;
     return Math.max(
-      distance(own.place, between(a.place, b.place, along)) / (STRAY_CELLS * cellM),
-      Math.abs(own.bedM - mix(a.bedM, b.bedM, along)) / (0.5 * fallM + leastDropM),
+      distance(own.place, between(a.place, b.place, along)) / (STRAY_CELLS * cellM + slackM),
+      Math.abs(own.bedM - mix(a.bedM, b.bedM, along)) / (0.5 * fallM + leastDropM + 0.1 * slackM * own.slope),
       Math.abs(own.floorM - a.floorM) / (0.4 * cellM + 0.1 * own.floorM),
       // Short enough for one slope to suit, and parted near the middle.
       (distance(a.place, b.place) / p.steepeningM) * (2 - Math.abs(along - 0.5)),
@@ -109,15 +113,22 @@ export function strokesOf(land: Land, line: readonly Station[], p: Trough): Stro
   return kept.slice(1).map((last, i) => strokeOf(land, line[kept[i]], line[last], p));
 }
 
-export function tilesUnder(relief: Relief, stroke: Stroke, p: Trough): number[] {
-  const [x0, y0, x1, y1, bed0, bed1, floorM, slope, , reachM] = stroke;
-  const [east, south] = [p.cellSizeM[0], p.cellSizeM[1]];
-  const [left, right, top, bottom] = [Math.min(x0, x1), Math.max(x0, x1), Math.min(y0, y1), Math.max(y0, y1)];
-  const deepest = Math.min(p.way * bed0, p.way * bed1);
-  return relief.find((x, y, side, low, high) => {
-    const gapX = Math.max((x + 0.5) * east - right, left - (x + side - 0.5) * east, 0);
-    const gapY = Math.max((y + 0.5) * south - bottom, top - (y + side - 0.5) * south, 0);
-    const gapM = Math.sqrt(gapX * gapX + gapY * gapY);
-    return gapM < reachM && deepest + rise(p, gapM, floorM, slope, -1) < (p.way > 0 ? high : -low);
-  });
+/** Those that can move the ground of a square, and are not outdone all over it by another. */
+export function strokesOver(strokes: readonly Stroke[], { x, y, side, lowM, highM }: Square, p: Trough): Stroke[] {
+  const centre: Place = [(x + side / 2) * p.cellSizeM[0], (y + side / 2) * p.cellSizeM[1]];
+  const radiusM = ((side - 1) / 2) * Math.hypot(p.cellSizeM[0], p.cellSizeM[1]);
+  const topM = p.way > 0 ? highM : -lowM;
+  const lowest = new Float64Array(strokes.length).fill(Infinity);
+  let ceilingM = topM;
+  for (let i = 0; i < strokes.length; i++) {
+    const [x0, y0, x1, y1, bed0, bed1, floorM, slope, mostM, reachM] = strokes[i];
+    const along = nearestShare(centre, [x0, y0], [x1, y1]);
+    const awayM = Math.sqrt((mix(x0, x1, along) - centre[0]) ** 2 + (mix(y0, y1, along) - centre[1]) ** 2);
+    if (awayM - radiusM >= reachM) continue;
+    lowest[i] = Math.min(p.way * bed0, p.way * bed1) + rise(p, awayM - radiusM, floorM, slope, -1);
+    const highest = Math.max(p.way * bed0, p.way * bed1) + rise(p, awayM + radiusM, floorM, slope, 1);
+    const left = highest + p.kept * Math.max(topM - highest, 0);
+    ceilingM = Math.min(ceilingM, Math.max(left, topM - mostM * fading(awayM + radiusM, reachM)));
+  }
+  return strokes.filter((_, i) => lowest[i] <= ceilingM && lowest[i] < topM);
 }

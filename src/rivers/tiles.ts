@@ -40,6 +40,15 @@ export class Patch {
   }
 }
 
+/** Some cells of the map, and bounds on their ground. */
+export interface Square {
+  readonly x: number;
+  readonly y: number;
+  readonly side: number;
+  readonly lowM: number;
+  readonly highM: number;
+}
+
 interface Level extends Size {
   readonly lows: Float32Array;
   readonly highs: Float32Array;
@@ -82,18 +91,25 @@ export class Relief {
     }
   }
 
-  /** The tiles for which `reaches` holds. It is asked about squares of cells, and must hold for any that holds a tile. */
-  find(reaches: (x: number, y: number, side: number, low: number, high: number) => boolean): number[] {
-    const found: number[] = [];
-    const visit = (level: number, x: number, y: number): void => {
+  /** Hands items down from the whole map to its tiles. `keep` gives those that matter within a square, of any size. */
+  sift<T>(items: readonly T[], keep: (items: readonly T[], square: Square) => readonly T[]): Map<number, readonly T[]> {
+    const found = new Map<number, readonly T[]>();
+    const visit = (level: number, x: number, y: number, handed: readonly T[]): void => {
       const { width, height, lows, highs } = this.levels[level];
       const side = TILE << level;
       if (x >= width || y >= height) return;
-      if (!reaches(x * side, y * side, side, lows[y * width + x], highs[y * width + x])) return;
-      if (level === 0) found.push(y * width + x);
-      else for (let k = 0; k < 4; k++) visit(level - 1, 2 * x + (k & 1), 2 * y + (k >> 1));
+      const kept = keep(handed, {
+        x: x * side,
+        y: y * side,
+        side,
+        lowM: lows[y * width + x],
+        highM: highs[y * width + x],
+      });
+      if (kept.length === 0) return;
+      if (level === 0) found.set(y * width + x, kept);
+      else for (let k = 0; k < 4; k++) visit(level - 1, 2 * x + (k & 1), 2 * y + (k >> 1), kept);
     };
-    visit(this.levels.length - 1, 0, 0);
+    visit(this.levels.length - 1, 0, 0, items);
     return found;
   }
 }

@@ -64,6 +64,11 @@ export function rise(p: Trough, away: number, floorM: number, slope: number, spu
   return slope * (constants.FLOOR_SLOPE * onFloor + onSide + (curved * (onSide - curved / 2)) / p.steepeningM);
 }
 
+/** The share of a stroke's allowance that is left at a distance. */
+export function fading(away: number, reachM: number): number {
+  return 1 - smoothstep(0.35, 1, away / reachM);
+}
+
 export const valley = definePass({
   name: 'rivers/valley',
   constants,
@@ -93,7 +98,7 @@ export const valley = definePass({
         const risen = rise(p, away, strokes[word + 6], strokes[word + 7], spur);
         const above = Math.max(p.way * ground[index] - bed - risen, 0);
         const trough = bed + risen + Math.min(p.kept * above, constants.MOST_KEPT * risen);
-        const allowed = strokes[word + 8] * (1 - smoothstep(0.35, 1, away / strokes[word + 9]));
+        const allowed = strokes[word + 8] * fading(away, strokes[word + 9]);
         lowest = Math.min(lowest, Math.max(trough, p.way * ground[index] - allowed));
       }
       ground[index] = p.way * lowest;

@@ -4,13 +4,12 @@ import type { Point } from '../core/grid.ts';
 import { seedFrom } from '../core/hash.ts';
 import { addRiver, moveRiver } from '../rivers/drawing.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
-import { type Brief, type Shaping, shape } from '../rivers/shape.ts';
+import { NO_SHAPING } from '../rivers/parameters.ts';
+import { type Shaping, shape } from '../rivers/shape.ts';
 import type { Commission, Course, Waterways } from '../rivers/waterways.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
 import { tell } from './page.ts';
-
-const NOTHING = { bayRivers: 0, deltas: false, shores: false };
 
 export type Stage = 'bayRivers' | 'meanders' | 'deltas' | 'shores';
 
@@ -60,9 +59,18 @@ export class RiverTool {
       if (stage !== 'meanders' && !parameters.sea) {
         throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
       }
-      const wanted = stage === 'bayRivers' ? { bayRivers: Math.max(parameters.bayRivers, 1) } : { [stage]: true };
-      const brief: Brief = { ...commission, parameters: { ...parameters, ...NOTHING, ...wanted }, onProgress };
-      const shaping = await shape(works, { ...brief, keepCourses: stage !== 'meanders' });
+      const { bayRivers, meandersPercent } = parameters;
+      const wanted = {
+        bayRivers: { bayRivers: Math.max(bayRivers, 1) },
+        meanders: { meandersPercent },
+        deltas: { deltas: true },
+        shores: { shores: true },
+      }[stage];
+      const shaping = await shape(works, {
+        ...commission,
+        parameters: { ...parameters, ...NO_SHAPING, ...wanted },
+        onProgress,
+      });
       tell(STAGES[stage].outcome(shaping));
       return shaping.waterways;
     });

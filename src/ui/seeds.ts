@@ -1,4 +1,5 @@
 /** A grid of small previews, to choose a seed from. */
+import { NO_SHAPING } from '../rivers/parameters.ts';
 import { generate } from '../world/generate.ts';
 import { levelsOf } from '../world/levels.ts';
 import type { App } from './app.ts';
@@ -15,7 +16,7 @@ export async function browseSeeds(app: App): Promise<{ seed: string } | undefine
   const { draft, runner } = app;
   const [{ width, height }] = levelsOf(draft);
   // They would not show at this size.
-  const parameters = { ...draft.parameters, bayRivers: 0, meandersPercent: 0, deltas: false, shores: false };
+  const parameters = { ...draft.parameters, ...NO_SHAPING };
   const resume = runner.running;
   await runner.pause();
   const chosen = await ask<{ seed: string }>('Choose a seed', (answer, closed) => {

@@ -6,8 +6,9 @@ import { CLIMATE_PARAMETERS } from '../../src/climate/parameters.ts';
 import { MAP_PARAMETERS } from '../../src/core/map-parameters.ts';
 import { defaults } from '../../src/core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../../src/drainage/parameters.ts';
+import { RIVER_PARAMETERS } from '../../src/rivers/parameters.ts';
 import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
-import { WORLD_PARAMETERS } from '../../src/world/parameters.ts';
+import { LAND_PARAMETERS } from '../../src/world/parameters.ts';
 import { PRESETS } from '../../src/world/presets.ts';
 
 const line = (cells) => `| ${cells.join(' | ')} |`;
@@ -25,7 +26,7 @@ function section(title, parameters, shownDefault) {
 }
 
 test('the page of parameters is what the tables say', async () => {
-  const names = Object.keys(WORLD_PARAMETERS);
+  const names = [...Object.keys(LAND_PARAMETERS), 'bayRivers'];
   const presets = Object.entries(PRESETS).map(([name, preset]) => [
     name,
     ...names.map((own) => preset.parameters[own]),
@@ -39,7 +40,8 @@ test('the page of parameters is what the tables say', async () => {
     section('Ages', AGES_PARAMETERS),
     section('Drainage', DRAINAGE_PARAMETERS),
     section('Climate', CLIMATE_PARAMETERS),
-    section('World', WORLD_PARAMETERS, 'by preset'),
+    section('Rivers, coast and sites', RIVER_PARAMETERS),
+    section('World', LAND_PARAMETERS, 'by preset'),
     table(['Preset', ...names.map((name) => `\`${name}\``)], presets),
   ];
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/parameters.md');

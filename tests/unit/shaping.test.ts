@@ -3,17 +3,17 @@ import { fractal } from '../../src/core/noise.ts';
 import { CpuBackend } from '../../src/cpu/backend.ts';
 import { drain, mapRivers, shapeRivers, Terrain } from '../../src/index.ts';
 import { addRiver, moveRiver } from '../../src/rivers/drawing.ts';
+import { NO_SHAPING } from '../../src/rivers/parameters.ts';
 import { largest, mapOf, sameBits, total } from '../support/maps.ts';
 import { lengthOf, noisyIsland, riverFaults, sinuosity, steepest, wells } from '../support/rivers.ts';
 
 const cpu = new CpuBackend();
-const NOTHING = { bayRivers: 0, meandersPercent: 0, deltas: false, shores: false };
 /** No stream is a river by its size. */
 const NO_RIVERS = { riverAreaM2: 1e14 };
 
 async function shaped(map, { sites = 0, ...changes }, options = {}) {
   const parameters = { sea: true, ...changes };
-  const result = await shapeRivers(cpu, map, { parameters: { ...NOTHING, ...parameters }, ...options });
+  const result = await shapeRivers(cpu, map, { parameters: { ...NO_SHAPING, ...parameters }, ...options });
   const { sea, riverAreaM2, rainMmPerYear } = parameters;
   const drainage = await drain(cpu, result, { parameters: { sea, riverAreaM2, rainMmPerYear } });
   const mapped = await mapRivers(drainage, { waterways: result.waterways, parameters: { sites } });
@@ -279,7 +279,7 @@ describe('a natural course', () => {
     expect(largest(wide.lower, (point) => gapTo(cells, point))).toBeLessThan(1.5);
     expect(largest(wide.lower, ([x]) => Math.abs(x - 48))).toBeGreaterThan(5);
     const narrow = await shapeRivers(cpu, map, {
-      parameters: { ...NOTHING, meandersPercent: 100, riverWidthScale: 0.5, rainMmPerYear: 1000 },
+      parameters: { ...NO_SHAPING, meandersPercent: 100, riverWidthScale: 0.5, rainMmPerYear: 1000 },
     });
     expect(sameBits(narrow.heights, map.heights)).toBe(true);
   });

@@ -1,0 +1,37 @@
+import type { Backend } from '../core/backend.ts';
+import type { Size } from '../core/grid.ts';
+import { NO_SHAPING } from '../rivers/parameters.ts';
+import { type ShapeParameters, shapeRivers } from '../rivers/shape.ts';
+import { generate } from '../world/generate.ts';
+import { PRESETS } from '../world/presets.ts';
+import { type Figure, type Timing, timeInCopies } from './copy.ts';
+
+/** At 8192². */
+const MAX_COPIES = 25;
+
+export async function benchRivers(backend: Backend, size: Size): Promise<Figure[]> {
+  const { bayRivers } = PRESETS.continent.parameters;
+  // Compiles the shaders.
+  await generate(backend, { preset: 'continent', width: 128 });
+  const map = await generate(
+    backend,
+    { preset: 'continent', seed: 2, ...size, parameters: NO_SHAPING },
+    { sliceMs: 100 },
+  );
+  let grown = 0;
+  const time = (changes: Partial<ShapeParameters>): Promise<Timing> =>
+    timeInCopies(backend, size, 3, async () => {
+      const parameters = { ...map.parameters, ...changes, bayRivers };
+      grown = (await shapeRivers(backend, map, { parameters, sliceMs: 100 })).built.bayRivers;
+    });
+  const [all, bays] = [await time({}), await time(NO_SHAPING)];
+  const atMost = size.width * size.height === 8192 ** 2 ? MAX_COPIES : undefined;
+  return [
+    { name: 'copies', label: 'Bays, bay rivers and their carving', value: bays.copies, unit: 'copies', atMost },
+    { name: 'seconds', label: 'The same', value: bays.seconds, unit: 's' },
+    { name: 'bayRivers', label: 'Grown', value: grown, unit: 'rivers' },
+    { name: 'allCopies', label: 'With shores, meanders and mouths', value: all.copies, unit: 'copies' },
+    { name: 'allSeconds', label: 'The same', value: all.seconds, unit: 's' },
+    { name: 'copyMs', label: 'A copy', value: 1000 * bays.copySeconds, unit: 'ms' },
+  ];
+}

@@ -1,0 +1,107 @@
+import { describe, expect, test } from 'vitest';
+import { withBackend } from '../../src/cli/backend.ts';
+import { drain, generate, InputError, mapRivers, shapeRivers } from '../../src/index.ts';
+import { NO_SHAPING } from '../../src/rivers/parameters.ts';
+import { total } from '../support/maps.ts';
+import { lengthOf, noisyIsland, riverFaults, steepest, wells } from '../support/rivers.ts';
+
+const onDawn = (work) => withBackend('gpu', work);
+const seeds = (count) => Array.from({ length: count }, (_, i) => i + 1);
+
+async function riversOf(gpu, map, parameters) {
+  const drainage = await drain(gpu, map, { parameters });
+  return mapRivers(drainage, { waterways: map.waterways }).finally(() => drainage.destroy());
+}
+
+/** The map with the first of some straight lines over it that can be made a river. */
+async function withDrawnRiver(gpu, map, parameters) {
+  const { width, height } = map.grid;
+  const dry = [...map.heights.keys()].filter((i) => map.heights[i] > 0);
+  for (let attempt = 1; attempt < 12; attempt++) {
+    const line = [7919, 104_729]
+      .map((prime) => dry[(attempt * prime) % dry.length])
+      .map((i) => [i % width, Math.floor(i / width) % height]);
+    try {
+      return await shapeRivers(gpu, map, { parameters, rivers: [line], seed: attempt });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return shapeRivers(gpu, map, { parameters });
+}
+
+describe.each([
+  ['island', 50],
+  ['continent', 50],
+  ['archipelago', 25],
+  ['planet', 25],
+  ['mountains', 5],
+  ['canyon', 5],
+])('%s', (preset, count) => {
+  test(`keeps the rules for every kind of river together, over ${count} seeds`, () =>
+    onDawn(async (gpu) => {
+      const kinds = new Set();
+      const faults = [];
+      for (const seed of seeds(count)) {
+        const bare = await generate(gpu, {
+          preset,
+          seed,
+          width: preset === 'planet' ? 384 : 256,
+          parameters: NO_SHAPING,
+        });
+        const map = await withDrawnRiver(gpu, bare, {
+          ...bare.parameters,
+          maxCutPercent: 25,
+          riverWidthScale: seed % 2 ? 3 : 10,
+        });
+        const mapped = await riversOf(gpu, map, bare.parameters);
+        for (const { kind } of mapped.rivers) kinds.add(kind);
+        const edges = !['island', 'archipelago', 'planet'].includes(preset);
+        const old = new Set(wells(bare));
+        const own = [
+          ...riverFaults(map, mapped, { edges }),
+          ...wells(map).flatMap((cell) => (old.has(cell) ? [] : `a well at ${cell}`)),
+        ];
+        faults.push(...own.map((fault) => `seed ${seed}: ${fault}`));
+      }
+      expect(faults).toEqual([]);
+      expect([...kinds].sort()).toEqual(
+        count > 5 ? ['bay', 'distributary', 'drainage', 'drawn'] : ['drainage', 'drawn'],
+      );
+    }));
+});
+
+test('noisy islands keep the rules too, over 50 seeds', () =>
+  onDawn(async (gpu) => {
+    for (const seed of seeds(50)) {
+      const map = await withDrawnRiver(gpu, noisyIsland(192, seed), { sea: true, riverWidthScale: 1 + (seed % 10) });
+      expect(riverFaults(map, await riversOf(gpu, map, { sea: true })), `seed ${seed}`).toEqual([]);
+    }
+  }));
+
+describe.each(['island', 'continent'])('%s at 1024²', (preset) => {
+  test.each([2, 8])('has bay rivers, winding lowland rivers and no walls, with seed %i', (seed) =>
+    onDawn(async (gpu) => {
+      const world = await generate(gpu, { preset, seed });
+      const mapped = await riversOf(gpu, world, world.parameters);
+      expect(riverFaults(world, mapped, { edges: preset === 'continent' })).toEqual([]);
+      expect(mapped.rivers.filter(({ kind }) => kind === 'bay').length).toBeGreaterThanOrEqual(4);
+
+      // Lowland is where a river falls less than a fifth as steeply as the map does from side to side.
+      const { extentKm, mountainHeightM } = world.recipe.parameters;
+      const lowland = mapped.rivers.filter(({ kind, points }) => {
+        const fall = (points[0][2] - points.at(-2)[2]) / (lengthOf(points) * world.grid.cellSizeM[0]);
+        return kind === 'drainage' && lengthOf(points) > 10 && fall < (0.2 * mountainHeightM) / (1000 * extentKm);
+      });
+      const winding =
+        total(lowland, ({ points }) => lengthOf(points)) /
+        total(lowland, ({ points }) => lengthOf([points[0], points.at(-1)]));
+      console.log(preset, seed, lowland.length, winding);
+      expect(winding).toBeGreaterThanOrEqual(1.3);
+
+      const bare = await generate(gpu, { preset, seed, parameters: NO_SHAPING });
+      const carved = await generate(gpu, { preset, seed, parameters: { shores: false } });
+      expect(steepest(carved)).toBeLessThanOrEqual(steepest(bare));
+    }),
+  );
+});
