@@ -29,11 +29,19 @@ async function visit(link, viewport) {
 await visit('preset=island&seed=8&width=1024', { width: 1440, height: 860 });
 await page.screenshot({ path: 'docs/pictures/app.jpg', quality: 85 });
 
+const bare = () => page.addStyleTag({ content: 'main > :not(canvas) { display: none !important }' });
+await visit('preset=island&seed=8&width=2048', { width: 1440, height: 720 });
+await bare();
+await page.evaluate('thalweg.camera.viewport.covered = 0; thalweg.camera.visit([1255, 810], 0); thalweg.camera.distance = 330');
+await page.evaluate('thalweg.changed()');
+await rest();
+await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });
+
 const tiles = [];
 for (const [preset, seed] of Object.entries(GALLERY)) {
   console.log(preset);
   await visit(`preset=${preset}&seed=${seed}&width=1024`, TILE);
-  await page.addStyleTag({ content: 'main > :not(canvas) { display: none !important }' });
+  await bare();
   await page.evaluate('thalweg.camera.viewport.covered = 0; thalweg.frame()');
   await rest();
   const picture = await page.screenshot({ encoding: 'base64' });

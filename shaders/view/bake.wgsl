@@ -13,6 +13,7 @@
 
 // Water this deep, in cell sides, covers half of its cell.
 const HALF_COVER_DEPTH = 0.006;
+const WIDEST_BEACH_M = 1200.0;
 const SEA_ICE_C = -10.0;
 
 fn riseTo(at: vec2i, own: i32) -> f32 {
@@ -37,7 +38,7 @@ fn seasideAt(at: vec2i, heightM: f32) -> f32 {
   if (heightM <= frame.landM.x || heightM > mix(frame.landM.x, frame.landM.y, 0.06) || frame.seaLevel < -MAX_GROUND) {
     return f32(heightM <= frame.landM.x && frame.seaLevel >= -MAX_GROUND);
   }
-  let reach = max(0.0042 * f32(max(frame.size.x, frame.size.y)), 1.5);
+  let reach = max(min(0.0036 * f32(max(frame.size.x, frame.size.y)), WIDEST_BEACH_M / frame.cellM), 1.2);
   var near = 0.0;
   var way = vec2f(1.0, 0.0);
   for (var k = 0; k < 16; k++) {

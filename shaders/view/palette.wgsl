@@ -58,7 +58,7 @@ fn groundColour(ground: Ground) -> vec4f {
   colour = mix(colour, rock, bare);
 
   let deposit = smoothstep(1.08, 2.6, ground.soil) * (1.0 - smoothstep(0.35, 0.8, ground.slope));
-  let beach = smoothstep(0.1, 0.6, ground.seaside + 0.2 * patches) * (1.0 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.2, 0.5, ground.slope));
+  let beach = smoothstep(0.15, 0.9, ground.seaside * (1.0 + 0.9 * patches)) * (1.0 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.2, 0.5, ground.slope));
   let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
   colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
   colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.95, 1.5, ground.slope - 0.5 * hollow)) * f32(ground.aboveSea > 0.0));

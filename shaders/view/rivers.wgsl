@@ -60,7 +60,7 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
 #if LANES
   let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
   let on = saturate(9.0 * (0.3 - abs(fract(corner.shape.w + corner.offset.x / dash) - 0.5)) + 0.5);
-  return vec4f(1.0, 0.98, 0.9, on * saturate(0.9 * frame.pixelScale + 0.5 - distance));
+  return vec4f(1.0, 0.98, 0.9, on * saturate(0.6 * frame.pixelScale + 0.5 - distance));
 #else
   let cell = corner.world.xy / frame.cellScale;
   let place = placeOf(cell, dpdx(cell), dpdy(cell));

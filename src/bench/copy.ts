@@ -1,6 +1,7 @@
 import type { Backend } from '../core/backend.ts';
 import { FLOATS } from '../core/field.ts';
 import type { Size } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
 import { Scheduler } from '../core/scheduler.ts';
 
@@ -67,11 +68,13 @@ export async function timeInCopies(
   try {
     await backend.write(fields.heights, new Float32Array(size.width * size.height).fill(1));
     await timeCopy(1);
-    const count = Math.min(Math.ceil(0.25 / (await timeCopy(2))), 1000);
+    const count = clamp(Math.ceil(0.25 / (await timeCopy(2))), 3, 1000);
     const samples: Timing[] = [];
     for (let round = 0; round < rounds; round++) {
-      const copySeconds = await timeCopy(count);
+      const before = await timeCopy(count);
       const workSeconds = await seconds(work);
+      // A copy that met a busy machine would flatter the work, so the faster counts.
+      const copySeconds = Math.min(before, await timeCopy(count));
       samples.push({ seconds: workSeconds, copySeconds, copies: workSeconds / copySeconds });
     }
     const middle = (key: keyof Timing): number => median(samples.map((sample) => sample[key]));

@@ -80,7 +80,8 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bea
     return angleOf(a, b);
   });
   const along = stations(chain.map((knot) => axis[knot]));
-  const seed = hash(strand.points[last][0], strand.points[last][1], chain.length);
+  // By a coarse place, so that a small change of the ground does not deal the bends anew.
+  const seed = hash(strand.points[last][0] >> 4, strand.points[last][1] >> 4, strand.order);
   const loose = (i: number): boolean =>
     !skeleton.crossesSeam(chain[i - 1], chain[i]) && (i < last || strand.end === 'river');
   const loops = [0];

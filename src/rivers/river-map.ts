@@ -1,11 +1,13 @@
 /** What a map maker draws of a drainage: every kind of river as a curve, the lakes, and the places to settle. */
+import type { ClimateParameters } from '../climate/parameters.ts';
 import type { Point } from '../core/grid.ts';
 import { PAINT_LANES, paintSampler } from '../core/paint.ts';
-import { defaults, withChanges } from '../core/parameters.ts';
+import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
 import type { Drainage } from '../drainage/drainage.ts';
 import type { Lake } from '../drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../drainage/parameters.ts';
 import type { Reach } from '../drainage/rivers.ts';
+import type { Survey } from '../drainage/survey.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
 import { type Vertex, windStrands } from './curves.ts';
@@ -14,7 +16,7 @@ import { lengthOf, type Place } from './line.ts';
 import { RIVER_PARAMETERS, type RiverParameters, riverWidthM } from './parameters.ts';
 import { rankSites, type Site, type Surroundings } from './sites.ts';
 import { type RiverKind, type Strand, strandBelow, type Traced, traceStrands } from './strands.ts';
-import { NO_WATERWAYS, type Waterways } from './waterways.ts';
+import { type Course, type Delta, NO_WATERWAYS, type Waterways } from './waterways.ts';
 
 /** A curve keeps this share of a cell from any water. */
 const BANK_CELLS = 0.15;
@@ -89,20 +91,45 @@ function curvesOf({ land, lakeAt }: Traced, strands: readonly Strand[], paramete
   return windStrands(land, strands, { ...parameters, carved: false, stepM: land.cellM, forbids });
 }
 
-export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {}): Promise<RiverMap> {
+/** All that a river map is drawn from, as plain data that a worker can be given. */
+export interface Soundings {
+  readonly survey: Survey;
+  readonly scale: MapScale;
+  readonly parameters: ClimateParameters & RiverParameters;
+  readonly courses: readonly Pick<Course, 'kind' | 'path'>[];
+  readonly deltas: readonly Delta[];
+  /** Only sites need it. */
+  readonly paint?: Float32Array;
+  readonly bays?: boolean;
+}
+
+export async function takeSoundings(drainage: Drainage, options: RiverMapOptions): Promise<Soundings> {
   const { scale, weather, parameters: climate } = drainage.setting;
-  const { scheduler } = drainage.network;
   const { courses, deltas, style } = options.waterways ?? NO_WATERWAYS;
   const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
-  const parameters = withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {});
-  const traced = traceStrands(await drainage.survey(), scale, courses);
+  const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
+  return {
+    survey: await drainage.survey(),
+    scale,
+    parameters,
+    courses: courses.map(({ kind, path }) => ({ kind, path })),
+    deltas,
+    paint: parameters.sites > 0 ? await drainage.network.scheduler.backend.read(weather.paint) : undefined,
+    bays: options.bays,
+  };
+}
+
+export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {}): Promise<RiverMap> {
+  return drawRiverMap(await takeSoundings(drainage, options));
+}
+
+export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint, ...wanted }: Soundings): RiverMap {
+  const traced = traceStrands(survey, scale, courses);
   const { land, lakes, lakeAt } = traced;
-  await scheduler.pause();
   const strands = withForks(traced, deltas);
   const curves = curvesOf(traced, strands, parameters);
-  await scheduler.pause();
 
-  const boatFlow = metresPerSecond(climate.rainMmPerYear) * parameters.navigableAreaM2;
+  const boatFlow = metresPerSecond(parameters.rainMmPerYear) * parameters.navigableAreaM2;
   const rivers = strands.map((strand, index): River => {
     const curve = curves[index];
     const lengthM = lengthOf(curve.map(({ place }) => place));
@@ -124,17 +151,17 @@ export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {
   const inflows = new Map<Strand | undefined, number>();
   for (const below of strands.map((strand) => strandBelow(strands, strand)))
     inflows.set(below, (inflows.get(below) ?? 0) + 1);
-  const surroundings = async (): Promise<Surroundings> => ({
-    parameters: climate,
+  const surroundings = (rain: Float32Array): Surroundings => ({
+    parameters,
     rivers: placesOf(() => true),
     navigable: placesOf((river) => river.navigable),
     confluences: strands.flatMap((strand, index) => ((inflows.get(strand) ?? 0) > 1 ? [curves[index][0].place] : [])),
     lakeAt: (cell) => (lakeAt[cell] ? (lakes[lakeAt[cell] - 1].closed ? 'salt' : 'fresh') : undefined),
-    rainAt: paintSampler(await scheduler.backend.read(weather.paint), land.grid, PAINT_LANES.yearlyRain),
+    rainAt: paintSampler(rain, land.grid, PAINT_LANES.yearlyRain),
   });
-  const sites = parameters.sites > 0 ? rankSites(land, await surroundings(), parameters.sites) : [];
+  const sites = paint ? rankSites(land, surroundings(paint), parameters.sites) : [];
   const threads = [...rivers, ...waysThroughLakes(traced, strands)];
-  const riverFlow = Math.max(riverDischarge(climate), 1e-18);
-  const bays = options.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
+  const riverFlow = Math.max(riverDischarge(parameters), 1e-18);
+  const bays = wanted.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
   return { rivers, lakes, sites, bays, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };
 }

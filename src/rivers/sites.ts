@@ -11,9 +11,9 @@ import type { Land } from './land.ts';
 import { distance, type Place } from './line.ts';
 
 const WEIGHTS = {
-  'sheltered harbour': 0.24,
+  'sheltered harbour': 0.21,
   'fresh water': 0.2,
-  confluence: 0.12,
+  confluence: 0.15,
   'navigable river': 0.14,
   'flat land': 0.15,
   'fertile land': 0.15,
@@ -21,12 +21,21 @@ const WEIGHTS = {
 export type Reason = keyof typeof WEIGHTS;
 const REASONS = Object.keys(WEIGHTS) as Reason[];
 
+/** A site is named for the first of these that it has. */
+const KINDS = [
+  ['sheltered harbour', 'harbour'],
+  ['confluence', 'confluence'],
+  ['navigable river', 'river port'],
+] as const;
+
 /** Water counts within this share of the map's side. */
 const WALK = 0.012;
 /** A reason is named from this score. */
 const NAMED = 0.5;
 /** Sites keep apart by this share of the side of the land that each would have to itself. */
 const SPACING = 0.62;
+/** While there is a choice, no kind takes more than this share of the list. */
+const MOST_OF_A_KIND = 0.5;
 
 export interface Site {
   /** The best is 1. */
@@ -64,6 +73,27 @@ function flatness({ sheet, heights, cellM, gentleSlope, seaM }: Land, radius: nu
   return own.map((flat, cell) => mix(flat, sum[cell] / Math.max(share[cell], 1e-3), 0.7));
 }
 
+/** The best of some cells, which come in order, that keep their distance. */
+function choose(
+  cells: readonly number[],
+  placeOf: (cell: number) => Place,
+  siteAt: (cell: number) => Omit<Site, 'rank'>,
+  count: number,
+  spacingM: number,
+): Site[] {
+  const chosen: { place: Place; site: Omit<Site, 'rank'> }[] = [];
+  for (const most of [Math.ceil(MOST_OF_A_KIND * count), count]) {
+    for (let i = 0; i < cells.length && chosen.length < count; i++) {
+      const place = placeOf(cells[i]);
+      if (chosen.some((other) => distance(place, other.place) < spacingM)) continue;
+      const site = siteAt(cells[i]);
+      const alike = chosen.filter((other) => other.site.kind === site.kind).length;
+      if (site.reasons.length > 0 && alike < most) chosen.push({ place, site });
+    }
+  }
+  return chosen.sort((a, b) => b.site.score - a.site.score).map(({ site }, index) => ({ rank: index + 1, ...site }));
+}
+
 export function rankSites(map: Land, around: Surroundings, count: number): Site[] {
   const coast = new Coast(map);
   const { land } = coast;
@@ -85,10 +115,15 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
     Uint8Array.from(heights, (_, cell) => Number(land.isSea(cell))),
   );
   const flat = flatness(land, Math.ceil(walk / 3));
+  const room = blur(
+    sheet,
+    heights.map((_, cell) => Number(land.isDry(cell))),
+    Math.ceil(walk),
+  );
   const { latitudes, baseM, warmingC, rainMm } = habitatUniforms(map.grid, map.scale, around.parameters);
   const near = (away: number): number => 1 - smoothstep(0.25 * walk, 1.2 * walk, away);
 
-  const scoresAt = (cell: number): Record<Reason, number> & { warmth: number } => {
+  const scoresAt = (cell: number): Record<Reason, number> & { fitness: number } => {
     const place = land.centreOf(cell);
     const [x, y] = map.toPoint(place);
     const latitude = mix(latitudes[0], latitudes[1], (y + 0.5) / map.grid.height);
@@ -106,7 +141,8 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
         smoothstep(0, 10, temperature) *
         smoothstep(200, 750, rainMm * around.rainAt(x, y) + 350 * fresh) *
         Math.sqrt(flat[cell]),
-      warmth: mix(0.2, 1, smoothstep(-12, 2, temperature)),
+      // Nobody settles on ice, or on a rock in the sea.
+      fitness: mix(0.2, 1, smoothstep(-12, 2, temperature)) * mix(0.2, 1, smoothstep(0.08, 0.3, room[cell])),
     };
   };
   const scores = new Float32Array(heights.length);
@@ -115,37 +151,29 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
     const inside = [-1, 1].every((side) => land.cellAt(land.centreOf(cell), side, side) >= 0);
     if (!inside || !map.isDry(cellsOnMap[cell]) || around.lakeAt(cellsOnMap[cell]) || river[cell] === 0) continue;
     const own = scoresAt(cell);
-    scores[cell] = own.warmth * REASONS.reduce((sum, reason) => sum + WEIGHTS[reason] * own[reason], 0);
+    scores[cell] = own.fitness * REASONS.reduce((sum, reason) => sum + WEIGHTS[reason] * own[reason], 0);
     candidates.push(cell);
   }
 
   const spacingM = SPACING * land.cellM * Math.sqrt(candidates.length / count);
-  const taken: Place[] = [];
-  const sites: Site[] = [];
-  for (const cell of candidates.sort((a, b) => scores[b] - scores[a])) {
-    const place = map.centreOf(cellsOnMap[cell]);
-    if (sites.length === count) break;
-    if (taken.some((other) => distance(place, other) < spacingM)) continue;
+  const siteAt = (cell: number): Omit<Site, 'rank'> => {
     const own = scoresAt(cell);
-    const reasons = REASONS.filter((reason) => own[reason] >= NAMED).sort(
-      (a, b) => WEIGHTS[b] * own[b] - WEIGHTS[a] * own[a],
-    );
-    if (reasons.length === 0) continue;
-    const kinds = [
-      ['sheltered harbour', 'harbour'],
-      ['confluence', 'confluence'],
-      ['navigable river', 'river port'],
-      ['fresh water', lake[cell] < river[cell] ? 'lakeside' : 'riverside'],
-    ] as const;
-    taken.push(place);
-    sites.push({
-      rank: sites.length + 1,
+    const worth = (reason: Reason): number => WEIGHTS[reason] * own[reason];
+    const reasons = REASONS.filter((reason) => own[reason] >= NAMED).sort((a, b) => worth(b) - worth(a));
+    const bank = reasons.includes('fresh water') ? (lake[cell] < river[cell] ? 'lakeside' : 'riverside') : 'inland';
+    return {
       place: [cellsOnMap[cell] % map.grid.width, Math.floor(cellsOnMap[cell] / map.grid.width)],
       heightM: map.heights[cellsOnMap[cell]],
-      kind: kinds.find(([reason]) => reasons.includes(reason))?.[1] ?? 'inland',
+      kind: KINDS.find(([reason]) => reasons.includes(reason))?.[1] ?? bank,
       score: Number(scores[cell].toFixed(3)),
       reasons,
-    });
-  }
-  return sites;
+    };
+  };
+  return choose(
+    candidates.sort((a, b) => scores[b] - scores[a]),
+    (cell) => land.centreOf(cell),
+    siteAt,
+    count,
+    spacingM,
+  );
 }

@@ -32,7 +32,7 @@ export interface Traced extends FoundLakes {
 }
 
 /** The cells by which water runs down a course; none if it no longer does. */
-function cellsDown({ path }: Course, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
+function cellsDown({ path }: Pick<Course, 'path'>, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
   const line = simplifyLine(path, 0.3 * land.cellM);
   const withinM = Math.max(COURSE_CELLS * land.cellM, COURSE_SIDE * land.scale.extentM);
   for (const start of STARTS) {
@@ -51,7 +51,11 @@ function cellsDown({ path }: Course, land: Land, lattice: Lattice, routes: Uint3
 }
 
 /** Uses the survey's surface up. */
-export function traceStrands(survey: Survey, scale: MapScale, courses: readonly Course[]): Traced {
+export function traceStrands(
+  survey: Survey,
+  scale: MapScale,
+  courses: readonly Pick<Course, 'kind' | 'path'>[],
+): Traced {
   const { grid, parameters, surface, routes, discharge } = survey;
   const land = new Land({ grid, heights: surface }, parameters, scale);
   const lattice = new Lattice(grid, land.sheet.wrap);

@@ -31,6 +31,11 @@ export function bindTo<T extends object, K extends keyof T>(object: T, key: K, t
   };
 }
 
+/** A long row of zeros would not fit its box. */
+function textOf(value: number): string {
+  return Math.abs(value) < 1e6 ? String(value) : value.toExponential().replace('+', '');
+}
+
 function asProperty<T>({ get, set }: Binding<T>): { value: T } {
   return Object.defineProperty({ value: get() }, 'value', { get, set });
 }
@@ -108,11 +113,11 @@ export class Controls {
     controller.$disable.replaceWith(input);
     let typing = false;
     const show = (): void => {
-      if (!typing) input.value = String(binding.get());
+      if (!typing) input.value = textOf(binding.get());
     };
     const set = (value: number): void => {
       binding.set(value);
-      input.value = String(value);
+      input.value = textOf(value);
     };
     input.oninput = () => {
       typing = true;
@@ -135,7 +140,7 @@ export class Controls {
       event.preventDefault();
       const before = binding.get();
       position.set(clamp(position.get() + 0.01 * direction, 0, 1));
-      if (integer && input.value === String(before)) set(round(before + direction));
+      if (integer && input.value === textOf(before)) set(round(before + direction));
     };
     this.onRefresh(show);
     return controller;

@@ -2,8 +2,10 @@ import type { Point } from '../core/grid.ts';
 import { type Chart, drawChart } from '../drainage/chart.ts';
 import type { Drainage } from '../drainage/drainage.ts';
 import type { Terrain } from '../map/terrain.ts';
-import { mapRivers, type RiverMap, type RiverMapOptions } from '../rivers/river-map.ts';
+import { type RiverMapOptions, type Soundings, takeSoundings } from '../rivers/river-map.ts';
+import type { ShownRivers } from '../view/view.ts';
 import { report, sleep } from './page.ts';
+import { RiverMapper } from './river-mapper.ts';
 
 export interface Followed {
   /** The map whose drainage is wanted, if any is. */
@@ -20,9 +22,10 @@ export interface Followed {
 /** Keeps a chart of the drainage up to date. Requests collapse into one running and one pending. */
 export class Follower {
   chart?: Chart;
-  riverMap?: RiverMap;
+  riverMap?: ShownRivers;
   /** The place whose catchment is marked. */
   chosen?: { readonly place: Point; readonly snapCells: number };
+  private readonly mapper = new RiverMapper();
   private stale = true;
   private controller?: AbortController;
 
@@ -51,7 +54,7 @@ export class Follower {
     if (this.chart) this.show(undefined);
   }
 
-  private show(chart?: Chart, riverMap?: RiverMap): void {
+  private show(chart?: Chart, riverMap?: ShownRivers): void {
     const old = this.chart;
     this.chart = chart;
     this.riverMap = riverMap;
@@ -67,15 +70,15 @@ export class Follower {
       for (const terrain = this.followed.terrain(); terrain && this.stale && !signal.aborted; ) {
         this.stale = false;
         const start = performance.now();
-        const draw = async (drainage: Drainage): Promise<[RiverMap | undefined, Chart]> => {
+        const survey = async (drainage: Drainage): Promise<[Soundings | undefined, Chart]> => {
           const wanted = this.followed.rivers(terrain);
+          const soundings = wanted && (await takeSoundings(drainage, wanted));
           // The chart comes last, since it uses the drainage up.
-          return [
-            (wanted && (await mapRivers(drainage, wanted).catch(report))) || undefined,
-            await drawChart(drainage, this.followed.soaked(), this.chosen),
-          ];
+          return [soundings, await drawChart(drainage, this.followed.soaked(), this.chosen)];
         };
-        const [riverMap, chart] = await terrain.withDrainage(draw, { signal });
+        const [soundings, chart] = await terrain.withDrainage(survey, { signal });
+        const failed = (error: unknown): undefined => void report(error);
+        const riverMap = soundings && (await this.mapper.draw(soundings, signal).catch(failed));
         if (signal.aborted) return chart.destroy();
         this.show(chart, riverMap);
         const [end, took] = [performance.now(), performance.now() - start];

@@ -5,6 +5,7 @@ import type { Course } from '../rivers/waterways.ts';
 import type { Pixel } from '../view/camera.ts';
 import { pixelOf } from '../view/view.ts';
 import type { App } from './app.ts';
+import { tell } from './page.ts';
 
 const GRAB_PIXELS = 11;
 const CLICK_PIXELS = 5;
@@ -57,7 +58,11 @@ export class RiverGesture {
       i === 0 || pixel === last || Math.min(distance(pixel, all[i - 1]), distance(pixel, last)) > HANDLE_GAP_PIXELS;
     const pixels = clicked || held ? [last] : simplifyLine(trail, STRAY_PIXELS).filter(spaced);
     const cells = (await Promise.all(pixels.map(this.cellAt))).filter((cell) => cell !== undefined);
-    if (cells.length < Math.min(pixels.length, 2) || (clicked && held)) return this.cancel();
+    if (clicked && held) return this.cancel();
+    if (cells.length < Math.min(pixels.length, 2)) {
+      tell('That is off the map. A river must lie on it.');
+      return this.cancel();
+    }
     if (!held) return app.rivers.add(cells);
     return app.rivers.move(
       held.course,

@@ -7,6 +7,9 @@ import type { PlatePicture } from '../world/plate-picture.ts';
 import type { Camera, Pixel } from './camera.ts';
 import type { OverlayName } from './overlays.ts';
 
+/** The lakes are drawn from the chart. */
+export type ShownRivers = Omit<RiverMap, 'lakes'>;
+
 /** All that decides the picture. */
 export interface Sight {
   readonly terrain: Terrain;
@@ -24,7 +27,7 @@ export interface Sight {
   readonly chart?: Chart;
   /** Whether the chart's rivers and lakes are drawn as water. */
   readonly rivers: boolean;
-  readonly riverMap?: RiverMap;
+  readonly riverMap?: ShownRivers;
   /** Whether its sites and its navigable rivers are marked. */
   readonly sites: boolean;
   readonly ring?: { readonly centre: Point; readonly radiusCells: number };

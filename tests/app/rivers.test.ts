@@ -64,7 +64,7 @@ test('a drawn river is carved and shown, its handle moves it, and it can be remo
 
 test('a river that is refused says why, and changes nothing', async () => {
   const before = await person.layer('height');
-  await person.drag(await at(10, 90), await at(40, 90));
+  await person.drag(await at(90, 86), await at(70, 90));
   await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/it lies all in water/);
   expect(await person.layer('height')).toEqual(before);
 });

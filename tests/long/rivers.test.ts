@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { withBackend } from '../../src/cli/backend.ts';
-import { drain, generate, InputError, mapRivers, shapeRivers } from '../../src/index.ts';
+import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '../../src/index.ts';
+import { addRiver } from '../../src/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/rivers/parameters.ts';
 import { total } from '../support/maps.ts';
 import { lengthOf, noisyIsland, riverFaults, steepest, wells } from '../support/rivers.ts';
@@ -13,21 +14,27 @@ async function riversOf(gpu, map, parameters) {
   return mapRivers(drainage, { waterways: map.waterways }).finally(() => drainage.destroy());
 }
 
-/** The map with the first of some straight lines over it that can be made a river. */
-async function withDrawnRiver(gpu, map, parameters) {
+/** The shaped map, with the first of some short lines over it that can be made a river. */
+async function withDrawnRiver(gpu, bare, parameters) {
+  const map = await shapeRivers(gpu, bare, { parameters });
   const { width, height } = map.grid;
+  const terrain = await Terrain.create(gpu, map, { parameters });
   const dry = [...map.heights.keys()].filter((i) => map.heights[i] > 0);
-  for (let attempt = 1; attempt < 12; attempt++) {
-    const line = [7919, 104_729]
-      .map((prime) => dry[(attempt * prime) % dry.length])
-      .map((i) => [i % width, Math.floor(i / width) % height]);
-    try {
-      return await shapeRivers(gpu, map, { parameters, rivers: [line], seed: attempt });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
+  for (let attempt = 1; attempt < 6 && terrain.waterways === map.waterways; attempt++) {
+    const from = dry[(attempt * 7919) % dry.length];
+    const [x, y] = [from % width, Math.floor(from / width)];
+    const line = [
+      [x, y],
+      [x + (x < width / 2 ? -9 : 9), y + (y < height / 2 ? -5 : 5)],
+    ];
+    const commission = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
+    await terrain
+      .rework((works) => addRiver(works, commission, line))
+      .catch((error) => expect(error).toBeInstanceOf(InputError));
   }
-  return shapeRivers(gpu, map, { parameters });
+  const { height: heights } = await terrain.read('height');
+  await terrain.destroy();
+  return { grid: map.grid, heights, waterways: terrain.waterways };
 }
 
 describe.each([
@@ -62,6 +69,11 @@ describe.each([
           ...riverFaults(map, mapped, { edges }),
           ...wells(map).flatMap((cell) => (old.has(cell) ? [] : `a well at ${cell}`)),
         ];
+        if (process.env.LOG)
+          (await import('node:fs')).appendFileSync(
+            process.env.LOG,
+            `${preset} ${seed} ${Math.round(performance.now() / 1000)} ${own}\n`,
+          );
         faults.push(...own.map((fault) => `seed ${seed}: ${fault}`));
       }
       expect(faults).toEqual([]);
