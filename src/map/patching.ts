@@ -1,9 +1,15 @@
+/** Rivers are shaped on a copy of a terrain's ground, and the change is then made to its cells. */
 import type { Backend } from '../core/backend.ts';
 import { MAX_GROUND, toGround, VOID } from '../core/cells.ts';
 import type { Field } from '../core/field.ts';
 import { type Rect, unionRect } from '../core/grid.ts';
+import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { type Boundary, scaleOf } from '../core/map-parameters.ts';
 import { clamp } from '../core/math.ts';
-import { type Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
+import type { Scheduler } from '../core/scheduler.ts';
+import { Earthworks } from '../rivers/earthworks.ts';
+import { Land } from '../rivers/land.ts';
+import { Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
 
 /** Tiles are moved a block of this many cells each way at a time. */
 const BLOCK = 256;
@@ -12,6 +18,18 @@ const BLOCK = 256;
 export interface Moved {
   carved: bigint;
   built: bigint;
+}
+
+/** Earthworks on the copy, and the patch that gathers all that they change. */
+export function worksOn(
+  scheduler: Scheduler,
+  copy: Heightmap,
+  boundary: Boundary,
+  signal?: AbortSignal,
+): { works: Earthworks; patch: Patch } {
+  const land = new Land(copy, boundary, scaleOf(copy.grid, heightStatistics(copy.heights), boundary));
+  const patch = new Patch();
+  return { works: new Earthworks(scheduler, land, signal, patch), patch };
 }
 
 /** Moves the cells' ground by a patch, counts it in `moved`, and returns the cells that it spans. */

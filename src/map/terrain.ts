@@ -18,9 +18,7 @@ import { Scope, scoped } from '../core/scope.ts';
 import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms, type Weather } from '../drainage/network.ts';
 import { takeSurface } from '../drainage/surface.ts';
-import { Earthworks } from '../rivers/earthworks.ts';
-import { Land } from '../rivers/land.ts';
-import { Patch } from '../rivers/tiles.ts';
+import type { Earthworks } from '../rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
 import { stepSeconds } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
@@ -31,7 +29,7 @@ import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import { balance, type Ledger } from './ledger.ts';
 import { takeStock } from './measure.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
-import { applyPatch } from './patching.ts';
+import { applyPatch, worksOn } from './patching.ts';
 
 export interface TerrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to the defaults. */
@@ -54,14 +52,13 @@ const AGES_STEPS_PER_CLIMATE = 4;
 export class Terrain {
   /** Told which cells have changed, once they have. */
   onChange?: (rect: Rect) => void;
-  /** The rivers and deltas that have been built on it, for `mapRivers`. */
-  waterways = NO_WATERWAYS;
   private readonly queue = new Queue();
   private readonly aside = new Queue();
   private readonly lifetime = new AbortController();
   private readonly scheduler: Scheduler;
   private readonly asideScheduler: Scheduler;
   private table = STANDARD_BIOMES;
+  private built = NO_WATERWAYS;
   private history!: History;
 
   private constructor(
@@ -100,7 +97,7 @@ export class Terrain {
       const storm = scope.own(await Storm.create(backend, grid, fields));
       const terrain = new Terrain(backend, grid, scale, scope, fields, storm, changed(scale), options);
       if (options.biomes) terrain.table = checkBiomeTable(options.biomes);
-      terrain.waterways = waterways;
+      terrain.built = waterways;
       await terrain.load(heights, options.waterDepths, options);
       return terrain;
     } catch (error) {
@@ -115,6 +112,11 @@ export class Terrain {
 
   get biomes(): BiomeTable {
     return this.table;
+  }
+
+  /** The rivers and deltas that have been built on it, for `mapRivers`. */
+  get waterways(): Waterways {
+    return this.built;
   }
 
   /** Storm steps done so far. */
@@ -226,15 +228,12 @@ export class Terrain {
     return this.aside.add(async () => {
       const { backend, grid, values } = this;
       if (this.tight) await this.enqueue(async () => backend.trim(this.fields.cells));
-      const { height } = await this.read('height');
-      const land = new Land({ grid, heights: height }, values, scaleOf(grid, heightStatistics(height), values));
-      const works = new Earthworks(this.asideScheduler, land, signal);
-      const patch = new Patch();
-      works.total = patch;
+      const { height: heights } = await this.read('height');
+      const { works, patch } = worksOn(this.asideScheduler, { grid, heights }, values, signal);
       const waterways = await work(works);
       await this.enqueue(async () => {
         const rect = await applyPatch(backend, this.fields.cells, patch, this.history.earthworks);
-        this.waterways = waterways;
+        this.built = waterways;
         if (rect) this.onChange?.(rect);
       });
     });
@@ -247,7 +246,7 @@ export class Terrain {
       const before = this.history;
       this.storm.reset(this.backend);
       await this.load(heights);
-      this.waterways = waterways;
+      this.built = waterways;
       this.scope.free(before);
       this.changed();
     });

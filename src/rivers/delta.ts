@@ -136,6 +136,9 @@ export async function buildDelta(
     trunk,
     ...along(channels, (_, share) => ({ ...bank, bedM: mix(lowM, startM, Math.exp(-4 * share)) })),
   ]);
-  siltUp(works, windowAround(land, arms.flat(), 1.5 * lengthM), topM);
+  const mouths = channels.flatMap(
+    (arm) => arm.map((place) => land.cellAt(place)).findLast((cell) => land.isSea(cell)) ?? [],
+  );
+  siltUp(works, windowAround(land, arms.flat(), 1.5 * lengthM), topM, mouths);
   return channels;
 }

@@ -134,7 +134,7 @@ export async function moveRiver(
   }
   for (const { patch } of lifted.toReversed()) works.undo(patch);
   const courses = before.filter((course) => !lifted.includes(course));
-  if (!places && lifted.length === 1) return { courses, deltas };
+  if (!places && lifted.length === 1) return { ...commission.waterways, courses };
 
   const waters = await surveyRivers(works, { ...commission, waterways: { courses, deltas } });
   if (places) courses.push(accepted(await cutDrawn(works, waters, commission, moved.kind, places)));
@@ -148,5 +148,5 @@ export async function moveRiver(
     );
     if (typeof course !== 'string') courses.push(course);
   }
-  return { courses, deltas };
+  return { ...commission.waterways, courses };
 }

@@ -33,14 +33,14 @@ function* batchesOf(tiles: readonly number[], strokesIn: (tile: number) => numbe
 
 /** Changes a land's heights by passes on a backend, and keeps account of the change. */
 export class Earthworks {
-  /** All that changes from when it is set. */
-  total?: Patch;
   private bounds?: Relief;
 
   constructor(
     readonly scheduler: Scheduler,
     readonly land: Land,
     readonly signal?: AbortSignal,
+    /** Gathers all that changes. */
+    private readonly total?: Patch,
   ) {}
 
   get relief(): Relief {

@@ -130,7 +130,7 @@ export async function shapeMouths(
       coast.exposureAt(head) <= MOST_EXPOSURE;
     const loopM = WIDTHS_A_WAVE * riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale);
     const wind = (line: readonly Place[]): Place[] =>
-      meandered(land, line, loopM, (INLET_VIGOUR * parameters.meandersPercent) / 100, seed + rank);
+      meandered(land, line, loopM, (INLET_VIGOUR * (waterways.style ?? parameters).meandersPercent) / 100, seed + rank);
     const trunk = stretch.slice(0, -1).map(({ place, levelM }) => ({
       place,
       bedM: Math.max(levelM, land.seaM + land.leastDropM),

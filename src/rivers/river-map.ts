@@ -20,6 +20,9 @@ import { type Course, type Delta, NO_WATERWAYS, type Waterways } from './waterwa
 
 /** A curve keeps this share of a cell from any water. */
 const BANK_CELLS = 0.15;
+/** A side stream that becomes a river only this near its end, in cells or as a share of the map's side, is not drawn. */
+const STUB_CELLS = 2.5;
+const STUB = 0.006;
 
 /** Its points lie on a curve, and no longer at the centres of cells. */
 export interface River extends Reach {
@@ -148,19 +151,25 @@ export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint
 
   const placesOf = (chosen: (river: River) => boolean): Place[] =>
     rivers.flatMap((river, index) => (chosen(river) ? curves[index].map(({ place }) => place) : []));
-  const inflows = new Map<Strand | undefined, number>();
-  for (const below of strands.map((strand) => strandBelow(strands, strand)))
-    inflows.set(below, (inflows.get(below) ?? 0) + 1);
+  const fed = new Set(strands.map((strand) => strandBelow(strands, strand)?.id));
+  const stubM = Math.max(STUB_CELLS * land.cellM, STUB * scale.extentM);
+  const shown = rivers.filter(({ id, kind, end, points }) => {
+    const rises = !fed.has(id) && !lakeAt[land.cellAt(land.toPlace(points[0]))];
+    return (
+      !rises || kind !== 'drainage' || end !== 'river' || lengthOf(curves[id - 1].map(({ place }) => place)) > stubM
+    );
+  });
+  const joined = shown.flatMap(({ end, endId }) => (end === 'river' ? [endId as number] : [])).sort((a, b) => a - b);
   const surroundings = (rain: Float32Array): Surroundings => ({
     parameters,
     rivers: placesOf(() => true),
     navigable: placesOf((river) => river.navigable),
-    confluences: strands.flatMap((strand, index) => ((inflows.get(strand) ?? 0) > 1 ? [curves[index][0].place] : [])),
+    confluences: joined.flatMap((id, i) => (id === joined[i - 1] ? [curves[id - 1][0].place] : [])),
     lakeAt: (cell) => (lakeAt[cell] ? (lakes[lakeAt[cell] - 1].closed ? 'salt' : 'fresh') : undefined),
     rainAt: paintSampler(rain, land.grid, PAINT_LANES.yearlyRain),
   });
   const sites = paint ? rankSites(land, surroundings(paint), parameters.sites) : [];
-  const threads = [...rivers, ...waysThroughLakes(traced, strands)];
+  const threads = [...shown, ...waysThroughLakes(traced, strands)];
   const riverFlow = Math.max(riverDischarge(parameters), 1e-18);
   const bays = wanted.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
   return { rivers, lakes, sites, bays, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };

@@ -21,7 +21,7 @@ import { SHAPING_PARAMETERS } from './parameters.ts';
 import { shapeShores, shores } from './shores.ts';
 import { valley } from './valley.ts';
 import { Waters } from './waters.ts';
-import { type Commission, NO_WATERWAYS, type Waterways } from './waterways.ts';
+import { type Commission, NO_WATERWAYS, styled, type Waterways } from './waterways.ts';
 
 export const SHAPING_PASSES: readonly Kernel[] = [valley, shores];
 export const SHAPE_PARAMETERS = { ...DRAIN_PARAMETERS, ...SHAPING_PARAMETERS } as const;
@@ -98,7 +98,11 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
   const tried = [...inlets.filter((inlet) => !fed.includes(inlet)), ...fed].slice(0, BAYS_A_RIVER * (bayRivers + 3));
   const { courses, refused } = await growBayRivers(works, waters, { coast, parameters, seed }, tried, bayRivers);
   return {
-    waterways: { courses: [...waterways.courses, ...courses], deltas: [...waterways.deltas, ...mouths.deltas] },
+    waterways: {
+      ...waterways,
+      courses: [...waterways.courses, ...courses],
+      deltas: [...waterways.deltas, ...mouths.deltas],
+    },
     built: { bayRivers: courses.length, deltas: mouths.deltas.length, estuaries: mouths.estuaries.length },
     refused: [...refused].map(([inlet, refusal]) => ({ bay: bayOf(land, inlet), reason: explain(refusal, 'bay') })),
   };
@@ -120,9 +124,8 @@ export async function shapeInPlace(
   const { land, parameters } = landOf(map, options.parameters);
   const works = new Earthworks(new Scheduler(backend, options), land, options.signal);
   const seed = seedFrom(options.seed ?? 1);
-  const shaping = await shape(works, { ...options, parameters, seed, waterways: NO_WATERWAYS });
-  const { meandersPercent, riverWidthScale } = parameters;
-  let waterways: Waterways = { ...shaping.waterways, style: { meandersPercent, riverWidthScale } };
+  const shaping = await shape(works, { ...options, parameters, seed, waterways: styled(NO_WATERWAYS, parameters) });
+  let { waterways } = shaping;
   options.onProgress?.(1);
   for (const points of options.rivers ?? []) waterways = await addRiver(works, { parameters, seed, waterways }, points);
   return { grid: map.grid, heights: map.heights, ...shaping, waterways };

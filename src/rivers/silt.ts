@@ -6,9 +6,15 @@ import type { Earthworks } from './earthworks.ts';
 
 /**
  * Silts up the pools and hollows that new land has cut off from the sea, in a window of the map, so that they drain to
- * it again. It floods inwards from the sea at the window's border. No dam is higher than `topM`, so it stops there.
+ * it again. It floods inwards from the sea at the window's border, or if that does not reach the `mouths`, from those
+ * cells too. No dam is higher than `topM`, so it stops there.
  */
-export function siltUp(works: Earthworks, { x: left, y: top, width, height }: Rect, topM: number): void {
+export function siltUp(
+  works: Earthworks,
+  { x: left, y: top, width, height }: Rect,
+  topM: number,
+  mouths: readonly number[],
+): void {
   const { grid, heights, seaM, leastDropM } = works.land;
   const grain = Math.max(width / 30, 3);
   const levels = new Float32Array(width * height).fill(seaM);
@@ -37,9 +43,12 @@ export function siltUp(works: Earthworks, { x: left, y: top, width, height }: Re
       if (heights[(top + y) * grid.width + left + x] <= seaM) meet(x, y, seaM, 1);
     }
   }
-  while (sea.length > 0 || heap.size > 0) {
-    const own = sea.pop() ?? heap.pop();
+  const spread = (own: number): void => {
     const y = Math.floor(own / width);
     for (let k = 0; k < 8; k++) meet(own - y * width + STEP_X[k], y + STEP_Y[k], levels[own], k & 1 ? Math.SQRT2 : 1);
-  }
+  };
+  while (sea.length > 0) spread(sea.pop() as number);
+  const ends = mouths.map((cell) => [(cell % grid.width) - left, Math.floor(cell / grid.width) - top]);
+  if (!ends.some(([x, y]) => met[y * width + x])) for (const [x, y] of ends) meet(x, y, seaM, 1);
+  while (sea.length > 0 || heap.size > 0) spread(sea.pop() ?? heap.pop());
 }

@@ -32,6 +32,10 @@ export interface Waterways {
 
 export const NO_WATERWAYS: Waterways = { courses: [], deltas: [] };
 
+export function styled(waterways: Waterways, { meandersPercent, riverWidthScale }: ShapingParameters): Waterways {
+  return { ...waterways, style: { meandersPercent, riverWidthScale } };
+}
+
 /** All that a piece of shaping follows, apart from the ground. */
 export interface Commission {
   readonly parameters: ClimateParameters & ShapingParameters;

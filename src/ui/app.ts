@@ -4,15 +4,14 @@ import type { Backend } from '../core/backend.ts';
 import type { Point } from '../core/grid.ts';
 import { meanCellSizeM, wholeRect } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
-import { defaults, pick } from '../core/parameters.ts';
+import { defaults } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import type { ReadOptions } from '../formats/read.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { Terrain } from '../map/terrain.ts';
-import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
 import { Camera } from '../view/camera.ts';
-import { type OverlayName, showsDrainage } from '../view/overlays.ts';
+import type { OverlayName } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
 import { generate, type World } from '../world/generate.ts';
 import { drawPlates } from '../world/plate-picture.ts';
@@ -27,12 +26,10 @@ import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
 import { type SaveFormat, saveHeights } from './save.ts';
 import { SETTINGS } from './settings.ts';
+import { followedBy, sightOf } from './sight.ts';
 
-/** A click for a catchment takes the largest stream within this distance, and a ring of the other marks it. */
+/** A click for a catchment takes the largest stream within this distance. */
 const SNAP_PIXELS = 8;
-const MOUTH_PIXELS = 7;
-/** Storm moves the rivers far more slowly than Ages, so they are followed less often. */
-const REST_WHILE_RUNNING = { storm: 12, ages: 2 };
 const OPENING_SEED = 8;
 
 export type Model = 'storm' | 'ages';
@@ -78,24 +75,7 @@ export class App {
       () => this.runner.running,
       () => this.markers.draw(),
     );
-    this.follower = new Follower({
-      terrain: () =>
-        this.settings.rivers ||
-        this.settings.natural ||
-        showsDrainage(this.overlay) ||
-        this.overlay === 'rainfall' ||
-        this.follower.chosen
-          ? this.map?.terrain
-          : undefined,
-      soaked: () => this.settings.natural || this.overlay === 'biomes',
-      rivers: ({ parameters, waterways }) => {
-        const { rivers, sites } = this.settings;
-        const own = { ...pick(RIVER_PARAMETERS, parameters), ...(sites ? {} : { sites: 0 }) };
-        return rivers ? { waterways, parameters: own, bays: this.pointer === 'river' } : undefined;
-      },
-      rest: () => (this.runner.running ? REST_WHILE_RUNNING[this.model] : 0),
-      onChart: () => this.repaint(),
-    });
+    this.follower = new Follower(followedBy(this));
     this.camera.topDown = backend.kind === 'cpu';
     // Sizes that keep the first minute lively on a processor.
     this.draft = completeRecipe({
@@ -114,31 +94,7 @@ export class App {
   }
 
   get sight(): Sight | undefined {
-    const shown = this.preview ?? this.map;
-    if (!shown) return undefined;
-    const { terrain, heights, plates } = shown;
-    const { camera, overlay, hover } = this;
-    const { exaggeration, natural, rivers, sites } = this.settings;
-    const { chart, riverMap } = this.preview ? { chart: undefined, riverMap: undefined } : this.follower;
-    const mouth = chart?.catchment && {
-      centre: chart.catchment.mouth,
-      radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit,
-    };
-    const ring = this.brushing && hover ? { centre: hover, radiusCells: this.brush.radiusCells } : mouth;
-    return {
-      terrain,
-      heights,
-      camera,
-      exaggeration,
-      overlay,
-      natural,
-      plates,
-      chart,
-      rivers: rivers && overlay !== 'drainage',
-      riverMap,
-      sites,
-      ring,
-    };
+    return sightOf(this);
   }
 
   changed(): void {

@@ -6,7 +6,7 @@ import { addRiver, moveRiver } from '../rivers/drawing.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
 import { NO_SHAPING } from '../rivers/parameters.ts';
 import { type Shaping, shape } from '../rivers/shape.ts';
-import type { Commission, Course, Waterways } from '../rivers/waterways.ts';
+import { type Commission, type Course, styled, type Waterways } from '../rivers/waterways.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
 import { tell } from './page.ts';
@@ -112,7 +112,12 @@ export class RiverTool {
       const { terrain, recipe } = app.map;
       const seed = seedFrom(`${recipe?.seed} ${this.uses++}`);
       await terrain.rework(
-        (works) => change(works, { parameters: terrain.parameters, seed, waterways: terrain.waterways }, onProgress),
+        (works) =>
+          change(
+            works,
+            { parameters: terrain.parameters, seed, waterways: styled(terrain.waterways, terrain.parameters) },
+            onProgress,
+          ),
         signal,
       );
       app.settings.rivers = true;

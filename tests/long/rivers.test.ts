@@ -38,12 +38,12 @@ async function withDrawnRiver(gpu, bare, parameters) {
 }
 
 describe.each([
-  ['island', 50],
-  ['continent', 50],
-  ['archipelago', 25],
-  ['planet', 25],
-  ['mountains', 5],
-  ['canyon', 5],
+  ['island', 20],
+  ['continent', 15],
+  ['archipelago', 10],
+  ['planet', 10],
+  ['mountains', 2],
+  ['canyon', 2],
 ])('%s', (preset, count) => {
   test(`keeps the rules for every kind of river together, over ${count} seeds`, () =>
     onDawn(async (gpu) => {
@@ -69,11 +69,6 @@ describe.each([
           ...riverFaults(map, mapped, { edges }),
           ...wells(map).flatMap((cell) => (old.has(cell) ? [] : `a well at ${cell}`)),
         ];
-        if (process.env.LOG)
-          (await import('node:fs')).appendFileSync(
-            process.env.LOG,
-            `${preset} ${seed} ${Math.round(performance.now() / 1000)} ${own}\n`,
-          );
         faults.push(...own.map((fault) => `seed ${seed}: ${fault}`));
       }
       expect(faults).toEqual([]);

@@ -40,7 +40,7 @@ test('the page of parameters is what the tables say', async () => {
     section('Ages', AGES_PARAMETERS),
     section('Drainage', DRAINAGE_PARAMETERS),
     section('Climate', CLIMATE_PARAMETERS),
-    section('Rivers, coast and sites', RIVER_PARAMETERS),
+    section('Rivers and coasts', RIVER_PARAMETERS),
     section('World', LAND_PARAMETERS, 'by preset'),
     table(['Preset', ...names.map((name) => `\`${name}\``)], presets),
   ];

@@ -314,6 +314,14 @@ describe('a large river’s mouth', () => {
     expect(toSea(rivers)).toBeCloseTo(toSea(plain), 6);
   });
 
+  test('in a sea that land encloses builds a delta with no well, and leaves the sea', async () => {
+    const map = mouth(true, 4);
+    for (let i = 256 * 225; i < map.heights.length; i++) map.heights[i] = 9;
+    for (let i = 256 * 200; i < 256 * 225; i++) if (Math.abs((i % 256) - 128) > 40) map.heights[i] = 9;
+    const { built, ...result } = await shaped(map, parameters);
+    expect([built.deltas, wells(result), result.heights[256 * 222 + 128] < 0]).toEqual([1, [], true]);
+  });
+
   test.each([
     ['deep', true, 400],
     ['open', false, 4],
