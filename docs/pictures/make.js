@@ -32,7 +32,9 @@ await page.screenshot({ path: 'docs/pictures/app.jpg', quality: 85 });
 const bare = () => page.addStyleTag({ content: 'main > :not(canvas) { display: none !important }' });
 await visit('preset=island&seed=8&width=2048', { width: 1440, height: 720 });
 await bare();
-await page.evaluate('thalweg.camera.viewport.covered = 0; thalweg.camera.visit([1255, 810], 0); thalweg.camera.distance = 330');
+await page.evaluate(
+  'thalweg.camera.viewport.covered = 0; thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330',
+);
 await page.evaluate('thalweg.changed()');
 await rest();
 await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });

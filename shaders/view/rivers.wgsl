@@ -66,10 +66,12 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let place = placeOf(cell, dpdx(cell), dpdy(cell));
   let aboveSea = fetch(shapes, place).z;
   // It runs a little way out, so that no sliver of shore is left across it.
-  let ashore = saturate(2.0 + aboveSea / max(fwidth(aboveSea), 1e-6) / 2.0) * (1.0 - smoothstep(0.42, 0.7, fetch(waters, place).x));
+  let ashore = saturate(2.0 + aboveSea / max(fwidth(aboveSea), 1e-6) / 2.0) * (1.0 - smoothstep(0.33, 0.5, fetchRounded(waters, place).x));
   let halfWidth = max(corner.shape.y / pixel, corner.shape.z);
   let seen = textureSampleLevel(lights, smoothly, (cell + 0.5) / vec2f(frame.size), 0.0).xy;
-  let depth = mix(1.7, 0.55, corner.look.x);
+  // Across the stroke alone, so that one piece's round end does not show on the next.
+  let bank = min(abs(corner.offset.y) / pixel / halfWidth, 1.0) * smoothstep(1.5, 5.0, halfWidth);
+  let depth = mix(2.0, 0.7, corner.look.x) * (1.0 - 0.62 * bank * bank * bank);
   let water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)));
   // A thin line needs a lighter blue to stand out from the land.
   let thin = (1.0 - smoothstep(1.0, 4.0, halfWidth / frame.pixelScale)) * (1.0 - corner.look.x);

@@ -84,6 +84,8 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bea
   const seed = hash(strand.points[last][0] >> 4, strand.points[last][1] >> 4, strand.order);
   const loose = (i: number): boolean =>
     !skeleton.crossesSeam(chain[i - 1], chain[i]) && (i < last || strand.end === 'river');
+  // A side stream straightens before it joins, or its loops would touch the larger river's bank.
+  const joinedM = 0.5 * Math.max(wavelengthOf(skeleton.flows[chain[last]]) - wavelengthOf(strand.flows[last]), 1e-6);
   const loops = [0];
   for (let i = 1; i <= last; i++) {
     loops.push(loops[i - 1] + (loose(i) ? (along[i] - along[i - 1]) / wavelengthOf(strand.flows[i - 1]) : 0));
@@ -112,9 +114,10 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bea
       const share = piece / pieces;
       const loop = share === 1 ? loops[i] : mix(loops[i - 1], loops[i], share);
       const loopM = wavelengthOf(mix(strand.flows[i - 1], strand.flows[i], share));
+      const calm = smoothstep(0, joinedM, along[last] - mix(along[i - 1], along[i], share));
       let [ahead, right] = [0, 0];
       for (const [k, bend] of BENDS.entries()) {
-        const vigour = mix(vigours[k][from], vigours[k][to], share);
+        const vigour = calm * mix(vigours[k][from], vigours[k][to], share);
         if (vigour === 0) continue;
         const radians = (2 * Math.PI) / bend.length;
         const swing = swingAt(bend, radians * loop, radians * loops[last], vigour, (seed + 4 * k) >>> 0);

@@ -33,7 +33,8 @@ interface Pieces {
 function piecesOf(grid: Grid, { threads, widthScale }: Strokes, spacing: number): [plain: number[], lanes: number[]] {
   const lists: [number[], number[]] = [[], []];
   const cellM = meanCellSizeM(grid);
-  for (const { points, flows, navigable, end } of threads) {
+  // The larger lie on top, so that a side stream's banks end at theirs.
+  for (const { points, flows, navigable, end } of threads.toSorted((a, b) => a.flows[0] - b.flows[0])) {
     const last = points.length - 1;
     for (let from = 0, to = 1, come = 0; to <= last; to++) {
       const length = distance(points[from], points[to]);
