@@ -76,7 +76,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   water *= f32(frame.overlay != FLOW && frame.overlay != LAKE) / max(f32(area.stride), water.x);
 
   let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
-  let aboveSea = (heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM;
+  // A file with no soundings has its whole sea at sea level.
+  let aboveSea = select((heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM, -0.8, cell.ground == frame.seaLevel);
   let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
   let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);

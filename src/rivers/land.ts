@@ -77,6 +77,14 @@ export class Land implements Heightmap {
     return Boolean(this.sheet.wrap) && Math.abs(a[0] - b[0]) > (this.grid.width * this.grid.cellSizeM[0]) / 2;
   }
 
+  /** The short way. */
+  distanceM(a: Place, b: Place): number {
+    const east = Math.abs(a[0] - b[0]);
+    return Math.sqrt(
+      (this.acrossSeam(a, b) ? this.grid.width * this.grid.cellSizeM[0] - east : east) ** 2 + (a[1] - b[1]) ** 2,
+    );
+  }
+
   /** The lowest cell that passes a test, within so many cells each way; else −1. */
   lowestNear(place: Place, reach: number, counts: (cell: number) => boolean): number {
     let lowest = -1;

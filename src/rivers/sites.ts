@@ -8,7 +8,7 @@ import { blur } from '../core/raster.ts';
 import { Coast } from './coast.ts';
 import { distanceTo } from './distance.ts';
 import type { Land } from './land.ts';
-import { distance, type Place } from './line.ts';
+import type { Place } from './line.ts';
 
 const WEIGHTS = {
   'sheltered harbour': 0.21,
@@ -75,8 +75,8 @@ function flatness({ sheet, heights, cellM, gentleSlope, seaM }: Land, radius: nu
 
 /** The best of some cells, which come in order, that keep their distance. */
 function choose(
+  land: Land,
   cells: readonly number[],
-  placeOf: (cell: number) => Place,
   siteAt: (cell: number) => Omit<Site, 'rank'>,
   count: number,
   spacingM: number,
@@ -84,8 +84,8 @@ function choose(
   const chosen: { place: Place; site: Omit<Site, 'rank'> }[] = [];
   for (const most of [Math.ceil(MOST_OF_A_KIND * count), count]) {
     for (let i = 0; i < cells.length && chosen.length < count; i++) {
-      const place = placeOf(cells[i]);
-      if (chosen.some((other) => distance(place, other.place) < spacingM)) continue;
+      const place = land.centreOf(cells[i]);
+      if (chosen.some((other) => land.distanceM(place, other.place) < spacingM)) continue;
       const site = siteAt(cells[i]);
       const alike = chosen.filter((other) => other.site.kind === site.kind).length;
       if (site.reasons.length > 0 && alike < most) chosen.push({ place, site });
@@ -170,8 +170,8 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
     };
   };
   return choose(
+    land,
     candidates.sort((a, b) => scores[b] - scores[a]),
-    (cell) => land.centreOf(cell),
     siteAt,
     count,
     spacingM,

@@ -7,7 +7,8 @@ import { largest, mapOf } from '../support/maps.ts';
 
 const open = useChrome();
 const path = useFolder();
-const map = mapOf(96, 96, 50, (x, y) => 2 * Math.min(80.2 - y, Math.hypot(x - 66, y - 80) - 11));
+/** Its sea is all at sea level, as in SRTM's files. */
+const map = mapOf(96, 96, 50, (x, y) => 2 * Math.max(Math.min(80.2 - y, Math.hypot(x - 66, y - 80) - 11), 0));
 let person;
 const at = (x, y) => person.pixelOf(x, y, 0);
 const cutAt = async (x, y) => map.heights[96 * y + x] - (await person.layer('height'))[96 * y + x];
@@ -30,6 +31,7 @@ test('an imported map needs a sea for bay rivers, and then shows its bay', async
   await person.type('riverAreaM2', 1e9);
   await person.press('River');
   await person.until('document.querySelectorAll("#markers .bay").length === 1');
+  expect(isWater((await person.look()).at(await at(85, 90)))).toBe(true);
   await person.page.mouse.move(...(await at(66, 70)));
   await expect.poll(() => person.text('note')).toMatch(/\d+% sheltered, opens to the south/);
 });
