@@ -26,12 +26,14 @@ const LAND: readonly Colour[] = [
   [226, 218, 206],
 ];
 const ROCK: Colour = [150, 138, 124];
+const SAND: Colour = [214, 200, 162];
 const SHALLOW: Colour = [84, 156, 186];
 const DEEP: Colour = [26, 66, 118];
 const SILT: Colour = [132, 142, 128];
 const INLAND_WATER: Colour = [56, 122, 164];
 const SEA_ICE: Colour = [226, 234, 240];
 const SEA_ICE_C = -10;
+const WIDEST_BEACH_M = 1200;
 
 /** The same floes as `shaders/view/bake.wgsl` draws. The place is in map widths. */
 function iceCover(habitat: number, x: number, y: number): number {
@@ -43,6 +45,20 @@ function iceCover(habitat: number, x: number, y: number): number {
 
 function blend(colour: Float32Array, toward: ArrayLike<number>, share: number, first = 0): void {
   for (let channel = 0; channel < 3; channel++) colour[channel] += (toward[first + channel] - colour[channel]) * share;
+}
+
+/** How near the sea is, from 0 to 1, within the reach that `shaders/view/bake.wgsl` gives a beach. */
+function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x: number, y: number): number {
+  const { width, height } = grid;
+  const reach = Math.max(Math.min(0.0036 * Math.max(width, height), WIDEST_BEACH_M / meanCellSizeM(grid)), 1.2);
+  let near = 0;
+  for (let k = 0; k < 16; k++) {
+    const away = reach * Math.sqrt((k + 1) / 16);
+    const column = clamp(Math.round(x + away * Math.cos(2.4 * k)), 0, width - 1);
+    const row = clamp(Math.round(y + away * Math.sin(2.4 * k)), 0, height - 1);
+    if (heights[row * width + column] <= seaLevelM) near += 0.42 - 0.015 * k;
+  }
+  return smoothstep(0.15, 0.9, near);
 }
 
 /** RGBA, north row first, lit from the north-west. Voids are clear. */
@@ -78,6 +94,9 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
         blend(colour, LAND[Math.floor(band)], 1);
         blend(colour, LAND[Math.floor(band) + 1], band % 1);
       }
+      const beach =
+        (1 - smoothstep(0.002, 0.007, (here - seaLevelM) / relief)) * (1 - smoothstep(0.04, 0.25, steepness));
+      if (beach > 0 && here > seaLevelM) blend(colour, SAND, beach * seaside(grid, height, seaLevelM, x, y));
       for (let channel = 0; channel < 3; channel++) colour[channel] *= light;
 
       const sea = here <= seaLevelM;

@@ -134,7 +134,7 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
 export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParameters): Rules {
   const { reliefM, extentM } = land.scale;
   // Even level ground must allow a channel.
-  const maxCutM = (maxCutPercent / 100) * Math.max(reliefM, 0.002 * extentM);
+  const maxCutM = (maxCutPercent / 100) * Math.max(reliefM, Math.min(0.002 * extentM, 10));
   return { maxCutM, leastLengthM: 0, lakeAreaM2: Math.max(extentM ** 2 / 5000, 30 * land.cellM ** 2) };
 }
 

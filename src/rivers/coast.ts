@@ -43,6 +43,12 @@ export class Coast implements Size {
     this.clearance = distanceTo(this, dry);
   }
 
+  /** False where a file has its whole sea at sea level, as SRTM's do. */
+  get sounded(): boolean {
+    const { heights, seaM } = this.land;
+    return heights.reduce((lead, heightM) => lead + Number(heightM < seaM) - Number(heightM === seaM), 0) >= 0;
+  }
+
   placeOf(index: number): Place {
     return this.land.toPlace([(index % this.width) - this.margin, Math.floor(index / this.width) - this.margin]);
   }

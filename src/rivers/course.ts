@@ -28,7 +28,7 @@ const BANK_CELLS = [-2, -1, 0, 1, 2];
 const BESIDE = 0.012;
 const MOST_BESIDE = 0.35;
 
-export type Refusal = 'water' | 'short' | 'loop' | 'uphill' | 'cut';
+export type Refusal = 'water' | 'taken' | 'short' | 'loop' | 'uphill' | 'cut';
 
 export interface Rules {
   readonly maxCutM: number;
@@ -132,15 +132,17 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const last = controls[controls.length - 1];
   const follow = (through: readonly Place[]): { path: Place[]; ending?: Ending } => {
     const path: Place[] = [];
+    let passed: Ending | undefined;
     for (const place of rules.wanders ? wander(land, through, stepM) : spline(through, stepM)) {
       if (land.cellAt(place) < 0) break;
       const ending = endingAt(works, waters, place, rules);
       if (ending && path.length === 0 && rules.bayM !== undefined) return { path, ending };
+      if (ending && passed?.kind !== 'river') passed = ending;
       if (ending && (path.length === 0 || (ending.kind === 'edge' && path.length < 4))) continue;
       path.push(place);
       if (ending) return { path, ending };
     }
-    return { path };
+    return { path, ending: path.length === 0 ? passed : undefined };
   };
   let { path, ending } = follow(controls);
   if (!ending && path.length > 0) {
@@ -151,7 +153,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
     const place = path[path.length - 1];
     ending ??= { kind: 'lake', place, levelM: land.heightAt(place) };
   }
-  if (!ending || path.length === 0) return 'water';
+  if (!ending || path.length === 0) return ending?.kind === 'river' ? 'taken' : 'water';
   const inBay = ending.kind === 'sea' && distance(ending.place, last) <= (rules.bayM ?? 0);
   if (rules.bayM !== undefined && ending.kind !== 'river' && !inBay) return 'water';
 
@@ -161,7 +163,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const along = stations(path);
   const lengthM = along[path.length - 1];
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
-  if (rules.aloof && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'short';
+  if (rules.aloof && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'taken';
   if (touchesItself(path, land.cellM)) return 'loop';
   const grounds = path.map((place) => land.heights[land.cellAt(place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;

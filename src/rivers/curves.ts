@@ -17,6 +17,8 @@ const BEADS_A_WAVE = 20;
 const RADIANS_A_BEAD = 0.14;
 /** Bends shorter than this share of the map's side, and than a cell, are left out: no picture would show them. */
 const SHORTEST_BEND = 1 / 1500;
+/** So are the shortest of the rest, until there are only so many waves for each cell of the map's side. */
+const WAVES_A_CELL = 10;
 
 export interface Vertex {
   readonly place: Place;
@@ -55,10 +57,17 @@ function planCurves(land: Land, strands: readonly Strand[], winding: Winding): P
   for (const [index, chain] of skeleton.chains.entries()) {
     if (strands[index].kind === 'distributary') for (const knot of chain.slice(1)) gentle[knot] *= DISTRIBUTARY_VIGOUR;
   }
+  const wavesFrom = (leastM: number): number =>
+    wavelengths.reduce((waves, loopM, knot) => {
+      const shortest = BENDS.find((bend) => bend.length * loopM > leastM);
+      return shortest && gentle[knot] > 0 ? waves + stepM / (shortest.length * loopM) : waves;
+    }, 0);
+  let shownM = shortestM;
+  while (wavesFrom(shownM) > WAVES_A_CELL * Math.sqrt(land.heights.length)) shownM *= 1.3;
   const vigours = BENDS.map((bend) =>
     wavelengths.map((loopM, knot) => {
       const share = carvedShare(land, bend.length * loopM);
-      const shown = smoothstep(1, 1.2, (bend.length * loopM) / shortestM);
+      const shown = smoothstep(1, 1.2, (bend.length * loopM) / shownM);
       return (meandersPercent / 100) * gentle[knot] * shown * (carved ? share : 1 - share);
     }),
   );

@@ -17,13 +17,15 @@ const CLICK_REACH = 0.04;
 const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>>> = {
   bay: {
     water: 'the land behind it is too thin, or water lies in the way',
-    short: 'every course from it keeps to a river that is there already',
+    short: 'every course from it meets another river too soon',
+    taken: 'every course from it keeps to a river that is there already',
     loop: 'every course from it doubles back',
     uphill: 'every course from it would have to climb to the river that it meets',
     cut: 'every course from it must cut deeper than the deepest cut allows',
   },
   drawn: {
-    water: 'it lies all in water or off the map. Draw it over land',
+    water: 'it lies all in water or along the edge of the map. Draw it over land',
+    taken: 'it lies on a river that is there already. Draw it further from that one',
     short: `it meets water or another river within ${LEAST_LENGTH_CELLS} cells. Start it further from them`,
     loop: 'it comes back on itself. Keep its bends apart',
     uphill: 'it passes through lower ground than the water that it ends in. Lead it downhill',

@@ -33,6 +33,8 @@ function* batchesOf(tiles: readonly number[], strokesIn: (tile: number) => numbe
 
 /** Changes a land's heights by passes on a backend, and keeps account of the change. */
 export class Earthworks {
+  /** No ground is lowered past this. */
+  bottomM = -Infinity;
   private bounds?: Relief;
 
   constructor(
@@ -75,7 +77,7 @@ export class Earthworks {
     const [x, y] = [cell % grid.width, Math.floor(cell / grid.width)];
     const tile = Math.floor(y / TILE) * Math.ceil(grid.width / TILE) + Math.floor(x / TILE);
     const before = heights[cell];
-    heights[cell] = heightM;
+    heights[cell] = Math.max(heightM, Math.min(this.bottomM, before));
     this.bounds?.widen(tile, heights[cell], heights[cell]);
     this.total?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
     patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);

@@ -11,7 +11,7 @@ import type { Waters } from './waters.ts';
 
 /** As shares of the relief: the least depth of a new channel, and the most that a loop may bite into a hillside. */
 const DEPTH = 0.0012;
-const HIGHEST_BLUFF = 0.025;
+const HIGHEST_BLUFF = 0.014;
 /** Less winding than this is not worth cutting. */
 const LEAST_WINDING = 0.03;
 
@@ -80,7 +80,7 @@ export async function cutMeanders(
   const forbids = (place: Place, levelM: number): boolean => {
     const aboveM = land.heightAt(place) - levelM;
     const wet = !land.isDry(land.cellAt(place)) || waters.lakeAt(place) !== undefined;
-    return wet || aboveM > HIGHEST_BLUFF * reliefM + land.gentleSlope * 4 * stepM || aboveM < -4 * DEPTH * reliefM;
+    return wet || aboveM > HIGHEST_BLUFF * reliefM + land.gentleSlope * 2 * stepM || aboveM < -4 * DEPTH * reliefM;
   };
   const curves = windStrands(land, strands, { ...parameters, carved: true, stepM, forbids });
 

@@ -1,14 +1,15 @@
 /** Gives each large river a delta or an estuary. */
 import { randomStream } from '../core/hash.ts';
-import { mix } from '../core/math.ts';
+import { clamp, mix } from '../core/math.ts';
 import { metresPerSecond } from '../drainage/parameters.ts';
+import { Lattice } from '../drainage/routes.ts';
 import type { Coast } from './coast.ts';
 import type { Vertex } from './curves.ts';
 import { buildDelta } from './delta.ts';
 import type { Earthworks } from './earthworks.ts';
 import { wayToOpenWater } from './inlet-way.ts';
 import type { Land } from './land.ts';
-import { angleOf, distance, type Place, stations, toward } from './line.ts';
+import { distance, type Place, stations, toward } from './line.ts';
 import { meandered, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM } from './parameters.ts';
 import { type Strand, strandBelow } from './strands.ts';
@@ -63,7 +64,12 @@ function lastStretch(
 }
 
 /** The mean depth of the sea around a place, and the way in which most of it lies. */
-function sound(land: Land, centre: Place, reachM: number): { depthM: number; heading: number } {
+interface Sounding {
+  readonly depthM: number;
+  readonly heading: number;
+}
+
+function sound(land: Land, centre: Place, reachM: number): Sounding {
   let [depthM, count, east, south] = [0, 0, 0, 0];
   for (let k = 0; k < 24; k++) {
     const angle = (k * Math.PI) / 12;
@@ -82,17 +88,39 @@ function sound(land: Land, centre: Place, reachM: number): { depthM: number; hea
   return { depthM: depthM / count, heading: Math.atan2(south, east) };
 }
 
+/** Whether the sea goes on for a distance from a place in it, which a mere hollow at sea level does not. */
+function isOpen(land: Land, from: Place, reachM: number): boolean {
+  const lattice = new Lattice(land.grid, land.sheet.wrap);
+  const met = new Set([land.cellAt(from)]);
+  for (const waiting = [...met]; waiting.length > 0; ) {
+    const cell = waiting.pop() as number;
+    if (land.distanceM(land.centreOf(cell), from) > reachM) return true;
+    for (let k = 0; k < 8; k++) {
+      const other = lattice.neighbour(cell, k);
+      if (land.isSea(other) && !met.has(other)) waiting.push(other);
+      met.add(other);
+    }
+  }
+  return false;
+}
+
 /** A funnel that the sea fills, up the valley for as far as that is low. */
-function estuaryOf(works: Earthworks, stretch: readonly Vertex[], seaward: number, lengthM: number): Station[] {
+function estuaryOf(
+  works: Earthworks,
+  stretch: readonly Vertex[],
+  { heading, depthM }: Sounding,
+  lengthM: number,
+): Station[] {
   const { seaM, scale, gentleSlope, cellM } = works.land;
   const tidal = stretch.filter(({ levelM }) => levelM <= seaM + HIGHEST_TIDE * scale.reliefM).map(({ place }) => place);
-  const line = [...tidal, toward(tidal[tidal.length - 1], seaward, 0.15 * lengthM)];
+  const line = [...tidal, toward(tidal[tidal.length - 1], heading, 0.15 * lengthM)];
   const along = stations(line);
   const tidalM = along[tidal.length - 1];
   if (tidalM < LEAST_ESTUARY_CELLS * cellM) return [];
+  const deepestM = clamp(3 * depthM, 0.3 * ESTUARY_DEPTH * scale.reliefM, ESTUARY_DEPTH * scale.reliefM);
   return line.map((place, i) => {
     const share = Math.min(along[i] / tidalM, 1);
-    const bedM = seaM - ESTUARY_DEPTH * scale.reliefM * mix(0.1, 1, share);
+    const bedM = seaM - deepestM * mix(0.1, 1, share);
     return { place, bedM, floorM: 0.09 * tidalM * share ** 2, slope: 2 * gentleSlope };
   });
 }
@@ -123,7 +151,7 @@ export async function shapeMouths(
     const large = shareOf(strand) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
     const way = large ? wayToOpenWater(land, stretch[stretch.length - 2].place, lengthM) : undefined;
     const head = way?.path.at(-1) ?? mouth;
-    const { depthM, heading } = sound(land, head, lengthM);
+    const { depthM } = sound(land, head, lengthM);
     const builds =
       way &&
       depthM <= DEEPEST * lengthM * Math.max(reliefM / extentM, 0.003) &&
@@ -141,7 +169,8 @@ export async function shapeMouths(
       ? await buildDelta(works, trunk, way, lengthM, randomStream(seed, 20 + rank), wind)
       : undefined;
     if (delta) mouths.deltas.push(delta);
-    else funnels.push(estuaryOf(works, stretch, heading || angleOf(stretch[0].place, mouth), lengthM));
+    else if (isOpen(land, mouth, lengthM))
+      funnels.push(estuaryOf(works, stretch, sound(land, mouth, lengthM), lengthM));
   }
   const open = funnels.filter(
     (funnel) => funnel.length > 0 && land.isSea(land.cellAt(funnel[funnel.length - 2].place)),

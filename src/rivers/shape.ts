@@ -70,6 +70,7 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
     return scheduler.pause(signal);
   };
   const coast = sea ? new Coast(outline ? new Land(outline, land.boundary, land.scale) : land) : undefined;
+  if (coast && !coast.sounded) works.bottomM = land.seaM;
   if (coast && parameters.shores) await shapeShores(works, coast);
   await reached(0.15);
   const shaping: Shaping = { ...UNSHAPED, waterways };

@@ -5,7 +5,7 @@ import { type Reach, traceRivers } from '../drainage/rivers.ts';
 import { Lattice, VOID_HEIGHT } from '../drainage/routes.ts';
 import type { Survey } from '../drainage/survey.ts';
 import { Land } from './land.ts';
-import { distanceToLine, lengthOf, simplifyLine } from './line.ts';
+import { distance, distanceToLine, lengthOf, simplifyLine } from './line.ts';
 import type { Course } from './waterways.ts';
 
 /** Water counts as in a course while it keeps within this many cells of it, or this share of the map's side. */
@@ -45,7 +45,11 @@ function cellsDown({ path }: Pick<Course, 'path'>, land: Land, lattice: Lattice,
       if (distanceToLine(land.centreOf(cell), line) > withinM) break;
       cells.push(cell);
     }
-    if (lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path)) return cells;
+    if (lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path)) {
+      // It ends where it joins, though the river below stays near for a while.
+      const gaps = cells.map((cell) => distance(land.centreOf(cell), path[path.length - 1]));
+      return cells.slice(0, gaps.indexOf(Math.min(...gaps)));
+    }
   }
   return [];
 }
@@ -59,22 +63,24 @@ export function traceStrands(
   const { grid, parameters, surface, routes, discharge } = survey;
   const land = new Land({ grid, heights: surface }, parameters, scale);
   const lattice = new Lattice(grid, land.sheet.wrap);
-  const kinds = new Map<number, RiverKind>();
+  const kinds = new Map<number, { kind: RiverKind; cells: number }>();
   const sources = courses.flatMap((course) => {
     const cells = cellsDown(course, land, lattice, routes);
-    for (const cell of cells) if (!kinds.has(cell)) kinds.set(cell, course.kind);
-    return cells.find((cell) => hasTrueDischarge(routes[cell])) ?? [];
+    for (const cell of cells) if (!kinds.has(cell)) kinds.set(cell, { kind: course.kind, cells: cells.length });
+    return cells.find((cell) => hasTrueDischarge(routes[cell]) && discharge[cell] > 0) ?? [];
   });
   const found = findLakes(survey, sources);
   const strands = traceRivers(survey, found).map((reach): Strand => {
     const cells = reach.points.slice(0, -1).map(([x, y]) => y * grid.width + x);
     const built = cells.flatMap((cell) => kinds.get(cell) ?? []);
+    // It is named for a course if half of either lies in the other.
+    const named = built.length > 0 && 2 * built.length > Math.min(cells.length, built[0].cells);
     const flows = [reach.dischargeM3PerS];
     for (const cell of cells.reverse()) {
       const below = flows[flows.length - 1];
       flows.push(hasTrueDischarge(routes[cell]) ? Math.min(Math.max(discharge[cell], 0), below) : below);
     }
-    return { ...reach, flows: flows.reverse(), kind: 2 * built.length > cells.length ? built[0] : 'drainage' };
+    return { ...reach, flows: flows.reverse(), kind: named ? built[0].kind : 'drainage' };
   });
   for (let cell = surface.indexOf(VOID_HEIGHT); cell >= 0; cell = surface.indexOf(VOID_HEIGHT, cell))
     surface[cell] = NaN;

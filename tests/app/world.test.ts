@@ -13,7 +13,7 @@ test('a link opens its world, and the address keeps the whole recipe', async () 
   person = await Person.visit((_, prepare) => open('#preset=continent&seed=a+b&width=96', prepare));
   await person.press('Pause');
   expect(await person.text('subject')).toMatch(/continent, seed a b · 96 × 96/);
-  expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&extentKm=1500/);
+  expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&bayRivers=8&.*extentKm=1500/);
 });
 
 test.each([

@@ -103,7 +103,7 @@ describe.each(['island', 'continent'])('%s at 1024²', (preset) => {
       const winding =
         total(lowland, ({ points }) => lengthOf(points)) /
         total(lowland, ({ points }) => lengthOf([points[0], points.at(-1)]));
-      console.log(preset, seed, lowland.length, winding);
+      console.log('SINUOSITY', preset, seed, lowland.length, winding);
       expect(winding).toBeGreaterThanOrEqual(1.3);
 
       const bare = await generate(gpu, { preset, seed, parameters: NO_SHAPING });

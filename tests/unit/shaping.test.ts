@@ -384,3 +384,51 @@ test.each([1, 2, 3, 4])(
     expect(wells(result).length).toBeLessThanOrEqual(wells(map).length);
   },
 );
+
+describe('maps as files have them', () => {
+  test('a sea with no soundings stays at sea level, under cliffs and in estuaries', async () => {
+    const { grid, heights } = noisyIsland(256, 2);
+    const map = { grid, heights: heights.map((own) => Math.max(own, 0)) };
+    const result = await shaped(map, { shores: true, deltas: true });
+    expect(result.heights.some((own, i) => own === 0 && map.heights[i] > 0)).toBe(true);
+    expect(result.heights.some((own) => own < 0)).toBe(false);
+  });
+
+  test('a hollow at sea level gets no estuary', async () => {
+    const map = mapOf(128, 128, 100, (x, y) => 0.02 * Math.hypot(8 * (x - 64), y - 100) ** 1.5 - 0.1);
+    const { built, heights } = await shaped(map, { deltas: true });
+    expect([built.estuaries, sameBits(heights, map.heights)]).toEqual([0, true]);
+  });
+
+  test('a gentle slope with a river in every column has a bounded number of vertices', async () => {
+    const { rivers } = await shaped(
+      mapOf(128, 128, 10, (_, y) => 0.004 * (120 - y)),
+      {},
+    );
+    expect(rivers.length).toBeGreaterThan(100);
+    expect(total(rivers, ({ points }) => points.length)).toBeLessThan(5 * 128 * 128);
+  });
+
+  test('the deepest cut is a share of the relief, however wide the map', async () => {
+    const { heights } = ramp(1, (_, y) => 30 * Math.exp(-(((y - 70) / 4) ** 2)));
+    const map = { grid: { width: 160, height: 160, cellSizeM: [1e5, 1e5] }, heights };
+    const rivers = [
+      [
+        [20, 5],
+        [20, 140],
+      ],
+    ];
+    await expect(shaped(map, NO_RIVERS, { rivers })).rejects.toThrow(/deeper than the deepest cut/);
+  });
+
+  test('a river drawn on a river is told so, and one with no rain is not listed', async () => {
+    const rivers = [
+      [
+        [20, 60],
+        [20, 110],
+      ],
+    ];
+    await expect(shaped(ramp(), {}, { rivers })).rejects.toThrow(/on a river that is there already/);
+    expect((await shaped(ramp(), { ...NO_RIVERS, rainMmPerYear: 0 }, { rivers })).rivers).toEqual([]);
+  });
+});
