@@ -99,7 +99,7 @@ export class Earthworks {
   ): Promise<void> {
     const { backend } = this.scheduler;
     const { grid, heights } = this.land;
-    /** Each cell that was a well when its batch was done, with its height before. */
+    /** Each cell that was a well when its batch was done, with the height up to which it may be filled. */
     const wells = new Map<number, number>();
     for (const batch of batchesOf(tiles, strokesIn)) {
       const across = Math.min(batch.length, TILES_A_ROW);
@@ -132,15 +132,19 @@ export class Earthworks {
         await this.scheduler.run(callOn(packed), { signal: this.signal });
         return backend.read(packed.ground);
       });
+      let damM = -Infinity;
       eachCell((cell, packed) => {
         if (after[packed] !== before[packed]) this.set(cell, after[packed], patch);
+        if (after[packed] > before[packed]) damM = Math.max(damM, after[packed]);
       });
       eachCell((cell, packed) => {
-        if (after[packed] < before[packed] && isWell(this.land, cell)) wells.set(cell, before[packed]);
+        const lowered = after[packed] < before[packed];
+        if ((lowered || after[packed] <= damM) && isWell(this.land, cell))
+          wells.set(cell, lowered ? before[packed] : Infinity);
       });
     }
-    for (const [well, wasM] of wells) {
-      const { cells, levelM } = hollowAt(this.land, well, wasM);
+    for (const [well, highestM] of wells) {
+      const { cells, levelM } = hollowAt(this.land, well, highestM);
       for (const cell of cells) this.set(cell, levelM, patch);
     }
   }

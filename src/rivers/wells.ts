@@ -23,7 +23,7 @@ export function hollowAt(
   const cells: number[] = [];
   /** Highest first. */
   const rim = [well];
-  for (let levelM = heights[well]; levelM <= highestM && cells.length < MOST_CELLS; ) {
+  for (let levelM = heights[well]; levelM <= highestM && cells.length < MOST_CELLS && rim.length > 0; ) {
     const cell = rim.pop() as number;
     levelM = heights[cell];
     for (let k = 0; k < 8 && levelM <= highestM; k++) {

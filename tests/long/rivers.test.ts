@@ -72,9 +72,9 @@ describe.each([
         faults.push(...own.map((fault) => `seed ${seed}: ${fault}`));
       }
       expect(faults).toEqual([]);
-      expect([...kinds].sort()).toEqual(
-        count > 5 ? ['bay', 'distributary', 'drainage', 'drawn'] : ['drainage', 'drawn'],
-      );
+      // A planet's deltas are under six cells long at this size.
+      const coastal = { planet: ['bay'], mountains: [], canyon: [] }[preset] ?? ['bay', 'distributary'];
+      expect([...kinds].sort()).toEqual([...coastal, 'drainage', 'drawn']);
     }));
 });
 
