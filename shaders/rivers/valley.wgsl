@@ -18,7 +18,7 @@ fn cell(at: vec2i) {
   }
   let tile = read_tiles(at / TILE);
   let place = vec2f(at % TILE) * p.cellSizeM;
-  let spur = clamp(fractal((place + tile.xy * p.cellSizeM) / p.spurM, 3u, 0.5, 21u), -1.0, 1.0);
+  let spur = clamp(fractal((place + tile.xy * p.cellSizeM) / p.spurM, 2u, 0.45, 21u), -1.0, 1.0);
   var lowest = p.way * height;
   for (var stroke = i32(tile.z); stroke < i32(tile.z + tile.w); stroke++) {
     let texel = vec2i(3 * (stroke % STROKES_A_ROW), stroke / STROKES_A_ROW);
@@ -31,7 +31,7 @@ fn cell(at: vec2i) {
     let away = length(offset - along * path);
     let risen = rise(away, shape.z, shape.w, spur);
     let above = max(p.way * height - bed - risen, 0.0);
-    let trough = bed + risen + min(p.kept * above, MOST_KEPT * risen);
+    let trough = bed + risen + min(p.kept * above, min(MOST_KEPT, KEPT_SLOPE / shape.w) * risen);
     let limit = read_strokes(texel + vec2i(2, 0));
     let allowed = limit.x * (1.0 - smoothstep(0.35, 1.0, away / limit.y));
     lowest = min(lowest, max(trough, p.way * height - allowed));

@@ -167,7 +167,7 @@ export async function growBayRivers(
       leastLengthM: 0.6 * lengths[attempt],
       wanders: true,
       bayM,
-      aloof: budget < Infinity,
+      choosy: budget < Infinity,
     };
     for (const inlet of refused.keys()) {
       if (courses.length >= count) break;

@@ -21,10 +21,12 @@ const SIDES = 1.5;
 const LEAST_FALL = 0.35;
 /** And it falls to its end at most this many times as steeply as it does on the whole. */
 const MOST_FALL = 2;
+/** Unless it is about as steep all the way, it has no fall steeper than this. */
+const STEEPEST_BED = 0.5;
 /** Where its banks are looked for. */
 const BANK_CELLS = [-2, -1, 0, 1, 2];
 
-/** Within this share of the map's side a river is beside another, and an aloof one is so for at most this much of its way. */
+/** Within this share of the map's side a river is beside another, and a choosy one is so for at most this much of its way. */
 const BESIDE = 0.012;
 const MOST_BESIDE = 0.35;
 
@@ -37,8 +39,8 @@ export interface Rules {
   readonly lakeAreaM2: number;
   /** It adds small bends of its own to the curve. */
   readonly wanders?: boolean;
-  /** It may not run beside another river for long. */
-  readonly aloof?: boolean;
+  /** It may not be a mere torrent, or run beside another river for long. */
+  readonly choosy?: boolean;
   /** For a river from a bay: it may meet the sea only this near its last control, and no lake at all. */
   readonly bayM?: number;
 }
@@ -118,7 +120,11 @@ function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, max
     );
   }
   beds[path.length - 1] = Math.max(endM, land.seaM) + leastDropM;
-  for (let i = path.length - 2; i >= 0; i--) beds[i] = Math.max(beds[i], beds[i + 1] + leastDropM);
+  const steepest = Math.max(STEEPEST_BED, (1.2 * (banks[0] - endM)) / lengthM);
+  for (let i = path.length - 2; i >= 0; i--) {
+    const mostM = Math.max(steepest * (along[i + 1] - along[i]), leastDropM);
+    beds[i] = clamp(beds[i], beds[i + 1] + leastDropM, beds[i + 1] + mostM);
+  }
   return beds;
 }
 
@@ -163,7 +169,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const along = stations(path);
   const lengthM = along[path.length - 1];
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
-  if (rules.aloof && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'taken';
+  if (rules.choosy && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'taken';
   if (touchesItself(path, land.cellM)) return 'loop';
   const grounds = path.map((place) => land.heights[land.cellAt(place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
@@ -171,7 +177,8 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
 
   const beds = bedOf(works, path, ending, rules.maxCutM);
   const deepestCutM = path.reduce((most, place, i) => Math.max(most, coreDepthM(land, place, beds[i])), 0);
-  if (deepestCutM > rules.maxCutM) return 'cut';
+  if (deepestCutM > rules.maxCutM || (rules.choosy && beds[0] - beds[path.length - 1] > 0.8 * STEEPEST_BED * lengthM))
+    return 'cut';
   const slope = (SIDES * Math.max(beds[0] - beds[path.length - 1], deepestCutM)) / lengthM;
   const line = path.map((place, i) => ({
     place,

@@ -9,6 +9,8 @@ import { fading, rise, type Trough } from './valley.ts';
 const STEEPENING = 1 / 70;
 const SPURS = 1 / 110;
 const KEPT = 0.42;
+/** With what is kept of the ground, a side that starts steeper would be a wall. */
+const STEEPEST_SIDE = 0.42;
 /** A stroke may stray this many cells from the line that it stands for. */
 const STRAY_CELLS = 0.12;
 /** A stroke reaches this many times as far as its trough would in level ground. */
@@ -71,7 +73,7 @@ function sideSlope(land: Land, { place, floorM, slope: least }: Omit<Station, 'b
     }
     while (rise(p, awayM, floorM, slope, 0) < 1.2 * (highestM - hereM)) slope *= 1.1;
   }
-  return slope;
+  return Math.min(slope, STEEPEST_SIDE);
 }
 
 function strokeOf(land: Land, a: Station, b: Station, p: Trough): Stroke {

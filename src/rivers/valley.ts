@@ -30,12 +30,13 @@ const constants = {
   /** The floor's share of the side's slope. */
   FLOOR_SLOPE: 0.1,
   /** A side steepens up to this, or to a little more than it starts with. */
-  STEEPEST: 0.85,
+  STEEPEST: 0.55,
   LEAST_STEEPENING: 1.15,
   /** How far spurs and gullies shift a side, as a share of their spacing. More could turn its slope back. */
   SPURS: 0.2,
-  /** What is kept of the old ground makes a side at most this much steeper. */
+  /** What is kept of the old ground makes a side steeper by at most this share, and by at most this slope. */
   MOST_KEPT: 0.9,
+  KEPT_SLOPE: 0.22,
 } as const;
 
 const uniforms = {
@@ -84,7 +85,7 @@ export const valley = definePass({
       const x = (column % TILE) * p.cellSizeM[0];
       const y = (row % TILE) * p.cellSizeM[1];
       const [east, south] = [x + tiles[tile] * p.cellSizeM[0], y + tiles[tile + 1] * p.cellSizeM[1]];
-      const spur = clamp(fractal(east / p.spurM, south / p.spurM, 3, 0.5, 21), -1, 1);
+      const spur = clamp(fractal(east / p.spurM, south / p.spurM, 2, 0.45, 21), -1, 1);
       let lowest = p.way * ground[index];
       for (let stroke = tiles[tile + 2]; stroke < tiles[tile + 2] + tiles[tile + 3]; stroke++) {
         const word = STROKE_WORDS * stroke;
@@ -97,7 +98,10 @@ export const valley = definePass({
         const bed = p.way * mix(strokes[word + 4], strokes[word + 5], along);
         const risen = rise(p, away, strokes[word + 6], strokes[word + 7], spur);
         const above = Math.max(p.way * ground[index] - bed - risen, 0);
-        const trough = bed + risen + Math.min(p.kept * above, constants.MOST_KEPT * risen);
+        const trough =
+          bed +
+          risen +
+          Math.min(p.kept * above, Math.min(constants.MOST_KEPT, constants.KEPT_SLOPE / strokes[word + 7]) * risen);
         const allowed = strokes[word + 8] * fading(away, strokes[word + 9]);
         lowest = Math.min(lowest, Math.max(trough, p.way * ground[index] - allowed));
       }

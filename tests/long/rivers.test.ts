@@ -4,7 +4,7 @@ import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '..
 import { addRiver } from '../../src/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/rivers/parameters.ts';
 import { total } from '../support/maps.ts';
-import { lengthOf, noisyIsland, riverFaults, steepest, wells } from '../support/rivers.ts';
+import { lengthOf, noisyIsland, riverFaults, walls, wells } from '../support/rivers.ts';
 
 const onDawn = (work) => withBackend('gpu', work);
 const seeds = (count) => Array.from({ length: count }, (_, i) => i + 1);
@@ -103,12 +103,11 @@ describe.each(['island', 'continent'])('%s at 1024²', (preset) => {
       const winding =
         total(lowland, ({ points }) => lengthOf(points)) /
         total(lowland, ({ points }) => lengthOf([points[0], points.at(-1)]));
-      console.log('SINUOSITY', preset, seed, lowland.length, winding);
       expect(winding).toBeGreaterThanOrEqual(1.3);
 
       const bare = await generate(gpu, { preset, seed, parameters: NO_SHAPING });
       const carved = await generate(gpu, { preset, seed, parameters: { shores: false } });
-      expect(steepest(carved)).toBeLessThanOrEqual(steepest(bare));
+      expect(walls(bare, carved)).toEqual([]);
     }),
   );
 });

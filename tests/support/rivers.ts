@@ -32,6 +32,14 @@ export function steepest({ grid: { width, cellSizeM }, heights }) {
   return heights.reduce((most, _, i) => Math.max(most, slope(i, i + width), (i + 1) % width ? slope(i, i + 1) : 0), 0);
 }
 
+/** The faces between dry neighbours that have become steeper than 50°, by more than a slope of a half. */
+export function walls(before, { grid: { width, cellSizeM }, heights }) {
+  const slope = (own, i, j) => Math.abs(own[i] - own[j]) / cellSizeM[0];
+  const isWall = (i, j) =>
+    heights[i] > 0 && heights[j] > 0 && slope(heights, i, j) > Math.max(1.2, slope(before.heights, i, j) + 0.5);
+  return [...heights.keys()].filter((i) => isWall(i, i + width) || ((i + 1) % width > 0 && isWall(i, i + 1)));
+}
+
 function crossings(rivers, width) {
   const turn = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
   const squares = new Map();
