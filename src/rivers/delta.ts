@@ -1,5 +1,5 @@
 /** A delta is a tree of arms that grow out over the sea, with a lobe of new land along each. */
-import type { Rect } from '../core/grid.ts';
+import { cellAreaM2, type Rect } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import type { Earthworks } from './earthworks.ts';
@@ -8,6 +8,7 @@ import type { Land } from './land.ts';
 import { angleOf, distance, lengthOf, type Place, spline, stations, toward } from './line.ts';
 import { siltUp } from './silt.ts';
 import type { Station } from './strokes.ts';
+import type { Waters } from './waters.ts';
 import type { Delta } from './waterways.ts';
 
 /** An arm is this many steps long, more or less. */
@@ -17,6 +18,13 @@ const FORK_RADIANS = 0.52;
 /** The height of the new land at the head, as a share of the relief, and a lobe's half-width there, of the length. */
 const HEIGHT = 0.003;
 const LOBE = 0.27;
+/** Water that it cuts off silts up, unless that is larger than this share of its length squared. */
+const LAGOON = 0.6;
+/** An arm that turned further from the delta's heading would come back on the others. */
+const MOST_TURN_RADIANS = 1.7;
+/** The river falls this share as steeply over the new land as down its valley, and in all by at most so many heights. */
+const FALL = 0.7;
+const MOST_RISE = 5;
 
 /** Each from the head to a tip. They steer for open water, and away from one another. */
 function growArms(land: Land, head: Place, heading: number, lengthM: number, random: () => number): Place[][] {
@@ -43,7 +51,10 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
         SWERVES.reduce((best, swerve) => (meritOf(swerve) > meritOf(best) ? swerve : best)) + 0.3 * arm.bend;
       const next = toward(tip, arm.heading, stepM);
       arm.growing =
-        step <= arm.steps && (atSea(next) || step <= 2) && (arm.own * stepM < 1.5 * roomM || gapAt(next) > roomM);
+        step <= arm.steps &&
+        Math.abs(arm.heading - heading) < MOST_TURN_RADIANS &&
+        (atSea(next) || step <= 2) &&
+        (arm.own * stepM < 1.5 * roomM || gapAt(next) > roomM);
       if (!arm.growing) continue;
       arm.path.push(next);
       const wide = [-1, 1].every((side) => atSea(toward(next, arm.heading + side * FORK_RADIANS, 2.5 * stepM)));
@@ -71,9 +82,13 @@ function windowAround(land: Land, places: readonly Place[], marginM: number): Re
   return { x, y, width: right - x, height: bottom - y };
 }
 
-/** `trunk` is the last stretch of the river, down to its last dry place. `wind` gives meanders to its way down the inlet. Nothing is built if there is no room to fork. */
+/**
+ * `trunk` is the last stretch of the river, down to its last dry place, and `wind` gives meanders to its way down the
+ * inlet. Nothing is built if there is no room to fork.
+ */
 export async function buildDelta(
   works: Earthworks,
+  waters: Waters,
   trunk: readonly Station[],
   { path: inlet, heading }: Way,
   lengthM: number,
@@ -91,7 +106,10 @@ export async function buildDelta(
   const inletM = lengthOf(wound);
   const longestM = Math.max(...arms.map((arm) => stations(arm)[arm.length - 1]));
   const heightM = Math.max(HEIGHT * land.scale.reliefM, 2000 * leastDropM);
-  const topM = Math.max(seaM + heightM, Math.min(bedM, seaM + 2 * heightM) + heightM / 2);
+  const valleySlope = (trunk[0].bedM - bedM) / (lengthOf(trunk.map(({ place }) => place)) || Infinity);
+  const fall = Math.min(FALL * valleySlope, (MOST_RISE * heightM) / longestM);
+  const lowM = seaM + leastDropM;
+  const topM = Math.max(seaM + fall * longestM + 0.7 * heightM, Math.min(bedM, seaM + 2 * heightM) + heightM / 2);
   const slope = (5 * heightM) / (LOBE * lengthM);
   /** The stations of each line, from where it leaves those before it. */
   const along = (
@@ -129,16 +147,16 @@ export async function buildDelta(
     const out = onward.findIndex((place) => land.isSea(land.cellAt(place)));
     return out < 0 ? [] : [[...arm, ...onward.slice(1, out + 4)]];
   });
-  const lowM = seaM + leastDropM;
-  const startM = Math.max(bedM, lowM);
+  const bedAt = (share: number): number =>
+    lowM + Math.max((bedM - lowM) * Math.exp(-4 * share), fall * longestM * (1 - share), 0);
   const bank = { floorM: 0.01 * lengthM, slope };
-  await works.cut([
-    trunk,
-    ...along(channels, (_, share) => ({ ...bank, bedM: mix(lowM, startM, Math.exp(-4 * share)) })),
-  ]);
-  const mouths = channels.flatMap(
-    (arm) => arm.map((place) => land.cellAt(place)).findLast((cell) => land.isSea(cell)) ?? [],
-  );
-  siltUp(works, windowAround(land, arms.flat(), 1.5 * lengthM), topM, mouths);
+  await works.cut([trunk, ...along(channels, (_, share) => ({ ...bank, bedM: bedAt(share) }))]);
+  const lagoonCells = (LAGOON * lengthM ** 2) / cellAreaM2(grid);
+  siltUp(works, windowAround(land, [...arms.flat(), ...trunk.map(({ place }) => place)], 1.5 * lengthM), {
+    topM,
+    fall,
+    lagoonCells,
+    waters,
+  });
   return channels;
 }

@@ -143,10 +143,13 @@ export class Earthworks {
           wells.set(cell, lowered ? before[packed] : Infinity);
       });
     }
-    for (const [well, highestM] of wells) {
-      const { cells, levelM } = hollowAt(this.land, well, highestM);
-      for (const cell of cells) this.set(cell, levelM, patch);
-    }
+    for (const [well, highestM] of wells) this.fillWell(well, highestM, patch);
+  }
+
+  /** Fills a well level, unless it would spill only above `highestM`. */
+  fillWell(well: number, highestM: number, patch?: Patch): void {
+    const { cells, levelM } = hollowAt(this.land, well, highestM);
+    for (const cell of cells) this.set(cell, levelM, patch);
   }
 
   private follow(lines: readonly (readonly Station[])[], way: 1 | -1, patch?: Patch): Promise<void> {

@@ -128,12 +128,13 @@ function estuaryOf(
 /** `curves` are those of the waters' strands. */
 export async function shapeMouths(
   works: Earthworks,
-  { strands }: Waters,
+  waters: Waters,
   curves: readonly Vertex[][],
   coast: Coast,
   { parameters, seed, waterways }: Commission,
 ): Promise<Mouths> {
   const { land } = works;
+  const { strands } = waters;
   const { extentM, reliefM } = land.scale;
   const rain = metresPerSecond(parameters.rainMmPerYear);
   const built = waterways.deltas.flat().flat();
@@ -148,8 +149,8 @@ export async function shapeMouths(
     // A larger river's delta may have buried it.
     if (stretch.length < 2 || !land.isSea(land.cellAt(mouth))) continue;
     if (built.some((place) => distance(place, mouth) < 0.3 * lengthM)) continue;
-    const large = shareOf(strand) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
-    const way = large ? wayToOpenWater(land, stretch[stretch.length - 2].place, lengthM) : undefined;
+    const great = shareOf(strand) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
+    const way = great ? wayToOpenWater(land, stretch[stretch.length - 2].place, lengthM) : undefined;
     const head = way?.path.at(-1) ?? mouth;
     const { depthM } = sound(land, head, lengthM);
     const builds =
@@ -159,14 +160,16 @@ export async function shapeMouths(
     const loopM = WIDTHS_A_WAVE * riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale);
     const wind = (line: readonly Place[]): Place[] =>
       meandered(land, line, loopM, (INLET_VIGOUR * (waterways.style ?? parameters).meandersPercent) / 100, seed + rank);
-    const trunk = stretch.slice(0, -1).map(({ place, levelM }) => ({
-      place,
-      bedM: Math.max(levelM, land.seaM + land.leastDropM),
-      floorM: 0,
-      slope: 1.5 * land.gentleSlope,
-    }));
+    const trunk = lastStretch(land, strands, curves, strand, 2.5 * lengthM)
+      .slice(0, -1)
+      .map(({ place, levelM }) => ({
+        place,
+        bedM: Math.max(levelM, land.seaM + land.leastDropM),
+        floorM: 0,
+        slope: 1.5 * land.gentleSlope,
+      }));
     const delta = builds
-      ? await buildDelta(works, trunk, way, lengthM, randomStream(seed, 20 + rank), wind)
+      ? await buildDelta(works, waters, trunk, way, lengthM, randomStream(seed, 20 + rank), wind)
       : undefined;
     if (delta) mouths.deltas.push(delta);
     else if (isOpen(land, mouth, lengthM))

@@ -1,54 +1,108 @@
-import type { Rect } from '../core/grid.ts';
+import { cellAreaM2, type Rect, type Size } from '../core/grid.ts';
 import { fractal } from '../core/noise.ts';
 import { Heap } from '../drainage/priority-flood.ts';
-import { STEP_X, STEP_Y } from '../drainage/routes.ts';
+import { Lattice, STEP_X, STEP_Y } from '../drainage/routes.ts';
 import type { Earthworks } from './earthworks.ts';
+import type { Waters } from './waters.ts';
+import { isWell } from './wells.ts';
+
+/** Silt slopes up to this many times the dam's height above the sea, and lies level from there. */
+const HIGHEST_SILT = 1.8;
+
+interface Silting {
+  /** No dam is higher. */
+  readonly topM: number;
+  /** The slope of the silt. */
+  readonly fall: number;
+  /** A pool of more cells than this stays as a lagoon, and so does the largest if the window has no other sea. */
+  readonly lagoonCells: number;
+  /** A lake that was there before is left alone, unless it is a mere pond beside a lagoon. */
+  readonly waters: Waters;
+}
+
+/** The joined groups of cells that pass a test, the largest first. */
+function poolsIn(size: Size, counts: (cell: number) => boolean): { first: number; cells: number }[] {
+  const lattice = new Lattice(size, false);
+  const taken = new Uint8Array(size.width * size.height);
+  const pools: { first: number; cells: number }[] = [];
+  for (let first = 0; first < taken.length; first++) {
+    if (taken[first] || !counts(first)) continue;
+    const cells = [first];
+    taken[first] = 1;
+    for (const cell of cells) {
+      for (let k = 0; k < 8; k++) {
+        const other = lattice.neighbour(cell, k);
+        if (other < 0 || taken[other] || !counts(other)) continue;
+        taken[other] = 1;
+        cells.push(other);
+      }
+    }
+    pools.push({ first, cells: cells.length });
+  }
+  return pools.sort((a, b) => b.cells - a.cells);
+}
 
 /**
- * Silts up the pools and hollows that new land has cut off from the sea, in a window of the map, so that they drain to
- * it again. It floods inwards from the sea at the window's border, or if that does not reach the `mouths`, from those
- * cells too. No dam is higher than `topM`, so it stops there.
+ * Silts up the pools and hollows that new land has cut off from the sea, in a window of the map, so that they drain
+ * again. It is Priority-Flood from the window's border, as far as the dam and the silt behind it reach.
  */
-export function siltUp(
-  works: Earthworks,
-  { x: left, y: top, width, height }: Rect,
-  topM: number,
-  mouths: readonly number[],
-): void {
-  const { grid, heights, seaM, leastDropM } = works.land;
+export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCells, waters }: Silting): void {
+  const { x: left, y: top, width, height } = window;
+  const { grid, heights, seaM, leastDropM, cellM } = works.land;
+  const dropM = Math.max(fall * cellM, leastDropM);
+  const highestM = seaM + HIGHEST_SILT * (topM - seaM);
+  const lakeAreaM2 = 0.05 * lagoonCells * cellAreaM2(grid);
   const grain = Math.max(width / 30, 3);
   const levels = new Float32Array(width * height).fill(seaM);
   const met = new Uint8Array(levels.length);
   const sea: number[] = [];
   const heap = new Heap(levels);
+  let reachedM = topM;
   const meet = (x: number, y: number, levelM: number, step: number): void => {
     const own = y * width + x;
     if (x < 0 || y < 0 || x >= width || y >= height || met[own]) return;
     const cell = (top + y) * grid.width + left + x;
-    const groundM = heights[cell];
-    if (!(groundM <= topM || groundM <= levelM)) return;
     met[own] = 1;
-    if (groundM <= seaM && levelM <= seaM) {
+    if (!(heights[cell] <= highestM)) return;
+    if (heights[cell] <= seaM && levelM <= seaM) {
       sea.push(own);
       return;
     }
-    // An uneven fall makes streams wind over the silt, where an even one would rule them straight.
-    if (groundM <= levelM)
-      works.set(cell, levelM + step * leastDropM * 2 ** (1 + 3.5 * fractal(x / grain, y / grain, 2, 0.6, 12)));
+    if (heights[cell] <= levelM) {
+      if (waters.lakeAt(works.land.centreOf(cell), lakeAreaM2) !== undefined) return;
+      // An uneven fall makes streams wind over the silt, where an even one would rule them straight.
+      const unevenness = 2 ** (0.6 + 3 * fractal(x / grain, y / grain, 2, 0.6, 12));
+      works.set(cell, Math.min(levelM + step * dropM * unevenness, highestM));
+      reachedM = Math.max(reachedM, heights[cell]);
+    }
     levels[own] = heights[cell];
     heap.push(own);
   };
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x += y === 0 || y === height - 1 ? 1 : width - 1) {
-      if (heights[(top + y) * grid.width + left + x] <= seaM) meet(x, y, seaM, 1);
-    }
-  }
   const spread = (own: number): void => {
     const y = Math.floor(own / width);
     for (let k = 0; k < 8; k++) meet(own - y * width + STEP_X[k], y + STEP_Y[k], levels[own], k & 1 ? Math.SQRT2 : 1);
   };
+
+  const border: number[] = [];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x += y === 0 || y === height - 1 ? 1 : width - 1) {
+      meet(x, y, seaM, 1);
+      border.push((top + y) * grid.width + left + x);
+    }
+  }
+  const open = sea.length > 0;
   while (sea.length > 0) spread(sea.pop() as number);
-  const ends = mouths.map((cell) => [(cell % grid.width) - left, Math.floor(cell / grid.width) - top]);
-  if (!ends.some(([x, y]) => met[y * width + x])) for (const [x, y] of ends) meet(x, y, seaM, 1);
-  while (sea.length > 0 || heap.size > 0) spread(sea.pop() ?? heap.pop());
+  const pools = poolsIn(
+    window,
+    (own) => !met[own] && heights[(top + Math.floor(own / width)) * grid.width + left + (own % width)] <= seaM,
+  );
+  for (const [rank, { first, cells }] of pools.entries()) {
+    if (cells > lagoonCells || (rank === 0 && !open)) meet(first % width, Math.floor(first / width), seaM, 1);
+  }
+  while (sea.length > 0 || heap.size > 0) {
+    const own = sea.pop() ?? heap.pop();
+    if (levels[own] > reachedM) break;
+    spread(own);
+  }
+  for (const cell of border) if (isWell(works.land, cell)) works.fillWell(cell, highestM);
 }
