@@ -146,10 +146,13 @@ export class Earthworks {
     for (const [well, highestM] of wells) this.fillWell(well, highestM, patch);
   }
 
-  /** Fills a well level, unless it would spill only above `highestM`. */
+  /** Fills a well until it spills. If that is above `highestM` it lies in a lake, and is only levelled with its bed. */
   fillWell(well: number, highestM: number, patch?: Patch): void {
     const { cells, levelM } = hollowAt(this.land, well, highestM);
     for (const cell of cells) this.set(cell, levelM, patch);
+    if (!isWell(this.land, well)) return;
+    const lowest = this.land.lowestNear(this.land.centreOf(well), 1, (cell) => cell !== well);
+    this.set(well, this.land.heights[lowest], patch);
   }
 
   private follow(lines: readonly (readonly Station[])[], way: 1 | -1, patch?: Patch): Promise<void> {

@@ -57,6 +57,8 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
   const met = new Uint8Array(levels.length);
   const sea: number[] = [];
   const heap = new Heap(levels);
+  /** Where the flood cannot vouch for an outlet: on the border, and in lakes. */
+  const unflooded: number[] = [];
   let reachedM = topM;
   const meet = (x: number, y: number, levelM: number, step: number): void => {
     const own = y * width + x;
@@ -69,7 +71,10 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
       return;
     }
     if (heights[cell] <= levelM) {
-      if (waters.lakeAt(works.land.centreOf(cell), lakeAreaM2) !== undefined) return;
+      if (waters.lakeAt(works.land.centreOf(cell), lakeAreaM2) !== undefined) {
+        unflooded.push(cell);
+        return;
+      }
       // An uneven fall makes streams wind over the silt, where an even one would rule them straight.
       const unevenness = 2 ** (0.6 + 3 * fractal(x / grain, y / grain, 2, 0.6, 12));
       works.set(cell, Math.min(levelM + step * dropM * unevenness, highestM));
@@ -83,11 +88,10 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
     for (let k = 0; k < 8; k++) meet(own - y * width + STEP_X[k], y + STEP_Y[k], levels[own], k & 1 ? Math.SQRT2 : 1);
   };
 
-  const border: number[] = [];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x += y === 0 || y === height - 1 ? 1 : width - 1) {
       meet(x, y, seaM, 1);
-      border.push((top + y) * grid.width + left + x);
+      unflooded.push((top + y) * grid.width + left + x);
     }
   }
   const open = sea.length > 0;
@@ -104,5 +108,6 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
     if (levels[own] > reachedM) break;
     spread(own);
   }
-  for (const cell of border) if (isWell(works.land, cell)) works.fillWell(cell, highestM);
+  for (const cell of unflooded)
+    if (isWell(works.land, cell)) works.fillWell(cell, waters.lakeAt(works.land.centreOf(cell)) ? seaM : highestM);
 }
