@@ -1,5 +1,6 @@
 // Puts what the rivers cut and laid down into the map, as explained in src/ages/settle.ts.
 #include core/cells
+#include core/mask
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
   for (var y = firstRow; y < endRow; y++) {
@@ -7,8 +8,9 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     var cell = unpackCell(read_cells(at));
     if (cell.ground != VOID) {
       let gain = bitcast<i32>(read_gains(at).x);
-      let held = clamp(gain, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
-      let dropped = min(cell.sediment, u32(MAX_GROUND - cell.ground - held));
+      let free = p.masked == 0u || !pinnedAt(at);
+      let held = clamp(select(0, gain, free), -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
+      let dropped = min(select(0u, cell.sediment, free), u32(MAX_GROUND - cell.ground - held));
       cell.soil -= max(cell.soil - p.soil, 0) >> 2u;
       addGround(&cell, held + i32(dropped));
       count_eroded(u32(max(-gain, 0)));

@@ -1,6 +1,6 @@
 // Uplift, creep and talus, as explained in src/ages/shift.ts.
 #include core/cells
-#include core/paint
+#include core/mask
 #include drainage/routes
 
 // Beyond the map. Like a void it neither gives nor takes, but it makes no outlet.
@@ -62,7 +62,10 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let kept = select(moved.y, 0, outlet);
     let settled = cell.ground - moved.x + kept;
     let uplift = i32(floor(p.uplift * paintAt(paint, vec2f(at), p.size).x));
-    let risen = select(clamp(uplift, -MAX_GROUND - settled, MAX_GROUND - settled), 0, outlet);
+    var risen = select(clamp(uplift, -MAX_GROUND - settled, MAX_GROUND - settled), 0, outlet);
+    if (p.masked != 0u && pinnedAt(at)) {
+      risen = cell.ground - settled;
+    }
     cell.ground = settled + risen;
     cell.soil = clamp(cell.soil + select(moved.z, min(moved.z, 0), outlet), 0, MAX_SOIL);
     count_left(u32(moved.y - kept));

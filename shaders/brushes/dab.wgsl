@@ -1,5 +1,7 @@
-// One dab of a brush: a soft-edged capsule along the path that the pointer took since the last dab.
-#include core/cells
+// One dab of a brush that works on each cell by itself or with its neighbours.
+#include core/noise
+#include brushes/falloff
+#include brushes/move
 
 // Summed in integers, shifted so that eighteen differences cannot overflow.
 fn riseToMean(at: vec2i, own: i32) -> f32 {
@@ -12,27 +14,37 @@ fn riseToMean(at: vec2i, own: i32) -> f32 {
   return f32(sum) * (32.0 / 18.0);
 }
 
+fn rise(at: vec2i, ground: i32, amount: f32) -> f32 {
+  // Near zero the series is the more exact, and it leaves the ground beyond the brush as it is.
+  let share = select(1.0 - exp(-amount), amount * (1.0 - amount * (0.5 - amount / 6.0)), amount < 0.02);
+  switch (p.tool) {
+    case SMOOTH: {
+      return share * riseToMean(at, ground);
+    }
+    case FLATTEN: {
+      return share * f32(p.level - ground);
+    }
+    case ROUGHEN: {
+      let bump = u32(BUMP_REACHES * p.reach);
+      return amount * fractal(vec2f(at) / f32(bump), 32u - countLeadingZeros(bump), 0.6, 17u);
+    }
+    default: {
+      return select(amount, -amount, p.tool == LOWER);
+    }
+  }
+}
+
 fn cell(at: vec2i) {
   var cell = unpackCell(read_cells(at));
-  let offset = (vec2f(at - p.start) - p.startOffset) * p.radiiPerCell;
-  let away = offset - saturate(dot(offset, p.path) / (dot(p.path, p.path) + 1e-12)) * p.path;
-  let inside = max(1.0 - dot(away, away), 0.0);
-  let amount = p.amount * inside * inside;
+  let amount = p.amount * falloff(at);
   if (p.tool == RAIN) {
     let offered = select(0u, u32(amount + 0.5) << WATER_SHIFT, cell.ground > p.seaLevel);
     let poured = min(offered, MAX_WATER - min(cell.water, MAX_WATER));
     cell.water += poured;
     count_poured(poured);
     count_refused(offered - poured);
-  } else if (cell.ground != VOID) {
-    var scale = select(1.0, -1.0, p.tool == LOWER);
-    if (p.tool == SMOOTH) {
-      scale = riseToMean(at, cell.ground);
-    }
-    let change = clamp(cell.ground + i32(floor(amount * scale + 0.5)), -MAX_GROUND, MAX_GROUND) - cell.ground;
-    cell.ground += change;
-    count_raised(u32(max(change, 0)));
-    count_lowered(u32(max(-change, 0)));
+  } else {
+    moveGround(&cell, at, rise(at, cell.ground, amount));
   }
   replace_cells(at, packCell(cell));
 }

@@ -1,6 +1,6 @@
 // Runs the selected stages on each cell. A thread walks down a column and keeps the rows that it has loaded, so a
 // cell costs three loads of cells where a plain 3×3 stencil costs nine.
-#include core/paint
+#include core/mask
 #include storm/stage
 #include storm/carry-sediment
 #include storm/erode
@@ -51,6 +51,10 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let diagonals = loadDiagonals(x, y);
     let westDiagonals = loadDiagonals(x - 1, y);
     var painted = vec2f(1.0, RAINFALL_STEPS);
+    var freedom = 1.0;
+    if (p.masked != 0u) {
+      freedom = freedomAt(at);
+    }
     if (p.painted != 0u) {
       let texel = read_paint(at / paintStride(p.size));
       painted = vec2f(exp2(-texel.y), texel.z * RAINFALL_STEPS);
@@ -59,6 +63,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       at,
       (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1)),
       painted,
+      freedom,
       side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y)),
       side(here.west, north.centre, north.west, north.east, -vec4i(loadAxes(x - 1, y).x, fromAbove)),
     );

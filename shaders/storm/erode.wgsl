@@ -40,6 +40,9 @@ fn erode(cell: ptr<function, Cell>, around: Surroundings) {
   );
   change = select(change, min(sediment, p.seaLevel + 1 - ground), ground <= p.seaLevel);
   change = min(change, max(min(highest + p.lip, MAX_GROUND) - ground, 0));
+  if (around.freedom < 1.0) {
+    change = i32(f32(clamp(change, -MAX_EXCHANGE, MAX_EXCHANGE)) * around.freedom);
+  }
   change = select(change, 0, around.outlet | (ground == VOID));
   addGround(cell, change);
   (*cell).sediment = u32(sediment - change);

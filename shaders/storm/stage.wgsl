@@ -15,6 +15,8 @@ struct Surroundings {
   outlet: bool,
   // From the nearest texel of the paint: how many times faster rock erodes, and rainfall in 64ths.
   paint: vec2f,
+  // The share of a change that the mask lets the ground take.
+  freedom: f32,
   // East, south, south-east, south-west.
   ahead: Side,
   // The opposite of each.

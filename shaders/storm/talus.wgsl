@@ -1,7 +1,9 @@
 // Ground steeper than the talus angle slides, as explained in src/storm/talus.ts.
 #include core/cells
+#include core/mask
 
-// Ground and soil of the west, centre and east cells. Beyond the grid is void, which neither gives nor takes.
+// Ground and soil of the west, centre and east cells. Beyond the grid and under a mask is void, which neither
+// gives nor takes.
 struct Row {
   ground: vec3i,
   soil: vec3i,
@@ -9,6 +11,9 @@ struct Row {
 
 fn loadSlope(at: vec2i) -> vec2i {
   let cell = unpackCell(read_cells(clampToGrid(at)));
+  if (p.masked != 0u && pinnedAt(clampToGrid(at))) {
+    return vec2i(VOID, 0);
+  }
   return vec2i(select(VOID, cell.ground, onGrid(at)), cell.soil);
 }
 
@@ -43,8 +48,8 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
   for (var y = firstRow; y < endRow; y++) {
     let south = loadRow(x, y + 1);
     var cell = unpackCell(read_cells(vec2i(x, y)));
-    let moved = slide(cell, vec4i(here.ground.z, south.ground.yzx), vec4i(here.soil.z, south.soil.yzx))
-      + slide(cell, vec4i(here.ground.x, north.ground.yxz), vec4i(here.soil.x, north.soil.yxz));
+    let moved = i32(here.ground.y != VOID) * (slide(cell, vec4i(here.ground.z, south.ground.yzx), vec4i(here.soil.z, south.soil.yzx))
+      + slide(cell, vec4i(here.ground.x, north.ground.yxz), vec4i(here.soil.x, north.soil.yxz)));
     addGround(&cell, -moved.x);
     addGround(&cell, moved.y);
     replace_cells(vec2i(x, y), packCell(cell));

@@ -1,19 +1,19 @@
 import type { Backend } from '../core/backend.ts';
 import { type MapFields, toGround } from '../core/cells.ts';
-import { type Field, FLOATS, type Tally } from '../core/field.ts';
+import type { Field, Tally } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
 import type { MapScale } from '../core/parameters.ts';
 import { call, type Kernel } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
 import type { Scope } from '../core/scope.ts';
 import { discharge } from '../drainage/discharge.ts';
-import { createRows, Network, routeUniforms } from '../drainage/network.ts';
-import { metresPerSecond } from '../drainage/parameters.ts';
+import { createRows } from '../drainage/network.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
-import { CARRY_COUNTERS, carry, GAINS, LOAD_BITS } from './carry.ts';
-import { inciseUniforms, rockUniforms, shiftUniforms, upliftM } from './coefficients.ts';
+import { carry } from './carry.ts';
+import { type Carving, carveSurface } from './carving.ts';
+import { shiftUniforms, upliftM } from './coefficients.ts';
 import { AGES_COUNTERS, type AgesCounter } from './counters.ts';
 import { incise } from './incise.ts';
 import type { AgesParameters } from './parameters.ts';
@@ -33,21 +33,14 @@ export const AGES_PASSES: readonly Kernel[] = [
   settle,
 ];
 
-/** Each candidate receiver's slope is scaled by up to this much less, anew in each step, which hides the grid. */
-export const JITTER = 0.7;
-
-/** What the rivers do to a surface in one step. */
-export interface Carving {
-  readonly gains: Field<'r32uint'>;
-  /** The ground units that they carry off the map. */
-  readonly left: bigint;
-}
-
 /** What Ages keeps beside the map's cells, and a step in its three parts. Only `raise` and `settle` touch the cells. */
 export class Ages {
   steps = 0;
   years = 0;
-  private raisedM = 0;
+  /** How far the strata have been lifted. */
+  raisedM = 0;
+  /** Whether any ground is protected. */
+  masked = false;
   private carriedOff = 0n;
   private readonly tally: Tally<AgesCounter>;
 
@@ -62,45 +55,24 @@ export class Ages {
 
   async raise(scheduler: Scheduler, scope: Scope, parameters: AgesParameters): Promise<void> {
     const fields = { ...this.fields, rows: await createRows(this.backend, scope, this.grid) };
-    await scheduler.run(call(shift, { fields, p: shiftUniforms(parameters), tally: this.tally }));
+    await scheduler.run(call(shift, { fields, p: shiftUniforms(parameters, Number(this.masked)), tally: this.tally }));
     this.raisedM += upliftM(parameters);
   }
 
   /** `scope` must own `surface`, which is used up. */
-  async carve(
+  carve(
     scheduler: Scheduler,
     scope: Scope,
     surface: Field<'r32float'>,
     parameters: AgesParameters,
     job: JobOptions = {},
   ): Promise<Carving> {
-    const { grid, scale } = this;
-    const { paint } = this.fields;
-    const p = routeUniforms(parameters, JITTER, 0);
-    const network = await Network.route(scheduler, scope, grid, surface, p, job);
-    scope.free(network.fields.filled);
-    // Over such times every lake overflows now and then.
-    const { discharge } = await network.discharge({
-      rain: metresPerSecond(parameters.rainMmPerYear),
-      evaporation: 0,
-      paint,
-    });
-
-    const fields = { ...network.fields, paint, discharge, hardness: await scope.field(FLOATS), change: surface };
-    await network.run(call(rock, { fields, p: rockUniforms(grid, scale, parameters, this.raisedM) }));
-    await network.run(call(incise, { fields, p: inciseUniforms(grid, scale, parameters) }));
-    scope.free(discharge, fields.hardness);
-
-    const gains = await scope.field(GAINS);
-    const tally = scope.own(this.backend.createTally(CARRY_COUNTERS));
-    await network.run(call(carry, { fields: { ...fields, gains }, p, tally }));
-    const { leftLow, leftHigh } = await tally.read();
-    scope.free(surface, fields.routes);
-    return { gains, left: leftLow + (leftHigh << BigInt(LOAD_BITS)) };
+    const { grid, scale, raisedM } = this;
+    return carveSurface(scheduler, scope, { grid, scale, raisedM, surface, paint: this.fields.paint }, parameters, job);
   }
 
   async settle(scheduler: Scheduler, { gains, left }: Carving, parameters: AgesParameters): Promise<void> {
-    const p = { soil: toGround(parameters.soilDepthM) };
+    const p = { soil: toGround(parameters.soilDepthM), masked: Number(this.masked) };
     await scheduler.run(call(settle, { fields: { ...this.fields, gains }, p, tally: this.tally }));
     this.carriedOff += left;
     this.steps++;

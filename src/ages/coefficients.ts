@@ -27,7 +27,7 @@ export function upliftM({ upliftMmPerYear, yearsPerStep }: AgesParameters): numb
   return Math.min((upliftMmPerYear / 1000) * yearsPerStep, MAX_UPLIFT / GROUND_UNITS_PER_M);
 }
 
-export function shiftUniforms(parameters: AgesParameters): UniformValues<typeof shift.uniforms> {
+export function shiftUniforms(parameters: AgesParameters, masked: number): UniformValues<typeof shift.uniforms> {
   return {
     ...routeUniforms(parameters),
     seaLevel: seaLevel(parameters),
@@ -35,6 +35,7 @@ export function shiftUniforms(parameters: AgesParameters): UniformValues<typeof 
     creep: parameters.creepM2PerYear * parameters.yearsPerStep * CREEP_WEIGHT * 65536,
     talus: Math.tan(radians(parameters.talusAngleDeg)) * GROUND_UNITS_PER_M,
     soil: toGround(parameters.soilDepthM),
+    masked,
     spread: parameters.alluviumPercent > 0 ? SPREAD : 0,
   };
 }

@@ -1,5 +1,7 @@
 import { addGround, CELL_CONSTANTS, CELLS, emptyCell, loadCell, MAX_GROUND, storeCell, VOID } from '../core/cells.ts';
+import { MASK, pinnedSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
+import { PAINT_CONSTANTS } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
 import { GAINS } from './carry.ts';
 import { AGES_COUNTERS } from './counters.ts';
@@ -10,21 +12,23 @@ import { AGES_COUNTERS } from './counters.ts';
  */
 export const settle = definePass({
   name: 'ages/settle',
-  constants: CELL_CONSTANTS,
-  fields: { cells: ['replace', CELLS], gains: ['read', GAINS] },
-  uniforms: { soil: 'i32' },
+  constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS },
+  fields: { cells: ['replace', CELLS], gains: ['read', GAINS], mask: ['read', MASK] },
+  uniforms: { soil: 'i32', masked: 'u32' },
   counters: AGES_COUNTERS,
   rowsPerThread: 16,
   tolerance: 0,
-  twin({ cells, cellsNext, gains, p, count, width, rect }) {
+  twin({ cells, cellsNext, gains, mask, p, count, width, height, rect }) {
     const cell = emptyCell();
-    eachCell(rect, width, (index) => {
+    const pinned = pinnedSampler(mask, { width, height });
+    eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);
       if (cell.ground !== VOID) {
-        // The limits of height act as uplift or subsidence would.
+        // The mask and the limits of height act as uplift or subsidence would.
+        const free = !(p.masked && pinned(x, y));
         const gain = gains[index] | 0;
-        const held = clamp(gain, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
-        const dropped = Math.min(cell.sediment, MAX_GROUND - cell.ground - held);
+        const held = clamp(free ? gain : 0, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
+        const dropped = Math.min(free ? cell.sediment : 0, MAX_GROUND - cell.ground - held);
         cell.soil -= Math.max(cell.soil - p.soil, 0) >> 2;
         addGround(cell, held + dropped);
         count.eroded(Math.max(-gain, 0));

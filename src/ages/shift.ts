@@ -3,7 +3,8 @@
  * than the talus angle, and fresh deposits spread out. It is in integers and the same from both sides, and no face moves
  * more than an eighth of its drop, so nothing overshoots at any step size.
  *
- * An outlet is the base level: it does not rise, and what slides onto it leaves the map.
+ * An outlet is the base level: it does not rise, and what slides onto it leaves the map. Protected ground is held at its
+ * height, by as much uplift or subsidence as that takes.
  */
 import {
   CELL_CONSTANTS,
@@ -16,6 +17,7 @@ import {
   storeCell,
   VOID,
 } from '../core/cells.ts';
+import { MASK, pinnedSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
@@ -30,7 +32,7 @@ const MAX_DROP = 2 * MAX_GROUND;
 export const shift = definePass({
   name: 'ages/shift',
   constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, ...ROUTE_CONSTANTS, MAX_SHARE, MAX_DROP },
-  fields: { cells: ['replace', CELLS], rows: ['read', ROWS], paint: ['read', PAINT] },
+  fields: { cells: ['replace', CELLS], rows: ['read', ROWS], paint: ['read', PAINT], mask: ['read', MASK] },
   uniforms: {
     wrap: 'u32',
     openEdges: 'u32',
@@ -44,15 +46,17 @@ export const shift = definePass({
     /** Soil beyond this depth is a deposit, and spreads by this share. */
     soil: 'i32',
     spread: 'i32',
+    masked: 'u32',
   },
   counters: AGES_COUNTERS,
   rowsPerThread: 16,
   // Floats that differ in their last bits move the uplift, and each face's drop that stands, by a ground unit or two.
   tolerance: 4,
   twin(context) {
-    const { cells, cellsNext, rows, paint, p, count, width, height, rect } = context;
+    const { cells, cellsNext, rows, paint, mask, p, count, width, height, rect } = context;
     const lattice = new Lattice(context, p.wrap);
     const upliftAt = paintSampler(paint, context, PAINT_LANES.uplift);
+    const pinned = pinnedSampler(mask, context);
     const [cell, other] = [emptyCell(), emptyCell()];
     const part = (amount: number, share: number): number => Math.floor((amount * share) / 65536);
     eachCell(rect, width, (index, x, y) => {
@@ -82,9 +86,10 @@ export const shift = definePass({
       }
       const kept = outlet ? 0 : gained;
       const settled = cell.ground - lost + kept;
-      const risen = outlet
-        ? 0
-        : clamp(settled + Math.floor(p.uplift * upliftAt(x, y)), -MAX_GROUND, MAX_GROUND) - settled;
+      const uplift = outlet ? 0 : Math.floor(p.uplift * upliftAt(x, y));
+      const risen =
+        (p.masked && pinned(x, y) ? cell.ground : outlet ? settled : clamp(settled + uplift, -MAX_GROUND, MAX_GROUND)) -
+        settled;
       cell.ground = settled + risen;
       cell.soil = clamp(cell.soil + (outlet ? Math.min(loosened, 0) : loosened), 0, MAX_SOIL);
       count.left(gained - kept);

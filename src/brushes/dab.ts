@@ -1,56 +1,41 @@
-/** One dab of a brush: a soft-edged capsule along the path that the pointer took since the last dab. */
-import {
-  CELL_CONSTANTS,
-  CELLS,
-  emptyCell,
-  groundAt,
-  loadCell,
-  MAX_GROUND,
-  MAX_WATER,
-  storeCell,
-  VOID,
-  WATER_SHIFT,
-} from '../core/cells.ts';
+/** One dab of a brush that works on each cell by itself or with its neighbours. */
+import { emptyCell, groundAt, loadCell, MAX_WATER, storeCell, VOID, WATER_SHIFT } from '../core/cells.ts';
 import { clamp } from '../core/math.ts';
+import { fractal } from '../core/noise.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { falloff, PATH_UNIFORMS } from './falloff.ts';
+import { DAB_COUNTERS, groundMover, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
-export const DAB_TOOLS = { raise: 0, lower: 1, smooth: 2, rain: 3 } as const;
-export const DAB_COUNTERS = ['raised', 'lowered', 'poured', 'refused'] as const;
-export type DabCounter = (typeof DAB_COUNTERS)[number];
-
-type Path = Readonly<Record<'start' | 'startOffset' | 'path' | 'radiiPerCell', ArrayLike<number>>>;
-
-/** From 1 on the path to 0 at a radius from it. */
-export function falloff({ start, startOffset, path, radiiPerCell }: Path, x: number, y: number): number {
-  const offsetX = (x - start[0] - startOffset[0]) * radiiPerCell[0];
-  const offsetY = (y - start[1] - startOffset[1]) * radiiPerCell[1];
-  const along = clamp((offsetX * path[0] + offsetY * path[1]) / (path[0] ** 2 + path[1] ** 2 + 1e-12), 0, 1);
-  return Math.max(1 - (offsetX - along * path[0]) ** 2 - (offsetY - along * path[1]) ** 2, 0) ** 2;
-}
+export const DAB_TOOLS = { raise: 0, lower: 1, smooth: 2, rain: 3, flatten: 4, roughen: 5 } as const;
+/** Roughen's broadest bumps have about this many cells to their radius, for each cell of `reach`. */
+const BUMP_REACHES = 2;
 
 export const dab = definePass({
   name: 'brushes/dab',
-  constants: { ...CELL_CONSTANTS, LOWER: DAB_TOOLS.lower, SMOOTH: DAB_TOOLS.smooth, RAIN: DAB_TOOLS.rain },
-  fields: { cells: ['replace', CELLS] },
+  constants: {
+    ...SCULPT_CONSTANTS,
+    ...Object.fromEntries(Object.entries(DAB_TOOLS).map(([name, code]) => [name.toUpperCase(), code])),
+    BUMP_REACHES,
+  },
+  fields: SCULPT_FIELDS,
   uniforms: {
-    /** The path starts at `start` + `startOffset` cells. The whole part is apart so that floats stay small. */
-    start: 'vec2i',
-    startOffset: 'vec2f',
-    /** From the path's start to its end, in radii. */
-    path: 'vec2f',
-    radiiPerCell: 'vec2f',
+    ...PATH_UNIFORMS,
     tool: 'u32',
-    /** At the centre: ground units of ground or water, or for Smooth the share of the way to the local mean. */
+    /** At the centre: ground units of ground or water. Smooth and Flatten close all but e^−amount of their gap. */
     amount: 'f32',
     /** Smooth averages over cells this far away as well as over the nearest. */
     reach: 'i32',
+    /** What Flatten draws the ground to. */
+    level: 'i32',
     seaLevel: 'i32',
   },
   counters: DAB_COUNTERS,
   // Rounding may differ by a ground unit, which is 16 water units.
   tolerance: 16,
-  twin({ cells, cellsNext, p, count, width, height, rect }) {
+  twin(context) {
+    const { cells, cellsNext, p, count, width, height, rect } = context;
     const cell = emptyCell();
+    const moveGround = groundMover(context);
     const riseToMean = (x: number, y: number): number => {
       let sum = 0;
       for (let k = 0; k < 18; k++) {
@@ -62,6 +47,13 @@ export const dab = definePass({
       }
       return sum * (32 / 18);
     };
+    const rise = (x: number, y: number, amount: number): number => {
+      if (p.tool === DAB_TOOLS.smooth) return (1 - Math.exp(-amount)) * riseToMean(x, y);
+      if (p.tool === DAB_TOOLS.flatten) return (1 - Math.exp(-amount)) * (p.level - cell.ground);
+      if (p.tool !== DAB_TOOLS.roughen) return p.tool === DAB_TOOLS.lower ? -amount : amount;
+      const bump = BUMP_REACHES * p.reach;
+      return amount * fractal(x / bump, y / bump, 32 - Math.clz32(bump), 0.6, 17);
+    };
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);
       const amount = p.amount * falloff(p, x, y);
@@ -71,13 +63,7 @@ export const dab = definePass({
         cell.water += poured;
         count.poured(poured);
         count.refused(offered - poured);
-      } else if (cell.ground !== VOID) {
-        const scale = p.tool === DAB_TOOLS.smooth ? riseToMean(x, y) : p.tool === DAB_TOOLS.lower ? -1 : 1;
-        const change = clamp(cell.ground + Math.floor(amount * scale + 0.5), -MAX_GROUND, MAX_GROUND) - cell.ground;
-        cell.ground += change;
-        count.raised(Math.max(change, 0));
-        count.lowered(Math.max(-change, 0));
-      }
+      } else moveGround(cell, x, y, rise(x, y, amount));
       storeCell(cellsNext, index, cell);
     });
   },

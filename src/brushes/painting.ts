@@ -1,20 +1,20 @@
 import type { Backend } from '../core/backend.ts';
-import { GROUND_UNITS_PER_M } from '../core/cells.ts';
-import type { Field } from '../core/field.ts';
-import type { Grid } from '../core/grid.ts';
+import { GROUND_UNITS_PER_M, type MapFields } from '../core/cells.ts';
+import type { Grid, Rect, Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { Boundary } from '../core/map-parameters.ts';
 import { clamp, mix } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
-import { PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
+import { PAINT_LANES, paintSize, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { blur } from '../core/raster.ts';
-import { falloff } from './dab.ts';
-import { type DabPlan, isPaintTool, type Stroke } from './stroke.ts';
+import { falloff } from './falloff.ts';
+import type { Spring } from './springs.ts';
+import { type DabPlan, isPaintTool, type PaintTool, type Stroke } from './stroke.ts';
 
-/** The least and the most of each lane. */
-export const PAINT_RANGES = { uplift: [-1, 3], hardness: [-3, 3], rainfall: [0, 4] } as const;
-/** At full strength, in a lane's unit a second at the brush's centre. */
-const PAINT_RATE = 6;
+/** The least and the most of each field. */
+export const PAINT_RANGES = { mask: [0, 1], uplift: [-1, 3], hardness: [-3, 3], rainfall: [0, 4] } as const;
+/** At full strength, in a field's unit a second at the brush's centre. A mask should cover in one stroke. */
+const PAINT_RATES = { mask: 60, uplift: 6, hardness: 6, rainfall: 6 } as const;
 /** Uplift follows the land's form at this share of the map's side and no finer, or it would fix the valleys in place. */
 const FORM_BLUR = 1 / 40;
 
@@ -25,13 +25,23 @@ type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: 
 
 const FOCUS_NAMES = ['sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
 
-/** The host's copy of the painted fields, and of the form of the land that uplift follows. */
+/** `form` is in metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
+type Coat = PaintTool | 'form';
+
+/** All that has been painted, at one moment. It never changes. */
+export interface Coats extends Readonly<Record<Coat, Float32Array>> {
+  readonly springs: readonly Spring[];
+}
+
+/** The host's copy of the painted fields and the springs, and of the form of the land that uplift follows. */
 export class Painting {
-  /** Whether hardness or rainfall differs from place to place. */
+  /** Whether hardness or rainfall differs from place to place, and whether any ground is protected, as last uploaded. */
   uneven = false;
-  private readonly painted: Float32Array;
-  /** In metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
-  private readonly form: Float32Array;
+  masked = false;
+  readonly size: Size;
+  private coats: Coats;
+  /** The coats that no one else holds, which may be changed in place. */
+  private readonly own = new Set<Coat>();
   private readonly swells: Float32Array;
   private readonly stride: number;
   private rain?: Float32Array;
@@ -39,60 +49,78 @@ export class Painting {
 
   constructor(
     private readonly grid: Grid,
-    readonly field: Field<'rgba32float'>,
+    private readonly fields: MapFields,
     heights: Float32Array,
   ) {
-    const { width, height } = field;
+    this.size = paintSize(grid);
+    const { width, height } = this.size;
     this.stride = paintStride(grid);
-    this.painted = new Float32Array(4 * width * height).map((_, word) => Number(word % 4 === PAINT_LANES.rainfall));
-    this.form = new Float32Array(width * height).map((_, texel) => {
+    const zeros = new Float32Array(width * height);
+    const sampled = zeros.map((_, texel) => {
       const [x, y] = this.cellOf(texel % width, Math.floor(texel / width)).map(Math.floor);
       return heights[y * grid.width + x];
     });
     const perTexel = SWELLS / Math.sqrt(width * height);
-    this.swells = this.form.map(
+    this.swells = zeros.map(
       (_, i) => 1.6 * fractal((i % width) * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24),
     );
-    const lowestM = heightStatistics(this.form).min || 0;
-    const solid = this.form.map((own) => (Number.isNaN(own) ? lowestM : own));
-    this.form = blur({ width, height, wrap: false }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
+    const lowestM = heightStatistics(sampled).min || 0;
+    const solid = sampled.map((own) => (Number.isNaN(own) ? lowestM : own));
+    const form = blur({ width, height, wrap: false }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
+    this.coats = { mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.map(() => 1), form, springs: [] };
+  }
+
+  get springs(): readonly Spring[] {
+    return this.coats.springs;
+  }
+
+  /** To look at, not to keep. */
+  coat(name: Coat): Float32Array {
+    return this.coats[name];
+  }
+
+  save(): Coats {
+    this.own.clear();
+    return this.coats;
+  }
+
+  /** Replaces any of the coats. */
+  restore(coats: Partial<Coats>): void {
+    this.coats = { ...this.save(), ...coats };
+    this.uploaded = undefined;
   }
 
   /** Paints a dab, or notes what it does to the form of the land. */
   dab({ tool, invert }: Stroke, { rect, p, effort }: DabPlan): void {
-    if (!isPaintTool(tool) && tool !== 'raise' && tool !== 'lower') return;
-    const { stride, painted, form } = this;
     const sign = (tool === 'lower') === Boolean(invert) ? 1 : -1;
     // A brush narrower than a texel still marks the nearest.
-    const widened = Math.min(1 / (stride * Math.max(p.radiiPerCell[0], p.radiiPerCell[1])), 1);
+    const widened = Math.min(1 / (this.stride * Math.max(p.radiiPerCell[0], p.radiiPerCell[1])), 1);
     const shape = {
       ...p,
       path: Array.from(p.path, (v) => v * widened),
       radiiPerCell: Array.from(p.radiiPerCell, (v) => v * widened),
     };
-    const span = (first: number, cells: number, texels: number): number[] =>
-      [first / stride - 1, (first + cells) / stride + 2].map((edge) => clamp(Math.floor(edge), 0, texels));
-    const [[left, right], [top, bottom]] = [
-      span(rect.x, rect.width, this.field.width),
-      span(rect.y, rect.height, this.field.height),
-    ];
-    for (let row = top; row < bottom; row++) {
-      for (let column = left; column < right; column++) {
-        const texel = row * this.field.width + column;
-        const weight = sign * falloff(shape, ...this.cellOf(column, row));
-        if (isPaintTool(tool)) {
-          const word = 4 * texel + PAINT_LANES[tool];
-          const [least, most] = PAINT_RANGES[tool];
-          painted[word] = clamp(
-            painted[word] + weight * effort * PAINT_RATE,
-            tool === 'uplift' ? least - 1 : least,
-            most,
-          );
-        } else form[texel] += (weight * widened ** 2 * p.amount) / GROUND_UNITS_PER_M;
-      }
+    const weight = (x: number, y: number): number => widened ** 2 * falloff(shape, x, y);
+    if (isPaintTool(tool)) {
+      const [least, most] = PAINT_RANGES[tool];
+      const amount = sign * effort * PAINT_RATES[tool];
+      this.change(tool, rect, (value, x, y) =>
+        clamp(value + amount * falloff(shape, x, y), tool === 'uplift' ? least - 1 : least, most),
+      );
+    } else if (tool === 'raise' || tool === 'lower') {
+      this.reform(rect, (_, x, y) => (sign * weight(x, y) * p.amount) / GROUND_UNITS_PER_M);
+    } else if (tool === 'flatten') {
+      this.reform(
+        rect,
+        (formM, x, y) => (1 - Math.exp(-p.amount * weight(x, y))) * (p.level / GROUND_UNITS_PER_M - formM),
+      );
     }
-    this.uneven ||= tool === 'hardness' || tool === 'rainfall';
-    this.uploaded = undefined;
+  }
+
+  /** Notes that the ground has been sculpted. */
+  reform(rect: Rect, riseM: (formM: number, x: number, y: number) => number): void {
+    const { mask } = this.coats;
+    this.change('form', rect, (formM, x, y, texel) => formM + (1 - mask[texel]) * riseM(formM, x, y));
   }
 
   /** What the winds bring to each texel, as a multiple of the mean; undefined for even rain. */
@@ -101,24 +129,55 @@ export class Painting {
     this.rain = rain;
   }
 
-  /** Brings the field up to date. */
+  /** Brings the fields up to date. */
   async upload(backend: Backend, parameters: Focus): Promise<void> {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
-    const { uploaded, form } = this;
+    const { uploaded, stride } = this;
+    const { form, mask, uplift, hardness, rainfall, springs } = this.coats;
     if (FOCUS_NAMES.every((name) => uploaded?.[name] === parameters[name])) return;
     this.uploaded = parameters;
     const { min, max: top } = heightStatistics(form);
     const base = sea ? Math.max(min, seaLevelM) : min;
-    const texels = this.painted.slice();
+    const texels = new Float32Array(4 * form.length);
+    let [uneven, masked] = [false, false];
     for (let texel = 0; texel < form.length; texel++) {
       const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
-      const [uplift, rainfall] = [4 * texel + PAINT_LANES.uplift, 4 * texel + PAINT_LANES.rainfall];
       const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * this.swells[texel], 0);
-      texels[uplift] = clamp(texels[uplift] + own, ...PAINT_RANGES.uplift);
-      texels[rainfall] = Math.round(texels[rainfall] * RAINFALL_STEPS) / RAINFALL_STEPS;
-      texels[4 * texel + PAINT_LANES.yearlyRain] = texels[rainfall] * (this.rain?.[texel] ?? 1);
+      const rain = Math.round(rainfall[texel] * RAINFALL_STEPS) / RAINFALL_STEPS;
+      texels[4 * texel + PAINT_LANES.uplift] = clamp(uplift[texel] + own, ...PAINT_RANGES.uplift);
+      texels[4 * texel + PAINT_LANES.hardness] = hardness[texel];
+      texels[4 * texel + PAINT_LANES.rainfall] = rain;
+      texels[4 * texel + PAINT_LANES.yearlyRain] = rain * (this.rain?.[texel] ?? 1);
+      uneven ||= hardness[texel] !== 0 || rain !== 1;
+      masked ||= mask[texel] > 0;
     }
-    await backend.write(this.field, texels);
+    for (const { place, cells } of springs) {
+      const texel = Math.floor(place[1] / stride) * this.size.width + Math.floor(place[0] / stride);
+      texels[4 * texel + PAINT_LANES.yearlyRain] += cells / stride ** 2;
+    }
+    Object.assign(this, { uneven, masked });
+    await backend.write(this.fields.paint, texels);
+    await backend.write(this.fields.mask, mask);
+  }
+
+  private change(coat: Coat, rect: Rect, next: (value: number, x: number, y: number, texel: number) => number): void {
+    if (!this.own.has(coat)) this.coats = { ...this.coats, [coat]: this.coats[coat].slice() };
+    this.own.add(coat);
+    const { stride, size } = this;
+    const values = this.coats[coat];
+    const span = (first: number, cells: number, texels: number): number[] =>
+      [first / stride - 1, (first + cells) / stride + 2].map((edge) => clamp(Math.floor(edge), 0, texels));
+    const [[left, right], [top, bottom]] = [
+      span(rect.x, rect.width, size.width),
+      span(rect.y, rect.height, size.height),
+    ];
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        const texel = row * size.width + column;
+        values[texel] = next(values[texel], ...this.cellOf(column, row), texel);
+      }
+    }
+    this.uploaded = undefined;
   }
 
   private cellOf(column: number, row: number): [x: number, y: number] {

@@ -1,16 +1,20 @@
-import { GROUND_UNITS_PER_M } from '../core/cells.ts';
+import { GROUND_UNITS_PER_M, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
+import { MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
-import { PAINT_LANES } from '../core/paint.ts';
 import { checkValue, type ParameterTable, type Values } from '../core/parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { DAB_TOOLS, type dab } from './dab.ts';
 
+/** The tools that paint a field and leave the ground alone. */
+export const PAINT_TOOLS = ['mask', 'uplift', 'hardness', 'rainfall'] as const;
+export type PaintTool = (typeof PAINT_TOOLS)[number];
+
 export const BRUSH_PARAMETERS = {
   tool: {
     label: 'Tool',
-    choices: ['raise', 'lower', 'smooth', 'rain', 'uplift', 'hardness', 'rainfall'],
+    choices: ['raise', 'lower', 'smooth', 'flatten', 'roughen', 'erode', 'rain', 'spring', ...PAINT_TOOLS],
     default: 'raise',
     help: 'What the brush does to the ground under it.',
   },
@@ -41,15 +45,14 @@ export interface Stroke extends Brush {
   /** By default, `from`. */
   readonly to?: Point;
   readonly seconds: number;
-  /** Swaps Raise and Lower, and makes uplift, hardness and rainfall paint less. */
+  /** Swaps Raise and Lower, takes springs away, and makes the painting tools paint less. */
   readonly invert?: boolean;
+  /** What Flatten draws the ground to. By default, its height at `from`. */
+  readonly levelM?: number;
 }
 
-/** The tools that paint a field and leave the ground alone. */
-export type PaintTool = Exclude<keyof typeof PAINT_LANES, 'yearlyRain'>;
-
 export function isPaintTool(tool: string): tool is PaintTool {
-  return Object.hasOwn(PAINT_LANES, tool);
+  return PAINT_TOOLS.some((own) => own === tool);
 }
 
 export interface DabPlan {
@@ -62,10 +65,10 @@ export interface DabPlan {
 
 /** At full strength, in radii a second at the centre. Scaling with the radius gives every size the same slopes. */
 const GROUND_RATE = 0.8;
-const WATER_RATE = 0.08;
-/** At full strength, how many times a second Smooth closes most of the gap to the mean. */
-const SMOOTH_RATE = 30;
-const MAX_DAB_M = 1000;
+const GROWTH_RATES: Partial<Record<Brush['tool'], number>> = { rain: 0.08, roughen: 0.25 };
+/** At full strength, how many times a second these close most of their gap. */
+const CLOSING_RATES: Partial<Record<Brush['tool'], number>> = { smooth: 30, flatten: 20 };
+export const MAX_DAB_M = 1000;
 const MAX_STROKE_SECONDS = 60;
 
 export function checkStroke(stroke: Stroke): void {
@@ -75,6 +78,9 @@ export function checkStroke(stroke: Stroke): void {
   if (!(stroke.seconds >= 0 && stroke.seconds <= MAX_STROKE_SECONDS)) {
     throw new InputError(`A stroke cannot last ${stroke.seconds} s: it must be from 0 to ${MAX_STROKE_SECONDS} s.`);
   }
+  if (!(Math.abs(stroke.levelM ?? 0) <= MAX_HEIGHT_M)) {
+    throw new InputError(`A stroke cannot flatten to ${stroke.levelM} m: it must be within ±${MAX_HEIGHT_M} m.`);
+  }
   if (![...stroke.from, ...(stroke.to ?? [])].every((coordinate) => Math.abs(coordinate) <= 1e6)) {
     throw new InputError('A stroke’s ends must be pairs of numbers, in cells, from -1000000 to 1000000.');
   }
@@ -83,7 +89,7 @@ export function checkStroke(stroke: Stroke): void {
 /** Undefined when the stroke misses the map. */
 export function planDab(
   grid: Grid,
-  { tool, radiusCells, strength, from, to = from, seconds, invert }: Stroke,
+  { tool, radiusCells, strength, from, to = from, seconds, invert, levelM = 0 }: Stroke,
   seaLevel: number,
 ): DabPlan | undefined {
   const radiusM = radiusCells * meanCellSizeM(grid);
@@ -97,7 +103,11 @@ export function planDab(
   const path = from.map((start, axis) => (to[axis] - start) * radiiPerCell[axis]);
   // A moving brush spreads its time along the path, so the volume does not depend on the pointer's speed.
   const effort = ((strength / 100) * seconds) / (1 + Math.hypot(...path));
-  const depthM = Math.min(effort * radiusM * (tool === 'rain' ? WATER_RATE : GROUND_RATE), MAX_DAB_M);
+  const depthM = Math.min(
+    effort * radiusM * (GROWTH_RATES[tool] ?? GROUND_RATE),
+    tool === 'rain' ? MAX_DAB_M : 2 * MAX_HEIGHT_M,
+  );
+  const closing = CLOSING_RATES[tool];
   const opposite = tool === 'raise' ? 'lower' : tool === 'lower' ? 'raise' : tool;
   const used = invert ? opposite : tool;
   return {
@@ -108,9 +118,10 @@ export function planDab(
       startOffset: from.map((start) => start - Math.floor(start)),
       path,
       radiiPerCell,
-      tool: isPaintTool(used) ? 0 : DAB_TOOLS[used],
-      amount: tool === 'smooth' ? 1 - Math.exp(-effort * SMOOTH_RATE) : depthM * GROUND_UNITS_PER_M,
+      tool: DAB_TOOLS[used as keyof typeof DAB_TOOLS] ?? 0,
+      amount: closing ? effort * closing : depthM * GROUND_UNITS_PER_M,
       reach: Math.max(1, Math.round(radiusCells / 6)),
+      level: toGround(levelM),
       seaLevel,
     },
   };

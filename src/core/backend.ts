@@ -7,6 +7,11 @@ export interface Dispatch {
   run(rect: Rect): void;
   /** Makes replaced fields show their new texels. Until then, readers see the old ones. */
   commit(): void;
+  /**
+   * Lets `work` change a rectangle of the fields that are being replaced, where no band to come reads what the bands so
+   * far have. If those bands have `passed` it, the work sees their new texels, and its result takes their place.
+   */
+  lend(area: Rect, passed: boolean, work: () => Promise<void>): Promise<void>;
 }
 
 /** Holds fields and runs passes on them, in the order that they were asked for. */

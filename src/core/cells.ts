@@ -25,6 +25,7 @@ export const CELLS: FieldType<'rgba32uint'> = {
 export interface MapFields {
   readonly cells: Field<'rgba32uint'>;
   readonly paint: Field<'rgba32float'>;
+  readonly mask: Field<'r32float'>;
 }
 
 export const GROUND_UNITS_PER_M = 2 ** 16;

@@ -29,11 +29,16 @@ export function paintSize(size: Size): Size {
 }
 
 /** Interpolates one lane at a cell. The twin of `paintAt` in `shaders/core/paint.wgsl`. */
-export function paintSampler(paint: Float32Array, size: Size, lane: number): (x: number, y: number) => number {
+export function paintSampler(
+  paint: Float32Array,
+  size: Size,
+  lane: number,
+  lanes = 4,
+): (x: number, y: number) => number {
   const stride = paintStride(size);
   const { width, height } = paintSize(size);
   const at = (column: number, row: number): number =>
-    paint[4 * (Math.min(row, height - 1) * width + Math.min(column, width - 1)) + lane];
+    paint[lanes * (Math.min(row, height - 1) * width + Math.min(column, width - 1)) + lane];
   return (x, y) => {
     const u = clamp((x + 0.5) / stride - 0.5, 0, width - 1);
     const v = clamp((y + 0.5) / stride - 0.5, 0, height - 1);

@@ -12,7 +12,14 @@ export function columnOn({ width, wrap }: Sheet, x: number): number {
 }
 
 /** Between cell centres. `values` may hold several lanes to a cell. */
-export function interpolate(sheet: Sheet, values: Float32Array, x: number, y: number, lane = 0, lanes = 1): number {
+export function interpolate(
+  sheet: Sheet,
+  values: Float32Array | Int32Array,
+  x: number,
+  y: number,
+  lane = 0,
+  lanes = 1,
+): number {
   const { width, height } = sheet;
   const [left, top] = [Math.floor(x), Math.floor(y)];
   const west = lanes * columnOn(sheet, left) + lane;

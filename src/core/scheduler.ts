@@ -1,5 +1,6 @@
 import type { Backend } from './backend.ts';
 import type { Words } from './field.ts';
+import type { Rect } from './grid.ts';
 import { type Call, LIST_WIDTH, type Whole } from './pass.ts';
 
 export interface JobOptions {
@@ -16,6 +17,9 @@ export interface SchedulerOptions {
   readonly cellsPerSlice?: number;
 }
 
+/** Does work on a rectangle in the middle of a call, unless the call's bands are crossing it. `work` must not reject. */
+export type Admit = (area: Rect, work: () => Promise<void>) => Promise<boolean>;
+
 /** What a dispatch costs apart from its cells, so that a slice of tiny passes is bounded too. */
 const DISPATCH_COST_CELLS = 4096;
 const FIRST_SLICE_CELLS = 1 << 16;
@@ -27,6 +31,8 @@ const BAND_ROWS = 32;
 export class Scheduler {
   readonly backend: Backend;
   readonly sliceMs: number;
+  /** Called between slices. It suits calls over the whole grid that read no further than the next cell. */
+  betweenSlices?: (admit: Admit) => Promise<void>;
   private readonly timed: boolean;
   private cellsPerSlice: number;
   private pendingCells = 0;
@@ -56,7 +62,16 @@ export class Scheduler {
       if (done === rect.height) dispatch.commit();
       this.pendingCells += rows * rowCost + DISPATCH_COST_CELLS;
       this.pendingMs += performance.now() - start;
-      if (this.pendingCells >= this.cellsPerSlice) await this.submit();
+      if (this.pendingCells >= this.cellsPerSlice) {
+        await this.submit();
+        const row = rect.y + done;
+        await this.betweenSlices?.(async (area, work) => {
+          if (done === rect.height) await work();
+          else if (area.y <= row && area.y + area.height >= row) return false;
+          else await dispatch.lend(area, area.y < row, work);
+          return true;
+        });
+      }
       job.onProgress?.(done / rect.height);
     }
   }

@@ -117,6 +117,19 @@ export class CpuBackend implements Backend {
     const count = (tally as CpuTally | undefined)?.count;
     return {
       run: (band) => pass.twin({ ...arrays, p, width, height, rect: band, count } as Parameters<Pass['twin']>[0]),
+      lend: async (area, passed, work) => {
+        const copy = (field: CpuField, from: FieldData, to: FieldData): void =>
+          field.eachRow(area, (first, _, words) => to.set(from.subarray(first, first + words), first));
+        for (const [field, next] of replaced) {
+          if (passed) copy(field, next, field.data);
+          field.spare = undefined;
+        }
+        await work();
+        for (const [field, next] of replaced) {
+          if (passed) copy(field, field.data, next);
+          field.spare = next;
+        }
+      },
       commit: () => {
         for (const [field, next] of replaced) {
           if (isWhole(field, rect)) [field.data, field.spare] = [next, field.data];

@@ -1,6 +1,6 @@
 import type { Backend, Dispatch } from '../core/backend.ts';
 import type { Field, FieldData, FieldFormat, FieldType, Tally, Words } from '../core/field.ts';
-import { isWhole, wholeRect } from '../core/grid.ts';
+import { isWhole, type Rect, wholeRect } from '../core/grid.ts';
 import type { Call, Kernel, Pass } from '../core/pass.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { GpuMemory, type Held } from './memory.ts';
@@ -122,34 +122,43 @@ export class GpuBackend implements Backend {
       halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
     });
     const textures: Held<GPUTexture>[] = [];
-    const commits: (() => void)[] = [];
+    const replaced: [GpuField, Planes][] = [];
     for (const slot of program.slots) {
       const field = call.fields[slot.field] as GpuField;
       if (!slot.next) {
         textures.push(...field.planes);
         continue;
       }
-      const whole = isWhole(field, rect);
       const next = field.spare ?? (await createPlanes(this.memory, field.type.format, rect, isHalved(field)));
-      if (whole) field.spare = next;
+      if (isWhole(field, rect)) field.spare = next;
       textures.push(...next);
-      commits.push(() => {
-        if (whole) [field.planes, field.spare] = [next, field.planes];
-        else {
-          for (const [half, { resource }] of next.entries()) {
-            const to = { texture: field.planes[half].resource, origin: [rect.x, rect.y] };
-            this.recorder.commands.copyTextureToTexture({ texture: resource }, to, [rect.width, rect.height]);
-          }
-          if (next !== field.spare) this.release(...next);
-        }
-      });
+      replaced.push([field, next]);
     }
     const buffers = [...(pass.counters ? [(call.tally as GpuTally).buffer] : []), ...words.flat()];
     const group = this.bindGroup(pass, program, textures, buffers);
     return {
       run: (band) => this.recorder.dispatch(program, group, call, band),
+      lend: async (area, passed, work) => {
+        const inNext = { ...area, x: area.x - rect.x, y: area.y - rect.y };
+        const spares = replaced.map(([field]) => field.spare);
+        for (const [field, next] of replaced) {
+          if (passed) this.copy(next, inNext, field.planes, area);
+          field.spare = undefined;
+        }
+        await work();
+        for (const [index, [field, next]] of replaced.entries()) {
+          if (passed) this.copy(field.planes, area, next, inNext);
+          field.spare = spares[index];
+        }
+      },
       commit: () => {
-        for (const commit of commits) commit();
+        for (const [field, next] of replaced) {
+          if (isWhole(field, rect)) [field.planes, field.spare] = [next, field.planes];
+          else {
+            this.copy(next, wholeRect(rect), field.planes, rect);
+            if (next !== field.spare) this.release(...next);
+          }
+        }
       },
     };
   }
@@ -171,6 +180,13 @@ export class GpuBackend implements Backend {
     const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, storage);
     this.programs.set(key, program);
     return program;
+  }
+
+  private copy(from: Planes, { x, y, width, height }: Rect, to: Planes, corner: Rect): void {
+    for (const [half, { resource }] of from.entries()) {
+      const target = { texture: to[half].resource, origin: [corner.x, corner.y] };
+      this.recorder.commands.copyTextureToTexture({ texture: resource, origin: [x, y] }, target, [width, height]);
+    }
   }
 
   private download({ resource }: Held<GPUBuffer>, size: number): Promise<ArrayBuffer> {

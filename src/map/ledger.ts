@@ -1,5 +1,5 @@
 import type { AgesCounter } from '../ages/counters.ts';
-import type { DabCounter } from '../brushes/dab.ts';
+import type { DabCounter } from '../brushes/move.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../core/cells.ts';
 import { cellAreaM2, type Grid } from '../core/grid.ts';
 import type { StageCounter } from '../storm/stage.ts';
@@ -12,7 +12,7 @@ export interface Ledger {
     /** On the map at the start. */
     readonly initial: number;
     readonly rain: number;
-    /** Poured by the Rain brush. */
+    /** Poured by the Rain brush and by springs. */
     readonly brushed: number;
     /** Added to fill the rivers and lakes. */
     readonly flooded: number;
@@ -24,6 +24,8 @@ export interface Ledger {
     readonly standing: number;
     /** Never added, because the water there was at the depth limit. */
     readonly refused: number;
+    /** Added by Undo and Redo in the app, less what they took. */
+    readonly undone: number;
   };
   readonly ground: {
     /** Measured from a height of zero, like `standing`, so it may be negative. */
@@ -41,6 +43,8 @@ export interface Ledger {
     readonly deposited: number;
     /** Carried over open edges and into voids, and by Ages also out to sea. */
     readonly left: number;
+    /** Added by Undo and Redo in the app, less what they took. */
+    readonly undone: number;
     readonly suspended: number;
     readonly standing: number;
   };
@@ -50,6 +54,12 @@ export interface Ledger {
 
 export type Stock = Record<MeasureCounter, bigint>;
 
+/** In the cells' units. Ground includes what is suspended. */
+export interface Balance {
+  water: bigint;
+  ground: bigint;
+}
+
 export interface Counts {
   readonly initial: Stock;
   readonly now: Stock;
@@ -58,9 +68,13 @@ export interface Counts {
   readonly brushes: Record<DabCounter, bigint>;
   readonly flooded: bigint;
   readonly earthworks: Moved;
+  readonly undone: Balance;
 }
 
-export function balance(grid: Grid, { initial, now, storm, ages, brushes, flooded, earthworks }: Counts): Ledger {
+export function balance(
+  grid: Grid,
+  { initial, now, storm, ages, brushes, flooded, earthworks, undone }: Counts,
+): Ledger {
   const water = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
   const ground = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
   const solid = (stock: Stock): bigint => stock.groundAbove - stock.groundBelow;
@@ -69,10 +83,10 @@ export function balance(grid: Grid, { initial, now, storm, ages, brushes, floode
     ages.uplifted - ages.subsided,
     storm.sedimentLeft + ages.left,
   ];
-  const waterIn = storm.rain + brushes.poured + flooded;
+  const waterIn = storm.rain + brushes.poured + flooded + undone.water;
   const expectedWater = initial.water + waterIn - evaporated - storm.waterLeft - storm.toSea;
   const shaped = brushes.raised - brushes.lowered + earthworks.built - earthworks.carved;
-  const expectedGround = solid(initial) + initial.sediment + shaped + uplifted - left;
+  const expectedGround = solid(initial) + initial.sediment + shaped + uplifted + undone.ground - left;
   return {
     water: {
       initial: water(initial.water),
@@ -84,6 +98,7 @@ export function balance(grid: Grid, { initial, now, storm, ages, brushes, floode
       toSea: water(storm.toSea),
       standing: water(now.water),
       refused: water(storm.refused + brushes.refused),
+      undone: water(undone.water),
     },
     ground: {
       initial: ground(solid(initial) + initial.sediment),
@@ -95,6 +110,7 @@ export function balance(grid: Grid, { initial, now, storm, ages, brushes, floode
       incised: ground(ages.eroded),
       deposited: ground(ages.deposited),
       left: ground(left),
+      undone: ground(undone.ground),
       suspended: ground(now.sediment),
       standing: ground(solid(now)),
     },

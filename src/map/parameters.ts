@@ -4,6 +4,7 @@ import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import type { Values } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
+import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
 
 /** Every name is unique across the subjects, so `--set` and recipes need no prefix. */
@@ -11,6 +12,7 @@ export const TERRAIN_PARAMETERS = {
   ...MAP_PARAMETERS,
   ...STORM_PARAMETERS,
   ...AGES_PARAMETERS,
+  ...SIMPLE_PARAMETERS,
   ...DRAINAGE_PARAMETERS,
   ...CLIMATE_PARAMETERS,
   ...RIVER_PARAMETERS,

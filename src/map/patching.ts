@@ -1,7 +1,5 @@
 /** Rivers are shaped on a copy of a terrain's ground, and the change is then made to its cells. */
-import type { Backend } from '../core/backend.ts';
 import { MAX_GROUND, toGround, VOID } from '../core/cells.ts';
-import type { Field } from '../core/field.ts';
 import { type Rect, unionRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { type Boundary, scaleOf } from '../core/map-parameters.ts';
@@ -10,6 +8,7 @@ import type { Scheduler } from '../core/scheduler.ts';
 import { Earthworks } from '../rivers/earthworks.ts';
 import { Land } from '../rivers/land.ts';
 import { Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
+import type { MapState } from './state.ts';
 
 /** Tiles are moved a block of this many cells each way at a time. */
 const BLOCK = 256;
@@ -32,12 +31,11 @@ export function worksOn(
   return { works: new Earthworks(scheduler, land, signal, patch), patch };
 }
 
-/** Moves the cells' ground by a patch, counts it in `moved`, and returns the cells that it spans. */
+/** Moves the cells' ground by a patch, counts it, and returns the cells that it spans. `track` makes each write. */
 export async function applyPatch(
-  backend: Backend,
-  cells: Field<'rgba32uint'>,
+  { backend, fields: { cells }, history: { earthworks: moved } }: MapState,
   patch: Patch,
-  moved: Moved,
+  track: (block: Rect, write: () => Promise<void>) => Promise<void>,
 ): Promise<Rect | undefined> {
   const blocks = new Map<number, { rect: Rect; changes: Float32Array }[]>();
   for (const [tile, changes] of patch.tiles) {
@@ -62,7 +60,7 @@ export async function applyPatch(
         built += Math.max(change, 0);
       }
     }
-    await backend.write(cells, data, block);
+    await track(block, () => backend.write(cells, data, block));
     moved.carved += BigInt(carved);
     moved.built += BigInt(built);
     spanned = unionRect(spanned ?? block, block);

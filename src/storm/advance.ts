@@ -1,4 +1,5 @@
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../core/cells.ts';
+import { freedomSampler, MASK } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { definePass, type Pass } from '../core/pass.ts';
@@ -7,8 +8,9 @@ import { carryWater } from './carry-water.ts';
 import { drain } from './drain.ts';
 import { erode, MAX_CAPACITY, MAX_EXCHANGE } from './erode.ts';
 import { evaporate } from './evaporate.ts';
-import { FACES, FLOW_UNITS, highFace, lowFace, NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
+import { FACES, FLOW_UNITS, NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
 import { rain } from './rain.ts';
+import { loadFlows } from './speed.ts';
 import { STAGE_COUNTERS, STAGE_UNIFORMS, type Stage, type StageCounter, type Surroundings } from './stage.ts';
 
 /** In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. */
@@ -19,6 +21,7 @@ const fields = {
   axisFlow: ['read', FACES],
   diagonalFlow: ['read', FACES],
   paint: ['read', PAINT],
+  mask: ['read', MASK],
 } as const;
 export type StagePass = Pass<typeof fields, typeof STAGE_UNIFORMS, StageCounter>;
 
@@ -33,7 +36,7 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
     counters: STAGE_COUNTERS,
     rowsPerThread: 16,
     tolerance: Math.max(...stages.map((stage) => stage.tolerance)),
-    twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, p, count, width, height, rect }) {
+    twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, mask, p, count, width, height, rect }) {
       const cell = emptyCell();
       const neighbours = Array.from({ length: 8 }, emptyCell);
       const flow = new Int32Array(8);
@@ -43,12 +46,15 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
         outlet: false,
         hardness: 0,
         rainfall: RAINFALL_STEPS,
+        freedom: 1,
         neighbours,
         flow,
         p,
         count,
       };
+      const faces = { axisFlow, diagonalFlow, width };
       const stride = paintStride({ width, height });
+      const freedomAt = freedomSampler(mask, { width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
         for (let x = rect.x; x < rect.x + rect.width; x++) {
           const index = y * width + x;
@@ -56,17 +62,11 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
             const beside = clamp(y + NEIGHBOUR_Y[k], 0, height - 1) * width + clamp(x + NEIGHBOUR_X[k], 0, width - 1);
             loadCell(cells, beside, neighbours[k]);
           }
-          flow[0] = lowFace(axisFlow[index]);
-          flow[1] = highFace(axisFlow[index]);
-          flow[2] = lowFace(diagonalFlow[index]);
-          flow[3] = x > 0 ? highFace(diagonalFlow[index - 1]) : 0;
-          flow[4] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
-          flow[5] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
-          flow[6] = x > 0 && y > 0 ? -lowFace(diagonalFlow[index - width - 1]) : 0;
-          flow[7] = y > 0 ? -highFace(diagonalFlow[index - width]) : 0;
+          loadFlows(faces, x, y, flow);
           around.x = x;
           around.y = y;
           around.outlet = p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
+          if (p.masked) around.freedom = freedomAt(x, y);
           if (p.painted) {
             const texel = 4 * (Math.floor(y / stride) * Math.ceil(width / stride) + Math.floor(x / stride));
             around.hardness = paint[texel + PAINT_LANES.hardness];

@@ -63,7 +63,7 @@ export function flowUniforms(grid: Grid, parameters: StormParameters, seed: numb
 export function stageUniforms(
   grid: Grid,
   parameters: StormParameters,
-  step: Pick<StageUniforms, 'rain' | 'evaporation' | 'painted' | 'seed'>,
+  step: Pick<StageUniforms, 'rain' | 'evaporation' | 'painted' | 'masked' | 'seed'>,
 ): StageUniforms {
   const cellSizeM = meanCellSizeM(grid);
   return {
@@ -80,13 +80,14 @@ export function stageUniforms(
   };
 }
 
-export function talusUniforms(grid: Grid, parameters: StormParameters): TalusUniforms {
+export function talusUniforms(grid: Grid, parameters: StormParameters, masked: number): TalusUniforms {
   const slope = Math.tan(radians(parameters.talusAngleDeg));
   const soilShare = (parameters.slumping / 100) * (65536 / 8);
   return {
     stableDrop: faceLengthsM(grid.cellSizeM).map((length) => clamp(toGround(length * slope), 1, 2 * MAX_GROUND)),
     soilShare: Math.round(soilShare),
     rockShare: Math.ceil(soilShare / parameters.rockHardness),
+    masked,
     seaLevel: seaLevel(parameters),
   };
 }

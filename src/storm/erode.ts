@@ -20,7 +20,7 @@ export const erode: Stage = {
   name: 'erode',
   // A float that differs in its last bits may round to the next ground unit.
   tolerance: 1,
-  apply(cell, { x, y, outlet, hardness, neighbours, flow, p }) {
+  apply(cell, { x, y, outlet, hardness, freedom, neighbours, flow, p }) {
     if (outlet || cell.ground === VOID) return;
     const depth = cell.water >>> WATER_SHIFT;
     let lowest = cell.ground;
@@ -55,6 +55,7 @@ export const erode: Stage = {
       change = Math.min(Math.floor(dropped + rounding), cell.sediment);
     }
     change = Math.min(change, Math.max(Math.min(highest + p.lip, MAX_GROUND) - cell.ground, 0));
+    if (freedom < 1) change = Math.trunc(Math.min(change, MAX_EXCHANGE) * freedom);
     addGround(cell, change);
     cell.sediment -= change;
   },

@@ -20,6 +20,8 @@ export const STAGE_UNIFORMS = {
   openEdges: 'u32',
   /** 0 spares a look at the paint, where it is the same everywhere. */
   painted: 'u32',
+  /** 0 spares a look at the mask, where there is none. */
+  masked: 'u32',
   seed: 'u32',
 } as const;
 export type StageUniforms = UniformValues<typeof STAGE_UNIFORMS>;
@@ -36,6 +38,8 @@ export interface Surroundings {
   /** From the nearest texel of the paint: in doublings, and in 64ths. */
   hardness: number;
   rainfall: number;
+  /** The share of a change that the mask lets the ground take. */
+  freedom: number;
   /** The eight neighbours as they were before the pass. Beyond the grid, the nearest cell stands in. */
   readonly neighbours: readonly Cell[];
   /** The flow out of the cell towards each neighbour. */

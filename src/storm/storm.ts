@@ -39,6 +39,8 @@ export class Storm {
   steps = 0;
   /** Whether the paint's hardness or rainfall differs from place to place. */
   painted = false;
+  /** Whether any ground is protected. */
+  masked = false;
   private rain = new Trickle();
   private evaporation = new Trickle();
 
@@ -71,11 +73,12 @@ export class Storm {
       rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
       evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
       painted: Number(this.painted),
+      masked: Number(this.masked),
       seed: hash(this.steps, 1, 0),
     });
     for (const stage of stages) await scheduler.run(call(stage, { fields, p, tally }));
     if ((this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0) {
-      await scheduler.run(call(talus, { fields, p: talusUniforms(grid, parameters) }));
+      await scheduler.run(call(talus, { fields, p: talusUniforms(grid, parameters, p.masked) }));
     }
     this.steps++;
   }

@@ -4,6 +4,8 @@
  * All in integers, and the same from both sides of a face.
  */
 import { addGround, CELL_CONSTANTS, CELLS, type Cell, emptyCell, loadCell, storeCell, VOID } from '../core/cells.ts';
+import { MASK, pinnedSampler } from '../core/mask.ts';
+import { PAINT_CONSTANTS } from '../core/paint.ts';
 import { definePass, type UniformValues } from '../core/pass.ts';
 import { NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
 
@@ -17,6 +19,7 @@ const uniforms = {
   soilShare: 'i32',
   rockShare: 'i32',
   seaLevel: 'i32',
+  masked: 'u32',
 } as const;
 export type TalusUniforms = UniformValues<typeof uniforms>;
 
@@ -33,14 +36,15 @@ function slide(high: Cell, low: Cell, stableDrop: number, p: TalusUniforms): num
 
 export const talus = definePass({
   name: 'storm/talus',
-  constants: { ...CELL_CONSTANTS, SEA_FLOOR_SHIFT },
-  fields: { cells: ['replace', CELLS] },
+  constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, SEA_FLOOR_SHIFT },
+  fields: { cells: ['replace', CELLS], mask: ['read', MASK] },
   uniforms,
   rowsPerThread: 16,
   tolerance: 0,
-  twin({ cells, cellsNext, p, width, height, rect }) {
+  twin({ cells, cellsNext, mask, p, width, height, rect }) {
     const cell = emptyCell();
     const other = emptyCell();
+    const pinned = pinnedSampler(mask, { width, height });
     for (let y = rect.y; y < rect.y + rect.height; y++) {
       for (let x = rect.x; x < rect.x + rect.width; x++) {
         loadCell(cells, y * width + x, cell);
@@ -50,6 +54,7 @@ export const talus = definePass({
           const otherX = x + NEIGHBOUR_X[k];
           const otherY = y + NEIGHBOUR_Y[k];
           if (otherX < 0 || otherY < 0 || otherX >= width || otherY >= height) continue;
+          if (p.masked && (pinned(x, y) || pinned(otherX, otherY))) continue;
           loadCell(cells, otherY * width + otherX, other);
           if (cell.ground > other.ground) lost += slide(cell, other, p.stableDrop[k % 4], p);
           else gained += slide(other, cell, p.stableDrop[k % 4], p);

@@ -90,7 +90,9 @@ export class App {
 
   /** A brush that paints a field shows it. */
   get overlay(): OverlayName {
-    return this.brushing && isPaintTool(this.brush.tool) ? this.brush.tool : this.settings.overlay;
+    return this.brushing && isPaintTool(this.brush.tool) && this.brush.tool !== 'mask'
+      ? this.brush.tool
+      : this.settings.overlay;
   }
 
   get sight(): Sight | undefined {

@@ -112,6 +112,7 @@ export class RiverTool {
       const { terrain, recipe } = app.map;
       const seed = seedFrom(`${recipe?.seed} ${this.uses++}`);
       await terrain.rework(
+        { label: 'Rivers' },
         (works) =>
           change(
             works,

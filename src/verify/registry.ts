@@ -1,5 +1,5 @@
-import { JITTER } from '../ages/ages.ts';
 import { carry } from '../ages/carry.ts';
+import { JITTER } from '../ages/carving.ts';
 import { inciseUniforms, rockUniforms, shiftUniforms } from '../ages/coefficients.ts';
 import { incise } from '../ages/incise.ts';
 import { rock } from '../ages/rock.ts';
@@ -7,8 +7,12 @@ import { settle } from '../ages/settle.ts';
 import { shift } from '../ages/shift.ts';
 import { copy } from '../bench/copy.ts';
 import { fractalSurface } from '../bench/fractal.ts';
-import { dab } from '../brushes/dab.ts';
-import { BRUSH_PARAMETERS, isPaintTool, planDab } from '../brushes/stroke.ts';
+import { DAB_TOOLS, dab } from '../brushes/dab.ts';
+import { takeWindow } from '../brushes/gully.ts';
+import { imprint } from '../brushes/imprint.ts';
+import { remap } from '../brushes/remap.ts';
+import { planStamp } from '../brushes/stamp.ts';
+import { type Brush, type DabPlan, planDab } from '../brushes/stroke.ts';
 import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import { soak } from '../climate/soak.ts';
@@ -27,10 +31,14 @@ import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { measure } from '../map/measure.ts';
+import { takeDeepest, takeLine } from '../map/probe.ts';
 import { Land } from '../rivers/land.ts';
 import { shores } from '../rivers/shores.ts';
 import { troughOf } from '../rivers/strokes.ts';
 import { valley } from '../rivers/valley.ts';
+import { send } from '../simple/send.ts';
+import { simpleUniforms } from '../simple/simple.ts';
+import { tick } from '../simple/tick.ts';
 import { advance, separateStages } from '../storm/advance.ts';
 import { flowUniforms, stageUniforms, talusUniforms } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
@@ -83,28 +91,50 @@ function worldUniforms({
   };
 }
 
+function dabOn({ grid, parameters }: Scene, tool: Brush['tool']): DabPlan {
+  const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
+  return planDab(
+    grid,
+    { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path },
+    seaLevel(parameters),
+  ) as DabPlan;
+}
+
 /** Every pass. A test fails if a pass is declared and is not here. */
 export const REGISTRY: readonly Registered[] = [
   register(flow, ({ grid, parameters }) => [{ p: flowUniforms(grid, parameters, 7) }]),
   ...[...separateStages, advance].map((pass) =>
     register(pass, ({ grid, parameters }) =>
       [0, 1].map((painted) => ({
-        p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, painted, seed: 11 }),
+        p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, painted, masked: painted, seed: 11 }),
       })),
     ),
   ),
-  register(talus, ({ grid, parameters }) => [{ p: talusUniforms(grid, parameters) }]),
+  register(talus, ({ grid, parameters }) => [0, 1].map((masked) => ({ p: talusUniforms(grid, parameters, masked) }))),
   register(cover, () => [{ p: { addedSoil: 70_000 } }, { p: { addedSoil: -900 } }]),
-  register(dab, ({ grid, parameters }) =>
-    BRUSH_PARAMETERS.tool.choices
-      .filter((tool) => !isPaintTool(tool))
-      .flatMap((tool) => {
-        const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
-        return (
-          planDab(grid, { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path }, seaLevel(parameters)) ?? []
-        );
-      }),
-  ),
+  register(send, ({ parameters }) => [{ p: simpleUniforms(parameters) }]),
+  register(tick, ({ parameters }) => [{ p: simpleUniforms(parameters), inputs: { axisFlow: 'sent' } }]),
+  register(dab, (scene) => (Object.keys(DAB_TOOLS) as Brush['tool'][]).map((tool) => dabOn(scene, tool))),
+  register(imprint, (scene) => {
+    const plan = dabOn(scene, 'raise');
+    const picture = { ...scene.grid, values: new Float32Array() };
+    const { p } = planStamp({ picture, at: [0, 0], radiusCells: 11, heightM: 1, turnDeg: 25 }, plan);
+    return [{ p, rect: plan.rect, inputs: { relief: 'gains' } }];
+  }),
+  register(remap, () => [{ p: { low: -900_000, spacing: 11 } }]),
+  register(takeWindow, ({ grid }) => [{ p: { corner: [2, 1], stride: 2, mapSize: [grid.width, grid.height] } }]),
+  register(takeLine, ({ grid: { width, height } }) => [
+    {
+      p: {
+        start: [width - 1, 2],
+        path: [2 - width, height - 4],
+        steps: Math.max(width - 2, height - 4),
+        mapWidth: width,
+      },
+      inputs: { line: 'cells' },
+    },
+  ]),
+  register(takeDeepest, ({ grid }) => [{ p: { mapSize: [grid.width, grid.height] } }]),
   register(takeSurface, () => [{ p: {} }]),
   register(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
   register(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
@@ -125,7 +155,9 @@ export const REGISTRY: readonly Registered[] = [
   ]),
   register(steady, ({ parameters }) => [{ p: { ...routeUniforms(parameters), roughness: 4000, cellSizeM: 30 } }]),
   register(flood, () => [{ p: {} }]),
-  register(shift, ({ parameters }) => [{ p: shiftUniforms({ ...parameters, soilDepthM: 0.002 }) }]),
+  register(shift, ({ parameters }) =>
+    [0, 1].map((masked) => ({ p: shiftUniforms({ ...parameters, soilDepthM: 0.002 }, masked) })),
+  ),
   register(rock, ({ grid, scale, parameters }) => [{ p: rockUniforms(grid, scale, parameters, 40) }]),
   register(incise, ({ grid, scale, parameters }) => [
     { p: inciseUniforms(grid, scale, parameters), inputs: { change: 'surface' } },
@@ -133,7 +165,7 @@ export const REGISTRY: readonly Registered[] = [
   register(carry, ({ parameters }) =>
     ['change', 'hugeChange'].map((change) => ({ p: routeUniforms(parameters), inputs: { change } })),
   ),
-  register(settle, () => [{ p: { soil: 9000 } }]),
+  register(settle, () => [0, 1].map((masked) => ({ p: { soil: 9000, masked } }))),
   register(measure, () => [{ p: {} }]),
   register(fractalSurface, () => [{ p: {} }]),
   register(copy, () => [{ p: {} }]),

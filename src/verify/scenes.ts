@@ -1,9 +1,12 @@
+import { RISES } from '../brushes/remap.ts';
 import { CELLS } from '../core/cells.ts';
 import { type FieldData, FLOATS } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
 import { hash, randomStream } from '../core/hash.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
+import { MASK } from '../core/mask.ts';
+import { clamp } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { PAINT, PAINT_LANES, paintSize, RAINFALL_STEPS } from '../core/paint.ts';
 import { defaults, type MapScale } from '../core/parameters.ts';
@@ -17,6 +20,8 @@ import { writeLayers } from '../map/layers.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
 import { TILE, tilesOn } from '../rivers/tiles.ts';
 import { STROKES_A_ROW } from '../rivers/valley.ts';
+import { send } from '../simple/send.ts';
+import { simpleUniforms } from '../simple/simple.ts';
 import { separateStages } from '../storm/advance.ts';
 import { cover } from '../storm/cover.ts';
 import { Storm } from '../storm/storm.ts';
@@ -91,7 +96,7 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   const scale = scaleOf(grid, heightStatistics(heights));
   const parameters = { ...defaults(TERRAIN_PARAMETERS, scale), ...changes };
   const depths = heights.map((height) => (height < 0 ? -height : 0.02 * grid.cellSizeM[0]));
-  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT) };
+  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
   await backend.write(map.paint, awkwardPaint(grid));
   await writeLayers(backend, map.cells, heights, depths);
   await scheduler.run(call(cover, { fields: map, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
@@ -123,12 +128,16 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     gains: Uint32Array.from(uneven(300_000), Math.round),
   };
   for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);
+  await scheduler.run(call(send, { fields, p: simpleUniforms(parameters) }));
+  data.sent = await backend.read(fields.axisFlow);
   const most = (data.discharge as Float32Array).reduce((a, b) => Math.max(a, b));
   const planned = (lanes: number, middle: number, amplitude: number): Float32Array =>
     new Float32Array(lanes * Math.ceil(grid.width / 2) * Math.ceil(grid.height / 2)).map(
       (_, i) => middle + amplitude * noise(0.23 * Math.floor(i / lanes), 0.4, i % lanes),
     );
   Object.assign(data, {
+    mask: heights.map((_, i) => clamp(0.3 + 2 * noise((i % grid.width) / 6, i / grid.width / 6, 2), 0, 1)),
+    rises: new Float32Array(RISES.coarse?.(grid).width ?? 0).map((_, i) => 9e5 * noise(i / 90, 0.3, 1)),
     seep: uneven(900).map(Math.abs),
     source: new Float32Array(4 * heights.length).map((_, i) => i),
     shares: heights.map((height) => height / scale.reliefM || 0),

@@ -62,7 +62,7 @@ function distinct(code: number, alpha: number): Colour {
 }
 
 function painted(
-  name: PaintTool,
+  name: Exclude<PaintTool, 'mask'>,
   shades: (share: number) => Colour,
   key: (sight: Sight) => [string, (tick: number) => number],
 ): Overlay {

@@ -1,4 +1,4 @@
-import { JITTER } from '../ages/ages.ts';
+import { JITTER } from '../ages/carving.ts';
 import { rainfall } from '../climate/rain.ts';
 import { type Field, type FieldData, type FieldFormat, type FieldType, FLOATS } from '../core/field.ts';
 import type { Grid, Size } from '../core/grid.ts';

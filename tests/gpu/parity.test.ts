@@ -88,7 +88,11 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const cells = await backend.createField(lab.CELLS, grid.width, grid.height);
           await lab.writeLayers(backend, cells, lab.awkwardHeights(grid, 3));
           const paint = await backend.createField(lab.PAINT, grid.width, grid.height);
-          const storm = await lab.Storm.create(backend, grid, { cells, paint });
+          const storm = await lab.Storm.create(backend, grid, {
+            cells,
+            paint,
+            mask: await backend.createField(lab.MASK, grid.width, grid.height),
+          });
           const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
           for (let step = 0; step < 40; step++)
             await storm.step(scheduler, parameters, separate ? lab.separateStages : undefined);

@@ -29,7 +29,7 @@ async function withDrawnRiver(gpu, bare, parameters) {
     ];
     const commission = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
     await terrain
-      .rework((works) => addRiver(works, commission, line))
+      .rework({ label: 'Rivers' }, (works) => addRiver(works, commission, line))
       .catch((error) => expect(error).toBeInstanceOf(InputError));
   }
   const { height: heights } = await terrain.read('height');

@@ -7,6 +7,7 @@ import { MAP_PARAMETERS } from '../../src/core/map-parameters.ts';
 import { defaults } from '../../src/core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../../src/drainage/parameters.ts';
 import { RIVER_PARAMETERS } from '../../src/rivers/parameters.ts';
+import { SIMPLE_PARAMETERS } from '../../src/simple/parameters.ts';
 import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
 import { LAND_PARAMETERS } from '../../src/world/parameters.ts';
 import { PRESETS } from '../../src/world/presets.ts';
@@ -38,6 +39,7 @@ test('the page of parameters is what the tables say', async () => {
     section('Ground and sea', MAP_PARAMETERS),
     section('Storm', STORM_PARAMETERS),
     section('Ages', AGES_PARAMETERS),
+    section('Simple', SIMPLE_PARAMETERS),
     section('Drainage', DRAINAGE_PARAMETERS),
     section('Climate', CLIMATE_PARAMETERS),
     section('Rivers and coasts', RIVER_PARAMETERS),

@@ -208,7 +208,7 @@ describe('a drawn river', () => {
   test('on a terrain is counted in the ledger, and moving or removing it gives the old ground back', async () => {
     const terrain = await Terrain.create(cpu, ramp(), { parameters: { sea: true, ...NO_RIVERS } });
     const edit = (change) =>
-      terrain.rework((works) =>
+      terrain.rework({ label: 'Rivers' }, (works) =>
         change(works, { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways }),
       );
     const { height: start } = await terrain.read('height');

@@ -1,0 +1,61 @@
+// The rest of Simple's tick, as explained in src/simple/tick.ts.
+#include core/mask
+#include simple/rained
+#include storm/faces
+
+fn facesAt(at: vec2i) -> vec2i {
+  return unpackFaces(select(0u, read_axisFlow(clampToGrid(at)).x, onGrid(at)));
+}
+
+fn cell(at: vec2i) {
+  let before = rainedOn(at);
+  let ground = before.ground;
+  let fallen = before.water - read_cells(at).y;
+  count_rain(fallen);
+  count_refused(select(p.rain - fallen, 0u, ground == VOID));
+
+  let flows = vec4i(facesAt(at), -facesAt(at + SIDES[2]).x, -facesAt(at + SIDES[3]).y);
+  var cell = before;
+  var lowest = ground;
+  var power = 0.0;
+  for (var k = 0; k < 4; k++) {
+    let other = rainedOn(at + SIDES[k]);
+    let face = vec4i(2 * flows[k], 0, 0, 0);
+    let gained = exchange(before.water, vec4u(other.water), face);
+    cell.water += gained;
+    cell.sediment += exchange(before.sediment, vec4u(other.sediment), face);
+    lowest = min(lowest, select(other.ground, ground, other.ground == VOID));
+    let drop = clamp(surfaceOf(before, before) - surfaceOf(other, before), 0, MAX_DROP);
+    power += select(0.0, f32(0u - gained) * f32(drop), flows[k] > 0);
+  }
+  cell.outflow = u32(min((dot(max(flows, vec4i(0)), vec4i(1)) + 255) >> 8u, 255));
+
+  let outlet = ground == VOID || (p.openEdges != 0u && any((at == vec2i(0)) | (at == p.size - 1)));
+  if (!outlet) {
+    let shortfall = min(p.carrying * power / WATER_UNITS_PER_M, MAX_CAPACITY) - f32(min(cell.sediment, 2u * MAX_CAPACITY));
+    var change = i32(-shortfall * DROP_SHARE * freedomAt(at));
+    if (ground <= p.seaLevel) {
+      change = i32(f32(min(min(cell.sediment, u32(p.seaLevel + 1 - ground)), MAX_CAPACITY)) * freedomAt(at));
+    } else if (shortfall > 0.0) {
+      let room = (ground - max(lowest, p.seaLevel + 1)) >> 1u;
+      change = -i32(min(shortfall * PICK_UP_SHARE, f32(min(MAX_PICK_UP, room))) * freedomAt(at));
+    }
+    change = min(change, MAX_GROUND - ground);
+    addGround(&cell, change);
+    cell.sediment -= u32(change);
+  }
+
+  let evaporated = (cell.water + 99u) / 100u;
+  cell.water -= evaporated;
+  count_evaporated(evaporated);
+  if (outlet) {
+    count_waterLeft(cell.water);
+    count_sedimentLeft(cell.sediment);
+    cell.water = 0u;
+    cell.sediment = 0u;
+  } else if (ground <= p.seaLevel) {
+    count_toSea(cell.water);
+    cell.water = 0u;
+  }
+  replace_cells(at, packCell(cell));
+}

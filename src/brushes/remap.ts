@@ -1,0 +1,76 @@
+/** Moves all ground by a function of its height: terraces, or a height curve. */
+import { emptyCell, GROUND_UNITS_PER_M, loadCell, storeCell, toGround } from '../core/cells.ts';
+import type { FieldType } from '../core/field.ts';
+import { clamp, mix, smoothstep } from '../core/math.ts';
+import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
+import { DAB_COUNTERS, groundMover, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
+
+const ENTRIES = 4096;
+/** What is added at each of some evenly spaced heights, in ground units. */
+export const RISES: FieldType<'r32float'> = { format: 'r32float', coarse: () => ({ width: ENTRIES, height: 1 }) };
+
+export const remap = definePass({
+  name: 'brushes/remap',
+  constants: { ...SCULPT_CONSTANTS, ENTRIES },
+  fields: { ...SCULPT_FIELDS, rises: ['read', RISES] },
+  /** The first entry's height; the rest follow 2^`spacing` ground units apart. */
+  uniforms: { low: 'i32', spacing: 'u32' },
+  counters: DAB_COUNTERS,
+  // A rise is a float, and one of 256 m resolves only two ground units.
+  tolerance: 8,
+  twin(context) {
+    const { cells, cellsNext, rises, p, width, rect } = context;
+    const [cell, moveGround] = [emptyCell(), groundMover(context)];
+    eachCell(rect, width, (index, x, y) => {
+      const at = clamp((loadCell(cells, index, cell).ground - p.low) / 2 ** p.spacing, 0, ENTRIES - 1);
+      moveGround(cell, x, y, mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1));
+      storeCell(cellsNext, index, cell);
+    });
+  },
+});
+
+/** A new height for each old one, between two heights. Ground outside of them moves as the nearer end does. */
+export interface Remapping {
+  readonly lowM: number;
+  readonly highM: number;
+  /** Both are shares of the way from low to high. */
+  curve(share: number): number;
+}
+
+export function riseM({ lowM, highM, curve }: Remapping, heightM: number): number {
+  const share = clamp((heightM - lowM) / (highM - lowM) || 0, 0, 1);
+  return (curve(share) - share) * (highM - lowM);
+}
+
+export function planRemap(remapping: Remapping): { p: UniformValues<typeof remap.uniforms>; rises: Float32Array } {
+  const { lowM, highM } = remapping;
+  const spacing = Math.max(Math.ceil(Math.log2(toGround(highM - lowM) / (ENTRIES - 1))), 0);
+  const heightM = (entry: number): number => lowM + (entry * 2 ** spacing) / GROUND_UNITS_PER_M;
+  const rises = new Float32Array(ENTRIES).map((_, entry) => GROUND_UNITS_PER_M * riseM(remapping, heightM(entry)));
+  return { p: { low: toGround(lowM), spacing }, rises };
+}
+
+/** `sharpness` is from 0, for no change, to 1, for level treads and steep risers. */
+export function terraces(count: number, sharpness: number): Remapping['curve'] {
+  const riser = mix(1, 0.25, sharpness);
+  return (share) => {
+    const [tread, part] = [Math.floor(share * count), (share * count) % 1];
+    // Treads keep a little slope, so that they still drain.
+    return (tread + mix(part, smoothstep(1 - riser, 1, part), 0.92 * Math.sqrt(sharpness))) / count;
+  };
+}
+
+/** A smooth curve through evenly spaced values, which overshoots none of them. */
+export function curveThrough(values: readonly number[]): Remapping['curve'] {
+  const last = values.length - 1;
+  const slopes = values.map((value, i) => {
+    const [before, after] = [value - values[i - 1], values[i + 1] - value];
+    if (i === 0 || i === last) return i === 0 ? after : before;
+    return before * after > 0 ? (2 * before * after) / (before + after) : 0;
+  });
+  return (share) => {
+    const i = Math.min(Math.floor(share * last), last - 1);
+    const t = share * last - i;
+    return mix(values[i], values[i + 1], smoothstep(0, 1, t)) + t * (1 - t) * ((1 - t) * slopes[i] - t * slopes[i + 1]);
+  };
+}

@@ -1,0 +1,149 @@
+/** Exact readings of a few cells. `probe` may be called in the middle of a step, and the rest between steps. */
+import { CELLS, emptyCell, GROUND_UNITS_PER_M, loadCell, VOID, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { type FieldType, UINTS } from '../core/field.ts';
+import type { Grid, Point, Size } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
+import { call, definePass, eachCell } from '../core/pass.ts';
+import { Scheduler } from '../core/scheduler.ts';
+import { scoped } from '../core/scope.ts';
+import { SEND_UNITS } from '../simple/send.ts';
+import { stepSeconds } from '../storm/coefficients.ts';
+import { FLOW_UNITS } from '../storm/faces.ts';
+import { travelM } from '../storm/speed.ts';
+import type { MapState } from './state.ts';
+
+export type Model = 'storm' | 'ages' | 'simple';
+
+export interface Column {
+  readonly cell: Point;
+  /** NaN in a void. */
+  readonly groundM: number;
+  readonly soilM: number;
+  readonly waterM: number;
+  readonly sedimentM: number;
+}
+
+export interface Reading extends Column {
+  /** In metres a second, or for Simple a tick. */
+  readonly speed: number;
+}
+
+/** Turns `travelM` into a speed. */
+export function speedScale(grid: Grid, model: Model): number {
+  return model === 'simple' ? FLOW_UNITS / SEND_UNITS : 1 / stepSeconds(grid);
+}
+
+export function nearestCell({ width, height }: Size, [x, y]: Point): Point {
+  return [clamp(Math.round(x), 0, width - 1), clamp(Math.round(y), 0, height - 1)];
+}
+
+function columnOf(cells: Uint32Array, index: number, cell: Point): Column {
+  const { ground, soil, water, sediment } = loadCell(cells, index, emptyCell());
+  return {
+    cell,
+    groundM: ground === VOID ? NaN : ground / GROUND_UNITS_PER_M,
+    soilM: soil / GROUND_UNITS_PER_M,
+    waterM: water / WATER_UNITS_PER_M,
+    sedimentM: sediment / GROUND_UNITS_PER_M,
+  };
+}
+
+export async function probe({ backend, grid, fields }: MapState, place: Point, model: Model): Promise<Reading> {
+  const cell = nearestCell(grid, place);
+  const [x, y] = cell.map((at) => Math.min(at, 1));
+  const block = { x: cell[0] - x, y: cell[1] - y, width: x + 1, height: y + 1 };
+  const [cells, axisFlow, diagonalFlow] = await Promise.all([
+    backend.read(fields.cells, block),
+    backend.read(fields.axisFlow, block),
+    backend.read(fields.diagonalFlow, block),
+  ]);
+  const column = columnOf(cells, y * block.width + x, cell);
+  // A dry cell's faces are not cleared until the next step.
+  const travel = column.waterM > 0 ? travelM({ axisFlow, diagonalFlow, width: block.width }, grid, x, y) : 0;
+  return { ...column, speed: travel * speedScale(grid, model) };
+}
+
+const LINE: FieldType<'rgba32uint'> = {
+  ...CELLS,
+  coarse: ({ width, height }) => ({ width: Math.max(width, height), height: 1 }),
+};
+
+/** The cell nearest to the place that is `index` of `steps` along a path. */
+function cellAlong(
+  { start, path, steps }: Record<'start' | 'path', ArrayLike<number>> & { steps: number },
+  index: number,
+): Point {
+  const along = (axis: number): number =>
+    start[axis] +
+    Math.sign(path[axis]) * Math.floor((2 * Math.abs(path[axis]) * Math.min(index, steps) + steps) / (2 * steps));
+  return [along(0), along(1)];
+}
+
+/** Copies the cells along a straight line. */
+export const takeLine = definePass({
+  name: 'map/line',
+  fields: { line: ['replace', LINE], cells: ['read', CELLS] },
+  uniforms: { start: 'vec2i', path: 'vec2i', steps: 'i32', mapWidth: 'i32' },
+  tolerance: 0,
+  twin({ lineNext, cells, p, width, rect }) {
+    eachCell(rect, width, (index) => {
+      const [x, y] = cellAlong(p, index);
+      const word = 4 * (y * p.mapWidth + x);
+      lineNext.set(cells.subarray(word, word + 4), 4 * index);
+    });
+  },
+});
+
+/** Every cell from one place to another. */
+export function section({ backend, grid, fields }: MapState, from: Point, to: Point): Promise<Column[]> {
+  const [start, end] = [from, to].map((place) => nearestCell(grid, place));
+  const path = [end[0] - start[0], end[1] - start[1]];
+  const p = { start, path, steps: Math.max(...path.map(Math.abs), 1), mapWidth: grid.width };
+  return scoped(backend, { width: p.steps + 1, height: 1 }, async (scope) => {
+    const line = await scope.field(LINE);
+    await new Scheduler(backend).run(call(takeLine, { fields: { line, cells: fields.cells }, p }));
+    const cells = await backend.read(line);
+    return Array.from({ length: p.steps + 1 }, (_, index) => columnOf(cells, index, cellAlong(p, index)));
+  });
+}
+
+const BLOCK = 32;
+const BLOCKS: FieldType<'r32uint'> = {
+  ...UINTS,
+  coarse: ({ width, height }) => ({ width: Math.ceil(width / BLOCK), height: Math.ceil(height / BLOCK) }),
+};
+/** About two million cells. */
+const BLOCKS_A_SLICE = 2048;
+
+/** The deepest water in each block of cells. */
+export const takeDeepest = definePass({
+  name: 'map/deepest',
+  constants: { BLOCK },
+  fields: { deepest: ['write', BLOCKS], cells: ['read', CELLS] },
+  uniforms: { mapSize: 'vec2i' },
+  tolerance: 0,
+  twin({ deepest, cells, p, width, rect }) {
+    eachCell(rect, width, (index, blockX, blockY) => {
+      const [x, y] = [BLOCK * blockX, BLOCK * blockY];
+      deepest[index] = 0;
+      eachCell(
+        { x, y, width: Math.min(BLOCK, p.mapSize[0] - x), height: Math.min(BLOCK, p.mapSize[1] - y) },
+        p.mapSize[0],
+        (cell) => {
+          deepest[index] = Math.max(deepest[index], cells[4 * cell + 1]);
+        },
+      );
+    });
+  },
+});
+
+export function deepestM({ backend, grid, fields }: MapState): Promise<number> {
+  return scoped(backend, grid, async (scope) => {
+    const deepest = await scope.field(BLOCKS);
+    const scheduler = new Scheduler(backend, { cellsPerSlice: BLOCKS_A_SLICE });
+    await scheduler.run(
+      call(takeDeepest, { fields: { deepest, cells: fields.cells }, p: { mapSize: [grid.width, grid.height] } }),
+    );
+    return (await backend.read(deepest)).reduce((a, b) => Math.max(a, b)) / WATER_UNITS_PER_M;
+  });
+}

@@ -1,0 +1,30 @@
+import type { Backend } from '../core/backend.ts';
+import type { Grid } from '../core/grid.ts';
+import type { Waterways } from '../rivers/waterways.ts';
+import type { Storm } from '../storm/storm.ts';
+import type { History } from './history.ts';
+import type { TerrainParameters } from './parameters.ts';
+
+/** What a `Terrain` shares with the parts that edit it, undo it and inspect it. */
+export interface MapState {
+  readonly backend: Backend;
+  readonly grid: Grid;
+  readonly fields: Storm['fields'];
+  readonly storm: Storm;
+  history: History;
+  parameters: TerrainParameters;
+  waterways: Waterways;
+}
+
+/** Brings the painted fields up to date on the backend, and tells the models what they need to look at. */
+export async function uploadPaint({
+  backend,
+  storm,
+  history: { painting, ages },
+  parameters,
+}: MapState): Promise<void> {
+  await painting.upload(backend, parameters);
+  storm.painted = painting.uneven;
+  storm.masked = painting.masked;
+  ages.masked = painting.masked;
+}

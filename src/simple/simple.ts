@@ -1,0 +1,28 @@
+import { WATER_UNITS_PER_M } from '../core/cells.ts';
+import { seaLevel } from '../core/map-parameters.ts';
+import { call, type UniformValues } from '../core/pass.ts';
+import type { Scheduler } from '../core/scheduler.ts';
+import type { Storm } from '../storm/storm.ts';
+import type { SimpleParameters } from './parameters.ts';
+import { send } from './send.ts';
+import { tick } from './tick.ts';
+
+export function simpleUniforms(parameters: SimpleParameters): UniformValues<typeof tick.uniforms> {
+  return {
+    rain: parameters.raining ? Math.round(parameters.rainPerTick * WATER_UNITS_PER_M) : 0,
+    seaLevel: seaLevel(parameters),
+    openEdges: Number(parameters.edges === 'open'),
+    carrying: parameters.carrying,
+  };
+}
+
+/** One tick. It uses Storm's faces, and counts its flows in Storm's tally. */
+export async function stepSimple(
+  scheduler: Scheduler,
+  { fields, tally }: Pick<Storm, 'fields' | 'tally'>,
+  parameters: SimpleParameters,
+): Promise<void> {
+  const p = simpleUniforms(parameters);
+  await scheduler.run(call(send, { fields, p }));
+  await scheduler.run(call(tick, { fields, p, tally }));
+}

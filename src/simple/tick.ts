@@ -1,0 +1,111 @@
+/**
+ * The rest of Simple's tick. Rain falls; water and its sediment cross the faces; the water picks ground up or drops it;
+ * 1% evaporates; and what has reached an open edge, a void or the sea leaves.
+ *
+ * Water could carry `carrying` × the water that leaves the cell × the drop that it runs down.
+ */
+import {
+  addGround,
+  CELL_CONSTANTS,
+  CELLS,
+  emptyCell,
+  GROUND_UNITS_PER_M,
+  groundAt,
+  loadCell,
+  MAX_GROUND,
+  storeCell,
+  VOID,
+  WATER_SHIFT,
+} from '../core/cells.ts';
+import { freedomSampler, MASK } from '../core/mask.ts';
+import { PAINT_CONSTANTS } from '../core/paint.ts';
+import { definePass, eachCell } from '../core/pass.ts';
+import { exchange, FACES, highFace, lowFace } from '../storm/faces.ts';
+import { STAGE_COUNTERS } from '../storm/stage.ts';
+import { rainedOn, SIDES } from './send.ts';
+
+/** 0.01 of ground, rounded down. */
+export const MAX_PICK_UP = Math.floor(0.01 * GROUND_UNITS_PER_M);
+/** The shares of what it could still carry that water picks up, and of what it cannot carry that it drops. */
+const PICK_UP_SHARE = 0.125;
+const DROP_SHARE = 0.25;
+/** A steeper drop than 1 counts as 1. */
+const MAX_DROP = GROUND_UNITS_PER_M;
+/** 16, which keeps a load where a 32-bit float resolves a ground unit. */
+const MAX_CAPACITY = 2 ** 20;
+
+export const tick = definePass({
+  name: 'simple/tick',
+  constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, MAX_PICK_UP, PICK_UP_SHARE, DROP_SHARE, MAX_DROP, MAX_CAPACITY },
+  fields: { cells: ['replace', CELLS], axisFlow: ['read', FACES], mask: ['read', MASK] },
+  uniforms: { rain: 'u32', seaLevel: 'i32', openEdges: 'u32', carrying: 'f32' },
+  counters: STAGE_COUNTERS,
+  // A float that differs in its last bits may round to the next ground unit.
+  tolerance: 1,
+  twin({ cells, cellsNext, axisFlow, mask, p, count, width, height, rect }) {
+    const cell = emptyCell();
+    const freedomAt = freedomSampler(mask, { width, height });
+    const flows = new Int32Array(4);
+    eachCell(rect, width, (index, x, y) => {
+      loadCell(cells, index, cell);
+      const { ground, sediment } = cell;
+      const water = rainedOn(cells, index, p.rain);
+      count.rain(water - cell.water);
+      count.refused(ground === VOID ? 0 : p.rain - (water - cell.water));
+      cell.water = water;
+
+      flows[0] = lowFace(axisFlow[index]);
+      flows[1] = highFace(axisFlow[index]);
+      flows[2] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
+      flows[3] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
+      const bed = Math.max(ground, p.seaLevel);
+      let [lowest, power, sent] = [ground, 0, 0];
+      for (let k = 0; k < 4; k++) {
+        const other =
+          Math.min(Math.max(y + SIDES[k][1], 0), height - 1) * width +
+          Math.min(Math.max(x + SIDES[k][0], 0), width - 1);
+        const [otherGround, otherWater] = [groundAt(cells, other), rainedOn(cells, other, p.rain)];
+        const gained = exchange(water, otherWater, 2 * flows[k]);
+        cell.water += gained;
+        cell.sediment += exchange(sediment, cells[4 * other + 2], 2 * flows[k]);
+        if (otherGround !== VOID) lowest = Math.min(lowest, otherGround);
+        if (flows[k] <= 0) continue;
+        const surface = otherGround === VOID ? bed : Math.max(otherGround, p.seaLevel) + (otherWater >>> WATER_SHIFT);
+        power += -gained * Math.min(Math.max(bed + (water >>> WATER_SHIFT) - surface, 0), MAX_DROP);
+        sent += flows[k];
+      }
+      cell.outflow = Math.min((sent + 255) >> 8, 255);
+
+      const outlet =
+        ground === VOID || (p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1));
+      if (!outlet) {
+        const shortfall =
+          Math.min((p.carrying * power) / 2 ** 20, MAX_CAPACITY) - Math.min(cell.sediment, 2 * MAX_CAPACITY);
+        let change = Math.floor(-shortfall * DROP_SHARE * freedomAt(x, y));
+        if (ground <= p.seaLevel)
+          change = Math.floor(Math.min(cell.sediment, p.seaLevel + 1 - ground, MAX_CAPACITY) * freedomAt(x, y));
+        else if (shortfall > 0) {
+          // Half the way at most, since the neighbour may be rising to meet it.
+          const room = (ground - Math.max(lowest, p.seaLevel + 1)) >> 1;
+          change = -Math.floor(Math.min(shortfall * PICK_UP_SHARE, MAX_PICK_UP, room) * freedomAt(x, y));
+        }
+        change = Math.min(change, MAX_GROUND - ground);
+        addGround(cell, change);
+        cell.sediment -= change;
+      }
+
+      const evaporated = Math.ceil(cell.water / 100);
+      cell.water -= evaporated;
+      count.evaporated(evaporated);
+      if (outlet) {
+        count.waterLeft(cell.water);
+        count.sedimentLeft(cell.sediment);
+        Object.assign(cell, { water: 0, sediment: 0 });
+      } else if (ground <= p.seaLevel) {
+        count.toSea(cell.water);
+        cell.water = 0;
+      }
+      storeCell(cellsNext, index, cell);
+    });
+  },
+});
