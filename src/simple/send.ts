@@ -5,25 +5,50 @@
  * The result is kept in Storm's faces, as shares of the giving cell's water, but in `SEND_UNITS`, since all of it may go
  * one way. Every rounding is down.
  */
-import { CELL_CONSTANTS, CELLS, groundAt, MAX_WATER, VOID, WATER_SHIFT } from '../core/cells.ts';
+import { CELL_CONSTANTS, CELLS, groundAt, VOID, WATER_SHIFT } from '../core/cells.ts';
+import type { Size } from '../core/grid.ts';
 import { definePass, eachCell } from '../core/pass.ts';
 import { FACES, packFaces } from '../storm/faces.ts';
+import { rainedOn, SIDE_X, SIDE_Y, surfaceOf, type Weather } from './rained.ts';
 
 export const SEND_UNITS = 32768;
-/** East, south, west, north. */
-export const SIDES = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-] as const;
 /** A greater difference counts as this, 256, which keeps the sum of four offers in range. */
 const MAX_DIFFERENCE = 2 ** 24;
 
-/** A cell's water once the rain has fallen on it. */
-export function rainedOn(cells: Uint32Array, index: number, rain: number): number {
-  const water = cells[4 * index + 1];
-  return groundAt(cells, index) === VOID ? water : water + Math.min(rain, Math.max(MAX_WATER - water, 0));
+interface Sending extends Size {
+  readonly cells: Uint32Array;
+  readonly p: Weather;
+}
+
+/** Writes the shares of its water that a cell sends to its four sides, from `first` on. */
+function writeShares(
+  shares: Int32Array,
+  first: number,
+  { cells, p, width, height }: Sending,
+  x: number,
+  y: number,
+): void {
+  const index = y * width + x;
+  if (groundAt(cells, index) === VOID) return;
+  const water = rainedOn(cells, index, p.rain);
+  if (water === 0) return;
+  const bed = Math.max(groundAt(cells, index), p.seaLevel);
+  let total = 0;
+  for (let k = 0; k < 4; k++) {
+    const otherX = x + SIDE_X[k];
+    const otherY = y + SIDE_Y[k];
+    if (otherX < 0 || otherY < 0 || otherX >= width || otherY >= height) continue;
+    const difference = bed + (water >>> WATER_SHIFT) - surfaceOf(cells, otherY * width + otherX, p, bed);
+    // A ground unit is 16 water units, so this is a quarter.
+    shares[first + k] = 4 * Math.min(Math.max(difference - 1, 0), MAX_DIFFERENCE);
+    total += shares[first + k];
+  }
+  const whole = Math.max(total, water);
+  const coarse = Math.max(16 - Math.clz32(whole), 0);
+  const parts = (whole + (1 << coarse) - 1) >>> coarse;
+  for (let k = first; k < first + 4; k++) {
+    if (shares[k] > 0) shares[k] = Math.min(Math.floor(((shares[k] >> coarse) * SEND_UNITS) / parts), SEND_UNITS - 1);
+  }
 }
 
 export const send = definePass({
@@ -32,34 +57,22 @@ export const send = definePass({
   fields: { cells: ['read', CELLS], axisFlow: ['write', FACES], diagonalFlow: ['write', FACES] },
   uniforms: { rain: 'u32', seaLevel: 'i32' },
   tolerance: 0,
-  twin({ cells, axisFlow, diagonalFlow, p, width, height, rect }) {
-    const shareOf = (x: number, y: number, side: number): number => {
-      if (x >= width || y >= height || groundAt(cells, y * width + x) === VOID) return 0;
-      const water = rainedOn(cells, y * width + x, p.rain);
-      const bed = Math.max(groundAt(cells, y * width + x), p.seaLevel);
-      let [offer, total] = [0, 0];
-      for (let k = 0; k < 4; k++) {
-        const [otherX, otherY] = [x + SIDES[k][0], y + SIDES[k][1]];
-        if (otherX < 0 || otherY < 0 || otherX >= width || otherY >= height) continue;
-        const other = otherY * width + otherX;
-        const ground = groundAt(cells, other);
-        // A void is a drain at the level of the cell's own bed.
-        const surface =
-          ground === VOID ? bed : Math.max(ground, p.seaLevel) + (rainedOn(cells, other, p.rain) >>> WATER_SHIFT);
-        const quarter = 4 * Math.min(Math.max(bed + (water >>> WATER_SHIFT) - surface - 1, 0), MAX_DIFFERENCE);
-        total += quarter;
-        if (k === side) offer = quarter;
+  twin(context) {
+    const { axisFlow, diagonalFlow, width, height, rect } = context;
+    // A face needs the shares of the cells on both sides, so these reach one cell further east and south.
+    const shares = new Int32Array(4 * (rect.width + 1) * (rect.height + 1));
+    const firstOf = (x: number, y: number): number => 4 * ((y - rect.y) * (rect.width + 1) + x - rect.x);
+    for (let y = rect.y; y < Math.min(rect.y + rect.height + 1, height); y++) {
+      for (let x = rect.x; x < Math.min(rect.x + rect.width + 1, width); x++) {
+        writeShares(shares, firstOf(x, y), context, x, y);
       }
-      if (water === 0) return 0;
-      const whole = Math.max(total, water);
-      const coarse = 2 ** Math.max(16 - Math.clz32(whole), 0);
-      return Math.min(
-        Math.floor((Math.floor(offer / coarse) * SEND_UNITS) / Math.ceil(whole / coarse)),
-        SEND_UNITS - 1,
-      );
-    };
+    }
     eachCell(rect, width, (index, x, y) => {
-      axisFlow[index] = packFaces(shareOf(x, y, 0) - shareOf(x + 1, y, 2), shareOf(x, y, 1) - shareOf(x, y + 1, 3));
+      const own = firstOf(x, y);
+      axisFlow[index] = packFaces(
+        shares[own] - shares[firstOf(x + 1, y) + 2],
+        shares[own + 1] - shares[firstOf(x, y + 1) + 3],
+      );
       diagonalFlow[index] = 0;
     });
   },

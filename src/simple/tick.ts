@@ -22,7 +22,7 @@ import { PAINT_CONSTANTS } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
 import { exchange, FACES, highFace, lowFace } from '../storm/faces.ts';
 import { STAGE_COUNTERS } from '../storm/stage.ts';
-import { rainedOn, SIDES } from './send.ts';
+import { rainedOn, SIDE_X, SIDE_Y, surfaceOf } from './rained.ts';
 
 /** 0.01 of ground, rounded down. */
 export const MAX_PICK_UP = Math.floor(0.01 * GROUND_UNITS_PER_M);
@@ -44,7 +44,7 @@ export const tick = definePass({
   tolerance: 1,
   twin({ cells, cellsNext, axisFlow, mask, p, count, width, height, rect }) {
     const cell = emptyCell();
-    const freedomAt = freedomSampler(mask, { width, height });
+    const freedomAt = mask.some((share) => share > 0) ? freedomSampler(mask, { width, height }) : (): number => 1;
     const flows = new Int32Array(4);
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);
@@ -59,18 +59,19 @@ export const tick = definePass({
       flows[2] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
       flows[3] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
       const bed = Math.max(ground, p.seaLevel);
-      let [lowest, power, sent] = [ground, 0, 0];
+      let lowest = ground;
+      let power = 0;
+      let sent = 0;
       for (let k = 0; k < 4; k++) {
         const other =
-          Math.min(Math.max(y + SIDES[k][1], 0), height - 1) * width +
-          Math.min(Math.max(x + SIDES[k][0], 0), width - 1);
-        const [otherGround, otherWater] = [groundAt(cells, other), rainedOn(cells, other, p.rain)];
-        const gained = exchange(water, otherWater, 2 * flows[k]);
+          Math.min(Math.max(y + SIDE_Y[k], 0), height - 1) * width + Math.min(Math.max(x + SIDE_X[k], 0), width - 1);
+        const otherGround = groundAt(cells, other);
+        const gained = exchange(water, rainedOn(cells, other, p.rain), 2 * flows[k]);
         cell.water += gained;
         cell.sediment += exchange(sediment, cells[4 * other + 2], 2 * flows[k]);
         if (otherGround !== VOID) lowest = Math.min(lowest, otherGround);
         if (flows[k] <= 0) continue;
-        const surface = otherGround === VOID ? bed : Math.max(otherGround, p.seaLevel) + (otherWater >>> WATER_SHIFT);
+        const surface = surfaceOf(cells, other, p, bed);
         power += -gained * Math.min(Math.max(bed + (water >>> WATER_SHIFT) - surface, 0), MAX_DROP);
         sent += flows[k];
       }
@@ -100,7 +101,8 @@ export const tick = definePass({
       if (outlet) {
         count.waterLeft(cell.water);
         count.sedimentLeft(cell.sediment);
-        Object.assign(cell, { water: 0, sediment: 0 });
+        cell.water = 0;
+        cell.sediment = 0;
       } else if (ground <= p.seaLevel) {
         count.toSea(cell.water);
         cell.water = 0;
