@@ -16,7 +16,7 @@ import { Scope } from '../core/scope.ts';
 import { CpuBackend } from '../cpu/backend.ts';
 import { writeSurface, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
-import { writeLayers } from '../map/layers.ts';
+import { readLayers, writeLayers } from '../map/layers.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
 import { TILE, tilesOn } from '../rivers/tiles.ts';
 import { STROKES_A_ROW } from '../rivers/valley.ts';
@@ -26,6 +26,7 @@ import { separateStages } from '../storm/advance.ts';
 import { cover } from '../storm/cover.ts';
 import { Storm } from '../storm/storm.ts';
 import { axesOf } from '../world/refine.ts';
+import { type Excerpt, placeExcerpt } from './excerpt.ts';
 
 /** A map in the middle of a storm, with its drainage, for passes to be compared on. */
 export interface Scene {
@@ -35,6 +36,8 @@ export interface Scene {
   readonly parameters: TerrainParameters;
   /** Field contents, by the names that passes bind them to. */
   readonly data: Readonly<Record<string, FieldData>>;
+  /** The names in `data` that owe nothing to the map. */
+  readonly madeUp: readonly string[];
 }
 
 /** Hills with a plateau, one-cell pits, a cliff, a lake bed and voids, one of them in a corner. */
@@ -106,10 +109,26 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   await storm.step(scheduler, parameters, separateStages.slice(0, 3));
 
   // The drainage is of the ground before the storm, whose flats are still level.
+  const scene = await furnish(scheduler, storm, { name, grid, scale, parameters }, heights, depths);
+  const mask = heights.map((_, i) => clamp(0.3 + 2 * noise((i % grid.width) / 6, i / grid.width / 6, 2), 0, 1));
+  return { ...scene, data: { ...scene.data, mask } };
+}
+
+/** Adds to Storm's fields the drainage of `heights`, and every other input that a pass asks for. */
+async function furnish(
+  scheduler: Scheduler,
+  storm: Storm,
+  setting: Omit<Scene, 'data' | 'madeUp'>,
+  heights: Float32Array,
+  depths: Float32Array,
+): Promise<Scene> {
+  const { backend } = scheduler;
+  const { grid, scale, parameters } = setting;
+  const scope = new Scope(backend, grid);
   const surface = await scope.field(FLOATS);
   await writeSurface(backend, surface, heights);
   const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters));
-  const weather = yearlyWeather(parameters, map.paint);
+  const weather = yearlyWeather(parameters, storm.fields.paint);
   const fields = {
     ...storm.fields,
     ...network.fields,
@@ -117,31 +136,32 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     discharge: (await network.discharge(weather)).discharge,
     basins: await network.label(),
   };
-  const uneven = (amplitude: number): Float32Array => heights.map((_, i) => amplitude * noise(i * 0.37, i * 0.011, 5));
-  const data: Record<string, FieldData> = {
+  const data: Record<string, FieldData> = {};
+  for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);
+  await scheduler.run(call(send, { fields, p: simpleUniforms(parameters) }));
+  const most = (data.discharge as Float32Array).reduce((a, b) => Math.max(a, b));
+  Object.assign(data, {
+    sent: await backend.read(fields.axisFlow),
     heights: depths,
+    shares: heights.map((height) => height / (scale.reliefM || 1) || 0),
+    rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / (most || 1)),
+    axes: axesOf(grid, parameters.edges === 'wrapped'),
+  });
+  const uneven = (amplitude: number): Float32Array => heights.map((_, i) => amplitude * noise(i * 0.37, i * 0.011, 5));
+  const planned = (lanes: number, middle: number, amplitude: number): Float32Array =>
+    new Float32Array(lanes * Math.ceil(grid.width / 2) * Math.ceil(grid.height / 2)).map(
+      (_, i) => middle + amplitude * noise(0.23 * Math.floor(i / lanes), 0.4, i % lanes),
+    );
+  const madeUp = {
     heads: depths.map((depth) => depth || 0),
     hardness: uneven(2),
     change: uneven(3),
     // Cuts whose sum needs the second word of a load.
     hugeChange: uneven(9000),
     gains: Uint32Array.from(uneven(300_000), Math.round),
-  };
-  for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);
-  await scheduler.run(call(send, { fields, p: simpleUniforms(parameters) }));
-  data.sent = await backend.read(fields.axisFlow);
-  const most = (data.discharge as Float32Array).reduce((a, b) => Math.max(a, b));
-  const planned = (lanes: number, middle: number, amplitude: number): Float32Array =>
-    new Float32Array(lanes * Math.ceil(grid.width / 2) * Math.ceil(grid.height / 2)).map(
-      (_, i) => middle + amplitude * noise(0.23 * Math.floor(i / lanes), 0.4, i % lanes),
-    );
-  Object.assign(data, {
-    mask: heights.map((_, i) => clamp(0.3 + 2 * noise((i % grid.width) / 6, i / grid.width / 6, 2), 0, 1)),
     rises: new Float32Array(RISES.coarse?.(grid).width ?? 0).map((_, i) => 9e5 * noise(i / 90, 0.3, 1)),
     seep: uneven(900).map(Math.abs),
     source: new Float32Array(4 * heights.length).map((_, i) => i),
-    shares: heights.map((height) => height / scale.reliefM || 0),
-    rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / most),
     steepness: uneven(0.5).map((value) => 0.6 + value),
     coast: planned(1, 0.1, 3),
     coarser: planned(1, 0.2, 0.6),
@@ -149,9 +169,18 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
     shore: planned(4, 0.02, 0.06).map((value, word) => (word % 4 ? Math.abs(value) : value)),
     bands: planned(4, 0.5, 1).map((share) => Math.max(share, 0) * 2 * grid.cellSizeM[0]),
     ...awkwardStrokes(grid),
-    axes: axesOf(grid, changes.edges === 'wrapped'),
-  });
-  return { name, grid, scale, parameters, data };
+  };
+  return { ...setting, data: { ...data, ...madeUp }, madeUp: Object.keys(madeUp) };
+}
+
+/** A real map's own cells, flows, paint and mask, with the drainage of its ground. */
+export async function sceneOfMap(excerpt: Excerpt): Promise<Scene> {
+  const { grid, scale, parameters } = excerpt;
+  const backend = new CpuBackend();
+  const storm = await placeExcerpt(backend, new Scope(backend, grid), excerpt);
+  const { height, water } = await readLayers(backend, storm.fields.cells, ['height', 'water']);
+  const depths = water.map((depth) => depth || 0);
+  return furnish(new Scheduler(backend), storm, { name: 'map', grid, scale, parameters }, height, depths);
 }
 
 /** Odd, non-square grids with each kind of edge, a sea, unequal cell sides, cells that narrow, and the smallest size. */

@@ -1,0 +1,103 @@
+/** A window of a map, copied to the host as a small map of its own. Nothing done with it can touch the original. */
+import type { Backend } from '../core/backend.ts';
+import { CELLS } from '../core/cells.ts';
+import { type Field, type FieldData, wordsPerTexel } from '../core/field.ts';
+import { type Grid, isWhole, type Point, type Rect, rowCellSizeM, type Size } from '../core/grid.ts';
+import { MASK } from '../core/mask.ts';
+import { clamp } from '../core/math.ts';
+import { PAINT, paintSize, paintStride } from '../core/paint.ts';
+import type { MapScale } from '../core/parameters.ts';
+import { eachCell } from '../core/pass.ts';
+import type { Scope } from '../core/scope.ts';
+import type { TerrainParameters } from '../map/parameters.ts';
+import type { Terrain } from '../map/terrain.ts';
+import { highFace, lowFace, packFaces } from '../storm/faces.ts';
+import { Storm } from '../storm/storm.ts';
+
+type Name = keyof Storm['fields'];
+
+export interface Excerpt {
+  /** Where it lies on the map. */
+  readonly rect: Rect;
+  readonly grid: Grid;
+  readonly scale: MapScale;
+  readonly parameters: TerrainParameters;
+  readonly data: { readonly [K in Name]: FieldData<Storm['fields'][K]['type']['format']> };
+  readonly storm: Pick<Storm, 'steps' | 'painted' | 'masked'>;
+  /** How far Ages has lifted the strata. */
+  readonly raisedM: number;
+}
+
+/** At most `side` cells each way, and as near to being centred as the map's edges allow. */
+export function windowAround(map: Size, centre: Point, side: number): Rect {
+  const [width, height] = [Math.min(side, map.width), Math.min(side, map.height)];
+  const x = clamp(Math.round(centre[0] - (width - 1) / 2), 0, map.width - width);
+  const y = clamp(Math.round(centre[1] - (height - 1) / 2), 0, map.height - height);
+  return { x, y, width, height };
+}
+
+function gridOf(map: Grid, { x, y, width, height }: Rect): Grid {
+  const grid = { width, height, cellSizeM: rowCellSizeM(map, y + (height - 1) / 2) };
+  if (!map.georeference) return grid;
+  const { origin, step } = map.georeference;
+  return { ...grid, georeference: { ...map.georeference, origin: [origin[0] + x * step[0], origin[1] - y * step[1]] } };
+}
+
+/** The window's paint is finer than a large map's, and each of its texels takes the one that it lies in. */
+async function readCoarse(
+  backend: Backend,
+  field: Field<'r32float' | 'rgba32float'>,
+  map: Size,
+  rect: Rect,
+): Promise<Float32Array> {
+  const [all, words, size] = [await backend.read(field), wordsPerTexel(field.type.format), paintSize(rect)];
+  const texelOf = (first: number, own: number): number =>
+    Math.floor((first + own * paintStride(rect)) / paintStride(map));
+  const part = new Float32Array(words * size.width * size.height);
+  eachCell({ x: 0, y: 0, ...size }, size.width, (index, x, y) => {
+    const word = words * (texelOf(rect.y, y) * field.width + texelOf(rect.x, x));
+    part.set(all.subarray(word, word + words), words * index);
+  });
+  return part;
+}
+
+/** A face that leaves the grid must hold 0. */
+function closeFaces({ width, height }: Size, axisFlow: Uint32Array, diagonalFlow: Uint32Array): void {
+  eachCell({ x: 0, y: 0, width, height }, width, (index, x, y) => {
+    const [east, south] = [x < width - 1, y < height - 1];
+    if (east && south) return;
+    axisFlow[index] = packFaces(east ? lowFace(axisFlow[index]) : 0, south ? highFace(axisFlow[index]) : 0);
+    diagonalFlow[index] = 0;
+  });
+}
+
+/** A window that is cut from a larger map has open edges, whatever the map's are. */
+export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
+  return terrain.inspect(async ({ backend, grid, fields, storm, history, parameters }) => {
+    const data = {
+      cells: await backend.read(fields.cells, rect),
+      axisFlow: await backend.read(fields.axisFlow, rect),
+      diagonalFlow: await backend.read(fields.diagonalFlow, rect),
+      paint: await readCoarse(backend, fields.paint, grid, rect),
+      mask: await readCoarse(backend, fields.mask, grid, rect),
+    };
+    closeFaces(rect, data.axisFlow, data.diagonalFlow);
+    return {
+      rect,
+      grid: gridOf(grid, rect),
+      scale: terrain.scale,
+      parameters: isWhole(grid, rect) ? parameters : { ...parameters, edges: 'open' },
+      data,
+      storm: { steps: storm.steps, painted: storm.painted, masked: storm.masked },
+      raisedM: history.ages.raisedM,
+    };
+  });
+}
+
+/** Puts an excerpt on a backend. `scope` owns it. */
+export async function placeExcerpt(backend: Backend, scope: Scope, excerpt: Excerpt): Promise<Storm> {
+  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
+  const storm = scope.own(await Storm.create(backend, excerpt.grid, map));
+  for (const [name, data] of Object.entries(excerpt.data)) await backend.write(storm.fields[name as Name], data);
+  return Object.assign(storm, excerpt.storm);
+}

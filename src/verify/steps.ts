@@ -1,0 +1,65 @@
+/** Whole steps of a model, on an excerpt. */
+import { Ages } from '../ages/ages.ts';
+import type { Backend } from '../core/backend.ts';
+import { FLOATS } from '../core/field.ts';
+import { call } from '../core/pass.ts';
+import type { JobOptions, Scheduler } from '../core/scheduler.ts';
+import { scoped } from '../core/scope.ts';
+import { takeSurface } from '../drainage/surface.ts';
+import type { Model } from '../map/probe.ts';
+import { stepSimple } from '../simple/simple.ts';
+import { type Excerpt, placeExcerpt } from './excerpt.ts';
+import { schedulerFor, type Timed } from './task.ts';
+
+export interface Journey {
+  readonly excerpt: Excerpt;
+  readonly model: Model;
+  readonly steps: number;
+}
+
+export interface Walk extends Timed {
+  /** The cells after 1, 2, 4, 8 and so on steps, and after the last. */
+  readonly stops: readonly { readonly step: number; readonly cells: Uint32Array }[];
+}
+
+/** Springs do not pour and the winds are not followed anew, so only the model's own passes run. */
+export function walk(
+  backend: Backend,
+  { excerpt, model, steps }: Journey,
+  { signal, onProgress }: JobOptions = {},
+  scheduler: Scheduler = schedulerFor(backend),
+): Promise<Walk> {
+  const { grid, scale, parameters, raisedM } = excerpt;
+  return scoped(backend, grid, async (scope) => {
+    const storm = await placeExcerpt(backend, scope, excerpt);
+    const ages = scope.own(new Ages(backend, grid, scale, storm.fields));
+    Object.assign(ages, { raisedM, masked: storm.masked });
+    const advance: Record<Model, () => Promise<void>> = {
+      storm: () => storm.step(scheduler, parameters),
+      simple: () => stepSimple(scheduler, storm, parameters),
+      ages: () =>
+        scoped(backend, grid, async (own) => {
+          await ages.raise(scheduler, own, parameters);
+          const surface = await own.field(FLOATS);
+          await scheduler.run(call(takeSurface, { fields: { ...storm.fields, surface }, p: {} }));
+          await ages.settle(scheduler, await ages.carve(scheduler, own, surface, parameters, { signal }), parameters);
+        }),
+    };
+    const stops: Walk['stops'][number][] = [];
+    let ms = 0;
+    await scheduler.finish();
+    for (let step = 0; step < steps; ) {
+      const [start, stop] = [performance.now(), Math.min(2 * step || 1, steps)];
+      while (step < stop) {
+        signal?.throwIfAborted();
+        await advance[model]();
+        step++;
+        onProgress?.(step / steps);
+      }
+      await scheduler.finish();
+      ms += performance.now() - start;
+      stops.push({ step, cells: await backend.read(storm.fields.cells) });
+    }
+    return { stops, ms };
+  });
+}
