@@ -17,28 +17,43 @@ fn cell(at: vec2i) {
   let flows = vec4i(facesAt(at), -facesAt(at + SIDES[2]).x, -facesAt(at + SIDES[3]).y);
   var cell = before;
   var lowest = ground;
-  var power = 0.0;
+  var leaving = 0u;
+  var crossing = 0.0;
+  var standsOut = 0;
+  var drops = vec2i(0);
   for (var k = 0; k < 4; k++) {
     let other = rainedOn(at + SIDES[k]);
     let face = vec4i(2 * flows[k], 0, 0, 0);
     let gained = exchange(before.water, vec4u(other.water), face);
     cell.water += gained;
+    crossing += f32(select(gained, 0u - gained, flows[k] > 0));
     cell.sediment += exchange(before.sediment, vec4u(other.sediment), face);
-    lowest = min(lowest, select(other.ground, ground, other.ground == VOID));
-    let drop = clamp(surfaceOf(before, before) - surfaceOf(other, before), 0, MAX_DROP);
-    power += select(0.0, f32(0u - gained) * f32(drop), flows[k] > 0);
+    if (other.ground != VOID) {
+      lowest = min(lowest, other.ground);
+      standsOut += clamp(max(ground, p.seaLevel) - max(other.ground, p.seaLevel), -MAX_DROP, MAX_DROP);
+    }
+    if (flows[k] > 0) {
+      drops[k & 1] = max(drops[k & 1], min(surfaceOf(before, before) - surfaceOf(other, before), MAX_DROP));
+      leaving -= gained;
+    }
   }
   cell.outflow = u32(min((dot(max(flows, vec4i(0)), vec4i(1)) + 255) >> 8u, 255));
 
   let outlet = ground == VOID || (p.openEdges != 0u && any((at == vec2i(0)) | (at == p.size - 1)));
   if (!outlet) {
-    let shortfall = min(p.carrying * power / WATER_UNITS_PER_M, MAX_CAPACITY) - f32(min(cell.sediment, 2u * MAX_CAPACITY));
-    var change = i32(-shortfall * DROP_SHARE * freedomAt(at));
+    let drop = length(vec2f(drops));
+    let power = f32(leaving) * clamp(drop + EXPOSURE * f32(standsOut), 0.0, 2.0 * drop);
+    let load = f32(min(cell.sediment, 2u * MAX_CAPACITY));
+    let shortfall = min(p.carrying * power / WATER_UNITS_PER_M, MAX_CAPACITY) - load;
+    let share = DROP_SHARE / (1.0 + p.carrying * crossing / WATER_UNITS_PER_M);
+    var change = 0;
     if (ground <= p.seaLevel) {
       change = i32(f32(min(min(cell.sediment, u32(p.seaLevel + 1 - ground)), MAX_CAPACITY)) * freedomAt(at));
-    } else if (shortfall > 0.0) {
+    } else if (shortfall < 0.0) {
+      change = i32(min(-shortfall * share, MAX_CHANGE) * freedomAt(at));
+    } else {
       let room = (ground - max(lowest, p.seaLevel + 1)) >> 1u;
-      change = -i32(min(shortfall * PICK_UP_SHARE, f32(min(MAX_PICK_UP, room))) * freedomAt(at));
+      change = -i32(min(shortfall * min(share, PICK_UP_SHARE), f32(min(MAX_CHANGE, room))) * freedomAt(at));
     }
     change = min(change, MAX_GROUND - ground);
     addGround(&cell, change);

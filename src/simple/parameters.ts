@@ -18,9 +18,9 @@ export const SIMPLE_PARAMETERS = {
     label: 'Carrying power',
     unit: '',
     min: 0,
-    max: 20,
+    max: 500,
     wide: true,
-    default: 2,
+    default: 20,
     help: 'The sediment that water could carry, for each unit that runs down a drop of 1. 0 turns erosion off.',
   },
 } as const satisfies ParameterTable;

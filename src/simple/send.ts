@@ -1,5 +1,5 @@
 /**
- * Simple's flow rule. With the tick's rain added, a cell offers each lower neighbour a quarter of the difference between
+ * Simple's flow rule. With the tick's rain added, a cell offers each lower neighbour 3/16 of the difference between
  * their water surfaces. If it holds less than all of that, each gets its share of what there is.
  *
  * The result is kept in Storm's faces, as shares of the giving cell's water, but in `SEND_UNITS`, since all of it may go
@@ -12,6 +12,11 @@ import { FACES, packFaces } from '../storm/faces.ts';
 import { rainedOn, SIDE_X, SIDE_Y, surfaceOf, type Weather } from './rained.ts';
 
 export const SEND_UNITS = 32768;
+/**
+ * Water units for each ground unit of difference: 3/16 of it. At the full quarter that the rule allows, a checkerboard of
+ * high and low water would swap over every tick and never settle.
+ */
+const OFFER = 3;
 /** A greater difference counts as this, 256, which keeps the sum of four offers in range. */
 const MAX_DIFFERENCE = 2 ** 24;
 
@@ -39,8 +44,7 @@ function writeShares(
     const otherY = y + SIDE_Y[k];
     if (otherX < 0 || otherY < 0 || otherX >= width || otherY >= height) continue;
     const difference = bed + (water >>> WATER_SHIFT) - surfaceOf(cells, otherY * width + otherX, p, bed);
-    // A ground unit is 16 water units, so this is a quarter.
-    shares[first + k] = 4 * Math.min(Math.max(difference - 1, 0), MAX_DIFFERENCE);
+    shares[first + k] = OFFER * Math.min(Math.max(difference - 1, 0), MAX_DIFFERENCE);
     total += shares[first + k];
   }
   const whole = Math.max(total, water);
@@ -53,7 +57,7 @@ function writeShares(
 
 export const send = definePass({
   name: 'simple/send',
-  constants: { ...CELL_CONSTANTS, SEND_UNITS, MAX_DIFFERENCE },
+  constants: { ...CELL_CONSTANTS, SEND_UNITS, OFFER, MAX_DIFFERENCE },
   fields: { cells: ['read', CELLS], axisFlow: ['write', FACES], diagonalFlow: ['write', FACES] },
   uniforms: { rain: 'u32', seaLevel: 'i32' },
   tolerance: 0,

@@ -7,6 +7,8 @@ import type { SimpleParameters } from './parameters.ts';
 import { send } from './send.ts';
 import { tick } from './tick.ts';
 
+export const SIMPLE_PASSES = [send, tick] as const;
+
 export function simpleUniforms(parameters: SimpleParameters): UniformValues<typeof tick.uniforms> {
   return {
     rain: parameters.raining ? Math.round(parameters.rainPerTick * WATER_UNITS_PER_M) : 0,
