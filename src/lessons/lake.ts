@@ -1,41 +1,43 @@
 import { smoothstep } from '../core/math.ts';
+import { basinAt, basinSprings, FOOT, FOOT_HEIGHT } from './basin.ts';
 import type { Experiment } from './experiment.ts';
-import { bumps, hillside, layer, rounded, spring } from './landforms.ts';
+import { bumps, layer } from './landforms.ts';
 
-const RIM_X = 58;
-const LEVEL = 6.45;
+const RIM_X = FOOT[0] + 7;
+const RIM = FOOT_HEIGHT + 1.3;
+const LEVEL = FOOT_HEIGHT + 0.85;
 
-function riverY(x: number): number {
-  return 32 + 4 * Math.sin((x - RIM_X) / 9) * smoothstep(4, 24, Math.abs(x - RIM_X + 4));
+/** The rim curves round the lake. */
+function beyondRim(x: number, y: number): number {
+  return (
+    x -
+    RIM_X +
+    7 * (1 - Math.exp(-(((y - FOOT[1]) / 14) ** 2))) +
+    4 * bumps(x, y, 14, 7) * smoothstep(8, 20, Math.abs(y - FOOT[1]))
+  );
 }
 
 function heightAt(x: number, y: number): number {
-  const across = Math.abs(y - riverY(x));
-  const basin = Math.exp(-(((x - 48) / 13) ** 2));
-  const floor =
-    x < RIM_X
-      ? 6 + 0.02 * (RIM_X - x) + 0.13 * rounded(Math.max(44 - x, 0), 4)
-      : 6 - hillside(x - RIM_X, 0.4, 4) - 0.05 * (x - RIM_X);
-  const side = rounded(Math.max(across - 7 * basin, 0), 2);
-  const walls = hillside(side, 0.5, 9) * (1 + 0.35 * bumps(x, y, 12, 5)) + 0.012 * across;
-  const rim = 1.8 * Math.exp(-(((x - RIM_X + 0.03 * across ** 2) / 2.2) ** 2) - (across / 14) ** 4);
-  return floor + walls + rim;
+  const beyond = beyondRim(x, y);
+  const valley = basinAt(x, y) - 3.5 * smoothstep(0, 9, beyond);
+  return valley + Math.max(RIM - valley, 0) * Math.exp(-((beyond / 3.3) ** 2));
 }
 
 export const lake: Experiment = {
   title: 'A lake with no way out',
   question: 'Why does this lake never drain, and what would it take?',
   steps: [
-    'Run. A stream flows in and none flows out, so why does the lake not rise?',
+    'Run. Streams flow in and none flows out, so why does the lake stop rising?',
     'In the cross-section, compare the water’s surface with the rim to its east.',
-    'Drag the Lower brush across the rim until the notch is below the water.',
+    'Hold the Lower brush on the rim until the notch is lower than the lake’s bed.',
   ],
-  parameters: { rainPerTick: 0.0001, carrying: 0.5 },
+  // With erosion on, silt would raise the lake over its rim in the end, which is the dam’s lesson.
+  parameters: { rainPerTick: 0.00002, carrying: 0 },
   row: 32,
-  brush: { tool: 'lower', radiusCells: 4, strength: 70 },
-  landscape() {
-    const heights = layer(heightAt);
-    const waterDepths = layer((x, y) => (x < RIM_X ? Math.max(LEVEL - heightAt(x, y), 0) : 0));
-    return { heights, waterDepths, springs: [spring([14, riverY(14)], 0.3)] };
-  },
+  brush: { tool: 'lower', radiusCells: 7, strength: 40 },
+  landscape: () => ({
+    heights: layer(heightAt),
+    waterDepths: layer((x, y) => (beyondRim(x, y) < 0 ? Math.max(LEVEL - heightAt(x, y), 0) : 0)),
+    springs: basinSprings(),
+  }),
 };

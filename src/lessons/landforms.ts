@@ -12,7 +12,7 @@ export function layer(valueAt: (x: number, y: number) => number): Float32Array {
 
 /** Mostly within ±1. The broadest are about `cells` from crest to hollow. */
 export function bumps(x: number, y: number, cells: number, seed: number): number {
-  return fractal(x / cells, y / cells, Math.floor(Math.log2(cells)), 0.5, seed);
+  return fractal(x / cells, y / cells, 3, 0.5, seed);
 }
 
 /** Like `Math.abs`, but with a floor that is rounded over about `radius`. */
