@@ -13,6 +13,8 @@ import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import { Terrain } from '../map/terrain.ts';
+import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
+import { SIMPLE_PASSES } from '../simple/simple.ts';
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
 import { withBackend } from './backend.ts';
 import { readInput } from './input.ts';
@@ -24,12 +26,15 @@ import { figure, print, progress, warn } from './report.ts';
 const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
 
 const MODELS = {
-  storm: { title: 'Storm', steps: 1000, own: STORM_PARAMETERS },
+  storm: { title: 'Storm', steps: 1000, own: STORM_PARAMETERS, passes: [], run: 'runStorm' },
   ages: {
     title: 'Ages',
     steps: 50,
     own: { ...AGES_PARAMETERS, ...CLIMATE_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear },
+    passes: AGES_PASSES,
+    run: 'runAges',
   },
+  simple: { title: 'Simple', steps: 500, own: SIMPLE_PARAMETERS, passes: SIMPLE_PASSES, run: 'runSimple' },
 } as const;
 
 interface ErodeOptions extends MapJobOptions {
@@ -56,20 +61,20 @@ async function simulate(
   { model, steps, fillRivers }: ErodeOptions & { steps: number },
 ): Promise<Run> {
   const terrain = await Terrain.create(backend, map, { parameters: changes, sliceMs: 100 });
-  if (model === 'ages') for (const pass of AGES_PASSES) await backend.prepare(pass);
+  const { title, passes, run } = MODELS[model];
+  for (const pass of passes) await backend.prepare(pass);
   const start = performance.now();
-  const job = { onProgress: progress(MODELS[model].title) };
+  const job = { onProgress: progress(title) };
   if (fillRivers) await terrain.fillRivers();
-  await (model === 'ages' ? terrain.runAges(steps, job) : terrain.runStorm(steps, job));
+  await terrain[run](steps, job);
   return {
     ledger: await terrain.ledger(),
     values: await terrain.read('height', 'water', 'sediment'),
     computeSeconds: (performance.now() - start) / 1000,
     adapter: backend.adapter,
     peakGpuBytes: backend.peakGpuBytes,
-    ...(model === 'ages'
-      ? { simulatedYears: terrain.agesYears }
-      : { simulatedSeconds: steps * terrain.stormStepSeconds }),
+    ...(model === 'ages' && { simulatedYears: terrain.agesYears }),
+    ...(model === 'storm' && { simulatedSeconds: steps * terrain.stormStepSeconds }),
     parameters: terrain.parameters,
   };
 }
@@ -95,7 +100,8 @@ function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledg
 async function erode(input: string, options: ErodeOptions): Promise<void> {
   const { model, steps = MODELS[model].steps } = options;
   if (options.fillRivers && model !== 'storm') {
-    throw new InputError('--fill-rivers is for Storm, since Ages dries the map. Leave it out, or use --model storm.');
+    const reason = model === 'ages' ? 'Ages dries the map' : 'Simple has rules of flow of its own';
+    throw new InputError(`--fill-rivers is for Storm, since ${reason}. Leave it out, or use --model storm.`);
   }
   const table = { ...MAP_PARAMETERS, ...MODELS[model].own };
   const changes = parameterChanges(table, options);
@@ -126,9 +132,12 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
     warnings: [...map.warnings, ...warnings],
   });
 
-  const { simulatedSeconds = 0, simulatedYears } = facts;
-  const span =
-    simulatedYears === undefined ? `${figure(simulatedSeconds)} s of weather` : `${figure(simulatedYears)} years`;
+  const { simulatedSeconds = 0, simulatedYears = 0 } = facts;
+  const span = {
+    storm: `${figure(simulatedSeconds)} s of weather`,
+    ages: `${figure(simulatedYears)} years`,
+    simple: 'made-up units, and no forecast',
+  }[model];
   print(options.json, report, [
     [MODELS[model].title, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
     ...ledgerRows(model, facts.ledger),
@@ -137,24 +146,24 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
 }
 
 export function addErode(program: Command): void {
+  const usualSteps = Object.values(MODELS).map(({ steps, title }) => `${steps} of ${title}`);
   const command = program
     .command('erode <input>')
     .description('erode a heightmap, and write what becomes of it')
     .addOption(
-      new Option('--model <name>', 'a storm, or geological time').choices(Object.keys(MODELS)).default('storm'),
+      new Option('--model <name>', 'a storm, geological time, or the teaching model')
+        .choices(Object.keys(MODELS))
+        .default('storm'),
     )
-    .option(
-      '--steps <n>',
-      `how many steps to run (default: ${MODELS.storm.steps} of Storm, ${MODELS.ages.steps} of Ages)`,
-      parseCount,
-    )
+    .option('--steps <n>', `how many steps to run (default: ${usualSteps.join(', ')})`, parseCount)
     .option('--fill-rivers', 'start Storm with running rivers and full lakes');
-  addJobOptions(command, LAYERS).addHelpText('after', parameterHelp(MAP_PARAMETERS, 'Parameters of both models'));
+  addJobOptions(command, LAYERS).addHelpText('after', parameterHelp(MAP_PARAMETERS, 'Parameters of every model'));
   for (const { title, own } of Object.values(MODELS))
     command.addHelpText('after', parameterHelp(own, `Parameters of ${title}`));
   const examples = [
     'valley.tif --out eroded --steps 2000 --set rainMmPerHour=200',
     'hill.png --out range --model ages',
+    'hill.png --out lesson --model simple --set carrying=100',
   ];
   command
     .addHelpText('after', `\nExamples:\n${examples.map((line) => `  thalweg erode ${line}`).join('\n')}`)

@@ -117,6 +117,19 @@ test('erode --model ages raises and carves, and its ledger balances', async () =
   for (const flow of ['uplifted', 'incised', 'left']) expect(report.ledger.ground[flow]).toBeGreaterThan(0);
 });
 
+test('erode --model simple rains by the tick, moves ground, and claims no span of time', async () => {
+  const options = ['--model', 'simple', '--steps', 20, '--set', 'rainPerTick=0.0625'];
+  const report = await cliJson('erode', input, '--out', path('simple'), ...options);
+  expect(report).toMatchObject({ model: 'simple', steps: 20, ledger: { drift: { water: 0, ground: 0 } } });
+  expect(Object.keys(report).filter((key) => key.startsWith('simulated'))).toEqual([]);
+  expect(report.ledger.water.rain).toBe(20 * 0.0625 * (41 * 32 - 1) * 30 * 20);
+  expect(report.ledger.ground.left).toBeGreaterThan(0);
+  const { heights } = await readMap(path('simple', 'height.tif'));
+  const worn = heights.map((height, i) => valley.heights[i] - height || 0);
+  expect(Math.max(...worn)).toBeGreaterThan(0.1);
+  expect(Math.max(...worn)).toBeLessThanOrEqual(20 * 0.01);
+});
+
 test('bench times drainage and Ages, with or without RichDEM', async () => {
   const { drain, ages } = (await cliJson('bench', 'drain', 'ages', '--size', '96x64')).benchmarks;
   for (const value of [drain.seconds, drain.pitPercent, drain.peakBytes, ages.copiesPerStep])
@@ -140,6 +153,7 @@ test.each([
   [erode('--steps', '-1'), /whole number/],
   [erode('--set', 'roughness=9'), /roughness cannot be 9.*0\.01 to 0\.3/],
   [erode('--set', 'rain=1'), /no parameter "rain".*rainMmPerHour/],
+  [erode('--model', 'simple', '--fill-rivers'), /for Storm, since Simple/],
   [erode('--layers', 'gold'), /no layer "gold".*height/],
   [erode('--sea-level', '99999'), /-14000 to 14000/],
   [['bench', '--size', '9000'], /8 to 8192/],
