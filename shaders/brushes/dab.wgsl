@@ -3,30 +3,39 @@
 #include brushes/falloff
 #include brushes/move
 
-// Summed in integers, shifted so that eighteen differences cannot overflow.
+// Divided by 32, so that 36 of them cannot overflow.
+fn riseTo(at: vec2i, own: i32) -> i32 {
+  let ground = unpackCell(read_cells(clampToGrid(at))).ground;
+  return select((ground - own) / 32, 0, ground == VOID);
+}
+
 fn riseToMean(at: vec2i, own: i32) -> f32 {
   var sum = 0;
-  for (var k = 0; k < 18; k++) {
-    let offset = (vec2i(k % 3, (k / 3) % 3) - 1) * select(p.reach, 1, k < 9);
-    let ground = unpackCell(read_cells(clampToGrid(at + offset))).ground;
-    sum += select((ground - own) >> 5u, 0, ground == VOID);
+  var spiral = vec2i(SPIRAL_START * p.reach, 0);
+  for (var k = 0; k < 4 + SPIRAL_PAIRS; k++) {
+    var offset = vec2i(min(2 - k, 1), min(k, 1));
+    if (k >= 4) {
+      offset = (spiral + 128) >> vec2u(8u);
+      spiral = (spiral * SPIRAL_COS + vec2i(-spiral.y, spiral.x) * SPIRAL_SIN) >> vec2u(8u);
+    }
+    sum += riseTo(at + offset, own) + riseTo(at - offset, own);
   }
-  return f32(sum) * (32.0 / 18.0);
+  return f32(sum) * (16.0 / (4.0 + SPIRAL_PAIRS));
 }
 
 fn rise(at: vec2i, ground: i32, amount: f32) -> f32 {
-  // Near zero the series is the more exact, and it leaves the ground beyond the brush as it is.
-  let share = select(1.0 - exp(-amount), amount * (1.0 - amount * (0.5 - amount / 6.0)), amount < 0.02);
   switch (p.tool) {
     case SMOOTH: {
-      return share * riseToMean(at, ground);
+      return amount * riseToMean(at, ground);
     }
     case FLATTEN: {
+      // Near zero the series is the more exact, and it leaves the ground beyond the brush as it is.
+      let share = select(1.0 - exp(-amount), amount * (1.0 - amount * (0.5 - amount / 6.0)), amount < 0.02);
       return share * f32(p.level - ground);
     }
     case ROUGHEN: {
-      let bump = u32(BUMP_REACHES * p.reach);
-      return amount * fractal(vec2f(at) / f32(bump), 32u - countLeadingZeros(bump), 0.6, 17u);
+      let bump = u32(BUMP_REACHES * (p.reach + 1));
+      return amount * fractal(vec2f(at) / f32(bump), 31u - countLeadingZeros(bump), 0.5, 17u);
     }
     default: {
       return select(amount, -amount, p.tool == LOWER);
@@ -44,7 +53,7 @@ fn cell(at: vec2i) {
     count_poured(poured);
     count_refused(offered - poured);
   } else {
-    moveGround(&cell, at, rise(at, cell.ground, amount));
+    moveGround(&cell, rise(at, cell.ground, amount * freedomAt(at)));
   }
   replace_cells(at, packCell(cell));
 }

@@ -2,18 +2,31 @@
 #include brushes/falloff
 #include brushes/move
 
-fn reliefAt(texel: vec2i) -> f32 {
-  return f32(bitcast<i32>(read_relief(clamp(texel, vec2i(0), p.pictureSize - 1)).x));
+// Of a pixel that lies `away` pixels off, up to 2.
+fn weight(away: f32) -> f32 {
+  let far = 2.0 - away;
+  let near = max(1.0 - away, 0.0);
+  let spline = (far * far * far - 4.0 * near * near * near) / 6.0;
+  let through = select(0.5 * far * far * (1.0 - away), 1.0 + away * away * (1.5 * away - 2.5), away < 1.0);
+  return mix(through, spline, p.softness);
+}
+
+// In ground units, before the mask.
+fn imprintAt(at: vec2i) -> f32 {
+  let offset = vec2f(at - p.start);
+  let place = p.place + offset.x * p.perCell.xy + offset.y * p.perCell.zw;
+  var sum = 0.0;
+  for (var k = 0; k < 16; k++) {
+    let pixel = vec2i(floor(place)) + vec2i(k % 4, k / 4) - 1;
+    let away = abs(vec2f(pixel) - place);
+    let own = bitcast<i32>(read_relief(clamp(pixel, vec2i(0), p.pictureSize - 1)).x);
+    sum += weight(away.x) * weight(away.y) * f32(own);
+  }
+  return sum * smoothstep(0.0, 1.0, falloff(at) / p.fullFalloff);
 }
 
 fn cell(at: vec2i) {
-  let away = vec2f(at - p.start);
-  let place = p.place + away.x * p.perCell.xy + away.y * p.perCell.zw;
-  let near = vec2i(floor(place));
-  let t = place - floor(place);
-  let north = mix(reliefAt(near), reliefAt(near + vec2i(1, 0)), t.x);
-  let south = mix(reliefAt(near + vec2i(0, 1)), reliefAt(near + 1), t.x);
   var cell = unpackCell(read_cells(at));
-  moveGround(&cell, at, mix(north, south, t.y) * smoothstep(0.0, FULL_FALLOFF, falloff(at)));
+  moveGround(&cell, imprintAt(at) * freedomAt(at));
   replace_cells(at, packCell(cell));
 }

@@ -1,14 +1,34 @@
 /** One dab of a brush that works on each cell by itself or with its neighbours. */
 import { emptyCell, groundAt, loadCell, MAX_WATER, storeCell, VOID, WATER_SHIFT } from '../core/cells.ts';
+import { freedomSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { definePass, eachCell } from '../core/pass.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
-import { DAB_COUNTERS, groundMover, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
+import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 export const DAB_TOOLS = { raise: 0, lower: 1, smooth: 2, rain: 3, flatten: 4, roughen: 5 } as const;
 /** Roughen's broadest bumps have about this many cells to their radius, for each cell of `reach`. */
-const BUMP_REACHES = 2;
+const BUMP_REACHES = 3;
+/**
+ * Smooth averages the eight nearest cells and opposite pairs on a spiral. Far cells on a square lattice would print
+ * copies of a feature, and leave a plaid. Each pair is a golden angle on and a tenth nearer, in 256ths so that both
+ * backends choose the same cells.
+ */
+const SPIRAL = { SPIRAL_PAIRS: 14, SPIRAL_START: 420, SPIRAL_COS: -170, SPIRAL_SIN: 156 } as const;
+
+/** One of each pair, in cells east and south. */
+function smoothingPairs(reach: number): Int32Array {
+  const pairs = [1, 0, 1, 1, 0, 1, -1, 1];
+  for (let k = 0, x = SPIRAL.SPIRAL_START * reach, y = 0; k < SPIRAL.SPIRAL_PAIRS; k++) {
+    pairs.push((x + 128) >> 8, (y + 128) >> 8);
+    [x, y] = [
+      (x * SPIRAL.SPIRAL_COS - y * SPIRAL.SPIRAL_SIN) >> 8,
+      (x * SPIRAL.SPIRAL_SIN + y * SPIRAL.SPIRAL_COS) >> 8,
+    ];
+  }
+  return Int32Array.from(pairs);
+}
 
 export const dab = definePass({
   name: 'brushes/dab',
@@ -16,14 +36,15 @@ export const dab = definePass({
     ...SCULPT_CONSTANTS,
     ...Object.fromEntries(Object.entries(DAB_TOOLS).map(([name, code]) => [name.toUpperCase(), code])),
     BUMP_REACHES,
+    ...SPIRAL,
   },
   fields: SCULPT_FIELDS,
   uniforms: {
     ...PATH_UNIFORMS,
     tool: 'u32',
-    /** At the centre: ground units of ground or water. Smooth and Flatten close all but e^−amount of their gap. */
+    /** At the centre: ground units of ground or water. Smooth closes this share of its gap, Flatten 1 − e^−amount. */
     amount: 'f32',
-    /** Smooth averages over cells this far away as well as over the nearest. */
+    /** A sixth of the radius, in cells, which scales Smooth and Roughen. */
     reach: 'i32',
     /** What Flatten draws the ground to. */
     level: 'i32',
@@ -35,24 +56,26 @@ export const dab = definePass({
   twin(context) {
     const { cells, cellsNext, p, count, width, height, rect } = context;
     const cell = emptyCell();
-    const moveGround = groundMover(context);
+    const freedomAt = freedomSampler(context.mask, context);
+    const pairs = smoothingPairs(p.reach);
+    const riseTo = (x: number, y: number): number => {
+      const ground = groundAt(cells, clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
+      return ground === VOID ? 0 : Math.trunc((ground - cell.ground) / 32);
+    };
     const riseToMean = (x: number, y: number): number => {
       let sum = 0;
-      for (let k = 0; k < 18; k++) {
-        const spacing = k < 9 ? 1 : p.reach;
-        const otherX = clamp(x + ((k % 3) - 1) * spacing, 0, width - 1);
-        const otherY = clamp(y + ((Math.floor(k / 3) % 3) - 1) * spacing, 0, height - 1);
-        const ground = groundAt(cells, otherY * width + otherX);
-        if (ground !== VOID) sum += (ground - cell.ground) >> 5;
+      for (let k = 0; k < pairs.length; k += 2) {
+        sum += riseTo(x + pairs[k], y + pairs[k + 1]) + riseTo(x - pairs[k], y - pairs[k + 1]);
       }
-      return sum * (32 / 18);
+      return (sum * 32) / pairs.length;
     };
     const rise = (x: number, y: number, amount: number): number => {
-      if (p.tool === DAB_TOOLS.smooth) return (1 - Math.exp(-amount)) * riseToMean(x, y);
+      if (amount === 0) return 0;
+      if (p.tool === DAB_TOOLS.smooth) return amount * riseToMean(x, y);
       if (p.tool === DAB_TOOLS.flatten) return (1 - Math.exp(-amount)) * (p.level - cell.ground);
       if (p.tool !== DAB_TOOLS.roughen) return p.tool === DAB_TOOLS.lower ? -amount : amount;
-      const bump = BUMP_REACHES * p.reach;
-      return amount * fractal(x / bump, y / bump, 32 - Math.clz32(bump), 0.6, 17);
+      const bump = BUMP_REACHES * (p.reach + 1);
+      return amount * fractal(x / bump, y / bump, 31 - Math.clz32(bump), 0.5, 17);
     };
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);
@@ -63,7 +86,7 @@ export const dab = definePass({
         cell.water += poured;
         count.poured(poured);
         count.refused(offered - poured);
-      } else moveGround(cell, x, y, rise(x, y, amount));
+      } else moveGround(cell, rise(x, y, amount * freedomAt(x, y)), count);
       storeCell(cellsNext, index, cell);
     });
   },

@@ -1,7 +1,7 @@
 import { clamp } from '../core/math.ts';
 import type { UniformValues } from '../core/pass.ts';
 
-/** Where a dab lies: a soft-edged capsule along the path that the pointer took since the last dab. */
+/** Where a dab lies: a soft-edged disc, swept along the path that the pointer took since the last dab. */
 export const PATH_UNIFORMS = {
   /** The path starts at `start` + `startOffset` cells. The whole part is apart so that floats stay small. */
   start: 'vec2i',
@@ -12,10 +12,24 @@ export const PATH_UNIFORMS = {
 } as const;
 export type Path = UniformValues<typeof PATH_UNIFORMS>;
 
-/** From 1 on the path to 0 at a radius from it. */
+/** Gauss's three points, which average a quartic exactly, lie this share of an interval from its middle. */
+const GAUSS_POINT = Math.sqrt(0.15);
+
+/**
+ * The mean, over the dab's time, of (1 − r²)² at r radii from the moving centre. It is exact, so the dabs of a stroke sum
+ * to the same however it is cut.
+ */
 export function falloff({ start, startOffset, path, radiiPerCell }: Path, x: number, y: number): number {
   const offsetX = (x - start[0] - startOffset[0]) * radiiPerCell[0];
   const offsetY = (y - start[1] - startOffset[1]) * radiiPerCell[1];
-  const along = clamp((offsetX * path[0] + offsetY * path[1]) / (path[0] ** 2 + path[1] ** 2 + 1e-12), 0, 1);
-  return Math.max(1 - (offsetX - along * path[0]) ** 2 - (offsetY - along * path[1]) ** 2, 0) ** 2;
+  const bell = (time: number): number =>
+    Math.max(1 - (offsetX - time * path[0]) ** 2 - (offsetY - time * path[1]) ** 2, 0) ** 2;
+  const length2 = path[0] ** 2 + path[1] ** 2;
+  if (length2 < 1e-8) return bell(0.5);
+  const nearest = (offsetX * path[0] + offsetY * path[1]) / length2;
+  const half = Math.sqrt(Math.sqrt(bell(nearest)) / length2);
+  const first = clamp(nearest - half, 0, 1);
+  const span = clamp(nearest + half, 0, 1) - first;
+  const middle = first + span / 2;
+  return (span * (8 * bell(middle) + 5 * (bell(middle - GAUSS_POINT * span) + bell(middle + GAUSS_POINT * span)))) / 18;
 }

@@ -1,30 +1,25 @@
 /**
- * Erode here. The ground around the dab is sampled onto a small grid, the rivers of Ages cut that for a while, and the
- * change is imprinted under the brush. So gullies are in proportion to the brush, and a dab's routing costs the same at
- * any radius.
+ * Erode here. The ground under the dab is sampled onto a small grid, streams cut that on the host, and the change is
+ * imprinted. So gullies are in proportion to the brush, and a dab costs the host the same at any radius.
  */
-import { carveSurface } from '../ages/carving.ts';
-import { AGES_PARAMETERS, type AgesParameters } from '../ages/parameters.ts';
-import { CELL_CONSTANTS, CELLS, GROUND_UNITS_PER_M, groundAt, type MapFields, VOID } from '../core/cells.ts';
+import { CELL_CONSTANTS, CELLS, GROUND_UNITS_PER_M, groundAt, type MapFields, toGround, VOID } from '../core/cells.ts';
 import { FLOATS, type Tally } from '../core/field.ts';
-import { type Grid, MIN_SIDE, meanCellSizeM } from '../core/grid.ts';
+import type { Grid } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { PAINT, PAINT_LANES } from '../core/paint.ts';
-import { defaults } from '../core/parameters.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
-import { imprint } from './imprint.ts';
+import { dissect } from './dissect.ts';
+import { falloff } from './falloff.ts';
+import { imprint, RELIEF } from './imprint.ts';
 import type { DabCounter } from './move.ts';
 import type { DabPlan } from './stroke.ts';
 
 /** The most samples to a brush's radius. */
-const SAMPLES_PER_RADIUS = 48;
-/** The samples reach this many radii past the brush, so that streams come in from above and have somewhere to go. */
-const MARGIN_RADII = 0.3;
-/** At full strength, the steps of Ages that a second is worth, on a map of the brush's size. */
-const STEPS_PER_SECOND = 9;
+const SAMPLES_PER_RADIUS = 64;
+/** The cut fades out already. This only keeps what is interpolated from it within the brush. */
+const FULL_FALLOFF = 1e-4;
 
 /** Takes the ground, in metres, of every so many cells from a corner. Beyond the map, its edge repeats. */
 export const takeWindow = definePass({
@@ -44,43 +39,47 @@ export const takeWindow = definePass({
 
 export function cutGullies(
   scheduler: Scheduler,
-  map: { grid: Grid; fields: MapFields; tally: Tally<DabCounter> },
+  { grid, fields, tally }: { grid: Grid; fields: MapFields; tally: Tally<DabCounter> },
   { rect, p, effort }: DabPlan,
-  parameters: AgesParameters,
 ): Promise<void> {
-  const { fields, tally } = map;
-  const radiusCells = 1 / Math.sqrt(p.radiiPerCell[0] * p.radiiPerCell[1]);
-  const stride = Math.ceil(radiusCells / SAMPLES_PER_RADIUS);
-  const margin = Math.ceil(MARGIN_RADII * radiusCells) + stride;
-  const mapSize = [map.grid.width, map.grid.height];
-  const corner = [rect.x, rect.y].map((first) => stride * Math.floor(Math.max(first - margin, 0) / stride));
-  const [width, height] = [rect.x + rect.width, rect.y + rect.height].map((end, axis) =>
-    Math.max(Math.ceil((Math.min(end + margin, mapSize[axis]) - corner[axis]) / stride), MIN_SIDE),
+  const { backend } = scheduler;
+  const stride = Math.ceil(1 / Math.sqrt(p.radiiPerCell[0] * p.radiiPerCell[1]) / SAMPLES_PER_RADIUS - 1e-6);
+  // Every dab samples the same lattice, with a border of samples that the brush does not reach.
+  const first = [rect.x, rect.y].map((cell) => Math.floor(cell / stride) - 1);
+  const [width, height] = [rect.x + rect.width, rect.y + rect.height].map(
+    (end, axis) => Math.ceil(end / stride) + 1 - first[axis],
   );
-  const grid: Grid = { width, height, cellSizeM: [stride * map.grid.cellSizeM[0], stride * map.grid.cellSizeM[1]] };
-  const extentM = 2 * radiusCells * meanCellSizeM(map.grid);
-  const scale = { cellSizeM: meanCellSizeM(grid), extentM, reliefM: 0.02 * extentM };
-  const usual = defaults(AGES_PARAMETERS, scale);
-  const own: AgesParameters = {
-    ...parameters,
-    ...usual,
-    edges: 'open',
-    rainMmPerYear: 1000,
-    yearsPerStep: usual.yearsPerStep * STEPS_PER_SECOND * effort,
-    strataContrast: 1,
-    // A slump would not wait for the brush's time to pass.
-    talusAngleDeg: 85,
-  };
-  return scoped(scheduler.backend, grid, async (scope) => {
-    const [surface, paint] = [await scope.field(FLOATS), await scope.field(PAINT)];
-    const even = new Float32Array(4 * paint.width * paint.height).map((_, word) =>
-      Number(word % 4 >= PAINT_LANES.rainfall),
+  const corner = first.map((sample) => stride * sample);
+  return scoped(backend, { width, height }, async (scope) => {
+    const [surface, relief] = await Promise.all([scope.field(FLOATS), scope.field(RELIEF)]);
+    const window = { corner, mapSize: [grid.width, grid.height], stride };
+    await scheduler.run(call(takeWindow, { fields: { ...fields, surface }, p: window }));
+    const before = await backend.read(surface);
+
+    const [heights, rain] = [before.slice(), new Float32Array(before.length)];
+    const seaLevelM = p.seaLevel / GROUND_UNITS_PER_M;
+    eachCell({ x: 0, y: 0, width, height }, width, (index, column, row) => {
+      const [x, y] = [corner[0] + column * stride, corner[1] + row * stride];
+      const beyond = Math.min(x, y, grid.width - 1 - x, grid.height - 1 - y) < 0;
+      if (beyond || before[index] === VOID_HEIGHT) heights[index] = NaN;
+      else if (before[index] <= seaLevelM) heights[index] = seaLevelM;
+      else rain[index] = Math.sqrt(falloff(p, x, y));
+    });
+    const radiiPerSample = Array.from(p.radiiPerCell, (radii) => radii * stride);
+    const depths = dissect(
+      { width, height, first, radiiPerSample, radiusM: grid.cellSizeM[0] / p.radiiPerCell[0], heights, rain },
+      effort,
     );
-    await scheduler.backend.write(paint, even);
-    await scheduler.run(call(takeWindow, { fields: { ...fields, surface }, p: { corner, mapSize, stride } }));
-    const { gains } = await carveSurface(scheduler, scope, { grid, scale, surface, paint, raisedM: 0 }, own);
-    const place = corner.map((first, axis) => (p.start[axis] - first) / stride);
-    const placed = { ...p, place, perCell: [1 / stride, 0, 0, 1 / stride], pictureSize: [width, height] };
-    await scheduler.run(call(imprint, { fields: { ...fields, relief: gains }, p: placed, rect, tally }));
+    const cuts = new Int32Array(depths.map((depthM) => -toGround(depthM)));
+    await backend.write(relief, new Uint32Array(cuts.buffer));
+    const placed = {
+      ...p,
+      place: corner.map((cell, axis) => (p.start[axis] - cell) / stride),
+      perCell: [1 / stride, 0, 0, 1 / stride],
+      pictureSize: [width, height],
+      fullFalloff: FULL_FALLOFF,
+      softness: 1,
+    };
+    await scheduler.run(call(imprint, { fields: { ...fields, relief }, p: placed, rect, tally }));
   });
 }

@@ -1,16 +1,14 @@
 /** Adds a picture of heights to the ground under a brush: a stamp, or what Erode here has cut. */
 import { emptyCell, loadCell, storeCell } from '../core/cells.ts';
 import type { FieldType } from '../core/field.ts';
-import { smoothstep } from '../core/math.ts';
+import { freedomSampler } from '../core/mask.ts';
+import { clamp, mix, smoothstep } from '../core/math.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
-import { interpolate } from '../core/raster.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
-import { DAB_COUNTERS, groundMover, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
+import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 /** Signed ground units. Any size will do, and a check of the pass takes the map's. */
 export const RELIEF: FieldType<'r32uint'> = { format: 'r32uint', coarse: (size) => size };
-/** The picture counts in full where the brush's falloff is above this. */
-const FULL_FALLOFF = 0.45;
 
 const uniforms = {
   ...PATH_UNIFORMS,
@@ -18,30 +16,55 @@ const uniforms = {
   place: 'vec2f',
   perCell: 'vec4f',
   pictureSize: 'vec2i',
+  /** The picture counts in full where the brush's falloff is above this. */
+  fullFalloff: 'f32',
+  /** From 0, for a cubic that passes through the pixels, to 1, for a B-spline, which hides their grid. */
+  softness: 'f32',
 } as const;
 export type ImprintUniforms = UniformValues<typeof uniforms>;
 
+/** Of a pixel that lies `away` pixels off, up to 2. */
+function weight(away: number, softness: number): number {
+  const [far, near] = [2 - away, Math.max(1 - away, 0)];
+  const spline = (far * far * far - 4 * near * near * near) / 6;
+  const through = away < 1 ? 1 + away * away * (1.5 * away - 2.5) : 0.5 * far * far * (1 - away);
+  return mix(through, spline, softness);
+}
+
 /** In ground units, before the mask. */
 export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: number): number {
-  const [east, south] = [x - p.start[0], y - p.start[1]];
-  const sheet = { width: p.pictureSize[0], height: p.pictureSize[1], wrap: false };
-  const [u, v] = [0, 1].map((axis) => p.place[axis] + east * p.perCell[axis] + south * p.perCell[2 + axis]);
-  return interpolate(sheet, relief, u, v) * smoothstep(0, FULL_FALLOFF, falloff(p, x, y));
+  const rim = smoothstep(0, 1, falloff(p, x, y) / p.fullFalloff);
+  if (rim === 0) return 0;
+  const u = p.place[0] + (x - p.start[0]) * p.perCell[0] + (y - p.start[1]) * p.perCell[2];
+  const v = p.place[1] + (x - p.start[0]) * p.perCell[1] + (y - p.start[1]) * p.perCell[3];
+  let sum = 0;
+  for (let row = Math.floor(v) - 1; row <= Math.floor(v) + 2; row++) {
+    const first = clamp(row, 0, p.pictureSize[1] - 1) * p.pictureSize[0];
+    const share = weight(Math.abs(row - v), p.softness);
+    for (let column = Math.floor(u) - 1; column <= Math.floor(u) + 2; column++) {
+      sum += share * weight(Math.abs(column - u), p.softness) * relief[first + clamp(column, 0, p.pictureSize[0] - 1)];
+    }
+  }
+  return sum * rim;
 }
 
 export const imprint = definePass({
   name: 'brushes/imprint',
-  constants: { ...SCULPT_CONSTANTS, FULL_FALLOFF },
+  constants: SCULPT_CONSTANTS,
   fields: { ...SCULPT_FIELDS, relief: ['read', RELIEF] },
   uniforms,
   counters: DAB_COUNTERS,
   // A place in the picture is a float, good to about 10⁻⁵ of a texel.
   tolerance: 16,
   twin(context) {
-    const { cells, cellsNext, relief, p, width, rect } = context;
-    const [cell, moveGround, signed] = [emptyCell(), groundMover(context), new Int32Array(relief.buffer)];
+    const { cells, cellsNext, relief, p, count, width, rect } = context;
+    const [cell, freedomAt, signed] = [
+      emptyCell(),
+      freedomSampler(context.mask, context),
+      new Int32Array(relief.buffer),
+    ];
     eachCell(rect, width, (index, x, y) => {
-      moveGround(loadCell(cells, index, cell), x, y, imprintAt(p, signed, x, y));
+      moveGround(loadCell(cells, index, cell), imprintAt(p, signed, x, y) * freedomAt(x, y), count);
       storeCell(cellsNext, index, cell);
     });
   },

@@ -1,5 +1,6 @@
 import type { Backend } from '../core/backend.ts';
 import { GROUND_UNITS_PER_M, type MapFields } from '../core/cells.ts';
+import { InputError } from '../core/errors.ts';
 import type { Grid, Rect, Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { Boundary } from '../core/map-parameters.ts';
@@ -31,6 +32,12 @@ type Coat = PaintTool | 'form';
 /** All that has been painted, at one moment. It never changes. */
 export interface Coats extends Readonly<Record<Coat, Float32Array>> {
   readonly springs: readonly Spring[];
+}
+
+/** Painted uplift is added to the land's own, which is about 1, so it may go that much lower. */
+function held(tool: PaintTool, value: number): number {
+  const [least, most] = PAINT_RANGES[tool];
+  return clamp(value, tool === 'uplift' ? least - 1 : least, most);
 }
 
 /** The host's copy of the painted fields and the springs, and of the form of the land that uplift follows. */
@@ -79,6 +86,15 @@ export class Painting {
     return this.coats[name];
   }
 
+  /** A copy that is within the field's range. */
+  fit(tool: PaintTool, values: Float32Array): Float32Array {
+    const { width, height } = this.size;
+    if (values.length !== width * height || !values.every(Number.isFinite)) {
+      throw new InputError(`The ${tool} must be ${width}×${height} numbers, with no gaps.`);
+    }
+    return values.map((value) => held(tool, value));
+  }
+
   save(): Coats {
     this.own.clear();
     return this.coats;
@@ -102,11 +118,8 @@ export class Painting {
     };
     const weight = (x: number, y: number): number => widened ** 2 * falloff(shape, x, y);
     if (isPaintTool(tool)) {
-      const [least, most] = PAINT_RANGES[tool];
       const amount = sign * effort * PAINT_RATES[tool];
-      this.change(tool, rect, (value, x, y) =>
-        clamp(value + amount * falloff(shape, x, y), tool === 'uplift' ? least - 1 : least, most),
-      );
+      this.change(tool, rect, (value, x, y) => held(tool, value + amount * falloff(shape, x, y)));
     } else if (tool === 'raise' || tool === 'lower') {
       this.reform(rect, (_, x, y) => (sign * weight(x, y) * p.amount) / GROUND_UNITS_PER_M);
     } else if (tool === 'flatten') {

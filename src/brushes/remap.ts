@@ -1,9 +1,12 @@
 /** Moves all ground by a function of its height: terraces, or a height curve. */
 import { emptyCell, GROUND_UNITS_PER_M, loadCell, storeCell, toGround } from '../core/cells.ts';
+import { InputError } from '../core/errors.ts';
 import type { FieldType } from '../core/field.ts';
+import { MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { freedomSampler } from '../core/mask.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
-import { DAB_COUNTERS, groundMover, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
+import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 const ENTRIES = 4096;
 /** What is added at each of some evenly spaced heights, in ground units. */
@@ -19,11 +22,11 @@ export const remap = definePass({
   // A rise is a float, and one of 256 m resolves only two ground units.
   tolerance: 8,
   twin(context) {
-    const { cells, cellsNext, rises, p, width, rect } = context;
-    const [cell, moveGround] = [emptyCell(), groundMover(context)];
+    const { cells, cellsNext, rises, p, count, width, rect } = context;
+    const [cell, freedomAt] = [emptyCell(), freedomSampler(context.mask, context)];
     eachCell(rect, width, (index, x, y) => {
       const at = clamp((loadCell(cells, index, cell).ground - p.low) / 2 ** p.spacing, 0, ENTRIES - 1);
-      moveGround(cell, x, y, mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1));
+      moveGround(cell, mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1) * freedomAt(x, y), count);
       storeCell(cellsNext, index, cell);
     });
   },
@@ -44,9 +47,13 @@ export function riseM({ lowM, highM, curve }: Remapping, heightM: number): numbe
 
 export function planRemap(remapping: Remapping): { p: UniformValues<typeof remap.uniforms>; rises: Float32Array } {
   const { lowM, highM } = remapping;
+  if (!(-MAX_HEIGHT_M <= lowM && lowM <= highM && highM <= MAX_HEIGHT_M)) {
+    throw new InputError(`A curve cannot span ${lowM} to ${highM} m: it must run upwards, within ±${MAX_HEIGHT_M} m.`);
+  }
   const spacing = Math.max(Math.ceil(Math.log2(toGround(highM - lowM) / (ENTRIES - 1))), 0);
   const heightM = (entry: number): number => lowM + (entry * 2 ** spacing) / GROUND_UNITS_PER_M;
   const rises = new Float32Array(ENTRIES).map((_, entry) => GROUND_UNITS_PER_M * riseM(remapping, heightM(entry)));
+  if (!rises.every(Number.isFinite)) throw new InputError('A curve must give a number at every height.');
   return { p: { low: toGround(lowM), spacing }, rises };
 }
 

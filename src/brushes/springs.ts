@@ -3,6 +3,7 @@ import { GROUND_UNITS_PER_M, type MapFields } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import type { Tally } from '../core/field.ts';
 import type { Grid, Point } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
 import { call } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { dab } from './dab.ts';
@@ -19,18 +20,23 @@ const MAX_SPRINGS = 32;
 /** At full strength, the share of the map whose rain a spring matches. */
 const FULL_SHARE = 0.15;
 
-/** A stroke takes away the springs that lie under it if it is reversed, and otherwise adds one at its end. */
+function cellsFromPath(place: Point, from: Point, to: Point): number {
+  const [east, south, x, y] = [to[0] - from[0], to[1] - from[1], place[0] - from[0], place[1] - from[1]];
+  const along = clamp((x * east + y * south) / (east ** 2 + south ** 2) || 0, 0, 1);
+  return Math.hypot(x - along * east, y - along * south);
+}
+
+/** A reversed stroke takes away the springs under it. Any other adds one at its end, in place of `moved`. */
 export function springsAfter(
   grid: Grid,
   springs: readonly Spring[],
   { from, to = from, radiusCells, strength, invert }: Stroke,
+  moved?: Spring,
 ): readonly Spring[] {
-  const beyond = (cells: number): Spring[] =>
-    springs.filter(({ place }) => Math.hypot(place[0] - to[0], place[1] - to[1]) > cells);
-  if (invert) return beyond(radiusCells);
+  if (invert) return springs.filter(({ place }) => cellsFromPath(place, from, to) > radiusCells);
   const [x, y] = to.map(Math.round);
   if (x < 0 || y < 0 || x >= grid.width || y >= grid.height) return springs;
-  const others = beyond(1);
+  const others = springs.filter((spring) => spring !== moved && cellsFromPath(spring.place, to, to) > 1);
   if (others.length >= MAX_SPRINGS) {
     throw new InputError(`A map can have ${MAX_SPRINGS} springs. Take one away first, with the brush reversed.`);
   }

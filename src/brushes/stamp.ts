@@ -1,8 +1,13 @@
 import { GROUND_UNITS_PER_M } from '../core/cells.ts';
-import type { Point, Size } from '../core/grid.ts';
+import { InputError } from '../core/errors.ts';
+import { MAX_SIDE, type Point, type Size } from '../core/grid.ts';
+import { MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { radians } from '../core/math.ts';
 import type { ImprintUniforms } from './imprint.ts';
 import type { DabPlan } from './stroke.ts';
+
+/** The rim fades over the outer two fifths of the radius. */
+const FULL_FALLOFF = 0.45;
 
 /** Values from 0 to 1, north row first. */
 export interface Picture extends Size {
@@ -20,6 +25,36 @@ export interface Stamp {
   readonly turnDeg: number;
 }
 
+export function checkStamp({ picture: { width, height, values }, heightM, turnDeg }: Stamp): void {
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE;
+  if (!fits(width) || !fits(height) || values.length !== width * height) {
+    throw new InputError(
+      `A stamp cannot be ${width}×${height} with ${values.length} values: it needs one a pixel, and sides from 1 to ${MAX_SIDE}.`,
+    );
+  }
+  if (!(Math.abs(heightM) <= MAX_HEIGHT_M)) {
+    throw new InputError(`A stamp cannot be ${heightM} m high: it must be within ±${MAX_HEIGHT_M} m.`);
+  }
+  if (!Number.isFinite(turnDeg)) throw new InputError(`A stamp cannot turn by ${turnDeg}°: it must be a number.`);
+}
+
+/** Averages blocks of pixels, so that detail finer than a cell does not turn into speckle. */
+export function fitPicture(picture: Picture, radiusCells: number): Picture {
+  const block = Math.floor(Math.min(picture.width, picture.height) / (2 * radiusCells));
+  if (block < 2) return picture;
+  const [width, height] = [picture.width, picture.height].map((side) => Math.floor(side / block));
+  const [left, top] = [picture.width, picture.height].map((side) => (side % block) >> 1);
+  const values = new Float32Array(width * height).map((_, index) => {
+    const first = (top + block * Math.floor(index / width)) * picture.width + left + block * (index % width);
+    let sum = 0;
+    for (let y = 0; y < block; y++) {
+      for (let x = 0; x < block; x++) sum += picture.values[first + y * picture.width + x] || 0;
+    }
+    return sum / block ** 2;
+  });
+  return { width, height, values };
+}
+
 export function planStamp(
   { picture, heightM, turnDeg }: Stamp,
   { p }: DabPlan,
@@ -32,7 +67,7 @@ export function planStamp(
     (side, axis) => (side - 1) / 2 - p.startOffset[0] * perCell[axis] - p.startOffset[1] * perCell[2 + axis],
   );
   return {
-    p: { ...p, place, perCell, pictureSize: [width, height] },
+    p: { ...p, place, perCell, pictureSize: [width, height], fullFalloff: FULL_FALLOFF, softness: 0 },
     relief: Int32Array.from(values, (value) => value * heightM * GROUND_UNITS_PER_M),
   };
 }

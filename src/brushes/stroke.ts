@@ -2,7 +2,7 @@ import { GROUND_UNITS_PER_M, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
 import { MAX_HEIGHT_M } from '../core/heightmap.ts';
-import { clamp } from '../core/math.ts';
+import { clamp, mix } from '../core/math.ts';
 import { checkValue, type ParameterTable, type Values } from '../core/parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { DAB_TOOLS, type dab } from './dab.ts';
@@ -59,15 +59,19 @@ export interface DabPlan {
   /** The cells that it touches. */
   readonly rect: Rect;
   readonly p: UniformValues<typeof dab.uniforms>;
-  /** The seconds at full strength that each place on the path gets. */
+  /** The seconds at full strength that it is worth. */
   readonly effort: number;
 }
 
 /** At full strength, in radii a second at the centre. Scaling with the radius gives every size the same slopes. */
 const GROUND_RATE = 0.8;
-const GROWTH_RATES: Partial<Record<Brush['tool'], number>> = { rain: 0.08, roughen: 0.25 };
+const GROWTH_RATES: Partial<Record<Brush['tool'], number>> = { rain: 0.08, roughen: 0.6 };
 /** At full strength, how many times a second these close most of their gap. */
-const CLOSING_RATES: Partial<Record<Brush['tool'], number>> = { smooth: 30, flatten: 20 };
+const CLOSING_RATES: Partial<Record<Brush['tool'], number>> = { smooth: 30, flatten: 12 };
+/** The most effort in one dab of the tools whose work depends on what they have just done. Smooth would overshoot. */
+const MAX_EFFORTS: Partial<Record<Brush['tool'], number>> = { smooth: 1 / 60, erode: 1 / 60 };
+/** And the longest path, in radii. */
+const MAX_PATH = 0.25;
 export const MAX_DAB_M = 1000;
 const MAX_STROKE_SECONDS = 60;
 
@@ -81,8 +85,21 @@ export function checkStroke(stroke: Stroke): void {
   if (!(Math.abs(stroke.levelM ?? 0) <= MAX_HEIGHT_M)) {
     throw new InputError(`A stroke cannot flatten to ${stroke.levelM} m: it must be within ±${MAX_HEIGHT_M} m.`);
   }
-  if (![...stroke.from, ...(stroke.to ?? [])].every((coordinate) => Math.abs(coordinate) <= 1e6)) {
+  const { from, to = from } = stroke;
+  if (![from, to].every((end) => end?.length === 2 && end.every((coordinate) => Math.abs(coordinate) <= 1e6))) {
     throw new InputError('A stroke’s ends must be pairs of numbers, in cells, from -1000000 to 1000000.');
+  }
+}
+
+/** Cuts a stroke into dabs that are short enough for its result not to depend on the frame rate. */
+export function* dabsOf(stroke: Stroke): Generator<Stroke> {
+  const { tool, radiusCells, strength, from, to = from, seconds } = stroke;
+  const most = MAX_EFFORTS[tool];
+  const radii = Math.hypot(to[0] - from[0], to[1] - from[1]) / radiusCells;
+  const count = most ? Math.ceil(Math.max(((strength / 100) * seconds) / most, radii / MAX_PATH, 1)) : 1;
+  const along = (done: number): Point => [mix(from[0], to[0], done / count), mix(from[1], to[1], done / count)];
+  for (let done = 0; done < count; done++) {
+    yield { ...stroke, from: along(done), to: along(done + 1), seconds: seconds / count };
   }
 }
 
@@ -101,8 +118,7 @@ export function planDab(
   if (left >= right || top >= bottom) return undefined;
 
   const path = from.map((start, axis) => (to[axis] - start) * radiiPerCell[axis]);
-  // A moving brush spreads its time along the path, so the volume does not depend on the pointer's speed.
-  const effort = ((strength / 100) * seconds) / (1 + Math.hypot(...path));
+  const effort = (strength / 100) * seconds;
   const depthM = Math.min(
     effort * radiusM * (GROWTH_RATES[tool] ?? GROUND_RATE),
     tool === 'rain' ? MAX_DAB_M : 2 * MAX_HEIGHT_M,

@@ -108,6 +108,17 @@ export function unionRect(a: Rect, b: Rect): Rect {
   };
 }
 
+/** With so many more cells on each side, as far as the grid goes. */
+export function grownRect(grid: Size, rect: Rect, cells: number): Rect {
+  const [x, y] = [Math.max(rect.x - cells, 0), Math.max(rect.y - cells, 0)];
+  return {
+    x,
+    y,
+    width: Math.min(rect.x + rect.width + cells, grid.width) - x,
+    height: Math.min(rect.y + rect.height + cells, grid.height) - y,
+  };
+}
+
 /** Cuts a rectangle into bands of whole rows, each of at most `maxCells` cells but at least one row. */
 export function* bands(rect: Rect, maxCells: number): Generator<Rect> {
   const rows = Math.max(1, Math.floor(maxCells / rect.width));

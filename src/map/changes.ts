@@ -1,5 +1,5 @@
 /** The two forms in which undo keeps a change to the cells on the host. Reverting either turns it into its own redo. */
-import { MAX_GROUND, MAX_WATER, VOID } from '../core/cells.ts';
+import { MAX_GROUND, MAX_SOIL, MAX_WATER, toGround, VOID } from '../core/cells.ts';
 import { bands, type Rect, unionRect, wholeRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { MapState } from './state.ts';
@@ -15,6 +15,11 @@ export interface Change {
   revert(state: MapState): Promise<Rect | undefined>;
 }
 
+/** A void holds no ground, and a reset may move the voids. */
+function solid(word: number): number {
+  return (word | 0) === VOID ? 0 : word | 0;
+}
+
 /** Writes cells in place of the `old` ones, and books the difference. */
 async function exchange(
   { backend, fields, history }: MapState,
@@ -24,7 +29,7 @@ async function exchange(
 ): Promise<void> {
   let [ground, water] = [0, 0];
   for (let word = 0; word < old.length; word += 4) {
-    ground += (next[word] | 0) - (old[word] | 0) + next[word + 2] - old[word + 2];
+    ground += solid(next[word]) - solid(old[word]) + next[word + 2] - old[word + 2];
     water += next[word + 1] - old[word + 1];
   }
   history.undone.ground += BigInt(ground);
@@ -35,8 +40,8 @@ async function exchange(
 /** What edits added to the ground and the water, by tile. It can be taken off again even if erosion has gone on since. */
 export class Additions implements Change {
   bytes = 0;
-  /** For the ground's word and the water's. Sums wrap, as the words do. */
-  private readonly tiles = [new Map<number, Int32Array>(), new Map<number, Int32Array>()];
+  /** For the ground's word and the water's. A change in the water, with its sign, takes more than 32 bits. */
+  private readonly tiles = [new Map<number, Int32Array | Float64Array>(), new Map<number, Int32Array | Float64Array>()];
 
   /** Notes what `work` does, which must stay within `rect`. */
   async track({ backend, fields }: MapState, rect: Rect, work: () => Promise<void>): Promise<void> {
@@ -51,7 +56,7 @@ export class Additions implements Change {
         const number = Math.floor(y / TILE) * TILES_A_ROW + Math.floor(x / TILE);
         let tile = tiles.get(number);
         if (!tile) {
-          tile = new Int32Array(TILE * TILE);
+          tile = new (word === 0 ? Int32Array : Float64Array)(TILE * TILE);
           tiles.set(number, tile);
           this.bytes += tile.byteLength;
         }
@@ -126,11 +131,14 @@ function clockOf({ storm, history: { ages, simpleTicks } }: MapState): {
 export class Snapshot implements Change {
   private readonly strips: Plane[][] = [];
 
-  private constructor(private clock: Clock) {}
+  private constructor(
+    private clock: Clock,
+    private soilDepthM: number,
+  ) {}
 
   /** Undefined if it would take more than `mostBytes`. */
   static async take(state: MapState, mostBytes: number): Promise<Snapshot | undefined> {
-    const snapshot = new Snapshot(clockOf(state));
+    const snapshot = new Snapshot(clockOf(state), state.parameters.soilDepthM);
     for (const strip of bands(wholeRect(state.grid), STRIP_CELLS)) {
       snapshot.strips.push(planesOf(await state.backend.read(state.fields.cells, strip)));
       if (snapshot.bytes > mostBytes) return undefined;
@@ -145,13 +153,19 @@ export class Snapshot implements Change {
   }
 
   async revert(state: MapState): Promise<Rect> {
-    const { backend, fields, grid, storm, history } = state;
+    const { backend, fields, grid, storm, history, parameters } = state;
+    // Parameters are not undone, so soil that one of them has added since stays.
+    const addedSoil = toGround(parameters.soilDepthM) - toGround(this.soilDepthM);
+    this.soilDepthM = parameters.soilDepthM;
     for (const [index, strip] of [...bands(wholeRect(grid), STRIP_CELLS)].entries()) {
       const old = await backend.read(fields.cells, strip);
       const next = new Uint32Array(old.length);
       for (const [word, plane] of this.strips[index].entries()) {
         for (let cell = 0; cell < next.length / 4; cell++)
           next[4 * cell + word] = typeof plane === 'number' ? plane : plane[cell];
+      }
+      for (let word = 3; addedSoil !== 0 && word < next.length; word += 4) {
+        next[word] = (next[word] & ~MAX_SOIL) | clamp((next[word] & MAX_SOIL) + addedSoil, 0, MAX_SOIL);
       }
       this.strips[index] = planesOf(old);
       await exchange(state, strip, old, next);

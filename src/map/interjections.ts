@@ -5,7 +5,8 @@ import type { Admit } from '../core/scheduler.ts';
 const MAX_POURED_M = 64;
 
 interface Waiting {
-  readonly area: Rect;
+  /** Without one, it waits for the step to end. */
+  readonly area?: Rect;
   readonly pouredM: number;
   run(): Promise<void>;
 }
@@ -19,7 +20,7 @@ export class Interjections {
   constructor(private readonly enqueue: (task: () => Promise<void>) => Promise<void>) {}
 
   /** `work` must change no cell outside of `area`, and add no more water to one than `pouredM`. */
-  add(area: Rect, pouredM: number, work: () => Promise<void>): Promise<void> {
+  add(area: Rect | undefined, pouredM: number, work: () => Promise<void>): Promise<void> {
     return new Promise((resolve, reject) => {
       const own = { area, pouredM, run: () => work().then(resolve, reject) };
       this.waiting.push(own);
@@ -30,9 +31,14 @@ export class Interjections {
     });
   }
 
+  /** For an edit that needs a whole map. Those that are added after it wait too, or Undo would take the wrong one. */
+  inTurn(work: () => Promise<void>): Promise<void> {
+    return this.add(undefined, 0, work);
+  }
+
   async admitAll(admit: Admit): Promise<void> {
     for (const next of [...this.waiting]) {
-      if (this.pouredM + next.pouredM > MAX_POURED_M || !(await admit(next.area, next.run))) return;
+      if (!next.area || this.pouredM + next.pouredM > MAX_POURED_M || !(await admit(next.area, next.run))) return;
       this.pouredM += next.pouredM;
       this.waiting.shift();
     }

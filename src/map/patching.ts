@@ -3,6 +3,7 @@ import { MAX_GROUND, toGround, VOID } from '../core/cells.ts';
 import { type Rect, unionRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { type Boundary, scaleOf } from '../core/map-parameters.ts';
+import { freedomSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { Earthworks } from '../rivers/earthworks.ts';
@@ -31,9 +32,12 @@ export function worksOn(
   return { works: new Earthworks(scheduler, land, signal, patch), patch };
 }
 
-/** Moves the cells' ground by a patch, counts it, and returns the cells that it spans. `track` makes each write. */
+/**
+ * Moves the cells' ground by as much of a patch as the mask allows, counts that, and returns the cells that it spans.
+ * `track` makes each write.
+ */
 export async function applyPatch(
-  { backend, fields: { cells }, history: { earthworks: moved } }: MapState,
+  { backend, grid, fields: { cells }, history: { earthworks: moved, painting } }: MapState,
   patch: Patch,
   track: (block: Rect, write: () => Promise<void>) => Promise<void>,
 ): Promise<Rect | undefined> {
@@ -43,6 +47,7 @@ export async function applyPatch(
     const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
     if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
   }
+  const freedomAt = freedomSampler(painting.coat('mask'), grid);
   let spanned: Rect | undefined;
   for (const tiles of blocks.values()) {
     const block = tiles.map(({ rect }) => rect).reduce(unionRect);
@@ -51,10 +56,11 @@ export async function applyPatch(
     for (const { rect, changes } of tiles) {
       for (let own = 0; own < changes.length; own++) {
         if (changes[own] === 0) continue;
-        const word = 4 * ((rect.y - block.y + Math.floor(own / TILE)) * block.width + rect.x - block.x + (own % TILE));
+        const [x, y] = [rect.x + (own % TILE), rect.y + Math.floor(own / TILE)];
+        const word = 4 * ((y - block.y) * block.width + x - block.x);
         const ground = data[word] | 0;
         if (ground === VOID) continue;
-        const change = clamp(ground + toGround(changes[own]), -MAX_GROUND, MAX_GROUND) - ground;
+        const change = clamp(ground + toGround(changes[own] * freedomAt(x, y)), -MAX_GROUND, MAX_GROUND) - ground;
         data[word] = ground + change;
         carved += Math.max(-change, 0);
         built += Math.max(change, 0);

@@ -85,16 +85,17 @@ export class Routing {
 
   async stepAges(scope: Scope): Promise<void> {
     const { state, journal, stepper, enqueue, signal } = this.map;
-    const { history, parameters, surface } = await enqueue(async () => {
+    const { history, parameters, surface, turns } = await enqueue(async () => {
       await journal.beforeStep('Ages');
       await uploadPaint(state);
       await state.history.ages.raise(stepper, scope, state.parameters);
-      return { ...state, surface: await this.copyGround(scope) };
+      return { ...state, turns: journal.turns, surface: await this.copyGround(scope) };
     });
     if (history.ages.steps % AGES_STEPS_PER_CLIMATE === 0) await this.blow(surface);
     const carving = await history.ages.carve(this.scheduler, scope, surface, parameters, { signal });
     await enqueue(async () => {
-      if (history === state.history) await history.ages.settle(stepper, carving, parameters);
+      // After a reset, an undo or a redo, the ground that was carved is gone.
+      if (history === state.history && turns === journal.turns) await history.ages.settle(stepper, carving, parameters);
     });
   }
 

@@ -249,7 +249,7 @@ export class Terrain {
 
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
   reset(heights: Float32Array, waterways = NO_WATERWAYS, start: Start = {}): Promise<void> {
-    return this.enqueue(async () => {
+    return this.editor.interjections.inTurn(async () => {
       const { state } = this;
       checkLayers({ grid: this.grid, heights }, start.waterDepths);
       await this.journal.snapshot({ label: 'Reset terrain' });

@@ -119,7 +119,7 @@ export const REGISTRY: readonly Registered[] = [
     const plan = dabOn(scene, 'raise');
     const picture = { ...scene.grid, values: new Float32Array() };
     const { p } = planStamp({ picture, at: [0, 0], radiusCells: 11, heightM: 1, turnDeg: 25 }, plan);
-    return [{ p, rect: plan.rect, inputs: { relief: 'gains' } }];
+    return [0, 1].map((softness) => ({ p: { ...p, softness }, rect: plan.rect, inputs: { relief: 'gains' } }));
   }),
   register(remap, () => [{ p: { low: -900_000, spacing: 11 } }]),
   register(takeWindow, ({ grid }) => [{ p: { corner: [2, 1], stride: 2, mapSize: [grid.width, grid.height] } }]),
