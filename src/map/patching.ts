@@ -9,6 +9,7 @@ import type { Scheduler } from '../core/scheduler.ts';
 import { Earthworks } from '../rivers/earthworks.ts';
 import { Land } from '../rivers/land.ts';
 import { Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
+import type { Waterways } from '../rivers/waterways.ts';
 import type { MapState } from './state.ts';
 
 /** Tiles are moved a block of this many cells each way at a time. */
@@ -72,4 +73,18 @@ export async function applyPatch(
     spanned = unionRect(spanned ?? block, block);
   }
   return spanned;
+}
+
+/** A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
+export function maskNewCourses({ grid, history, waterways }: MapState, { courses }: Waterways): void {
+  const freedomAt = freedomSampler(history.painting.coat('mask'), grid);
+  for (const { patch } of courses) {
+    if (waterways.courses.some((old) => old.patch === patch)) continue;
+    for (const [tile, changes] of patch.tiles) {
+      const { x, y } = rectOfTile(grid, tile);
+      for (let own = 0; own < changes.length; own++) {
+        if (changes[own] !== 0) changes[own] *= freedomAt(x + (own % TILE), y + Math.floor(own / TILE));
+      }
+    }
+  }
 }

@@ -16,7 +16,7 @@ export type Model = 'storm' | 'ages' | 'simple';
 
 export interface Column {
   readonly cell: Point;
-  /** NaN in a void. */
+  /** All four are NaN in a void. */
   readonly groundM: number;
   readonly soilM: number;
   readonly waterM: number;
@@ -39,9 +39,10 @@ export function nearestCell({ width, height }: Size, [x, y]: Point): Point {
 
 function columnOf(cells: Uint32Array, index: number, cell: Point): Column {
   const { ground, soil, water, sediment } = loadCell(cells, index, emptyCell());
+  if (ground === VOID) return { cell, groundM: NaN, soilM: NaN, waterM: NaN, sedimentM: NaN };
   return {
     cell,
-    groundM: ground === VOID ? NaN : ground / GROUND_UNITS_PER_M,
+    groundM: ground / GROUND_UNITS_PER_M,
     soilM: soil / GROUND_UNITS_PER_M,
     waterM: water / WATER_UNITS_PER_M,
     sedimentM: sediment / GROUND_UNITS_PER_M,

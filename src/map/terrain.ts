@@ -28,7 +28,7 @@ import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
 import { takeStock } from './measure.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
-import { applyPatch, worksOn } from './patching.ts';
+import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
 import { type Routed, Routing } from './routing.ts';
 import { type MapState, uploadPaint } from './state.ts';
 
@@ -241,6 +241,7 @@ export class Terrain {
       const waterways = await work(works);
       await this.enqueue(async () => {
         const rect = await applyPatch(state, patch, (block, write) => journal.track(action, block, write));
+        maskNewCourses(state, waterways);
         await journal.track(action, undefined, async () => void Object.assign(state, { waterways }));
         if (rect) this.onChange?.(rect);
       });

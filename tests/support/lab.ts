@@ -5,7 +5,7 @@ const modules = import.meta.glob(
     '!**/src/{cli,ui,view,formats}/**',
     '!**/src/{main,index}.ts',
     '!**/*.d.ts',
-    './{measures,maps}.ts',
+    './{edits,measures,maps}.ts',
   ],
   { eager: true },
 );

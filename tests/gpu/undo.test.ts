@@ -1,0 +1,241 @@
+import { describe, expect, test } from 'vitest';
+import { useLab } from '../support/chrome.ts';
+import { GROUND_EDITS } from '../support/edits.ts';
+
+const run = useLab();
+
+describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
+  test('every kind of edit is undone and redone bit for bit, and the ledger balances after each', async () => {
+    const { names, faults, actions } = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      const { state, editor, journal } = terrain;
+      const brushes = ['rain', 'spring', ...lab.PAINT_TOOLS].map((tool) => [
+        tool,
+        () => terrain.brush(lab.strokeOf(tool)),
+      ]);
+      const edits = [
+        ...Object.entries(lab.GROUND_EDITS),
+        ['fill', () => terrain.fillRivers()],
+        ...brushes,
+        ['reset', () => terrain.reset(lab.hillside().heights.reverse())],
+      ];
+      const look = async () => ({
+        arrays: [
+          await lab.wordsOf(terrain),
+          await backend.read(state.fields.paint),
+          await backend.read(state.fields.mask),
+          state.history.painting.coat('form').slice(),
+        ],
+        rest: JSON.stringify([
+          terrain.stormSteps,
+          terrain.simpleTicks,
+          terrain.agesYears,
+          terrain.waterways.courses.length,
+          state.history.painting.springs,
+        ]),
+      });
+      // The paint's field is brought up to date only when a model needs it.
+      const settled = () => terrain.inspect(lab.uploadPaint).then(look);
+      const same = (a, b) => a.rest === b.rest && a.arrays.every((array, i) => lab.sameBits(array, b.arrays[i]));
+      const [moments, faults] = [[await settled()], []];
+      const check = async (what, right) => {
+        if (!right) faults.push(what);
+        if (!(await lab.balanced(terrain))) faults.push(`drift after ${what}`);
+      };
+      for (const [name, edit] of edits) {
+        await edit(terrain);
+        moments.push(await settled());
+        await check(name, !same(moments.at(-1), moments.at(-2)));
+      }
+      const actions = journal.actions.undo.length;
+      for (const way of ['undo', 'redo']) {
+        for (const i of way === 'undo' ? [...edits.keys()].reverse() : edits.keys()) {
+          await editor.turn(way);
+          await check(`${way} of ${edits[i][0]}`, same(await look(), moments[way === 'undo' ? i : i + 1]));
+        }
+      }
+      return { names: edits.map(([name]) => name), faults, actions };
+    });
+    expect(names).toEqual(expect.arrayContaining(Object.keys(GROUND_EDITS)));
+    expect(faults).toEqual([]);
+    expect(actions).toBe(names.length);
+  });
+
+  test('the frames of a stroke are one action, which Undo waits for, and a new edit ends what could be redone', async () => {
+    const outcome = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      const { editor, journal } = terrain;
+      const [before, action, changed] = [await lab.wordsOf(terrain), { label: 'Raise' }, []];
+      const frames = [20, 40, 70].map((x) => editor.stroke(lab.strokeOf('raise', { to: [x, 66] }), action, true));
+      await Promise.all([...frames, editor.turn('undo')]);
+      const undone = [await lab.hasWords(terrain, before), journal.actions];
+      terrain.onChange = (rect) => changed.push(rect);
+      await editor.turn('undo');
+      await terrain.brush(lab.strokeOf('lower', { from: [9, 9], to: [9, 9] }));
+      await editor.turn('redo');
+      const actions = journal.actions;
+      await editor.turn('undo');
+      return { undone, actions, changed };
+    });
+    expect(outcome).toEqual({
+      undone: [true, { undo: [], redo: [{ label: 'Raise' }] }],
+      actions: { undo: [{ label: 'lower' }], redo: [] },
+      changed: [
+        { x: 0, y: 0, width: 23, height: 20 },
+        { x: 0, y: 0, width: 64, height: 64 },
+      ],
+    });
+  });
+
+  test('a stroke that was made in the middle of a step is taken off the eroded ground, and then the run is', async () => {
+    const outcome = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend, lab.hillside(), { cellsPerSlice: 75 * 20 });
+      const { editor, journal, stepper } = terrain;
+      const stroke = lab.strokeOf('raise', { from: [20, 50], to: [40, 52] });
+      const start = await lab.wordsOf(terrain);
+      await terrain.brush(stroke);
+      const alone = lab.risesM(start, await lab.wordsOf(terrain));
+      await editor.turn('undo');
+
+      const admitAll = stepper.betweenSlices;
+      let made;
+      stepper.betweenSlices = (admit) => {
+        made ??= editor.stroke(stroke, { label: 'Raise' }, true).then(() => terrain.stormSteps);
+        return admitAll(admit);
+      };
+      await terrain.runStorm(9);
+      const [end, labels] = [await lab.wordsOf(terrain), journal.actions.undo.map(({ label }) => label)];
+      await editor.turn('undo');
+      const takenOff = lab.sameBits(lab.risesM(await lab.wordsOf(terrain), end), alone);
+      await editor.turn('undo');
+      const undone = await lab.hasWords(terrain, start);
+      await Promise.all([editor.turn('redo'), editor.turn('redo')]);
+      const redone = await lab.hasWords(terrain, end);
+      return { stepsBefore: await made, labels, takenOff, undone, redone, balanced: await lab.balanced(terrain) };
+    });
+    expect(outcome).toEqual({
+      stepsBefore: 0,
+      labels: ['Storm', 'Raise'],
+      takenOff: true,
+      undone: true,
+      redone: true,
+      balanced: true,
+    });
+  });
+
+  test('an Undo while Ages is routing is not overwritten by that step', async () => {
+    const outcome = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      const before = await lab.wordsOf(terrain);
+      let undoing;
+      terrain.journal.onChange = () => {
+        undoing ??= terrain.editor.turn('undo');
+      };
+      await terrain.runAges(1);
+      await undoing;
+      return [await lab.hasWords(terrain, before), terrain.agesSteps, await lab.balanced(terrain)];
+    });
+    expect(outcome).toEqual([true, 0, true]);
+  });
+
+  test('ground at the height limit, and poured water that has since run off, are undone without drift', async () => {
+    const outcome = await run(kind, async (lab, backend) => {
+      const map = lab.mapOf(20, 20, 3000, (x) => 2 * x - 13_900);
+      const terrain = await lab.editable(backend, map, { parameters: { sea: false } });
+      const before = await lab.wordsOf(terrain);
+      const held = { from: [9, 9], to: [9, 9], radiusCells: 6 };
+      await terrain.brush(lab.strokeOf('raise', { ...held, seconds: 60 }));
+      const topM = lab.largest((await terrain.read('height')).height);
+      await terrain.editor.turn('undo');
+      const undone = await lab.hasWords(terrain, before);
+      await terrain.runStorm(1);
+      await terrain.brush(lab.strokeOf('rain', held));
+      await terrain.runStorm(20);
+      await terrain.editor.turn('undo');
+      const { water, drift } = await terrain.ledger();
+      return { topM, undone, drift, partly: water.undone < 0 && -water.undone < water.brushed };
+    });
+    expect(outcome).toEqual({ topM: 14_000, undone: true, drift: { water: 0, ground: 0 }, partly: true });
+  });
+
+  test('the oldest actions are forgotten to keep within the budget, and the rest are still exact', async () => {
+    const { kept, mostBytes, undone, lost, emptied } = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      const { editor, journal } = terrain;
+      const [moments, lost] = [[], []];
+      let mostBytes = 0;
+      journal.budgetBytes = 3.5 * 64 * 64 * 4;
+      journal.onChange = (action) => {
+        mostBytes = Math.max(mostBytes, journal.bytes);
+        if (action) lost.push(action);
+      };
+      for (const label of 'abcde') {
+        moments.push(await lab.wordsOf(terrain));
+        await editor.stroke(lab.strokeOf('roughen'), { label }, false);
+      }
+      const kept = journal.actions.undo.map(({ label }) => label).join('');
+      for (const _ of 'abcde') await editor.turn('undo');
+      const undone = await lab.hasWords(terrain, moments[2]);
+      journal.budgetBytes = 0;
+      return { kept, mostBytes, undone, lost, emptied: [journal.bytes, journal.actions] };
+    });
+    expect({ kept, mostBytes, undone, lost }).toEqual({
+      kept: 'cde',
+      mostBytes: 3 * 64 * 64 * 4,
+      undone: true,
+      lost: [],
+    });
+    expect(emptied).toEqual([0, { undo: [], redo: [] }]);
+  });
+
+  test.each(['stroke', 'run'])('a %s larger than the budget is made, told once, and ends the history', async (what) => {
+    const outcome = await run(
+      kind,
+      async (lab, backend, what) => {
+        const terrain = await lab.editable(backend);
+        const { editor, journal } = terrain;
+        const [lost, action] = [[], { label: 'Long' }];
+        journal.budgetBytes = 17_000;
+        journal.onChange = (action) => action && lost.push(action.label);
+        await terrain.brush(lab.strokeOf('roughen'));
+        const [before, earlier] = [await lab.wordsOf(terrain), journal.actions.undo.length];
+        if (what === 'run') await terrain.runStorm(3);
+        else for (const x of [40, 74, 40]) await editor.stroke(lab.strokeOf('roughen', { to: [x, 40] }), action, true);
+        const after = await lab.wordsOf(terrain);
+        await editor.turn('undo');
+        const stays = !lab.sameBits(before, after) && (await lab.hasWords(terrain, after));
+        await terrain.brush(lab.strokeOf('roughen'));
+        await editor.turn('undo');
+        return {
+          earlier,
+          lost,
+          stays,
+          next: await lab.hasWords(terrain, after),
+          balanced: await lab.balanced(terrain),
+        };
+      },
+      what,
+    );
+    expect(outcome).toEqual({
+      earlier: 1,
+      lost: [what === 'run' ? 'Storm' : 'Long'],
+      stays: true,
+      next: true,
+      balanced: true,
+    });
+  });
+
+  test('a run whose result outgrows the budget is undone, but cannot be redone', async () => {
+    const outcome = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      const { editor, journal } = terrain;
+      const [before, lost] = [await lab.wordsOf(terrain), []];
+      journal.budgetBytes = 2 * 4 * 75 * 67;
+      journal.onChange = (action) => action && lost.push(action.label);
+      await terrain.runStorm(9);
+      await editor.turn('undo');
+      return { undone: await lab.hasWords(terrain, before), lost, actions: journal.actions };
+    });
+    expect(outcome).toEqual({ undone: true, lost: ['Storm'], actions: { undo: [], redo: [] } });
+  });
+});
