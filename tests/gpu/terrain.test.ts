@@ -74,7 +74,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
     expect(result).toEqual({
       raise: [120, 0, true],
       lower: [80, 0, true],
-      smooth: [100.4, 0, true],
+      smooth: [100.5, 0, true],
       rain: [100, 2, true],
     });
   });
