@@ -68,7 +68,7 @@ function awkwardStrokes({ width, height, cellSizeM: [cellM] }: Grid): Record<'ti
   const tiles = Array.from({ length: size.width * size.height }, (_, slot) => [
     TILE * ((7 * slot) % 5),
     TILE * (slot % 3),
-    3 * slot,
+    (3 * slot) % (STROKES_A_ROW - 4),
     (slot + 3) % 5,
   ]);
   const strokes = Array.from({ length: STROKES_A_ROW }, (_, index) => {
