@@ -7,17 +7,15 @@ import { button } from './dialog.ts';
 import { make } from './page.ts';
 
 const INTRODUCTION =
-  'Runs the bench command’s benchmarks on maps of their own. A “copy” is the time that this adapter takes to copy ' +
+  'Each is timed on a map of its own. A “copy” is the time that this adapter takes to copy ' +
   'one number a cell, which lets machines be compared. Close other busy programs first. Nothing is sent anywhere.';
 
 function reportOf(measurements: readonly Measurement[]): string {
-  const all = measurements.flatMap(({ figures }) => figures);
-  const labelWidth = Math.max(...all.map(({ label }) => label.length));
-  const sections = measurements.flatMap(({ name, width, height, figures }) => [
-    '',
-    `${name}, ${width}×${height}`,
-    ...figures.map(({ label, value, unit }) => `  ${label.padEnd(labelWidth)}  ${figure(value)} ${unit}`),
-  ]);
+  const sections = measurements.flatMap(({ name, width, height, figures }) => {
+    const labelWidth = Math.max(...figures.map(({ label }) => label.length));
+    const lines = figures.map(({ label, value, unit }) => `  ${label.padEnd(labelWidth)}  ${figure(value)} ${unit}`);
+    return ['', `${name}, ${width}×${height}`, ...lines];
+  });
   return [
     `Thalweg benchmark, ${new Date().toISOString().slice(0, 10)}`,
     `Adapter: ${measurements[0].adapter}`,

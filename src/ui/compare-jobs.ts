@@ -54,7 +54,7 @@ export class Jobs {
     this.starters.push(starter);
     const onsubmit = (event: Event): void => {
       event.preventDefault();
-      if (!this.running) void this.run(starter, doing, work);
+      if (!this.running) void this.run(doing, work);
     };
     return make('form', { className: 'compare-controls', onsubmit }, ...controls, starter);
   }
@@ -64,7 +64,12 @@ export class Jobs {
     this.status.classList.toggle('compare-bad', failed);
   }
 
-  private async run(starter: HTMLElement, doing: string, work: Work): Promise<void> {
+  /** Clears what the last job said. */
+  forget(): void {
+    if (!this.running) this.say('');
+  }
+
+  private async run(doing: string, work: Work): Promise<void> {
     const controller = new AbortController();
     const signal = AbortSignal.any([this.closed, controller.signal]);
     this.show(controller);
@@ -77,9 +82,7 @@ export class Jobs {
       this.say(signal.aborted ? 'Cancelled.' : messageOf(error), !signal.aborted);
     }
     controller.abort();
-    if (document.activeElement === this.cancel) {
-      (starter.checkVisibility() ? starter : (this.element.nextElementSibling as HTMLElement)).focus();
-    }
+    if (document.activeElement === this.cancel) this.starters.find((starter) => starter.checkVisibility())?.focus();
     this.show(undefined);
   }
 

@@ -5,6 +5,7 @@ import type { Excerpt } from '../verify/excerpt.ts';
 import { compareSteps, type StepsComparison } from '../verify/on-map.ts';
 import type { Jobs, Sheet, Subject } from './compare-jobs.ts';
 import {
+  caution,
   counted,
   figure,
   headline,
@@ -35,9 +36,10 @@ function tightest(reports: readonly PassReport[]): PassReport {
 function present(comparison: StepsComparison, excerpt: Excerpt): Node[] {
   const { reports, outputs, drift, calls } = comparison;
   const worst = tightest(reports);
-  const whose = worst.maxError > 0 ? `The error is that of one call of ${worst.name}.` : 'Every call matches exactly.';
+  const whose = worst.maxError > 0 ? `The error is from one call of ${worst.name}.` : 'Every call matches exactly.';
   return [
     headline(worst.ok, worst, comparison),
+    ...(worst.ok ? [] : [caution(`The error is in ${worst.where}.`)]),
     note(`${whose} The pictures show each backend left to itself, where rounding adds up.`),
     sideBySide(outputs, excerpt),
     table(`The worst of ${counted(calls, 'call')}, from equal inputs`, REPORT_HEAD, reports.map(reportCells)),

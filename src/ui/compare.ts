@@ -10,7 +10,7 @@ import { make } from './page.ts';
 
 const NO_GPU = 'WebGPU is not available here, so there is no GPU to compare. The CPU can still be measured.';
 
-function tabsFor(sheets: readonly Sheet[]): { list: HTMLElement; panels: HTMLElement[] } {
+function tabsFor(sheets: readonly Sheet[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
   const panels = sheets.map(({ content }, index) =>
     make('div', { id: `compare-panel-${index}`, role: 'tabpanel', tabIndex: 0 }, ...content),
   );
@@ -22,6 +22,7 @@ function tabsFor(sheets: readonly Sheet[]): { list: HTMLElement; panels: HTMLEle
       Object.assign(tab, { ariaSelected: String(index === chosen), tabIndex: index === chosen ? 0 : -1 });
       panels[index].hidden = index !== chosen;
     }
+    onChoice();
   }
   for (const [index, tab] of tabs.entries()) {
     tab.setAttribute('aria-controls', panels[index].id);
@@ -42,13 +43,19 @@ function tabsFor(sheets: readonly Sheet[]): { list: HTMLElement; panels: HTMLEle
 /** Resolves when the dialog is closed, which also cancels its work. */
 export async function openComparison(subject: Subject): Promise<void> {
   const opener = document.activeElement;
-  await ask('GPU against CPU', (_, closed) => {
+  const hasGpu = subject.backend.kind === 'gpu';
+  const shown = ask('GPU against CPU', (_, closed) => {
     const jobs = new Jobs(subject.terrain, closed);
-    const hasGpu = subject.backend.kind === 'gpu';
     const sheets = hasGpu ? [passSheet, stepsSheet, checkAllSheet, benchmarkSheet] : [benchmarkSheet];
-    const { list, panels } = tabsFor(sheets.map((sheet) => sheet(subject, jobs)));
+    const { list, panels } = tabsFor(
+      sheets.map((sheet) => sheet(subject, jobs)),
+      () => jobs.forget(),
+    );
     const adapter = make('p', { className: 'compare-adapter' }, hasGpu ? `GPU: ${subject.backend.adapter}` : NO_GPU);
     return { body: [make('div', { className: 'compare' }, adapter, list, ...panels)], buttons: [jobs.element] };
   });
+  // The first pass is run unasked, so that the dialog opens on pictures.
+  if (hasGpu) document.querySelector<HTMLFormElement>('.compare form')?.requestSubmit();
+  await shown;
   if (opener instanceof HTMLElement) opener.focus();
 }

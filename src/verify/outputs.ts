@@ -26,6 +26,8 @@ export interface Output extends Meaning, Size {
   readonly cpu: Float64Array;
   readonly maxError: number;
   readonly worstAt: Point;
+  /** The largest magnitude that the CPU left, voids apart. */
+  readonly largest: number;
   /** The texels in which the backends differ at all. */
   readonly differing: number;
   /** The texels that the CPU changed, from zero if there is no `before`. With none, agreement shows little. */
@@ -87,9 +89,10 @@ export function outputsOf(
       if (error > 0) differing++;
       if (cpu[texel] !== (before?.[texel] ?? 0)) changed++;
     }
-    const meaning = meanings?.[index] ?? { label: lanes.length > 1 ? `${name} ${index}` : name };
+    const meaning: Meaning = meanings?.[index] ?? { label: lanes.length > 1 ? `${name} ${index}` : name };
     const worstAt: Point = [worst % width, Math.floor(worst / width)];
-    const none = float ? VOID_HEIGHT : undefined;
-    return { none, ...meaning, width, height, float, before, gpu, cpu, maxError, worstAt, differing, changed };
+    const { none = float ? VOID_HEIGHT : undefined } = meaning;
+    const largest = cpu.reduce((most, value) => (value !== none && Math.abs(value) > most ? Math.abs(value) : most), 0);
+    return { ...meaning, none, width, height, float, before, gpu, cpu, maxError, worstAt, largest, differing, changed };
   });
 }
