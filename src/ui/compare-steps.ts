@@ -40,7 +40,7 @@ function present(comparison: StepsComparison, excerpt: Excerpt): Node[] {
   return [
     headline(worst.ok, worst, comparison),
     ...(worst.ok ? [] : [caution(`The error is in ${worst.where}.`)]),
-    note(`${whose} The pictures show each backend left to itself, where rounding adds up.`),
+    note(`${whose} In the pictures each backend runs alone, and rounding adds up.`),
     sideBySide(outputs, excerpt),
     table(`The worst of ${counted(calls, 'call')}, from equal inputs`, REPORT_HEAD, reports.map(reportCells)),
     table(
