@@ -5,7 +5,7 @@ import { useChrome } from '../support/chrome.ts';
 
 const open = useChrome();
 const TAB = '[role="tabpanel"]:not([hidden])';
-const SIDE = 96;
+const SIDE = 72;
 let person;
 let page;
 let mapBefore;
