@@ -3,16 +3,21 @@ import { requestGpuBackend } from './gpu/device.ts';
 import { followAddress } from './ui/address.ts';
 import { App } from './ui/app.ts';
 import { listenForFiles } from './ui/files.ts';
+import { KeyboardInput } from './ui/keyboard.ts';
+import { greet, keepLayout } from './ui/layout.ts';
 import { keepLegend } from './ui/legend.ts';
+import { openBiomes, openFile } from './ui/opening.ts';
 import { byId, report, tell } from './ui/page.ts';
 import { createPanel } from './ui/panel.ts';
 import { PointerInput } from './ui/pointer.ts';
 import { keepReadout } from './ui/readout.ts';
+import { keepSection } from './ui/section-plot.ts';
+import { createToolbar } from './ui/toolbar.ts';
+import { keepTotals } from './ui/totals-plot.ts';
+import { keepWipe } from './ui/wipe.ts';
 import { CanvasView } from './view/canvas-view.ts';
 import { GpuView } from './view/gpu-view.ts';
-
-/** Below this width the panel starts folded, and lies over the map. */
-const NARROW_PIXELS = 700;
+import { canvasScreen } from './view/screen.ts';
 
 function howToGetWebGpu(): string {
   const remedy = window.isSecureContext
@@ -26,27 +31,28 @@ async function start(): Promise<void> {
   const canvas = byId<HTMLCanvasElement>('map');
   const gpu = await requestGpuBackend(navigator.gpu).catch(() => undefined);
   const backend = gpu ?? new CpuBackend();
-  const app = new App(backend, gpu ? await GpuView.create(gpu, canvas) : new CanvasView(backend, canvas));
+  const view = gpu ? await GpuView.create(gpu, canvasScreen(gpu.device, canvas)) : new CanvasView(backend, canvas);
+  const app = new App(backend, view);
   if (!gpu) tell(howToGetWebGpu(), 'lasting');
   // For the browser's console, and for tests.
   Object.assign(window, { thalweg: app });
 
-  const panel = createPanel(app);
-  if (innerWidth < NARROW_PIXELS) panel.close();
-  const resize = (): void => {
-    const covered = innerWidth < NARROW_PIXELS ? 0 : innerWidth - byId('side').offsetLeft;
-    app.camera.viewport = { width: Math.max(innerWidth, 1), height: Math.max(innerHeight, 1), covered };
-    app.display.respond();
-  };
-  window.addEventListener('resize', resize);
-  resize();
+  createToolbar(app);
+  keepSection(app);
+  keepTotals(app);
+  keepLayout(app, createPanel(app));
   keepLegend(app);
+  keepWipe(app);
   new PointerInput(app, canvas);
-  listenForFiles((file) => void (/\.json$/i.test(file.name) ? app.openBiomes(file) : app.open(file)));
+  new KeyboardInput(app, canvas);
+  listenForFiles((file) => void (/\.json$/i.test(file.name) ? openBiomes(app, file) : openFile(app, file)));
+  void keepReadout(app).catch(report);
 
   await followAddress(app);
+  // A lesson waits, so that its question can be answered first.
+  if (app.map?.lesson) return;
   app.runner.start();
-  await keepReadout(app);
+  greet();
 }
 
 start().catch(report);

@@ -1,10 +1,15 @@
-const SUNLIGHT = vec3f(1.0, 0.91, 0.76) * 1.9;
 const SKYLIGHT = vec3f(0.58, 0.72, 1.0) * 0.4;
-const HAZE = vec3f(0.52, 0.62, 0.74);
+
+// Paler and warmer towards the sun.
+fn hazeColour(direction: vec3f) -> vec3f {
+  let sunward = saturate(0.5 + 0.5 * dot(direction, frame.sun.xyz));
+  let glow = sunward * sunward * sunward * sunward;
+  return mix(vec3f(0.5, 0.61, 0.75), 0.5 * frame.sunlight.rgb + 0.06, glow * glow);
+}
 
 // Below the horizon it darkens into a backdrop for the map to stand on.
 fn skyColour(direction: vec3f) -> vec3f {
-  let above = mix(HAZE, vec3f(0.16, 0.32, 0.66), sqrt(saturate(direction.z)));
+  let above = mix(hazeColour(direction), vec3f(0.16, 0.32, 0.66), sqrt(saturate(direction.z)));
   let below = 1.0 - saturate(-direction.z);
   return mix(vec3f(0.012, 0.018, 0.03), above, below * below * below * below * below);
 }

@@ -9,10 +9,10 @@
 @group(0) @binding(4) var shapeOut: texture_storage_2d<rgba16float, write>;
 // How fully water covers the cell; then, each times that cover, its depth in cells and its silt.
 @group(0) @binding(5) var waterOut: texture_storage_2d<rgba16float, write>;
-@group(0) @binding(6) var<uniform> area: Area;
+// The way that the water runs, longer where it is faster, times the cover.
+@group(0) @binding(6) var currentOut: texture_storage_2d<rgba8snorm, write>;
+@group(0) @binding(7) var<uniform> area: Area;
 
-// Water this deep, in cell sides, covers half of its cell.
-const HALF_COVER_DEPTH = 0.006;
 const WIDEST_BEACH_M = 1200.0;
 const SEA_ICE_C = -10.0;
 
@@ -29,7 +29,7 @@ fn waterOf(at: vec2i) -> vec3f {
   // A lake of the chart counts as deep once it is a few times the shoals, however wide its cells.
   let lakeM = frame.lakes * (lakeDepthAt(clamp(at, vec2i(0), frame.size - 1)) - frame.shoalM);
   let depth = max(depthM / frame.cellM, min(0.015 * lakeM / (frame.shoalM + 1e-6), 0.3));
-  let cover = depth / (depth + HALF_COVER_DEPTH);
+  let cover = depth / (depth + frame.filmCells);
   return cover * vec3f(1.0, min(depth, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
 }
 
@@ -69,16 +69,22 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
   // A river may be one cell wide, so every cell under the texel counts.
   var water = vec3f(0.0);
+  var wettest = vec3f(vec2f(at), 0.0);
   for (var k = 0; k < area.stride * area.stride; k++) {
-    water += waterOf(corner + vec2i(k % area.stride, k / area.stride));
+    let inner = min(corner + vec2i(k % area.stride, k / area.stride), frame.size - 1);
+    let own = waterOf(inner);
+    water += own;
+    if (own.x > wettest.z) {
+      wettest = vec3f(vec2f(inner), own.x);
+    }
   }
   // These overlays show the water in their own way.
-  water *= f32(frame.overlay != FLOW && frame.overlay != LAKE) / max(f32(area.stride), water.x);
+  water *= f32(frame.dry == 0.0) / max(f32(area.stride), water.x);
 
   let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
   // A file with no soundings has its whole sea at sea level.
   let aboveSea = select((heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM, -0.8, cell.ground == frame.seaLevel);
-  let soil = f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM;
+  let soil = select(f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM, 1.0, frame.before > 0.0);
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
   let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);
   var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM)));
@@ -97,7 +103,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       shape = vec4f(0.0, 0.0, min(2.0 * frost, 1.0), solid);
     }
   }
-  textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, corner, area.stride, at)), colour.a));
+  var travel = vec2f(0.0);
+  if (water.x > 0.05) {
+    travel = travelAt(vec2i(wettest.xy));
+  }
+  let texelOf = Texel(corner, area.stride, at, vec2i(wettest.xy), length(slope) / frame.exaggeration);
+  textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, texelOf)), colour.a));
+  textureStore(currentOut, texel, vec4f(water.x * travel / (length(travel) + 0.04), 0.0, 0.0));
   textureStore(shapeOut, texel, shape);
   textureStore(waterOut, texel, vec4f(water, 0.0));
 }

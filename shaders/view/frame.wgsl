@@ -6,11 +6,12 @@
 @group(0) @binding(2) var cellsRest: texture_2d<u32>;
 @group(1) @binding(0) var lakeDepths: texture_2d<f32>;
 
-// The texels that a dispatch fills, and for a bake, the first cell of the layer and the cells to a texel.
+// The texels that a dispatch fills; the first cell of their layer, and how many it holds; the cells to a texel.
 struct Area {
   first: vec2i,
   end: vec2i,
   origin: vec2i,
+  span: vec2i,
   stride: i32,
 }
 

@@ -1,7 +1,8 @@
-// How much of the sun and of the sky each place sees, found by looking outwards in growing steps.
+// How much of the sun and of the sky each place sees, found by looking outwards in growing steps; then its height
+// above the sea, for reflections. Every layer looks as far as the overview does, so that they agree.
 #include view/frame
 
-@group(0) @binding(3) var lightOut: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(3) var lightOut: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(4) var<uniform> area: Area;
 
 // The slope from `at` up to the top of the cell nearest to `offset` from it.
@@ -18,13 +19,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(texel >= area.end)) {
     return;
   }
-  let cellsPerTexel = vec2f(frame.size) / vec2f(textureDimensions(lightOut));
-  let at = vec2i((vec2f(texel) + 0.5) * cellsPerTexel);
+  let cellsPerTexel = vec2f(area.span) / vec2f(textureDimensions(lightOut));
+  let coarsest = f32(frame.size.x) / f32(textureDimensions(lightOut).x);
+  let at = area.origin + vec2i((vec2f(texel) + 0.5) * cellsPerTexel);
   let z = topOf(cellAt(at));
 
   var horizon = -1.0;
   var reach = 2.0 * cellsPerTexel.x;
-  for (var k = 0; k < 18; k++) {
+  while (reach < 180.0 * coarsest) {
     horizon = max(horizon, slopeTo(at, z, normalize(frame.sun.xy) * reach));
     reach = reach * 1.24 + 0.5 * cellsPerTexel.x;
   }
@@ -33,9 +35,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   // Opposite pairs, so that a plane hides nothing, on a spiral from near to far.
   var hidden = 0.0;
   var offset = vec2f(2.0, 0.0) * cellsPerTexel.x;
-  for (var k = 0; k < 10; k++) {
+  var pairs = 0.0;
+  for (; length(offset) < 30.0 * coarsest; pairs += 1.0) {
     hidden += clamp(max(slopeTo(at, z, offset), -0.6) + max(slopeTo(at, z, -offset), -0.6), 0.0, 1.2);
     offset = 1.34 * vec2f(0.362 * offset.x - 0.932 * offset.y, 0.932 * offset.x + 0.362 * offset.y);
   }
-  textureStore(lightOut, texel, vec4f(sun, 1.0 / (1.0 + 0.22 * hidden), 0.0, 1.0));
+  textureStore(lightOut, texel, vec4f(sun, 1.0 / (1.0 + 2.2 * hidden / pairs), z - frame.baseZ, 1.0));
 }

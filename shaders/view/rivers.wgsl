@@ -1,8 +1,10 @@
 // Draws a piece of a river as a stroke that lies on the ground. It takes on the colour of the sea or the lake that it
 // runs into, and ends at its shore. With LANES it draws the dashes that mark a navigable river.
 #include view/frame
-#include view/air
 #include view/layers
+#include view/lighting
+#include view/sphere
+#include core/noise
 #include view/chart
 
 struct Piece {
@@ -45,7 +47,8 @@ fn vertex(@builtin(vertex_index) index: u32, piece: Piece) -> Corner {
   let world = middle + vec3f(along.xy * offset.x, along.z * clamp(offset.x, -halfLength, halfLength)) + across * offset.y;
   // The mesh is coarser than the cells, so the stroke is slid towards the eye, clear of it.
   let toEye = select(normalize(frame.eye.xyz - world), vec3f(0.0, 0.0, 100.0), frame.topDown > 0.0);
-  let position = frame.viewProjection * vec4f(world + toEye * (1.5 + 1.5 * halfWidth + 7.0 * pixel), 1.0);
+  let lifted = world + toEye * (1.5 + 1.5 * halfWidth + 7.0 * pixel);
+  let position = frame.viewProjection * vec4f(select(lifted, onSphere(world.xy / frame.cellScale), frame.globe.x > 0.0), 1.0);
 
   let outside = frame.catchment > 0.0 && !has(markAt(vec2i(piece.ends.xy + 0.5)), CHOSEN);
   let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
@@ -68,11 +71,21 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   // It runs a little way out, so that no sliver of shore is left across it.
   let ashore = saturate(2.0 + aboveSea / max(fwidth(aboveSea), 1e-6) / 2.0) * (1.0 - smoothstep(0.33, 0.5, fetchRounded(waters, place).x));
   let halfWidth = max(corner.shape.y / pixel, corner.shape.z);
-  let seen = textureSampleLevel(lights, smoothly, (cell + 0.5) / vec2f(frame.size), 0.0).xy;
+  let seen = seenAt(place);
   // Across the stroke alone, so that one piece's round end does not show on the next.
   let bank = min(abs(corner.offset.y) / pixel / halfWidth, 1.0) * smoothstep(1.5, 5.0, halfWidth);
   let depth = mix(2.0, 0.7, corner.look.x) * (1.0 - 0.62 * bank * bank * bank);
-  let water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)));
+  var water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)), vec4f(0.0));
+  if (halfWidth > 2.5) {
+    // Streaks drift downstream, in units of a dash.
+    let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
+    let size = exp2(round(log2(dash)));
+    let streak = noise(vec2f(0.45 * (corner.shape.w * dash + corner.offset.x) / size - 1.5 * frame.seconds, 3.0 * corner.offset.y / size), 15u);
+    water += 0.07 * smoothstep(0.0, 0.7, streak) * smoothstep(2.5, 6.0, halfWidth) * (1.0 - corner.look.x) * (0.3 + seen.x);
+  }
+  if (frame.globe.x > 0.0) {
+    water = fromSpace(water, onSphere(cell));
+  }
   // A thin line needs a lighter blue to stand out from the land.
   let thin = (1.0 - smoothstep(1.0, 4.0, halfWidth / frame.pixelScale)) * (1.0 - corner.look.x);
   return vec4f(toScreen(hazed(water * mix(vec3f(1.0), vec3f(1.3, 1.25, 1.6), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));

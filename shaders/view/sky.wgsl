@@ -1,16 +1,6 @@
 #include view/frame
 #include view/air
-
-struct Corner {
-  @builtin(position) position: vec4f,
-  @location(0) screen: vec2f,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-  let screen = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-  return Corner(vec4f(screen, 0.0, 1.0), screen);
-}
+#include view/screen
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
@@ -18,5 +8,7 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let direction = select(normalize(far.xyz - frame.eye.xyz * far.w), vec3f(0.0, 0.0, -1.0), frame.topDown > 0.0);
   // A little noise hides the steps of a slow gradient.
   let noise = fract(dot(corner.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
-  return toScreen(skyColour(direction)) + noise / 255.0;
+  let fromSun = distance(direction, frame.sun.xyz);
+  let sun = (4.0 * (1.0 - smoothstep(0.011, 0.014, fromSun)) + 0.8 * exp(-16.0 * fromSun)) * smoothstep(-0.05, 0.0, direction.z);
+  return toScreen(skyColour(direction) + sun * frame.sunlight.rgb) + noise / 255.0;
 }

@@ -7,6 +7,7 @@ import { benchRivers } from '../bench/rivers.ts';
 import { benchStorm } from '../bench/storm.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
+import { benchView } from '../view/bench.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions, chooseFrom, parseSize } from './options.ts';
 import { figure, print } from './report.ts';
@@ -24,6 +25,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ages: { side: 2048, run: benchAges },
   rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
+  view: { side: 2048, run: benchView },
 };
 
 function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {

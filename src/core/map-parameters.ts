@@ -17,6 +17,7 @@ export const BOUNDARY_PARAMETERS = {
     unit: 'm',
     min: -MAX_HEIGHT_M,
     max: MAX_HEIGHT_M,
+    wide: true,
     default: 0,
     help: 'The height of the sea, when there is one.',
   },

@@ -1,30 +1,36 @@
 /** Keeps the page's address and the world in step, so that the address is always a link to it. */
+
+import { InputError } from '../core/errors.ts';
+import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
 import { linkOf, recipeOf } from '../world/link.ts';
 import type { App } from './app.ts';
+import { generateWorld, startLesson } from './opening.ts';
 import { report } from './page.ts';
 
-/** Makes the address's world, or else the opening one. */
+/** Makes the address's world or lesson, or else the opening one. */
 export async function followAddress(app: App): Promise<void> {
   const opening = app.draft;
   const visit = async (): Promise<void> => {
     const link = location.hash.slice(1);
+    const lesson = new URLSearchParams(link).get('lesson');
     try {
+      if (lesson !== null && Object.hasOwn(EXPERIMENTS, lesson))
+        return await startLesson(app, lesson as ExperimentName);
+      if (lesson !== null)
+        throw new InputError(`There is no lesson "${lesson}". Choose from: ${Object.keys(EXPERIMENTS).join(', ')}.`);
       app.draft = link ? recipeOf(link, opening.width) : opening;
     } catch (error) {
-      if (!app.map) await app.generate();
+      if (!app.map) await generateWorld(app);
       return report(error);
     }
-    await app.generate();
+    await generateWorld(app);
   };
   let shown = app.map;
   app.listeners.add(() => {
     if (app.map === shown) return;
     shown = app.map;
-    history.replaceState(
-      null,
-      '',
-      `${location.pathname}${location.search}${shown?.recipe ? `#${linkOf(shown.recipe)}` : ''}`,
-    );
+    const link = shown?.lesson ? `#lesson=${shown.lesson}` : shown?.recipe ? `#${linkOf(shown.recipe)}` : '';
+    history.replaceState(null, '', `${location.pathname}${location.search}${link}`);
   });
   window.addEventListener('hashchange', () => void visit());
   await visit();

@@ -1,38 +1,36 @@
 import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../brushes/stroke.ts';
-import { readBiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
-import type { Point } from '../core/grid.ts';
-import { meanCellSizeM, wholeRect } from '../core/grid.ts';
-import { heightStatistics } from '../core/heightmap.ts';
+import { meanCellSizeM, type Point, wholeRect } from '../core/grid.ts';
 import { defaults } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
-import type { ReadOptions } from '../formats/read.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
-import { Terrain } from '../map/terrain.ts';
-import { Camera } from '../view/camera.ts';
+import type { Model } from '../map/probe.ts';
+import { Camera, type Projection } from '../view/camera.ts';
 import type { OverlayName } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
-import { generate, type World } from '../world/generate.ts';
-import { drawPlates } from '../world/plate-picture.ts';
 import { completeRecipe, type FullRecipe } from '../world/recipe.ts';
 import { Display } from './display.ts';
-import { fileTask } from './files.ts';
 import { Follower } from './follower.ts';
+import { Inspector } from './inspector.ts';
 import { Markers } from './markers.ts';
-import { exaggerationOf, type OpenMap } from './open-map.ts';
-import { clearErrors, report, tell, withProgress } from './page.ts';
+import { MODELS } from './models.ts';
+import type { OpenMap } from './open-map.ts';
+import type { Parked } from './opening.ts';
+import { clearErrors, report, withProgress } from './page.ts';
 import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
 import { type SaveFormat, saveHeights } from './save.ts';
 import { SETTINGS } from './settings.ts';
 import { followedBy, sightOf } from './sight.ts';
+import { StampTool } from './stamp-tool.ts';
+import type { Pointer } from './tools.ts';
+import { Totals } from './totals.ts';
+import { Undo } from './undo.ts';
 
 /** A click for a catchment takes the largest stream within this distance. */
 const SNAP_PIXELS = 8;
 const OPENING_SEED = 8;
-
-export type Model = 'storm' | 'ages';
 
 /** The app's state, and what a person can do to it. Actions report their own failures. */
 export class App {
@@ -41,24 +39,31 @@ export class App {
   revision = 0;
   /** Shown in the map's place while a world is made. */
   preview?: OpenMap;
+  parked?: Parked;
   /** The world that Generate makes next. */
   draft: FullRecipe;
   readonly settings = defaults(SETTINGS);
   readonly brush: Brush = defaults(BRUSH_PARAMETERS);
   model: Model = 'storm';
-  /** What the pointer does. */
-  pointer: 'look' | 'brush' | 'catchment' | 'river' = 'look';
-  /** The cell under the pointer. */
+  pointer: Pointer = 'look';
+  /** The place under the pointer, or the keyboard's cursor if `keyed`. */
   hover?: Point;
+  keyed = false;
   readonly camera = new Camera();
   readonly rivers = new RiverTool(this);
+  readonly stamps = new StampTool(this);
   readonly markers = new Markers(this);
+  readonly inspector = new Inspector(this);
+  readonly totals = new Totals();
+  readonly undo = new Undo(this);
   readonly display: Display;
   readonly runner: Runner;
   readonly follower: Follower;
   /** Told when the controls should show something else. */
   readonly listeners = new Set<() => void>();
   private readonly jobs = new Queue();
+  private pending = 0;
+  private framedEye = '';
 
   constructor(
     readonly backend: Backend,
@@ -66,17 +71,16 @@ export class App {
   ) {
     this.runner = new Runner(
       (steps, job) => this.run(steps, job),
-      () => (this.model === 'ages' ? this.settings.agesStepsPerSecond : this.settings.stepsPerSecond),
+      () => this.settings[MODELS[this.model].speed],
       () => this.changed(),
     );
     this.display = new Display(
       view,
       () => this.sight,
       () => this.runner.running,
-      () => this.markers.draw(),
     );
+    this.display.listeners.add(() => this.markers.draw());
     this.follower = new Follower(followedBy(this));
-    this.camera.topDown = backend.kind === 'cpu';
     // Sizes that keep the first minute lively on a processor.
     this.draft = completeRecipe({
       seed: OPENING_SEED,
@@ -90,17 +94,24 @@ export class App {
 
   /** A brush that paints a field shows it. */
   get overlay(): OverlayName {
-    return this.brushing && isPaintTool(this.brush.tool) && this.brush.tool !== 'mask'
-      ? this.brush.tool
-      : this.settings.overlay;
+    const { tool } = this.brush;
+    const { overlay, bands } = this.settings;
+    if (this.brushing && isPaintTool(tool)) return tool;
+    return overlay === 'none' && bands && this.camera.projection === 'map' ? 'height' : overlay;
   }
 
   get sight(): Sight | undefined {
     return sightOf(this);
   }
 
+  /** Whether the camera is where `frame` left it. */
+  get fitted(): boolean {
+    return this.framedEye === `${this.camera.eye}`;
+  }
+
   changed(): void {
     for (const listener of this.listeners) listener();
+    this.inspector.refresh();
     this.display.request();
   }
 
@@ -109,6 +120,29 @@ export class App {
     if (this.sight) this.display.view.invalidate(wholeRect(this.sight.terrain.grid));
     this.follower.follow();
     this.changed();
+  }
+
+  /** Makes a map the one that is worked on. */
+  show(map: OpenMap): void {
+    const { terrain } = map;
+    const { grid } = terrain;
+    Object.assign(this, { map, preview: undefined, hover: undefined });
+    terrain.onChange = (rect) => {
+      this.revision++;
+      this.display.view.invalidate(rect);
+      this.display.request();
+      this.follower.invalidate();
+      this.inspector.refresh();
+    };
+    this.undo.follow(terrain);
+    this.inspector.chooseRow(grid.height >> 1);
+    this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
+    this.stamps.suit(terrain);
+    this.follower.chosen = undefined;
+    this.follower.forget();
+    terrain.onChange(wholeRect(grid));
+    this.frame();
+    this.repaint();
   }
 
   /** Ages has no water of its own, so it shows the drainage's. */
@@ -124,16 +158,21 @@ export class App {
     this.repaint();
   }
 
-  setPointer(pointer: App['pointer'], tool = this.brush.tool): void {
+  setPointer(pointer: Pointer, tool = this.brush.tool): void {
     this.pointer = pointer;
     this.brush.tool = tool;
-    this.hover = undefined;
+    if (!this.keyed) this.hover = undefined;
+    this.rivers.draft = undefined;
     if (pointer === 'look') this.chooseCatchment(undefined);
-    if (pointer === 'river') {
-      this.settings.rivers = true;
-      this.follower.invalidate();
-    }
+    if (pointer === 'river') this.settings.rivers = true;
+    if (pointer === 'section') this.settings.section = true;
+    if (pointer === 'river' || pointer === 'inspect') this.follower.invalidate();
     this.repaint();
+  }
+
+  setProjection(projection: Projection): void {
+    this.camera.projection = projection;
+    this.frame();
   }
 
   chooseCatchment(place: Point | undefined): void {
@@ -146,84 +185,32 @@ export class App {
     return this.job('Filling the rivers', async (job) => this.map?.terrain.fillRivers(job));
   }
 
-  /** Makes the draft's world. Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
-  generate(): Promise<void> {
-    const recipe = structuredClone(this.draft);
-    return this.job('Making a world', async (job) => {
-      const { topDown } = this.camera;
-      const { natural, exaggeration } = this.settings;
-      const name = `${recipe.preset}, seed ${recipe.seed}`;
-      const onPreview = async (source: World): Promise<void> => {
-        const map = await this.prepare({ name, source }, source.parameters, { signal: job.signal });
-        await this.show(map, 'preview', source);
-      };
-      try {
-        const source = await generate(this.backend, recipe, { ...job, sliceMs: this.sliceMs, onPreview });
-        const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
-        const plates = drawPlates(source.plan);
-        const map = await this.prepare(
-          { name, source, plates, recipe: source.recipe },
-          { ...source.parameters, bayRiverLengthPercent, maxCutPercent },
-          {
-            signal: job.signal,
-          },
-        );
-        this.settings.rivers = true;
-        await this.show(map, 'map', source);
-      } catch (error) {
-        const { preview } = this;
-        this.preview = undefined;
-        // With no map to go back to, the preview stays.
-        if (preview && !this.map) await this.show(preview, 'map');
-        else if (preview) {
-          this.camera.topDown = topDown;
-          Object.assign(this.settings, { natural, exaggeration });
-          this.frame();
-          this.repaint();
-          await preview.terrain.destroy();
-        }
-        throw error;
-      }
-    });
-  }
-
-  async openBiomes(file: File): Promise<void> {
-    clearErrors();
-    try {
-      await this.map?.terrain.setBiomes(readBiomeTable(await file.text()));
-      this.settings.natural = true;
-      tell(`${file.name} now decides the map’s biomes.`);
-      this.repaint();
-    } catch (error) {
-      report(error);
-    }
-  }
-
-  open(file: File, options: ReadOptions = {}): Promise<void> {
-    return this.job(`Opening ${file.name}`, async (job) => {
-      const source = await fileTask('read', { file, options }, job.signal);
-      const rangeM = options.rangeM || source.assumed.range ? source.rangeM : undefined;
-      const unscaled = rangeM || source.assumed.cellSize || options.cellSizeM ? { file, rangeM } : undefined;
-      const map = await this.prepare({ name: file.name, source, unscaled }, {}, job);
-      this.settings.rivers = this.model === 'ages';
-      await this.show(map, 'map');
-      for (const warning of source.warnings) tell(warning);
-    });
-  }
-
   save(format: SaveFormat): Promise<void> {
     return this.job('Saving', async ({ signal }) => this.map && saveHeights(this.map, format, signal));
   }
 
   reset(): Promise<void> {
-    return this.job('Resetting', async () =>
-      this.map?.terrain.reset(this.map.source.heights, this.map.source.waterways),
-    );
+    if (this.map?.lesson) void this.runner.pause();
+    return this.job('Resetting', async () => {
+      const { map } = this;
+      await map?.terrain.reset(map.source.heights, map.source.waterways, map.source);
+    });
+  }
+
+  /** A run that a person starts is one thing to undo. */
+  play(): void {
+    if (!this.runner.running) this.map?.terrain.journal.endRun();
+    this.runner.start();
   }
 
   step(): Promise<void> {
-    void this.runner.pause();
-    return this.jobs.add(() => this.run(1)).catch(report);
+    const paused = this.runner.pause();
+    const one = async (): Promise<void> => {
+      await paused;
+      this.map?.terrain.journal.endRun();
+      await this.run(1);
+    };
+    return this.track(this.jobs.add(one));
   }
 
   async set(changes: Partial<TerrainParameters>): Promise<void> {
@@ -243,83 +230,47 @@ export class App {
     if (!this.sight) return;
     const { terrain, heights } = this.sight;
     const { sea, seaLevelM } = terrain.parameters;
-    this.camera.frame(
-      terrain.grid,
-      (Math.max(heights.mean || 0, sea ? seaLevelM : -Infinity) * this.settings.exaggeration) /
-        meanCellSizeM(terrain.grid),
-    );
+    this.camera.frame(terrain.grid, this.zOf(Math.max(heights.mean || 0, sea ? seaLevelM : -Infinity)));
+    this.framedEye = `${this.camera.eye}`;
     this.changed();
   }
 
   lookAt(place: Point, heightM: number): void {
-    if (this.map)
-      this.camera.visit(place, (heightM * this.settings.exaggeration) / meanCellSizeM(this.map.terrain.grid));
+    this.camera.visit(place, this.zOf(heightM));
     this.changed();
   }
 
-  private async run(steps: number, job?: JobOptions): Promise<void> {
-    const terrain = this.map?.terrain;
-    await (this.model === 'ages' ? terrain?.runAges(steps, job) : terrain?.runStorm(steps, job));
+  /** A height in the camera's units. */
+  zOf(heightM: number): number {
+    const shown = this.preview ?? this.map;
+    return shown ? (heightM * this.settings.exaggeration) / meanCellSizeM(shown.terrain.grid) : 0;
+  }
+
+  /** Whether all that has been asked for is done and drawn. */
+  get idle(): boolean {
+    return this.pending === 0 && this.follower.idle && this.inspector.idle && this.display.idle;
+  }
+
+  /** For work that input has started, and that nothing waits for. */
+  track(work: Promise<unknown>): Promise<void> {
+    this.pending++;
+    return work.catch(report).then(() => void this.pending--);
   }
 
   /** Jobs run one at a time, with the simulation held, since they may replace its map. */
   job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
-    return this.jobs.add(async () => {
+    const held = async (): Promise<void> => {
       const resume = this.runner.running;
       clearErrors();
       await this.runner.pause();
       await withProgress(label, work).catch(report);
       if (resume) this.runner.start();
       this.changed();
-    });
-  }
-
-  private get sliceMs(): number {
-    return this.backend.software ? 40 : 8;
-  }
-
-  private async prepare(
-    next: Omit<OpenMap, 'terrain' | 'heights'>,
-    parameters: Partial<TerrainParameters>,
-    job: JobOptions,
-  ): Promise<OpenMap> {
-    const old = this.map?.terrain;
-    // Defaults follow the map, so only the rain's switch and the biomes carry over.
-    const options = {
-      parameters: { raining: old?.parameters.raining, ...parameters },
-      biomes: old?.biomes,
-      sliceMs: this.sliceMs,
-      ...job,
     };
-    const terrain = await Terrain.create(this.backend, next.source, options);
-    return { ...next, terrain, heights: heightStatistics(next.source.heights) };
+    return this.track(this.jobs.add(held));
   }
 
-  /** The old map goes only once the new one stands. */
-  private async show(map: OpenMap, as: 'map' | 'preview', world?: World): Promise<void> {
-    const { terrain } = map;
-    const { grid } = terrain;
-    const old = [this.preview, as === 'map' ? this.map : undefined];
-    this.preview = undefined;
-    this[as] = map;
-    this.hover = undefined;
-    this.settings.natural = terrain.parameters.climate;
-    this.settings.exaggeration = exaggerationOf(terrain);
-    if (world) this.camera.topDown ||= world.plan.board.wrap;
-    if (as === 'map') {
-      terrain.onChange = (rect) => {
-        this.revision++;
-        this.display.view.invalidate(rect);
-        this.display.request();
-        this.follower.invalidate();
-      };
-      this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
-      this.follower.chosen = undefined;
-      this.follower.forget();
-      terrain.onChange(wholeRect(grid));
-    }
-    this.frame();
-    this.repaint();
-    for (const gone of old) await gone?.terrain.destroy();
+  private async run(steps: number, job?: JobOptions): Promise<void> {
+    if (this.map) await MODELS[this.model].run(this.map.terrain, steps, job);
   }
 }

@@ -67,7 +67,7 @@ export class Controls {
   }
 
   /** Buttons side by side. */
-  buttons(folder: GUI, buttons: readonly Button[]): void {
+  buttons(folder: GUI, buttons: readonly Button[]): HTMLElement {
     const row = make('div', { className: 'buttons' });
     folder.$children.append(row);
     for (const button of buttons) {
@@ -76,6 +76,7 @@ export class Controls {
       const { pressed } = button;
       if (pressed) this.onRefresh(() => controller.$disable.setAttribute('aria-pressed', String(pressed())));
     }
+    return row;
   }
 
   private describe(controller: Controller, name: string, label: string, help: string): Controller {

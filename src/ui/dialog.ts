@@ -12,6 +12,8 @@ export function ask<T>(
     const dialog: HTMLDialogElement = make('dialog', { ariaLabel: title });
     const answer = (value?: T): void => {
       controller.abort();
+      // Closing first hands the focus back to where it was.
+      dialog.close();
       dialog.remove();
       resolve(value);
     };
@@ -34,6 +36,10 @@ export function ask<T>(
 
 export function button(label: string, onclick: () => void): HTMLButtonElement {
   return make('button', { type: 'button', onclick }, label);
+}
+
+export function closer(ariaLabel: string, onclick: () => void): HTMLButtonElement {
+  return make('button', { type: 'button', className: 'closer', ariaLabel, onclick }, '×');
 }
 
 export function paintMap(canvas: HTMLCanvasElement, { grid, heights }: Heightmap, sea: boolean): void {

@@ -9,6 +9,8 @@ const SLOW_FRAME_MS = 30;
 /** Draws when something has changed, one frame at a time, and not otherwise. */
 export class Display {
   frames = 0;
+  /** Told as each frame is drawn, since the camera may have moved. */
+  readonly listeners = new Set<() => void>();
   private wanted = false;
   private drawing = false;
   private lastInput = -Infinity;
@@ -17,7 +19,6 @@ export class Display {
     readonly view: View,
     private readonly sight: () => Sight | undefined,
     private readonly simulating: () => boolean,
-    private readonly onFrame: () => void,
   ) {}
 
   get idle(): boolean {
@@ -50,7 +51,7 @@ export class Display {
         if (!sight) return;
         const start = performance.now();
         const drawn = this.view.draw(() => this.sight() ?? sight, this.interacting || this.simulating());
-        this.onFrame();
+        for (const listener of this.listeners) listener();
         const improvable = await drawn;
         this.frames++;
         const took = performance.now() - start;

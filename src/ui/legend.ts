@@ -1,15 +1,19 @@
-/** The key to the overlay, and the figures of the chosen catchment. */
+/** The key to the overlay and the water, the scale bar, and the figures of the chosen catchment. */
+
+import { meanCellSizeM } from '../core/grid.ts';
 import type { Catchment } from '../drainage/catchment.ts';
-import { type Colour, type Key, overlayOf } from '../view/overlays.ts';
+import type { Model } from '../map/probe.ts';
+import { contourM, scaleBar } from '../view/cartography.ts';
+import { type Colour, codes, type Key, ramp } from '../view/overlay.ts';
+import { overlayOf } from '../view/overlays.ts';
+import type { Sight } from '../view/view.ts';
 import type { App } from './app.ts';
 import { byId, make } from './page.ts';
+import { area, compact, figure, length, withUnit } from './units.ts';
 
-const figure = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-
-function area(m2: number): string {
-  return m2 < 1e5 ? `${figure.format(m2)} m²` : `${figure.format(m2 / 1e6)} km²`;
-}
+const SCALE_PIXELS = 130;
+/** Inland water as the map draws it, from the shallowest to the deepest. */
+const WATER = ramp([104, 172, 186, 255], [52, 124, 162, 255], [32, 92, 136, 255], [24, 72, 118, 255]);
 
 function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colour): HTMLElement {
   if (codes.length === 0) return make('p', {}, caption);
@@ -21,13 +25,13 @@ function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colo
   return make('div', { className: codes.length === 1 ? 'swatch' : 'key' }, make('p', {}, caption), bar, ticks);
 }
 
-function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment): HTMLElement {
+function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment, model: Model): HTMLElement {
   const rows = {
-    Area: area(areaM2),
+    Area: area(areaM2, model),
     Discharge: `${figure.format(dischargeM3PerS)} m³/s`,
     [lake?.closed ? 'Lowest cell' : 'Outlet']: `column ${mouth[0]}, row ${mouth[1]}`,
     ...(lake && {
-      [lake.closed ? 'Closed lake' : 'Lake']: area(lake.areaM2),
+      [lake.closed ? 'Closed lake' : 'Lake']: area(lake.areaM2, model),
       Level: `${lake.levelM.toFixed(1)} m`,
       Volume: `${compact.format(lake.volumeM3)} m³`,
     }),
@@ -38,28 +42,52 @@ function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment): HTM
   return make('table', {}, make('caption', {}, 'Catchment'), ...lines);
 }
 
+function waterKey({ deepestM, terrain, model }: Sight): Key {
+  const deepM = deepestM || meanCellSizeM(terrain.grid) * (model === 'simple' ? 2 : 1);
+  return {
+    caption: model === 'simple' ? 'Water depth' : 'Inland water, depth in m',
+    codes: codes(0, 255),
+    labels: [0, deepM / 2, deepM].map(figure.format),
+  };
+}
+
 export function keepLegend(app: App): void {
+  const [keyed, bar] = [make('div'), make('div', { id: 'scale' })];
+  byId('legend').append(keyed, bar);
   let shown = '';
-  app.listeners.add(() => {
-    const { sight, follower } = app;
+  const refresh = (): void => {
+    const { sight, follower, model } = app;
     if (!sight) return;
+    const flat = sight.camera.projection === 'map';
+    const scale = scaleBar(sight, SCALE_PIXELS);
+    Object.assign(bar, { hidden: !flat, textContent: length(scale.lengthM, model) }).style.width = `${scale.pixels}px`;
     const overlay = overlayOf(sight);
     const keys = overlay.keys(overlay.span, sight);
+    const water =
+      flat && !overlay.dry && (sight.overlay === 'height' || sight.overlay === 'none') ? waterKey(sight) : undefined;
+    const contours = sight.contours && `Contours every ${withUnit(`${contourM(sight)}`, 'm', model)}`;
     const catchment = sight.chart?.catchment;
     const missed = follower.chosen && sight.chart?.asked && !catchment;
     const state = JSON.stringify([
       sight.overlay,
       keys,
       sight.overlay === 'biomes' && sight.terrain.biomes,
+      water,
+      contours,
       catchment,
       missed,
+      flat,
     ]);
     if (state === shown) return;
     shown = state;
     const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, sight)));
-    if (catchment) parts.push(catchmentRows(catchment));
+    if (water) parts.push(keyRow(water, (code) => WATER(code / 255)));
+    if (contours) parts.push(make('p', {}, contours));
+    if (catchment) parts.push(catchmentRows(catchment, model));
     if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
-    byId('legend').replaceChildren(...parts);
-    byId('legend').hidden = parts.length === 0;
-  });
+    keyed.replaceChildren(...parts);
+    byId('legend').hidden = parts.length === 0 && !flat;
+  };
+  app.listeners.add(refresh);
+  app.display.listeners.add(refresh);
 }

@@ -1,15 +1,18 @@
-/** What is drawn over the map: sites, and for the river tool the bays, the handles and the line being drawn. */
+/** What is drawn over the map: sites, springs, the cursor, the section's line, and for the river tool the bays, the handles and the line being drawn. */
+import type { Point } from '../core/grid.ts';
+import { nearestCell } from '../map/probe.ts';
 import type { Bay } from '../rivers/bays.ts';
 import { angleOf, distance, spline } from '../rivers/line.ts';
 import type { Site } from '../rivers/sites.ts';
 import type { Pixel } from '../view/camera.ts';
 import { pixelOf, type Sight } from '../view/view.ts';
 import type { App } from './app.ts';
-import { byId, make } from './page.ts';
+import { byId, make, shape } from './page.ts';
 import { handlesOf } from './river-gesture.ts';
 
 /** A lesser bay is left out when its mark would be this near to another's. */
 const BAY_GAP_PIXELS = 30;
+const LINE_POINTS = 300;
 const HOVER_PIXELS = 14;
 const COMPASS = ['north', 'north-east', 'east', 'south-east', 'south', 'south-west', 'west', 'north-west'];
 
@@ -17,17 +20,6 @@ interface Note {
   readonly at: Pixel;
   readonly title: string;
   readonly text: string;
-}
-
-function shape(
-  tag: string,
-  attributes: Readonly<Record<string, string | number>>,
-  ...children: (Node | string)[]
-): Element {
-  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
 }
 
 export function describeSite({ rank, kind, score, reasons }: Site): Pick<Note, 'title' | 'text'> {
@@ -38,6 +30,8 @@ export function describeSite({ rank, kind, score, reasons }: Site): Pick<Note, '
 }
 
 export class Markers {
+  /** The river that the keyboard is drawing. */
+  path: readonly Point[] = [];
   private notes: Note[] = [];
   private over?: Pixel;
 
@@ -60,8 +54,73 @@ export class Markers {
     const tool =
       sight && pointer === 'river' ? [...bays.flatMap((bay) => this.bay(sight, bay)), ...this.handles()] : [];
     const pins = sight?.sites ? sites.toReversed().map((site) => this.site(sight, site)) : [];
-    byId('markers').replaceChildren(...tool, ...pins);
+    byId('markers').replaceChildren(...tool, ...pins, ...(sight && !this.app.preview ? this.marks(sight) : []));
     this.hover(this.over);
+  }
+
+  /** The top of a cell: as it is now under the cursor, and elsewhere as it was opened. */
+  heightAt(place: Point): number {
+    const { map, inspector } = this.app;
+    if (!map) return 0;
+    const { grid, parameters } = map.terrain;
+    const [x, y] = nearestCell(grid, place);
+    const { reading } = inspector;
+    const near = reading && distance(reading.cell, [x, y]) < 1.5;
+    const heightM = near ? reading.groundM + reading.waterM : map.source.heights[y * grid.width + x];
+    return Math.max(
+      Number.isNaN(heightM) ? map.heights.min || 0 : heightM,
+      parameters.sea ? parameters.seaLevelM : -Infinity,
+    );
+  }
+
+  private marks(sight: Sight): Element[] {
+    const { hover, keyed, settings } = this.app;
+    const at = (place: Point): Pixel => pixelOf(sight, place, this.heightAt(place));
+    const { springs } = sight.terrain.state.history.painting;
+    const marks = springs.map(({ place }) =>
+      shape('path', {
+        class: 'spring',
+        d: 'M0 -11Q6 -3 6 0A6 6 0 0 1 -6 0Q-6 -3 0 -11Z',
+        transform: `translate(${at(place)})`,
+      }),
+    );
+    if (settings.section) marks.push(...this.sectionLine(sight));
+    if (this.path.length > 0) marks.push(shape('polyline', { class: 'draft', points: `${this.path.map(at)}` }));
+    if (keyed && hover) {
+      const d = 'M-16 0H-6M6 0H16M0 -16V-6M0 6V16M-6 -6H6V6H-6Z';
+      marks.push(
+        shape(
+          'g',
+          { class: 'cursor', transform: `translate(${at(hover)})` },
+          shape('path', { d }),
+          shape('path', { d }),
+        ),
+      );
+    }
+    return marks;
+  }
+
+  private sectionLine(sight: Sight): SVGElement[] {
+    const { columns } = this.app.inspector;
+    const { sea, seaLevelM } = sight.terrain.parameters;
+    const every = Math.ceil(columns.length / LINE_POINTS);
+    const pixels = columns
+      .filter(({ groundM }, index) => !Number.isNaN(groundM) && (index % every === 0 || index === columns.length - 1))
+      .map(({ cell, groundM, waterM }) =>
+        pixelOf(sight, cell, Math.max(groundM + waterM, sea ? seaLevelM : -Infinity)),
+      );
+    if (pixels.length < 2) return [];
+    // What is out of sight lies far off, and breaks the line.
+    const d = pixels.map((pixel, i) => `${i > 0 && distance(pixel, pixels[i - 1]) < 1e4 ? 'L' : 'M'}${pixel}`).join('');
+    const ends = [pixels[0], pixels[pixels.length - 1]].map((pixel, end) =>
+      shape(
+        'g',
+        { class: 'end', transform: `translate(${pixel})` },
+        shape('circle', { r: 8 }),
+        shape('text', { y: 4 }, 'AB'[end]),
+      ),
+    );
+    return [shape('path', { class: 'section', d }), ...ends];
   }
 
   private bay(sight: Sight, { head, mouth, axisDeg, shelter }: Bay): Element[] {

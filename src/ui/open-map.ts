@@ -1,7 +1,8 @@
 import { meanCellSizeM } from '../core/grid.ts';
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
-import type { Terrain } from '../map/terrain.ts';
+import type { ExperimentName } from '../lessons/experiments.ts';
+import type { Start, Terrain } from '../map/terrain.ts';
 import type { Waterways } from '../rivers/waterways.ts';
 import type { PlatePicture } from '../world/plate-picture.ts';
 import type { FullRecipe } from '../world/recipe.ts';
@@ -11,11 +12,12 @@ export interface OpenMap {
   readonly name: string;
   readonly terrain: Terrain;
   /** What Reset terrain returns to. */
-  readonly source: Heightmap & { readonly waterways?: Waterways };
+  readonly source: Heightmap & Start & { readonly waterways?: Waterways };
   readonly heights: HeightStatistics;
   /** Both set for a generated map. */
   readonly recipe?: FullRecipe;
   readonly plates?: PlatePicture;
+  readonly lesson?: ExperimentName;
   /** Set when the file left its scale unsaid, so that it can be read again with another. */
   readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
 }

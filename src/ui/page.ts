@@ -21,6 +21,22 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function shape(
+  tag: string,
+  attributes: Readonly<Record<string, string | number>>,
+  ...children: (Node | string)[]
+): SVGElement {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** For a screen reader alone. */
+export function announce(text: string): void {
+  byId('spoken').textContent = text;
+}
+
 /** A note fades by itself; an error or a lasting note stays until it is dismissed. */
 export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note'): void {
   const list = byId('messages');

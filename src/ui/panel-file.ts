@@ -4,6 +4,7 @@ import type { NumberParameter } from '../core/parameters.ts';
 import type { App } from './app.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { chooseFile } from './files.ts';
+import { openFile } from './opening.ts';
 
 /** For a file that does not give its own scale. */
 function addFileScale(app: App, controls: Controls, folder: GUI): void {
@@ -31,7 +32,7 @@ function addFileScale(app: App, controls: Controls, folder: GUI): void {
   const apply = (): unknown => {
     const unscaled = app.map?.unscaled;
     const rangeM = unscaled?.rangeM && ([scale.lowM, scale.highM] as const);
-    return unscaled && app.open(unscaled.file, { cellSizeM: scale.cellSizeM, rangeM });
+    return unscaled && openFile(app, unscaled.file, { cellSizeM: scale.cellSizeM, rangeM });
   };
   controls.buttons(folder, [
     { label: 'Open again at this scale', help: 'Reads the file again, and starts over.', press: apply },
@@ -42,6 +43,7 @@ function addFileScale(app: App, controls: Controls, folder: GUI): void {
     folder.show(map?.unscaled !== undefined);
     if (!map || map === shown) return;
     shown = map;
+    if (map.unscaled) folder.parent.open();
     const rangeM = map.unscaled?.rangeM;
     Object.assign(
       scale,
@@ -52,8 +54,8 @@ function addFileScale(app: App, controls: Controls, folder: GUI): void {
   });
 }
 
-export function addFile(app: App, controls: Controls, gui: GUI): void {
-  controls.buttons(gui.addFolder('File'), [
+export function addFile(app: App, controls: Controls, folder: GUI): void {
+  controls.buttons(folder, [
     {
       label: 'Open…',
       help: 'Opens a GeoTIFF, grey PNG, ESRI ASCII or .hgt heightmap. You can also drop one on the page.',
@@ -66,5 +68,5 @@ export function addFile(app: App, controls: Controls, gui: GUI): void {
     },
     { label: 'Save PNG', help: 'Saves the heights as 16-bit grey.', press: () => app.save('png') },
   ]);
-  addFileScale(app, controls, gui.addFolder('File scale').hide());
+  addFileScale(app, controls, folder.addFolder('File scale').open().hide());
 }

@@ -6,7 +6,9 @@ import type { App } from './app.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { describeSite } from './markers.ts';
 import { make } from './page.ts';
+import { toolButton } from './panel-sculpt.ts';
 import { SETTINGS } from './settings.ts';
+import { RIVER_TOOL } from './tools.ts';
 
 /** The next world takes these from the same sliders. */
 const SHARED = ['bayRiverLengthPercent', 'maxCutPercent', 'meandersPercent', 'riverWidthScale'] as const;
@@ -28,6 +30,14 @@ function addSliders(app: App, controls: Controls, folder: GUI, names: readonly (
 
 export function addRivers(app: App, controls: Controls, folder: GUI): void {
   const { rivers } = app;
+  controls.buttons(folder, [
+    toolButton(app, RIVER_TOOL),
+    {
+      label: 'Remove river',
+      help: 'Removes the river whose handles are yellow, and fills its valley in.',
+      press: () => rivers.removeSelected(),
+    },
+  ]);
   controls.buttons(folder, [
     {
       label: 'Bay rivers',

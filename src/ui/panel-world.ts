@@ -6,6 +6,7 @@ import { PRESETS, type PresetName } from '../world/presets.ts';
 import { type FullRecipe, isPlanet, PRESET_PARAMETER } from '../world/recipe.ts';
 import type { App } from './app.ts';
 import type { Controls } from './controls.ts';
+import { generateWorld } from './opening.ts';
 import { report, tell } from './page.ts';
 import { browseSeeds, randomSeed } from './seeds.ts';
 import { editSketch } from './sketchpad.ts';
@@ -36,7 +37,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
     const { height, preset: before } = app.draft;
     const size = isPlanet(preset) ? planetOf(height) : isPlanet(before) ? { width: height } : {};
     change({ preset, parameters: PRESETS[preset].parameters, ...size });
-    void app.generate();
+    void generateWorld(app);
   };
   controls.parameter(folder, 'preset', PRESET_PARAMETER, {
     get: () => app.draft.preset,
@@ -48,7 +49,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
       app.draft = { ...app.draft, seed: text };
     },
   });
-  seed.domElement.addEventListener('keydown', (event) => event.key === 'Enter' && void app.generate());
+  seed.domElement.addEventListener('keydown', (event) => event.key === 'Enter' && void generateWorld(app));
   const resize = (side: 'width' | 'height', cells: number): void => {
     const { width, height, preset } = app.draft;
     if (isPlanet(preset)) change(planetOf(side === 'width' ? cells / 2 : cells));
@@ -73,7 +74,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
   const make = (changes: Partial<FullRecipe> | undefined): unknown => {
     if (!changes) return undefined;
     change(changes);
-    return app.generate();
+    return generateWorld(app);
   };
   const copyLink = async (): Promise<void> => {
     if (!app.map?.recipe) return tell('Only a generated map has a link.');
@@ -81,7 +82,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
     tell('The link is copied. It holds the recipe, and none of what was sculpted or eroded since.');
   };
   controls.buttons(folder, [
-    { label: 'Generate', help: 'Replaces the map with this world.', press: () => app.generate() },
+    { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },
     { label: 'Random seed', help: 'Replaces the map with another world.', press: () => make({ seed: randomSeed() }) },
   ]);
   controls.buttons(folder, [

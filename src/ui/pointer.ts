@@ -1,33 +1,25 @@
 import type { Point } from '../core/grid.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
-import { nextFrame, report } from './page.ts';
+import { Latest } from './latest.ts';
+import { report } from './page.ts';
 import { RiverGesture } from './river-gesture.ts';
+import { Stroking, sampleOf } from './stroking.ts';
 
-/** A click is a stroke of this length. */
-const CLICK_SECONDS = 0.06;
 /** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 4;
-/** After a stall, the brush does not make up for more than this. */
-const MAX_DAB_SECONDS = 0.5;
 
-/** The pointer's path with the button down, as far as the brush has yet to follow it. */
-interface Trail {
-  readonly pixels: Pixel[];
-  readonly startedAt: number;
-  readonly invert: boolean;
-  endedAt?: number;
-}
-
-/** Turns mouse, pen and touch on the canvas into camera moves and brush strokes. */
+/** Turns mouse, pen and touch on the canvas into camera moves and the use of tools. */
 export class PointerInput {
   private readonly down = new Map<number, Pixel>();
-  private action?: 'orbit' | 'pan' | 'paint' | 'river';
+  private action?: 'orbit' | 'pan' | 'paint' | 'river' | 'section';
   private gesture?: RiverGesture;
-  private trail?: Trail;
+  private stroking?: Stroking;
   private pressedAt?: Pixel;
   private over?: Pixel;
-  private hovering = false;
+  private lineEnds: Pixel[] = [];
+  private readonly hovering = new Latest(() => this.hover());
+  private readonly lining = new Latest(() => this.line());
 
   constructor(
     private readonly app: App,
@@ -40,32 +32,37 @@ export class PointerInput {
     canvas.addEventListener('pointermove', (event) => this.move(event));
     for (const type of ['pointerup', 'pointercancel'] as const)
       canvas.addEventListener(type, (event) => this.release(event));
-    canvas.addEventListener('pointerleave', () => this.hoverAt(undefined));
+    // A finger leaves as it lifts, and its reading should stay.
+    canvas.addEventListener(
+      'pointerleave',
+      (event) => app.keyed || event.pointerType === 'touch' || this.hoverAt(undefined),
+    );
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     canvas.addEventListener('wheel', (event) => this.wheel(event), { passive: false });
   }
 
   private press(event: PointerEvent): void {
-    const pixel: Pixel = [event.offsetX, event.offsetY];
+    const { app } = this;
+    const { pixel } = sampleOf(event);
     this.down.set(event.pointerId, pixel);
     this.pressedAt = event.button === 0 && this.down.size === 1 ? pixel : undefined;
-    this.endTrail();
-    if (this.down.size > 1 || event.button === 1 || event.shiftKey) this.action = 'pan';
-    else if (event.button === 0 && this.app.pointer === 'river') this.action = 'river';
-    else this.action = event.button === 0 && this.app.brushing ? 'paint' : 'orbit';
+    this.stroking?.end(event.timeStamp);
     this.gesture?.cancel();
-    this.gesture = this.action === 'river' ? new RiverGesture(this.app, pixel, (at) => this.cellAt(at)) : undefined;
-    if (this.action !== 'paint') return;
-    this.trail = {
-      pixels: [pixel],
-      startedAt: performance.now(),
-      invert: this.app.settings.invert !== (event.ctrlKey || event.altKey),
-    };
-    void this.paint(this.trail).catch(report);
+    if (this.down.size > 1 || event.button === 1 || event.shiftKey) this.action = 'pan';
+    else if (event.button !== 0) this.action = 'orbit';
+    else if (app.pointer === 'river' || app.pointer === 'section') this.action = app.pointer;
+    else this.action = app.brushing && app.brush.tool !== 'spring' ? 'paint' : 'orbit';
+    const cellAt = (at: Pixel): Promise<Point | undefined> => this.cellAt(at);
+    this.gesture = this.action === 'river' ? new RiverGesture(app, pixel, cellAt) : undefined;
+    this.stroking =
+      this.action === 'paint' ? new Stroking(app, sampleOf(event), this.inverts(event), cellAt) : undefined;
+    if (this.stroking) void app.track(this.stroking.done);
+    else this.hoverAt(pixel);
+    app.keyed = false;
   }
 
   private move(event: PointerEvent): void {
-    const pixel: Pixel = [event.offsetX, event.offsetY];
+    const { pixel } = sampleOf(event);
     const last = this.down.get(event.pointerId);
     if (!last) {
       this.hoverAt(pixel);
@@ -74,11 +71,12 @@ export class PointerInput {
     this.down.set(event.pointerId, pixel);
     const { camera, display } = this.app;
     const [dx, dy] = [pixel[0] - last[0], pixel[1] - last[1]];
-    if (this.action === 'river') {
-      this.gesture?.move(pixel);
-      return;
-    }
-    if (this.action === 'paint') this.trail?.pixels.push(pixel);
+    if (this.action === 'river') this.gesture?.move(pixel);
+    else if (this.action === 'section' && this.pressedAt) {
+      this.lineEnds = [this.pressedAt, pixel];
+      this.lining.request();
+    } else if (this.action === 'paint')
+      for (const each of event.getCoalescedEvents?.() ?? [event]) this.stroking?.add(sampleOf(each));
     else if (this.action === 'orbit') camera.orbit(dx, dy);
     else camera.pan(dx / this.down.size, dy / this.down.size);
     const other = [...this.down].find(([id]) => id !== event.pointerId)?.[1];
@@ -86,20 +84,33 @@ export class PointerInput {
       const apart = ([x, y]: Pixel): number => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
       camera.zoom(apart(last) / apart(pixel), [(pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2]);
     }
-    display.respond();
+    if (this.action === 'orbit' || this.action === 'pan') display.respond();
   }
 
   private release(event: PointerEvent): void {
+    const { pressedAt, app } = this;
     this.down.delete(event.pointerId);
-    this.endTrail();
-    if (event.type === 'pointerup') void this.gesture?.end().catch(report);
-    else this.gesture?.cancel();
+    this.stroking?.end(event.timeStamp);
+    if (event.type !== 'pointerup') this.gesture?.cancel();
+    else if (this.gesture) void app.track(this.gesture.end());
     this.gesture = undefined;
     if (this.action === 'pan') void this.focus().catch(report);
-    const { pressedAt, app } = this;
     const clicked = pressedAt && Math.hypot(event.offsetX - pressedAt[0], event.offsetY - pressedAt[1]) <= CLICK_PIXELS;
-    if (clicked && app.pointer === 'catchment')
-      void this.cellAt(pressedAt).then((cell) => app.chooseCatchment(cell), report);
+    if (clicked && event.type === 'pointerup' && this.action === 'orbit')
+      void app.track(this.click(pressedAt, this.inverts(event)));
+  }
+
+  private inverts({ ctrlKey, altKey }: PointerEvent): boolean {
+    return this.app.settings.invert !== (ctrlKey || altKey);
+  }
+
+  private async click(pixel: Pixel, invert: boolean): Promise<void> {
+    const { app } = this;
+    const cell = await this.cellAt(pixel);
+    if (app.pointer === 'catchment') app.chooseCatchment(cell);
+    else if (cell && app.pointer === 'stamp') await app.stamps.press(cell, invert);
+    else if (cell && app.brushing)
+      await app.map?.terrain.editor.stroke({ ...app.brush, from: cell, seconds: 0, invert }, { label: 'Spring' }, true);
   }
 
   private wheel(event: WheelEvent): void {
@@ -119,11 +130,6 @@ export class PointerInput {
     if (hit && `${camera.eye}` === eye) camera.focusAt(hit.distance);
   }
 
-  private endTrail(): void {
-    if (this.trail) this.trail.endedAt = performance.now();
-    this.trail = undefined;
-  }
-
   private async cellAt(pixel: Pixel | undefined): Promise<Point | undefined> {
     const { sight, display } = this.app;
     return sight && pixel && !this.app.preview ? (await display.view.pick(sight, pixel))?.cell : undefined;
@@ -131,49 +137,23 @@ export class PointerInput {
 
   private hoverAt(pixel: Pixel | undefined): void {
     this.over = pixel;
+    this.app.keyed = false;
     this.app.markers.hover(pixel);
-    if (this.hovering || !this.app.brushing) return;
-    this.hovering = true;
-    const follow = async (): Promise<void> => {
-      let asked: Pixel | undefined;
-      do {
-        asked = this.over;
-        this.app.hover = await this.cellAt(asked);
-        this.app.display.respond();
-      } while (asked !== this.over);
-    };
-    void follow()
-      .catch(report)
-      .finally(() => {
-        this.hovering = false;
-      });
+    this.hovering.request();
   }
 
-  /** Dabs along the trail, sharing the time that has passed, so a slow device draws the same stroke in fewer pieces. */
-  private async paint(trail: Trail): Promise<void> {
+  private async hover(): Promise<void> {
     const { app } = this;
-    const terrain = app.map?.terrain;
-    let time = trail.startedAt - 1000 * CLICK_SECONDS;
-    let from: Point | undefined;
-    for (let last = false; !last; await nextFrame()) {
-      last = trail.endedAt !== undefined;
-      const now = trail.endedAt ?? performance.now();
-      const pixels = trail.pixels
-        .splice(0)
-        .filter((_, index, all) => (all.length - 1 - index) % Math.ceil(all.length / 6) === 0);
-      // A brush that is held still stays on its cell, even as the ground rises to meet the pointer.
-      const cells = pixels.length > 0 ? await Promise.all(pixels.map((pixel) => this.cellAt(pixel))) : [from];
-      const seconds = Math.min(Math.max(now - time, 0) / 1000, MAX_DAB_SECONDS) / cells.length;
-      time = now;
-      if (!terrain || terrain !== app.map?.terrain) return;
-      const dabs = cells.map((to) => {
-        const start = from ?? to;
-        from = to;
-        return start && terrain.brush({ ...app.brush, from: start, to, seconds, invert: trail.invert });
-      });
-      app.hover = from;
-      app.display.respond();
-      await Promise.all(dabs);
-    }
+    const cell = await this.cellAt(this.over);
+    if (app.keyed) return;
+    app.hover = cell;
+    app.inspector.refresh();
+    if (app.brushing || app.pointer === 'stamp') app.display.respond();
+    else app.markers.draw();
+  }
+
+  private async line(): Promise<void> {
+    const [from, to] = await Promise.all(this.lineEnds.map((pixel) => this.cellAt(pixel)));
+    if (from && to) this.app.inspector.chooseLine(from, to);
   }
 }

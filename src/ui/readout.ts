@@ -1,23 +1,26 @@
 /** The text over the map: what is open, how to move, the speed and the ledger. */
 import { meanCellSizeM } from '../core/grid.ts';
 import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
-import type { App, Model } from './app.ts';
+import type { Model } from '../map/probe.ts';
+import type { App } from './app.ts';
+import { MODELS } from './models.ts';
 import { byId, make, report, sleep, tell } from './page.ts';
+import { toolOf } from './tools.ts';
+import { figure as brief, compact, withUnit } from './units.ts';
 
 const REFRESH_MS = 400;
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
 const spelt = new Intl.NumberFormat('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 3 });
-const brief = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
-function table(caption: string, rows: Readonly<Record<string, number>>): HTMLTableElement {
+function tableOf(model: Model, caption: string, rows: Readonly<Record<string, number>>): HTMLTableElement {
   const lines = Object.entries(rows).map(([label, m3]) =>
-    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, `${compact.format(m3)} m³`)),
+    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, withUnit(compact.format(m3), 'm³', model))),
   );
   return make('table', {}, make('caption', {}, caption), ...lines);
 }
 
 function showLedger({ water, ground, drift }: Ledger, model: Model): void {
+  const table = tableOf.bind(undefined, model);
   const moved: Record<string, number> =
     model === 'ages' ? { Uplifted: ground.uplifted } : { 'In the water': ground.suspended };
   byId('ledger').replaceChildren(
@@ -28,6 +31,7 @@ function showLedger({ water, ground, drift }: Ledger, model: Model): void {
           Poured: water.brushed + water.flooded,
           Evaporated: water.evaporated,
           'Left the land': water.left + water.toSea,
+          ...(water.undone !== 0 && { Undone: water.undone }),
           'On the map': water.standing,
           Drift: drift.water,
         }),
@@ -36,6 +40,7 @@ function showLedger({ water, ground, drift }: Ledger, model: Model): void {
       'Tools took': ground.lowered + ground.carved,
       ...moved,
       'Left the map': ground.left,
+      ...(ground.undone !== 0 && { Undone: ground.undone }),
       'Net change': ground.standing - ground.initial,
       Drift: drift.ground,
     }),
@@ -53,15 +58,13 @@ function showSubject(app: App): void {
   if (!map) return;
   const { grid } = map.terrain;
   byId('subject').textContent =
-    `${map.name} · ${grid.width} × ${grid.height} cells of ${brief.format(meanCellSizeM(grid))} m`;
+    `${map.name} · ${grid.width} × ${grid.height} cells${map.lesson ? '' : ` of ${brief.format(meanCellSizeM(grid))} m`}`;
   const turn = camera.topDown ? 'pan' : 'orbit';
-  const drag = {
-    look: `Drag to ${turn}`,
-    brush: `Drag to use the brush · right-drag to ${turn}`,
-    catchment: `Click for a catchment · drag to ${turn}`,
-    river: `Click a bay, draw a river or drag a handle · right-drag to ${turn}`,
-  }[pointer];
-  byId('hint').textContent = `${drag}${camera.topDown ? '' : ' · Shift-drag to pan'} · scroll to zoom`;
+  const moves =
+    pointer === 'look'
+      ? `Drag to ${turn}${camera.topDown ? '' : ' · Shift-drag to pan'}`
+      : `${toolOf(app).help} Right-drag to ${turn}`;
+  byId('hint').textContent = `${moves} · scroll to zoom · ? for keys`;
   byId('map').classList.toggle('brushing', pointer !== 'look');
 }
 
@@ -77,27 +80,34 @@ export async function keepReadout(app: App): Promise<void> {
     const start = performance.now();
     if (!terrain) continue;
     const { model } = app;
-    const now = { model, steps: model === 'ages' ? terrain.agesSteps : terrain.stormSteps, time: start };
+    const now = { model, steps: MODELS[model].steps(terrain), time: start };
     samples = app.runner.running
       ? [...samples.slice(-8).filter((then) => then.model === model && then.steps <= now.steps), now]
       : [];
     const rate = samples.length > 1 ? (1000 * (now.steps - samples[0].steps)) / (now.time - samples[0].time) : 0;
-    const pace = app.runner.running ? `${brief.format(rate)} steps/s` : 'Paused';
+    const { step } = MODELS[model];
+    const pace = app.runner.running ? `${brief.format(rate)} ${step}s/s` : 'Paused';
     const elapsed =
       model === 'ages'
         ? `${spelt.format(terrain.agesYears)} years`
         : `${duration(now.steps * terrain.stormStepSeconds)} of weather`;
-    byId('status').textContent = `${pace} · step ${now.steps.toLocaleString('en')} · ${elapsed}`;
+    byId('status').textContent =
+      `${pace} · ${step} ${now.steps.toLocaleString('en')}${model === 'simple' ? '' : ` · ${elapsed}`}`;
     const state = `${model} ${app.revision}`;
     if (counted === state || (app.runner.running && start < countAfter)) continue;
     counted = state;
     try {
-      const ledger = await terrain.ledger();
+      // Asked for together, so that no step comes between.
+      const [ledger, [history, steps]] = await Promise.all([
+        terrain.ledger(),
+        terrain.inspect(async (own) => [own.history, MODELS[model].steps(terrain)] as const),
+      ]);
+      app.totals.add([history, model], steps, ledger);
       showLedger(ledger, model);
       for (const warning of ledgerWarnings(ledger))
         if (!told.has(warning) && told.add(warning)) tell(warning, 'lasting');
     } catch (error) {
-      report(error);
+      if (terrain === app.map?.terrain) report(error);
     }
     // Counting reads every cell, so on a large map it is done less often.
     countAfter = start + 4 * (performance.now() - start);

@@ -3,9 +3,13 @@ import { report, sleep } from './page.ts';
 
 /** Steps are started in batches of about this much of the speed limit. */
 const BATCH_SECONDS = 1 / 30;
+/** A slow batch moves the clock no further than this, so that drawn water does not leap. */
+const MAX_TICK_MS = 120;
 
 /** Keeps a simulation running, no faster than a limit, until it is paused. */
 export class Runner {
+  /** How long it has run for. */
+  seconds = 0;
   private controller?: AbortController;
   private loop: Promise<void> = Promise.resolve();
 
@@ -43,8 +47,10 @@ export class Runner {
   private async runUntil(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const steps = Math.ceil(this.stepsPerSecond() * BATCH_SECONDS);
-      const due = performance.now() + (1000 * steps) / this.stepsPerSecond();
+      const start = performance.now();
+      const due = start + (1000 * steps) / this.stepsPerSecond();
       await this.run(steps, { signal });
+      this.seconds += Math.min(Math.max(performance.now(), due) - start, MAX_TICK_MS) / 1000;
       do await sleep(Math.min(due - performance.now(), 50));
       while (performance.now() < due - 1 && !signal.aborted);
     }

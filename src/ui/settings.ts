@@ -1,11 +1,13 @@
 import type { ParameterTable } from '../core/parameters.ts';
 import { OVERLAYS, type OverlayName } from '../view/overlays.ts';
 
+const DIRECTION = { unit: '°', min: 0, max: 360, integer: true } as const;
+
 /** What the app lets a person choose, beyond the engine's own parameters. */
 export const SETTINGS = {
   overlay: {
     label: 'Overlay',
-    choices: Object.keys(OVERLAYS) as OverlayName[],
+    choices: Object.keys(OVERLAYS).filter((name) => name !== 'height') as OverlayName[],
     default: 'none',
     help: 'Colours the ground by one of its layers. Drainage, basins and lakes follow the ground as it changes.',
   },
@@ -27,7 +29,7 @@ export const SETTINGS = {
   invert: {
     label: 'Reverse',
     default: false,
-    help: 'Swaps Raise and Lower, and paints less uplift, hardness or rainfall. Holding Ctrl or Alt does too.',
+    help: 'Swaps Raise and Lower, takes springs and the mask away, and paints less of a field. Holding Ctrl or Alt does too.',
   },
   agesStepsPerSecond: {
     label: 'Speed limit',
@@ -48,6 +50,73 @@ export const SETTINGS = {
     integer: true,
     default: 120,
     help: 'Holds a fast GPU back, so that there is time to watch.',
+  },
+  ticksPerSecond: {
+    label: 'Speed limit',
+    unit: 'ticks/s',
+    min: 1,
+    max: 1000,
+    wide: true,
+    integer: true,
+    default: 60,
+    help: 'Slow it down to follow single ticks.',
+  },
+  bands: { label: 'Height bands', default: true, help: 'Colours the map in steps of height.' },
+  contours: { label: 'Contours', default: true, help: 'Lines of equal height. They grow finer as you zoom in.' },
+  relativeDepth: {
+    label: 'Relative depth',
+    default: false,
+    help: 'Shades water against the deepest that there is now, so that shallow water shows its differences.',
+  },
+  wipe: {
+    label: 'Before and after',
+    default: false,
+    help: 'Shows the ground as it was opened, to the left of a line that you can drag.',
+  },
+  wipePercent: {
+    label: 'Line',
+    unit: '%',
+    min: 0,
+    max: 100,
+    integer: true,
+    default: 50,
+    help: 'Where before ends and after begins.',
+  },
+  sunAzimuthDeg: { ...DIRECTION, label: 'Sun from', default: 271, help: 'Clockwise from north.' },
+  sunElevationDeg: {
+    label: 'Sun height',
+    unit: '°',
+    min: 2,
+    max: 90,
+    integer: true,
+    default: 28,
+    help: 'A low sun is warmer, and casts longer shadows.',
+  },
+  shadeAzimuthDeg: {
+    ...DIRECTION,
+    label: 'Light from',
+    default: 315,
+    help: 'Clockwise from north. Lit from the south, a map’s ridges look like valleys.',
+  },
+  section: {
+    label: 'Cross-section',
+    default: false,
+    help: 'Shows rock, soil and water along a row, or along a line that you draw.',
+  },
+  totals: {
+    label: 'Totals over time',
+    default: false,
+    help: 'Plots the water, the sediment that it carries, and what has left the map.',
+  },
+  undoMegabytes: {
+    label: 'Undo memory',
+    unit: 'MB',
+    min: 0,
+    max: 8192,
+    wide: true,
+    integer: true,
+    default: 1024,
+    help: 'When it is full, the oldest actions are forgotten. 0 turns Undo off.',
   },
   exaggeration: {
     label: 'Height scale',

@@ -9,19 +9,43 @@ import type { Followed } from './follower.ts';
 /** A ring of this size marks a catchment's mouth. */
 const MOUTH_PIXELS = 7;
 /** Storm moves the rivers far more slowly than Ages, so they are followed less often. */
-const REST_WHILE_RUNNING = { storm: 12, ages: 2 };
+const REST_WHILE_RUNNING = { storm: 12, ages: 2, simple: 12 };
+const SHADE_ELEVATION_DEG = 40;
 
 export function sightOf(app: App): Sight | undefined {
   const shown = app.preview ?? app.map;
   if (!shown) return undefined;
-  const { terrain, heights, plates } = shown;
-  const { camera, overlay, hover } = app;
-  const { exaggeration, natural, sites } = app.settings;
+  const { terrain, heights, plates, source } = shown;
+  const { camera, overlay, hover, settings, model } = app;
+  const { exaggeration, natural, sites } = settings;
   const { chart, riverMap } = app.preview ? { chart: undefined, riverMap: undefined } : app.follower;
   const mouth = chart?.catchment && { centre: chart.catchment.mouth, radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit };
-  const ring = app.brushing && hover ? { centre: hover, radiusCells: app.brush.radiusCells } : mouth;
+  const ringed = (app.brushing && (app.brush.tool !== 'spring' || settings.invert)) || app.pointer === 'stamp';
+  const ring = ringed && hover ? { centre: hover, radiusCells: app.brush.radiusCells } : mouth;
   const rivers = app.settings.rivers && overlay !== 'drainage';
-  return { terrain, heights, camera, exaggeration, overlay, natural, plates, chart, rivers, riverMap, sites, ring };
+  return {
+    terrain,
+    heights,
+    camera,
+    model,
+    exaggeration,
+    overlay,
+    natural,
+    plates,
+    chart,
+    rivers,
+    riverMap,
+    sites,
+    ring,
+    opened: source.heights,
+    sun: camera.topDown
+      ? { azimuthDeg: settings.shadeAzimuthDeg, elevationDeg: SHADE_ELEVATION_DEG }
+      : { azimuthDeg: settings.sunAzimuthDeg, elevationDeg: settings.sunElevationDeg },
+    seconds: app.runner.seconds,
+    contours: settings.contours && camera.projection === 'map',
+    deepestM: settings.relativeDepth ? app.inspector.deepestM : undefined,
+    wipe: settings.wipe && !app.preview ? (2 * camera.centre[0] * settings.wipePercent) / 100 : undefined,
+  };
 }
 
 export function followedBy(app: App): Followed {
@@ -29,9 +53,10 @@ export function followedBy(app: App): Followed {
   return {
     terrain() {
       const shown = settings.rivers || settings.natural || showsDrainage(app.overlay) || app.overlay === 'rainfall';
-      return shown || app.follower.chosen ? app.map?.terrain : undefined;
+      return shown || app.follower.chosen || app.pointer === 'inspect' ? app.map?.terrain : undefined;
     },
     soaked: () => settings.natural || app.overlay === 'biomes',
+    counted: () => app.pointer === 'inspect',
     rivers({ parameters, waterways }) {
       const own = { ...pick(RIVER_PARAMETERS, parameters), ...(settings.sites ? {} : { sites: 0 }) };
       return settings.rivers ? { waterways, parameters: own, bays: app.pointer === 'river' } : undefined;

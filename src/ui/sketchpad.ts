@@ -13,6 +13,12 @@ const PENS = [
   { label: 'Sea', letter: SKETCH_LETTERS.sea, colour: '#285f98' },
   { label: 'Rub out', letter: SKETCH_LETTERS.free, colour: '#0000' },
 ] as const;
+const ARROWS: Readonly<Record<string, number[] | undefined>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | undefined } | undefined> {
   const stretch = clamp(Math.sqrt(draft.width / draft.height), 1 / 4, 4);
@@ -23,7 +29,17 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
   const [width, height] = [rows[0].length, rows.length];
 
   return ask('Sketch the world', (answer) => {
-    const [under, canvas] = [make('canvas'), make('canvas', { width, height, id: 'sketch' })];
+    const [under, canvas] = [
+      make('canvas'),
+      make('canvas', {
+        width,
+        height,
+        id: 'sketch',
+        tabIndex: 0,
+        role: 'application',
+        ariaLabel: 'The sketch. Arrow keys move the pen, and Enter paints.',
+      }),
+    ];
     // What is not painted is left to the seed, so its world shows through.
     if (map?.recipe && map.source.heights.length <= 2048 ** 2) paintMap(under, map.source, map.terrain.parameters.sea);
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
@@ -49,11 +65,7 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
     };
     const size = make('input', { type: 'range', min: '1', max: '10', step: '0.5', value: '4' });
     let last: number[] | undefined;
-    const stroke = (event: PointerEvent): void => {
-      const at = [
-        (event.offsetX * width) / canvas.clientWidth - 0.5,
-        (event.offsetY * height) / canvas.clientHeight - 0.5,
-      ];
+    const stroke = (at: number[]): void => {
       const [fromX, fromY] = last ?? at;
       const [dx, dy] = [at[0] - fromX, at[1] - fromY];
       last = at;
@@ -62,16 +74,36 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
         return Math.hypot(x - fromX - along * dx, y - fromY - along * dy) <= size.valueAsNumber ? pen : rows[y][x];
       });
     };
+    const placeOf = ({ offsetX, offsetY }: PointerEvent): number[] => [
+      (offsetX * width) / canvas.clientWidth - 0.5,
+      (offsetY * height) / canvas.clientHeight - 0.5,
+    ];
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
       last = undefined;
-      stroke(event);
+      stroke(placeOf(event));
     };
-    canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && stroke(event);
+    canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && stroke(placeOf(event));
+    const nib = make('div', { className: 'nib' });
+    let cursor = [width >> 1, height >> 1];
+    canvas.onkeydown = (event) => {
+      const step = ARROWS[event.key];
+      if (!step && event.key !== 'Enter') return;
+      event.preventDefault();
+      cursor = cursor.map((at, axis) =>
+        clamp(at + (step?.[axis] ?? 0) * (event.shiftKey ? 5 : 1), 0, (axis ? height : width) - 1),
+      );
+      Object.assign(nib.style, {
+        left: `${(100 * (cursor[0] + 0.5)) / width}%`,
+        top: `${(100 * (cursor[1] + 0.5)) / height}%`,
+      });
+      last = undefined;
+      if (!step) stroke(cursor);
+    };
     take(0);
     redraw();
 
-    const pad = make('div', { className: 'pad' }, under, canvas);
+    const pad = make('div', { className: 'pad' }, under, canvas, nib);
     pad.style.setProperty('--aspect', String(clamp(draft.width / draft.height, 1 / 16, 16)));
     const done = (): void => {
       const drawn = rows.flat().some((letter) => letter !== SKETCH_LETTERS.free);

@@ -1,7 +1,7 @@
 import { mat4, type Vec3, vec3, vec4 } from 'wgpu-matrix';
-import type { Point } from '../core/grid.ts';
-import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { type Grid, meanCellSizeM, type Point, type Size } from '../core/grid.ts';
 import { clamp, radians } from '../core/math.ts';
+import { axesAbove, cellOn, GLOBE_DEPTH, onSphere } from './globe.ts';
 
 const FIELD_OF_VIEW = radians(36);
 const FOCAL = 1 / Math.tan(FIELD_OF_VIEW / 2);
@@ -10,38 +10,59 @@ const MIN_DISTANCE_CELLS = 12;
 /** Pixels from the top left of the canvas. */
 export type Pixel = readonly [x: number, y: number];
 
+export type Projection = '3D' | 'map' | 'globe';
+
 /**
- * An orbit about a point, or the view straight down on it. The world's unit is one mean cell side, which keeps floats
+ * An orbit about a point, or the view straight down on it, flat or on a globe. The world's unit is one mean cell side, which keeps floats
  * equally precise at every scale: x is east, y is north, z is up, and the north-west cell is at the origin.
  */
 export class Camera {
-  topDown = false;
-  /** The canvas in CSS pixels, and how much of its right side a panel covers. */
-  viewport = { width: 1, height: 1, covered: 0 };
+  projection: Projection = '3D';
+  /** The canvas in CSS pixels, and how much of its right side and of its foot is covered. */
+  viewport = { width: 1, height: 1, covered: 0, coveredBelow: 0 };
   /** A cell's sides in world units; y is negative, since rows run south. */
   cellScale: readonly [number, number] = [1, -1];
   target: Vec3 = vec3.create();
   distance = 1;
   private extent: readonly [number, number] = [1, 1];
+  private size: Size = { width: 2, height: 2 };
   private yaw = 0;
   private pitch = 1;
+
+  get topDown(): boolean {
+    return this.projection !== '3D';
+  }
+
+  /** How far the top of the screen is turned from north, anticlockwise, in radians. */
+  get heading(): number {
+    return this.topDown ? 0 : this.yaw;
+  }
 
   /** Looks at the whole map, whose typical height is `z`. */
   frame(grid: Grid, z: number): void {
     const cellM = meanCellSizeM(grid);
     this.cellScale = [grid.cellSizeM[0] / cellM, -grid.cellSizeM[1] / cellM];
     this.extent = [(grid.width - 1) * this.cellScale[0], (grid.height - 1) * -this.cellScale[1]];
+    this.size = grid;
     const [east, south] = this.extent;
     this.yaw = radians(-18);
     this.pitch = radians(36);
     this.target = vec3.create(east / 2, -south * (this.topDown ? 0.5 : 0.54), z);
     // The nearest that shows every corner.
-    const { width, height, covered } = this.viewport;
+    const { height } = this.viewport;
+    const [freeWidth, freeHeight] = this.centre.map((half) => Math.max(2 * half, 1));
+    if (this.projection === 'globe') {
+      this.distance = (1.16 * FOCAL * this.globeRadius * height) / Math.min(freeWidth, freeHeight);
+      return;
+    }
     const { right, up } = this.axes;
     const corners = [0, east].flatMap((x) => [0, -south].map((y) => vec3.subtract([x, y, z], this.target)));
     const needed = (corner: Vec3): number => {
-      const across = (Math.abs(vec3.dot(corner, right)) * height) / (width - covered);
-      return vec3.dot(corner, this.backward) + 1.05 * FOCAL * Math.max(across, Math.abs(vec3.dot(corner, up)));
+      const reach = Math.max(
+        Math.abs(vec3.dot(corner, right)) / freeWidth,
+        Math.abs(vec3.dot(corner, up)) / freeHeight,
+      );
+      return vec3.dot(corner, this.backward) + 1.05 * FOCAL * height * reach;
     };
     // The nearest corner is mostly empty sea or a cut side, so in 3D it may fall a little outside.
     this.distance = Math.max(...corners.map(needed)) * (this.topDown ? 1 : 0.88);
@@ -58,8 +79,10 @@ export class Camera {
 
   /** Drags the ground by a number of pixels. */
   pan(dx: number, dy: number): void {
-    const yaw = this.topDown ? 0 : this.yaw;
-    const right = -dx / this.pixelsPerUnit;
+    const yaw = this.heading;
+    // Towards a pole the columns crowd together.
+    const narrowing = this.projection === 'globe' ? Math.sin((-Math.PI * this.target[1]) / this.extent[1]) : 1;
+    const right = -dx / this.pixelsPerUnit / Math.max(narrowing, 0.2);
     const ahead = dy / this.pixelsPerUnit / (this.topDown ? 1 : Math.max(Math.sin(this.pitch), 0.3));
     this.moveTarget(right * Math.cos(yaw) - ahead * Math.sin(yaw), right * Math.sin(yaw) + ahead * Math.cos(yaw));
   }
@@ -70,7 +93,7 @@ export class Camera {
     const { origin, direction } = this.ray(pixel);
     const along = Math.min((this.target[2] - origin[2]) / Math.min(direction[2], -1e-6), 2 * this.distance);
     const anchor = vec3.addScaled(origin, direction, along);
-    const share = 1 - distance / this.distance;
+    const share = this.projection === 'globe' ? 0 : 1 - distance / this.distance;
     this.moveTarget((anchor[0] - this.target[0]) * share, (anchor[1] - this.target[1]) * share);
     this.distance = distance;
   }
@@ -84,7 +107,15 @@ export class Camera {
 
   /** The pixel that shows the target. */
   get centre(): Pixel {
-    return [(this.viewport.width - this.viewport.covered) / 2, this.viewport.height / 2];
+    const { width, height, covered, coveredBelow } = this.viewport;
+    return [(width - covered) / 2, (height - coveredBelow) / 2];
+  }
+
+  /** The globe's half-width, half-height and centre, where the screen runs from -1 to 1. */
+  get disc(): [number, number, number, number] {
+    const { width, height, covered, coveredBelow } = this.viewport;
+    const pixels = 2 * this.globeRadius * this.pixelsPerUnit;
+    return [pixels / width, pixels / height, -covered / width, coveredBelow / height];
   }
 
   /** At the target. */
@@ -98,13 +129,19 @@ export class Camera {
 
   /** Depth runs from 1 at the near plane to 0, which suits a float depth buffer. */
   get viewProjection(): Float32Array {
-    const { width, height, covered } = this.viewport;
+    const { width, height, covered, coveredBelow } = this.viewport;
+    const shift = mat4.translation([-covered / width, coveredBelow / height, 0]);
+    if (this.projection === 'globe') {
+      const rows = axesAbove(this.size, this.toCell(this.target)).flatMap((axis) => [...axis, 0]);
+      const scale = mat4.scaling([this.disc[0], this.disc[1], GLOBE_DEPTH]);
+      return mat4.multiply(shift, mat4.multiply(scale, mat4.transpose([...rows, 0, 0, 0, 1])));
+    }
     const [halfWidth, halfHeight] = [width / 2 / this.pixelsPerUnit, height / 2 / this.pixelsPerUnit];
     const projection = this.topDown
       ? mat4.ortho(-halfWidth, halfWidth, -halfHeight, halfHeight, 1e6, -1e6)
       : mat4.perspectiveReverseZ(FIELD_OF_VIEW, width / height, this.distance / 50);
     const view = mat4.lookAt(this.eye, this.target, this.topDown ? [0, 1, 0] : [0, 0, 1]);
-    return mat4.multiply(mat4.translation([-covered / width, 0, 0]), mat4.multiply(projection, view));
+    return mat4.multiply(shift, mat4.multiply(projection, view));
   }
 
   ray([x, y]: Pixel): { origin: Vec3; direction: Vec3 } {
@@ -115,22 +152,45 @@ export class Camera {
     return { origin, direction: vec3.normalize(vec3.subtract(through, origin)) };
   }
 
-  /** What lies behind the eye is put far off screen. */
+  /** The place under a pixel when looking straight down, on the map or off it; undefined beside the globe. */
+  placeBelow(pixel: Pixel): Point | undefined {
+    if (this.projection !== 'globe') return this.toCell(this.ray(pixel).origin);
+    const [x, y] = pixel.map((at, axis) => (at - this.centre[axis]) / this.pixelsPerUnit / this.globeRadius);
+    if (Math.hypot(x, y) > 1) return undefined;
+    const [right, up, out] = axesAbove(this.size, this.toCell(this.target));
+    return cellOn(
+      this.size,
+      vec3.addScaled(vec3.addScaled(vec3.scale(out, Math.sqrt(1 - x * x - y * y)), right, x), up, -y),
+    );
+  }
+
+  /** What lies behind the eye or the globe is put far off screen. */
   project([x, y]: Point, z: number): Pixel {
-    const world = [x * this.cellScale[0], y * this.cellScale[1], z, 1];
-    const [across, up, , depth] = vec4.transformMat4(world, this.viewProjection);
+    const globe = this.projection === 'globe';
+    const world = globe ? onSphere(this.size, [x, y]) : [x * this.cellScale[0], y * this.cellScale[1], z];
+    const [across, up, facing, depth] = vec4.transformMat4([...world, 1], this.viewProjection);
     const { width, height } = this.viewport;
-    return depth > 0 ? [((across / depth + 1) * width) / 2, ((1 - up / depth) * height) / 2] : [-1e5, -1e5];
+    return (globe ? facing : depth) > 0
+      ? [((across / depth + 1) * width) / 2, ((1 - up / depth) * height) / 2]
+      : [-1e5, -1e5];
+  }
+
+  centreOn([x, y]: Point, z: number): void {
+    this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
   }
 
   /** Comes close to a place. */
-  visit([x, y]: Point, z: number): void {
-    this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
+  visit(place: Point, z: number): void {
+    this.centreOn(place, z);
     this.distance = Math.max(0.3 * Math.max(...this.extent), MIN_DISTANCE_CELLS);
   }
 
   toCell(world: ArrayLike<number>): Point {
     return [world[0] / this.cellScale[0], world[1] / this.cellScale[1]];
+  }
+
+  private get globeRadius(): number {
+    return (this.size.width * this.cellScale[0]) / (2 * Math.PI);
   }
 
   private get backward(): Vec3 {
@@ -145,7 +205,8 @@ export class Camera {
   }
 
   private moveTarget(east: number, north: number): void {
-    this.target[0] = clamp(this.target[0] + east, 0, this.extent[0]);
+    const [x, round] = [this.target[0] + east, 2 * Math.PI * this.globeRadius];
+    this.target[0] = this.projection === 'globe' ? x - round * Math.floor(x / round) : clamp(x, 0, this.extent[0]);
     this.target[1] = clamp(this.target[1] + north, -this.extent[1], 0);
   }
 }

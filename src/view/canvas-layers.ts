@@ -10,13 +10,24 @@ import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
 import { riverDischarge, shoalM } from '../drainage/parameters.ts';
 import { POOL, SEA, SUBMERGED } from '../drainage/routes.ts';
 import { leastHalfWidthPixels } from '../map/picture-rivers.ts';
+import { speedScale } from '../map/probe.ts';
 import { distance } from '../rivers/line.ts';
 import { riverWidthM } from '../rivers/parameters.ts';
 import type { Thread } from '../rivers/river-map.ts';
-import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
+import { type Faces, travelM } from '../storm/speed.ts';
+import { bandM } from './cartography.ts';
+import { SOURCES } from './overlay.ts';
+import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
 import type { Sight } from './view.ts';
 
-export interface HostLayers {
+/** Water this deep, in cell sides, shows through the height bands. */
+const WET_CELLS = 0.004;
+
+export interface HostLayers extends Faces {
+  readonly height: Float32Array;
+  readonly water: Float32Array;
+  readonly sediment: Float32Array;
+  readonly mask: Float32Array;
   readonly paint: Float32Array;
   readonly habitats: Uint32Array;
   /** The chart's. */
@@ -46,18 +57,40 @@ export function habitatsOf(
 }
 
 /** A cell's code, or undefined where the overlay has nothing to show. */
-export function overlayCodes(
-  sight: Sight,
-  { paint, habitats, marks, depths }: HostLayers,
-): (index: number) => number | undefined {
+export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) => number | undefined {
+  const { paint, mask, habitats, marks, depths, height, water, sediment } = layers;
   const { grid, biomes, scale, parameters } = sight.terrain;
   const { plates } = sight;
   const { source, lane = 0, span } = overlayOf(sight);
   const code = (value: number, most: number): number =>
     Math.floor(most * clamp((value - span[0]) / (span[1] - span[0]), 0, 1));
   const paintAt = paintSampler(paint, grid, lane);
+  const maskAt = paintSampler(mask, grid, 0, 1);
+  const band = bandM(sight);
+  const rise = (index: number, step: number, at: number, cells: number): number =>
+    (height[at < cells - 1 ? index + step : index] - height[at > 0 ? index - step : index]) / 2 || 0;
   return (index) => {
     const [x, y] = [index % grid.width, Math.floor(index / grid.width)];
+    if (parameters.sea && height[index] <= parameters.seaLevelM && source >= SOURCES.HEIGHT) return undefined;
+    if (source === SOURCES.HEIGHT) {
+      return water[index] > WET_CELLS * grid.cellSizeM[0]
+        ? undefined
+        : code((Math.floor(height[index] / band) + 0.5) * band, 255);
+    }
+    if (source === SOURCES.SLOPE) {
+      const [east, south] = [rise(index, 1, x, grid.width), rise(index, grid.width, y, grid.height)];
+      return code((Math.atan(Math.hypot(east / grid.cellSizeM[0], south / grid.cellSizeM[1])) * 180) / Math.PI, 255);
+    }
+    if (source === SOURCES.DEPTH) return code(Math.log2(water[index]), 255);
+    if (source === SOURCES.LOAD) return code(Math.log2(sediment[index]), 255);
+    if (source === SOURCES.SPEED) {
+      return water[index] > 0 ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(grid, sight.model)), 255) : 0;
+    }
+    if (source === SOURCES.CHANGE) {
+      const gainM = height[index] - sight.opened[index] || 0;
+      return code(Math.sign(gainM) * Math.sqrt(Math.abs(gainM)), 255);
+    }
+    if (source === SOURCES.PROTECTED) return code(maskAt(x, y), 255);
     if (source === SOURCES.PAINTED) return code(paintAt(x, y), 255);
     if (source === SOURCES.WARMTH) return code(habitatOf(habitats[index]).temperatureC, 255);
     if (source === SOURCES.PLATE && plates) {
@@ -84,7 +117,7 @@ export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers
   const codeAt = overlayCodes(sight, layers);
   const { palette } = overlayOf(sight);
   for (let index = 0; index < pixels.length / 4; index++) {
-    const code = codeAt(index);
+    const code = pixels[4 * index + 3] > 0 ? codeAt(index) : undefined;
     const colour = code === undefined ? undefined : palette(code, sight);
     const shade = 0.6 + pixels[4 * index + 1] / 400;
     const dimmed = sight.chart?.catchment && layers.marks && !(layers.marks[index] & CHOSEN) ? 0.6 : 1;

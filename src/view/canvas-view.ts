@@ -3,13 +3,19 @@ import type { Backend } from '../core/backend.ts';
 import { shoalM } from '../drainage/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import type { Pixel } from './camera.ts';
+import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
-import { fitCanvas, type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+import { contourM, landOf } from './cartography.ts';
+import { overlayOf, showsGroundAlone } from './overlays.ts';
+import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
 export class CanvasView implements View {
   private readonly picture = document.createElement('canvas');
+  private readonly pictureBefore = document.createElement('canvas');
+  private contours?: Path2D;
   private stale = true;
+  private look = '';
 
   constructor(
     private readonly backend: Backend,
@@ -22,26 +28,36 @@ export class CanvasView implements View {
 
   async draw(look: () => Sight): Promise<boolean> {
     const sight = look();
-    const { terrain, camera, ring } = sight;
-    const { grid } = terrain;
-    if (this.stale) await this.paint(sight);
+    const { camera, ring } = sight;
+    const { grid } = sight.terrain;
+    const wanted = `${[sight.overlay, overlayOf(sight).span, sight.wipe === undefined, sight.contours && contourM(sight)]}`;
+    if (this.stale || wanted !== this.look) await this.paint(sight);
+    this.look = wanted;
 
-    fitCanvas(this.canvas, camera, devicePixelRatio);
+    const [width, height] = [camera.viewport.width, camera.viewport.height].map((side) =>
+      Math.ceil(side * devicePixelRatio),
+    );
+    Object.assign(this.canvas, { width, height });
     const context = this.canvas.getContext('2d');
     if (!context) throw new Error('This browser cannot draw on a canvas.');
     const zoom = camera.pixelsPerUnit;
     const [scaleX, scaleY] = [camera.cellScale[0] * zoom, -camera.cellScale[1] * zoom];
     const [left, top] = [camera.centre[0] - camera.target[0] * zoom, camera.centre[1] + camera.target[1] * zoom];
-    context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.imageSmoothingQuality = 'high';
-    context.drawImage(this.picture, left - scaleX / 2, top - scaleY / 2, grid.width * scaleX, grid.height * scaleY);
-    if (sight.rivers) {
-      context.save();
-      context.transform(scaleX, 0, 0, scaleY, left, top);
-      strokeRivers(context, sight);
-      context.restore();
+    context.save();
+    context.transform(scaleX, 0, 0, scaleY, left, top);
+    context.drawImage(this.picture, -0.5, -0.5);
+    if (this.contours)
+      Object.assign(context, { strokeStyle: '#4a301880', lineWidth: 0.8 / zoom }).stroke(this.contours);
+    if (sight.rivers) strokeRivers(context, sight);
+    if (sight.wipe !== undefined) {
+      context.beginPath();
+      context.rect(-1, -1, Math.max((sight.wipe - left) / scaleX + 1, 0), grid.height + 2);
+      context.clip();
+      context.drawImage(this.pictureBefore, -0.5, -0.5);
     }
+    context.restore();
     if (ring) {
       context.beginPath();
       context.arc(
@@ -69,19 +85,53 @@ export class CanvasView implements View {
     const { terrain, chart } = sight;
     const { grid, parameters } = terrain;
     this.stale = false;
-    const [paint, marks, depths, map] = await Promise.all([
+    const [paint, mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
       this.backend.read(terrain.fields.paint),
+      this.backend.read(terrain.fields.mask),
+      this.backend.read(terrain.fields.axisFlow),
+      this.backend.read(terrain.fields.diagonalFlow),
       chart && this.backend.read(chart.marks),
       chart && this.backend.read(chart.depths),
       terrain.read('height', 'water', 'sediment'),
     ]);
     const habitats = habitatsOf(sight, paint, map.height, depths);
     const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
-    if (sight.rivers && depths)
-      map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(sight.terrain.scale.reliefM)));
-    const pixels = shadeMap(grid, { ...map, nature }, parameters.sea ? parameters.seaLevelM : undefined);
-    tint(pixels, sight, { paint, habitats, marks, depths });
-    Object.assign(this.picture, { width: grid.width, height: grid.height });
-    this.picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
+    const show = (picture: HTMLCanvasElement, own: Sight, layers: typeof map): void => {
+      // Simple's rain leaves a far thicker film on every slope.
+      const water = sight.model === 'simple' ? layers.water.map((depth) => depth / 10) : layers.water;
+      const pixels = shadeMap(grid, { ...layers, water, nature }, parameters.sea ? parameters.seaLevelM : undefined);
+      const wet = own.overlay === 'height' ? { water } : {};
+      tint(pixels, own, {
+        ...layers,
+        ...wet,
+        paint,
+        mask,
+        axisFlow,
+        diagonalFlow,
+        width: grid.width,
+        habitats,
+        marks,
+        depths,
+      });
+      Object.assign(picture, { width: grid.width, height: grid.height });
+      picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
+    };
+    if (sight.rivers && depths && !overlayOf(sight).dry) {
+      map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(terrain.scale.reliefM)));
+    }
+    show(this.picture, sight, map);
+    this.contours = sight.contours
+      ? contourPath(grid, map.height, contourM(sight), parameters.sea ? landOf(sight)[0] : -Infinity)
+      : undefined;
+    if (sight.wipe === undefined) return;
+    const [dry, overlay] = [
+      new Float32Array(map.water.length),
+      showsGroundAlone(sight.overlay) ? sight.overlay : 'none',
+    ];
+    show(
+      this.pictureBefore,
+      { ...sight, overlay, chart: undefined },
+      { height: sight.opened, water: dry, sediment: dry },
+    );
   }
 }

@@ -1,10 +1,11 @@
 /** The uniforms that all of the view's shaders share, as `frame`. */
-import { mat4, vec3 } from 'wgpu-matrix';
+import { mat4 } from 'wgpu-matrix';
 import { habitatUniforms } from '../climate/coefficients.ts';
 import { COVERS, HABITAT_CONSTANTS } from '../climate/habitat.ts';
 import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { meanCellSizeM } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
+import { radians, smoothstep } from '../core/math.ts';
 import { PAINT_CONSTANTS } from '../core/paint.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { CHART_CONSTANTS } from '../drainage/chart.ts';
@@ -12,7 +13,12 @@ import { texturesOf } from '../gpu/backend.ts';
 import { composeShader, declareConstants } from '../gpu/composer.ts';
 import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
-import { CLOSED_LAKE_CODE, overlayOf, SOURCES } from './overlays.ts';
+import { speedScale } from '../map/probe.ts';
+import { FLOW_UNITS } from '../storm/faces.ts';
+import { bandM, contourM } from './cartography.ts';
+import { GLOBE_DEPTH } from './globe.ts';
+import { SOURCES } from './overlay.ts';
+import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
 import type { Sight } from './view.ts';
 
@@ -22,6 +28,9 @@ const FRAME = {
   /** w: the distance to the target. */
   eye: 'vec4f',
   sun: 'vec4f',
+  sunlight: 'vec4f',
+  /** The camera's `disc`, or zeros if it is not on the globe. */
+  globe: 'vec4f',
   /** The viewpoint for level of detail; w: the range of the finest level. */
   lod: 'vec4f',
   /** The brush's cell and radius; the radius is 0 when there is no brush. */
@@ -36,6 +45,24 @@ const FRAME = {
   zRange: 'vec2f',
   /** The lowest and highest land, in metres. */
   landM: 'vec2f',
+  /** How deep water looks: at its shallowest, and more for each cell side of depth. */
+  depthLook: 'vec2f',
+  /** Water this deep, in cell sides, covers half of its cell. */
+  filmCells: 'f32',
+  /** How far out the surf reaches. */
+  surfCells: 'f32',
+  seconds: 'f32',
+  speedScale: 'f32',
+  /** 1 when there is time for ripples and reflections. */
+  fine: 'f32',
+  /** 1 when `cells` holds only the ground as it was opened. */
+  before: 'f32',
+  /** The steps of the height bands and of the contours; 0 for none. */
+  bandM: 'f32',
+  contourM: 'f32',
+  lowestM: 'f32',
+  /** z of the sea, or of the lowest ground. */
+  baseZ: 'f32',
   zPerUnit: 'f32',
   exaggeration: 'f32',
   cellM: 'f32',
@@ -53,6 +80,8 @@ const FRAME = {
   overlay: 'u32',
   overlayLane: 'u32',
   overlaySpan: 'vec2f',
+  /** 1 when the overlay takes the water's place. */
+  dry: 'f32',
   /** 1 when the chart's lakes are shown, and when it has a chosen catchment. */
   lakes: 'f32',
   catchment: 'f32',
@@ -71,14 +100,51 @@ const FRAME = {
 export const FRAME_LAYOUT = new UniformLayout(FRAME);
 export type Frame = UniformValues<typeof FRAME>;
 
-/** Late-afternoon light from the west rakes the slopes that the camera first sees. */
-const SUN = vec3.normalize([-0.86, 0.02, 0.46]);
+/** From this far off, the close-up adds nothing to the overview. */
+export const CLOSE_UP_CELLS_PER_PIXEL = 4;
 
-/** `quadPixels` is about how wide a quad of the mesh may look, and `pixelScale` the canvas's pixels to a CSS pixel. */
+/** How finely a frame is drawn. */
+export interface Detail {
+  /** About how wide a quad of the mesh may look. */
+  readonly quadPixels: number;
+  /** The canvas's pixels to a CSS pixel. */
+  readonly pixelScale: number;
+  readonly fine: boolean;
+}
+
+/** A low sun is redder. A high one is dimmed, as an eye would adapt to it. */
+function sunOf({ sun, camera }: Sight): Pick<Frame, 'sun' | 'sunlight'> {
+  const [azimuth, elevation] = [sun.azimuthDeg, sun.elevationDeg].map(radians);
+  const high = camera.topDown ? 1 : smoothstep(-8, 27, sun.elevationDeg);
+  const power = camera.topDown ? 1.9 : Math.min(1.9 * (0.47 / Math.sin(elevation)) ** 0.5, 2.5);
+  return {
+    sun: [Math.sin(azimuth) * Math.cos(elevation), Math.cos(azimuth) * Math.cos(elevation), Math.sin(elevation), 0],
+    sunlight: [power, power * (0.45 + 0.46 * high), power * (0.12 + 0.64 * high), 0],
+  };
+}
+
+function waterLookOf({
+  terrain: { grid },
+  model,
+  deepestM,
+  seconds,
+}: Sight): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
+  const cellM = meanCellSizeM(grid);
+  const simple = model === 'simple';
+  return {
+    depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, simple ? 3 : 5],
+    // Simple's rain leaves a far thicker film on every slope.
+    filmCells: simple ? 0.06 : 0.006,
+    surfCells: Math.min(0.0014 * Math.max(grid.width, grid.height), 90 / cellM),
+    // A float would lose the fractions of a long run.
+    seconds: seconds % 1000,
+    speedScale: speedScale(grid, model),
+  };
+}
+
 export function frameOf(
   sight: Sight,
-  quadPixels: number,
-  pixelScale: number,
+  { quadPixels, pixelScale, fine }: Detail,
   layers: Pick<Frame, 'closeUp' | 'overview'>,
 ): Frame {
   const { terrain, heights, camera, exaggeration, ring } = sight;
@@ -99,7 +165,16 @@ export function frameOf(
     viewProjection,
     screenToWorld: mat4.inverse(viewProjection),
     eye: [...eye, camera.distance],
-    sun: [...SUN, 0],
+    ...sunOf(sight),
+    ...waterLookOf(sight),
+    globe: camera.projection === 'globe' ? camera.disc : [0, 0, 0, 0],
+    fine: Number(fine),
+    before: 0,
+    bandM: bandM(sight),
+    contourM: sight.contours ? contourM(sight) : 0,
+    lowestM: min - (max - min),
+    baseZ: seaM * zPerM,
+    dry: Number(overlay.dry ?? false),
     lod: [eye[0], eye[1], lift, range],
     ring: ring ? [...ring.centre, ring.radiusCells, 0] : [0, 0, 0, 0],
     cellScale: camera.cellScale,
@@ -120,7 +195,7 @@ export function frameOf(
     overlay: overlay.source,
     overlayLane: overlay.lane ?? 0,
     overlaySpan: overlay.span,
-    lakes: Number(sight.rivers || sight.overlay === 'lakes'),
+    lakes: Number((sight.rivers && !overlay.dry) || sight.overlay === 'lakes'),
     natural: Number(sight.natural),
     catchment: Number(sight.chart?.catchment !== undefined),
   };
@@ -137,6 +212,9 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     LAKE_CLASS: COVERS.LAKE,
     RIVER_CLASS: COVERS.RIVER,
     CLOSED_LAKE_CODE,
+    CLOSE_UP_CELLS_PER_PIXEL,
+    FLOW_UNITS,
+    GLOBE_DEPTH,
     PATCH_QUADS,
     PATCH_VERTICES,
     MORPH_START,
@@ -153,8 +231,13 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
 export interface Inputs {
   /** Group 0: the frame's uniforms and the cells. */
   readonly shared: readonly GPUBindingResource[];
-  /** Group 1: the chart's depths and marks, the paint, and then the textures of `Tables`. */
+  /** Group 1: the chart's depths and marks, the paint, the textures of `Tables`, the mask and the two kinds of face. */
   readonly layers: readonly GPUBindingResource[];
+}
+
+/** The resources at some bindings, with gaps for the rest. */
+export function only<T>(resources: readonly T[], ...bindings: number[]): (T | undefined)[] {
+  return resources.map((resource, binding) => (bindings.includes(binding) ? resource : undefined));
 }
 
 /** Binds `resources` in order, passing over the gaps. */

@@ -7,52 +7,12 @@ import type { PaintTool } from '../brushes/stroke.ts';
 import { channelsOf, classesOf } from '../climate/biomes.ts';
 import { COVERS } from '../climate/habitat.ts';
 import { cellAreaM2 } from '../core/grid.ts';
-import { clamp, mix } from '../core/math.ts';
 import { PAINT_LANES } from '../core/paint.ts';
 import { metresPerSecond } from '../drainage/parameters.ts';
 import { PLATE_CODES } from '../world/plate-picture.ts';
+import { type Colour, codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
+import { STATE_OVERLAYS } from './state-overlays.ts';
 import type { Sight } from './view.ts';
-
-/** From 0 to 255. Alpha is how much it hides the ground's own colour. */
-export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
-
-/** Where a code comes from. The numbers are the shader's. */
-export const SOURCES = { NOTHING: 0, FLOW: 1, BASIN: 2, LAKE: 3, PAINTED: 4, WARMTH: 5, BIOME: 6, PLATE: 7 } as const;
-
-/** A row of the legend: the colours of some codes, from left to right, and labels spread evenly under them. */
-export interface Key {
-  readonly caption: string;
-  readonly codes: readonly number[];
-  readonly labels?: readonly string[];
-}
-
-export interface Overlay {
-  readonly source: number;
-  readonly lane?: number;
-  /** The values that get the lowest code and the highest. */
-  range?(sight: Sight): readonly [number, number];
-  palette(code: number, sight: Sight): Colour;
-  keys(range: readonly [number, number], sight: Sight): readonly Key[];
-}
-
-function ramp(...stops: Colour[]): (share: number) => Colour {
-  return (share) => {
-    const at = clamp(share, 0, 1) * (stops.length - 1);
-    const below = Math.min(Math.floor(at), stops.length - 2);
-    const channel = (i: number): number => mix(stops[below][i], stops[below + 1][i], at - below);
-    return [channel(0), channel(1), channel(2), channel(3)];
-  };
-}
-
-function codes(from: number, to: number, count = 64): number[] {
-  return Array.from({ length: count }, (_, i) => Math.round(mix(from, to, i / (count - 1))));
-}
-
-const brief = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
-
-function ticks([low, high]: readonly [number, number], value: (tick: number) => number): string[] {
-  return [low, (low + high) / 2, high].map((tick) => brief.format(value(tick)));
-}
 
 /** Soft colours that are far apart for neighbouring codes. */
 function distinct(code: number, alpha: number): Colour {
@@ -78,7 +38,6 @@ function painted(
   };
 }
 
-const PAPER: Colour = [226, 222, 210, 255];
 const FLOW = ramp(
   [10, 14, 34, 255],
   [22, 44, 104, 255],
@@ -107,8 +66,10 @@ export const CLOSED_LAKE_CODE = 128;
 
 export const OVERLAYS = {
   none: { source: SOURCES.NOTHING, palette: () => [0, 0, 0, 0], keys: () => [] },
+  ...STATE_OVERLAYS,
   drainage: {
     source: SOURCES.FLOW,
+    dry: true,
     // In doublings of 1 m³/s: from the rain on one cell to that on a tenth of the map.
     range({ terrain: { grid, parameters } }) {
       const low = Math.log2(metresPerSecond(parameters.rainMmPerYear || 1) * cellAreaM2(grid));
@@ -124,6 +85,7 @@ export const OVERLAYS = {
   },
   lakes: {
     source: SOURCES.LAKE,
+    dry: true,
     // In roots of a metre.
     range: ({ heights }) => [0, Math.sqrt(Number((0.05 * (heights.max - heights.min) || 1).toPrecision(1)))],
     palette: (code) =>
@@ -163,6 +125,11 @@ export const OVERLAYS = {
         .map(({ name }, id) => ({ caption: name, codes: [id] }))
         .slice(COVERS.LAKE),
   },
+  mask: {
+    source: SOURCES.PROTECTED,
+    palette: (code) => [226, 60, 150, 0.75 * code],
+    keys: () => [{ caption: 'Protected ground', codes: [255] }],
+  },
   uplift: painted(
     'uplift',
     ramp([52, 96, 180, 255], PAPER, [240, 170, 84, 255], [206, 76, 44, 255], [110, 20, 44, 255]),
@@ -193,4 +160,9 @@ export function overlayOf(sight: Sight): Overlay & { readonly span: readonly [nu
 export function showsDrainage(name: OverlayName): boolean {
   const { source } = OVERLAYS[name];
   return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE || source === SOURCES.BIOME;
+}
+
+/** Such an overlay can be drawn on the ground as it was opened too. */
+export function showsGroundAlone(name: OverlayName): boolean {
+  return name === 'height' || name === 'slope';
 }

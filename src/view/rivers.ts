@@ -6,7 +6,7 @@ import type { Held } from '../gpu/memory.ts';
 import { distance } from '../rivers/line.ts';
 import { riverWidthM } from '../rivers/parameters.ts';
 import type { Strokes } from '../rivers/river-map.ts';
-import { bind, type Inputs } from './frame.ts';
+import { bind, type Inputs, only } from './frame.ts';
 import type { Sight } from './view.ts';
 
 /** As `Piece` in the shader. */
@@ -19,8 +19,8 @@ const FINEST_CELLS = 1 / 16;
 const MOUTH_WIDTHS = 7;
 
 export interface RiverPipelines {
-  readonly rivers: GPURenderPipeline;
-  readonly lanes: GPURenderPipeline;
+  readonly rivers?: GPURenderPipeline;
+  readonly lanes?: GPURenderPipeline;
 }
 
 interface Pieces {
@@ -58,13 +58,16 @@ export class Rivers {
   /** By the length of their pieces. */
   private readonly levels = new Map<number, Pieces>();
 
-  constructor(
-    private readonly backend: GpuBackend,
-    private readonly pipelines: RiverPipelines,
-  ) {}
+  constructor(private readonly backend: GpuBackend) {}
 
   /** `surface` is what the ground's own shader binds after the shared inputs. */
-  draw(pass: GPURenderPassEncoder, sight: Sight, inputs: Inputs, surface: readonly GPUBindingResource[]): void {
+  draw(
+    pass: GPURenderPassEncoder,
+    pipelines: RiverPipelines,
+    sight: Sight,
+    inputs: Inputs,
+    surface: readonly GPUBindingResource[],
+  ): void {
     const strokes = sight.rivers ? sight.riverMap?.strokes : undefined;
     if (strokes !== this.strokes) {
       for (const { buffer } of this.levels.values()) buffer.destroy();
@@ -76,16 +79,20 @@ export class Rivers {
     const pieces = this.levels.get(spacing) ?? this.upload(piecesOf(sight.terrain.grid, strokes, spacing));
     this.levels.set(spacing, pieces);
     const { device } = this.backend;
-    const stroke = (pipeline: GPURenderPipeline, first: number, used: typeof surface): void => {
-      if (first === pieces.count) return;
+    const stroke = (
+      pipeline: GPURenderPipeline | undefined,
+      first: number,
+      used: readonly (GPUBindingResource | undefined)[],
+    ): void => {
+      if (!pipeline || first === pieces.count) return;
       pass.setPipeline(pipeline);
-      pass.setBindGroup(0, bind(device, pipeline, [...inputs.shared, undefined, ...used]));
+      pass.setBindGroup(0, bind(device, pipeline, [...inputs.shared, ...used]));
       pass.setBindGroup(1, bind(device, pipeline, inputs.layers.slice(0, 2), 1));
       pass.setVertexBuffer(0, pieces.buffer.resource);
       pass.draw(4, pieces.count - first, 0, first);
     };
-    stroke(this.pipelines.rivers, 0, surface.slice(1));
-    if (sight.sites) stroke(this.pipelines.lanes, pieces.firstLane, []);
+    stroke(pipelines.rivers, 0, only(surface, 1, 2, 4, 5));
+    stroke(pipelines.lanes, pieces.firstLane, []);
   }
 
   private upload([plain, lanes]: number[][]): Pieces {

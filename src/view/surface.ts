@@ -3,12 +3,13 @@
  * however large the map is. Layer 0 is the whole map. Where that is too large to hold cell for cell, layer 1 is a
  * close-up around the camera's target.
  */
-import type { Point } from '../core/grid.ts';
-import { type Rect, type Size, unionRect, wholeRect } from '../core/grid.ts';
+import { type Point, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
-import { bind, type Frame, type Inputs, viewKernel } from './frame.ts';
+import type { Camera } from './camera.ts';
+import { bind, CLOSE_UP_CELLS_PER_PIXEL, type Frame, type Inputs, viewKernel } from './frame.ts';
+import { Staleness } from './staleness.ts';
 
 const MAX_LAYER_SIDE = 2048;
 const MIP_LEVELS = 4;
@@ -16,9 +17,9 @@ const MIP_LEVELS = 4;
 const LAYER_STEP = 2 ** (MIP_LEVELS - 1);
 /** The close-up moves in jumps of this many cells. */
 const CLOSE_UP_STEP = 256;
-/** Light changes slowly and costs the most, so a hurried frame redoes only one of this many bands. */
-const LIGHT_BANDS = 8;
-const FORMATS = ['rgba8unorm', 'rgba16float', 'rgba16float'] as const;
+/** The texels of a layer, and of its light, that a hurried frame redoes. Light costs the most, and changes slowly. */
+const HURRIED_TEXELS = { software: { layer: 2 ** 16, light: 2 ** 13 }, hardware: { layer: 2 ** 21, light: 2 ** 17 } };
+const FORMATS = ['rgba8unorm', 'rgba16float', 'rgba16float', 'rgba8snorm'] as const;
 
 export interface SurfaceKernels {
   readonly bake: GPUComputePipeline;
@@ -31,17 +32,31 @@ export async function surfaceKernels(device: GPUDevice): Promise<SurfaceKernels>
   return { bake, mip, light };
 }
 
+export function hasCloseUp({ width, height }: Size): boolean {
+  return Math.max(width, height) > MAX_LAYER_SIDE;
+}
+
+/** The cells that a layer holds, and what it has yet to catch up with. */
+interface Layer {
+  origin: Point;
+  readonly stride: number;
+  readonly stale: Staleness;
+  readonly staleLight: Staleness;
+  /** It holds nothing yet of the cells that it should, so it cannot be done a band at a time. */
+  blank: boolean;
+}
+
 export class Surface {
-  private readonly stride: number;
   private readonly layerSize: Size;
-  /** Colour, shape and water, as `shaders/view/bake.wgsl` describes them. */
-  private readonly layers: Held<GPUTexture>[];
+  /** Colour, shape, water and current, as `shaders/view/bake.wgsl` describes them. */
+  private readonly textures: Held<GPUTexture>[];
   private readonly light: Held<GPUTexture>;
-  private closeUp: Point = [0, 0];
-  /** For each layer, the cells that have changed. */
-  private readonly stale: (Rect | undefined)[];
-  private staleLightBands = LIGHT_BANDS;
-  private nextLightBand = 0;
+  private readonly layers: Layer[];
+  private readonly budget: { readonly layer: number; readonly light: number };
+  /** How many of the layers are in use. */
+  private used = 1;
+  private deferred = false;
+  private baked = { look: '', sun: '' };
 
   constructor(
     private readonly backend: GpuBackend,
@@ -49,50 +64,69 @@ export class Surface {
     private readonly size: Size,
   ) {
     const longest = Math.max(size.width, size.height);
-    this.stride = 2 ** Math.max(0, Math.ceil(Math.log2(longest / MAX_LAYER_SIDE)));
     const [width, height] = [size.width, size.height].map(
       (side) => Math.ceil(Math.min(side, MAX_LAYER_SIDE) / LAYER_STEP) * LAYER_STEP,
     );
     this.layerSize = { width, height };
-    this.stale = this.stride > 1 ? [wholeRect(size), wholeRect(size)] : [wholeRect(size)];
+    this.budget = HURRIED_TEXELS[backend.software ? 'software' : 'hardware'];
+    const strides = hasCloseUp(size) ? [2 ** Math.ceil(Math.log2(longest / MAX_LAYER_SIDE)), 1] : [1];
+    this.layers = strides.map((stride) => ({
+      origin: [0, 0],
+      stride,
+      stale: new Staleness(this.budget.layer),
+      staleLight: new Staleness(0),
+      blank: true,
+    }));
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
-    this.layers = FORMATS.map((format) =>
-      backend.memory.texture({ format, size: [width, height, this.stale.length], mipLevelCount: MIP_LEVELS, usage }),
+    this.textures = FORMATS.map((format) =>
+      backend.memory.texture({ format, size: [width, height, strides.length], mipLevelCount: MIP_LEVELS, usage }),
     );
     const shrink = Math.min(1, (backend.software ? 512 : 1024) / longest);
     const lightSize = [size.width, size.height].map((side) => Math.ceil(side * shrink));
-    this.light = backend.memory.texture({ format: 'rgba8unorm', size: lightSize, usage });
+    this.light = backend.memory.texture({ format: 'rgba16float', size: [...lightSize, strides.length], usage });
   }
 
   get views(): GPUTextureView[] {
-    const layers = this.layers.map(({ resource }) => resource.createView({ dimension: '2d-array' }));
-    return [...layers, this.light.resource.createView()];
+    return [...this.textures, this.light].map(({ resource }) => resource.createView({ dimension: '2d-array' }));
   }
 
   get unfinished(): boolean {
-    return this.staleLightBands > 0;
+    return (
+      this.deferred || this.layers.slice(0, this.used).some(({ stale, staleLight }) => stale.any || staleLight.any)
+    );
   }
 
   invalidate(rect: Rect): void {
-    for (const [layer, stale] of this.stale.entries()) this.stale[layer] = stale ? unionRect(stale, rect) : rect;
-    this.staleLightBands = LIGHT_BANDS;
+    for (const layer of this.layers) {
+      layer.stale.add(this.texelsOf(layer, rect));
+      layer.staleLight.add(wholeRect(this.light.resource));
+    }
   }
 
-  /** Moves the close-up to `target`, and says what each layer holds. */
-  place(target: Point): Pick<Frame, 'closeUp' | 'overview'> {
+  /** Moves the close-up to the camera's target, and says what each layer holds. With `stay`, no new one is baked. */
+  place(camera: Camera, stay: boolean): Pick<Frame, 'closeUp' | 'overview'> {
     const { width, height } = this.layerSize;
-    const overview = [width * this.stride, height * this.stride];
-    if (this.stride === 1) return { overview, closeUp: [0, 0, 0, 0] };
-    const start = (centre: number, side: number, mapSide: number): number =>
-      clamp(Math.round((centre - side / 2) / CLOSE_UP_STEP) * CLOSE_UP_STEP, 0, Math.max(mapSide - side, 0));
-    const closeUp: Point = [start(target[0], width, this.size.width), start(target[1], height, this.size.height)];
-    if (`${closeUp}` !== `${this.closeUp}`) this.stale[1] = wholeRect(this.size);
-    this.closeUp = closeUp;
-    return { overview, closeUp: [...closeUp, width, height] };
+    const [{ stride }, close] = this.layers;
+    // In 3D the foreground is about twice as near as the target.
+    const wanted =
+      close && camera.pixelsPerUnit * (camera.topDown ? 1 : 2) > 1 / Math.min(stride, CLOSE_UP_CELLS_PER_PIXEL);
+    this.deferred = false;
+    if (wanted) {
+      const start = (centre: number, side: number, mapSide: number): number =>
+        clamp(Math.round((centre - side / 2) / CLOSE_UP_STEP) * CLOSE_UP_STEP, 0, Math.max(mapSide - side, 0));
+      const [x, y] = camera.toCell(camera.target);
+      const origin: Point = [start(x, width, this.size.width), start(y, height, this.size.height)];
+      const fresh = close.blank || `${origin}` !== `${close.origin}` || (this.used === 1 && close.stale.any);
+      this.deferred = fresh && stay;
+      if (fresh && !stay) Object.assign(close, { origin, blank: true });
+    }
+    this.used = wanted && !(this.deferred && this.used === 1) ? 2 : 1;
+    const overview = [width * stride, height * stride];
+    return { overview, closeUp: this.used === 2 ? [...close.origin, width, height] : [0, 0, 0, 0] };
   }
 
-  /** Records the work that brings the textures up to date. */
-  update(encoder: GPUCommandEncoder, { shared, layers }: Inputs, hurried: boolean): Held<GPUBuffer>[] {
+  /** Records the work that brings the textures up to date, or if `hurried` a bounded part of it. */
+  update(encoder: GPUCommandEncoder, frame: Frame, { shared, layers }: Inputs, hurried: boolean): Held<GPUBuffer>[] {
     const { device, memory } = this.backend;
     const pass = encoder.beginComputePass();
     const buffers: Held<GPUBuffer>[] = [];
@@ -103,8 +137,7 @@ export class Surface {
       more: Inputs['layers'] = [],
     ): void => {
       const [left, top, right, bottom] = area;
-      if (left >= right || top >= bottom) return;
-      const buffer = memory.buffer({ size: 32, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+      const buffer = memory.buffer({ size: 48, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
       device.queue.writeBuffer(buffer.resource, 0, new Int32Array(area));
       buffers.push(buffer);
       pass.setPipeline(kernel);
@@ -112,58 +145,68 @@ export class Surface {
       if (more.length > 0) pass.setBindGroup(1, bind(device, kernel, more, 1));
       pass.dispatchWorkgroups(Math.ceil((right - left) / 8), Math.ceil((bottom - top) / 8));
     };
+    const edgesOf = ({ x, y, width, height }: Rect): number[] => [x, y, x + width, y + height];
 
-    for (const [layer, rect] of this.stale.entries()) {
-      if (!rect) continue;
-      const [origin, stride] = layer === 0 ? [[0, 0], this.stride] : [this.closeUp, 1];
-      // A texel looks at its neighbours, and the padding past the map's edge repeats the edge.
-      const texel = (cell: number, axis: number, margin: number): number =>
-        clamp(
-          Math.floor((cell - origin[axis]) / stride) + margin,
-          0,
-          axis ? this.layerSize.height : this.layerSize.width,
-        );
-      const area = [
-        texel(rect.x, 0, -2),
-        texel(rect.y, 1, -2),
-        texel(rect.x + rect.width, 0, LAYER_STEP),
-        texel(rect.y + rect.height, 1, LAYER_STEP),
-      ];
-      const mips = (baseMipLevel: number): GPUTextureView[] =>
-        this.layers.map(({ resource }) =>
-          resource.createView({
-            dimension: '2d',
-            baseArrayLayer: layer,
-            arrayLayerCount: 1,
-            baseMipLevel,
-            mipLevelCount: 1,
-          }),
-        );
-      run(this.kernels.bake, [...area, ...origin, stride], [...shared, ...mips(0)], layers);
-      for (let level = 1; level < MIP_LEVELS; level++) {
-        const shrunk = area.map((edge, side) => (side < 2 ? Math.floor : Math.ceil)(edge / 2 ** level));
-        run(this.kernels.mip, shrunk, [...mips(level - 1), ...mips(level)]);
+    this.notice(frame);
+    for (const [index, layer] of this.layers.slice(0, this.used).entries()) {
+      const { origin, stride, stale, staleLight, blank } = layer;
+      const viewOf = ({ resource }: Held<GPUTexture>, baseMipLevel = 0): GPUTextureView =>
+        resource.createView({
+          dimension: '2d',
+          baseArrayLayer: index,
+          arrayLayerCount: 1,
+          baseMipLevel,
+          mipLevelCount: 1,
+        });
+      const mips = (level: number): GPUTextureView[] => this.textures.map((texture) => viewOf(texture, level));
+      const { width, height } = index === 0 ? this.size : this.layerSize;
+      const place = [...origin, width, height, stride];
+      if (blank) {
+        stale.add(this.texelsOf(layer, wholeRect(this.size)));
+        staleLight.add(wholeRect(this.light.resource));
       }
-    }
-    this.stale.fill(undefined);
-
-    const { width, height } = this.light.resource;
-    for (let bands = hurried ? 1 : LIGHT_BANDS; bands > 0 && this.staleLightBands > 0; bands--) {
-      const [top, bottom] = [0, 1].map((edge) => Math.floor(((this.nextLightBand + edge) * height) / LIGHT_BANDS));
-      run(
-        this.kernels.light,
-        [0, top, width, bottom],
-        [...shared, this.light.resource.createView()],
-        layers.slice(0, 1),
-      );
-      this.nextLightBand = (this.nextLightBand + 1) % LIGHT_BANDS;
-      this.staleLightBands--;
+      const share = hurried && !blank ? 1 : Infinity;
+      // A texel of the overview looks at every cell under it.
+      for (const area of stale.take((share * this.budget.layer) / stride).map(edgesOf)) {
+        run(this.kernels.bake, [...area, ...place], [...shared, ...mips(0)], layers);
+        for (let level = 1; level < MIP_LEVELS; level++) {
+          const shrunk = area.map((edge, side) => (side < 2 ? Math.floor : Math.ceil)(edge / 2 ** level));
+          run(this.kernels.mip, shrunk, [...mips(level - 1), ...mips(level)]);
+        }
+      }
+      for (const area of staleLight.take(share * this.budget.light).map(edgesOf)) {
+        run(this.kernels.light, [...area, ...place], [...shared, viewOf(this.light)], layers.slice(0, 1));
+      }
+      layer.blank = false;
     }
     pass.end();
     return buffers;
   }
 
   destroy(): void {
-    for (const texture of [...this.layers, this.light]) texture.destroy();
+    for (const texture of [...this.textures, this.light]) texture.destroy();
+  }
+
+  /** What is baked follows these settings too, and not the cells alone. */
+  private notice({ overlay, overlaySpan, filmCells, sun }: Frame): void {
+    const now = { look: `${[overlay, overlaySpan, filmCells]}`, sun: `${sun}` };
+    if (now.look !== this.baked.look) this.invalidate(wholeRect(this.size));
+    if (now.sun !== this.baked.sun)
+      for (const { staleLight } of this.layers) staleLight.add(wholeRect(this.light.resource));
+    this.baked = now;
+  }
+
+  /** A texel looks at its neighbours, and the padding past the map's edge repeats the edge. */
+  private texelsOf({ origin, stride }: Layer, rect: Rect): Rect {
+    const { width, height } = this.layerSize;
+    const texel = (cell: number, axis: number, margin: number): number =>
+      clamp(Math.floor((cell - origin[axis]) / stride) + margin, 0, axis ? height : width);
+    const [x, y] = [texel(rect.x, 0, -2), texel(rect.y, 1, -2)];
+    return {
+      x,
+      y,
+      width: texel(rect.x + rect.width, 0, LAYER_STEP) - x,
+      height: texel(rect.y + rect.height, 1, LAYER_STEP) - y,
+    };
   }
 }

@@ -1,4 +1,5 @@
 import { LOOKUP_SIDE, lookupOf } from '../climate/biomes.ts';
+import { toGround, VOID } from '../core/cells.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
 import { overlayOf } from './overlays.ts';
@@ -9,15 +10,23 @@ interface Table {
   readonly texture: Held<GPUTexture>;
 }
 
-/** The small textures that the host draws for the view's shaders. Each is made anew only when what it shows changes. */
+function groundOf(heights: Float32Array = new Float32Array(1)): Int32Array<ArrayBuffer> {
+  return new Int32Array(heights.length).map((_, index) =>
+    Number.isNaN(heights[index]) ? VOID : toGround(heights[index]),
+  );
+}
+
+/** The textures that the host draws for the view's shaders. Each is made anew only when what it shows changes. */
 export class Tables {
   private readonly tables: Table[] = [];
 
   constructor(private readonly backend: GpuBackend) {}
 
-  /** The overlay's palette, the biomes' lookup, and the picture of the plates. */
+  /** The overlay's palette, the biomes' lookup, the picture of the plates, and the ground as it was opened. */
   views(sight: Sight): GPUTextureView[] {
     const { overlay, plates, terrain } = sight;
+    // It is as large as the map, so it is held only while it is shown.
+    const opened = sight.wipe !== undefined || overlay === 'change' ? sight.opened : undefined;
     const palette = (): Uint8ClampedArray<ArrayBuffer> => {
       const colourOf = overlayOf(sight).palette;
       return new Uint8ClampedArray(Array.from({ length: 256 }, (_, code) => colourOf(code, sight)).flat());
@@ -32,13 +41,16 @@ export class Tables {
         [plates?.width ?? 1, plates?.height ?? 1],
         () => plates?.codes ?? new Uint8Array(1),
       ),
+      this.keep(3, [opened], 'r32uint', opened ? [terrain.grid.width, terrain.grid.height] : [1, 1], () =>
+        groundOf(opened),
+      ),
     ];
   }
 
   /** Stand-ins for a chart's depths and marks. */
   get blankChart(): GPUTextureView[] {
     return (['r32float', 'r32uint'] as const).map((format, i) =>
-      this.keep(3 + i, [], format, [1, 1], () => new Uint8Array(4)),
+      this.keep(4 + i, [], format, [1, 1], () => new Uint8Array(4)),
     );
   }
 

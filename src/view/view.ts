@@ -1,6 +1,7 @@
 import { meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import type { Chart } from '../drainage/chart.ts';
+import type { Model } from '../map/probe.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { RiverMap } from '../rivers/river-map.ts';
 import type { PlatePicture } from '../world/plate-picture.ts';
@@ -15,7 +16,19 @@ export interface Sight {
   readonly terrain: Terrain;
   /** Of the heights when the map was opened. */
   readonly heights: HeightStatistics;
+  /** Those heights themselves. */
+  readonly opened: Float32Array;
+  readonly model: Model;
   readonly camera: Camera;
+  /** Clockwise from north, and up from the horizon. */
+  readonly sun: { readonly azimuthDeg: number; readonly elevationDeg: number };
+  /** The clock by which water is seen to move. */
+  readonly seconds: number;
+  readonly contours: boolean;
+  /** If given, water is shaded against this depth and not against a fixed one. */
+  readonly deepestM?: number;
+  /** If given, the ground is shown as it was opened to the left of this pixel. */
+  readonly wipe?: number;
   /** How many times taller than life the ground is drawn. */
   readonly exaggeration: number;
   readonly overlay: OverlayName;
@@ -51,7 +64,7 @@ export interface View {
 }
 
 export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel): Hit | undefined {
-  const [x, y] = camera.toCell(camera.ray(pixel).origin);
+  const [x, y] = camera.placeBelow(pixel) ?? [NaN, NaN];
   const inside = x >= -0.5 && y >= -0.5 && x <= grid.width - 0.5 && y <= grid.height - 0.5;
   return inside ? { cell: [x, y], distance: camera.distance } : undefined;
 }
@@ -59,10 +72,4 @@ export function pickFromAbove({ camera, terrain: { grid } }: Sight, pixel: Pixel
 /** Where a place at a height is on screen. */
 export function pixelOf({ camera, terrain, exaggeration }: Sight, place: Point, heightM: number): Pixel {
   return camera.project(place, (heightM * exaggeration) / meanCellSizeM(terrain.grid));
-}
-
-export function fitCanvas(canvas: HTMLCanvasElement, { viewport }: Camera, scale: number): void {
-  const [width, height] = [viewport.width, viewport.height].map((side) => Math.max(1, Math.round(side * scale)));
-  if (canvas.width !== width) canvas.width = width;
-  if (canvas.height !== height) canvas.height = height;
 }

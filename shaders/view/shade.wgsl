@@ -1,0 +1,83 @@
+// Shades the ground and the water on it, from what src/view/surface.ts has baked.
+#include view/frame
+#include view/layers
+#include view/lighting
+#include view/water
+#include view/contours
+
+const FOAM = vec3f(0.8, 0.86, 0.88);
+
+// `widest` bounds a pixel's size, which is wild where the ground turns away from the eye.
+fn ringed(colour: vec4f, cell: vec2f, widest: f32) -> vec4f {
+  let distance = length((cell - frame.ring.xy) * frame.cellScale);
+  let pixel = clamp(length(vec2f(dpdx(distance), dpdy(distance))), 1e-6, min(widest, 0.25 * frame.ring.z + 1e-6));
+  let away = min(abs(distance - frame.ring.z), distance + pixel * 0.2) / pixel;
+  let shown = f32(frame.ring.z > 0.0);
+  let edged = mix(colour, vec4f(0.0, 0.0, 0.0, 1.0), 0.45 * shown * saturate(2.8 - away));
+  return mix(edged, vec4f(1.0, 0.82, 0.25, 1.0), shown * saturate(1.6 - away));
+}
+
+// The light that leaves a cell, and 0 in a void. `dx` and `dy` are the cells to a pixel.
+fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
+  let place = placeOf(cell, dx, dy);
+  let shape = fetch(shapes, place);
+  let shoreWidth = max(fwidth(shape.z), 1e-5);
+  let paint = fetch(colours, place);
+  let water = fetchRounded(waters, place);
+  let seen = seenAt(place);
+  var albedo = paint.rgb * paint.rgb;
+  var bed = albedo;
+  var slope = shape.xy;
+  if (frame.overlay == HEIGHT || frame.contourM > 0.0) {
+    let heightM = generalisedM(cell);
+    let risePerPixel = length(vec2f(dpdx(heightM), dpdy(heightM)));
+    if (frame.overlay == HEIGHT) {
+      bed *= rgb(196, 184, 150);
+      albedo *= bandColour(heightM);
+    }
+    if (frame.contourM > 0.0) {
+      albedo *= mix(vec3f(1.0), vec3f(0.3, 0.2, 0.13), contourCover(heightM, risePerPixel));
+    }
+  }
+  // Grain finer than a cell, which fades in as the camera comes close.
+  let near = saturate(1.2 - 4.0 * length(dx)) * f32(frame.overlay == NOTHING);
+  if (near > 0.0) {
+    let grain = vec2f(fractal(cell * 1.3, 2u, 0.7, 2u), fractal(cell * 1.3, 2u, 0.7, 7u)) * near;
+    albedo *= 1.0 + 0.14 * grain.x;
+    slope += grain * (0.035 + 0.2 * paint.a);
+  }
+  let wet = water.x;
+  // Softer light keeps an overlay's colours close to its legend's.
+  let softness = select(0.6 * f32(frame.overlay != NOTHING), 0.25, frame.overlay == HEIGHT);
+  var colour = albedo * (1.0 - 0.35 * smoothstep(0.05, 0.35, wet)) * mix(lightOn(normalize(vec3f(-slope, 1.0)), seen), vec3f(1.0), softness);
+
+  let sea = saturate(0.5 - shape.z / shoreWidth);
+  let cover = max(sea, smoothstep(0.14, 0.42, wet));
+  if (cover > 0.0) {
+    let depth = mix(frame.depthLook.x + frame.depthLook.y * water.y / max(wet, 0.01), 0.42 - 3.0 * shape.z, sea);
+    let silt = water.z / max(wet, 0.01) * (1.0 - sea);
+    var tilt = -slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5;
+    var foam = 0.0;
+    var land = vec4f(0.0);
+    if (sea < 1.0) {
+      let current = fetch(currents, place).xy / max(wet, 0.01);
+      if (dot(current, current) > 0.01) {
+        let streak = streaks(place, current) * smoothstep(0.1, 0.6, length(current)) * (1.0 - sea);
+        foam = 0.3 * smoothstep(0.0, 0.9, streak);
+        tilt += 0.1 * streak * current.yx;
+      }
+    }
+    if (frame.fine > 0.0 && frame.topDown == 0.0) {
+      let ripple = ripples(place);
+      tilt += 0.03 * ripple;
+      // Surf hugs the shore, and thins to nothing when the shore is far off.
+      let offshore = -shape.z / shoreWidth * length(dx) / frame.surfCells;
+      foam += 0.55 * sea * (1.0 - smoothstep(0.1, 1.0, offshore + 0.7 * ripple.x)) * (1.0 - smoothstep(0.1, 0.3, -shape.z)) * saturate(frame.surfCells / length(dx) - 0.6);
+      land = mirroredLand(world, reflect(-towardsEye(world), normalize(vec3f(0.012 * ripple, 1.0))));
+    }
+    let normal = normalize(vec3f(tilt, 1.0));
+    let surface = waterColour(bed, depth, silt, normal, world, seen, land);
+    colour = mix(colour, mix(surface, FOAM * lightOn(normal, seen), foam), cover);
+  }
+  return vec4f(hazed(colour, world), shape.w);
+}

@@ -1,0 +1,36 @@
+import { report, sleep } from './page.ts';
+
+/** Requests for a task collapse into one running and one pending. */
+export class Latest {
+  private wanted = false;
+  private running = false;
+
+  /** After each run it rests for `rest` times as long as that took. */
+  constructor(
+    private readonly task: () => Promise<void>,
+    private readonly rest: () => number = () => 0,
+  ) {}
+
+  get idle(): boolean {
+    return !this.running;
+  }
+
+  request(): void {
+    this.wanted = true;
+    if (!this.running) void this.runAll().catch(report);
+  }
+
+  private async runAll(): Promise<void> {
+    this.running = true;
+    try {
+      while (this.wanted) {
+        this.wanted = false;
+        const start = performance.now();
+        await this.task();
+        if (this.wanted) await sleep(15 + this.rest() * (performance.now() - start));
+      }
+    } finally {
+      this.running = false;
+    }
+  }
+}

@@ -1,0 +1,183 @@
+/** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
+import { readBiomeTable } from '../climate/biomes.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import type { JobOptions } from '../core/scheduler.ts';
+import type { ReadOptions } from '../formats/read.ts';
+import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
+import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
+import type { TerrainParameters } from '../map/parameters.ts';
+import { Terrain } from '../map/terrain.ts';
+import type { Projection } from '../view/camera.ts';
+import { generate, type World } from '../world/generate.ts';
+import { drawPlates } from '../world/plate-picture.ts';
+import type { App } from './app.ts';
+import { fileTask } from './files.ts';
+import { exaggerationOf, type OpenMap } from './open-map.ts';
+import { clearErrors, report, tell } from './page.ts';
+
+/** A person's own map and how they saw it, kept while they take a lesson. */
+export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
+  readonly projection: Projection;
+}
+
+function sliceMs({ backend }: App): number {
+  return backend.software ? 40 : 8;
+}
+
+async function prepare(
+  app: App,
+  next: Omit<OpenMap, 'terrain' | 'heights'>,
+  parameters: Partial<TerrainParameters>,
+  job: JobOptions,
+): Promise<OpenMap> {
+  const old = (app.parked ?? app).map?.terrain;
+  const { waterDepths, springs, mask } = next.source;
+  // Defaults follow the map, so only the rain's switch and the biomes carry over.
+  const options = {
+    parameters: { raining: old?.parameters.raining, ...parameters },
+    biomes: old?.biomes,
+    sliceMs: sliceMs(app),
+    ...job,
+  };
+  const terrain = await Terrain.create(app.backend, next.source, { ...options, waterDepths, springs, mask });
+  return { ...next, terrain, heights: heightStatistics(next.source.heights) };
+}
+
+function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
+  const { camera, settings, backend } = app;
+  Object.assign(settings, {
+    natural: terrain.parameters.climate,
+    bands: !planet,
+    contours: !planet,
+    exaggeration: exaggerationOf(terrain),
+  });
+  if (backend.kind === 'cpu') camera.projection = 'map';
+  else if (planet) camera.projection = 'globe';
+  else if (camera.projection === 'globe') camera.projection = '3D';
+}
+
+/** Takes the settings back from before a lesson, and gives the map that was put aside for it. */
+function unpark(app: App): OpenMap | undefined {
+  const { parked } = app;
+  if (!parked) return undefined;
+  app.parked = undefined;
+  app.model = parked.model;
+  app.pointer = 'look';
+  app.camera.projection = parked.projection;
+  Object.assign(app.settings, parked.settings);
+  return parked.map;
+}
+
+/** The old map goes only once the new one stands. */
+async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
+  const old = [app.preview, app.map, unpark(app)];
+  suitView(app, map, planet);
+  app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
+  app.show(map);
+  for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
+}
+
+/** Makes the draft's world. Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
+export function generateWorld(app: App): Promise<void> {
+  const recipe = structuredClone(app.draft);
+  return app.job('Making a world', async (job) => {
+    const { projection } = app.camera;
+    const { natural, exaggeration, bands, contours } = app.settings;
+    const name = `${recipe.preset}, seed ${recipe.seed}`;
+    const preview = async (next: OpenMap | undefined): Promise<void> => {
+      const old = app.preview;
+      app.preview = next;
+      app.frame();
+      app.repaint();
+      await old?.terrain.destroy();
+    };
+    const onPreview = async (source: World): Promise<void> => {
+      const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
+      suitView(app, map, source.plan.board.wrap);
+      await preview(map);
+    };
+    try {
+      const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
+      const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
+      const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
+      const parameters = { ...source.parameters, bayRiverLengthPercent, maxCutPercent };
+      await replace(app, await prepare(app, next, parameters, { signal: job.signal }), source.plan.board.wrap);
+    } catch (error) {
+      // With no map to go back to, the preview stays.
+      if (app.preview && !app.map) app.show(app.preview);
+      else if (app.preview) {
+        app.camera.projection = projection;
+        Object.assign(app.settings, { natural, exaggeration, bands, contours });
+        await preview(undefined);
+      }
+      throw error;
+    }
+  });
+}
+
+export function openFile(app: App, file: File, options: ReadOptions = {}): Promise<void> {
+  return app.job(`Opening ${file.name}`, async (job) => {
+    const source = await fileTask('read', { file, options }, job.signal);
+    const rangeM = options.rangeM || source.assumed.range ? source.rangeM : undefined;
+    const unscaled = rangeM || source.assumed.cellSize || options.cellSizeM ? { file, rangeM } : undefined;
+    await replace(app, await prepare(app, { name: file.name, source, unscaled }, {}, job), false);
+    for (const warning of source.warnings) tell(warning);
+  });
+}
+
+export async function openBiomes(app: App, file: File): Promise<void> {
+  clearErrors();
+  try {
+    await app.map?.terrain.setBiomes(readBiomeTable(await file.text()));
+    app.settings.natural = true;
+    tell(`${file.name} now decides the map’s biomes.`);
+    app.repaint();
+  } catch (error) {
+    report(error);
+  }
+}
+
+export async function startLesson(app: App, lesson: ExperimentName): Promise<void> {
+  const experiment: Experiment = EXPERIMENTS[lesson];
+  await app.runner.pause();
+  await app.job('Setting up the experiment', async (job) => {
+    const source = { grid: LESSON_GRID, ...experiment.landscape() };
+    const map = await prepare(
+      app,
+      { name: experiment.title, source, lesson },
+      { raining: true, ...experiment.parameters },
+      job,
+    );
+    const old = app.parked && app.map;
+    app.parked ??= { map: app.map, model: app.model, settings: { ...app.settings }, projection: app.camera.projection };
+    suitView(app, map, false);
+    Object.assign(app.settings, {
+      overlay: 'none',
+      natural: false,
+      rivers: false,
+      sites: false,
+      wipe: false,
+      section: true,
+      totals: true,
+    });
+    app.model = 'simple';
+    app.camera.projection = 'map';
+    app.show(map);
+    app.inspector.chooseRow(experiment.row);
+    Object.assign(app.brush, experiment.brush);
+    app.setPointer(experiment.brush ? 'brush' : 'look');
+    await old?.terrain.destroy();
+  });
+}
+
+/** Back to the person's own map, as they left it. */
+export async function leaveLesson(app: App): Promise<void> {
+  if (!app.parked?.map) return generateWorld(app);
+  await app.runner.pause();
+  await app.job('Leaving the lesson', async () => {
+    const [lesson, own] = [app.map, unpark(app)];
+    if (!own) return;
+    app.show(own);
+    await lesson?.terrain.destroy();
+  });
+}
