@@ -113,7 +113,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     await person.press('Pause');
     await expect
       .poll(() => person.text('readout'), { timeout: 30_000 })
-      .toMatch(/Paused.*thousand years.*Cut[1-9].*Uplifted[1-9].*Drift0 m³/s);
+      .toMatch(/Paused.*(thousand|million) years.*Cut[1-9].*Uplifted[1-9].*Drift0 m³/s);
   });
 
   test('Fill rivers starts Storm with a full lake', async () => {

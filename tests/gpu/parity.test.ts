@@ -107,7 +107,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       },
       variant,
     );
-    expect(result.same).toEqual([true, true, true, true]);
+    expect(result.same).toEqual([true, true, true, true, true]);
     expect(result.counts[1]).toEqual(result.counts[0]);
     expect(result.counts[0].filter((count) => count > 0).length).toBeGreaterThanOrEqual(5);
   });
