@@ -4,6 +4,7 @@
 #include view/lighting
 #include view/water
 #include view/contours
+#include view/grain
 
 const FOAM = vec3f(0.8, 0.86, 0.88);
 
@@ -22,7 +23,14 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
   let place = placeOf(cell, dx, dy);
   let shape = fetch(shapes, place);
   let shoreWidth = max(fwidth(shape.z), 1e-5);
-  let paint = fetch(colours, place);
+  var grain = vec3f(0.0);
+  if (frame.overlay == NOTHING && shape.z > 0.0) {
+    grain = grainAt(world, max(sqrt(length(dx) * length(dy)), 0.2 * (1.0 - frame.fine)));
+  }
+  // Looking a little aside makes the borders between kinds of ground ragged, where they would be blurred.
+  let paint = fetch(colours, Place(place.at + 0.3 * grain.yz, dx, dy, place.close));
+  // Sand and snow are smoother.
+  let firm = 1.0 - 0.7 * smoothstep(0.66, 0.76, paint.g) * (1.0 - paint.a);
   let water = fetchRounded(waters, place);
   let seen = seenAt(place);
   var albedo = paint.rgb * paint.rgb;
@@ -39,13 +47,8 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
       albedo *= mix(vec3f(1.0), vec3f(0.3, 0.2, 0.13), contourCover(heightM, risePerPixel));
     }
   }
-  // Grain finer than a cell, which fades in as the camera comes close.
-  let near = saturate(1.2 - 4.0 * length(dx)) * f32(frame.overlay == NOTHING);
-  if (near > 0.0) {
-    let grain = vec2f(fractal(cell * 1.3, 2u, 0.7, 2u), fractal(cell * 1.3, 2u, 0.7, 7u)) * near;
-    albedo *= 1.0 + 0.14 * grain.x;
-    slope += grain * (0.035 + 0.2 * paint.a);
-  }
+  albedo *= 1.0 + mix(0.2, 0.22, paint.a) * grain.x * firm;
+  slope += grain.yz * mix(0.09, 0.24, paint.a) * firm;
   let wet = water.x;
   // Softer light keeps an overlay's colours close to its legend's.
   let softness = select(0.6 * f32(frame.overlay != NOTHING), 0.25, frame.overlay == HEIGHT);

@@ -26,24 +26,46 @@ fn streaks(place: Place, current: vec2f) -> f32 {
   return 0.5 * sum;
 }
 
+fn landAt(at: vec3f) -> vec4f {
+  return textureSampleLevel(lights, smoothly, (at.xy / frame.cellScale + 0.5) / vec2f(frame.size), 0, 0.0);
+}
+
+fn clearance(at: vec3f) -> f32 {
+  return at.z - landAt(at).z - frame.baseZ;
+}
+
 // The land that a ray from the water meets, and how surely it does.
 fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
-  var found = vec4f(0.0);
-  var reach = 0.0015 * frame.eye.w;
-  for (var k = 0; k < 20 && found.a < 0.97; k++) {
+  let ceiling = frame.landM.y * frame.zPerUnit * GROUND_UNITS_PER_M;
+  var reach = 0.002 * frame.eye.w;
+  var last = 0.0;
+  // The reach of the step that came nearest to the land, and its height above it as a share of its height.
+  var nearest = vec2f(0.0, 1e9);
+  for (var k = 0; k < 28 && nearest.y > 0.0; k++) {
     let at = world + reach * ray;
-    let cell = at.xy / frame.cellScale + 0.5;
-    if (any(cell < vec2f(0.0)) || any(cell > vec2f(frame.size))) {
+    let cell = at.xy / frame.cellScale;
+    if (at.z > ceiling || any(cell < vec2f(0.0)) || any(cell > vec2f(frame.size))) {
       break;
     }
-    let light = textureSampleLevel(lights, smoothly, cell / vec2f(frame.size), 0, 0.0);
-    let under = smoothstep(-0.12, 0.12, (light.z + frame.baseZ - at.z) / (reach * ray.z + 1e-3));
-    if (under > 0.0) {
-      let paint = textureSampleLevel(colours, smoothly, cell / frame.overview, 0, 1.5).rgb;
-      let slope = textureSampleLevel(shapes, smoothly, cell / frame.overview, 0, 1.5).xy;
-      found += (1.0 - found.a) * under * vec4f(paint * paint * lightOn(normalize(vec3f(-slope, 1.0)), light.xy), 1.0);
+    let share = clearance(at) / (reach * ray.z + 1e-3);
+    if (share < nearest.y) {
+      nearest = vec2f(reach, share);
     }
-    reach *= 1.36;
+    last = select(last, reach, share > 0.0);
+    reach = 1.2 * reach + 0.001 * frame.eye.w;
   }
-  return vec4f(found.rgb / max(found.a, 1e-3), found.a);
+  for (var k = 0; k < 5 && nearest.y <= 0.0; k++) {
+    let middle = 0.5 * (last + nearest.x);
+    let under = clearance(world + middle * ray) < 0.0;
+    nearest.x = select(nearest.x, middle, under);
+    last = select(middle, last, under);
+  }
+  if (nearest.y > 0.4) {
+    return vec4f(0.0);
+  }
+  let at = world + nearest.x * ray;
+  let uv = (at.xy / frame.cellScale + 0.5) / frame.overview;
+  let paint = textureSampleLevel(colours, smoothly, uv, 0, 2.0).rgb;
+  let slope = textureSampleLevel(shapes, smoothly, uv, 0, 2.0).xy;
+  return vec4f(0.7 * paint * paint * lightOn(normalize(vec3f(-slope, 2.5)), 0.5 + 0.5 * landAt(at).xy), 1.0 - smoothstep(0.0, 0.4, nearest.y));
 }

@@ -33,7 +33,9 @@ export function bindTo<T extends object, K extends keyof T>(object: T, key: K, t
 
 /** A long row of zeros would not fit its box. */
 function textOf(value: number): string {
-  return Math.abs(value) < 1e6 ? String(value) : value.toExponential().replace('+', '');
+  return value === 0 || (Math.abs(value) >= 1e-5 && Math.abs(value) < 1e6)
+    ? String(value)
+    : value.toExponential().replace('+', '');
 }
 
 function asProperty<T>({ get, set }: Binding<T>): { value: T } {

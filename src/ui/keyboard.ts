@@ -155,7 +155,7 @@ export class KeyboardInput {
     Object.assign(app, { hover: cell, keyed: true });
     const heightM = app.markers.heightAt(cell);
     const pixel = pixelOf(sight, cell, heightM);
-    if (pixel.some((at, axis) => Math.abs(at - camera.centre[axis]) > camera.centre[axis] - MARGIN_PIXELS))
+    if (pixel.some((at, axis) => Math.abs(at - camera.centre[axis]) > camera.free[axis] / 2 - MARGIN_PIXELS))
       camera.centreOn(cell, app.zOf(heightM));
     if (app.pointer === 'section' && this.points.length > 0) app.inspector.chooseLine(this.points[0], cell);
     app.markers.path = app.pointer === 'river' && this.points.length > 0 ? [...this.points, cell] : [];

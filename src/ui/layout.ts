@@ -12,8 +12,15 @@ export function keepLayout(app: App, panel: GUI): void {
   const refit = (): void => {
     const { fitted } = app;
     const covered = innerWidth < NARROW_PIXELS ? 0 : innerWidth - byId('side').offsetLeft;
+    const coveredAbove = byId('top').getBoundingClientRect().bottom;
     const coveredBelow = Math.min(innerHeight - byId('strip').getBoundingClientRect().top, 0.6 * innerHeight);
-    const viewport = { width: Math.max(innerWidth, 1), height: Math.max(innerHeight, 1), covered, coveredBelow };
+    const viewport = {
+      width: Math.max(innerWidth, 1),
+      height: Math.max(innerHeight, 1),
+      covered,
+      coveredAbove,
+      coveredBelow,
+    };
     if (JSON.stringify(viewport) === JSON.stringify(app.camera.viewport)) return;
     app.camera.viewport = viewport;
     if (fitted) app.frame();

@@ -4,7 +4,7 @@ import { meanCellSizeM } from '../core/grid.ts';
 import type { Catchment } from '../drainage/catchment.ts';
 import type { Model } from '../map/probe.ts';
 import { contourM, scaleBar } from '../view/cartography.ts';
-import { type Colour, codes, type Key, ramp } from '../view/overlay.ts';
+import { type Colour, codes, type Key, ramp, ticks } from '../view/overlay.ts';
 import { overlayOf } from '../view/overlays.ts';
 import type { Sight } from '../view/view.ts';
 import type { App } from './app.ts';
@@ -47,7 +47,7 @@ function waterKey({ deepestM, terrain, model }: Sight): Key {
   return {
     caption: model === 'simple' ? 'Water depth' : 'Inland water, depth in m',
     codes: codes(0, 255),
-    labels: [0, deepM / 2, deepM].map(figure.format),
+    labels: ticks([0, deepM], (tick) => tick),
   };
 }
 

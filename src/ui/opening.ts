@@ -20,6 +20,8 @@ export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
   readonly projection: Projection;
 }
 
+const ROOMY_PIXELS = 1100;
+
 function sliceMs({ backend }: App): number {
   return backend.software ? 40 : 8;
 }
@@ -158,7 +160,9 @@ export async function startLesson(app: App, lesson: ExperimentName): Promise<voi
       sites: false,
       wipe: false,
       section: true,
-      totals: true,
+      // A small window has room for one plot.
+      totals: innerWidth > ROOMY_PIXELS,
+      relativeDepth: true,
     });
     app.model = 'simple';
     app.camera.projection = 'map';

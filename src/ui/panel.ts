@@ -106,19 +106,15 @@ function addClimate(app: App, controls: Controls, folder: GUI): void {
   ]);
 }
 
-/** The run is held meanwhile, so that the timings are the comparison's own. */
 async function compare(app: App): Promise<void> {
-  const { backend, map, camera, runner } = app;
+  const { backend, map, camera } = app;
   if (!map) return tell('There is no map yet to compare on.');
   const { openComparison } = await import('./compare.ts');
-  const resume = runner.running;
-  await runner.pause();
   await openComparison({
     backend,
     terrain: map.terrain,
     centre: nearestCell(map.terrain.grid, camera.toCell(camera.target)),
   });
-  if (resume) runner.start();
 }
 
 /** In the order of the work: get a map, shape it, look at it. */

@@ -81,7 +81,7 @@ export function keepSection(app: App): void {
     draw(app, svg, caption);
   };
   inspector.onSection = redraw;
-  new ResizeObserver(redraw).observe(panel);
+  new ResizeObserver(redraw).observe(svg);
   app.listeners.add(() => {
     panel.hidden = !settings.section;
   });

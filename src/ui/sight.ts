@@ -44,7 +44,7 @@ export function sightOf(app: App): Sight | undefined {
     seconds: app.runner.seconds,
     contours: settings.contours && camera.projection === 'map',
     deepestM: settings.relativeDepth ? app.inspector.deepestM : undefined,
-    wipe: settings.wipe && !app.preview ? (2 * camera.centre[0] * settings.wipePercent) / 100 : undefined,
+    wipe: settings.wipe && !app.preview ? (camera.free[0] * settings.wipePercent) / 100 : undefined,
   };
 }
 

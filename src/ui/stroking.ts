@@ -9,7 +9,7 @@ import { toolOf } from './tools.ts';
 /** A click is a stroke of this length. */
 const CLICK_MS = 60;
 /** After a stall, the brush does not make up for more than this. */
-const MAX_DAB_SECONDS = 2;
+const MAX_DAB_SECONDS = 1;
 /** The path is kept to within this distance, and its pace to within this time. */
 const STRAY_PIXELS = 1.5;
 const PACE_MS = 100;

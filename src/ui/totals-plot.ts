@@ -62,7 +62,7 @@ export function keepTotals(app: App): void {
     }
   };
   totals.onChange = redraw;
-  new ResizeObserver(redraw).observe(panel);
+  new ResizeObserver(redraw).observe(figures[0].svg);
   app.listeners.add(() => {
     panel.hidden = !settings.totals;
   });

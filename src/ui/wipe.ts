@@ -8,7 +8,7 @@ export function keepWipe(app: App): void {
   line.onpointerdown = (event) => line.setPointerCapture(event.pointerId);
   line.onpointermove = (event) => {
     if (!line.hasPointerCapture(event.pointerId)) return;
-    app.settings.wipePercent = clamp(Math.round((500 * event.clientX) / app.camera.centre[0]) / 10, 0, 100);
+    app.settings.wipePercent = clamp(Math.round((1000 * event.clientX) / app.camera.free[0]) / 10, 0, 100);
     app.display.respond();
     app.changed();
   };

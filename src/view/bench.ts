@@ -11,7 +11,7 @@ import { Camera } from './camera.ts';
 import { GpuView } from './gpu-view.ts';
 import type { Sight } from './view.ts';
 
-const VIEWPORT = { width: 1440, height: 900, covered: 0, coveredBelow: 0 };
+const VIEWPORT = { width: 1440, height: 900, covered: 0, coveredAbove: 0, coveredBelow: 0 };
 const BASE = { width: 1024, height: 1024 };
 const MAX_RATIO = 2;
 const FRAMES = 7;

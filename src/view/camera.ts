@@ -18,8 +18,8 @@ export type Projection = '3D' | 'map' | 'globe';
  */
 export class Camera {
   projection: Projection = '3D';
-  /** The canvas in CSS pixels, and how much of its right side and of its foot is covered. */
-  viewport = { width: 1, height: 1, covered: 0, coveredBelow: 0 };
+  /** The canvas in CSS pixels, and how much of its right side, its top and its foot is covered. */
+  viewport = { width: 1, height: 1, covered: 0, coveredAbove: 0, coveredBelow: 0 };
   /** A cell's sides in world units; y is negative, since rows run south. */
   cellScale: readonly [number, number] = [1, -1];
   target: Vec3 = vec3.create();
@@ -50,7 +50,7 @@ export class Camera {
     this.target = vec3.create(east / 2, -south * (this.topDown ? 0.5 : 0.54), z);
     // The nearest that shows every corner.
     const { height } = this.viewport;
-    const [freeWidth, freeHeight] = this.centre.map((half) => Math.max(2 * half, 1));
+    const [freeWidth, freeHeight] = this.free;
     if (this.projection === 'globe') {
       this.distance = (1.16 * FOCAL * this.globeRadius * height) / Math.min(freeWidth, freeHeight);
       return;
@@ -107,15 +107,20 @@ export class Camera {
 
   /** The pixel that shows the target. */
   get centre(): Pixel {
-    const { width, height, covered, coveredBelow } = this.viewport;
-    return [(width - covered) / 2, (height - coveredBelow) / 2];
+    return [this.free[0] / 2, this.viewport.coveredAbove + this.free[1] / 2];
+  }
+
+  /** The width and height that nothing covers. */
+  get free(): Pixel {
+    const { width, height, covered, coveredAbove, coveredBelow } = this.viewport;
+    return [Math.max(width - covered, 1), Math.max(height - coveredAbove - coveredBelow, 1)];
   }
 
   /** The globe's half-width, half-height and centre, where the screen runs from -1 to 1. */
   get disc(): [number, number, number, number] {
-    const { width, height, covered, coveredBelow } = this.viewport;
+    const { width, height } = this.viewport;
     const pixels = 2 * this.globeRadius * this.pixelsPerUnit;
-    return [pixels / width, pixels / height, -covered / width, coveredBelow / height];
+    return [pixels / width, pixels / height, (2 * this.centre[0]) / width - 1, 1 - (2 * this.centre[1]) / height];
   }
 
   /** At the target. */
@@ -129,8 +134,8 @@ export class Camera {
 
   /** Depth runs from 1 at the near plane to 0, which suits a float depth buffer. */
   get viewProjection(): Float32Array {
-    const { width, height, covered, coveredBelow } = this.viewport;
-    const shift = mat4.translation([-covered / width, coveredBelow / height, 0]);
+    const { width, height } = this.viewport;
+    const shift = mat4.translation([this.disc[2], this.disc[3], 0]);
     if (this.projection === 'globe') {
       const rows = axesAbove(this.size, this.toCell(this.target)).flatMap((axis) => [...axis, 0]);
       const scale = mat4.scaling([this.disc[0], this.disc[1], GLOBE_DEPTH]);

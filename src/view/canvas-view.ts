@@ -97,8 +97,11 @@ export class CanvasView implements View {
     const habitats = habitatsOf(sight, paint, map.height, depths);
     const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
     const show = (picture: HTMLCanvasElement, own: Sight, layers: typeof map): void => {
-      // Simple's rain leaves a far thicker film on every slope.
-      const water = sight.model === 'simple' ? layers.water.map((depth) => depth / 10) : layers.water;
+      // Simple's rain leaves a film on every slope, which should not hide the streams.
+      const water =
+        sight.model === 'simple'
+          ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
+          : layers.water;
       const pixels = shadeMap(grid, { ...layers, water, nature }, parameters.sea ? parameters.seaLevelM : undefined);
       const wet = own.overlay === 'height' ? { water } : {};
       tint(pixels, own, {

@@ -124,7 +124,7 @@ function sunOf({ sun, camera }: Sight): Pick<Frame, 'sun' | 'sunlight'> {
 }
 
 function waterLookOf({
-  terrain: { grid },
+  terrain: { grid, parameters },
   model,
   deepestM,
   seconds,
@@ -133,8 +133,8 @@ function waterLookOf({
   const simple = model === 'simple';
   return {
     depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, simple ? 3 : 5],
-    // Simple's rain leaves a far thicker film on every slope.
-    filmCells: simple ? 0.06 : 0.006,
+    // Simple's rain leaves a film on every slope, which should not hide the streams.
+    filmCells: simple ? 0.012 + 40 * parameters.rainPerTick : 0.006,
     surfCells: Math.min(0.0014 * Math.max(grid.width, grid.height), 90 / cellM),
     // A float would lose the fractions of a long run.
     seconds: seconds % 1000,
