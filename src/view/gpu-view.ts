@@ -226,7 +226,10 @@ export class GpuView implements View {
     const [cells, rest = cells] = frame.before
       ? [layers[OPENED]]
       : texturesOf(fields.cells).map((texture) => texture.createView());
-    return { shared: [{ buffer: this.upload(bytes, GPUBufferUsage.UNIFORM) }, cells, rest], layers };
+    return {
+      shared: [{ buffer: this.upload(new Uint8Array(bytes.buffer), GPUBufferUsage.UNIFORM) }, cells, rest],
+      layers,
+    };
   }
 
   private upload(data: ArrayBufferView<ArrayBuffer>, usage: number): GPUBuffer {

@@ -32,9 +32,10 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     await person.press('Pause');
     await person.drop(path('valley.tif'));
     await person.until('thalweg.map.terrain.grid.width === 81');
-    await person.page.evaluate('document.getElementById("readout").open = false');
     if (backend === 'WebGPU') await person.press('Map');
     else await person.page.click('#messages button');
+    await person.tick('bands', false);
+    await person.tick('contours', false);
     await person.press('Storm');
     await person.tick('rivers', false);
     expect((await colours([40, 16], [40, 45])).map(isWater)).toEqual([false, false]);
@@ -55,7 +56,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     await person.rest();
     expect(await person.text('legend')).toMatch(/one outlet/);
     await person.select('overlay', 'none');
-    expect(await person.page.$eval('#legend', (legend) => legend.hidden)).toBe(true);
+    expect(await person.text('legend')).not.toMatch(/one outlet/);
   });
 
   test('a click beside the river snaps to it, and shows the whole catchment', async () => {

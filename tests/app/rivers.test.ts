@@ -20,11 +20,12 @@ const until = async (courses) => {
 
 test('an imported map needs a sea for bay rivers, and then shows its bay', async () => {
   writeFileSync(path('coast.tif'), await writeGeoTiff(map.grid, map.heights));
-  person = await Person.visit((_, prepare) => open('#width=32', prepare));
+  person = await Person.visit(open);
   await person.press('Pause');
   await person.drop(path('coast.tif'));
   await person.until('thalweg.map.terrain.grid.width === 96');
   await person.press('Map');
+  await person.tick('bands', false);
   await person.press('Bay rivers');
   await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/This map has no sea/);
   await person.tick('sea', true);

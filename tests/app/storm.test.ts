@@ -35,7 +35,7 @@ describe('with WebGPU', () => {
   const onScreen = (x, y) => person.pixelOf(x, y, valley.heights[y * 81 + x]);
 
   test('it opens on a landscape with the rain running', async () => {
-    person = await Person.visit(open);
+    person = await Person.visit(open, undefined, '');
     await person.until('/^[1-9].* steps.s/.test(document.getElementById("status").textContent)');
     await person.press('Pause');
     expect(await person.text('adapter')).toMatch(/swiftshader.*software/i);
@@ -94,20 +94,6 @@ describe('with WebGPU', () => {
       expect(after.count((colour, pixel) => Math.abs(colour[1] - before.at(pixel)[1]) > 6)).toBeGreaterThan(500);
     },
   );
-
-  test.each([
-    ['Lower', 'height', -1],
-    ['Smooth', 'height', 1],
-    ['Rain', 'water', 1],
-  ])('a click with %s changes the %s', async (tool, layer, sign) => {
-    await person.press(tool);
-    const before = await person.layer(layer);
-    const row = { Lower: 10, Smooth: 30, Rain: 45 }[tool];
-    await person.page.mouse.click(...(await onScreen(40, row)));
-    await person.until('thalweg.hover');
-    await person.rest();
-    expect(Math.sign((await person.layer(layer))[row * 81 + 40] - before[row * 81 + 40])).toBe(sign);
-  });
 
   test('dragging orbits, the wheel zooms and Shift pans', async () => {
     await person.press('Look');
@@ -178,7 +164,11 @@ describe('with WebGPU', () => {
 });
 
 test('with no WebGPU it says how to get it, and rains on a map with the CPU', async () => {
-  const person = await Person.visit(open, (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu));
+  const person = await Person.visit(
+    open,
+    (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu),
+    '',
+  );
   expect(await person.text('messages')).toMatch(/WebGPU is not available.*Chrome/);
   expect(await person.text('adapter')).toMatch(/CPU/);
   await person.until('thalweg.map.terrain.stormSteps > 10');

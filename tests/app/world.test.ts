@@ -10,7 +10,7 @@ let person;
 const click = (label) => person.page.click(`dialog ::-p-text(${label})`);
 
 test('a link opens its world, and the address keeps the whole recipe', async () => {
-  person = await Person.visit((_, prepare) => open('#preset=continent&seed=a+b&width=96', prepare));
+  person = await Person.visit(open, undefined, '#preset=continent&seed=a+b&width=96');
   await person.press('Pause');
   expect(await person.text('subject')).toMatch(/continent, seed a b · 96 × 96/);
   expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&bayRivers=8&.*extentKm=1500/);

@@ -1,4 +1,5 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
@@ -16,12 +17,14 @@ export class Person {
     this.page = page;
   }
 
-  static async visit(open, prepare, viewport = { width: 960, height: 640 }) {
-    const page = await open('', async (page) => {
-      await page.setViewport(viewport);
+  /** A small world opens far sooner than the usual one. */
+  static async visit(open, prepare, link = '#width=32') {
+    const page = await open(link, async (page) => {
+      await page.setViewport({ width: 960, height: 640 });
       await prepare?.(page);
     });
-    await page.waitForFunction('window.thalweg?.display.frames > 0 && thalweg.runner.running', { polling: 100 });
+    const started = 'window.thalweg?.display.frames > 0 && (thalweg.runner.running || thalweg.map?.lesson)';
+    await page.waitForFunction(started, { polling: 100 });
     return new Person(page);
   }
 
@@ -32,14 +35,14 @@ export class Person {
   /** Waits until the paused app has nothing left to do. */
   async rest() {
     await this.page.evaluate('thalweg.map.terrain.ledger()');
-    await this.until('document.getElementById("job").hidden && thalweg.follower.idle && thalweg.display.idle');
+    await this.until('thalweg.idle');
   }
 
   /** Opens the folder that holds a control, and scrolls to it. */
   async reach(name, part) {
     const selector = `[data-name="${name}"] ${part}`;
     await this.page.$eval(selector, (element) => {
-      element.closest('.lil-closed')?.classList.remove('lil-closed');
+      while (element.closest('.lil-closed')) element.closest('.lil-closed').classList.remove('lil-closed');
       element.scrollIntoView({ block: 'center' });
     });
     return this.page.$(selector);
@@ -77,8 +80,28 @@ export class Person {
     await mouse.up({ button });
   }
 
-  async choose(path) {
-    const [chooser] = await Promise.all([this.page.waitForFileChooser(), this.press('Open…')]);
+  /** Each may be a chord, such as `Shift+Tab`. */
+  async keys(...chords) {
+    const { keyboard } = this.page;
+    for (const chord of chords) {
+      const keys = chord.split('+');
+      for (const key of keys) await keyboard.down(key);
+      for (const key of keys.reverse()) await keyboard.up(key);
+    }
+  }
+
+  /** What axe-core finds serious or critical in the page as it is. */
+  async barriers() {
+    if (!(await this.page.evaluate('window.axe !== undefined')))
+      await this.page.addScriptTag({ path: createRequire(import.meta.url).resolve('axe-core/axe.min.js') });
+    const { violations } = await this.page.evaluate('axe.run({ resultTypes: ["violations"] })');
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
+  }
+
+  async choose(path, label = 'Open…') {
+    const [chooser] = await Promise.all([this.page.waitForFileChooser(), this.press(label)]);
     await chooser.accept([path]);
   }
 
@@ -108,25 +131,7 @@ export class Person {
 
   /** Where a cell at a height is on screen. */
   pixelOf(x, y, heightM) {
-    return this.page.evaluate(
-      (x, y, heightM) => {
-        const { camera, exaggeration, terrain } = thalweg.sight;
-        const point = [
-          x * camera.cellScale[0],
-          y * camera.cellScale[1],
-          (heightM * exaggeration) / terrain.grid.cellSizeM[0],
-          1,
-        ];
-        const matrix = camera.viewProjection;
-        const [across, up, , w] = [0, 1, 2, 3].map((row) =>
-          point.reduce((sum, value, i) => sum + value * matrix[4 * i + row], 0),
-        );
-        return [((across / w + 1) * innerWidth) / 2, ((1 - up / w) * innerHeight) / 2];
-      },
-      x,
-      y,
-      heightM,
-    );
+    return this.page.evaluate(`thalweg.camera.project([${x}, ${y}], thalweg.zOf(${heightM}))`);
   }
 
   async look() {
