@@ -20,13 +20,19 @@ fn ringed(colour: vec4f, cell: vec2f, widest: f32) -> vec4f {
 
 // The light that leaves a cell, and 0 in a void. `dx` and `dy` are the cells to a pixel.
 fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
+  // Every variant takes the same bindings.
+  _ = palette;
+  _ = currents;
+  _ = cells;
   let place = placeOf(cell, dx, dy);
   let shape = fetch(shapes, place);
   let shoreWidth = max(fwidth(shape.z), 1e-5);
   var grain = vec3f(0.0);
+#if GRAIN
   if (frame.overlay == NOTHING && shape.z > 0.0) {
-    grain = grainAt(world, max(sqrt(length(dx) * length(dy)), 0.2 * (1.0 - frame.fine)));
+    grain = grainAt(world, sqrt(length(dx) * length(dy)));
   }
+#endif
   // Looking a little aside makes the borders between kinds of ground ragged, where they would be blurred.
   let paint = fetch(colours, Place(place.at + 0.3 * grain.yz, dx, dy, place.close));
   // Sand and snow are smoother.
@@ -36,6 +42,7 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
   var albedo = paint.rgb * paint.rgb;
   var bed = albedo;
   var slope = shape.xy;
+#if CONTOURS
   if (frame.overlay == HEIGHT || frame.contourM > 0.0) {
     let heightM = generalisedM(cell);
     let risePerPixel = length(vec2f(dpdx(heightM), dpdy(heightM)));
@@ -47,8 +54,9 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
       albedo *= mix(vec3f(1.0), vec3f(0.3, 0.2, 0.13), contourCover(heightM, risePerPixel));
     }
   }
-  albedo *= 1.0 + mix(0.2, 0.22, paint.a) * grain.x * firm;
-  slope += grain.yz * mix(0.09, 0.24, paint.a) * firm;
+#endif
+  albedo *= 1.0 + mix(0.12, 0.22, paint.a) * grain.x * firm;
+  slope += grain.yz * mix(0.06, 0.24, paint.a) * firm;
   let wet = water.x;
   // Softer light keeps an overlay's colours close to its legend's.
   let softness = select(0.6 * f32(frame.overlay != NOTHING), 0.25, frame.overlay == HEIGHT);
@@ -62,6 +70,7 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
     var tilt = -slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5;
     var foam = 0.0;
     var land = vec4f(0.0);
+#if STREAKS
     if (sea < 1.0) {
       let current = fetch(currents, place).xy / max(wet, 0.01);
       if (dot(current, current) > 0.01) {
@@ -70,7 +79,9 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
         tilt += 0.1 * streak * current.yx;
       }
     }
-    if (frame.fine > 0.0 && frame.topDown == 0.0) {
+#endif
+#if WAVES
+    if (frame.topDown == 0.0) {
       let ripple = ripples(place);
       tilt += 0.03 * ripple;
       // Surf hugs the shore, and thins to nothing when the shore is far off.
@@ -78,6 +89,7 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
       foam += 0.55 * sea * (1.0 - smoothstep(0.1, 1.0, offshore + 0.7 * ripple.x)) * (1.0 - smoothstep(0.1, 0.3, -shape.z)) * saturate(frame.surfCells / length(dx) - 0.6);
       land = mirroredLand(world, reflect(-towardsEye(world), normalize(vec3f(0.012 * ripple, 1.0))));
     }
+#endif
     let normal = normalize(vec3f(tilt, 1.0));
     let surface = waterColour(bed, depth, silt, normal, world, seen, land);
     colour = mix(colour, mix(surface, FOAM * lightOn(normal, seen), foam), cover);

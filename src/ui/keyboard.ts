@@ -17,7 +17,7 @@ const SHIFT_CELLS = 5;
 /** With Ctrl, this many presses cross the map. */
 const LEAPS = 20;
 const CAMERA_PIXELS = 40;
-/** The camera follows a cursor that comes this near to the edge of the view. */
+/** The camera follows a cursor that leaves the view, until it is this far inside. */
 const MARGIN_PIXELS = 30;
 const GRAB_PIXELS = 11;
 /** Anticlockwise from up. */
@@ -155,8 +155,12 @@ export class KeyboardInput {
     Object.assign(app, { hover: cell, keyed: true });
     const heightM = app.markers.heightAt(cell);
     const pixel = pixelOf(sight, cell, heightM);
-    if (pixel.some((at, axis) => Math.abs(at - camera.centre[axis]) > camera.free[axis] / 2 - MARGIN_PIXELS))
-      camera.centreOn(cell, app.zOf(heightM));
+    const [dx, dy] = pixel.map((at, axis) => {
+      const [offset, room] = [at - camera.centre[axis], camera.free[axis] / 2];
+      return Math.abs(offset) > room ? Math.sign(offset) * (room - MARGIN_PIXELS) - offset : 0;
+    });
+    if (Math.hypot(dx, dy) > camera.free[1] / 2) camera.centreOn(cell, app.zOf(heightM));
+    else if (dx || dy) camera.pan(dx, dy);
     if (app.pointer === 'section' && this.points.length > 0) app.inspector.chooseLine(this.points[0], cell);
     app.markers.path = app.pointer === 'river' && this.points.length > 0 ? [...this.points, cell] : [];
     app.inspector.refresh();

@@ -128,6 +128,11 @@ export class Camera {
     return (FOCAL * this.viewport.height) / 2 / this.distance;
   }
 
+  /** Nothing above this z is in sight. */
+  get ceiling(): number {
+    return this.topDown || this.pitch < FIELD_OF_VIEW / 2 ? Infinity : this.eye[2];
+  }
+
   get eye(): Vec3 {
     return vec3.addScaled(this.target, this.backward, this.distance);
   }

@@ -53,13 +53,12 @@ const FRAME = {
   surfCells: 'f32',
   seconds: 'f32',
   speedScale: 'f32',
-  /** 1 when there is time for ripples and reflections. */
-  fine: 'f32',
   /** 1 when `cells` holds only the ground as it was opened. */
   before: 'f32',
   /** The steps of the height bands and of the contours; 0 for none. */
   bandM: 'f32',
   contourM: 'f32',
+  /** Far enough below the ground that was opened to leave room for digging. */
   lowestM: 'f32',
   /** z of the sea, or of the lowest ground. */
   baseZ: 'f32',
@@ -109,7 +108,6 @@ export interface Detail {
   readonly quadPixels: number;
   /** The canvas's pixels to a CSS pixel. */
   readonly pixelScale: number;
-  readonly fine: boolean;
 }
 
 /** A low sun is redder. A high one is dimmed, as an eye would adapt to it. */
@@ -144,7 +142,7 @@ function waterLookOf({
 
 export function frameOf(
   sight: Sight,
-  { quadPixels, pixelScale, fine }: Detail,
+  { quadPixels, pixelScale }: Detail,
   layers: Pick<Frame, 'closeUp' | 'overview'>,
 ): Frame {
   const { terrain, heights, camera, exaggeration, ring } = sight;
@@ -168,11 +166,10 @@ export function frameOf(
     ...sunOf(sight),
     ...waterLookOf(sight),
     globe: camera.projection === 'globe' ? camera.disc : [0, 0, 0, 0],
-    fine: Number(fine),
     before: 0,
     bandM: bandM(sight),
     contourM: sight.contours ? contourM(sight) : 0,
-    lowestM: min - (max - min),
+    lowestM: min - Math.max(max - min, 16 * cellM),
     baseZ: seaM * zPerM,
     dry: Number(overlay.dry ?? false),
     lod: [eye[0], eye[1], lift, range],

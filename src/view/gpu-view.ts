@@ -1,4 +1,5 @@
 import { vec3 } from 'wgpu-matrix';
+import { GROUND_UNITS_PER_M } from '../core/cells.ts';
 import type { Field } from '../core/field.ts';
 import { type Rect, wholeRect } from '../core/grid.ts';
 import { type GpuBackend, texturesOf } from '../gpu/backend.ts';
@@ -9,10 +10,10 @@ import { bind, type Detail, FRAME_LAYOUT, type Frame, frameOf, type Inputs, only
 import { SOURCES } from './overlay.ts';
 import { showsGroundAlone } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
-import { Pipelines, type Stage } from './pipelines.ts';
+import { featuresOf, Pipelines, type Stage, stagesOf } from './pipelines.ts';
 import { Rivers } from './rivers.ts';
 import { Attachments, type Screen } from './screen.ts';
-import { hasCloseUp, Surface } from './surface.ts';
+import { Surface } from './surface.ts';
 import { Tables } from './tables.ts';
 import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
@@ -30,11 +31,6 @@ interface Half {
   readonly surface: Surface;
   readonly frame: Frame;
   readonly inputs: Inputs;
-}
-
-function stagesOf({ camera, rivers, riverMap, sites }: Sight): Stage[] {
-  const strokes: Stage[] = !rivers || !riverMap ? [] : sites ? ['rivers', 'lanes'] : ['rivers'];
-  return camera.projection === 'globe' ? ['globe', ...strokes] : ['ground', 'sky', ...strokes];
 }
 
 /** The lit 3D view, the map and the globe, drawn straight from the map's textures. */
@@ -77,12 +73,12 @@ export class GpuView implements View {
   }
 
   async draw(look: () => Sight, hurried: boolean): Promise<boolean> {
-    const { sight, stages } = await this.compile(look);
+    const { sight, stages } = await this.compile(look, hurried);
     const { device, recorder, software } = this.backend;
     const coarse = hurried && software;
     const { width, height } = sight.camera.viewport;
-    const scale = coarse ? Math.min(1, Math.sqrt(SOFTWARE_PIXELS / (width * height))) : this.screen.density();
-    const halves = this.halves(sight, { quadPixels: software ? 5 : 2.5, pixelScale: scale, fine: !coarse });
+    const scale = Math.min(this.screen.density(), coarse ? Math.sqrt(SOFTWARE_PIXELS / (width * height)) : Infinity);
+    const halves = this.halves(sight, { quadPixels: software ? 5 : 2.5, pixelScale: scale }, coarse);
     const texture = this.screen.texture(
       Math.max(1, Math.round(width * scale)),
       Math.max(1, Math.round(height * scale)),
@@ -112,11 +108,7 @@ export class GpuView implements View {
     const { camera } = sight;
     if (camera.topDown) return pickFromAbove(sight, pixel);
     const { device, recorder } = this.backend;
-    const frame = frameOf(
-      sight,
-      { quadPixels: 1, pixelScale: 1, fine: false },
-      { closeUp: [0, 0, 0, 0], overview: [1, 1] },
-    );
+    const frame = frameOf(sight, { quadPixels: 1, pixelScale: 1 }, { closeUp: [0, 0, 0, 0], overview: [1, 1] });
     const { shared, layers } = this.inputs(sight, frame);
     const { origin, direction } = camera.ray(pixel);
     const ray = this.upload(
@@ -138,17 +130,17 @@ export class GpuView implements View {
   }
 
   /** The sight as it is after the wait, and all that draws it. */
-  private async compile(look: () => Sight): Promise<{ sight: Sight; stages: Stages }> {
-    const needs = (sight: Sight): [Stage[], boolean] => [stagesOf(sight), hasCloseUp(sight.terrain.grid)];
+  private async compile(look: () => Sight, hurried: boolean): Promise<{ sight: Sight; stages: Stages }> {
+    const needs = (sight: Sight) => [stagesOf(sight), featuresOf(sight, this.backend.software, hurried)] as const;
     for (;;) {
-      const [names, closeUp] = needs(look());
-      const compiled = await Promise.all(names.map(async (name) => [name, await this.pipelines.stage(name, closeUp)]));
+      const [names, features] = needs(look());
+      const compiled = await Promise.all(names.map(async (name) => [name, await this.pipelines.stage(name, features)]));
       const sight = look();
-      if (`${needs(sight)}` === `${[names, closeUp]}`) return { sight, stages: Object.fromEntries(compiled) };
+      if (`${needs(sight)}` === `${[names, features]}`) return { sight, stages: Object.fromEntries(compiled) };
     }
   }
 
-  private halves(sight: Sight, detail: Detail): Half[] {
+  private halves(sight: Sight, detail: Detail, coarse: boolean): Half[] {
     const { terrain, camera } = sight;
     const create = (): Surface => new Surface(this.backend, this.pipelines.kernels, terrain.grid);
     if (this.shown?.terrain !== terrain) {
@@ -157,7 +149,7 @@ export class GpuView implements View {
     }
     const { shown } = this;
     const half = (own: Sight, surface: Surface, changes: Partial<Frame> = {}): Half => {
-      const frame = { ...frameOf(own, detail, surface.place(camera, !detail.fine)), ...changes };
+      const frame = { ...frameOf(own, detail, surface.place(camera, coarse)), ...changes };
       return { sight: own, surface, frame, inputs: this.inputs(own, frame) };
     };
     if (sight.wipe === undefined) {
@@ -197,6 +189,8 @@ export class GpuView implements View {
         viewpoint: [frame.lod[0], frame.lod[1], frame.lod[2]],
         range: frame.lod[3],
         zRange: [frame.zRange[0], frame.zRange[1]],
+        floor: Math.max(frame.zRange[0], frame.lowestM * frame.zPerUnit * GROUND_UNITS_PER_M),
+        ceiling: camera.ceiling,
         viewProjection: camera.viewProjection,
       });
       pass.setIndexBuffer(this.indexBuffer, 'uint16');

@@ -21,6 +21,9 @@ export interface PatchQuery {
   /** The distance up to which every cell has its own vertex. */
   readonly range: number;
   readonly zRange: readonly [number, number];
+  /** z below all ground but the walls, and above all that the camera can see. */
+  readonly floor: number;
+  readonly ceiling: number;
   readonly viewProjection: Float32Array;
 }
 
@@ -35,23 +38,22 @@ export function patchIndices(): Uint16Array<ArrayBuffer> {
   return new Uint16Array(indices);
 }
 
-function outOfSight(xs: number[], ys: number[], { zRange, viewProjection }: PatchQuery): boolean {
-  const corners = xs.flatMap((x) =>
-    ys.flatMap((y) => zRange.map((z) => vec4.transformMat4([x, y, z, 1], viewProjection))),
-  );
+function outOfSight(xs: number[], ys: number[], zs: number[], { viewProjection }: PatchQuery): boolean {
+  const corners = xs.flatMap((x) => ys.flatMap((y) => zs.map((z) => vec4.transformMat4([x, y, z, 1], viewProjection))));
   return [0, 1].some((axis) => [-1, 1].some((side) => corners.every((corner) => side * corner[axis] > corner[3])));
 }
 
 /** The patches in sight, nearest first: the first cell's x and y, and the cells between vertices. */
 export function selectPatches(query: PatchQuery): Float32Array<ArrayBuffer> {
-  const { size, cellScale, viewpoint, range } = query;
+  const { size, cellScale, viewpoint, range, zRange, floor, ceiling } = query;
   const patches: { distance: number; patch: number[] }[] = [];
   const visit = (x: number, y: number, spacing: number): void => {
     if (x >= size.width - 1 || y >= size.height - 1) return;
     const side = spacing * PATCH_QUADS;
     const xs = [x, Math.min(x + side, size.width - 1)].map((cell) => cell * cellScale[0]);
     const ys = [Math.min(y + side, size.height - 1), y].map((cell) => cell * cellScale[1]);
-    if (outOfSight(xs, ys, query)) return;
+    const walled = x === 0 || y === 0 || x + side >= size.width - 1 || y + side >= size.height - 1;
+    if (outOfSight(xs, ys, [walled ? zRange[0] : floor, Math.min(zRange[1], ceiling)], query)) return;
     const gap = ([low, high]: number[], at: number): number => Math.max(low - at, at - high, 0);
     const distance = Math.hypot(gap(xs, viewpoint[0]), gap(ys, viewpoint[1]), viewpoint[2]);
     if (spacing === 1 || distance >= (range * spacing) / 2) patches.push({ distance, patch: [x, y, spacing] });

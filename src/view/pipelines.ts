@@ -1,6 +1,7 @@
 import { viewKernel, viewModule } from './frame.ts';
 import { PIECE_FORMATS } from './rivers.ts';
-import { type SurfaceKernels, surfaceKernels } from './surface.ts';
+import { hasCloseUp, type SurfaceKernels, surfaceKernels } from './surface.ts';
+import type { Sight } from './view.ts';
 
 const STAGES = {
   sky: { shader: 'sky', formats: [], defines: [] },
@@ -11,6 +12,29 @@ const STAGES = {
 } as const;
 
 export type Stage = keyof typeof STAGES;
+
+type Feature = 'CLOSE_UP' | 'CONTOURS' | 'GRAIN' | 'STREAKS' | 'WAVES';
+
+export function stagesOf({ camera, rivers, riverMap, sites }: Sight): Stage[] {
+  const strokes: Stage[] = !rivers || !riverMap ? [] : sites ? ['rivers', 'lanes'] : ['rivers'];
+  return camera.projection === 'globe' ? ['globe', ...strokes] : ['ground', 'sky', ...strokes];
+}
+
+/** A GPU skips the branches that a pixel does not take. A software driver pays for them all, so it is given few. */
+export function featuresOf(
+  { terrain, camera, overlay, contours }: Sight,
+  software: boolean,
+  hurried: boolean,
+): Feature[] {
+  const wanted: Record<Feature, boolean> = {
+    CLOSE_UP: hasCloseUp(terrain.grid),
+    CONTOURS: !software || contours || overlay === 'height',
+    GRAIN: !software || (!hurried && overlay === 'none'),
+    STREAKS: !software || terrain.stormSteps + terrain.simpleTicks > 0,
+    WAVES: !software || (!hurried && !camera.topDown),
+  };
+  return (Object.keys(wanted) as Feature[]).filter((feature) => wanted[feature]);
+}
 
 /** The view's shaders. Each that draws is compiled when it is first wanted. */
 export class Pipelines {
@@ -29,18 +53,19 @@ export class Pipelines {
     return new Pipelines(device, format, sampleCount, kernels, pick);
   }
 
-  /** Maps with no close-up get a shorter shader. */
-  stage(name: Stage, closeUp: boolean): Promise<GPURenderPipeline> {
-    const key = `${name} ${closeUp}`;
-    const pipeline = this.stages.get(key) ?? this.compile(name, closeUp);
+  stage(name: Stage, features: readonly Feature[]): Promise<GPURenderPipeline> {
+    const { shader } = STAGES[name];
+    const used = features.filter((feature) => shader !== 'sky' && (shader !== 'rivers' || feature === 'CLOSE_UP'));
+    const key = `${name} ${used}`;
+    const pipeline = this.stages.get(key) ?? this.compile(name, used);
     this.stages.set(key, pipeline);
     return pipeline;
   }
 
-  private async compile(name: Stage, closeUp: boolean): Promise<GPURenderPipeline> {
+  private async compile(name: Stage, features: readonly Feature[]): Promise<GPURenderPipeline> {
     const { shader, defines } = STAGES[name];
     const formats: readonly GPUVertexFormat[] = STAGES[name].formats;
-    const module = await viewModule(this.device, shader, closeUp ? [...defines, 'CLOSE_UP'] : defines);
+    const module = await viewModule(this.device, shader, [...defines, ...features]);
     const stroke = shader === 'rivers';
     const attributes = formats.map((format, index) => ({ shaderLocation: index, offset: 16 * index, format }));
     const arrayStride = formats.reduce((bytes, format) => bytes + 4 * Number(format.at(-1)), 0);

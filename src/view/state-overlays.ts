@@ -81,6 +81,7 @@ export const STATE_OVERLAYS = {
   },
   slope: {
     source: SOURCES.SLOPE,
+    dry: true,
     range: ({ exaggeration }) => [0, exaggeration > 8 ? 6 : exaggeration > 3 ? 20 : 60],
     palette: (code) => SLOPE(code / 255),
     keys: (range) => [{ caption: 'Slope, °', codes: codes(0, 255), labels: ticks(range, (tick) => tick) }],

@@ -11,7 +11,7 @@ let own;
 
 test('a first visit gets a hint, and a planet opens as a globe that can be turned and pointed at', async () => {
   const prepare = async (page) => {
-    await page.setViewport({ width: 800, height: 600 });
+    await page.setViewport({ ...page.viewport(), width: 800, height: 600 });
     await page.evaluateOnNewDocument(() => localStorage.clear());
   };
   person = await Person.visit(open, prepare, '#preset=planet&width=64');
@@ -58,7 +58,7 @@ test.each(Object.entries(EXPERIMENTS))('the experiment "%s" asks, runs and reset
 test('a lesson has no barriers, fits a narrow window, and gives the person’s own map back', async () => {
   const { page } = person;
   expect(await person.barriers()).toEqual([]);
-  await page.setViewport({ width: 380, height: 700 });
+  await page.setViewport({ ...page.viewport(), width: 380, height: 700 });
   const outside = (all) => all.filter((each) => each.getBoundingClientRect().right > innerWidth).map(({ id }) => id);
   expect(await page.$$eval('#hud > *, #toolbar, #section, #side', outside)).toEqual([]);
   await page.click('#leave');

@@ -230,8 +230,17 @@ describe('the keyboard', () => {
   });
 
   test('it draws a river, which Undo takes back', async () => {
+    await person.type('riverAreaM2', 1e9);
     await person.press('River');
-    await person.keys('m', 'Enter', ...Array(8).fill('Shift+ArrowDown'), 'Enter', 'Enter');
+    await person.keys(
+      'm',
+      'Shift+ArrowLeft',
+      'Shift+ArrowLeft',
+      'Enter',
+      ...Array(8).fill('Shift+ArrowDown'),
+      'Enter',
+      'Enter',
+    );
     await settled();
     expect([await page.evaluate('thalweg.rivers.courses.length'), await untouched()]).toEqual([1, false]);
     await person.keys('Control+z');
@@ -324,7 +333,7 @@ describe('inspection', () => {
 
     await person.press('Section line');
     await person.drag(await at(20, 10), await at(60, 30));
-    await person.until('`${thalweg.inspector.columns.at(-1).cell}` === "60,30"');
+    await person.until('thalweg.inspector.columns.at(-1).cell.join() === "60,30"');
     const line = await columns();
     expect([line.length, line[0].cell]).toEqual([41, [20, 10]]);
     for (const { cell, groundM, waterM } of [...row, ...line])

@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { afterAll, vi } from 'vitest';
 
+/** A software driver takes long over every pixel, so the map is drawn coarsely until a test looks at it. */
+const GLANCE = 0.25;
+
 export function useFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'thalweg-test-'));
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -20,7 +23,7 @@ export class Person {
   /** A small world opens far sooner than the usual one. */
   static async visit(open, prepare, link = '#width=32') {
     const page = await open(link, async (page) => {
-      await page.setViewport({ width: 960, height: 640 });
+      await page.setViewport({ width: 960, height: 640, deviceScaleFactor: GLANCE });
       await prepare?.(page);
     });
     const started = 'window.thalweg?.display.frames > 0 && (thalweg.runner.running || thalweg.map?.lesson)';
@@ -135,8 +138,13 @@ export class Person {
   }
 
   async look() {
+    const { page } = this;
     await this.rest();
-    const { data, width, channels } = decode(await this.page.screenshot());
+    await page.setViewport({ ...page.viewport(), deviceScaleFactor: 1 });
+    await page.evaluate('thalweg.display.request()');
+    await this.rest();
+    const { data, width, channels } = decode(await page.screenshot({ optimizeForSpeed: true }));
+    await page.setViewport({ ...page.viewport(), deviceScaleFactor: GLANCE });
     const at = ([x, y]) => [...data.subarray(channels * (Math.round(y) * width + Math.round(x))).subarray(0, 3)];
     /** How many pixels left of the panel pass a test. */
     const count = (passes) => {

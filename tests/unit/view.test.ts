@@ -47,6 +47,8 @@ test('patches tile the map, and differ from their neighbours by one level at mos
       viewpoint: [x, -y, z],
       range: MIN_RANGE,
       zRange: [0, 1],
+      floor: 0,
+      ceiling: 1,
       viewProjection: seeAll,
     });
     const side = 2048 / PATCH_QUADS;
