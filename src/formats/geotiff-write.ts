@@ -13,6 +13,7 @@ import {
   UNIT_METRE,
   WGS84_KEYS,
 } from './georeference.ts';
+import { bytesOf, type Pieces } from './pieces.ts';
 import { checkValueCount } from './raster.ts';
 
 /** A tag's number and values. The array's type decides the field type, and bytes are text. */
@@ -26,10 +27,37 @@ const HEADER_BYTES = 8;
 const ENTRY_BYTES = 12;
 /** Lets other programs read a window without loading the whole map. */
 const STRIP_BYTES = 1 << 16;
+const PIECE_CELLS = 1 << 18;
 const USUAL_NODATA = -9999;
+
+type Band = Float32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /** An uncompressed, one-band GeoTIFF on the grid's georeference. NaN in a float layer becomes nodata. */
 export async function writeGeoTiff(grid: Grid, values: Float32Array | Uint32Array | Uint8Array): Promise<Uint8Array> {
+  const { header, nodata } = await headerOf(grid, values);
+  const file = new Uint8Array(header.length + values.byteLength);
+  file.set(header);
+  file.set(bytesOf(values), header.length);
+  if (nodata !== undefined) markVoids(new Float32Array(file.buffer, header.length), nodata);
+  return file;
+}
+
+export async function* streamGeoTiff(grid: Grid, values: Band): Pieces {
+  const { header, nodata } = await headerOf(grid, values);
+  yield header;
+  for (let first = 0; first < values.length; first += PIECE_CELLS) {
+    const piece = values.subarray(first, first + PIECE_CELLS);
+    yield bytesOf(nodata === undefined ? piece : markVoids(new Float32Array(piece), nodata));
+  }
+}
+
+function markVoids(cells: Float32Array, nodata: number): Float32Array {
+  for (let i = 0; i < cells.length; i++) if (Number.isNaN(cells[i])) cells[i] = nodata;
+  return cells;
+}
+
+/** All that comes before the pixels. */
+async function headerOf(grid: Grid, values: Band): Promise<{ header: Uint8Array; nodata?: number }> {
   const { width, height } = grid;
   checkValueCount(width, height, values.length);
   const float = values instanceof Float32Array;
@@ -59,18 +87,13 @@ export async function writeGeoTiff(grid: Grid, values: Float32Array | Uint32Arra
   for (let strip = 0; strip < stripOffsets.length; strip++) {
     stripOffsets[strip] = pixelsStart + strip * rowsPerStrip * rowBytes;
   }
-  const file = new Uint8Array(pixelsStart + values.byteLength);
-  writeDirectory(file, fields);
-  file.set(bytesOf(values), pixelsStart);
-  if (nodata !== undefined) {
-    const cells = new Float32Array(file.buffer, pixelsStart);
-    for (let i = 0; i < cells.length; i++) if (Number.isNaN(cells[i])) cells[i] = nodata;
-  }
-  return file;
+  const header = new Uint8Array(pixelsStart);
+  writeDirectory(header, fields);
+  return { header, nodata };
 }
 
 /** The input's marker unless a real value equals it. NaN, which equals nothing, is the last resort. */
-function chooseNodata(values: Float32Array, kept: number | undefined): number | undefined {
+export function chooseNodata(values: Float32Array, kept: number | undefined): number | undefined {
   if (kept === undefined && !values.includes(NaN)) return undefined;
   const candidates = [Math.fround(kept ?? USUAL_NODATA), USUAL_NODATA];
   return candidates.find((marker) => Math.abs(marker) !== Infinity && values.indexOf(marker) < 0) ?? NaN;
@@ -140,11 +163,6 @@ function holdsDoubles(keyId: number): boolean {
 /** One byte a character, so that offsets into the string hold in the file. */
 function text(value: string): Uint8Array {
   return new TextEncoder().encode(`${value.replace(/[\u0080-\uffff]/g, '?')}\0`);
-}
-
-/** In the platform's byte order, which is little-endian wherever there is WebGPU. */
-function bytesOf(array: ArrayBufferView): Uint8Array {
-  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
 function aligned(bytes: number): number {

@@ -1,39 +1,98 @@
+/** Writes PNG a row at a time. `fast-png` holds several copies of a picture, and cannot mark a grey as transparent. */
+import type { Size } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { type Chunk, concatenate, encodeChunk, PNG_HEADER_BYTES } from './png-chunks.ts';
+import { type Coding, codingOf, encodeHeights, fitRange } from './height-codes.ts';
+import { heightRow, joinPieces, type Pieces } from './pieces.ts';
+import { type Chunk, encodeChunk, PNG_SIGNATURE, viewOf } from './png-chunks.ts';
 import { encodeNotes } from './png-notes.ts';
-import { checkRange, checkValueCount, type Pair } from './raster.ts';
+import { checkValueCount } from './raster.ts';
 
-const TOP_CODE = 0xffff;
+const COLOUR_TYPES: Readonly<Record<number, number>> = { 1: 0, 3: 2, 4: 6 };
+/** Each byte is stored as its difference from the one above. */
+const FILTER_UP = 2;
+const BAND_BYTES = 1 << 20;
 
-export interface HeightPng {
+export interface HeightPng extends Omit<Coding, 'voidCode'> {
   readonly bytes: Uint8Array;
-  /** The heights of codes 0 and 65535. */
-  readonly rangeM: readonly [number, number];
-  /** Cells that lay outside a given range, and were written as its nearer end. */
-  readonly clippedCells: number;
 }
 
-/** A 16-bit grey PNG that reads back with no options. With no range given, it spans the map's heights. */
+/** Top row first: 8-bit grey, RGB or RGBA, or 16-bit grey. */
+export interface Pixels extends Size {
+  readonly channels: number;
+  readonly data: Uint8Array | Uint8ClampedArray | Uint16Array;
+}
+
+interface Shape extends Size {
+  readonly channels: number;
+  readonly depth: number;
+}
+
+function bigEndian(codes: Uint16Array): Uint8Array {
+  const bytes = new Uint8Array(codes.byteLength);
+  for (let i = 0; i < codes.length; i++) {
+    bytes[2 * i] = codes[i] >> 8;
+    bytes[2 * i + 1] = codes[i];
+  }
+  return bytes;
+}
+
+async function* encode(
+  { width, height, channels, depth }: Shape,
+  rowAt: (y: number) => Pixels['data'],
+  extras: readonly Chunk[] = [],
+): AsyncGenerator<Uint8Array> {
+  const header = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, depth, COLOUR_TYPES[channels], 0, 0, 0);
+  viewOf(header).setUint32(0, width);
+  viewOf(header).setUint32(4, height);
+  yield Uint8Array.from(PNG_SIGNATURE, (character) => character.charCodeAt(0));
+  yield* [{ type: 'IHDR', data: header }, ...extras].map(encodeChunk);
+
+  const { Zlib } = await import('fflate');
+  const ready: Uint8Array[] = [];
+  const deflater = new Zlib({ level: 3 }, (data) => ready.push(encodeChunk({ type: 'IDAT', data })));
+  const rowBytes = (width * channels * depth) / 8;
+  const bandRows = Math.ceil(BAND_BYTES / rowBytes);
+  let above: ArrayLike<number> = new Uint8Array(rowBytes);
+  for (let top = 0; top < height; top += bandRows) {
+    const end = Math.min(height, top + bandRows);
+    const band = new Uint8Array((end - top) * (rowBytes + 1));
+    for (let y = top, at = 0; y < end; y++) {
+      const values = rowAt(y);
+      const row = values instanceof Uint16Array ? bigEndian(values) : values;
+      band[at++] = FILTER_UP;
+      for (let i = 0; i < rowBytes; i++) band[at++] = row[i] - above[i];
+      above = row;
+    }
+    deflater.push(band, end === height);
+    yield* ready.splice(0);
+  }
+  yield encodeChunk({ type: 'IEND', data: new Uint8Array() });
+}
+
+/** A 16-bit grey PNG that reads back with no options. */
+export function streamHeightPng(map: Heightmap, coding: Coding): Pieces {
+  const { width, height, cellSizeM } = map.grid;
+  const { rangeM, voidCode } = coding;
+  const extras: Chunk[] = [encodeNotes({ rangeM, cellSizeM, voidCode })];
+  // GDAL reads the transparent grey as nodata.
+  if (voidCode !== undefined) extras.push({ type: 'tRNS', data: Uint8Array.of(voidCode >> 8, voidCode & 0xff) });
+  return encode({ width, height, channels: 1, depth: 16 }, (y) => encodeHeights(heightRow(map, y), coding), extras);
+}
+
+export function streamPng({ width, height, channels, data }: Pixels): Pieces {
+  checkValueCount(width, height, data.length, channels);
+  const stride = width * channels;
+  const depth = 8 * data.BYTES_PER_ELEMENT;
+  return encode({ width, height, channels, depth }, (y) => data.subarray(y * stride, (y + 1) * stride));
+}
+
+/** With no range given, it spans the map's heights. */
 export async function writeHeightPng(map: Heightmap, rangeM?: readonly [number, number]): Promise<HeightPng> {
   const { grid, heights } = map;
-  const { width, height, cellSizeM } = grid;
-  checkValueCount(width, height, heights.length);
-  const range = rangeM ?? fitRange(heights);
-  checkRange(range);
-  const { codes, clippedCells } = quantise(heights, range);
-  const voidCode = heights.includes(NaN) ? encodeVoids(heights, codes) : undefined;
-
-  const { encode } = await import('fast-png');
-  const png = encode({ width, height, data: codes, depth: 16, channels: 1 });
-  // The library cannot mark a grey as transparent, which GDAL reads as nodata, and it puts text after the pixels.
-  const extras: Chunk[] = [encodeNotes({ rangeM: range, cellSizeM, voidCode })];
-  if (voidCode !== undefined) extras.push({ type: 'tRNS', data: Uint8Array.of(voidCode >> 8, voidCode & 0xff) });
-  const bytes = concatenate([
-    png.subarray(0, PNG_HEADER_BYTES),
-    ...extras.map(encodeChunk),
-    png.subarray(PNG_HEADER_BYTES),
-  ]);
-  return { bytes, rangeM: range, clippedCells };
+  checkValueCount(grid.width, grid.height, heights.length);
+  const coding = codingOf([heights], rangeM ?? fitRange(heightStatistics(heights)));
+  const bytes = await joinPieces(streamHeightPng(map, coding));
+  return { bytes, rangeM: coding.rangeM, clippedCells: coding.clippedCells };
 }
 
 /** An 8-bit RGBA picture, top row first. */
@@ -42,40 +101,5 @@ export async function writePicturePng(
   height: number,
   rgba: Uint8Array | Uint8ClampedArray,
 ): Promise<Uint8Array> {
-  checkValueCount(width, height, rgba.length, 4);
-  const { encode } = await import('fast-png');
-  return encode({ width, height, data: rgba, depth: 8, channels: 4 });
-}
-
-function fitRange(heights: Float32Array): Pair {
-  const { min, max, voids } = heightStatistics(heights);
-  if (voids === heights.length) return [0, 1];
-  const top = max > min ? max : min + 1;
-  // The lowest ground takes code 1, which leaves code 0 for the voids.
-  return [voids > 0 ? min - (top - min) / (TOP_CODE - 1) : min, top];
-}
-
-function quantise(heights: Float32Array, [minM, maxM]: Pair): { codes: Uint16Array; clippedCells: number } {
-  const codes = new Uint16Array(heights.length);
-  const codesPerM = TOP_CODE / (maxM - minM);
-  let clippedCells = 0;
-  for (let i = 0; i < heights.length; i++) {
-    const code = Math.round((heights[i] - minM) * codesPerM);
-    if (code < 0 || code > TOP_CODE) clippedCells++;
-    codes[i] = Math.min(TOP_CODE, Math.max(0, code));
-  }
-  return { codes, clippedCells };
-}
-
-/** Gives the voids the lowest code that no ground has, so that a given range keeps its meaning. Returns the code. */
-function encodeVoids(heights: Float32Array, codes: Uint16Array): number {
-  const used = new Uint8Array(TOP_CODE + 1);
-  for (let i = 0; i < codes.length; i++) if (!Number.isNaN(heights[i])) used[codes[i]] = 1;
-  const voidCode = Math.max(0, used.indexOf(0));
-  for (let i = 0; i < codes.length; i++) {
-    if (Number.isNaN(heights[i])) codes[i] = voidCode;
-    // Only where the ground uses all 65,536 codes.
-    else if (codes[i] === voidCode) codes[i]++;
-  }
-  return voidCode;
+  return joinPieces(streamPng({ width, height, channels: 4, data: rgba }));
 }
