@@ -4,7 +4,7 @@ const MINUTE_MS = 60_000;
 
 /**
  * Files that share the processor run two at a time, so one core computes while the other compiles shaders or runs a
- * twin. The rest follow one by one: they need the browser's front tab, or most of the memory.
+ * twin. The rest follow one by one: they need most of the memory.
  */
 function suite(name: string, folders: string, minutes: number, maxWorkers: 1 | 2): TestProjectInlineConfiguration {
   const timeout = minutes * MINUTE_MS;
@@ -21,7 +21,7 @@ export default defineConfig({
     projects: [
       suite('unit', 'unit', 2, 2),
       suite('engine', '{gpu,cli}', 4, 2),
-      suite('app', 'app', 4, 1),
+      suite('app', 'app', 4, 2),
       suite('data', 'data', 15, 1),
       suite('long', 'long', 45, 1),
     ],

@@ -47,6 +47,8 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, Start {
   readonly parameters?: Partial<TerrainParameters>;
   /** In place of the standard biomes. */
   readonly biomes?: BiomeTable;
+  /** @internal In place of the one that follows from the heights. */
+  readonly scale?: MapScale;
 }
 
 /** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
@@ -106,7 +108,7 @@ export class Terrain {
         { ...defaults(TERRAIN_PARAMETERS, scale), ...waterways.style },
         options.parameters ?? {},
       );
-    const scale = scaleOf(grid, heightStatistics(heights), changed());
+    const scale = options.scale ?? scaleOf(grid, heightStatistics(heights), changed());
     const scope = new Scope(backend, grid);
     try {
       const own = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };

@@ -5,10 +5,18 @@ import { axesAbove, cellOn, GLOBE_DEPTH, onSphere } from './globe.ts';
 
 const FIELD_OF_VIEW = radians(36);
 const FOCAL = 1 / Math.tan(FIELD_OF_VIEW / 2);
+const [LOWEST_PITCH, HIGHEST_PITCH] = [radians(4), radians(89)];
 const MIN_DISTANCE_CELLS = 12;
 
 /** Pixels from the top left of the canvas. */
 export type Pixel = readonly [x: number, y: number];
+
+export interface Pose {
+  readonly target: readonly number[];
+  readonly distance: number;
+  readonly yaw: number;
+  readonly pitch: number;
+}
 
 export type Projection = '3D' | 'map' | 'globe';
 
@@ -31,6 +39,20 @@ export class Camera {
 
   get topDown(): boolean {
     return this.projection !== '3D';
+  }
+
+  get pose(): Pose {
+    const { target, distance, yaw, pitch } = this;
+    return { target: [...target], distance, yaw, pitch };
+  }
+
+  set pose({ target, distance, yaw, pitch }: Pose) {
+    Object.assign(this, {
+      target: vec3.create(...target),
+      distance,
+      yaw,
+      pitch: clamp(pitch, LOWEST_PITCH, HIGHEST_PITCH),
+    });
   }
 
   /** How far the top of the screen is turned from north, anticlockwise, in radians. */
@@ -74,7 +96,7 @@ export class Camera {
       return;
     }
     this.yaw -= dx * 0.005;
-    this.pitch = clamp(this.pitch + dy * 0.005, radians(4), radians(89));
+    this.pitch = clamp(this.pitch + dy * 0.005, LOWEST_PITCH, HIGHEST_PITCH);
   }
 
   /** Drags the ground by a number of pixels. */

@@ -32,7 +32,7 @@ test('an imported map needs a sea for bay rivers, and then shows its bay', async
   await person.type('riverAreaM2', 1e9);
   await person.press('River');
   await person.until('document.querySelectorAll("#markers .bay").length === 1');
-  expect(isWater((await person.look()).at(await at(85, 90)))).toBe(true);
+  expect(isWater((await person.look()).at(await at(70, 80)))).toBe(true);
   await person.page.mouse.move(...(await at(66, 70)));
   await expect.poll(() => person.text('note')).toMatch(/\d+% sheltered, opens to the south/);
 });

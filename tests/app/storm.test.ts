@@ -115,7 +115,7 @@ describe('with WebGPU', () => {
     await person.page.keyboard.down('Shift');
     await person.drag([300, 200], [380, 200]);
     await person.page.keyboard.up('Shift');
-    expect(Math.abs((await camera()).target[0] - zoomed.target[0])).toBeGreaterThan(2);
+    expect(Math.abs((await camera()).eye[0] - zoomed.eye[0])).toBeGreaterThan(2);
   });
 
   test.each([

@@ -281,8 +281,10 @@ describe('inspection', () => {
 
   test('the totals follow a run', async () => {
     await person.tick('totals', true);
+    await person.type('rainMmPerHour', 900);
+    await person.type('stepsPerSecond', 5000);
     await person.press('Run');
-    await person.until('thalweg.map.terrain.stormSteps > 60 && thalweg.totals.samples.length > 2');
+    await person.until('thalweg.map.terrain.stormSteps > 300 && thalweg.totals.samples.length > 2');
     await person.press('Pause');
     await person.rest();
     await person.until('thalweg.totals.samples.at(-1).step === thalweg.map.terrain.stormSteps');

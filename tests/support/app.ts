@@ -117,7 +117,11 @@ export class Person {
 
   async save(label, folder) {
     const client = await this.page.createCDPSession();
-    await client.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: folder });
+    await client.send('Browser.setDownloadBehavior', {
+      behavior: 'allow',
+      downloadPath: folder,
+      browserContextId: this.page.browserContext().id,
+    });
     await this.press(label);
     const name = await vi.waitUntil(() => readdirSync(folder).find((file) => !/crdownload|^\./.test(file)), 60_000);
     return { name, bytes: readFileSync(join(folder, name)) };

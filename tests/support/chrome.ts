@@ -4,20 +4,21 @@ import { afterAll, afterEach, beforeAll, expect, inject } from 'vitest';
 /** Connects the calling file to the shared Chrome. Any console error, or request to another origin, fails its test. */
 export function useChrome() {
   let browser;
-  const pages = [];
+  const contexts = [];
   const faults = [];
   beforeAll(async () => {
     browser = await puppeteer.connect({ browserWSEndpoint: inject('browser'), protocolTimeout: 3_600_000 });
   });
   afterEach(() => expect(faults.splice(0)).toEqual([]));
   afterAll(async () => {
-    for (const page of pages) if (!page.isClosed()) await page.close();
+    for (const context of contexts) await context.close();
     await browser.disconnect();
   });
-  return async (path, prepare) => {
+  // Each page has a window and a store of its own, unless it is opened beside another.
+  return async (path, prepare, beside) => {
     const site = inject('site');
-    const page = await browser.newPage();
-    pages.push(page);
+    if (!beside) contexts.push(await browser.createBrowserContext());
+    const page = await (beside?.browserContext() ?? contexts.at(-1)).newPage();
     page.setDefaultTimeout(120_000);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
