@@ -1,4 +1,4 @@
-/** The library. It runs in a browser and, given Dawn's `GPU`, in Node. */
+/** The library. Nothing that is exported here can be taken back. Node's entry is `node/index.ts`. */
 export type { Stroke } from './brushes/stroke.ts';
 export type { Biome, BiomeTable } from './climate/biomes.ts';
 export type { Backend } from './core/backend.ts';

@@ -10,7 +10,7 @@ import type { Size } from '../core/grid.ts';
 import { benchView } from '../view/bench.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions, chooseFrom, parseSize } from './options.ts';
-import { figure, print } from './report.ts';
+import { exampleHelp, figure, print, progress } from './report.ts';
 import { timeRichDem } from './richdem.ts';
 
 interface Benchmark {
@@ -37,11 +37,13 @@ async function bench(asked: string[], options: CommonOptions & { size?: Size }):
   const benchmarks: Record<string, Record<string, number>> = {};
   const rows: string[][] = [];
   let adapter = '';
-  for (const name of chooseFrom('benchmark', Object.keys(BENCHMARKS), asked)) {
+  const names = chooseFrom('benchmark', Object.keys(BENCHMARKS), asked);
+  for (const [index, name] of names.entries()) {
     const { side, run } = BENCHMARKS[name];
     const { size = { width: side, height: side } } = options;
     // Each has a device of its own, so that its peak memory is its own.
     await withBackend(options.backend, async (backend) => {
+      progress(`Measuring ${name}`)(index / names.length);
       const figures = await run(backend, size);
       adapter = backend.adapter;
       benchmarks[name] = { ...size, ...Object.fromEntries(figures.map((row) => [row.name, row.value])) };
@@ -56,5 +58,7 @@ export function addBench(program: Command): void {
     .command('bench [names...]')
     .description(`measure this machine: ${Object.keys(BENCHMARKS).join(', ')}`)
     .option('--size <n>', 'the map’s side, or WxH (default: 2048, and 4096 for drain)', parseSize);
-  addCommonOptions(command).action(bench);
+  addCommonOptions(command)
+    .addHelpText('after', exampleHelp('bench', 'bench storm drain --size 1024 --json'))
+    .action(bench);
 }

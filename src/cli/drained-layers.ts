@@ -101,7 +101,7 @@ export async function writeDrainedLayers(
   };
   const names: string[] = [];
   const add = (name: string, bytes: Uint8Array): Promise<void> => {
-    names.push(name);
+    onLayers(names.push(name) / (layers.length + 1));
     return folder.add(name, bytes);
   };
 
@@ -112,6 +112,8 @@ export async function writeDrainedLayers(
     onProgress: progress('Drainage'),
   };
   const drainage = await timed(() => drain(backend, map, options));
+  const onLayers = progress('Layers');
+  onLayers(0);
   let catchment: Catchment | undefined;
   if (place) {
     const { inside, ...measures } = await timed(() => drainage.catchment(place));

@@ -64,9 +64,8 @@ async function simulate(
   const { title, passes, run } = MODELS[model];
   for (const pass of passes) await backend.prepare(pass);
   const start = performance.now();
-  const job = { onProgress: progress(title) };
-  if (fillRivers) await terrain.fillRivers();
-  await terrain[run](steps, job);
+  if (fillRivers) await terrain.fillRivers({ onProgress: progress('Filling rivers') });
+  await terrain[run](steps, { onProgress: progress(title) });
   return {
     ledger: await terrain.ledger(),
     values: await terrain.read('height', 'water', 'sediment'),

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { heightStatistics } from '../core/heightmap.ts';
 import { addInputOptions, type InputOptions, readInput } from './input.ts';
 import { addCommonOptions, type CommonOptions } from './options.ts';
-import { figure, print } from './report.ts';
+import { exampleHelp, figure, print } from './report.ts';
 
 async function info(file: string, options: CommonOptions & InputOptions): Promise<void> {
   const { grid, heights, format, warnings } = await readInput(file, options);
@@ -22,5 +22,7 @@ async function info(file: string, options: CommonOptions & InputOptions): Promis
 }
 
 export function addInfo(program: Command): void {
-  addCommonOptions(addInputOptions(program.command('info <file>').description('describe a heightmap'))).action(info);
+  addCommonOptions(addInputOptions(program.command('info <file>').description('describe a heightmap')))
+    .addHelpText('after', exampleHelp('info valley.tif', 'info hill.png --cell-size 30 --range 0:1200 --json'))
+    .action(info);
 }

@@ -3,50 +3,45 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
+import { buildApp, buildForNode, ROOT } from '../../scripts/builds.js';
 
 const DAY_MS = 86_400_000;
-const root = fileURLToPath(new URL('../..', import.meta.url));
-const cache = join(root, 'node_modules', '.cache', 'thalweg');
+const cache = join(ROOT, 'node_modules', '.cache', 'thalweg');
 
+const sources = ['src', 'shaders', 'public', 'scripts'].flatMap((folder) =>
+  readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
+);
 const stamp = createHash('sha1');
-for (const folder of ['src', 'shaders']) {
-  for (const name of readdirSync(join(root, folder), { recursive: true })) {
-    const { size, mtimeMs } = statSync(join(root, folder, name));
-    stamp.update(`${name} ${size} ${mtimeMs}`);
-  }
+for (const name of [...sources, 'index.html', 'package.json', 'vite.config.ts']) {
+  const { size, mtimeMs } = statSync(join(ROOT, name));
+  stamp.update(`${name} ${size} ${mtimeMs}`);
 }
 const bundle = join(cache, stamp.digest('hex'));
 
-if (!existsSync(bundle)) {
+/** Builds aside and renames, so that commands started together never see half a build. */
+async function buildOnce(folder, build) {
+  if (existsSync(folder)) return;
   mkdirSync(cache, { recursive: true });
-  for (const old of readdirSync(cache).map((name) => join(cache, name))) {
-    const age = Date.now() - (statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-    if (age > DAY_MS) rmSync(old, { recursive: true, force: true });
-  }
-  // Built aside and renamed, so that commands started together never see half a bundle.
   const outDir = mkdtempSync(join(cache, 'building-'));
-  const { build } = await import('vite');
-  await build({
-    root,
-    configFile: false,
-    publicDir: false,
-    logLevel: 'error',
-    ssr: { noExternal: ['wgsl-preprocessor'] },
-    build: {
-      ssr: 'src/cli/main.ts',
-      outDir,
-      rolldownOptions: { output: { entryFileNames: 'main.mjs', chunkFileNames: '[name]-[hash].mjs' } },
-    },
-  });
+  await build(outDir);
   try {
-    renameSync(outDir, bundle);
+    renameSync(outDir, folder);
   } catch (error) {
-    if (!existsSync(bundle)) throw error;
+    if (!existsSync(folder)) throw error;
     rmSync(outDir, { recursive: true });
   }
 }
 
+await buildOnce(bundle, (outDir) => {
+  for (const old of readdirSync(cache).map((name) => join(cache, name))) {
+    const age = Date.now() - (statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+    if (age > DAY_MS) rmSync(old, { recursive: true, force: true });
+  }
+  return buildForNode(outDir);
+});
+if (process.argv[2] === 'serve') await buildOnce(join(bundle, 'app'), buildApp);
+
 // npm runs a script in the package's folder, but a person's paths start where they typed the command.
 if (process.env.npm_lifecycle_event === 'cli' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
-await import(pathToFileURL(join(bundle, 'main.mjs')).href);
+await import(pathToFileURL(join(bundle, 'cli.mjs')).href);

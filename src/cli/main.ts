@@ -1,23 +1,34 @@
 import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors.ts';
 import { addBench } from './bench.ts';
 import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
 import { addGenerate } from './generate.ts';
 import { addInfo } from './info.ts';
-import { note } from './report.ts';
+import { exampleHelp, note } from './report.ts';
 import { addRivers } from './rivers.ts';
+import { addServe } from './serve.ts';
 import { addVerify } from './verify.ts';
 
 const FAILED = 1;
 const WRONG_CALL = 2;
 
+const EXAMPLES = exampleHelp(
+  'generate --out world --preset continent --seed 8',
+  'erode world/height.tif --out eroded --sea-level 0 --steps 200',
+  'serve',
+);
+
 async function main(): Promise<number> {
   const program = new Command('thalweg')
     .description('Terrain and erosion on WebGPU.')
+    .version(version)
+    .addHelpText('after', `${EXAMPLES}\n\nEach command has a --help of its own.`)
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
   for (const add of [addGenerate, addInfo, addErode, addDrain, addRivers, addVerify, addBench]) add(program);
+  addServe(program);
   try {
     await program.parseAsync();
     return 0;

@@ -1,4 +1,7 @@
 /** Results go to standard output, and everything else to standard error. */
+import { clearProgress } from './progress.ts';
+
+export { progress } from './progress.ts';
 
 /** Control characters in a file's name or contents must not reach the terminal. */
 function printable(text: string): string {
@@ -6,6 +9,7 @@ function printable(text: string): string {
 }
 
 export function note(text: string): void {
+  clearProgress();
   process.stderr.write(`${printable(text)}\n`);
 }
 
@@ -27,6 +31,7 @@ export function print(json: boolean | undefined, result: object, rows: readonly 
       .join('  ')
       .trimEnd(),
   );
+  clearProgress();
   process.stdout.write(json ? toJson(result) : `${printable(lines.join('\n'))}\n`);
 }
 
@@ -34,14 +39,7 @@ export function figure(value: number, digits = 4): string {
   return value.toLocaleString('en', { maximumSignificantDigits: digits });
 }
 
-/** Redraws one line on a terminal; in a log, writes a line every few seconds. */
-export function progress(label: string): (done: number) => void {
-  const { isTTY } = process.stderr;
-  let last = performance.now();
-  return (done) => {
-    if (done === 1 && isTTY) process.stderr.write('\r\x1b[K');
-    if (done === 1 || performance.now() - last < (isTTY ? 100 : 5000)) return;
-    last = performance.now();
-    process.stderr.write(`${isTTY ? '\r' : ''}${label}: ${Math.floor(100 * done)}%${isTTY ? '' : '\n'}`);
-  };
+/** The end of a command's `--help`. Each line is what follows `thalweg`. */
+export function exampleHelp(...lines: string[]): string {
+  return `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.map((line) => `  thalweg ${line}`).join('\n')}`;
 }

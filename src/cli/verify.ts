@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { verify } from '../verify/compare.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions } from './options.ts';
-import { figure, print, progress } from './report.ts';
+import { exampleHelp, figure, print, progress } from './report.ts';
 
 async function verifyAll(options: CommonOptions): Promise<void> {
   if (options.backend === 'cpu') {
@@ -33,7 +33,7 @@ async function verifyAll(options: CommonOptions): Promise<void> {
 }
 
 export function addVerify(program: Command): void {
-  addCommonOptions(program.command('verify').description('check every GPU pass against its CPU twin')).action(
-    verifyAll,
-  );
+  addCommonOptions(program.command('verify').description('check every GPU pass against its CPU twin'))
+    .addHelpText('after', exampleHelp('verify', 'verify --json'))
+    .action(verifyAll);
 }

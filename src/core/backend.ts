@@ -23,21 +23,26 @@ export interface Backend {
   readonly software: boolean;
   /** The most GPU memory held at once so far. */
   readonly peakGpuBytes: number;
-  /** A field of zeros. */
+  /** @internal A field of zeros. */
   createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
+  /** @internal */
   createTally<Name extends string>(names: readonly Name[]): Tally<Name>;
-  /** Zeroed. Only a GPU has them. */
+  /** @internal Zeroed. Only a GPU has them. */
   createWords?(count: number): Promise<Words>;
-  /** Frees the copy that a field keeps for `replace`, until it is next needed. */
+  /** @internal Frees the copy that a field keeps for `replace`, until it is next needed. */
   trim(field: Field): void;
+  /** @internal */
   write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect?: Rect): Promise<void>;
+  /** @internal */
   read<F extends FieldFormat>(field: Field<F>, rect?: Rect): Promise<FieldData<F>>;
-  /** Compiles a pass ahead of its first call. */
+  /** @internal Compiles a pass ahead of its first call. */
   prepare(pass: Kernel | Pass): Promise<void>;
+  /** @internal */
   begin(call: Call): Promise<Dispatch>;
-  /** Starts the work so far, and waits until there is room for more. */
+  /** @internal Starts the work so far, and waits until there is room for more. */
   submit(): Promise<void>;
-  /** Waits until all work so far is done. */
+  /** @internal Waits until all work so far is done. */
   finish(): Promise<void>;
+  /** Frees the device, and all that is on it. */
   destroy(): void;
 }

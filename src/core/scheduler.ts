@@ -13,7 +13,7 @@ export interface JobOptions {
 export interface SchedulerOptions {
   /** How long a slice should take. Drivers reset a GPU that spends seconds in one submission. */
   readonly sliceMs?: number;
-  /** A fixed slice in place of a timed one. */
+  /** @internal A fixed slice in place of a timed one. */
   readonly cellsPerSlice?: number;
 }
 

@@ -53,7 +53,7 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, Start {
 
 /** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
 export class Terrain {
-  /** Told which cells have changed, once they have. */
+  /** @internal Told which cells have changed, once they have. */
   onChange?: (rect: Rect) => void;
   readonly grid: Grid;
   /** @internal */

@@ -1,43 +1,22 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
+import { buildForNode } from '../../scripts/builds.js';
+import { readMap } from '../support/cli.ts';
 
-const PRELUDE = `
-import { create, globals } from 'webgpu';
-import { loadVulkan, softwareDrivers } from './src/cli/drivers.ts';
-loadVulkan();
-const [driver] = softwareDrivers();
-if (driver) process.env.VK_ICD_FILENAMES ??= driver;
-Object.assign(globalThis, globals);
-`;
-
-test('the manual’s example runs on Dawn in Node, with garbage collected meanwhile', async () => {
+test('the Node example runs on Dawn with garbage collected meanwhile, and ends by itself', async () => {
   // Inside the project, so that the bundle finds the packages.
   const folder = mkdtempSync(resolve('node_modules', '.thalweg-library-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const example = /```ts\n(.*?)```/s
-    .exec(readFileSync('docs/library.md', 'utf8'))[1]
-    .replace('navigator.gpu', 'create([])')
-    .replace('width: 256', 'width: 32')
-    .replace('onProgress: console.log', 'onProgress: () => gc()');
-  const ending = 'console.log(backend.kind, height.length, bytes.length > 4 * height.length); process.exit();';
-  const entry = join(folder, 'example.ts');
-  writeFileSync(entry, (PRELUDE + example + ending).replaceAll("'./src/", "'../../src/"));
-  await build({
-    configFile: false,
-    publicDir: false,
-    logLevel: 'error',
-    ssr: { noExternal: ['wgsl-preprocessor'] },
-    build: {
-      ssr: entry,
-      outDir: join(folder, 'out'),
-      rolldownOptions: { output: { entryFileNames: 'example.mjs', chunkFileNames: '[name].mjs' } },
-    },
-  });
-  const printed = execFileSync(process.execPath, ['--expose-gc', join(folder, 'out', 'example.mjs')], {
-    stdio: 'pipe',
-  });
-  expect(String(printed).trim()).toBe('gpu 1024 true');
+  copyFileSync('package.json', join(folder, 'package.json'));
+  await buildForNode(join(folder, 'lib'));
+  const example = readFileSync('examples/node.js', 'utf8')
+    .replace('width: 128', 'width: 32')
+    .replace('runStorm(100)', 'runStorm(10, { onProgress: () => gc() })');
+  writeFileSync(join(folder, 'example.js'), example);
+  const options = { cwd: folder, stdio: 'pipe', timeout: 120_000 };
+  const printed = execFileSync(process.execPath, ['--expose-gc', 'example.js'], options);
+  expect(String(printed)).toMatch(/^gpu: [1-9]\d* m³ of rain fell, and 0 m³ went missing/);
+  expect((await readMap(join(folder, 'island.tif'))).heights).toHaveLength(1024);
 });

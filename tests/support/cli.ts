@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { readHeightmap } from '../../src/formats/read.ts';
 
 export function startCli(args, env = {}) {
-  const child = spawn(process.execPath, ['src/cli/launch.js', ...args.map(String)], {
-    env: { ...process.env, ...env },
-  });
+  return start(process.execPath, ['src/cli/launch.js', ...args], { env: { ...process.env, ...env } });
+}
+
+export function start(program, args, options) {
+  const child = spawn(program, args.map(String), options);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].on('data', (text) => {
@@ -28,4 +31,11 @@ export async function cliJson(...args) {
 
 export function readMap(path) {
   return readHeightmap(readFileSync(path));
+}
+
+/** The address that `serve --json` prints once it listens. */
+export async function addressOf({ child, output, done }) {
+  await Promise.race([once(child.stdout, 'data'), done]);
+  if (!output.stdout) throw new Error(`The server ended: ${output.stderr}`);
+  return JSON.parse(output.stdout);
 }

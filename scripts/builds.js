@@ -1,0 +1,50 @@
+// The parts of the package. A checkout's command line is made of the same parts.
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** The licences of the packages that a bundle holds. */
+const license = { fileName: 'licenses.txt' };
+
+async function build(config) {
+  const vite = await import('vite');
+  await vite.build({ root: ROOT, logLevel: 'error', ...config });
+}
+
+/** `cli.mjs`, and the library as `node.mjs`. They import the package's dependencies. */
+export function buildForNode(outDir) {
+  return build({
+    configFile: false,
+    publicDir: false,
+    ssr: { noExternal: ['wgsl-preprocessor'] },
+    build: {
+      ssr: true,
+      outDir,
+      license,
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: { cli: 'src/cli/main.ts', node: 'src/node/index.ts' },
+        output: {
+          entryFileNames: '[name].mjs',
+          // Side by side, so that `serve` finds the app from whichever it is in.
+          chunkFileNames: '[name]-[hash].mjs',
+          postBanner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
+        },
+      },
+    },
+  });
+}
+
+/** The library as `index.js`. It imports only its own chunks, so one line of an import map is enough. */
+export function buildForBrowser(outDir) {
+  return build({
+    configFile: false,
+    publicDir: false,
+    base: './',
+    build: { outDir, license, lib: { entry: 'src/index.ts', formats: ['es'], fileName: 'index' } },
+  });
+}
+
+export function buildApp(outDir) {
+  return build({ build: { outDir, license } });
+}

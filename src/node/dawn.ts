@@ -1,0 +1,48 @@
+import type { Backend } from '../core/backend.ts';
+import { messageOf } from '../core/errors.ts';
+import { Queue } from '../core/queue.ts';
+import { requestGpuBackend } from '../gpu/device.ts';
+import { loadVulkan, softwareDrivers } from './drivers.ts';
+
+export const NO_DRIVER_REMEDY =
+  'Install a GPU driver or Chromium, or set VK_ICD_FILENAMES to a software driver’s manifest';
+
+/** A driver is chosen through the environment, which the whole process shares, so openings take turns. */
+const openings = new Queue();
+
+/** Dawn's devices die with their instance, so every instance is kept. */
+const instances: GPU[] = [];
+
+/** Dawn, with its constants and classes where WebGPU code looks for them. */
+export async function loadDawn(): Promise<typeof import('webgpu')> {
+  const dawn = await import('webgpu');
+  Object.assign(globalThis, dawn.globals);
+  return dawn;
+}
+
+async function openOn(dawn: typeof import('webgpu'), driver?: string): Promise<Backend | undefined> {
+  if (driver) process.env.VK_ICD_FILENAMES = driver;
+  try {
+    const gpu = dawn.create([]);
+    instances.push(gpu);
+    return await requestGpuBackend(gpu).catch(() => undefined);
+  } finally {
+    if (driver) delete process.env.VK_ICD_FILENAMES;
+  }
+}
+
+/** The system's adapter, else a software driver's; else why there is neither. */
+export function openDawn(): Promise<Backend | string> {
+  return openings.add(async () => {
+    const dawn = await loadDawn().catch((error) => `Dawn did not load (${messageOf(error).split('\n')[0]})`);
+    if (typeof dawn === 'string') return dawn;
+    // A driver that the person named is the only one to try.
+    const named = process.env.VK_ICD_FILENAMES ?? process.env.VK_DRIVER_FILES;
+    const system = loadVulkan(named) ? [undefined] : [];
+    for (const driver of named ? [undefined] : [...system, ...softwareDrivers()]) {
+      const backend = await openOn(dawn, driver);
+      if (backend) return backend;
+    }
+    return named ? `The Vulkan driver ${named} gave no adapter` : 'No GPU or software Vulkan driver was found';
+  });
+}

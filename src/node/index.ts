@@ -1,0 +1,11 @@
+/** The library in Node. It differs from the browser's only in where `openBackend` looks for a GPU. */
+import type { Backend } from '../core/backend.ts';
+import { type BackendChoice, chooseBackend } from '../map/open-backend.ts';
+import { loadDawn, NO_DRIVER_REMEDY, openDawn } from './dawn.ts';
+
+export * from '../index.ts';
+
+export async function openBackend(choice?: BackendChoice): Promise<Backend> {
+  if (typeof choice === 'object' && !('GPUBufferUsage' in globalThis)) await loadDawn();
+  return chooseBackend(choice, openDawn, NO_DRIVER_REMEDY);
+}
