@@ -47,10 +47,10 @@ async function start(): Promise<void> {
   new KeyboardInput(app, canvas);
   listenForFiles((file) => void (/\.json$/i.test(file.name) ? openBiomes(app, file) : openFile(app, file)));
   void keepReadout(app).catch(report);
+  app.autosave.start();
 
-  await followAddress(app);
-  // A lesson waits, so that its question can be answered first.
-  if (app.map?.lesson) return;
+  // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
+  if (!(await followAddress(app))) return;
   app.runner.start();
   greet();
 }

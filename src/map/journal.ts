@@ -29,6 +29,8 @@ export class Journal {
   onChange?: (lost?: Action) => void;
   /** How many undos and redos there have been. */
   turns = 0;
+  /** Told of each edit as it is made, whether or not it can be kept. */
+  onEdit?: (action: Action) => void;
   private budget = 0;
   private done: Entry[] = [];
   private undone: Entry[] = [];
@@ -67,6 +69,7 @@ export class Journal {
 
   /** Keeps what `work` does to the paint, the rivers, and the ground and water within `rect`. */
   async track(action: Action, rect: Rect | undefined, work: () => Promise<void>): Promise<void> {
+    this.onEdit?.(action);
     if (this.budget === 0 || action === this.lost) return work();
     const entry = this.entryFor(action);
     // A snapshot takes back whatever follows it.
@@ -80,6 +83,7 @@ export class Journal {
 
   /** Keeps the whole map, before something changes all of it. */
   async snapshot(action: Action): Promise<void> {
+    this.onEdit?.(action);
     this.run = undefined;
     if (this.budget === 0 || action === this.lost) return;
     const entry = this.entryFor(action);

@@ -67,7 +67,7 @@ function entryOf(bytes: Uint8Array, wanted: string): Uint8Array<ArrayBuffer> | u
 
 /** By its first entry, which a file that is cut short still has. */
 export function isProject(head: Uint8Array): boolean {
-  return /^PK..[^]{26}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/.test(
+  return /^PK.{28}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/s.test(
     strFromU8(head.subarray(0, 48), true),
   );
 }

@@ -2,13 +2,15 @@
 
 import { InputError } from '../core/errors.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
-import { linkOf, recipeOf } from '../world/link.ts';
+import { recipeOf } from '../world/link.ts';
 import type { App } from './app.ts';
+import { linkOfMap } from './open-map.ts';
 import { generateWorld, startLesson } from './opening.ts';
 import { report } from './page.ts';
+import { resume } from './saving.ts';
 
-/** Makes the address's world or lesson, or else the opening one. */
-export async function followAddress(app: App): Promise<void> {
+/** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */
+export async function followAddress(app: App): Promise<boolean> {
   const opening = app.draft;
   const visit = async (): Promise<void> => {
     const link = location.hash.slice(1);
@@ -29,9 +31,11 @@ export async function followAddress(app: App): Promise<void> {
   app.listeners.add(() => {
     if (app.map === shown) return;
     shown = app.map;
-    const link = shown?.lesson ? `#lesson=${shown.lesson}` : shown?.recipe ? `#${linkOf(shown.recipe)}` : '';
-    history.replaceState(null, '', `${location.pathname}${location.search}${link}`);
+    const link = shown && linkOfMap(shown);
+    history.replaceState(null, '', `${location.pathname}${location.search}${link ? `#${link}` : ''}`);
   });
   window.addEventListener('hashchange', () => void visit());
+  if (await resume(app, location.hash.slice(1))) return false;
   await visit();
+  return !app.map?.lesson;
 }

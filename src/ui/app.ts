@@ -10,6 +10,7 @@ import { Camera, type Projection } from '../view/camera.ts';
 import type { OverlayName } from '../view/overlays.ts';
 import type { Sight, View } from '../view/view.ts';
 import { completeRecipe, type FullRecipe } from '../world/recipe.ts';
+import { Autosave } from './autosave.ts';
 import { Display } from './display.ts';
 import { Follower } from './follower.ts';
 import { Inspector } from './inspector.ts';
@@ -55,6 +56,7 @@ export class App {
   readonly markers = new Markers(this);
   readonly inspector = new Inspector(this);
   readonly totals = new Totals();
+  readonly autosave = new Autosave(this);
   readonly undo = new Undo(this);
   readonly display: Display;
   readonly runner: Runner;
@@ -129,11 +131,14 @@ export class App {
     Object.assign(this, { map, preview: undefined, hover: undefined });
     terrain.onChange = (rect) => {
       this.revision++;
+      this.autosave.touch(map, rect);
       this.display.view.invalidate(rect);
       this.display.request();
       this.follower.invalidate();
       this.inspector.refresh();
     };
+    // The rain that the app starts by itself is not a person's work.
+    terrain.journal.onEdit = ({ label }) => label === MODELS[this.model].label || this.autosave.markWorked();
     this.undo.follow(terrain);
     this.inspector.chooseRow(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
@@ -199,12 +204,14 @@ export class App {
 
   /** A run that a person starts is one thing to undo. */
   play(): void {
+    this.autosave.markWorked();
     if (!this.runner.running) this.map?.terrain.journal.endRun();
     this.runner.start();
   }
 
   step(): Promise<void> {
     const paused = this.runner.pause();
+    this.autosave.markWorked();
     const one = async (): Promise<void> => {
       await paused;
       this.map?.terrain.journal.endRun();
@@ -246,9 +253,13 @@ export class App {
     return shown ? (heightM * this.settings.exaggeration) / meanCellSizeM(shown.terrain.grid) : 0;
   }
 
+  get busy(): boolean {
+    return this.pending > 0;
+  }
+
   /** Whether all that has been asked for is done and drawn. */
   get idle(): boolean {
-    return this.pending === 0 && this.follower.idle && this.inspector.idle && this.display.idle;
+    return !this.busy && this.follower.idle && this.inspector.idle && this.display.idle;
   }
 
   /** For work that input has started, and that nothing waits for. */

@@ -4,6 +4,7 @@ import { clamp } from '../core/math.ts';
 import type { ExperimentName } from '../lessons/experiments.ts';
 import type { Start, Terrain } from '../map/terrain.ts';
 import type { Waterways } from '../rivers/waterways.ts';
+import { linkOf } from '../world/link.ts';
 import type { PlatePicture } from '../world/plate-picture.ts';
 import type { FullRecipe } from '../world/recipe.ts';
 
@@ -20,6 +21,11 @@ export interface OpenMap {
   readonly lesson?: ExperimentName;
   /** Set when the file left its scale unsaid, so that it can be read again with another. */
   readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
+}
+
+/** What follows the # of the page's address. */
+export function linkOfMap({ lesson, recipe }: OpenMap): string {
+  return lesson ? `lesson=${lesson}` : recipe ? linkOf(recipe) : '';
 }
 
 /** Wide or gentle country is drawn taller, or it would look like a sheet of paper. */

@@ -22,7 +22,7 @@ export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
 
 const ROOMY_PIXELS = 1100;
 
-function sliceMs({ backend }: App): number {
+export function sliceMs({ backend }: App): number {
   return backend.software ? 40 : 8;
 }
 
@@ -70,8 +70,18 @@ function unpark(app: App): OpenMap | undefined {
   return parked.map;
 }
 
-/** The old map goes only once the new one stands. */
-async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
+async function makeWayFor(app: App, map: OpenMap): Promise<void> {
+  try {
+    await app.autosave.secure();
+  } catch (error) {
+    await map.terrain.destroy();
+    throw error;
+  }
+}
+
+/** The old map goes only once the new one stands, and any work on it is on the device. */
+export async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
+  await makeWayFor(app, map);
   const old = [app.preview, app.map, unpark(app)];
   suitView(app, map, planet);
   app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
@@ -139,6 +149,32 @@ export async function openBiomes(app: App, file: File): Promise<void> {
   }
 }
 
+export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName): Promise<void> {
+  const experiment: Experiment = EXPERIMENTS[lesson];
+  await makeWayFor(app, map);
+  const old = app.parked && app.map;
+  app.parked ??= { map: app.map, model: app.model, settings: { ...app.settings }, projection: app.camera.projection };
+  suitView(app, map, false);
+  Object.assign(app.settings, {
+    overlay: 'none',
+    natural: false,
+    rivers: false,
+    sites: false,
+    wipe: false,
+    section: true,
+    // A small window has room for one plot.
+    totals: innerWidth > ROOMY_PIXELS,
+    relativeDepth: true,
+  });
+  app.model = 'simple';
+  app.camera.projection = 'map';
+  app.show(map);
+  app.inspector.chooseRow(experiment.row);
+  Object.assign(app.brush, experiment.brush);
+  app.setPointer(experiment.brush ? 'brush' : 'look');
+  await old?.terrain.destroy();
+}
+
 export async function startLesson(app: App, lesson: ExperimentName): Promise<void> {
   const experiment: Experiment = EXPERIMENTS[lesson];
   await app.runner.pause();
@@ -150,33 +186,12 @@ export async function startLesson(app: App, lesson: ExperimentName): Promise<voi
       { raining: true, ...experiment.parameters },
       job,
     );
-    const old = app.parked && app.map;
-    app.parked ??= { map: app.map, model: app.model, settings: { ...app.settings }, projection: app.camera.projection };
-    suitView(app, map, false);
-    Object.assign(app.settings, {
-      overlay: 'none',
-      natural: false,
-      rivers: false,
-      sites: false,
-      wipe: false,
-      section: true,
-      // A small window has room for one plot.
-      totals: innerWidth > ROOMY_PIXELS,
-      relativeDepth: true,
-    });
-    app.model = 'simple';
-    app.camera.projection = 'map';
-    app.show(map);
-    app.inspector.chooseRow(experiment.row);
-    Object.assign(app.brush, experiment.brush);
-    app.setPointer(experiment.brush ? 'brush' : 'look');
-    await old?.terrain.destroy();
+    await enterLesson(app, map, lesson);
   });
 }
 
 /** Back to the person's own map, as they left it. */
-export async function leaveLesson(app: App): Promise<void> {
-  if (!app.parked?.map) return generateWorld(app);
+export async function unparkMap(app: App): Promise<void> {
   await app.runner.pause();
   await app.job('Leaving the lesson', async () => {
     const [lesson, own] = [app.map, unpark(app)];

@@ -5,8 +5,9 @@ import { SIMPLE_RULES } from '../lessons/rules.ts';
 import type { App } from './app.ts';
 import type { Controls } from './controls.ts';
 import { button } from './dialog.ts';
-import { leaveLesson, startLesson } from './opening.ts';
+import { startLesson } from './opening.ts';
 import { byId, make } from './page.ts';
+import { leaveLesson } from './saving.ts';
 
 const WARNING = 'This is a teaching model with made-up units. It is no flood or erosion forecast.';
 

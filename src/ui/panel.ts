@@ -13,6 +13,7 @@ import { byId, tell } from './page.ts';
 import { addFile } from './panel-file.ts';
 import { addLessonCard, addLessons } from './panel-lessons.ts';
 import { addRivers, addSites } from './panel-rivers.ts';
+import { addSaving } from './panel-saving.ts';
 import { addSculpt } from './panel-sculpt.ts';
 import { addInspect, addView } from './panel-view.ts';
 import { addWorld } from './panel-world.ts';
@@ -124,7 +125,9 @@ export function createPanel(app: App): GUI {
   addRun(app, controls, gui);
   addLessonCard(app, controls, gui);
   addWorld(app, controls, gui.addFolder('World'));
-  addFile(app, controls, gui.addFolder('File'));
+  const file = gui.addFolder('File');
+  addFile(app, controls, file);
+  addSaving(app, controls, file);
   addSculpt(app, controls, gui.addFolder('Sculpt').open());
   addErosion(app, controls, gui.addFolder('Erosion'));
   const [rivers, ground, climate] = ['Rivers and coast', 'Ground and sea', 'Climate and drainage'].map((title) =>

@@ -1,0 +1,27 @@
+import type GUI from 'lil-gui';
+import type { App } from './app.ts';
+import type { Controls } from './controls.ts';
+import { make } from './page.ts';
+import { saveProject, saveRecipe } from './saving.ts';
+import { browseKept } from './saving-dialog.ts';
+
+export function addSaving(app: App, controls: Controls, folder: GUI): void {
+  controls.buttons(folder, [
+    {
+      label: 'Save project',
+      help: 'Saves everything in one .thalweg file, for the app or the command line.',
+      press: () => saveProject(app),
+    },
+    { label: 'Save recipe', help: 'Saves a small file that generates this world again.', press: () => saveRecipe(app) },
+    {
+      label: 'Kept maps…',
+      help: 'Lists the maps that this browser has kept by itself.',
+      press: () => app.track(browseKept(app)),
+    },
+  ]);
+  const status = make('p', { id: 'kept', className: 'remark' });
+  folder.$children.append(status);
+  controls.onRefresh(() => {
+    status.textContent = app.autosave.status;
+  });
+}

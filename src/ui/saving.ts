@@ -1,0 +1,107 @@
+/** What a person does with projects, recipes and the maps that are kept on the device. */
+import { InputError } from '../core/errors.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import { withChanges } from '../core/parameters.ts';
+import type { JobOptions } from '../core/scheduler.ts';
+import { TERRAIN_PARAMETERS } from '../map/parameters.ts';
+import type { Project } from '../project/manifest.ts';
+import { restoreProject } from '../project/restore.ts';
+import { completeRecipe } from '../world/recipe.ts';
+import { readRecipe, writeRecipe } from '../world/recipe-file.ts';
+import type { App } from './app.ts';
+import { applyAppState, appStateOf } from './app-state.ts';
+import { download, fileNameOf } from './files.ts';
+import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from './opening.ts';
+import { withPacker } from './packer.ts';
+import { report, tell } from './page.ts';
+import type { Kept } from './shelf.ts';
+
+/** It comes back paused, as it was left. */
+async function show(app: App, project: Project, job: JobOptions): Promise<void> {
+  const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
+  const map = { ...restored, heights: heightStatistics(restored.source.heights) };
+  await (map.lesson ? enterLesson(app, map, map.lesson) : replace(app, map, map.recipe?.preset === 'planet'));
+  applyAppState(app, project.manifest.app);
+}
+
+function named(file: File, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${file.name}: ${error.message}`) : error;
+}
+
+export async function openProject(app: App, file: File): Promise<void> {
+  await app.runner.pause();
+  await app.job(`Opening ${file.name}`, async (job) => {
+    const { openArchive } = await import('../project/archive.ts');
+    try {
+      await show(app, openArchive(new Uint8Array(await file.arrayBuffer())), job);
+    } catch (error) {
+      throw named(file, error);
+    }
+  });
+}
+
+export function saveProject(app: App): Promise<void> {
+  return app.job('Saving the project', async (job) => {
+    const { map } = app;
+    if (!map) return;
+    const { projectFile } = await import('../project/file.ts');
+    const pieces = await withPacker((pack) => projectFile(map, { ...job, app: appStateOf(app) }, pack));
+    download(fileNameOf(map.name, 'thalweg'), ...pieces);
+  });
+}
+
+/** Resolves with whether it is open. */
+export async function openKept(app: App, id: string): Promise<boolean> {
+  const before = app.map;
+  await app.runner.pause();
+  await app.job('Bringing your map back', async (job) => {
+    const { kept, project } = await (await app.autosave.shelf).load(id);
+    await show(app, project, job);
+    app.autosave.adopt(kept);
+  });
+  return app.map !== before;
+}
+
+/** None where the browser allows no storage, which the first save then reports. */
+function keptMaps({ autosave }: App): Promise<Kept[]> {
+  return autosave.shelf.then((shelf) => shelf.list()).catch(() => []);
+}
+
+/** After a reload, this tab's own map. With no link in the address, a new tab gets the newest. */
+export async function resume(app: App, link: string): Promise<boolean> {
+  const all = await keptMaps(app);
+  const own = all.find(({ id }) => id === app.autosave.ofThisTab);
+  const kept = link ? (own?.link === link ? own : undefined) : (own ?? all[0]);
+  return kept !== undefined && openKept(app, kept.id);
+}
+
+export function saveRecipe({ map }: App): void {
+  if (!map?.recipe) return tell('Only a generated map has a recipe. “Save project” keeps any map.');
+  download(
+    fileNameOf(`${map.name} recipe`, 'json'),
+    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),
+  );
+  tell(
+    'The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.',
+  );
+}
+
+export async function openRecipe(app: App, file: File): Promise<void> {
+  try {
+    const { recipe, settings } = readRecipe(await file.text());
+    if (app.map) withChanges(TERRAIN_PARAMETERS, app.map.terrain.parameters, settings);
+    app.draft = completeRecipe(recipe);
+    const before = app.map;
+    await generateWorld(app);
+    if (app.map !== before) await app.set(settings);
+  } catch (error) {
+    report(named(file, error));
+  }
+}
+
+/** After a reload the map that was put aside is on the device alone. */
+export async function leaveLesson(app: App): Promise<void> {
+  if (app.parked?.map) return unparkMap(app);
+  const kept = (await keptMaps(app)).find(({ lesson }) => !lesson);
+  if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);
+}
