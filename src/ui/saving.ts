@@ -76,7 +76,10 @@ export async function resume(app: App, link: string): Promise<boolean> {
 }
 
 export function saveRecipe({ map }: App): void {
-  if (!map?.recipe) return tell('Only a generated map has a recipe. “Save project” keeps any map.');
+  if (!map?.recipe) {
+    tell('Only a generated map has a recipe. “Save project” keeps any map.');
+    return;
+  }
   download(
     fileNameOf(`${map.name} recipe`, 'json'),
     new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),

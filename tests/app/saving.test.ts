@@ -1,0 +1,164 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { Person, useFolder } from '../support/app.ts';
+import { useChrome } from '../support/chrome.ts';
+import { largest, sameBits } from '../support/maps.ts';
+
+const open = useChrome();
+const path = useFolder();
+/** Storage is the same on either backend, and a page with no shaders to compile opens far sooner. */
+const plain = (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
+let person;
+
+const shown = async (own) => {
+  await own.until('window.thalweg?.map && thalweg.idle');
+  return own;
+};
+const kept = (own = person) => own.until('thalweg.idle && thalweg.autosave.upToDate');
+const keptMaps = () => person.page.evaluate('thalweg.autosave.shelf.then((shelf) => shelf.list())');
+const reload = async () => {
+  await person.page.reload();
+  await shown(person);
+};
+const sculpt = async (own, ...keys) => {
+  await own.keys('m', '2', ...keys, 'Enter');
+  await own.rest();
+  return own.layer('height');
+};
+
+test('the ground, the paint and the settings come back after a reload, and the water starts fresh', async () => {
+  person = await Person.visit(open, plain, '#width=48&sketch=sl_m.');
+  person.page.on('dialog', (dialog) => dialog.accept());
+  await person.until('thalweg.map.terrain.stormSteps > 5');
+  await person.press('Pause');
+  await person.type('talusAngleDeg', 33);
+  await person.select('overlay', 'slope');
+  await person.keys('m', '0', 'Enter', '=');
+  const height = await sculpt(person, 'Shift+ArrowLeft');
+  const state = () =>
+    person.page.evaluate(
+      `(({ map, settings, draft, camera }) => [map.terrain.parameters, settings, draft, camera.pose, map.terrain.waterways.courses.length, [...map.terrain.state.history.painting.coat('mask')]])(thalweg)`,
+    );
+  const [before, soil] = [await state(), await person.layer('soil')];
+  expect([largest(await person.layer('water')) > 0, largest(before[5]) > 0]).toEqual([true, true]);
+  await kept();
+  await reload();
+  expect([sameBits(await person.layer('height'), height), sameBits(await person.layer('soil'), soil)]).toEqual([
+    true,
+    true,
+  ]);
+  expect([await state(), largest(await person.layer('water'))]).toEqual([before, 0]);
+  expect(await person.text('kept')).toMatch(/^Kept on this device at/);
+});
+
+test('a save that is interrupted at any write leaves the last good one', async () => {
+  const [good] = await keptMaps();
+  const outcome = await person.page.evaluate(async (id) => {
+    const { autosave, map } = thalweg;
+    const ground = async () => `${await (await (await autosave.shelf).load(id)).project.part('ground/0', 48 * 48)}`;
+    const [before, { put }] = [await ground(), IDBObjectStore.prototype];
+    let left = 0;
+    IDBObjectStore.prototype.put = function (...values) {
+      const request = put.apply(this, values);
+      if (left-- === 0) request.addEventListener('success', () => this.transaction.abort());
+      return request;
+    };
+    await map.terrain.brush({ tool: 'lower', from: [20, 20], radiusCells: 5, strength: 50, seconds: 1 });
+    const unharmed = [];
+    for (let write = 0; !(await autosave.save()); left = ++write) unharmed.push((await ground()) === before);
+    IDBObjectStore.prototype.put = put;
+    return { unharmed, saved: (await ground()) !== before };
+  }, good.id);
+  expect(outcome).toEqual({ unharmed: Array(10).fill(true), saved: true });
+});
+
+test('a full disk is reported, and leaves the last good save', async () => {
+  await reload();
+  const good = await person.layer('height');
+  const [client, { origin }] = [await person.page.createCDPSession(), new URL(person.page.url())];
+  await client.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  await sculpt(person);
+  await expect
+    .poll(() => person.text('messages'), { timeout: 30_000 })
+    .toMatch(/could not be kept.*no room.*last good save/);
+  await client.send('Storage.overrideQuotaForOrigin', { origin });
+  await reload();
+  expect(sameBits(await person.layer('height'), good)).toBe(true);
+});
+
+test('two tabs that change one map both keep their version, and the second is told', async () => {
+  const other = await shown(new Person(await open('', plain, person.page)));
+  expect(sameBits(await other.layer('height'), await person.layer('height'))).toBe(true);
+  const theirs = await sculpt(other, 'Shift+ArrowUp');
+  await kept(other);
+  await other.page.close();
+  await person.page.bringToFront();
+  const ours = await sculpt(person, 'Shift+ArrowDown');
+  await kept();
+  expect(await person.text('messages')).toMatch(/changed in another tab too. Both versions are kept/);
+  await reload();
+  expect(sameBits(await person.layer('height'), ours)).toBe(true);
+  await person.press('Kept maps…');
+  await person.page.waitForSelector('.kept li');
+  expect(await person.barriers()).toEqual([]);
+  await person.page.click('.kept button::-p-text(Open)');
+  await person.rest();
+  expect(sameBits(await person.layer('height'), theirs)).toBe(true);
+});
+
+test('an experiment comes back too, and the person’s own map is still there after it', async () => {
+  const own = await sculpt(person);
+  await person.press('A dam silts up');
+  await person.until('thalweg.map.lesson');
+  const dug = await sculpt(person);
+  await kept();
+  await reload();
+  expect([
+    await person.page.evaluate('[thalweg.map.lesson, thalweg.model]'),
+    sameBits(await person.layer('height'), dug),
+  ]).toEqual([['dam', 'simple'], true]);
+  await person.page.click('#leave');
+  await person.until('!thalweg.map.lesson && thalweg.idle');
+  expect(sameBits(await person.layer('height'), own)).toBe(true);
+});
+
+test('a project and a recipe are saved, and open again when dropped', async () => {
+  await person.press('Step');
+  await person.rest();
+  const [height, water] = [await person.layer('height'), await person.layer('water')];
+  const generated = await person.page.evaluate('[...thalweg.map.source.heights]');
+  for (const [label, name] of [
+    ['Save project', 'island-seed-1.thalweg'],
+    ['Save recipe', 'island-seed-1-recipe.json'],
+  ]) {
+    mkdirSync(path(label));
+    expect((await person.save(label, path(label))).name).toBe(name);
+  }
+  await person.drop(resolve('tests/fixtures/version-1.thalweg'));
+  await person.until('thalweg.map.terrain.grid.width === 45 && thalweg.idle');
+  expect(await person.page.evaluate('[thalweg.map.name, thalweg.model, thalweg.settings.overlay]')).toEqual([
+    'Vallée <1>',
+    'ages',
+    'slope',
+  ]);
+
+  await person.drop(path('Save recipe', 'island-seed-1-recipe.json'));
+  await person.until('thalweg.map.terrain.grid.width === 48 && thalweg.map.terrain.parameters.talusAngleDeg === 33');
+  expect(await person.page.evaluate('[...thalweg.map.source.heights]')).toEqual(generated);
+
+  await person.drop(path('Save project', 'island-seed-1.thalweg'));
+  await person.until('thalweg.map.terrain.stormSteps > 0 && thalweg.idle');
+  expect([sameBits(await person.layer('height'), height), sameBits(await person.layer('water'), water)]).toEqual([
+    true,
+    true,
+  ]);
+
+  const text = readFileSync(path('Save project', 'island-seed-1.thalweg'), 'latin1');
+  writeFileSync(path('newer.thalweg'), text.replace('"version":1', '"version":7'), 'latin1');
+  await person.drop(path('newer.thalweg'));
+  await expect
+    .poll(() => person.text('messages'), { timeout: 30_000 })
+    .toMatch(/newer\.thalweg: .*newer Thalweg, in format 7/);
+  expect(sameBits(await person.layer('height'), height)).toBe(true);
+});
