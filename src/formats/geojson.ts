@@ -1,4 +1,4 @@
-/** Rivers, lakes, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
+/** Rivers, lakes, coasts, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
 import type { Point } from '../core/grid.ts';
 import { mix } from '../core/math.ts';
 import type { VectorFrame } from './geojson-frame.ts';
@@ -49,6 +49,16 @@ export interface LakeFeature {
   readonly evaporationM3PerS: number;
   /** Polygons of closed rings. With north up, the water is on their left. */
   readonly outline: readonly (readonly (readonly Point[])[])[];
+}
+
+export interface CoastFeature {
+  readonly id: number;
+  /** Closed. With north up, the land is on its left. */
+  readonly points: readonly Point[];
+  readonly encloses: string;
+  readonly areaM2: number;
+  readonly lengthM: number;
+  readonly clipped: boolean;
 }
 
 /** A longer side, drawn straight in degrees, could stray far enough from its row or column to cut another. */
@@ -162,6 +172,17 @@ export function writeRiversGeoJson(frame: VectorFrame, rivers: readonly RiverFea
 
 export function writeLakesGeoJson(frame: VectorFrame, lakes: readonly LakeFeature[]): Uint8Array {
   return encode(lakeFeatures(frame, lakes));
+}
+
+function* coastFeatures(frame: VectorFrame, coast: readonly CoastFeature[]): Generator<object> {
+  for (const { id, points, encloses, areaM2, lengthM, clipped } of coast) {
+    yield feature('LineString', placeRing(frame, points), { id, encloses, area: areaM2, length: lengthM, clipped });
+  }
+}
+
+/** A closed LineString for each shore. */
+export function writeCoastGeoJson(frame: VectorFrame, coast: readonly CoastFeature[]): Uint8Array {
+  return encode(coastFeatures(frame, coast));
 }
 
 export function writeSitesGeoJson(frame: VectorFrame, sites: readonly SiteFeature[]): Uint8Array {

@@ -15,6 +15,8 @@ export interface PictureLayers {
   readonly rivers?: Uint8Array;
   /** With these, the ground has its biomes' colours and not those of its height, and shows its lakes. */
   readonly nature?: { readonly habitats: Uint32Array; readonly lookup: Uint8ClampedArray };
+  /** RGBA. With these, the ground has exactly these colours, and nothing is lit. */
+  readonly unlit?: Uint8Array;
 }
 
 /** From the lowest land to the highest. */
@@ -48,7 +50,7 @@ function blend(colour: Float32Array, toward: ArrayLike<number>, share: number, f
 }
 
 /** How near the sea is, from 0 to 1, within the reach that `shaders/view/bake.wgsl` gives a beach. */
-function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x: number, y: number): number {
+export function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x: number, y: number): number {
   const { width, height } = grid;
   const reach = Math.max(Math.min(0.0036 * Math.max(width, height), WIDEST_BEACH_M / meanCellSizeM(grid)), 1.2);
   let near = 0;
@@ -58,13 +60,13 @@ function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x: number
     const row = clamp(Math.round(y + away * Math.sin(2.4 * k)), 0, height - 1);
     if (heights[row * width + column] <= seaLevelM) near += 0.42 - 0.015 * k;
   }
-  return smoothstep(0.15, 0.9, near);
+  return Math.min(near, 1);
 }
 
 /** RGBA, north row first, lit from the north-west. Voids are clear. */
 export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinity): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
-  const { height, water, sediment, rivers, nature } = layers;
+  const { height, water, sediment, rivers, nature, unlit } = layers;
   const { min, max } = heightStatistics(height);
   const low = Math.max(min, seaLevelM);
   const relief = Math.max(max - low, 1e-6);
@@ -96,8 +98,11 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
       }
       const beach =
         (1 - smoothstep(0.002, 0.007, (here - seaLevelM) / relief)) * (1 - smoothstep(0.04, 0.25, steepness));
-      if (beach > 0 && here > seaLevelM) blend(colour, SAND, beach * seaside(grid, height, seaLevelM, x, y));
+      if (beach > 0 && here > seaLevelM) {
+        blend(colour, SAND, beach * smoothstep(0.15, 0.9, seaside(grid, height, seaLevelM, x, y)));
+      }
       for (let channel = 0; channel < 3; channel++) colour[channel] *= light;
+      if (unlit) blend(colour, unlit, 1, 4 * index);
 
       const sea = here <= seaLevelM;
       const depth = sea ? seaLevelM - here : (water?.[index] ?? 0);
@@ -105,7 +110,7 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
         blend(tint, SHALLOW, 1);
         blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * cellM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
-        if (sea) for (let channel = 0; channel < 3; channel++) tint[channel] *= 0.85 + 0.15 * light;
+        if (sea && !unlit) for (let channel = 0; channel < 3; channel++) tint[channel] *= 0.85 + 0.15 * light;
         if (sea && nature) blend(tint, SEA_ICE, iceCover(habitat, x / width, y / width));
         blend(colour, tint, sea ? 1 : 0.92 * smoothstep(0.001, 0.012, depth / cellM));
       }

@@ -1,6 +1,4 @@
-import { meanCellSizeM } from '../core/grid.ts';
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
-import { clamp } from '../core/math.ts';
 import type { ExperimentName } from '../lessons/experiments.ts';
 import type { Start, Terrain } from '../map/terrain.ts';
 import type { Waterways } from '../rivers/waterways.ts';
@@ -28,10 +26,4 @@ export function linkOfMap({ lesson, recipe }: OpenMap): string {
   return lesson ? `lesson=${lesson}` : recipe ? linkOf(recipe) : '';
 }
 
-/** Wide or gentle country is drawn taller, or it would look like a sheet of paper. */
-export function exaggerationOf({ grid, scale }: Terrain): number {
-  const steepness = scale.reliefM / (meanCellSizeM(grid) * Math.max(grid.width, grid.height));
-  // The wider a map is, the narrower its ranges, so it is drawn less tall.
-  const tallness = clamp(0.06 * (steepness / 0.06) ** 0.25, 0.012, 0.06);
-  return Number(clamp(tallness / (steepness || 1), 1, 200).toPrecision(2));
-}
+export { exaggerationOf } from '../map/exaggeration.ts';

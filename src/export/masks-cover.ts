@@ -1,0 +1,246 @@
+/** Rock, sand, snow and the ground's colour, by the rules of `shaders/view/palette.wgsl`. */
+import { lookupOf } from '../climate/biomes.ts';
+import { habitatCode, habitatOf } from '../climate/habitat.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import { clamp, mix, smoothstep } from '../core/math.ts';
+import { fractal, noise } from '../core/noise.ts';
+import { interpolate, type Sheet } from '../core/raster.ts';
+import { seaside } from '../map/picture.ts';
+import { byteOf, figure, Ground, type Mask } from './masks-ground.ts';
+import type { MapSource, SourceSettings } from './masks-source.ts';
+
+type Colour = readonly [red: number, green: number, blue: number];
+
+export const SPLAT_LAYERS = ['soil', 'rock', 'sand', 'snow'] as const;
+
+/** The patches' finest octave has a dozen samples to a wave on a grid of this side. */
+const PATCH_SIDE = 512;
+/** Soil is kept as a byte, in which this is the depth that it started with. */
+const SOIL_CODES = 85;
+const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
+const WATERS_MM = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code << 8).waterMm);
+
+/** Moves a colour in linear light towards a mix of two in sRGB. As in the shader, gamma is 2. */
+function blend(colour: Float32Array, share: number, from: Colour, to = from, along = 0): void {
+  for (let channel = 0; channel < 3; channel++) {
+    colour[channel] += share * (mix(from[channel] ** 2, to[channel] ** 2, clamp(along, 0, 1)) - colour[channel]);
+  }
+}
+
+/** Looks at one cell at a time. Each of rock, sand and snow lies over those before it. */
+class Cover {
+  rock = 0;
+  sand = 0;
+  snow = 0;
+  private patches = 0;
+  private grain = 0;
+  private altitude = 0;
+  private hollow = 0;
+  private slope = 0;
+  private warmth = 0;
+  private water = 0;
+  private dry = 0;
+  private readonly lowM: number;
+  private readonly reliefM: number;
+  private readonly sheet: Sheet;
+  private readonly patchStride: number;
+  private readonly patchField: Float32Array;
+  private readonly lookup: Uint8ClampedArray;
+  private readonly stone = new Float32Array(3);
+
+  constructor(
+    private readonly ground: Ground,
+    private readonly settings: SourceSettings,
+  ) {
+    const { width, height, cellM, grid, seaLevelM } = ground;
+    const { min, max } = heightStatistics(ground.heights);
+    const side = Math.max(width, height);
+    this.lowM = Math.max(min, seaLevelM);
+    this.reliefM = Math.max(max, this.lowM + 1e-3, min + (0.01 * cellM * side) / settings.exaggeration) - this.lowM;
+    const stride = Math.ceil(side / PATCH_SIDE);
+    const sheet = { width: Math.ceil(width / stride) + 1, height: Math.ceil(height / stride) + 1, wrap: false };
+    const [east, south] = grid.cellSizeM.map((sideM) => (22 * stride * sideM) / (cellM * side));
+    this.patchField = new Float32Array(sheet.width * sheet.height).map((_, index) =>
+      fractal(east * (index % sheet.width), south * Math.floor(index / sheet.width), 3, 0.7, 5),
+    );
+    this.sheet = sheet;
+    this.patchStride = stride;
+    this.lookup = lookupOf(settings.biomes);
+  }
+
+  look(x: number, y: number, soil: number, temperatureCode: number, waterCode: number): void {
+    const { ground, settings } = this;
+    const { exaggeration, latitudes } = settings;
+    const heightM = ground.heights[y * ground.width + x];
+    const patches = interpolate(this.sheet, this.patchField, x / this.patchStride, y / this.patchStride);
+    const grain = noise(0.43 * (0.8 * x + 0.6 * y), 0.43 * (0.8 * y - 0.6 * x), 9);
+    const altitude = (heightM - this.lowM) / this.reliefM;
+    const sag = ground.sag(x, y, 1, 0) + ground.sag(x, y, 0, 1);
+    const hollow = clamp((3.2 * exaggeration * sag) / ground.cellM, -1, 1);
+    const east = (exaggeration * ground.rise(x, y, 1, 0)) / ground.grid.cellSizeM[0];
+    const north = (-exaggeration * ground.rise(x, y, 0, 1)) / ground.grid.cellSizeM[1];
+    const slope = Math.sqrt(east * east + north * north);
+    let dry = 0;
+    let lush = 0;
+    let snow = 0;
+    if (settings.natural) {
+      const latitude = mix(latitudes[0], latitudes[1], y / ground.height);
+      const sunward = clamp(2 * north, -1, 1) * clamp(latitude / 30, -1, 1);
+      const warmth = TEMPERATURES_C[temperatureCode] + 1.2 * patches + 0.8 * grain + 1.8 * sunward - 1.2 * hollow;
+      const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
+      const water = WATERS_MM[waterCode] * Math.exp(Math.LN2 * damp);
+      dry = (1 - smoothstep(200, 560, water)) * smoothstep(0, 10, warmth);
+      lush = smoothstep(450, 1100, water) * smoothstep(-2, 4, warmth);
+      snow = 1 - smoothstep(-4.5, -2, warmth);
+      this.warmth = warmth;
+      this.water = water;
+    }
+    const sea = heightM <= ground.seaLevelM;
+    const coastal = !sea && altitude <= 0.06 && settings.seaLevelM !== undefined;
+    const nearSea = coastal ? seaside(ground.grid, ground.heights, ground.seaLevelM, x, y) : Number(sea);
+    const steepness = slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1, altitude) - 0.1 * hollow;
+    this.rock = Math.max(
+      smoothstep(0.1, 0.5, nearSea) * smoothstep(0.5, 0.85, slope + 0.1 * grain),
+      smoothstep(0.68, 1.05, steepness + 0.45 * dry - 0.55 * lush),
+      0.75 * (1 - smoothstep(0, 0.45, soil)) * smoothstep(0.1, 0.5, slope),
+    );
+    const deposit = smoothstep(1.08, 2.6, soil) * (1 - smoothstep(0.35, 0.8, slope));
+    const beach =
+      smoothstep(0.15, 0.9, nearSea * (1 + 0.9 * patches)) *
+      (1 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) *
+      (1 - smoothstep(0.2, 0.5, slope));
+    this.sand = Math.max(0.9 * deposit, beach, Number(sea));
+    this.snow = sea ? 0 : snow * (1 - smoothstep(0.95, 1.5, slope - 0.5 * hollow));
+    this.patches = patches;
+    this.grain = grain;
+    this.altitude = altitude;
+    this.hollow = hollow;
+    this.slope = slope;
+    this.dry = dry;
+  }
+
+  /** The squares of the sRGB colour of the cell last looked at, in white light. */
+  paint(colour: Float32Array): void {
+    const { patches, grain, altitude, hollow, stone } = this;
+    const woods = smoothstep(0.05, 0.45, this.slope + 0.25 * patches + 0.2 * hollow + 0.15 * grain);
+    if (this.settings.natural) {
+      const first = 4 * habitatCode(this.warmth, this.water);
+      const tone = (1 + 0.16 * grain + 0.14 * patches) * (1.2 - 0.3 * woods);
+      for (let channel = 0; channel < 3; channel++) colour[channel] = this.lookup[first + channel] ** 2 * tone;
+    } else {
+      blend(colour, 1, [108, 134, 68], [136, 142, 80], 0.4 + 0.7 * patches);
+      blend(colour, 0.85 * woods, [58, 92, 52]);
+      blend(colour, smoothstep(0.3, 0.85, altitude + 0.16 * patches - 0.22 * hollow), [156, 146, 100]);
+    }
+    if (this.rock > 0) {
+      const bands = noise(altitude * 46 + patches, 0.37, 3);
+      const beds = noise(altitude * 13 + 0.15 * patches, 0.37, 4);
+      blend(stone, 1, [108, 102, 96], [164, 156, 144], 0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow);
+      blend(stone, this.dry, [150, 94, 70], [200, 170, 132], 0.55 + 1.2 * beds + 0.35 * bands + 0.1 * grain);
+      for (let channel = 0; channel < 3; channel++) colour[channel] = mix(colour[channel], stone[channel], this.rock);
+    }
+    blend(colour, this.sand, [196, 178, 138], [212, 198, 162], 0.5 + grain);
+    blend(colour, this.snow, [236, 240, 246]);
+    for (let channel = 0; channel < 3; channel++) colour[channel] *= 1 - 0.16 * hollow;
+  }
+}
+
+async function packSoil(source: MapSource, data: Uint8Array): Promise<void> {
+  const soil = await source.soil?.();
+  const perM = SOIL_CODES / (255 * source.settings.soilM);
+  for (let i = 0; i < data.length / 4; i++) data[4 * i] = soil ? byteOf(perM * soil[i]) : SOIL_CODES;
+}
+
+async function packClimate(source: MapSource, data: Uint8Array): Promise<void> {
+  const habitats = await source.habitats();
+  for (let i = 0; i < habitats.length; i++) {
+    data[4 * i + 1] = habitats[i];
+    data[4 * i + 2] = habitats[i] >> 8;
+  }
+}
+
+/** Four bytes a cell, by `write`. Until then they hold its soil and climate, so only one layer is in memory at once. */
+async function eachCover(
+  source: MapSource,
+  inVoids: readonly number[],
+  write: (cover: Cover, data: Uint8Array, first: number) => void,
+): Promise<Uint8Array> {
+  const { width, height } = source.grid;
+  const data = new Uint8Array(4 * width * height);
+  if (source.settings.natural) await packClimate(source, data);
+  await packSoil(source, data);
+  const ground = await Ground.of(source);
+  const cover = new Cover(ground, source.settings);
+  for (let y = 0, first = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, first += 4) {
+      if (Number.isNaN(ground.heights[first / 4])) {
+        data.set(inVoids, first);
+        continue;
+      }
+      cover.look(x, y, data[first] / SOIL_CODES, data[first + 1], data[first + 2]);
+      write(cover, data, first);
+    }
+  }
+  return data;
+}
+
+/** RGBA weights of the `SPLAT_LAYERS`, which sum to 255 in every pixel. */
+export async function splatMap(source: MapSource): Promise<Mask> {
+  const data = await eachCover(source, [255, 0, 0, 0], ({ rock, sand, snow }, weights, first) => {
+    // Rounding the running total, and not each weight, keeps the sum exact.
+    const underSnow = 255 - byteOf(snow);
+    const underSand = Math.round(underSnow * (1 - sand));
+    const underRock = Math.round(underSand * (1 - rock));
+    weights[first] = underRock;
+    weights[first + 1] = underSand - underRock;
+    weights[first + 2] = underSnow - underSand;
+    weights[first + 3] = 255 - underSnow;
+  });
+  const { width, height } = source.grid;
+  const scale = 'Red is soil and plants, green is rock, blue is sand and alpha is snow. They sum to 255.';
+  return { width, height, channels: 4, data, scale };
+}
+
+/** One of a splat map's layers, as the grey mask that Unreal takes. */
+export function splatLayer({ width, height, data }: Mask, layer: (typeof SPLAT_LAYERS)[number]): Mask {
+  const channel = SPLAT_LAYERS.indexOf(layer);
+  const weights = new Uint8Array(width * height);
+  for (let i = 0; i < weights.length; i++) weights[i] = data[4 * i + channel];
+  return { width, height, channels: 1, data: weights, scale: `255 is full cover by ${layer}.` };
+}
+
+/** Snow follows the climate even where the map is not drawn in its colours. */
+export async function snowMask(source: MapSource): Promise<Mask> {
+  const settings = { ...source.settings, natural: true };
+  const { grid } = source;
+  const splat = await splatMap({
+    grid,
+    settings,
+    heights: () => source.heights(),
+    discharge: () => source.discharge(),
+    habitats: () => source.habitats(),
+  });
+  const mask = splatLayer(splat, 'snow');
+  if (mask.data.some((weight) => weight > 0)) return mask;
+  return { ...mask, scale: 'All 0: no land is cold enough for snow. Lower warmingC for some.' };
+}
+
+export async function soilMask(source: MapSource): Promise<Mask> {
+  const soil = await source.soil?.();
+  const { soilM } = source.settings;
+  const fullM = (soilM * 255) / SOIL_CODES;
+  return (await Ground.of(source)).grey(
+    `Soil depth in metres = value / 255 × ${figure(fullM)}, or more at 255. It starts at ${SOIL_CODES} everywhere.`,
+    (_x, _y, index) => (soil ? soil[index] : soilM) / fullM,
+  );
+}
+
+/** RGBA in sRGB, with no light or shade and no water. */
+export function groundColours(source: MapSource): Promise<Uint8Array> {
+  const colour = new Float32Array(3);
+  return eachCover(source, [0, 0, 0, 0], (cover, pixels, first) => {
+    cover.paint(colour);
+    for (let channel = 0; channel < 3; channel++) pixels[first + channel] = byteOf(Math.sqrt(colour[channel]) / 255);
+    pixels[first + 3] = 255;
+  });
+}
