@@ -34,6 +34,7 @@ test('the ground, the paint and the settings come back after a reload, and the w
   await person.press('Pause');
   await person.type('talusAngleDeg', 33);
   await person.select('overlay', 'slope');
+  await person.page.focus('#map');
   await person.keys('m', '0', 'Enter', '=');
   const height = await sculpt(person, 'Shift+ArrowLeft');
   const state = () =>
