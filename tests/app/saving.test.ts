@@ -77,13 +77,18 @@ test('a save that is interrupted at any write leaves the last good one', async (
 test('a full disk is reported, and leaves the last good save', async () => {
   await reload();
   const good = await person.layer('height');
-  const [client, { origin }] = [await person.page.createCDPSession(), new URL(person.page.url())];
-  await client.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  // Chrome takes half a minute to notice a new quota, so the long tests use a real one.
+  await person.page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (key?.[1] === 'soil/0') throw new DOMException('The disk is full.', 'QuotaExceededError');
+      return put.call(this, value, key);
+    };
+  });
   await sculpt(person);
   await expect
     .poll(() => person.text('messages'), { timeout: 30_000 })
     .toMatch(/could not be kept.*no room.*last good save/);
-  await client.send('Storage.overrideQuotaForOrigin', { origin });
   await reload();
   expect(sameBits(await person.layer('height'), good)).toBe(true);
 });
