@@ -16,7 +16,7 @@ export function useChrome() {
   });
   // Each page has a window and a store of its own, unless it is opened beside another.
   return async (path, prepare, beside) => {
-    const site = inject('site');
+    const address = new URL(path, inject('site'));
     if (!beside) contexts.push(await browser.createBrowserContext());
     const page = await (beside?.browserContext() ?? contexts.at(-1)).newPage();
     page.setDefaultTimeout(120_000);
@@ -24,10 +24,10 @@ export function useChrome() {
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     page.on('request', (request) => {
       const url = request.url().replace(/^blob:/, '');
-      if (!url.startsWith(new URL(site).origin) && !url.startsWith('data:')) faults.push(`A request to ${url}`);
+      if (!url.startsWith(address.origin) && !url.startsWith('data:')) faults.push(`A request to ${url}`);
     });
     await prepare?.(page);
-    await page.goto(site + path);
+    await page.goto(address.href);
     return page;
   };
 }
