@@ -1,5 +1,8 @@
 // The parts of the package. A checkout's command line is made of the same parts.
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
@@ -47,4 +50,13 @@ export function buildForBrowser(outDir) {
 
 export function buildApp(outDir) {
   return build({ build: { outDir, license } });
+}
+
+/** The library's declarations, without the members that are marked internal. */
+export async function buildTypes(outDir) {
+  const tsc = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
+  const args = [tsc, '--project', join(ROOT, 'scripts', 'tsconfig.types.json'), '--outDir', outDir];
+  await promisify(execFile)(process.execPath, args).catch(({ stdout, message }) => {
+    throw new Error(stdout || message);
+  });
 }

@@ -39,6 +39,7 @@ export class Scheduler {
   private pendingMs = 0;
   private pausedAt = 0;
 
+  /** @internal */
   constructor(backend: Backend, { sliceMs = 25, cellsPerSlice }: SchedulerOptions = {}) {
     this.backend = backend;
     this.sliceMs = sliceMs;

@@ -75,7 +75,7 @@ export async function applyPatch(
   return spanned;
 }
 
-/** A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
+/** @internal A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
 export function maskNewCourses({ grid, history, waterways }: MapState, { courses }: Waterways): void {
   const freedomAt = freedomSampler(history.painting.coat('mask'), grid);
   for (const { patch } of courses) {

@@ -32,9 +32,10 @@ export interface River extends Reach {
   readonly flows: readonly number[];
 }
 
-/** A line to draw, with the discharge at each point. */
+/** @internal A line to draw, with the discharge at each point. */
 export type Thread = Pick<River, 'flows' | 'navigable' | 'end'> & { readonly points: readonly ArrayLike<number>[] };
 
+/** @internal */
 export interface Strokes {
   /** The rivers, and their ways through the lakes, whose shallows a picture leaves out. */
   readonly threads: readonly Thread[];

@@ -8,7 +8,7 @@ export interface Preset {
   readonly help: string;
   readonly parameters: WorldParameters;
   readonly planet?: boolean;
-  /** Taken in turn, for half of the plates. */
+  /** @internal Taken in turn, for half of the plates. */
   readonly cuts: readonly Cut[];
   readonly splinters: number;
   readonly lobes: number;

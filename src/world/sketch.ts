@@ -38,7 +38,7 @@ export function readSketch(text: string): Sketch {
   return sketch;
 }
 
-/** How surely each cell of the board is drawn as sea, as land and as mountains, with its edges roughened. */
+/** @internal How surely each cell of the board is drawn as sea, as land and as mountains, with its edges roughened. */
 export function traceSketch(
   board: Board,
   sketch: Sketch,
