@@ -21,19 +21,17 @@ export function fitRange({ min, max, voids }: HeightStatistics): Pair {
 }
 
 /** Voids get the lowest code that no ground has, so that a given range keeps its meaning. */
-export function codingOf(tiles: Iterable<Float32Array>, rangeM: Pair): Coding {
+export function codingOf(heights: Float32Array, rangeM: Pair): Coding {
   checkRange(rangeM);
   const [minM, maxM] = rangeM;
   const codesPerM = TOP_CODE / (maxM - minM);
   const used = new Uint8Array(TOP_CODE + 1);
   let [clippedCells, voids] = [0, false];
-  for (const heights of tiles) {
-    for (let i = 0; i < heights.length; i++) {
-      const code = Math.round((heights[i] - minM) * codesPerM);
-      if (code < 0 || code > TOP_CODE) clippedCells++;
-      if (Number.isNaN(code)) voids = true;
-      else used[Math.min(TOP_CODE, Math.max(0, code))] = 1;
-    }
+  for (let i = 0; i < heights.length; i++) {
+    const code = Math.round((heights[i] - minM) * codesPerM);
+    if (code < 0 || code > TOP_CODE) clippedCells++;
+    if (Number.isNaN(code)) voids = true;
+    else used[Math.min(TOP_CODE, Math.max(0, code))] = 1;
   }
   return { rangeM, clippedCells, voidCode: voids ? Math.max(0, used.indexOf(0)) : undefined };
 }

@@ -90,7 +90,7 @@ export function streamPng({ width, height, channels, data }: Pixels): Pieces {
 export async function writeHeightPng(map: Heightmap, rangeM?: readonly [number, number]): Promise<HeightPng> {
   const { grid, heights } = map;
   checkValueCount(grid.width, grid.height, heights.length);
-  const coding = codingOf([heights], rangeM ?? fitRange(heightStatistics(heights)));
+  const coding = codingOf(heights, rangeM ?? fitRange(heightStatistics(heights)));
   const bytes = await joinPieces(streamHeightPng(map, coding));
   return { bytes, rangeM: coding.rangeM, clippedCells: coding.clippedCells };
 }

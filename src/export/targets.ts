@@ -1,0 +1,69 @@
+/** What each program wants of an export. */
+
+export const HEIGHT_FORMATS = {
+  png: { label: '16-bit PNG', coded: true },
+  r16: { label: 'RAW, 16-bit', coded: true },
+  r32: { label: 'RAW, 32-bit float', coded: false },
+  exr: { label: 'OpenEXR, float', coded: false },
+  tif: { label: 'GeoTIFF, float', coded: false },
+  asc: { label: 'ESRI ASCII', coded: false },
+  json: { label: 'JSON', coded: false },
+} as const;
+export type HeightFormat = keyof typeof HEIGHT_FORMATS;
+
+export interface Target {
+  readonly label: string;
+  /** The first is the usual one. */
+  readonly formats: readonly HeightFormat[];
+  /** What one click gives. */
+  readonly layers: readonly string[];
+  /** The sides that a file may have, in ascending order. Without them, any. */
+  readonly sides?: readonly number[];
+  /** It has one number for the size of a cell. */
+  readonly squareCells?: boolean;
+  readonly untiled?: boolean;
+}
+
+const TABLE = {
+  unreal: {
+    label: 'Unreal',
+    formats: ['png', 'r16'],
+    layers: ['height', 'splat'],
+    sides: [505, 1009, 2017, 4033, 8129],
+    squareCells: true,
+  },
+  unity: {
+    label: 'Unity',
+    formats: ['r16'],
+    layers: ['height', 'splat'],
+    sides: [33, 65, 129, 257, 513, 1025, 2049, 4097],
+  },
+  godot: { label: 'Godot', formats: ['exr', 'r16'], layers: ['height', 'map'], squareCells: true },
+  blender: { label: 'Blender', formats: ['exr', 'png'], layers: ['height', 'mesh'] },
+  cities: {
+    label: 'Cities: Skylines II',
+    formats: ['png'],
+    layers: ['height'],
+    sides: [4096],
+    squareCells: true,
+    untiled: true,
+  },
+  gis: { label: 'GIS', formats: ['tif', 'asc'], layers: ['height', 'rivers', 'lakes', 'coast', 'sites'] },
+} as const satisfies Record<string, Target>;
+
+export type TargetName = keyof typeof TABLE;
+export const TARGETS: Readonly<Record<TargetName, Target>> = TABLE;
+
+const ANY_PROGRAM: Target = {
+  label: 'Any program',
+  formats: Object.keys(HEIGHT_FORMATS) as HeightFormat[],
+  layers: ['height'],
+};
+
+export function targetOf(name: TargetName | undefined): Target {
+  return name ? TARGETS[name] : ANY_PROGRAM;
+}
+
+/** The playable area of Cities: Skylines II, and its usual height scale. */
+export const CITY_SIDE_M = 14_336;
+export const CITY_HEIGHT_M = 4096;
