@@ -36,7 +36,7 @@ export function spanM({ width, height, cellSizeM }: Grid): [x: number, y: number
 /** The least side that the target allows, in one file or in whole tiles, of at least `side`. */
 function sideFor(side: number, sides: readonly number[], tileSize: number | undefined): number {
   if (tileSize) return Math.max(1, Math.ceil((side - 1) / (tileSize - 1))) * (tileSize - 1) + 1;
-  return sides.find((allowed) => allowed >= side) ?? sides[sides.length - 1];
+  return sides.find((each) => each >= side) ?? sides[sides.length - 1];
 }
 
 function withSquareCells(grid: Grid, longSide: number): Grid {
@@ -54,13 +54,13 @@ function resized(grid: Grid, { sides, squareCells }: Target, tileSize: number | 
     const square = withSquareCells(grid, Math.min(MAX_SIDE, Math.round(Math.max(...spanM(grid)) / Math.min(x, y)) + 1));
     return { grid: square, size: square };
   }
-  const fit = (side: number): number => sideFor(side, sides, tileSize);
+  const allowed = (side: number): number => sideFor(side, sides, tileSize);
   if (squareCells) {
-    const square = withSquareCells(grid, fit(KEPT_SHARE * longest));
-    return { grid: square, size: { width: fit(square.width), height: fit(square.height) } };
+    const square = withSquareCells(grid, allowed(KEPT_SHARE * longest));
+    return { grid: square, size: { width: allowed(square.width), height: allowed(square.height) } };
   }
   const [width, height] = (tileSize ? [grid.width, grid.height] : [longest, longest]).map((side) =>
-    fit(KEPT_SHARE * side),
+    allowed(KEPT_SHARE * side),
   );
   const [x, y] = spanM(grid);
   return { grid: { width, height, cellSizeM: [x / (width - 1), y / (height - 1)] }, size: { width, height } };

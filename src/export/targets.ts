@@ -1,4 +1,5 @@
 /** What each program wants of an export. */
+import type { ExportLayer } from './layers.ts';
 
 export const HEIGHT_FORMATS = {
   png: { label: '16-bit PNG', coded: true },
@@ -16,7 +17,7 @@ export interface Target {
   /** The first is the usual one. */
   readonly formats: readonly HeightFormat[];
   /** What one click gives. */
-  readonly layers: readonly string[];
+  readonly layers: readonly ExportLayer[];
   /** The sides that a file may have, in ascending order. Without them, any. */
   readonly sides?: readonly number[];
   /** It has one number for the size of a cell. */

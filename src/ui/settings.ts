@@ -2,6 +2,7 @@ import type { ParameterTable } from '../core/parameters.ts';
 import { OVERLAYS, type OverlayName } from '../view/overlays.ts';
 
 const DIRECTION = { unit: '°', min: 0, max: 360, integer: true } as const;
+const HEIGHT = { unit: 'm', min: -100_000, max: 100_000, wide: true } as const;
 
 /** What the app lets a person choose, beyond the engine's own parameters. */
 export const SETTINGS = {
@@ -127,4 +128,11 @@ export const SETTINGS = {
     default: 1,
     help: 'Draws the ground taller than it is. The simulation does not change.',
   },
+  rangeLocked: {
+    label: 'Lock range',
+    default: false,
+    help: 'Every 16-bit export uses the same range, so ground that has not changed keeps its codes.',
+  },
+  rangeLowM: { ...HEIGHT, label: 'Range from', default: 0, help: 'The height of code 0, when the range is locked.' },
+  rangeHighM: { ...HEIGHT, label: 'Range to', default: 1000, help: 'The height of code 65535.' },
 } as const satisfies ParameterTable;
