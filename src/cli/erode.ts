@@ -7,6 +7,7 @@ import { InputError } from '../core/errors.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import { sourceOfTerrain } from '../export/source.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
 import { writePicturePng } from '../formats/png-write.ts';
 import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
@@ -17,9 +18,19 @@ import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
 import { SIMPLE_PASSES } from '../simple/simple.ts';
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
 import { withBackend } from './backend.ts';
+import {
+  addExportOptions,
+  type Exported,
+  type ExportOptions,
+  type ExportRequest,
+  exportRows,
+  shareLayers,
+  withExportLayers,
+  writeExport,
+} from './exporting.ts';
 import { readInput } from './input.ts';
 import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
-import { chooseFrom, parseCount } from './options.ts';
+import { parseCount } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { figure, print, progress, warn } from './report.ts';
 
@@ -37,7 +48,7 @@ const MODELS = {
   simple: { title: 'Simple', steps: 500, own: SIMPLE_PARAMETERS, passes: SIMPLE_PASSES, run: 'runSimple' },
 } as const;
 
-interface ErodeOptions extends MapJobOptions {
+interface ErodeOptions extends MapJobOptions, ExportOptions {
   readonly model: keyof typeof MODELS;
   readonly steps?: number;
   readonly fillRivers?: boolean;
@@ -52,6 +63,7 @@ interface Run {
   readonly simulatedYears?: number;
   readonly parameters: TerrainParameters;
   readonly ledger: Ledger;
+  readonly exported?: Exported;
 }
 
 async function simulate(
@@ -59,6 +71,8 @@ async function simulate(
   map: Heightmap,
   changes: Partial<TerrainParameters>,
   { model, steps, fillRivers }: ErodeOptions & { steps: number },
+  folder: OutputFolder,
+  exports?: ExportRequest,
 ): Promise<Run> {
   const terrain = await Terrain.create(backend, map, { parameters: changes, sliceMs: 100 });
   const { title, passes, run } = MODELS[model];
@@ -66,10 +80,15 @@ async function simulate(
   const start = performance.now();
   if (fillRivers) await terrain.fillRivers({ onProgress: progress('Filling rivers') });
   await terrain[run](steps, { onProgress: progress(title) });
+  const ledger = await terrain.ledger();
+  const exportStart = performance.now();
+  const exported = exports && (await writeExport(folder, sourceOfTerrain(terrain, map.heights), exports));
+  const exportMs = performance.now() - exportStart;
   return {
-    ledger: await terrain.ledger(),
+    ledger,
+    exported,
     values: await terrain.read('height', 'water', 'sediment'),
-    computeSeconds: (performance.now() - start) / 1000,
+    computeSeconds: (performance.now() - start - exportMs) / 1000,
     adapter: backend.adapter,
     peakGpuBytes: backend.peakGpuBytes,
     ...(model === 'ages' && { simulatedYears: terrain.agesYears }),
@@ -104,13 +123,13 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   }
   const table = { ...MAP_PARAMETERS, ...MODELS[model].own };
   const changes = parameterChanges(table, options);
-  const layers = chooseFrom('layer', LAYERS, options.layers?.split(','));
+  const { layers, exports } = shareLayers(options, LAYERS);
   const map = await readInput(input, options);
   const { grid } = map;
   const folder = new OutputFolder(options.out);
 
-  const { values, computeSeconds, parameters, ...facts } = await withBackend(options.backend, (backend) =>
-    simulate(backend, map, changes, { ...options, steps }),
+  const { values, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
+    simulate(backend, map, changes, { ...options, steps }, folder, exports),
   );
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
@@ -123,12 +142,13 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
         : writeGeoTiff(grid, values[layer]);
     await folder.add(names[index], await bytes);
   }
-  const report = await finishJob(folder, names, computeSeconds, {
+  const report = await finishJob(folder, [...names, ...(exported?.names ?? [])], computeSeconds, {
     model,
     steps,
     ...facts,
     parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
-    warnings: [...map.warnings, ...warnings],
+    export: exported?.facts,
+    warnings: [...map.warnings, ...warnings, ...(exported?.warnings ?? [])],
   });
 
   const { simulatedSeconds = 0, simulatedYears = 0 } = facts;
@@ -140,6 +160,7 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   print(options.json, report, [
     [MODELS[model].title, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
     ...ledgerRows(model, facts.ledger),
+    ...exportRows(exports, exported),
     ['Files', report.files.join(', ')],
   ]);
 }
@@ -156,7 +177,10 @@ export function addErode(program: Command): void {
     )
     .option('--steps <n>', `how many steps to run (default: ${usualSteps.join(', ')})`, parseCount)
     .option('--fill-rivers', 'start Storm with running rivers and full lakes');
-  addJobOptions(command, LAYERS).addHelpText('after', parameterHelp(MAP_PARAMETERS, 'Parameters of every model'));
+  addExportOptions(addJobOptions(command, withExportLayers(LAYERS))).addHelpText(
+    'after',
+    parameterHelp(MAP_PARAMETERS, 'Parameters of every model'),
+  );
   for (const { title, own } of Object.values(MODELS))
     command.addHelpText('after', parameterHelp(own, `Parameters of ${title}`));
   const examples = [

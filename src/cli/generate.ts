@@ -13,9 +13,18 @@ import { completeRecipe, PRESET_PARAMETER } from '../world/recipe.ts';
 import { readSketch } from '../world/sketch.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import {
+  addExportOptions,
+  type ExportOptions,
+  exportRows,
+  shareLayers,
+  sourceOfMap,
+  withExportLayers,
+  writeExport,
+} from './exporting.ts';
 import { readText } from './input.ts';
 import { addFolderOptions, finishJob, parameterHelp } from './job.ts';
-import { addCommonOptions, type CommonOptions, chooseFrom, parseSides } from './options.ts';
+import { addCommonOptions, type CommonOptions, parseSides } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
@@ -24,13 +33,12 @@ const LAYERS = ['height', ...DRAINED_LAYERS] as const;
 /** Those that are not the world's own change only its rivers, lakes, biomes and sites. */
 const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PARAMETERS, ...SITE_PARAMETERS };
 
-interface GenerateOptions extends CommonOptions, RiverOptions {
+interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
   readonly out: string;
   readonly preset: PresetName;
   readonly seed?: string;
   readonly size?: Partial<Size>;
   readonly set?: string[];
-  readonly layers?: string;
   readonly sketch?: string;
   readonly biomes?: string;
 }
@@ -48,47 +56,56 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
     parameters,
     sketch: sketch === undefined ? undefined : readSketch(readText(sketch)),
   });
-  const layers = chooseFrom('layer', LAYERS, options.layers?.split(','));
+  const { layers, exports } = shareLayers(options, LAYERS);
   const biomes = biomesFrom(options.biomes);
   const folder = new OutputFolder(options.out);
 
-  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
-    for (const pass of WORLD_PASSES) await backend.prepare(pass);
-    const start = performance.now();
-    const map = await generate(backend, recipe, {
-      rivers: options.river,
-      sliceMs: 100,
-      onProgress: progress('Carving'),
-    });
-    const carvingSeconds = (performance.now() - start) / 1000;
-    const names = layers.includes('height') ? ['height.tif'] : [];
-    if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
-    const request = {
-      map,
-      changes: { ...map.parameters, ...changes },
-      biomes,
-      layers,
-      folder,
-      waterways: map.waterways,
-    };
-    const drained = layers.some((layer) => layer !== 'height') ? await writeDrainedLayers(backend, request) : undefined;
-    return {
-      warnings: [],
-      ...drained,
-      ...shapingFacts(map),
-      names: [...names, ...(drained?.names ?? [])],
-      computeSeconds: carvingSeconds + (drained?.computeSeconds ?? 0),
-      adapter: backend.adapter,
-      peakGpuBytes: backend.peakGpuBytes,
-      cellSize: map.grid.cellSizeM,
-    };
-  });
+  const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
+    options.backend,
+    async (backend) => {
+      for (const pass of WORLD_PASSES) await backend.prepare(pass);
+      const start = performance.now();
+      const map = await generate(backend, recipe, {
+        rivers: options.river,
+        sliceMs: 100,
+        onProgress: progress('Carving'),
+      });
+      const carvingSeconds = (performance.now() - start) / 1000;
+      const names = layers.includes('height') ? ['height.tif'] : [];
+      if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
+      const request = {
+        map,
+        changes: { ...map.parameters, ...changes },
+        biomes,
+        layers,
+        folder,
+        waterways: map.waterways,
+      };
+      const drained = layers.some((layer) => layer !== 'height')
+        ? await writeDrainedLayers(backend, request)
+        : undefined;
+      const exported =
+        exports && (await writeExport(folder, sourceOfMap(backend, map, request.changes, biomes), exports));
+      return {
+        exported,
+        warnings: [],
+        ...drained,
+        ...shapingFacts(map),
+        names: [...names, ...(drained?.names ?? []), ...(exported?.names ?? [])],
+        computeSeconds: carvingSeconds + (drained?.computeSeconds ?? 0),
+        adapter: backend.adapter,
+        peakGpuBytes: backend.peakGpuBytes,
+        cellSize: map.grid.cellSizeM,
+      };
+    },
+  );
   warn(warnings);
   const report = await finishJob(folder, names, computeSeconds, {
     recipe,
     link: `#${linkOf(recipe)}`,
     ...facts,
-    warnings,
+    export: exported?.facts,
+    warnings: [...warnings, ...(exported?.warnings ?? [])],
   });
   print(options.json, report, [
     [
@@ -98,6 +115,7 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
     ['Time', `${figure(computeSeconds, 3)} s on ${facts.adapter}`],
     ...shapingRows(facts),
     ...countRows(facts),
+    ...exportRows(exports, exported),
     ['Files', report.files.join(', ')],
   ]);
 }
@@ -113,7 +131,7 @@ export function addGenerate(program: Command): void {
     .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
     .option(...RIVER_OPTION)
     .option(...BIOMES_OPTION);
-  addCommonOptions(addFolderOptions(command, LAYERS))
+  addCommonOptions(addExportOptions(addFolderOptions(command, withExportLayers(LAYERS))))
     .addHelpText('after', `\nPresets:\n${presets.join('\n')}`)
     .addHelpText('after', parameterHelp(PARAMETERS))
     .addHelpText(

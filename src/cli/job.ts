@@ -40,7 +40,7 @@ export function parameterHelp(table: ParameterTable, title = 'Parameters'): stri
 /** The changes that `--edges`, `--sea-level` and `--set` ask for. `--set` has the last word. */
 export function parameterChanges<T extends ParameterTable>(
   table: T,
-  { edges, seaLevel, set = [] }: MapJobOptions,
+  { edges, seaLevel, set = [] }: Omit<MapJobOptions, 'out'>,
 ): Partial<Boundary> & Partial<Values<T>> {
   if (seaLevel !== undefined) checkValue('--sea-level', BOUNDARY_PARAMETERS.seaLevelM, seaLevel);
   const sea = seaLevel === undefined ? {} : { sea: true, seaLevelM: seaLevel };

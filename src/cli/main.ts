@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors.ts';
 import { addBench } from './bench.ts';
+import { addConvert } from './convert.ts';
 import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
 import { addGenerate } from './generate.ts';
@@ -27,7 +28,8 @@ async function main(): Promise<number> {
     .addHelpText('after', `${EXAMPLES}\n\nEach command has a --help of its own.`)
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
-  for (const add of [addGenerate, addInfo, addErode, addDrain, addRivers, addVerify, addBench]) add(program);
+  for (const add of [addGenerate, addInfo, addConvert, addErode, addDrain, addRivers, addVerify, addBench])
+    add(program);
   addServe(program);
   try {
     await program.parseAsync();

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, statSync } from 
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
+import type { Pieces } from '../formats/pieces.ts';
 import { fileFault } from './input.ts';
 
 /**
@@ -20,7 +21,7 @@ export class OutputFolder {
       this.created = mkdirSync(resolve(path), { recursive: true });
       this.staging = mkdtempSync(join(path, '.thalweg-'));
     } catch (error) {
-      throw new InputError(`Cannot write to ${path}: ${fileFault(error)}. Give --out another folder.`);
+      throw new InputError(`Cannot write to ${path}: ${fileFault(error)}. Choose another folder.`);
     }
     process.once('exit', this.discard);
   }
@@ -29,11 +30,13 @@ export class OutputFolder {
     return join(this.path, name);
   }
 
-  async add(name: string, contents: Uint8Array | string): Promise<void> {
+  async add(name: string, contents: Uint8Array | string | Pieces): Promise<void> {
     if (statSync(this.pathOf(name), { throwIfNoEntry: false })?.isDirectory()) {
-      throw new InputError(`Cannot write ${this.pathOf(name)}: it is a folder. Move it, or give --out another folder.`);
+      throw new InputError(`Cannot write ${this.pathOf(name)}: it is a folder. Move it, or choose another output.`);
     }
     await writeFile(join(this.staging, name), contents).catch((error) => {
+      // A fault in making the pieces is not the disk's.
+      if (!error.syscall) throw error;
       throw new Error(`Cannot write ${this.pathOf(name)}: ${fileFault(error)}. The earlier files are unchanged.`);
     });
     this.names.push(name);

@@ -5,57 +5,70 @@ import { SITE_PARAMETERS } from '../rivers/parameters.ts';
 import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../rivers/shape.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import {
+  addExportOptions,
+  type ExportOptions,
+  exportRows,
+  shareLayers,
+  sourceOfMap,
+  withExportLayers,
+  writeExport,
+} from './exporting.ts';
 import { readInput } from './input.ts';
 import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
-import { chooseFrom } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
 const LAYERS = ['height', ...DRAINED_LAYERS] as const;
-const USUAL_LAYERS = ['height', 'rivers', 'lakes', 'bays', 'sites', 'map'];
+const USUAL_LAYERS = ['height', 'rivers', 'lakes', 'bays', 'sites', 'map'] as const;
 const PARAMETERS = { ...SHAPE_PARAMETERS, ...SITE_PARAMETERS };
 
-interface RiversOptions extends MapJobOptions, RiverOptions {
+interface RiversOptions extends MapJobOptions, RiverOptions, ExportOptions {
   readonly seed?: string;
   readonly biomes?: string;
 }
 
 async function runRivers(input: string, options: RiversOptions): Promise<void> {
   const changes = parameterChanges(PARAMETERS, options);
-  const layers = chooseFrom('layer', LAYERS, options.layers?.split(',') ?? USUAL_LAYERS);
+  const { layers, exports } = shareLayers(options, LAYERS, USUAL_LAYERS);
   const biomes = biomesFrom(options.biomes);
   const source = await readInput(input, options);
   const folder = new OutputFolder(options.out);
 
-  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
-    for (const pass of SHAPING_PASSES) await backend.prepare(pass);
-    const start = performance.now();
-    const map = await shapeInPlace(backend, source, {
-      parameters: pick(SHAPE_PARAMETERS, changes),
-      seed: options.seed,
-      rivers: options.river,
-      sliceMs: 100,
-      onProgress: progress('Shaping'),
-    });
-    const shapingSeconds = (performance.now() - start) / 1000;
-    const names = layers.includes('height') ? ['height.tif'] : [];
-    if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
-    const drained = await writeDrainedLayers(backend, {
-      map,
-      changes,
-      biomes,
-      layers,
-      folder,
-      waterways: map.waterways,
-    });
-    return {
-      ...drained,
-      ...shapingFacts(map),
-      names: [...names, ...drained.names],
-      computeSeconds: shapingSeconds + drained.computeSeconds,
-    };
-  });
+  const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
+    options.backend,
+    async (backend) => {
+      for (const pass of SHAPING_PASSES) await backend.prepare(pass);
+      const start = performance.now();
+      const map = await shapeInPlace(backend, source, {
+        parameters: pick(SHAPE_PARAMETERS, changes),
+        seed: options.seed,
+        rivers: options.river,
+        sliceMs: 100,
+        onProgress: progress('Shaping'),
+      });
+      const shapingSeconds = (performance.now() - start) / 1000;
+      const names = layers.includes('height') ? ['height.tif'] : [];
+      if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
+      const drained = await writeDrainedLayers(backend, {
+        map,
+        changes,
+        biomes,
+        layers,
+        folder,
+        waterways: map.waterways,
+      });
+      const exported = exports && (await writeExport(folder, sourceOfMap(backend, map, changes, biomes), exports));
+      return {
+        exported,
+        ...drained,
+        ...shapingFacts(map),
+        names: [...names, ...drained.names, ...(exported?.names ?? [])],
+        computeSeconds: shapingSeconds + drained.computeSeconds,
+      };
+    },
+  );
   const own = [
     ...(facts.parameters.sea
       ? []
@@ -63,12 +76,17 @@ async function runRivers(input: string, options: RiversOptions): Promise<void> {
     ...warnings,
   ];
   warn(own);
-  const report = await finishJob(folder, names, computeSeconds, { ...facts, warnings: [...source.warnings, ...own] });
+  const report = await finishJob(folder, names, computeSeconds, {
+    ...facts,
+    export: exported?.facts,
+    warnings: [...source.warnings, ...own, ...(exported?.warnings ?? [])],
+  });
   const { width, height } = source.grid;
   print(options.json, report, [
     ['Rivers', `${width} × ${height} cells in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
     ...shapingRows(facts),
     ...countRows(facts),
+    ...exportRows(exports, exported),
     ['Files', report.files.join(', ')],
   ]);
 }
@@ -77,7 +95,7 @@ export function addRivers(program: Command): void {
   const command = program
     .command('rivers <input>')
     .description('give a heightmap bay rivers, meanders, deltas and shores, and find its sites');
-  addJobOptions(command, LAYERS)
+  addExportOptions(addJobOptions(command, withExportLayers(LAYERS)))
     .option('--seed <text>', 'any text (default: 1)')
     .option(...RIVER_OPTION)
     .option(...BIOMES_OPTION)

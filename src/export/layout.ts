@@ -66,7 +66,7 @@ function resized(grid: Grid, { sides, squareCells }: Target, tileSize: number | 
   return { grid: { width, height, cellSizeM: [x / (width - 1), y / (height - 1)] }, size: { width, height } };
 }
 
-function checkTileSize({ label, sides, untiled }: Target, tileSize: number): void {
+export function checkTileSize({ label, sides, untiled }: Target, tileSize: number): void {
   if (untiled) throw new InputError(`${label} takes one heightmap. Leave the tile size out.`);
   if (sides && !sides.includes(tileSize)) {
     throw new InputError(`${label} takes no tiles of ${tileSize} samples. Choose from: ${sides.join(', ')}.`);
@@ -77,7 +77,6 @@ function checkTileSize({ label, sides, untiled }: Target, tileSize: number): voi
 }
 
 export function layOut(source: Grid, target: Target, askedTileSize?: number): Layout {
-  if (askedTileSize !== undefined) checkTileSize(target, askedTileSize);
   const largest = target.sides?.at(-1) ?? Infinity;
   const tooLarge = !target.untiled && KEPT_SHARE * Math.max(source.width, source.height) > largest;
   const tileSize = askedTileSize ?? (tooLarge ? largest : undefined);

@@ -5,7 +5,7 @@ import type { HeightStatistics } from '../core/heightmap.ts';
 import { fitRange } from '../formats/height-codes.ts';
 import { checkRange, type Pair } from '../formats/raster.ts';
 import type { RowOrder } from '../formats/raw-write.ts';
-import { type Layout, layOut, sameSize, spanM } from './layout.ts';
+import { checkTileSize, type Layout, layOut, sameSize, spanM } from './layout.ts';
 import { CITY_HEIGHT_M, CITY_SIDE_M, HEIGHT_FORMATS, type HeightFormat, type TargetName, targetOf } from './targets.ts';
 
 export interface Choice {
@@ -60,14 +60,21 @@ function* warningsOf(
   }
 }
 
-export function planExport(grid: Grid, statistics: HeightStatistics, choice: Choice): Plan {
-  const { target } = choice;
-  const wanted = targetOf(target);
-  const { format = wanted.formats[0] } = choice;
-  if (!wanted.formats.includes(format)) {
+/** Finds the faults that need no map, before any work is done. */
+export function checkChoice(choice: Choice): Choice {
+  const { format, rangeM, tileSize } = choice;
+  const wanted = targetOf(choice.target);
+  if (format && !wanted.formats.includes(format)) {
     throw new InputError(`${wanted.label} does not take heights as .${format}. Use .${wanted.formats.join(' or .')}.`);
   }
-  if (choice.rangeM) checkRange(choice.rangeM);
+  if (rangeM) checkRange(rangeM);
+  if (tileSize !== undefined) checkTileSize(wanted, tileSize);
+  return choice;
+}
+
+export function planExport(grid: Grid, statistics: HeightStatistics, choice: Choice): Plan {
+  const wanted = targetOf(choice.target);
+  const { target, format = wanted.formats[0] } = checkChoice(choice);
   const coded = choice.rangeM ?? (target === 'cities' ? cityRange(statistics) : fitRange(statistics));
   const plan: Omit<Plan, 'warnings'> = {
     target,

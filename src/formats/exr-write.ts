@@ -65,8 +65,6 @@ export async function* streamExr(map: Heightmap): Pieces {
     offsets[top / ZIP_ROWS] = BigInt(offset);
     blocks.push(concatenate([ints(top, data.length), data]));
     offset += 8 + data.length;
-    // An empty piece gives the reader its turn, to cancel.
-    yield new Uint8Array();
   }
   yield header;
   yield bytesOf(offsets);

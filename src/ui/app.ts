@@ -21,7 +21,6 @@ import type { Parked } from './opening.ts';
 import { clearErrors, report, withProgress } from './page.ts';
 import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
-import { type SaveFormat, saveHeights } from './save.ts';
 import { SETTINGS } from './settings.ts';
 import { followedBy, sightOf } from './sight.ts';
 import { StampTool } from './stamp-tool.ts';
@@ -188,10 +187,6 @@ export class App {
 
   fillRivers(): Promise<void> {
     return this.job('Filling the rivers', async (job) => this.map?.terrain.fillRivers(job));
-  }
-
-  save(format: SaveFormat): Promise<void> {
-    return this.job('Saving', async ({ signal }) => this.map && saveHeights(this.map, format, signal));
   }
 
   reset(): Promise<void> {

@@ -22,6 +22,7 @@ export interface Form {
   format: HeightFormat;
   tileSize?: number;
   layers: Set<ExportLayer>;
+  meshErrorM?: number;
   /** Of the last 16-bit export, which is the one that a lock should keep. */
   lastRangeM?: Pair;
 }
@@ -51,6 +52,7 @@ class ExportDialog {
   private readonly tiles = make('select', { name: 'tiles' });
   private readonly lock = make('input', { type: 'checkbox', name: 'lock', title: SETTINGS.rangeLocked.help });
   private readonly ends = ['low', 'high'].map((name) => make('input', { type: 'number', name, step: 'any' }));
+  private readonly meshError = make('input', { type: 'number', name: 'mesh error', step: 'any', placeholder: 'auto' });
   private readonly numbers = make('dl');
   private readonly remarks = make('div', { role: 'status' });
   private readonly shown: (() => void)[] = [];
@@ -59,7 +61,7 @@ class ExportDialog {
     private readonly form: Form,
     private readonly subject: Subject,
   ) {
-    const { format, tiles, lock, ends } = this;
+    const { format, tiles, lock, ends, meshError } = this;
     const targets = [undefined, ...(Object.keys(TARGETS) as TargetName[])].map((name) => this.targetButton(name));
     const groups = Object.entries(LAYER_GROUPS).map(([title, layers]) =>
       make(
@@ -82,6 +84,7 @@ class ExportDialog {
         'm',
       ),
       ...groups,
+      make('div', { className: 'row' }, labelled('Mesh within', meshError), 'm of the heights'),
     );
     const sheet = make('div', { className: 'sheet' }, make('h3', {}, 'Numbers to type in'), this.numbers, this.remarks);
     this.body = [
@@ -90,6 +93,8 @@ class ExportDialog {
     ];
     format.onchange = () => this.change({ format: format.value as HeightFormat });
     tiles.onchange = () => this.change({ tileSize: Number(tiles.value) || undefined });
+    meshError.value = `${form.meshErrorM ?? ''}`;
+    meshError.oninput = () => this.change({ meshErrorM: meshError.value ? meshError.valueAsNumber : undefined });
     lock.checked = subject.settings.rangeLocked;
     lock.onchange = () => {
       if (lock.checked && form.lastRangeM) this.showRange(form.lastRangeM);
@@ -173,6 +178,7 @@ class ExportDialog {
     const rows = this.plan ? numbersOf(this.plan) : [];
     this.numbers.replaceChildren(...rows.flatMap(([label, value]) => [make('dt', {}, label), make('dd', {}, value)]));
     this.remarks.replaceChildren(...remarks.map((text) => make('p', {}, text)));
+    this.meshError.disabled = !form.layers.has('mesh');
     this.lock.disabled = !coded;
     for (const end of this.ends) end.disabled = !coded || !this.lock.checked;
     this.submit.disabled = !this.plan || form.layers.size === 0;

@@ -20,11 +20,11 @@ export function fileTask<Task extends keyof FileTasks>(
 /** A map's name as a file name that every system accepts. */
 export function fileNameOf(name: string, extension: string): string {
   const stem = name.replace(/\.(tiff?|png|asc|hgt)$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
-  return `${stem.slice(0, 80).replace(/^-|-$/g, '') || 'terrain'}${extension === 'tif' || extension === 'png' ? '-eroded' : ''}.${extension}`;
+  return `${stem.slice(0, 80).replace(/^-|-$/g, '') || 'terrain'}.${extension}`;
 }
 
-export function download(name: string, ...pieces: Uint8Array[]): void {
-  const href = URL.createObjectURL(new Blob(pieces as Uint8Array<ArrayBuffer>[]));
+export function download(name: string, ...pieces: (Uint8Array | Blob)[]): void {
+  const href = URL.createObjectURL(new Blob(pieces as BlobPart[]));
   make('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

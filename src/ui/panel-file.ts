@@ -5,6 +5,7 @@ import type { App } from './app.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { chooseFile } from './files.ts';
 import { openFile } from './opening.ts';
+import { report } from './page.ts';
 
 /** For a file that does not give its own scale. */
 function addFileScale(app: App, controls: Controls, folder: GUI): void {
@@ -62,11 +63,10 @@ export function addFile(app: App, controls: Controls, folder: GUI): void {
       press: chooseFile,
     },
     {
-      label: 'Save GeoTIFF',
-      help: 'Saves the heights as 32-bit floats, in their place on the globe.',
-      press: () => app.save('geoTiff'),
+      label: 'Export…',
+      help: 'Writes heights, masks, a mesh, pictures and rivers, for an engine or a GIS.',
+      press: () => import('./export-run.ts').then(({ exportMap }) => exportMap(app)).catch(report),
     },
-    { label: 'Save PNG', help: 'Saves the heights as 16-bit grey.', press: () => app.save('png') },
   ]);
   addFileScale(app, controls, folder.addFolder('File scale').open().hide());
 }

@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { encode } from 'fast-png';
+import { writeFileSync } from 'node:fs';
+import { decode, encode } from 'fast-png';
+import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
 import { readHeightmap } from '../../src/formats/read.ts';
@@ -119,14 +120,53 @@ describe('with WebGPU', () => {
   });
 
   test.each([
-    ['Save GeoTIFF', 'img-src-x-valley-eroded.tif', 0],
-    ['Save PNG', 'img-src-x-valley-eroded.png', 0.003],
-  ])('%s gives the heights on screen', async (label, fileName, toleranceM) => {
-    mkdirSync(path(label));
-    const { name, bytes } = await person.save(label, path(label));
+    ['tif', 'img-src-x-valley-eroded.tif', 0],
+    ['png', 'img-src-x-valley-eroded.png', 0.003],
+  ])('an export as %s gives the heights on screen', async (format, fileName, toleranceM) => {
+    const { name, bytes } = await person.export(path(format), () => person.page.select('[name=format]', format));
     const [saved, height] = [await readHeightmap(bytes), await person.layer('height')];
     expect([name, saved.grid.cellSizeM]).toEqual([fileName, [30, 30]]);
     expect(largest(height, (z, i) => Math.abs(z - saved.heights[i]))).toBeLessThanOrEqual(toleranceM);
+  });
+
+  test('with the range locked, a bundle for Unity shows its numbers, and untouched ground keeps its codes', async () => {
+    const { page } = person;
+    const codesOf = async (folder, choose) => {
+      const files = unzipSync((await person.export(path(folder), choose)).bytes);
+      expect(Object.keys(files).map((name) => name.split('eroded')[1])).toEqual([
+        '.raw',
+        '.json',
+        '_splat.png',
+        '.txt',
+      ]);
+      return [new Uint16Array(files['img-src-x-valley-eroded.raw'].buffer), files['img-src-x-valley-eroded.txt']];
+    };
+    let shown;
+    const [before, sheet] = await codesOf('before', async () => {
+      await page.click('dialog [name=unity]');
+      shown = await page.$$eval('dt', (terms) => terms.map((dt) => `${dt.textContent}: ${dt.nextSibling.textContent}`));
+      expect(await person.barriers()).toEqual([]);
+    });
+    expect(strFromU8(sheet)).toContain(shown.join('\n'));
+    expect(shown).toContain('Size: 129 × 129 samples');
+    await page.evaluate(() =>
+      thalweg.map.terrain.brush({ tool: 'raise', radiusCells: 4, strength: 100, from: [5, 5], seconds: 10 }),
+    );
+    const [after] = await codesOf('after', async () => {
+      await page.click('dialog [name=lock]');
+      expect(await page.$eval('dialog [role=status]', (remarks) => remarks.textContent)).toMatch(/cut flat/);
+    });
+    // The south comes first, and the hill is in the north.
+    expect(after.subarray(0, 129 * 100)).toEqual(before.subarray(0, 129 * 100));
+    expect(largest(after, (code, i) => code - before[i])).toBeGreaterThan(1000);
+    expect(await page.evaluate('thalweg.settings.rangeLocked')).toBe(true);
+  });
+
+  test('a picture of the view is the canvas as it looks', async () => {
+    const { data, width, channels } = decode((await person.export(path('view'), undefined, '[name=view]')).bytes);
+    const pixels = Array.from({ length: data.length / channels }, (_, i) => data.subarray(channels * i));
+    expect(width).toBe(await person.page.$eval('#map', (canvas) => canvas.width));
+    expect(pixels.filter(isLand).length).toBeGreaterThan(pixels.length / 20);
   });
 
   test.each([

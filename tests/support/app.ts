@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -115,7 +115,7 @@ export class Person {
       await client.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
   }
 
-  async save(label, folder) {
+  async save(label, folder, confirm?) {
     const client = await this.page.createCDPSession();
     await client.send('Browser.setDownloadBehavior', {
       behavior: 'allow',
@@ -123,8 +123,19 @@ export class Person {
       browserContextId: this.page.browserContext().id,
     });
     await this.press(label);
+    await confirm?.();
     const name = await vi.waitUntil(() => readdirSync(folder).find((file) => !/crdownload|^\./.test(file)), 60_000);
     return { name, bytes: readFileSync(join(folder, name)) };
+  }
+
+  /** `choose` fills the dialog in, and `button` ends it. */
+  export(folder, choose, button = '#apply') {
+    mkdirSync(folder);
+    return this.save('Export…', folder, async () => {
+      await this.page.waitForSelector('dialog .export');
+      await choose?.();
+      await this.page.click(`dialog ${button}`);
+    });
   }
 
   text(id) {

@@ -1,0 +1,135 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname } from 'node:path';
+import type { Command } from 'commander';
+import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
+import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
+import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../export/layers.ts';
+import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../export/targets.ts';
+import { SITE_PARAMETERS } from '../rivers/parameters.ts';
+import { withBackend } from './backend.ts';
+import { BIOMES_OPTION, biomesFrom } from './drained-layers.ts';
+import {
+  addExportOptions,
+  choiceOf,
+  type Exported,
+  type ExportOptions,
+  type ExportRequest,
+  exportRows,
+  sourceOfMap,
+  writeExport,
+} from './exporting.ts';
+import { addInputOptions, readInput } from './input.ts';
+import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
+import { addCommonOptions, chooseFrom, collect } from './options.ts';
+import { OutputFolder } from './output.ts';
+import { exampleHelp, print } from './report.ts';
+
+const PARAMETERS = { ...DRAIN_PARAMETERS, ...SITE_PARAMETERS };
+const ALIASES: Readonly<Record<string, HeightFormat>> = { raw: 'r16', tiff: 'tif' };
+/** What a file of each kind can hold besides heights. With no heights either, the first is the usual one. */
+const HOLDS: Readonly<Record<string, readonly ExportLayer[]>> = {
+  png: ['map', 'normal', 'splat', ...(Object.keys(LAYER_GROUPS.Masks) as ExportLayer[])],
+  glb: ['mesh'],
+  svg: ['svg'],
+  geojson: ['rivers', 'lakes', 'coast', 'sites'],
+};
+/** These need no drainage, so no backend is opened for them. */
+const DRY_LAYERS: readonly ExportLayer[] = ['height', 'normal', 'slope', 'curvature', 'occlusion', 'soil', 'coast'];
+const MAX_SIDECAR_BYTES = 1024;
+
+type ConvertOptions = Omit<MapJobOptions, 'out'> & ExportOptions & { readonly biomes?: string };
+
+/** OUT is a folder, an archive, or one layer's file, with any others beside it. */
+function requestOf(output: string, options: ConvertOptions): { path: string; request: ExportRequest } {
+  const { target, meshError: meshErrorM } = options;
+  const asked =
+    options.layers === undefined ? undefined : chooseFrom('layer', EXPORT_LAYERS, options.layers.split(','));
+  const extension = /[\\/]$/.test(output) ? '' : extname(output).slice(1);
+  const kind = extension.toLowerCase();
+  // The range that the input's codes have keeps those codes.
+  const ranged = { ...options, outRange: options.outRange ?? options.range };
+  if (kind === '' || kind === 'zip') {
+    const request = { choice: choiceOf(ranged), layers: asked ?? targetOf(target).layers, meshErrorM, sheet: true };
+    return kind ? { path: dirname(output), request: { ...request, zip: basename(output) } } : { path: output, request };
+  }
+
+  const format = Object.hasOwn(HEIGHT_FORMATS, kind)
+    ? (kind as HeightFormat)
+    : Object.hasOwn(ALIASES, kind) && ALIASES[kind];
+  const holds = [...(format ? (['height'] as const) : []), ...(Object.hasOwn(HOLDS, kind) ? HOLDS[kind] : [])];
+  if (holds.length === 0) {
+    const known = new Set([HEIGHT_FORMATS, ALIASES, HOLDS].flatMap((table) => Object.keys(table)));
+    throw new InputError(`Thalweg writes no .${extension} files. Use .${[...known].join(', .')} or .zip, or a folder.`);
+  }
+  const layers = asked ?? [holds[0]];
+  const main = holds.find((layer) => layers.includes(layer));
+  if (!main) {
+    throw new InputError(
+      `A .${extension} file cannot hold ${layers.join(' or ')}. Give a folder or a .zip as the output, or choose from: ${holds.join(', ')}.`,
+    );
+  }
+  if (main === 'height' && options.format && options.format !== format) {
+    throw new InputError(`--format ${options.format} contradicts .${extension}. Leave it out.`);
+  }
+  const own = main === 'height' && format ? { format, extension } : undefined;
+  const stem = basename(output, extname(output));
+  const sheet = target !== undefined || layers.length > 1;
+  const choice = choiceOf({ ...ranged, ...own });
+  return {
+    path: dirname(output),
+    request: { choice, layers, stem, main, extension: own?.extension, meshErrorM, sheet },
+  };
+}
+
+/** Only the output that was named may replace the input, and a sidecar replaces only a sidecar. */
+function checkCompanion(path: string, input: string, sidecar: boolean): void {
+  if (!existsSync(path) || !statSync(path).isFile()) return;
+  const foreign = (): boolean => statSync(path).size > MAX_SIDECAR_BYTES || !readFileSync(path).includes('"bbp"');
+  if (realpathSync(path) === realpathSync(input) || (sidecar && foreign())) {
+    throw new InputError(`The export has a file ${path} of its own, which would replace yours. Choose another name.`);
+  }
+}
+
+async function convert(input: string, output: string, options: ConvertOptions): Promise<void> {
+  const { path, request } = requestOf(output, options);
+  const changes = parameterChanges(PARAMETERS, options);
+  const biomes = biomesFrom(options.biomes);
+  const map = await readInput(input, options);
+  const folder = new OutputFolder(path);
+  const vet = (name: string): void => {
+    const sidecar = name.endsWith('.json') && request.choice.format !== 'json';
+    if (name !== basename(output)) checkCompanion(folder.pathOf(name), input, sidecar);
+  };
+  const write = (backend?: Backend): Promise<Exported> =>
+    writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, vet);
+  const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer));
+  const exported = await (dry ? write() : withBackend(options.backend, write));
+  folder.commit();
+  const files = exported.names.map((name) => folder.pathOf(name));
+  print(options.json, { ...exported.facts, files, warnings: [...map.warnings, ...exported.warnings] }, [
+    ...exportRows(request, exported),
+    ['Files', files.join(', ')],
+  ]);
+}
+
+export function addConvert(program: Command): void {
+  const command = program
+    .command('convert <input> <output>')
+    .description('rewrite a heightmap in the format of the output’s extension, or export it to a folder or a .zip')
+    .option('--layers <a,b>', `write only these, of ${EXPORT_LAYERS.join(', ')}`);
+  addCommonOptions(addInputOptions(addExportOptions(command)))
+    .option('--set <name=value>', 'set a parameter; may be repeated', collect)
+    .option(...BIOMES_OPTION)
+    .addHelpText('after', parameterHelp(PARAMETERS))
+    .addHelpText(
+      'after',
+      exampleHelp(
+        'convert N57E011.hgt coast.tif',
+        'convert valley.tif valley.png --out-range 0:3000 --tile-size 513',
+        'convert valley.tif unreal.zip --target unreal',
+        'convert valley.tif masks --layers slope,flow,normal',
+      ),
+    )
+    .action(convert);
+}

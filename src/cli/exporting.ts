@@ -1,0 +1,156 @@
+/** `--target` and the export layers, for `convert`, `erode`, `generate` and `rivers`. */
+import { type Command, Option } from 'commander';
+import type { BiomeTable } from '../climate/biomes.ts';
+import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
+import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import { scaleOf } from '../core/map-parameters.ts';
+import { pick } from '../core/parameters.ts';
+import { CpuBackend } from '../cpu/backend.ts';
+import { DRAIN_PARAMETERS, type Drainage, drain } from '../drainage/drainage.ts';
+import { Bundle, type Order } from '../export/bundle.ts';
+import { EXPORT_LAYERS, type ExportLayer } from '../export/layers.ts';
+import { sourceSettings } from '../export/masks.ts';
+import { numbersOf } from '../export/numbers.ts';
+import { type Choice, checkChoice, type Plan, planExport } from '../export/plan.ts';
+import type { ExportSource } from '../export/source.ts';
+import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../export/targets.ts';
+import { streamZip } from '../export/zip.ts';
+import type { TerrainParameters } from '../map/parameters.ts';
+import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
+import { takeSoundings } from '../rivers/river-map.ts';
+import type { Waterways } from '../rivers/waterways.ts';
+import { chooseFrom, parseCount, parseNumber, parseRange } from './options.ts';
+import type { OutputFolder } from './output.ts';
+import { progress, warn } from './report.ts';
+
+export interface ExportOptions {
+  readonly layers?: string;
+  readonly target?: TargetName;
+  readonly format?: HeightFormat;
+  readonly outRange?: [number, number];
+  readonly tileSize?: number;
+  readonly meshError?: number;
+}
+
+/** The order, less what only the finished map can settle. */
+export interface ExportRequest extends Omit<Order, 'plan'> {
+  readonly choice: Choice;
+  /** The name of an archive that takes all the files. */
+  readonly zip?: string;
+}
+
+export interface Exported {
+  readonly names: string[];
+  readonly warnings: readonly string[];
+  readonly facts: ReturnType<typeof factsOf>;
+}
+
+export function addExportOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--target <name>', 'write what this program takes').choices(Object.keys(TARGETS)))
+    .addOption(new Option('--format <name>', 'of the exported heights').choices(Object.keys(HEIGHT_FORMATS)))
+    .option('--out-range <min:max>', 'lock the heights of the lowest and highest 16-bit codes', parseRange)
+    .option('--tile-size <n>', 'cut into tiles of this many samples a side, which share edges', parseCount)
+    .option(
+      '--mesh-error <m>',
+      'how far a mesh may stray from the heights (default: 0.1% of their range)',
+      parseNumber,
+    );
+}
+
+export function choiceOf({ target, format, outRange, tileSize }: ExportOptions): Choice {
+  return checkChoice({ target, format, rangeM: outRange, tileSize });
+}
+
+/** A command's own layers, and after them those that only an export has. */
+export function withExportLayers(own: readonly string[]): string[] {
+  return [...new Set([...own, ...EXPORT_LAYERS])];
+}
+
+/**
+ * Shares the layers that were asked for between a command and an export. A name that both have is the export's only
+ * with a target or a format.
+ */
+export function shareLayers<Own extends string>(
+  options: ExportOptions,
+  own: readonly Own[],
+  usual: readonly Own[] = own,
+): { layers: Own[]; exports?: ExportRequest } {
+  const { target, format, outRange, tileSize } = options;
+  const shaped = Boolean(target ?? format);
+  if (!shaped && (outRange || tileSize !== undefined)) {
+    throw new InputError('--out-range and --tile-size shape an export. Add --target or --format.');
+  }
+  const asked =
+    options.layers === undefined ? undefined : chooseFrom('layer', withExportLayers(own), options.layers.split(','));
+  const named = EXPORT_LAYERS.filter((name) => asked?.includes(name) && (shaped || !own.includes(name as Own)));
+  const exported = asked || !shaped ? named : target ? TARGETS[target].layers : (['height'] as const);
+  const layers = (asked?.filter((name) => !named.includes(name as ExportLayer)) ?? [...usual]) as Own[];
+  const choice = choiceOf(options);
+  if (exported.length === 0) return { layers };
+  const stem = shaped ? (target ?? 'export') : undefined;
+  const main = shaped ? 'height' : undefined;
+  return { layers, exports: { choice, layers: exported, stem, main, meshErrorM: options.meshError, sheet: true } };
+}
+
+/** Drains the map only if a layer needs that, and then once. The drainage goes with the backend. */
+export function sourceOfMap(
+  backend: Backend | undefined,
+  map: Heightmap & { readonly waterways?: Waterways },
+  parameters: Partial<TerrainParameters>,
+  biomes?: BiomeTable,
+): ExportSource {
+  const { grid, heights, waterways } = map;
+  let drainage: Drainage | undefined;
+  const drained = async (): Promise<Drainage> => {
+    drainage ??= await drain(backend ?? new CpuBackend(), map, {
+      parameters: pick(DRAIN_PARAMETERS, parameters),
+      biomes,
+    });
+    return drainage;
+  };
+  const scale = scaleOf(grid, heightStatistics(heights), parameters);
+  return {
+    grid,
+    settings: sourceSettings({ grid, scale, parameters: { ...waterways?.style, ...parameters }, biomes }),
+    heights: async () => heights,
+    discharge: () => drained().then(({ network, discharge }) => network.scheduler.backend.read(discharge)),
+    habitats: async () => (await drained()).habitats(),
+    soundings: async () =>
+      takeSoundings(await drained(), { waterways, parameters: pick(RIVER_PARAMETERS, parameters) }),
+  };
+}
+
+function factsOf(plan: Plan) {
+  const { target, format, layout, rangeM, rowOrder } = plan;
+  const numbers = Object.fromEntries(numbersOf(plan));
+  const { size, grid, tiles } = layout;
+  return { target, format, ...size, cellSize: grid.cellSizeM, range: rangeM, rowOrder, tiles: tiles.length, numbers };
+}
+
+/** `vet` sees each file's name first, and may refuse it. */
+export async function writeExport(
+  folder: OutputFolder,
+  source: ExportSource,
+  { choice, zip, ...order }: ExportRequest,
+  vet?: (name: string) => void,
+): Promise<Exported> {
+  const plan = planExport(source.grid, heightStatistics(await source.heights()), choice);
+  const bundle = new Bundle(source, { ...order, plan });
+  const files = bundle.files(progress('Exporting'));
+  const names: string[] = [];
+  for await (const { name, pieces } of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
+    vet?.(name);
+    await folder.add(name, pieces);
+    names.push(name);
+  }
+  const warnings = [...plan.warnings, ...bundle.warnings];
+  warn(warnings);
+  return { names, warnings, facts: factsOf(plan) };
+}
+
+/** The numbers to type in, where the heights were exported. */
+export function exportRows(request: ExportRequest | undefined, exported: Exported | undefined): string[][] {
+  return exported && request?.layers.includes('height') ? Object.entries(exported.facts.numbers) : [];
+}

@@ -1,0 +1,20 @@
+import { pick } from '../core/parameters.ts';
+import type { Terrain } from '../map/terrain.ts';
+import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
+import { type Soundings, takeSoundings } from '../rivers/river-map.ts';
+import { type Look, type MapSource, terrainSource } from './masks-source.ts';
+
+/** A map whose layers are fetched only when an export needs them. */
+export interface ExportSource extends MapSource {
+  /** For its rivers, lakes and sites. */
+  soundings(): Promise<Soundings>;
+}
+
+export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, look?: Look): ExportSource {
+  const { waterways } = terrain;
+  const parameters = pick(RIVER_PARAMETERS, terrain.parameters);
+  return {
+    ...terrainSource(terrain, openedHeights, look),
+    soundings: () => terrain.withDrainage((drainage) => takeSoundings(drainage, { waterways, parameters })),
+  };
+}

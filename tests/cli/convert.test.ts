@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { decode } from 'fast-png';
+import { unzipSync } from 'fflate';
+import { beforeAll, expect, test } from 'vitest';
+import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { useFolder } from '../support/app.ts';
+import { cli, cliJson, readMap } from '../support/cli.ts';
+import { largest, mapOf, sameBits } from '../support/maps.ts';
+
+const path = useFolder();
+const map = mapOf(33, 33, 30, (x, y) => (x === 3 && y === 4 ? NaN : 400.1 + 5 * Math.abs(x - 16) - 2 * y));
+
+beforeAll(async () => writeFileSync(path('in.tif'), await writeGeoTiff(map.grid, map.heights)));
+
+test('convert keeps every value in a GeoTIFF, and writes nothing else', async () => {
+  const report = await cliJson('convert', path('in.tif'), path('one', 'out.TIFF'));
+  expect(report).toMatchObject({ format: 'tif', width: 33, files: [path('one', 'out.TIFF')] });
+  expect(readdirSync(path('one'))).toEqual(['out.TIFF']);
+  expect(sameBits((await readMap(path('one', 'out.TIFF'))).heights, map.heights)).toBe(true);
+});
+
+test('convert gives a target its bundle as one archive', async () => {
+  await cliJson('convert', path('in.tif'), path('gis.zip'), '--target', 'gis', '--backend', 'cpu');
+  const names = ['height.tif', 'rivers.geojson', 'lakes.geojson', 'coast.geojson', 'sites.geojson', 'notes.txt'];
+  expect(Object.keys(unzipSync(readFileSync(path('gis.zip'))))).toEqual(names);
+});
+
+test('a sidecar never replaces another JSON file, and the failed run leaves nothing', async () => {
+  writeFileSync(path('one', 'out.json'), '[[1, 2], [3, 4]]');
+  const { code, stderr } = await cli('convert', path('in.tif'), path('one', 'out.r16'));
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/out\.json.*Choose another name/)]);
+  expect(readdirSync(path('one')).sort()).toEqual(['out.TIFF', 'out.json']);
+});
+
+test('erode, export and import gives the eroded heights within half a code', async () => {
+  const options = ['--backend', 'cpu', '--steps', 40, '--set', 'rainMmPerHour=900', '--out', path('eroded')];
+  const report = await cliJson('erode', path('in.tif'), ...options, '--format', 'png');
+  const [eroded, back] = await Promise.all(['height.tif', 'export.png'].map((name) => readMap(path('eroded', name))));
+  const [low, high] = report.export.range;
+  expect(largest(eroded.heights, (z, i) => Math.abs(z - map.heights[i]) || 0)).toBeGreaterThan(0.01);
+  // Heights below 512 m are rounded to 2⁻¹⁵ m in float32.
+  const boundM = (high - low) / 65535 / 2 + 2 ** -16;
+  expect(largest(eroded.heights, (z, i) => Math.abs(z - back.heights[i]) || 0)).toBeLessThanOrEqual(boundM);
+  expect(back.heights[4 * 33 + 3]).toBeNaN();
+});
+
+test('generate writes a target’s layers at its size', async () => {
+  const options = ['--backend', 'cpu', '--size', 32, '--out', path('world'), '--layers', 'height,slope,basins'];
+  const report = await cliJson('generate', ...options, '--target', 'unity');
+  const names = ['basins.tif', 'report.json', 'unity.json', 'unity.raw', 'unity.txt', 'unity_slope.png'];
+  expect(readdirSync(path('world')).sort()).toEqual(names);
+  expect([report.export.width, decode(readFileSync(path('world', 'unity_slope.png'))).width]).toEqual([33, 33]);
+});
