@@ -44,9 +44,9 @@ test('erode, export and import gives the eroded heights within half a code', asy
   expect(back.heights[4 * 33 + 3]).toBeNaN();
 });
 
-test('generate writes a target’s layers at its size', async () => {
-  const options = ['--backend', 'cpu', '--size', 32, '--out', path('world'), '--layers', 'height,slope,basins'];
-  const report = await cliJson('generate', ...options, '--target', 'unity');
+test('rivers writes a target’s layers at its size', async () => {
+  const options = ['--backend', 'cpu', '--out', path('world'), '--layers', 'height,slope,basins'];
+  const report = await cliJson('rivers', path('in.tif'), ...options, '--target', 'unity');
   const names = ['basins.tif', 'report.json', 'unity.json', 'unity.raw', 'unity.txt', 'unity_slope.png'];
   expect(readdirSync(path('world')).sort()).toEqual(names);
   expect([report.export.width, decode(readFileSync(path('world', 'unity_slope.png'))).width]).toEqual([33, 33]);
