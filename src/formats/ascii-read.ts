@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.ts';
 import type { Georeference } from '../core/grid.ts';
 import { Words } from './ascii-words.ts';
-import { ALREADY_METRES, checkSides, type Raster, startsWith } from './raster.ts';
+import { ALREADY_METRES, checkFileSides, type Raster, within } from './raster.ts';
+import { headOf, toUtf8 } from './text.ts';
 
 const KEYS = [
   'ncols',
@@ -27,53 +28,38 @@ const OTHER_SPELLINGS: ReadonlyMap<string, Key> = new Map([
 const HEAD_BYTES = 4096;
 
 export function isAsciiGrid(bytes: Uint8Array): boolean {
-  return /^[\s"]*n(cols|rows)\b/im.test(headOf(toUtf8(bytes.subarray(0, HEAD_BYTES))));
+  return /^[\s"]*n(cols|rows)\b/im.test(headOf(bytes, HEAD_BYTES));
 }
 
 export function readAsciiGrid(file: Uint8Array): Raster {
   const bytes = toUtf8(file);
   const words = new Words(bytes);
-  const head = headOf(bytes);
+  const head = headOf(bytes, HEAD_BYTES);
   words.commasSeparate = /^[\s"]*ncols"?\s*,/im.test(head);
   const header = readHeader(words);
   const { ncols: width, nrows: height } = header;
   if (width === undefined) throw missing('ncols');
   if (height === undefined) throw missing('nrows');
-  checkSides(width, height);
+  checkFileSides(width, height);
   const georeference = georeferenceIn(header, height);
 
   // A decimal comma stands between digits, and a number has at most one.
   const firstRow = head.split(/\r\n|\r|\n/)[words.line - 1] ?? '';
   words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
   words.endHeader();
-  const values = readValues(words, width, height);
-  words.checkCommas();
+  const rows = readValues(words, width, height);
+  // A file that is too short for its header is refused now, and not offered for cropping.
+  if (2 * width * height > bytes.length) Array.from(rows, () => 0);
   return {
     format: 'ESRI ASCII',
     width,
     height,
-    values,
+    rows: (window) => within(rows, window),
     toMetres: ALREADY_METRES,
     nodata: header.nodata_value,
     georeference,
     warnings: [],
   };
-}
-
-function headOf(utf8: Uint8Array): string {
-  return new TextDecoder().decode(utf8.subarray(0, HEAD_BYTES));
-}
-
-/** Windows editors add a byte-order mark, and PowerShell writes UTF-16. */
-function toUtf8(bytes: Uint8Array): Uint8Array {
-  if (startsWith(bytes, '\xef\xbb\xbf')) return bytes.subarray(3);
-  const bigEndian = startsWith(bytes, '\xfe\xff');
-  if (!bigEndian && !startsWith(bytes, '\xff\xfe')) return bytes;
-  const [high, low] = bigEndian ? [2, 3] : [3, 2];
-  const narrow = new Uint8Array(Math.floor(bytes.length / 2) - 1);
-  // Numbers and keys are ASCII, so any other character needs only to stay invalid.
-  for (let i = 0; i < narrow.length; i++) narrow[i] = bytes[2 * i + high] === 0 ? bytes[2 * i + low] : 0xff;
-  return narrow;
 }
 
 /** Stops before the first value. */
@@ -113,18 +99,21 @@ function georeferenceIn(header: Header, height: number): Georeference {
 }
 
 /** Line breaks carry no meaning, since some writers wrap long rows. */
-function readValues(words: Words, width: number, height: number): Float32Array {
-  const values = new Float32Array(width * height);
+function* readValues(words: Words, width: number, height: number): Generator<Float32Array> {
+  const row = new Float32Array(width);
+  const cells = width * height;
   let count = 0;
-  for (; words.next(); count++) {
-    const value = words.number();
-    if (count < values.length) values[count] = value;
+  for (let x = 0; words.next(); count++) {
+    row[x++] = words.number();
+    if (x < width) continue;
+    x = 0;
+    yield row;
   }
-  if (count !== values.length) {
-    const remedy = count < values.length ? 'It may be cut short: export it again, or correct' : 'Correct';
+  if (count !== cells) {
+    const remedy = count < cells ? 'It may be cut short: export it again, or correct' : 'Correct';
     throw new InputError(
-      `The header promises ${width}×${height} = ${values.length} values, but the file holds ${count}. ${remedy} ncols and nrows.`,
+      `The header promises ${width}×${height} = ${cells} values, but the file holds ${count}. ${remedy} ncols and nrows.`,
     );
   }
-  return values;
+  words.checkCommas();
 }

@@ -1,7 +1,8 @@
+import type { Rect } from '../core/grid.ts';
 import { FOOT_M, type GeoKeys, mapUnitM, numberKey, US_SURVEY_FOOT_M, unitLengthM } from './georeference.ts';
 import { readPlace } from './geotiff-place.ts';
 import { colourPicture, damaged, type Raster, type Scaling, startsWith, transparencyWarnings } from './raster.ts';
-import { readBand, readLayout, type TiffLayout } from './tiff-pixels.ts';
+import { bandRows, readLayout, type TiffLayout } from './tiff-pixels.ts';
 import { readTiffTags, type TiffTags } from './tiff-tags.ts';
 
 const PHOTOMETRIC_GREY = [0, 1];
@@ -34,11 +35,6 @@ export async function readTiff(bytes: Uint8Array): Promise<Raster> {
     );
   }
 
-  const values = await readHeights(bytes, tags, layout, warnings);
-  // Reversing the whole array turns the map half a circle; reversing each row then mirrors it.
-  if (southUp) values.reverse();
-  if (southUp !== eastFirst) for (let y = 0; y < height; y++) values.subarray(y * width, (y + 1) * width).reverse();
-
   const scaling = statedScaling(tags);
   // An unsigned TIFF from a paint or terrain program is a picture, like a PNG.
   const bareCodes = !georeference && codes?.[0] === 0 && !scaling && heightUnitM === undefined;
@@ -50,7 +46,10 @@ export async function readTiff(bytes: Uint8Array): Promise<Raster> {
     format: georeference ? 'GeoTIFF' : 'TIFF',
     width,
     height,
-    values,
+    rows: (window) => heightRows(bytes, tags, layout, window, warnings),
+    southUp,
+    eastFirst,
+    unitless: !georeference && !codes && !scaling && heightUnitM === undefined,
     codes,
     toMetres,
     nodata,
@@ -59,37 +58,39 @@ export async function readTiff(bytes: Uint8Array): Promise<Raster> {
   };
 }
 
-async function readHeights(
+function* heightRows(
   bytes: Uint8Array,
   tags: TiffTags,
   layout: TiffLayout,
+  window: Rect,
   warnings: string[],
-): Promise<Float32Array> {
+): Generator<Float32Array> {
   const [photometric = PHOTOMETRIC_GREY[1]] = tags.numbers('PhotometricInterpretation');
   const rgb = photometric === PHOTOMETRIC_RGB && layout.bands >= 3;
   if (!rgb && !PHOTOMETRIC_GREY.includes(photometric)) throw colourPicture('TIFF');
-
-  const values = await readBand(bytes, layout, 0);
   const greyBands = rgb ? 3 : 1;
-  for (let band = 1; band < greyBands; band++) {
-    const other = await readBand(bytes, layout, band);
-    if (!other.every((value, i) => Object.is(value, values[i]))) throw colourPicture('TIFF');
-  }
-  if (layout.bands === greyBands) return values;
-
-  if (EXTRA_SAMPLE_ALPHA.includes(tags.numbers('ExtraSamples')[0])) {
-    const alpha = await readBand(bytes, layout, greyBands);
-    let transparentCells = 0;
-    for (let i = 0; i < alpha.length; i++) {
-      if (alpha[i] !== 0) continue;
-      values[i] = NaN;
-      transparentCells++;
-    }
-    warnings.push(...transparencyWarnings(transparentCells));
-  } else {
+  const hasAlpha = layout.bands > greyBands && EXTRA_SAMPLE_ALPHA.includes(tags.numbers('ExtraSamples')[0]);
+  if (layout.bands > greyBands && !hasAlpha) {
     warnings.push(`The file has ${layout.bands} bands, and the first was read as heights.`);
   }
-  return values;
+
+  const twins = rgb ? [1, 2].map((band) => bandRows(bytes, layout, band, window)) : [];
+  const alphas = hasAlpha ? bandRows(bytes, layout, greyBands, window) : undefined;
+  let transparentCells = 0;
+  for (const row of bandRows(bytes, layout, 0, window)) {
+    for (const twin of twins) {
+      const other: Float32Array = twin.next().value;
+      if (!other.every((value, x) => Object.is(value, row[x]))) throw colourPicture('TIFF');
+    }
+    const alpha: Float32Array | undefined = alphas?.next().value;
+    for (let x = 0; alpha && x < row.length; x++) {
+      if (alpha[x] !== 0) continue;
+      row[x] = NaN;
+      transparentCells++;
+    }
+    yield row;
+  }
+  warnings.push(...transparencyWarnings(transparentCells));
 }
 
 /** Cast to the band's type, as the cells were. */

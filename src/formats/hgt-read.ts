@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Georeference } from '../core/grid.ts';
 import { PIXEL_IS_POINT, WGS84_KEYS } from './georeference.ts';
-import { ALREADY_METRES, type Raster } from './raster.ts';
+import { ALREADY_METRES, type Raster, sampledRows } from './raster.ts';
 
 /** Samples a side, and the nominal spacing of 3″ and 1″ tiles. */
 const TILES = [
@@ -12,7 +12,7 @@ const VOID = -32768;
 
 /** A tile has no header. A raw file can have the same length but the other byte order, so its name rules it out. */
 export function isHgt(bytes: Uint8Array, name = ''): boolean {
-  return /\.hgt$/i.test(name) || (tileOf(bytes) !== undefined && !/\.(raw|r16|r32|bil|png|tiff?|asc)$/i.test(name));
+  return /\.hgt$/i.test(name) || (tileOf(bytes) !== undefined && !/\.(raw|r8|r16|r32|bil|png|tiff?|asc)$/i.test(name));
 }
 
 export function readHgt(bytes: Uint8Array, name = ''): Raster {
@@ -25,15 +25,12 @@ export function readHgt(bytes: Uint8Array, name = ''): Raster {
   }
   const { side, cellSizeM } = tile;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const values = new Float32Array(side * side);
-  for (let i = 0; i < values.length; i++) values[i] = view.getInt16(2 * i);
-
   const georeference = placeByName(name, side);
   return {
     format: 'SRTM',
     width: side,
     height: side,
-    values,
+    rows: (window) => sampledRows(side, window, (cell) => view.getInt16(2 * cell)),
     toMetres: ALREADY_METRES,
     nodata: VOID,
     georeference,

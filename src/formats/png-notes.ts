@@ -1,5 +1,5 @@
 import type { Chunk } from './png-chunks.ts';
-import { damaged, isRange, type Pair, startsWith } from './raster.ts';
+import { damaged, isCellSize, isRange, type Pair, startsWith } from './raster.ts';
 
 const KEYWORD = 'Thalweg\0';
 
@@ -31,8 +31,4 @@ function parseObject(json: string): Record<string, unknown> {
   } catch {
     return {};
   }
-}
-
-function isCellSize(sides: unknown): sides is Pair {
-  return Array.isArray(sides) && sides.length === 2 && sides.every((side) => Number.isFinite(side) && side > 0);
 }

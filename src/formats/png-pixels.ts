@@ -2,6 +2,7 @@
  * Unpacks a PNG's rows. The fast-png library's decoder is not used, because it misreads interlaced files of under
  * 8 bits, and pads pixel data that ends within the last row with zeros.
  */
+import { inflateParts, MAX_DEFLATE_RATIO } from './inflate.ts';
 import { damaged } from './raster.ts';
 
 export interface PngLayout {
@@ -34,12 +35,11 @@ const ADAM7: readonly Pass[] = [
   [0, 1, 1, 2],
 ];
 
-/** Calls `visit` with each row of each interlace pass. */
-export async function readRows(
-  compressed: Uint8Array<ArrayBuffer>,
+/** Each row of each interlace pass. It throws at once if the data could not hold them all. */
+export function readRows(
+  compressed: readonly Uint8Array[],
   { width, height, depth, channels, interlaced }: PngLayout,
-  visit: (row: PngRow) => void,
-): Promise<void> {
+): Iterable<PngRow> {
   const passes = (interlaced ? ADAM7 : WHOLE)
     .map(([x, y, stepX, stepY]) => {
       const samples = Math.ceil((width - x) / stepX) * channels;
@@ -56,35 +56,38 @@ export async function readRows(
     .filter(({ samples, rows }) => samples > 0 && rows > 0);
   // Each row starts with a byte that names its filter.
   const length = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0);
-  const data = await inflate(compressed, length);
+  const cutShort = (): Error => damaged('PNG', 'its compressed data does not hold all its pixels');
+  if (length > MAX_DEFLATE_RATIO * compressed.reduce((sum, part) => sum + part.length, 0)) throw cutShort();
   const pixelBytes = Math.ceil((depth * channels) / 8);
 
-  let at = 0;
-  for (const pass of passes) {
-    const samples = new Uint16Array(pass.samples);
-    let above: Uint8Array = new Uint8Array(pass.rowBytes);
-    for (let y = pass.y; y < height; y += pass.stepY, at += 1 + pass.rowBytes) {
-      const row = data.subarray(at + 1, at + 1 + pass.rowBytes);
-      unfilter(data[at], row, above, pixelBytes);
-      unpack(row, depth, samples);
-      visit({ samples, firstCell: y * width + pass.x, cellStep: pass.stepX });
-      above = row;
+  function* rows(): Generator<PngRow> {
+    const parts = inflateParts(compressed, length, 'PNG', 'its compressed data');
+    let part: Uint8Array = new Uint8Array(0);
+    const fill = (line: Uint8Array): void => {
+      for (let filled = 0; filled < line.length; ) {
+        if (part.length === 0) part = parts.next().value ?? part;
+        if (part.length === 0) throw cutShort();
+        const taken = part.subarray(0, line.length - filled);
+        line.set(taken, filled);
+        filled += taken.length;
+        part = part.subarray(taken.length);
+      }
+    };
+    for (const pass of passes) {
+      const samples = new Uint16Array(pass.samples);
+      let [line, above] = [new Uint8Array(1 + pass.rowBytes), new Uint8Array(1 + pass.rowBytes)];
+      for (let y = pass.y; y < height; y += pass.stepY) {
+        fill(line);
+        unfilter(line[0], line.subarray(1), above.subarray(1), pixelBytes);
+        unpack(line.subarray(1), depth, samples);
+        yield { samples, firstCell: y * width + pass.x, cellStep: pass.stepX };
+        [line, above] = [above, line];
+      }
     }
+    // This throws if the data runs on past the last pixel.
+    parts.next();
   }
-}
-
-async function inflate(compressed: Uint8Array<ArrayBuffer>, length: number): Promise<Uint8Array> {
-  const reader = new Blob([compressed]).stream().pipeThrough(new DecompressionStream('deflate')).getReader();
-  const data = new Uint8Array(length);
-  for (let filled = 0; filled < length; ) {
-    const part = await reader.read().catch(() => undefined);
-    if (!part?.value) throw damaged('PNG', 'its compressed data does not hold all its pixels');
-    data.set(part.value.subarray(0, length - filled), filled);
-    filled += part.value.length;
-  }
-  // Every pixel has arrived, from chunks whose checksums hold, so a fault in what follows them does no harm.
-  await reader.cancel().catch(() => undefined);
-  return data;
+  return { [Symbol.iterator]: rows };
 }
 
 function unfilter(filter: number, row: Uint8Array, above: Uint8Array, pixelBytes: number): void {

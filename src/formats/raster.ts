@@ -1,15 +1,31 @@
 import { InputError } from '../core/errors.ts';
-import { type Georeference, MAX_SIDE } from '../core/grid.ts';
+import { type Georeference, MAX_SIDE, type Rect, type Size } from '../core/grid.ts';
 
 export type Pair = readonly [number, number];
+export type ByteOrder = 'little' | 'big';
+
+/** The largest file that can be cropped or resampled. */
+export const MAX_FILE_SIDE = 131_072;
+const MAX_FILE_CELLS = 2 ** 31;
+/** The longest array that Node and every browser will read a file into. */
+const MAX_FILE_BYTES = 2_140_000_000;
 
 /** What a file states, before options and assumptions turn it into a heightmap. */
 export interface Raster {
   readonly format: string;
   readonly width: number;
   readonly height: number;
-  /** In the file's own units, north row first. NaN is a void; other void markers are still in place. */
-  readonly values: Float32Array;
+  /**
+   * The rows of a part of the grid, both counted in the file's order, so that no more is held than is wanted. Values
+   * are in the file's own units. NaN is a void; other void markers are still in place. The array may be reused.
+   */
+  rows(window: Rect): Iterable<Float32Array>;
+  /** The file's first row is the southern one. */
+  readonly southUp?: boolean;
+  /** The file's first column is the eastern one. */
+  readonly eastFirst?: boolean;
+  /** Floats with no stated unit. If they all lie from 0 to 1, they are shares of a height range. */
+  readonly unitless?: boolean;
   /** The lowest and highest codes of an integer format that a height range can apply to. */
   readonly codes?: Pair;
   /** Metres = value × scale + offset. Absent where the values are bare codes. */
@@ -18,7 +34,23 @@ export interface Raster {
   readonly georeference?: Georeference;
   /** The cell size of a file that has no georeference, or a guess at it. */
   readonly cell?: { readonly sizeM: Pair; readonly stated: boolean };
+  /** Of a headerless file, where it had to be worked out. */
+  readonly guessed?: { readonly size: boolean; readonly byteOrder?: ByteOrder };
+  /** Reading the rows may add to them. */
   readonly warnings: readonly string[];
+}
+
+/** The file cannot be read without an option, which the caller can ask a person for. */
+export class MissingOptionError extends InputError {
+  constructor(
+    message: string,
+    /** `size` for a headerless file; `fit` for a crop or a resampling. */
+    readonly option: 'size' | 'fit',
+    /** The likeliest size of a headerless file, or that of a file that is too large. */
+    readonly size?: Size,
+  ) {
+    super(message);
+  }
 }
 
 export interface Scaling {
@@ -33,7 +65,40 @@ export function scalingOf([lowCode, highCode]: Pair, [minM, maxM]: Pair): Scalin
   return { scale, offset: minM - lowCode * scale };
 }
 
+export function checkFileBytes(name: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new InputError(
+    `${name}: The file has ${(bytes / 1e9).toFixed(2)} GB, and the most that can be read is ${MAX_FILE_BYTES / 1e9} GB. Compress or crop it first, for example with gdal_translate.`,
+  );
+}
+
 /** Readers call this on the header's figures, before they allocate anything. */
+export function checkFileSides(width: number, height: number): void {
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_FILE_SIDE;
+  if (fits(width) && fits(height) && width * height <= MAX_FILE_CELLS) return;
+  throw new InputError(
+    `A grid of ${width}×${height} cells is out of range: each side must be a whole number from 1 to ${MAX_SIDE}, or to ${MAX_FILE_SIDE} with 2³¹ cells in all if it is to be cropped or resampled. Check the file, or cut it into tiles.`,
+  );
+}
+
+/** For a format whose cells can be read in any order. */
+export function* sampledRows(fileWidth: number, window: Rect, at: (cell: number) => number): Generator<Float32Array> {
+  const row = new Float32Array(window.width);
+  for (let y = window.y; y < window.y + window.height; y++) {
+    for (let x = 0, cell = y * fileWidth + window.x; x < row.length; x++) row[x] = at(cell++);
+    yield row;
+  }
+}
+
+/** For a format that can be read only from start to end. It reads to the end, where damage shows. */
+export function* within(rows: Iterable<Float32Array>, { x, y, width, height }: Rect): Generator<Float32Array> {
+  let index = 0;
+  for (const row of rows) {
+    if (index >= y && index < y + height) yield row.subarray(x, x + width);
+    index++;
+  }
+}
+
 export function checkSides(width: number, height: number): void {
   const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE;
   if (!fits(width) || !fits(height)) {
@@ -60,6 +125,10 @@ export function isRange(range: unknown): range is Pair {
   );
 }
 
+export function isCellSize(sides: unknown): sides is Pair {
+  return Array.isArray(sides) && sides.length === 2 && sides.every((side) => Number.isFinite(side) && side > 0);
+}
+
 export function checkRange(rangeM: Pair): void {
   if (!isRange(rangeM)) {
     throw new InputError(
@@ -73,8 +142,9 @@ export function damaged(format: string, cause: string): InputError {
 }
 
 export function colourPicture(format: string): InputError {
+  const encoded = format === 'PNG' ? ' If it is Terrarium or Terrain-RGB, give its encoding.' : '';
   return new InputError(
-    `The ${format} file is a colour picture, and heights are read only from grey ones. Export the heightmap as a 16-bit grey PNG or a one-band GeoTIFF.`,
+    `The ${format} file is a colour picture, not a heightmap. Export the heights as a 16-bit grey PNG or a one-band GeoTIFF.${encoded}`,
   );
 }
 

@@ -165,3 +165,9 @@ export function resample({ grid, heights }: Heightmap, size: Size, options: Resa
     heights: resampleRows(rowsOf(heights, grid.width), grid, size, options),
   };
 }
+
+/** The size with this longer side and the same shape. */
+export function sizeWithin({ width, height }: Size, longerSide: number): Size {
+  const scaled = (side: number): number => Math.max(Math.round((side * longerSide) / Math.max(width, height)), 1);
+  return width >= height ? { width: longerSide, height: scaled(height) } : { width: scaled(width), height: longerSide };
+}

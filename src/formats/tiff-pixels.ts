@@ -3,8 +3,10 @@
  * predictors to big-endian files as if they were little-endian, and fills absent blocks with zeros.
  */
 import { InputError } from '../core/errors.ts';
+import type { Rect } from '../core/grid.ts';
+import { inflateBlock, unpackBits } from './inflate.ts';
 import { decodeLzw } from './lzw.ts';
-import { checkSides, damaged, type Pair } from './raster.ts';
+import { checkFileSides, damaged, type Pair } from './raster.ts';
 import type { TiffTags } from './tiff-tags.ts';
 
 type Samples =
@@ -31,13 +33,15 @@ const UNCOMPRESSED = 1;
 const LZW = 5;
 const PACKBITS = 32773;
 /** Deflate has two numbers. */
-const LIBRARY_CODECS = [8, 32946, PACKBITS];
+const DEFLATE = [8, 32946];
 const OTHER_CODECS: Readonly<Record<number, string>> = { 7: 'JPEG', 34887: 'LERC', 50000: 'Zstandard', 50001: 'WebP' };
 const NO_PREDICTOR = 1;
 const HORIZONTAL_PREDICTOR = 2;
 const FLOAT_PREDICTOR = 3;
-/** One strip of 8192² float64 cells. */
+/** For the blocks that lie side by side: one strip of 8192² float64 cells. */
 const MAX_BLOCK_BYTES = 2 ** 29;
+/** Some writers pad a short image's only strip to their usual number of rows. */
+const MAX_PADDING_ROWS = 512;
 const CONVERT = 'Convert it with gdal_translate -b 1 -ot Float32 -co COMPRESS=DEFLATE.';
 
 export interface TiffLayout {
@@ -52,6 +56,8 @@ export interface TiffLayout {
   readonly planar: boolean;
   readonly blockWidth: number;
   readonly blockHeight: number;
+  /** The most rows that a block may hold. */
+  readonly paddedHeight: number;
   readonly offsets: readonly number[];
   readonly byteCounts: readonly number[];
 }
@@ -61,7 +67,7 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
   const width = first('ImageWidth', NaN);
   const height = first('ImageLength', NaN);
   if (Number.isNaN(width + height)) throw damaged('TIFF', 'it gives no width or height');
-  checkSides(width, height);
+  checkFileSides(width, height);
 
   const bits = first('BitsPerSample', 1);
   const typeName = `${SAMPLE_KINDS[first('SampleFormat', 1)] ?? 'complex'}${bits}`;
@@ -70,7 +76,7 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
     throw new InputError(`The TIFF holds ${type ? 'mixed' : typeName} samples, which are not read. ${CONVERT}`);
   }
   const compression = first('Compression', UNCOMPRESSED);
-  if (![UNCOMPRESSED, LZW, ...LIBRARY_CODECS].includes(compression)) {
+  if (![UNCOMPRESSED, LZW, PACKBITS, ...DEFLATE].includes(compression)) {
     const codec = OTHER_CODECS[compression] ?? `method ${compression}`;
     throw new InputError(`The TIFF is compressed with ${codec}, which is not read. ${CONVERT}`);
   }
@@ -88,7 +94,9 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
   if (![bands, blockWidth, blockHeight].every((count) => Number.isInteger(count) && count > 0)) {
     throw damaged('TIFF', 'its blocks have no size');
   }
-  if (blockWidth * blockHeight * (planar ? 1 : bands) * (bits / 8) > MAX_BLOCK_BYTES) {
+  const heldBytes = Math.ceil(width / blockWidth) * blockWidth * blockHeight * (planar ? 1 : bands) * (bits / 8);
+  // Uncompressed blocks are read where they lie.
+  if (heldBytes > Math.max(MAX_BLOCK_BYTES, compression === UNCOMPRESSED ? fileBytes : 0)) {
     throw new InputError(`The TIFF's blocks of ${blockWidth}×${blockHeight} cells are too large to read. ${CONVERT}`);
   }
 
@@ -116,65 +124,65 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
     planar,
     blockWidth,
     blockHeight,
+    paddedHeight: tiled ? blockHeight : Math.min(first('RowsPerStrip', 0) || height, height + MAX_PADDING_ROWS),
     offsets,
     byteCounts,
   };
 }
 
-/** One band in the file's row order. The blocks that a sparse file leaves out are NaN. */
-export async function readBand(bytes: Uint8Array, layout: TiffLayout, band: number): Promise<Float32Array> {
+/** Part of one band, in the file's row order. The blocks that a sparse file leaves out are NaN. */
+export function* bandRows(bytes: Uint8Array, layout: TiffLayout, band: number, window: Rect): Generator<Float32Array> {
   const { width, height, blockWidth, blockHeight, planar, type } = layout;
-  const decompress = await decompressor(layout.compression);
   const stride = planar ? 1 : layout.bands;
+  const firstSample = planar ? 0 : band;
   const rowBytes = blockWidth * stride * type.array.BYTES_PER_ELEMENT;
-  const values = new Float32Array(width * height);
-  let block = planar ? (band * layout.offsets.length) / layout.bands : 0;
+  const decoded = new Uint8Array(rowBytes);
+  const samples = new type.array(decoded.buffer);
+  const across = Math.ceil(width / blockWidth);
+  const firstColumn = Math.floor(window.x / blockWidth);
+  const columns = Math.ceil((window.x + window.width) / blockWidth) - firstColumn;
+  const firstBlock = (planar ? (band * layout.offsets.length) / layout.bands : 0) + firstColumn;
+  const row = new Float32Array(columns * blockWidth);
+  const end = window.y + window.height;
 
-  for (let top = 0; top < height; top += blockHeight) {
+  for (let top = window.y - (window.y % blockHeight); top < end; top += blockHeight) {
     const rows = Math.min(blockHeight, height - top);
-    for (let left = 0; left < width; left += blockWidth, block++) {
-      const columns = Math.min(blockWidth, width - left);
-      const offset = layout.offsets[block];
-      const byteCount = layout.byteCounts[block];
-      if (offset === 0 && byteCount === 0) {
-        for (let y = top; y < top + rows; y++) values.fill(NaN, y * width + left, y * width + left + columns);
-        continue;
+    const blocks = Array.from({ length: columns }, (_, column) =>
+      readBlock(bytes, layout, firstBlock + (top / blockHeight) * across + column, rows, rowBytes),
+    );
+    for (let y = Math.max(window.y - top, 0); y < Math.min(rows, end - top); y++) {
+      for (const [column, data] of blocks.entries()) {
+        const start = column * blockWidth;
+        if (!data) {
+          row.fill(NaN, start, start + blockWidth);
+          continue;
+        }
+        decodeRow(data.subarray(y * rowBytes, (y + 1) * rowBytes), decoded, layout, stride);
+        if (stride === 1) row.set(samples, start);
+        else for (let x = 0; x < blockWidth; x++) row[start + x] = samples[x * stride + firstSample];
       }
-      const data = await decompress(bytes.subarray(offset, offset + byteCount), rows * rowBytes);
-      if (offset <= 0 || !data || data.length < rows * rowBytes) {
-        throw damaged('TIFF', `block ${block + 1} of ${layout.offsets.length} does not hold all its pixels`);
-      }
-      const row = new Uint8Array(rowBytes);
-      const samples = new type.array(row.buffer);
-      const firstSample = planar ? 0 : band;
-      for (let y = 0; y < rows; y++) {
-        decodeRow(data.subarray(y * rowBytes, (y + 1) * rowBytes), row, layout, stride);
-        const start = (top + y) * width + left;
-        if (stride === 1) values.set(samples.subarray(0, columns), start);
-        else for (let x = 0; x < columns; x++) values[start + x] = samples[x * stride + firstSample];
-      }
+      yield row.subarray(window.x % blockWidth).subarray(0, window.width);
     }
   }
-  return values;
 }
 
-/** Gives undefined, or fewer than `length` bytes, for a damaged block. */
-type Decompress = (block: Uint8Array, length: number) => Promise<Uint8Array | undefined>;
-
-async function decompressor(compression: number): Promise<Decompress> {
-  if (compression === UNCOMPRESSED) return async (block) => block;
-  if (compression === LZW) return async (block, length) => decodeLzw(block, length);
-  const { getDecoder } = await import('geotiff');
-  // These parameters serve only the library's predictors, which `decodeBlock` does not run.
-  const unused = { tileWidth: 0, tileHeight: 0, predictor: NO_PREDICTOR, bitsPerSample: 8, planarConfiguration: 1 };
-  const decoder = await getDecoder(compression, unused);
-  return async (block) => {
-    try {
-      return new Uint8Array(await decoder.decodeBlock(new Uint8Array(block).buffer));
-    } catch {
-      return undefined;
-    }
-  };
+/** Undefined where a sparse file leaves the block out. */
+function readBlock(
+  bytes: Uint8Array,
+  { offsets, byteCounts, compression, paddedHeight }: TiffLayout,
+  block: number,
+  rows: number,
+  rowBytes: number,
+): Uint8Array | undefined {
+  if (offsets[block] === 0 && byteCounts[block] === 0) return undefined;
+  const length = rows * rowBytes;
+  const name = `block ${block + 1} of ${offsets.length}`;
+  let data = bytes.subarray(offsets[block], offsets[block] + byteCounts[block]);
+  if (compression === LZW) data = decodeLzw(data, length);
+  else if (compression === PACKBITS) data = unpackBits(data, length, 'tiff');
+  else if (compression !== UNCOMPRESSED) data = inflateBlock(data, paddedHeight * rowBytes, 'TIFF', name);
+  if (offsets[block] <= 0 || data.length < length) throw damaged('TIFF', `${name} does not hold all its pixels`);
+  return data;
 }
 
 /** Fills `row` with little-endian samples, the order of every platform that has WebGPU. */

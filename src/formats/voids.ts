@@ -1,5 +1,3 @@
-import type { Raster } from './raster.ts';
-
 const SRTM_VOID = -32768;
 /** Markers that could also be real values. */
 const DOUBTFUL_MARKERS = [-9999, 32767];
@@ -7,6 +5,14 @@ const DOUBTFUL_MARKERS = [-9999, 32767];
 const MARKER_GAP = 500;
 /** The extremes of float32 are used as markers, rounded in several ways. */
 const HUGE = 1e38;
+const HUGE_NAME = 'an infinite or nearly infinite value';
+
+export interface VoidRules {
+  /** The file's marker, and the caller's. */
+  readonly declared?: number;
+  readonly given?: number;
+  readonly findUndeclared: boolean;
+}
 
 export interface Voids {
   /** The marker for exports to keep. */
@@ -18,12 +24,11 @@ export interface Voids {
  * Turns void markers into NaN, in place: the file's, the caller's and, if `findUndeclared`, the customary ones.
  * Markers are compared as float32, since a header often holds more or fewer digits than the cells do.
  */
-export function markVoids(raster: Raster, givenNodata: number | undefined, findUndeclared: boolean): Voids {
-  const { values } = raster;
-  let nodata = raster.nodata ?? givenNodata;
-  const declared = Math.fround(raster.nodata ?? NaN);
-  const given = Math.fround(givenNodata ?? NaN);
-  const markers = findUndeclared ? [SRTM_VOID, ...(nodata === undefined ? DOUBTFUL_MARKERS : [])] : [];
+export function markVoids(values: Float32Array, rules: VoidRules): Voids {
+  let nodata = rules.declared ?? rules.given;
+  const declared = Math.fround(rules.declared ?? NaN);
+  const given = Math.fround(rules.given ?? NaN);
+  const markers = customaryMarkers(rules);
   const warnings: string[] = [];
 
   let min = Infinity;
@@ -41,7 +46,7 @@ export function markVoids(raster: Raster, givenNodata: number | undefined, findU
       if (value > max) max = value;
     }
   }
-  if (hugeCells > 0) warnings.push(undeclaredWarning(hugeCells, 'an infinite or nearly infinite value'));
+  if (hugeCells > 0) warnings.push(undeclaredWarning(hugeCells, HUGE_NAME));
 
   for (const marker of markers) {
     if (marker < min || marker > max) continue;
@@ -53,6 +58,41 @@ export function markVoids(raster: Raster, givenNodata: number | undefined, findU
   }
   if (values.every(Number.isNaN)) warnings.push('Every cell is a void. Check the nodata value.');
   return { nodata, warnings };
+}
+
+/**
+ * As `markVoids`, for a file that is seen only a row at a time, as it is shrunk. A doubtful marker always counts: a
+ * real height that equals it is barely missed from a mean. `found` is complete after the last row.
+ */
+export function* markVoidsInRows(
+  rows: Iterable<Float32Array>,
+  rules: VoidRules,
+  found: { nodata?: number; warnings: string[] },
+): Generator<Float32Array> {
+  const [declared, given] = [rules.declared, rules.given].map((marker) => Math.fround(marker ?? NaN));
+  const markers = customaryMarkers(rules);
+  const least = Math.min(HUGE, ...markers.map(Math.abs));
+  const counts = new Map<number, number>();
+  for (const row of rows) {
+    for (let x = 0; x < row.length; x++) {
+      const value = row[x];
+      if (value === declared || value === given) row[x] = NaN;
+      else if (Math.abs(value) >= least && (Math.abs(value) >= HUGE || markers.includes(value))) {
+        const marker = Math.abs(value) >= HUGE ? Infinity : value;
+        counts.set(marker, (counts.get(marker) ?? 0) + 1);
+        row[x] = NaN;
+      }
+    }
+    yield row;
+  }
+  found.nodata = rules.declared ?? rules.given ?? markers.find((marker) => counts.has(marker));
+  for (const [marker, cells] of counts) {
+    found.warnings.push(undeclaredWarning(cells, marker === Infinity ? HUGE_NAME : String(marker)));
+  }
+}
+
+function customaryMarkers({ declared, given, findUndeclared }: VoidRules): number[] {
+  return findUndeclared ? [SRTM_VOID, ...((declared ?? given) === undefined ? DOUBTFUL_MARKERS : [])] : [];
 }
 
 function hasValueNear(values: Float32Array, marker: number): boolean {
