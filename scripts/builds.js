@@ -19,7 +19,7 @@ export function buildForNode(outDir) {
   return build({
     configFile: false,
     publicDir: false,
-    ssr: { noExternal: ['wgsl-preprocessor'] },
+    ssr: { noExternal: ['parse-exr', 'wgsl-preprocessor'] },
     build: {
       ssr: true,
       outDir,

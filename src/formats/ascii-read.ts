@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Georeference } from '../core/grid.ts';
 import { Words } from './ascii-words.ts';
-import { ALREADY_METRES, checkFileSides, type Raster, within } from './raster.ts';
+import { ALREADY_METRES, checkFileSides, type Raster, refuseHollow, within } from './raster.ts';
 import { headOf, toUtf8 } from './text.ts';
 
 const KEYS = [
@@ -41,6 +41,7 @@ export function readAsciiGrid(file: Uint8Array): Raster {
   if (width === undefined) throw missing('ncols');
   if (height === undefined) throw missing('nrows');
   checkFileSides(width, height);
+  if (2 * width * height > bytes.length) refuseHollow(width, height);
   const georeference = georeferenceIn(header, height);
 
   // A decimal comma stands between digits, and a number has at most one.
@@ -48,8 +49,6 @@ export function readAsciiGrid(file: Uint8Array): Raster {
   words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
   words.endHeader();
   const rows = readValues(words, width, height);
-  // A file that is too short for its header is refused now, and not offered for cropping.
-  if (2 * width * height > bytes.length) Array.from(rows, () => 0);
   return {
     format: 'ESRI ASCII',
     width,

@@ -2,7 +2,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Size } from '../core/grid.ts';
 import { type ByteOrder, isCellSize, isRange, type Pair } from './raster.ts';
-import { membersOf, parseJson } from './text.ts';
+import { headOf, membersOf, parseJson } from './text.ts';
 
 export const MAX_SIDECAR_BYTES = 2 ** 20;
 
@@ -19,6 +19,12 @@ export interface Sidecar {
 /** `hills.r16` has `hills.json`. */
 export function sidecarNameOf(name: string): string {
   return `${name.replace(/\.[^./\\]*$/, '')}.json`;
+}
+
+/** By its keys, so that one which is cut short or mistyped is still reported, and other JSON is left alone. */
+export function isSidecar(bytes: Uint8Array): boolean {
+  const text = headOf(bytes, MAX_SIDECAR_BYTES);
+  return /"(width|height|bbp)"\s*:/i.test(text) && !/"(heights|thalweg|biomes)"\s*:/i.test(text);
 }
 
 export function readSidecar(bytes: Uint8Array): Sidecar {

@@ -47,6 +47,7 @@ import { flood, steady } from '../storm/steady.ts';
 import { talus } from '../storm/talus.ts';
 import { carve } from '../world/carve.ts';
 import { drown } from '../world/drown.ts';
+import { furrow, roughen } from '../world/furrow.ts';
 import { enlarge, refine } from '../world/refine.ts';
 import { wear } from '../world/wear.ts';
 import type { Scene } from './scenes.ts';
@@ -176,6 +177,10 @@ export const REGISTRY: readonly Registered[] = [
   register(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(drown, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
+  register(roughen, ({ parameters }) => [{ p: { ...routeUniforms(parameters), strength: 1 } }]),
+  register(furrow, ({ parameters }) => [
+    { p: { ...routeUniforms(parameters), strength: 1 }, inputs: { base: 'filled' } },
+  ]),
   register(valley, ({ grid, scale, parameters }) => {
     const land = new Land({ grid, heights: new Float32Array() }, parameters, scale);
     return ([1, -1] as const).map((way) => ({ p: troughOf(land, way), inputs: { ground: 'surface' } }));

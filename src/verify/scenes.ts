@@ -135,6 +135,7 @@ async function furnish(
     runoff: await network.runoff({ ...weather, evaporation: 8 * weather.rain }),
     discharge: (await network.discharge(weather)).discharge,
     basins: await network.label(),
+    accumulation: await network.accumulate(),
   };
   const data: Record<string, FieldData> = {};
   for (const [key, field] of Object.entries(fields)) data[key] = await backend.read(field);

@@ -26,5 +26,6 @@ test('a tile with no name has no place, and nominal cells', async () => {
 test('a short tile is refused', () =>
   expectRefusal(TILE.subarray(2), /2884800 bytes.*2884802/, { name: 'N57E011.hgt' }));
 
-test('a raw file of the same length is not taken for a tile', () =>
-  expectRefusal(TILE, /not in a format/, { name: 'a.r16' }));
+test('a raw file of the same length is not taken for a tile', async () => {
+  expect((await readHeightmap(TILE, { name: 'a.r16' })).format).toBe('RAW, 16-bit');
+});

@@ -65,7 +65,7 @@ describe('reading', () => {
 
   test.each<[RegExp, Partial<PngSpec>]>([
     [/colour picture/, { width: 1, colourType: 2 }],
-    [/colour picture/, { colourType: 3, depth: 8, chunks: { PLTE: [1, 2, 3] } }],
+    [/colour picture/, { colourType: 3, depth: 8, chunks: { PLTE: Array.from({ length: 12 }, (_, i) => 20 * i) } }],
     [/palette has no entry 1/, { colourType: 3, depth: 8, chunks: { PLTE: [1, 1, 1] } }],
     [/8193×1.*1 to 8192/, { width: 8193 }],
     [/no kind of PNG/, { depth: 3 }],
