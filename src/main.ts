@@ -3,10 +3,10 @@ import { requestGpuBackend } from './gpu/device.ts';
 import { followAddress } from './ui/address.ts';
 import { App } from './ui/app.ts';
 import { listenForFiles } from './ui/files.ts';
+import { openFiles } from './ui/import-router.ts';
 import { KeyboardInput } from './ui/keyboard.ts';
 import { greet, keepLayout } from './ui/layout.ts';
 import { keepLegend } from './ui/legend.ts';
-import { openBiomes, openFile } from './ui/opening.ts';
 import { byId, report, tell } from './ui/page.ts';
 import { createPanel } from './ui/panel.ts';
 import { PointerInput } from './ui/pointer.ts';
@@ -45,7 +45,7 @@ async function start(): Promise<void> {
   keepWipe(app);
   new PointerInput(app, canvas);
   new KeyboardInput(app, canvas);
-  listenForFiles((file) => void (/\.json$/i.test(file.name) ? openBiomes(app, file) : openFile(app, file)));
+  listenForFiles((files) => void openFiles(app, files).catch(report));
   void keepReadout(app).catch(report);
   app.autosave.start();
 

@@ -5,7 +5,7 @@
  */
 import { InputError } from '../core/errors.ts';
 import type { Size } from '../core/grid.ts';
-import { type Channel, EXR_SIGNATURE, type ExrHeader, HALF, SAVE_AS_EXR, UINT } from './exr-header.ts';
+import { type Channel, EXR_SIGNATURE, type ExrHeader, HALF, SAVE_AS_EXR, TILED, UINT } from './exr-header.ts';
 import { inflateBlock, unpackBits } from './inflate.ts';
 import { concatenate, viewOf } from './png-chunks.ts';
 import { damaged } from './raster.ts';
@@ -50,7 +50,7 @@ function unshuffle(stored: Uint8Array): Uint8Array {
   return bytes;
 }
 
-/** A file of one block, in which the wanted channel is Y. */
+/** A file of one tile, in which the wanted channel is Y. */
 function soleBlock({ channels, compression }: ExrHeader, wanted: Channel, data: Uint8Array, block: Size): ArrayBuffer {
   const text = (words: string): Uint8Array => new TextEncoder().encode(words);
   const integers = (...values: number[]): Uint8Array => new Uint8Array(Int32Array.from(values).buffer);
@@ -61,14 +61,15 @@ function soleBlock({ channels, compression }: ExrHeader, wanted: Channel, data: 
   const list = channels.flatMap((one) => [text(one === wanted ? 'Y\0' : 'other\0'), integers(one.type, 0, 1, 1)]);
   return concatenate([
     text(EXR_SIGNATURE),
-    integers(2),
+    integers(2 | TILED),
     attribute('channels', 'chlist', ...list, text('\0')),
     attribute('compression', 'compression', Uint8Array.of(compression)),
     attribute('dataWindow', 'box2i', integers(0, 0, block.width - 1, block.height - 1)),
     attribute('lineOrder', 'lineOrder', Uint8Array.of(0)),
+    attribute('tiles', 'tiledesc', integers(block.width, block.height), Uint8Array.of(0)),
     text('\0'),
-    // The table of blocks, which the library skips, and the block's row and length.
-    integers(0, 0, 0, data.length),
+    // The table of blocks, which the library skips, and the tile's place and length.
+    integers(0, 0, 0, 0, 0, 0, data.length),
     data,
   ]).buffer;
 }

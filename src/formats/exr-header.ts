@@ -8,7 +8,7 @@ export const EXR_SIGNATURE = 'v/1\x01';
 export const [UINT, HALF] = [0, 1];
 export const SAVE_AS_EXR = 'Save it again as a plain EXR with ZIP compression.';
 
-const TILED = 0x200;
+export const TILED = 0x200;
 const DEEP_OR_MULTIPART = 0x1800;
 const MAX_NAME_BYTES = 255;
 const MAX_CHANNELS = 1024;

@@ -54,8 +54,7 @@ export async function enlargeWithDetail(
   const { detailPercent = DETAIL_PERCENT.default, signal } = options;
   checkValue('detail', DETAIL_PERCENT, detailPercent);
   checkedStatistics(map, MAX_HEIGHT_M);
-  const finalGrid = resampledGrid(map.grid, size);
-  checkGrid(finalGrid);
+  checkGrid(resampledGrid(map.grid, size));
   if (size.width * size.height <= map.heights.length) {
     throw new InputError(
       `Detail is added only to a larger map, and ${size.width}×${size.height} is no larger than ${map.grid.width}×${map.grid.height}. Choose a larger size, or no detail.`,
@@ -67,14 +66,14 @@ export async function enlargeWithDetail(
   const wrap = boundary.edges === 'wrapped';
   const routing = routeUniforms({ ...boundary, edges: wrap ? 'wrapped' : 'open' }, JITTER);
   const scheduler = new Scheduler(backend, options);
-  const levels = detailPercent > 0 ? levelsBetween(map.grid, size) : [size];
+  const levels = levelsBetween(map.grid, size);
+  const resampled = options.resample ?? resample;
   const cost = ROUNDS * levels.reduce((sum, { width, height }) => sum + width * height, 0);
 
   let done = 0;
   let current = map;
   for (const [seed, level] of levels.entries()) {
-    current = await (options.resample ?? resample)(current, level, { wrap });
-    if (detailPercent === 0) break;
+    current = await resampled(current, level, { wrap });
     const { grid, heights } = current;
     const p = { ...routing, seed, strength: detailPercent / 100 };
     await scoped(backend, grid, async (scope) => {
@@ -95,5 +94,11 @@ export async function enlargeWithDetail(
       for (let i = 0; i < carved.length; i++) heights[i] = carved[i] === VOID_HEIGHT ? NaN : carved[i];
     });
   }
-  return { grid: finalGrid, heights: current.heights };
+  // Each level would move the coast and the voids a little, so they are taken straight from the original.
+  const plain = await resampled(map, size, { wrap });
+  const { heights } = plain;
+  for (let i = 0; i < heights.length; i++) {
+    if (heights[i] > routing.seaLevelM && current.heights[i] > routing.seaLevelM) heights[i] = current.heights[i];
+  }
+  return plain;
 }

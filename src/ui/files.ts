@@ -1,3 +1,4 @@
+import { MissingOptionError } from '../formats/raster.ts';
 import type { FileTasks } from './files.worker.ts';
 import { byId, make } from './page.ts';
 
@@ -11,7 +12,10 @@ export function fileTask<Task extends keyof FileTasks>(
   const worker = new Worker(new URL('./files.worker.ts', import.meta.url), { type: 'module' });
   return new Promise<Awaited<ReturnType<FileTasks[Task]>>>((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
-    worker.onmessage = ({ data }) => ('error' in data ? reject(new Error(data.error)) : resolve(data.result));
+    worker.onmessage = ({ data: { result, error, missing } }) => {
+      if (error === undefined) resolve(result);
+      else reject(missing ? new MissingOptionError(error, missing.option, missing.size) : new Error(error));
+    };
     worker.onerror = () => reject(new Error('The part of Thalweg that handles files did not load. Reload the page.'));
     worker.postMessage({ task, input });
   }).finally(() => worker.terminate());
@@ -19,7 +23,7 @@ export function fileTask<Task extends keyof FileTasks>(
 
 /** A map's name as a file name that every system accepts. */
 export function fileNameOf(name: string, extension: string): string {
-  const stem = name.replace(/\.(tiff?|png|asc|hgt)$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
+  const stem = name.replace(/\.(tiff?|png|asc|hgt|exr|raw|r8|r16|r32|json)$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
   return `${stem.slice(0, 80).replace(/^-|-$/g, '') || 'terrain'}.${extension}`;
 }
 
@@ -33,11 +37,11 @@ export function chooseFile(): void {
   byId('file').click();
 }
 
-/** Calls `open` with a file that is chosen in the picker or dropped anywhere on the page. */
-export function listenForFiles(open: (file: File) => void): void {
+/** Calls `open` with the files that are chosen in the picker or dropped anywhere on the page. */
+export function listenForFiles(open: (files: File[]) => void): void {
   const input = byId<HTMLInputElement>('file');
   input.onchange = () => {
-    if (input.files?.[0]) open(input.files[0]);
+    if (input.files?.length) open([...input.files]);
     input.value = '';
   };
   window.addEventListener('dragover', (event) => {
@@ -48,9 +52,9 @@ export function listenForFiles(open: (file: File) => void): void {
   window.addEventListener('dragleave', () => document.body.classList.remove('dropping'));
   window.addEventListener('drop', (event) => {
     document.body.classList.remove('dropping');
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
     event.preventDefault();
-    open(file);
+    open(files);
   });
 }

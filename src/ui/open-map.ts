@@ -17,8 +17,6 @@ export interface OpenMap {
   readonly recipe?: FullRecipe;
   readonly plates?: PlatePicture;
   readonly lesson?: ExperimentName;
-  /** Set when the file left its scale unsaid, so that it can be read again with another. */
-  readonly unscaled?: { readonly file: File; readonly rangeM?: readonly [number, number] };
 }
 
 /** What follows the # of the page's address. */

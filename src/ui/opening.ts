@@ -2,7 +2,6 @@
 import { readBiomeTable } from '../climate/biomes.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
-import type { ReadOptions } from '../formats/read.ts';
 import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
@@ -11,7 +10,6 @@ import type { Projection } from '../view/camera.ts';
 import { generate, type World } from '../world/generate.ts';
 import { drawPlates } from '../world/plate-picture.ts';
 import type { App } from './app.ts';
-import { fileTask } from './files.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { clearErrors, report, tell } from './page.ts';
 
@@ -26,7 +24,7 @@ export function sliceMs({ backend }: App): number {
   return backend.software ? 40 : 8;
 }
 
-async function prepare(
+export async function prepare(
   app: App,
   next: Omit<OpenMap, 'terrain' | 'heights'>,
   parameters: Partial<TerrainParameters>,
@@ -124,16 +122,6 @@ export function generateWorld(app: App): Promise<void> {
       }
       throw error;
     }
-  });
-}
-
-export function openFile(app: App, file: File, options: ReadOptions = {}): Promise<void> {
-  return app.job(`Opening ${file.name}`, async (job) => {
-    const source = await fileTask('read', { file, options }, job.signal);
-    const rangeM = options.rangeM || source.assumed.range ? source.rangeM : undefined;
-    const unscaled = rangeM || source.assumed.cellSize || options.cellSizeM ? { file, rangeM } : undefined;
-    await replace(app, await prepare(app, { name: file.name, source, unscaled }, {}, job), false);
-    for (const warning of source.warnings) tell(warning);
   });
 }
 

@@ -182,15 +182,48 @@ describe('with WebGPU', () => {
     expect(await person.page.evaluate('thalweg.map.terrain.parameters.talusAngleDeg')).toBe(42);
   });
 
-  test('a PNG with no scale says what was assumed, and can be given one', async () => {
+  const asked = () =>
+    person.page.$$eval('dialog form :is(input, select):enabled', (all) => all.map(({ name }) => name));
+  const fill = async (values) => {
+    for (const [name, value] of Object.entries(values)) {
+      await person.page.click(`dialog [name=${name}]`, { count: 3 });
+      await person.page.keyboard.type(String(value));
+    }
+    await person.keys('Enter');
+  };
+
+  test('a PNG with no scale is shown with what was assumed, and asks only for that', async () => {
     await person.choose(path('plain.png'));
-    await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/no height range/);
-    await person.rest();
-    for (const [name, value] of Object.entries({ cellSizeM: 5, lowM: -10, highM: 90 })) await person.type(name, value);
-    await person.press('Open again at this scale');
+    await person.until('/no height range/.test(document.querySelector("dialog")?.textContent)');
+    expect(await asked()).toEqual(['cellSizeM', 'lowM', 'highM']);
+    expect(await person.barriers()).toEqual([]);
+    await fill({ cellSizeM: 5, lowM: -10, highM: 90 });
     await person.until('thalweg.map.terrain.grid.cellSizeM[0] === 5');
     const height = await person.layer('height');
     expect([height[0], height[255]]).toEqual([-10, 90]);
+  });
+
+  test('a RAW file with its sidecar opens unasked, and can be enlarged', async () => {
+    writeFileSync(
+      path('ramp.r16'),
+      Uint16Array.from({ length: 120 }, (_, i) => 65535 * Number(i < 12)),
+    );
+    const sidecar = { width: 12, height: 10, bbp: 16, rangeM: [5, 25], cellSizeM: [8, 8], rowOrder: 'south-first' };
+    writeFileSync(path('ramp.json'), JSON.stringify(sidecar));
+    await person.drop(path('ramp.json'), path('ramp.r16'));
+    await expect
+      .poll(() => person.text('messages'), { timeout: 30_000 })
+      .toMatch(/RAW, 16-bit: 12 × 10 cells of 8 m; heights 5 to 25 m/);
+    await person.press('Resample…');
+    await person.page.waitForSelector('dialog form');
+    await fill({ width: 24, detailPercent: 0 });
+    await person.until('thalweg.map.terrain.grid.height === 20');
+    const height = await person.layer('height');
+    expect([height[0], height.at(-1), await person.text('subject')]).toEqual([
+      5,
+      25,
+      'ramp.r16 at 24×20 · 24 × 20 cells of 4 m',
+    ]);
   });
 
   test('a seed and a size make a new landscape', async () => {

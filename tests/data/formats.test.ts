@@ -101,7 +101,43 @@ test('undeclared voids and degrees get warnings', async () => {
   expect((await read('srtm_colorado.asc')).warnings.join()).toMatch(/degrees.*71\.0×92\.5 m/);
 });
 
-test.each(['terrarium_11_385_803.png', 'derived/bt_terrain_rgb.png', 'pngsuite/basi2c16.png', 'pngsuite/basn3p08.png'])(
+test.each([
+  ['terrarium_11_385_803.png', 256, 715.168, 2488.953, 1478.965, 3],
+  ['uh_photoshop_float32.exr', 253, 0, 0.99993, 0.110751, 5],
+])('%s has its known figures', async (name, side, min, max, mean, digits) => {
+  const { grid, heights } = await read(name);
+  expect(grid).toMatchObject({ width: side, height: side });
+  const [low, high, middle] = [min, max, mean].map((figure) => expect.closeTo(figure, digits));
+  expect(heightStatistics(heights)).toEqual({ min: low, max: high, mean: middle, voids: 0 });
+});
+
+test('the Terrarium tile is placed by its name', async () => {
+  expect((await read('terrarium_11_385_803.png')).grid.cellSizeM[0]).toBeCloseTo(61.76, 2);
+});
+
+test.each(['bt_be.raw', 'bt_le.r16', 'bt_terrain_rgb.png'])('%s is the same window as the TIFF', async (name) => {
+  const { heights } = await read(`derived/${name}`, name.endsWith('png') ? {} : { size: { width: 257, height: 129 } });
+  expectSame(heights, (await read(WINDOW)).heights);
+  expect([0, 256, -257, -1].map((cell) => heights.at(cell))).toEqual([1638, 1473, 1063, 964]);
+});
+
+test.each(['bt_be.raw', 'bt_le.r16'])('%s asks for its size, and suggests the right one', (name) =>
+  expect(read(`derived/${name}`)).rejects.toThrow(/smoothest as 257×129/),
+);
+
+test.each(['-co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=48 -co COMPRESS=DEFLATE', '-a_ullr 1000 0 8710 3870'])(
+  'a crop of the window with %s is the one that GDAL cuts',
+  async (options) => {
+    const source = translate(WINDOW, options, 'whole.tif');
+    const ours = await read(source, { crop: { x: 70, y: 50, width: 100, height: 60 } });
+    const theirs = await read(translate(source, `-srcwin 70 ${options.includes('ullr') ? 19 : 50} 100 60`));
+    expectSame(ours.heights, theirs.heights);
+    for (const axis of [0, 1])
+      expect(ours.grid.georeference?.origin[axis]).toBeCloseTo(theirs.grid.georeference?.origin[axis], 6);
+  },
+);
+
+test.each(['pngsuite/basi2c16.png', 'pngsuite/basn2c16.png', 'pngsuite/basn3p08.png'])(
   '%s is refused as a colour picture',
   (name) => expect(read(name)).rejects.toThrow(/colour picture/),
 );

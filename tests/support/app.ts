@@ -108,9 +108,9 @@ export class Person {
     await chooser.accept([path]);
   }
 
-  async drop(path) {
+  async drop(...files) {
     const client = await this.page.createCDPSession();
-    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    const data = { items: [], files, dragOperationsMask: 1 };
     for (const type of ['dragEnter', 'dragOver', 'drop'])
       await client.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
   }

@@ -1,0 +1,102 @@
+/** Gives the open map another number of cells. */
+import { InputError } from '../core/errors.ts';
+import { checkGrid, type Grid, MAX_SIDE, MIN_SIDE, type Size } from '../core/grid.ts';
+import { resampledGrid, sizeWithin } from '../formats/resample.ts';
+import { DETAIL_PERCENT, type DetailOptions, enlargeWithDetail } from '../map/detail.ts';
+import type { App } from './app.ts';
+import { ask } from './dialog.ts';
+import { fileTask } from './files.ts';
+import { formWith, group, labelled, numberField, reveal } from './import-fields.ts';
+import { describeCells } from './import-file.ts';
+import { prepare, replace, sliceMs } from './opening.ts';
+import { make } from './page.ts';
+
+interface Choice {
+  readonly size: Size;
+  readonly detailPercent: number;
+}
+
+function askForSize(grid: Grid): Promise<Choice | undefined> {
+  return ask<Choice>('Resample', (answer) => {
+    const [width, height] = ['width', 'height'].map((name) =>
+      numberField(name, { min: MIN_SIDE, max: MAX_SIDE, whole: true }),
+    );
+    const linked = make('input', { type: 'checkbox', name: 'keepShape', checked: true });
+    const detail = numberField('detailPercent', DETAIL_PERCENT);
+    const doubled = sizeWithin(grid, Math.min(2 * Math.max(grid.width, grid.height), MAX_SIDE));
+    width.valueAsNumber = doubled.width;
+    height.valueAsNumber = doubled.height;
+    detail.valueAsNumber = DETAIL_PERCENT.default;
+    const sizing = group(
+      '',
+      labelled('Width', width, 'cells'),
+      labelled('Height', height, 'cells'),
+      labelled('Keep the shape', linked),
+    );
+    const detailing = group('', labelled(DETAIL_PERCENT.label, detail, '%'), make('p', {}, DETAIL_PERCENT.help));
+    const outcome = make('p', { role: 'status' });
+    const size = (): Size => ({ width: width.valueAsNumber, height: height.valueAsNumber });
+    const submit = (): void => answer({ size: size(), detailPercent: detailing.hidden ? 0 : detail.valueAsNumber });
+    const [form, press] = formWith('Resample', submit, sizing, detailing);
+    const refresh = (edited?: EventTarget | null): void => {
+      if (linked.checked && edited === height)
+        width.valueAsNumber = Math.round((size().height * grid.width) / grid.height);
+      else if (linked.checked && edited) height.valueAsNumber = Math.round((size().width * grid.height) / grid.width);
+      reveal(detailing, size().width * size().height > grid.width * grid.height);
+      const valid = width.checkValidity() && height.checkValidity();
+      const after = valid
+        ? `They will be ${describeCells(resampledGrid(grid, size()).cellSizeM)}.`
+        : `A side may be ${MIN_SIDE} to ${MAX_SIDE} cells.`;
+      outcome.textContent = `The map has ${grid.width} × ${grid.height} cells of ${describeCells(grid.cellSizeM)}. ${after}`;
+    };
+    reveal(sizing);
+    sizing.oninput = ({ target }) => refresh(target);
+    refresh();
+    const remark = make(
+      'p',
+      {},
+      'This makes a new map from the ground as it is now, without its water, paint or history.',
+    );
+    return {
+      body: [make('div', { className: 'import narrow' }, make('div', { className: 'side' }, outcome, form, remark))],
+      buttons: [press],
+    };
+  });
+}
+
+export async function resampleMap(app: App): Promise<void> {
+  const { map, runner } = app;
+  if (!map) return;
+  if (map.lesson) throw new InputError('A lesson keeps its own size. Leave it to resample your map.');
+  const { terrain } = map;
+  const resume = runner.running;
+  await runner.pause();
+  const choice = await askForSize(terrain.grid);
+  if (choice && map === app.map) {
+    await app.job('Resampling', async (job) => {
+      const { size, detailPercent } = choice;
+      const { grid } = terrain;
+      checkGrid(resampledGrid(grid, size));
+      const { sea, seaLevelM, edges, climate, latitudeDeg, rainMmPerYear } = terrain.parameters;
+      const wrap = edges === 'wrapped';
+      const now = { grid, heights: (await terrain.read('height')).height };
+      const resample: DetailOptions['resample'] = (map, size, options) =>
+        fileTask('resample', { map, size, options }, job.signal);
+      const boundary = { sea, seaLevelM, edges };
+      const source = await (detailPercent > 0
+        ? enlargeWithDetail(app.backend, now, size, {
+            ...job,
+            sliceMs: sliceMs(app),
+            detailPercent,
+            boundary,
+            resample,
+          })
+        : resample(now, size, { wrap }));
+      const name = `${map.name.replace(/ at \d+×\d+$/, '')} at ${size.width}×${size.height}`;
+      const parameters = { ...boundary, climate, latitudeDeg, rainMmPerYear };
+      const planet = wrap && grid.georeference?.frame === 'degrees';
+      await replace(app, await prepare(app, { name, source }, parameters, { signal: job.signal }), planet);
+    });
+  }
+  if (resume) runner.start();
+}
