@@ -17,9 +17,9 @@ export function addFile(app: App, controls: Controls, folder: GUI): void {
       press: () => import('./import-resample.ts').then(({ resampleMap }) => resampleMap(app)).catch(report),
     },
     {
-      label: 'Save GeoTIFF',
-      help: 'Saves the heights as 32-bit floats, in their place on the globe.',
-      press: () => app.save('geoTiff'),
+      label: 'Export…',
+      help: 'Writes heights, masks, a mesh, pictures and rivers, for an engine or a GIS.',
+      press: () => import('./export-run.ts').then(({ exportMap }) => exportMap(app)).catch(report),
     },
   ]);
 }
