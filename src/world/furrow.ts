@@ -14,9 +14,9 @@ const MOST_SINKING = 0.5;
 const BUMPS = 0.7;
 const BUMP_FREQUENCY = 0.21;
 /** The share of the drop to its receiver that a stream cuts in a round. Under 1, so it never cuts a pit. */
-const CUT = 0.48;
+const CUT = 0.36;
 /** A cell with n cells above it is f ÷ (1 + f) of a stream, where f = PACE n. */
-const PACE = 0.15;
+const PACE = 0.07;
 /** The share of what the ground around it has lost that a hillslope gets back. */
 const RESTORE = 0.9;
 const CREEP = 0.9;
