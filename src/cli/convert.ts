@@ -5,7 +5,9 @@ import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../export/layers.ts';
+import { sourceOfTerrain } from '../export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../export/targets.ts';
+import { TERRAIN_PARAMETERS } from '../map/parameters.ts';
 import { SITE_PARAMETERS } from '../rivers/parameters.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom } from './drained-layers.ts';
@@ -19,10 +21,11 @@ import {
   sourceOfMap,
   writeExport,
 } from './exporting.ts';
-import { addInputOptions, readInput } from './input.ts';
+import { addInputOptions } from './input.ts';
 import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { addCommonOptions, chooseFrom, collect } from './options.ts';
 import { OutputFolder } from './output.ts';
+import { biomesOf, overProject, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
 import { exampleHelp, print } from './report.ts';
 
 const PARAMETERS = { ...DRAIN_PARAMETERS, ...SITE_PARAMETERS };
@@ -60,7 +63,9 @@ function requestOf(output: string, options: ConvertOptions): { path: string; req
   const holds = [...(format ? (['height'] as const) : []), ...(Object.hasOwn(HOLDS, kind) ? HOLDS[kind] : [])];
   if (holds.length === 0) {
     const known = new Set([HEIGHT_FORMATS, ALIASES, HOLDS].flatMap((table) => Object.keys(table)));
-    throw new InputError(`Thalweg writes no .${extension} files. Use .${[...known].join(', .')} or .zip, or a folder.`);
+    throw new InputError(
+      `Thalweg writes no .${extension} files. Use .${[...known].join(', .')}, .thalweg or .zip, or a folder.`,
+    );
   }
   const layers = asked ?? [holds[0]];
   const main = holds.find((layer) => layers.includes(layer));
@@ -91,19 +96,45 @@ function checkCompanion(path: string, input: string, sidecar: boolean): void {
   }
 }
 
+async function convertToProject(input: string, output: string, options: ConvertOptions): Promise<void> {
+  if (options.target || options.layers || options.format || options.tileSize || options.outRange) {
+    throw new InputError(
+      'A project holds the whole map, so it takes no target, layers, format, tiles or range. Leave them out.',
+    );
+  }
+  const changes = parameterChanges(TERRAIN_PARAMETERS, options);
+  const chosen = biomesFrom(options.biomes);
+  const map = await readMapInput(input, options);
+  const folder = new OutputFolder(dirname(output));
+  await withBackend(options.backend, async (backend) => {
+    const work = await workOn(backend, map, changes);
+    await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
+    await writeProject(folder, basename(output), work, map.project);
+  });
+  folder.commit();
+  print(options.json, { files: [output], warnings: map.warnings }, [['Files', output]]);
+}
+
 async function convert(input: string, output: string, options: ConvertOptions): Promise<void> {
+  if (/\.thalweg$/i.test(output)) return convertToProject(input, output, options);
   const { path, request } = requestOf(output, options);
-  const changes = parameterChanges(PARAMETERS, options);
-  const biomes = biomesFrom(options.biomes);
-  const map = await readInput(input, options);
+  const asked = parameterChanges(PARAMETERS, options);
+  const chosen = biomesFrom(options.biomes);
+  const map = await readMapInput(input, options);
+  const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
   const folder = new OutputFolder(path);
   const vet = (name: string): void => {
     const sidecar = name.endsWith('.json') && request.choice.format !== 'json';
     if (name !== basename(output)) checkCompanion(folder.pathOf(name), input, sidecar);
   };
-  const write = (backend?: Backend): Promise<Exported> =>
-    writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, vet);
-  const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer));
+  const write = async (backend?: Backend): Promise<Exported> => {
+    if (!backend || !map.project) return writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, vet);
+    // Its soil, its water and what has been worn away go into the masks.
+    const { terrain, source } = await workOn(backend, map, changes);
+    await terrain.setBiomes(biomes);
+    return writeExport(folder, sourceOfTerrain(terrain, source.heights), request, vet);
+  };
+  const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer) && !(map.project && layer === 'soil'));
   const exported = await (dry ? write() : withBackend(options.backend, write));
   folder.commit();
   const files = exported.names.map((name) => folder.pathOf(name));
@@ -120,6 +151,7 @@ export function addConvert(program: Command): void {
     .option('--layers <a,b>', `write only these, of ${EXPORT_LAYERS.join(', ')}`);
   addCommonOptions(addInputOptions(addExportOptions(command)))
     .option('--set <name=value>', 'set a parameter; may be repeated', collect)
+    .option(...RECIPE_OPTION)
     .option(...BIOMES_OPTION)
     .addHelpText('after', parameterHelp(PARAMETERS))
     .addHelpText(

@@ -5,10 +5,10 @@ import type { Catchment } from '../drainage/catchment.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
-import { readInput } from './input.ts';
 import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { chooseFrom } from './options.ts';
 import { OutputFolder } from './output.ts';
+import { biomesOf, overProject, readMapInput } from './project.ts';
 import { figure, print, warn } from './report.ts';
 
 /** These need a climate or a sea, so they are written only when `--layers` names them. */
@@ -51,13 +51,21 @@ async function runDrain(input: string, options: DrainCommandOptions): Promise<vo
     options.layers?.split(',') ?? DRAINED_LAYERS.filter((name) => !ON_REQUEST.includes(name)),
   );
   const biomes = biomesFrom(options.biomes);
-  const map = await readInput(input, options);
+  const map = await readMapInput(input, options);
   const place = options.catchment;
   if (place) checkCell(map.grid, place);
   const folder = new OutputFolder(options.out);
 
   const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, (backend) =>
-    writeDrainedLayers(backend, { map, changes, biomes, layers, place, folder }),
+    writeDrainedLayers(backend, {
+      map,
+      changes: overProject(DRAIN_PARAMETERS, map, changes),
+      biomes: biomesOf(map, options.biomes, biomes),
+      waterways: map.waterways,
+      layers,
+      place,
+      folder,
+    }),
   );
   warn(warnings);
   const report = await finishJob(folder, names, computeSeconds, { ...facts, warnings: [...map.warnings, ...warnings] });

@@ -4,7 +4,6 @@ import { AGES_PARAMETERS } from '../ages/parameters.ts';
 import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
-import type { Heightmap } from '../core/heightmap.ts';
 import { MAP_PARAMETERS } from '../core/map-parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { sourceOfTerrain } from '../export/source.ts';
@@ -13,7 +12,6 @@ import { writePicturePng } from '../formats/png-write.ts';
 import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
-import { Terrain } from '../map/terrain.ts';
 import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
 import { SIMPLE_PASSES } from '../simple/simple.ts';
 import { STORM_PARAMETERS } from '../storm/parameters.ts';
@@ -28,10 +26,10 @@ import {
   withExportLayers,
   writeExport,
 } from './exporting.ts';
-import { readInput } from './input.ts';
 import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { parseCount } from './options.ts';
 import { OutputFolder } from './output.ts';
+import { type MapInput, PROJECT_FILE, readMapInput, workOn, writeProject } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 
 const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
@@ -68,13 +66,14 @@ interface Run {
 
 async function simulate(
   backend: Backend,
-  map: Heightmap,
+  map: MapInput,
   changes: Partial<TerrainParameters>,
-  { model, steps, fillRivers }: ErodeOptions & { steps: number },
+  { model, steps, fillRivers, saved }: ErodeOptions & { steps: number; saved: boolean },
   folder: OutputFolder,
   exports?: ExportRequest,
 ): Promise<Run> {
-  const terrain = await Terrain.create(backend, map, { parameters: changes, sliceMs: 100 });
+  const work = await workOn(backend, map, changes);
+  const { terrain } = work;
   const { title, passes, run } = MODELS[model];
   for (const pass of passes) await backend.prepare(pass);
   const start = performance.now();
@@ -82,7 +81,8 @@ async function simulate(
   await terrain[run](steps, { onProgress: progress(title) });
   const ledger = await terrain.ledger();
   const exportStart = performance.now();
-  const exported = exports && (await writeExport(folder, sourceOfTerrain(terrain, map.heights), exports));
+  const exported = exports && (await writeExport(folder, sourceOfTerrain(terrain, work.source.heights), exports));
+  if (saved) await writeProject(folder, PROJECT_FILE, work, map.project);
   const exportMs = performance.now() - exportStart;
   return {
     ledger,
@@ -123,13 +123,14 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   }
   const table = { ...MAP_PARAMETERS, ...MODELS[model].own };
   const changes = parameterChanges(table, options);
-  const { layers, exports } = shareLayers(options, LAYERS);
-  const map = await readInput(input, options);
+  const { layers: asked, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
+  const [layers, saved] = [asked.filter((layer) => layer !== 'project'), asked.includes('project')];
+  const map = await readMapInput(input, options);
   const { grid } = map;
   const folder = new OutputFolder(options.out);
 
   const { values, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
-    simulate(backend, map, changes, { ...options, steps }, folder, exports),
+    simulate(backend, map, changes, { ...options, steps, saved }, folder, exports),
   );
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
@@ -142,14 +143,19 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
         : writeGeoTiff(grid, values[layer]);
     await folder.add(names[index], await bytes);
   }
-  const report = await finishJob(folder, [...names, ...(exported?.names ?? [])], computeSeconds, {
-    model,
-    steps,
-    ...facts,
-    parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
-    export: exported?.facts,
-    warnings: [...map.warnings, ...warnings, ...(exported?.warnings ?? [])],
-  });
+  const report = await finishJob(
+    folder,
+    [...names, ...(saved ? [PROJECT_FILE] : []), ...(exported?.names ?? [])],
+    computeSeconds,
+    {
+      model,
+      steps,
+      ...facts,
+      parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
+      export: exported?.facts,
+      warnings: [...map.warnings, ...warnings, ...(exported?.warnings ?? [])],
+    },
+  );
 
   const { simulatedSeconds = 0, simulatedYears = 0 } = facts;
   const span = {
@@ -177,7 +183,7 @@ export function addErode(program: Command): void {
     )
     .option('--steps <n>', `how many steps to run (default: ${usualSteps.join(', ')})`, parseCount)
     .option('--fill-rivers', 'start Storm with running rivers and full lakes');
-  addExportOptions(addJobOptions(command, withExportLayers(LAYERS))).addHelpText(
+  addExportOptions(addJobOptions(command, withExportLayers([...LAYERS, 'project']))).addHelpText(
     'after',
     parameterHelp(MAP_PARAMETERS, 'Parameters of every model'),
   );

@@ -1,15 +1,19 @@
 import { type Command, Option } from 'commander';
 import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
+import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
-import { parseAssignments } from '../core/parameters.ts';
+import { parseAssignments, pick } from '../core/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { writeGeoTiff } from '../formats/geotiff-write.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
+import { Terrain, type TerrainOptions } from '../map/terrain.ts';
 import { SITE_PARAMETERS } from '../rivers/parameters.ts';
-import { generate, WORLD_PASSES } from '../world/generate.ts';
+import { generate, WORLD_PASSES, type World } from '../world/generate.ts';
 import { linkOf } from '../world/link.ts';
 import { WORLD_PARAMETERS } from '../world/parameters.ts';
+import { drawPlates } from '../world/plate-picture.ts';
 import { PRESETS, type PresetName } from '../world/presets.ts';
-import { completeRecipe, PRESET_PARAMETER } from '../world/recipe.ts';
+import { completeRecipe, type FullRecipe, PRESET_PARAMETER } from '../world/recipe.ts';
 import { readSketch } from '../world/sketch.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
@@ -26,7 +30,8 @@ import { readText } from './input.ts';
 import { addFolderOptions, finishJob, parameterHelp } from './job.ts';
 import { addCommonOptions, type CommonOptions, parseSides } from './options.ts';
 import { OutputFolder } from './output.ts';
-import { figure, print, progress, warn } from './report.ts';
+import { PROJECT_FILE, recipeFrom, writeProject } from './project.ts';
+import { exampleHelp, figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
 const LAYERS = ['height', ...DRAINED_LAYERS] as const;
@@ -35,7 +40,8 @@ const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PAR
 
 interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
   readonly out: string;
-  readonly preset: PresetName;
+  readonly preset?: PresetName;
+  readonly recipe?: string;
   readonly seed?: string;
   readonly size?: Partial<Size>;
   readonly set?: string[];
@@ -43,20 +49,47 @@ interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
   readonly biomes?: string;
 }
 
-async function runGenerate(options: GenerateOptions): Promise<void> {
-  const { preset, seed, size, sketch } = options;
-  const assigned = Object.entries(parseAssignments(PARAMETERS, options.set ?? []));
-  const [parameters, changes] = [true, false].map((own) =>
-    Object.fromEntries(assigned.filter(([name]) => name in WORLD_PARAMETERS === own)),
-  );
+/** The world that the options ask for, and the changes to what follows from it. */
+function orderOf(options: GenerateOptions): { recipe: FullRecipe; changes: Partial<TerrainParameters> } {
+  const { recipe: file, settings } = recipeFrom(options.recipe);
+  const { preset = file.preset, seed = file.seed, size = file, sketch } = options;
+  const assigned = parseAssignments(PARAMETERS, options.set ?? []);
+  const others = Object.entries({ ...settings, ...assigned }).filter(([name]) => !(name in WORLD_PARAMETERS));
+  // A recipe keeps its shape at another width.
+  const shaped =
+    size.width && file.width && file.height ? Math.round((size.width * file.height) / file.width) : undefined;
   const recipe = completeRecipe({
     preset,
     seed,
-    ...size,
-    parameters,
-    sketch: sketch === undefined ? undefined : readSketch(readText(sketch)),
+    width: size.width,
+    height: size.height ?? shaped,
+    parameters: { ...file.parameters, ...pick(WORLD_PARAMETERS, assigned) },
+    sketch: sketch === undefined ? file.sketch : readSketch(readText(sketch)),
   });
-  const { layers, exports } = shareLayers(options, LAYERS);
+  return { recipe, changes: Object.fromEntries(others) };
+}
+
+async function saveWorld(
+  backend: Backend,
+  folder: OutputFolder,
+  source: World,
+  options: TerrainOptions,
+): Promise<void> {
+  const { recipe, plan } = source;
+  const terrain = await Terrain.create(backend, source, options);
+  await writeProject(folder, PROJECT_FILE, {
+    name: `${recipe.preset}, seed ${recipe.seed}`,
+    terrain,
+    source,
+    recipe,
+    plates: drawPlates(plan),
+  });
+  await terrain.destroy();
+}
+
+async function runGenerate(options: GenerateOptions): Promise<void> {
+  const { recipe, changes } = orderOf(options);
+  const { layers, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
   const biomes = biomesFrom(options.biomes);
   const folder = new OutputFolder(options.out);
 
@@ -73,15 +106,22 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
       const carvingSeconds = (performance.now() - start) / 1000;
       const names = layers.includes('height') ? ['height.tif'] : [];
       if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
+      if (layers.includes('project')) {
+        await saveWorld(backend, folder, map, {
+          parameters: pick(TERRAIN_PARAMETERS, { ...map.parameters, ...changes }),
+          biomes,
+        });
+        names.push(PROJECT_FILE);
+      }
       const request = {
         map,
-        changes: { ...map.parameters, ...changes },
+        changes: { ...map.parameters, ...pick(PARAMETERS, changes) },
         biomes,
         layers,
         folder,
         waterways: map.waterways,
       };
-      const drained = layers.some((layer) => layer !== 'height')
+      const drained = layers.some((layer) => layer !== 'height' && layer !== 'project')
         ? await writeDrainedLayers(backend, request)
         : undefined;
       const exported =
@@ -110,7 +150,7 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
   print(options.json, report, [
     [
       'World',
-      `${preset}, seed ${JSON.stringify(recipe.seed)}, ${recipe.width} × ${recipe.height} cells of ${figure(facts.cellSize[0])} m`,
+      `${recipe.preset}, seed ${JSON.stringify(recipe.seed)}, ${recipe.width} × ${recipe.height} cells of ${figure(facts.cellSize[0])} m`,
     ],
     ['Time', `${figure(computeSeconds, 3)} s on ${facts.adapter}`],
     ...shapingRows(facts),
@@ -125,18 +165,21 @@ export function addGenerate(program: Command): void {
   const command = program
     .command('generate')
     .description('make a world, with its rivers, lakes, biomes and sites')
-    .addOption(new Option('--preset <name>', 'the kind of world').choices(PRESET_PARAMETER.choices).default('island'))
+    .addOption(new Option('--preset <name>', 'the kind of world (default: island)').choices(PRESET_PARAMETER.choices))
     .option('--seed <text>', 'any text (default: 1)')
     .option('--size <n>', 'the width, or WxH; a planet is half as high (default: 1024)', parseSides)
     .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
     .option(...RIVER_OPTION)
     .option(...BIOMES_OPTION);
-  addCommonOptions(addExportOptions(addFolderOptions(command, withExportLayers(LAYERS))))
+  addCommonOptions(addExportOptions(addFolderOptions(command, withExportLayers([...LAYERS, 'project']))))
     .addHelpText('after', `\nPresets:\n${presets.join('\n')}`)
     .addHelpText('after', parameterHelp(PARAMETERS))
     .addHelpText(
       'after',
-      '\nExample:\n  thalweg generate --out world --preset continent --seed 8 --size 2048 --set plates=12',
+      exampleHelp(
+        'generate --out world --preset continent --seed 8 --size 2048 --set plates=12',
+        'generate --out world --recipe island-recipe.json --layers project',
+      ),
     )
     .action(runGenerate);
 }

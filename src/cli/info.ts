@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { heightStatistics } from '../core/heightmap.ts';
-import { addInputOptions, type InputOptions, readInput } from './input.ts';
+import { addInputOptions, type InputOptions } from './input.ts';
 import { addCommonOptions, type CommonOptions } from './options.ts';
+import { readMapInput } from './project.ts';
 import { exampleHelp, figure, print } from './report.ts';
 
 async function info(file: string, options: CommonOptions & InputOptions): Promise<void> {
-  const { grid, heights, format, warnings } = await readInput(file, options);
+  const { grid, heights, format, warnings } = await readMapInput(file, options);
   const { width, height, cellSizeM } = grid;
   const statistics = heightStatistics(heights);
   const { min, max, mean, voids } = statistics;

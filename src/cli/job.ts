@@ -1,10 +1,11 @@
 /** What the commands that compute on a map and write a folder of layers have in common. */
 import { type Command, Option } from 'commander';
 import { BOUNDARY_PARAMETERS, type Boundary } from '../core/map-parameters.ts';
-import { checkValue, type ParameterTable, parseAssignments, rangeOf, type Values } from '../core/parameters.ts';
+import { checkValue, type ParameterTable, parseAssignments, pick, rangeOf, type Values } from '../core/parameters.ts';
 import { addInputOptions, type InputOptions } from './input.ts';
 import { addCommonOptions, type CommonOptions, collect } from './options.ts';
 import type { OutputFolder } from './output.ts';
+import { RECIPE_OPTION, recipeFrom } from './project.ts';
 import { toJson } from './report.ts';
 
 export interface MapJobOptions extends CommonOptions, InputOptions {
@@ -12,6 +13,7 @@ export interface MapJobOptions extends CommonOptions, InputOptions {
   readonly edges?: Boundary['edges'];
   readonly set?: string[];
   readonly layers?: string;
+  readonly recipe?: string;
 }
 
 export interface JobFigures {
@@ -23,6 +25,7 @@ export function addFolderOptions(command: Command, layers: readonly string[]): C
   return command
     .requiredOption('--out <dir>', 'the folder to write to')
     .option('--set <name=value>', 'set a parameter; may be repeated', collect)
+    .option(...RECIPE_OPTION)
     .option('--layers <a,b>', `write only these, of ${layers.join(', ')}`);
 }
 
@@ -37,14 +40,19 @@ export function parameterHelp(table: ParameterTable, title = 'Parameters'): stri
   return `\n${title}:\n${rows.join('\n')}`;
 }
 
-/** The changes that `--edges`, `--sea-level` and `--set` ask for. `--set` has the last word. */
+/** The changes that `--recipe`, `--edges`, `--sea-level` and `--set` ask for. `--set` has the last word. */
 export function parameterChanges<T extends ParameterTable>(
   table: T,
-  { edges, seaLevel, set = [] }: Omit<MapJobOptions, 'out'>,
+  { edges, seaLevel, set = [], recipe }: Omit<MapJobOptions, 'out'>,
 ): Partial<Boundary> & Partial<Values<T>> {
   if (seaLevel !== undefined) checkValue('--sea-level', BOUNDARY_PARAMETERS.seaLevelM, seaLevel);
   const sea = seaLevel === undefined ? {} : { sea: true, seaLevelM: seaLevel };
-  return { ...(edges && { edges }), ...sea, ...parseAssignments(table, set) };
+  return {
+    ...pick(table, recipeFrom(recipe).settings),
+    ...(edges && { edges }),
+    ...sea,
+    ...parseAssignments(table, set),
+  };
 }
 
 /** Adds report.json to the files called `names`, and moves them all into place. */

@@ -14,9 +14,9 @@ import {
   withExportLayers,
   writeExport,
 } from './exporting.ts';
-import { readInput } from './input.ts';
 import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { OutputFolder } from './output.ts';
+import { biomesOf, overProject, readMapInput } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
@@ -30,10 +30,11 @@ interface RiversOptions extends MapJobOptions, RiverOptions, ExportOptions {
 }
 
 async function runRivers(input: string, options: RiversOptions): Promise<void> {
-  const changes = parameterChanges(PARAMETERS, options);
+  const asked = parameterChanges(PARAMETERS, options);
   const { layers, exports } = shareLayers(options, LAYERS, USUAL_LAYERS);
-  const biomes = biomesFrom(options.biomes);
-  const source = await readInput(input, options);
+  const chosen = biomesFrom(options.biomes);
+  const source = await readMapInput(input, options);
+  const [changes, biomes] = [overProject(PARAMETERS, source, asked), biomesOf(source, options.biomes, chosen)];
   const folder = new OutputFolder(options.out);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(

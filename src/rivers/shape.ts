@@ -119,13 +119,18 @@ function landOf(map: Heightmap, changes: Partial<ShapeParameters> = {}): { land:
 /** @internal As `shapeRivers`, but it changes the map's own heights. */
 export async function shapeInPlace(
   backend: Backend,
-  map: Heightmap,
+  map: Heightmap & { readonly waterways?: Waterways },
   options: ShapeOptions & Pick<Brief, 'outline'>,
 ): Promise<ShapedMap> {
   const { land, parameters } = landOf(map, options.parameters);
   const works = new Earthworks(new Scheduler(backend, options), land, options.signal);
   const seed = seedFrom(options.seed ?? 1);
-  const shaping = await shape(works, { ...options, parameters, seed, waterways: styled(NO_WATERWAYS, parameters) });
+  const shaping = await shape(works, {
+    ...options,
+    parameters,
+    seed,
+    waterways: styled(map.waterways ?? NO_WATERWAYS, parameters),
+  });
   let { waterways } = shaping;
   options.onProgress?.(1);
   for (const points of options.rivers ?? []) waterways = await addRiver(works, { parameters, seed, waterways }, points);

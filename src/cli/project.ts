@@ -1,0 +1,123 @@
+/** Projects and recipes on the command line. */
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
+import { type BiomeTable, checkBiomeTable } from '../climate/biomes.ts';
+import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
+import { defaults, type ParameterTable, pick, type Values, withChanges } from '../core/parameters.ts';
+import type { ReadResult } from '../formats/read.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
+import { Terrain } from '../map/terrain.ts';
+import { isProject, openArchive } from '../project/archive.ts';
+import type { Work } from '../project/capture.ts';
+import { projectFile } from '../project/file.ts';
+import type { Project } from '../project/manifest.ts';
+import { projectHeights, restoreProject } from '../project/restore.ts';
+import type { Waterways } from '../rivers/waterways.ts';
+import { type RecipeFile, readRecipe } from '../world/recipe-file.ts';
+import { type InputOptions, readInput, readText } from './input.ts';
+import type { CommonOptions } from './options.ts';
+import type { OutputFolder } from './output.ts';
+import { progress } from './report.ts';
+
+export const PROJECT_FILE = 'project.thalweg';
+export const RECIPE_OPTION = ['--recipe <file>', 'a recipe saved from the app; other options win over it'] as const;
+/** These tell what a heightmap does not say, or reshape it. */
+const NOT_FOR_PROJECTS = [
+  'cellSize',
+  'range',
+  'nodata',
+  'size',
+  'byteOrder',
+  'encoding',
+  'smoothTerraces',
+  'crop',
+  'resample',
+  'detail',
+];
+
+/** A heightmap, or the ground of a project with the rest of it. */
+export interface MapInput extends ReadResult {
+  readonly name: string;
+  readonly project?: Project;
+  readonly waterways?: Waterways;
+}
+
+async function about<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${basename(path)}: ${error.message}`) : error;
+  }
+}
+
+export function recipeFrom(path: string | undefined): RecipeFile {
+  if (path === undefined) return { recipe: {}, settings: {} };
+  const file = readRecipe(readText(path));
+  withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), file.settings);
+  return file;
+}
+
+/** A file that cannot be read is left for the heightmap's reader to report. */
+function holdsProject(path: string): boolean {
+  const head = new Uint8Array(64);
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    readSync(file, head, 0, head.length, 0);
+  } catch {
+    return false;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+  return isProject(head);
+}
+
+export async function readMapInput(path: string, options: InputOptions & CommonOptions): Promise<MapInput> {
+  if (!holdsProject(path)) return { ...(await readInput(path, options)), name: basename(path) };
+  return about(path, async () => {
+    const given = Object.entries(options).find(
+      ([name, value]) => value !== undefined && NOT_FOR_PROJECTS.includes(name),
+    );
+    if (given) {
+      const flag = given[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+      throw new InputError(`--${flag} is not for a project. Leave it out, or convert the project to a GeoTIFF first.`);
+    }
+    const project = openArchive(readFileSync(path));
+    const facts = {
+      format: 'Thalweg project',
+      terraced: false,
+      warnings: [],
+      assumed: { cellSize: false, range: false },
+    };
+    return { ...(await projectHeights(project)), ...facts, name: project.manifest.name, project };
+  });
+}
+
+/** A project's own parameters, under those that were asked for. */
+export function overProject<T extends ParameterTable, Changes extends object>(
+  table: T,
+  { project }: MapInput,
+  changes: Changes,
+): Changes & Partial<Values<T>> {
+  return { ...pick(table, project?.manifest.parameters ?? {}), ...changes };
+}
+
+/** `chosen` is the table that `--biomes` named, if it did. */
+export function biomesOf({ project }: MapInput, file: string | undefined, chosen: BiomeTable): BiomeTable {
+  return project && file === undefined ? checkBiomeTable(project.manifest.biomes) : chosen;
+}
+
+/** Puts an input on the backend, a project with all that it holds. */
+export async function workOn(backend: Backend, map: MapInput, parameters: Partial<TerrainParameters>): Promise<Work> {
+  if (!map.project)
+    return { name: map.name, source: map, terrain: await Terrain.create(backend, map, { parameters, sliceMs: 100 }) };
+  const work = await restoreProject(backend, map.project, { sliceMs: 100 });
+  await work.terrain.set(parameters);
+  return work;
+}
+
+/** `from` is the project that it came from, whose view it keeps. */
+export async function writeProject(folder: OutputFolder, name: string, work: Work, from?: Project): Promise<void> {
+  await folder.add(name, await projectFile(work, { app: from?.manifest.app, onProgress: progress('Saving') }));
+}
