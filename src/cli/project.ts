@@ -8,10 +8,10 @@ import { defaults, type ParameterTable, pick, type Values, withChanges } from '.
 import type { ReadResult } from '../formats/read.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../map/parameters.ts';
 import { Terrain } from '../map/terrain.ts';
-import { isProject, openArchive } from '../project/archive.ts';
+import { openArchive } from '../project/archive.ts';
 import type { Work } from '../project/capture.ts';
 import { projectFile } from '../project/file.ts';
-import type { Project } from '../project/manifest.ts';
+import { isProject, type Project } from '../project/manifest.ts';
 import { projectHeights, restoreProject } from '../project/restore.ts';
 import type { Waterways } from '../rivers/waterways.ts';
 import { type RecipeFile, readRecipe } from '../world/recipe-file.ts';

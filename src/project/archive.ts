@@ -65,13 +65,6 @@ function entryOf(bytes: Uint8Array, wanted: string): Uint8Array<ArrayBuffer> | u
   }
 }
 
-/** By its first entry, which a file that is cut short still has. */
-export function isProject(head: Uint8Array): boolean {
-  return /^PK.{28}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/s.test(
-    strFromU8(head.subarray(0, 48), true),
-  );
-}
-
 export function openArchive(bytes: Uint8Array): Project {
   const entry = (name: string): Uint8Array<ArrayBuffer> => {
     const found = entryOf(bytes, name);

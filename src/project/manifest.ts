@@ -79,6 +79,13 @@ export interface Project {
   part(name: string, words: number): Promise<Uint32Array<ArrayBuffer>>;
 }
 
+/** By the zip's first entry, which a file that is cut short still has. */
+export function isProject(head: Uint8Array): boolean {
+  return /^PK.{28}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/s.test(
+    String.fromCharCode(...head.subarray(0, 48)),
+  );
+}
+
 export function damagedProject(cause: string): InputError {
   return new InputError(`The project is cut short or damaged: ${cause}. Open an earlier copy of it.`);
 }

@@ -2,6 +2,7 @@
 import { InputError } from '../core/errors.ts';
 import { isSidecar, MAX_SIDECAR_BYTES, sidecarNameOf } from '../formats/sidecar.ts';
 import { headOf } from '../formats/text.ts';
+import { isProject } from '../project/manifest.ts';
 import type { App } from './app.ts';
 import { importHeightmap } from './import-file.ts';
 import { openBiomes } from './opening.ts';
@@ -14,7 +15,7 @@ async function kindOf(file: File): Promise<Kind> {
   const bytes = new Uint8Array(await file.slice(0, MAX_SIDECAR_BYTES).arrayBuffer());
   const head = headOf(bytes, bytes.length);
   // Any other archive is most likely a heightmap that has yet to be unpacked, as the reader will say.
-  if (/\.thalweg$/i.test(file.name) || (head.startsWith('PK') && head.includes('project.json'))) return 'project';
+  if (/\.thalweg$/i.test(file.name) || isProject(bytes)) return 'project';
   if (!/^\s*\{\s*"/.test(head)) return 'heightmap';
   if (/"thalweg"\s*:|"preset"\s*:/.test(head)) return 'recipe';
   if (/"biomes"\s*:/.test(head)) return 'biomes';
