@@ -6,7 +6,7 @@ import { clamp, mix, smoothstep } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { interpolate, type Sheet } from '../core/raster.ts';
 import { seaside } from '../map/picture.ts';
-import { byteOf, figure, Ground, type Mask } from './masks-ground.ts';
+import { byteOf, Ground, type Mask } from './masks-ground.ts';
 import type { MapSource, SourceSettings } from './masks-source.ts';
 
 type Colour = readonly [red: number, green: number, blue: number];
@@ -223,16 +223,6 @@ export async function snowMask(source: MapSource): Promise<Mask> {
   const mask = splatLayer(splat, 'snow');
   if (mask.data.some((weight) => weight > 0)) return mask;
   return { ...mask, scale: 'All 0: no land is cold enough for snow. Lower warmingC for some.' };
-}
-
-export async function soilMask(source: MapSource): Promise<Mask> {
-  const soil = await source.soil?.();
-  const { soilM } = source.settings;
-  const fullM = (soilM * 255) / SOIL_CODES;
-  return (await Ground.of(source)).grey(
-    `Soil depth in metres = value / 255 × ${figure(fullM)}, or more at 255. It starts at ${SOIL_CODES} everywhere.`,
-    (_x, _y, index) => (soil ? soil[index] : soilM) / fullM,
-  );
 }
 
 /** RGBA in sRGB, with no light or shade and no water. */

@@ -49,6 +49,8 @@ export interface MapSource {
   soil?(): Promise<Float32Array>;
   /** The depth of Storm's water, in metres. */
   water?(): Promise<Float32Array>;
+  /** From `riverCover`, with their meanders and deltas. Without it, rivers follow the discharge from cell to cell. */
+  rivers?(): Promise<Uint8Array>;
 }
 
 /** Parameters that are left out take their defaults, and the look is the one that the app opens the map with. */

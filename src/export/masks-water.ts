@@ -1,12 +1,10 @@
-/** Masks of water, and of the ground that it has moved. */
+/** Masks of where water runs and stands. */
 import { COVER_SHIFT, COVERS } from '../climate/habitat.ts';
-import { GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { meanCellSizeM, type Size } from '../core/grid.ts';
 import { smoothstep } from '../core/math.ts';
-import { blur, interpolate } from '../core/raster.ts';
 import { leastHalfWidthPixels } from '../map/picture-rivers.ts';
 import { riverWidthM } from '../rivers/parameters.ts';
-import { byteOf, figure, Ground, type Mask, reduced } from './masks-ground.ts';
+import { byteOf, figure, Ground, type Mask } from './masks-ground.ts';
 import type { MapSource } from './masks-source.ts';
 
 /** Flow shows from this share of a river's discharge, or from this many times the discharge of a typical cell. */
@@ -50,6 +48,7 @@ export async function flowMask(source: MapSource): Promise<Mask> {
 }
 
 async function addRivers(source: MapSource, data: Uint8Array): Promise<void> {
+  if (source.rivers) return data.set(await source.rivers());
   const { grid, settings } = source;
   const { riverFlowM3PerS: least, riverWidthScale } = settings;
   const discharge = await source.discharge();
@@ -57,7 +56,7 @@ async function addRivers(source: MapSource, data: Uint8Array): Promise<void> {
   for (let i = 0; i < data.length; i++) {
     if (!(discharge[i] >= least)) continue;
     const half = Math.min(riverWidthM(discharge[i], riverWidthScale) / (2 * cellM), MAX_HALF_WIDTH_CELLS);
-    stamp(grid, data, i, Math.max(half, 0.25 + leastHalfWidthPixels(discharge[i], least)), 1);
+    stamp(grid, data, i, Math.max(half, 0.1 + leastHalfWidthPixels(discharge[i], least)), 1);
   }
 }
 
@@ -83,73 +82,4 @@ export async function waterMask(source: MapSource): Promise<Mask> {
   const { heights, seaLevelM } = await Ground.of(source);
   for (let i = 0; i < data.length; i++) if (!(heights[i] > seaLevelM)) data[i] = Number.isNaN(heights[i]) ? 0 : 255;
   return { width, height, channels: 1, data, scale: '255 is sea, lake, river or standing water, and 0 is dry.' };
-}
-
-/** The ground lost (`way` −1) or gained (1) since the map was opened. Nothing, if it is the same everywhere. */
-async function changeMask(source: MapSource, way: 1 | -1): Promise<Mask | undefined> {
-  const opened = await source.openedHeights?.();
-  if (!opened) return undefined;
-  const ground = await Ground.of(source);
-  const { heights } = ground;
-  // The engine rounds the heights that it is given, and so does a float.
-  const change = (index: number): number => {
-    const riseM = heights[index] - opened[index];
-    return Math.abs(riseM) > 1 / GROUND_UNITS_PER_M + 2 ** -22 * Math.abs(opened[index]) ? way * riseM : 0;
-  };
-  let [least, most] = [0, 0];
-  for (let i = 0; i < heights.length; i++) {
-    least = Math.min(least, change(i));
-    most = Math.max(most, change(i));
-  }
-  if (least === most) return undefined;
-  const verb = way > 0 ? 'gained' : 'lost';
-  if (most === 0) return ground.grey(`All 0: no ground has been ${verb} since the map was opened.`, () => 0);
-  const fullM = figure(ground.percentile(0.99, (_x, _y, index) => change(index)) || most);
-  return ground.grey(
-    `Metres ${verb} since the map was opened = (value / 255)² × ${fullM}, or more at 255.`,
-    (_x, _y, index) => Math.sqrt(Math.max(change(index), 0) / fullM),
-  );
-}
-
-const ESTIMATED = 'An estimate, since the ground is as it was opened:';
-
-export async function wearMask(source: MapSource): Promise<Mask> {
-  const measured = await changeMask(source, -1);
-  if (measured) return measured;
-  const discharge = await source.discharge();
-  const ground = await Ground.of(source);
-  const power = (x: number, y: number, index: number): number =>
-    ground.heights[index] > ground.seaLevelM && discharge[index] > 0
-      ? Math.sqrt(Math.sqrt(discharge[index])) * ground.slope(x, y)
-      : 0;
-  const full = ground.percentile(0.99, power) || 1;
-  return ground.grey(
-    `${ESTIMATED} lighter where more water runs down steeper ground.`,
-    (x, y, index) => (power(x, y, index) / full) ** 1.5,
-  );
-}
-
-export async function depositMask(source: MapSource): Promise<Mask> {
-  const measured = await changeMask(source, 1);
-  if (measured) return measured;
-  const ground = await Ground.of(source);
-  const { coarse, stride } = reduced(ground, 1024);
-  const shore = coarse.heights.map((heightM) => Math.max(heightM, ground.seaLevelM));
-  const solid = shore.map((heightM) => Number(!Number.isNaN(heightM)));
-  const radius = Math.max(2, Math.round(Math.max(coarse.width, coarse.height) / 100));
-  const weights = blur(coarse, solid, radius);
-  const around = blur(
-    coarse,
-    shore.map((heightM) => heightM || 0),
-    radius,
-  ).map((sum, index) => sum / Math.max(weights[index], 1e-6));
-  const sunk = (x: number, y: number, index: number): number =>
-    interpolate(coarse, around, (x + 0.5) / stride - 0.5, (y + 0.5) / stride - 0.5) - ground.heights[index];
-  const deepM = Math.max(ground.percentile(0.5, sunk), 1e-3 * ground.cellM);
-  const steep = ground.percentile(0.6, (x, y) => ground.slope(x, y)) || 1;
-  return ground.grey(`${ESTIMATED} lighter on gentle ground that lies below its surroundings.`, (x, y, index) =>
-    ground.heights[index] > ground.seaLevelM
-      ? smoothstep(-0.3, 1, sunk(x, y, index) / deepM) * (1 - smoothstep(0.1, 1, ground.slope(x, y) / steep))
-      : 0,
-  );
 }

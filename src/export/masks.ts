@@ -1,10 +1,11 @@
 /** Pictures of a map to texture it with. Each is made alone, and fetches only the layers that it needs. */
 import { classesOf, classify } from '../climate/biomes.ts';
-import { snowMask, soilMask } from './masks-cover.ts';
+import { snowMask } from './masks-cover.ts';
+import { depositMask, soilMask, wearMask } from './masks-erosion.ts';
 import type { Mask } from './masks-ground.ts';
 import { curvatureMask, occlusionMask, slopeMask } from './masks-shape.ts';
 import type { MapSource } from './masks-source.ts';
-import { depositMask, flowMask, waterMask, wearMask } from './masks-water.ts';
+import { flowMask, waterMask } from './masks-water.ts';
 
 export { SPLAT_LAYERS, splatLayer, splatMap } from './masks-cover.ts';
 export type { Mask } from './masks-ground.ts';

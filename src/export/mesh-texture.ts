@@ -21,8 +21,7 @@ function nearest<T extends Float32Array | Uint32Array>(from: Size, values: T, to
 }
 
 /** The largest value under each pixel, so that no river is broken. */
-function largest(from: Size, values: Float32Array, to: Size): Float32Array {
-  const result = new Float32Array(to.width * to.height);
+function largest<T extends Float32Array | Uint8Array>(from: Size, values: T, to: Size, result: T): T {
   for (let y = 0, index = 0; y < from.height; y++) {
     const row = Math.floor(((y + 0.5) * to.height) / from.height) * to.width;
     for (let x = 0; x < from.width; x++, index++) {
@@ -43,7 +42,7 @@ async function thinned(source: MapSource, side: number): Promise<MapSource> {
   const floats = async (layer?: Promise<Float32Array>): Promise<Float32Array | undefined> =>
     layer && nearest(from, await layer, grid, new Float32Array(width * height));
   const habitats = await source.habitats().then((all) => nearest(from, all, grid, new Uint32Array(width * height)));
-  const discharge = await source.discharge().then((all) => largest(from, all, grid));
+  const rivers = await source.rivers?.().then((all) => largest(from, all, grid, new Uint8Array(width * height)));
   const soil = await floats(source.soil?.());
   const water = await floats(source.water?.());
   const heights = (await floats(source.heights())) as Float32Array;
@@ -52,7 +51,8 @@ async function thinned(source: MapSource, side: number): Promise<MapSource> {
     settings: source.settings,
     heights: async () => heights,
     habitats: async () => habitats,
-    discharge: async () => discharge,
+    discharge: async () => largest(from, await source.discharge(), grid, new Float32Array(width * height)),
+    rivers: rivers && (async () => rivers),
     soil: soil && (async () => soil),
     water: water && (async () => water),
   };

@@ -16,8 +16,8 @@ export function rounded(value: number): number {
 
 const pair = ([x, y]: Spot): string => `${rounded(x)} ${rounded(y)}`;
 
-/** Douglas and Peucker's: which points to keep so that none of the rest is further than `tolerance` from the line. */
-export function keptOf(points: readonly Spot[], tolerance: number): boolean[] {
+/** Douglas and Peucker's: no point that is left out is further than `tolerance` from the line. */
+export function thinnedLine(points: readonly Spot[], tolerance: number): Spot[] {
   const kept = points.map((_, i) => i === 0 || i === points.length - 1);
   const spans = [[0, points.length - 1]];
   for (let span = spans.pop(); span; span = spans.pop()) {
@@ -35,11 +35,6 @@ export function keptOf(points: readonly Spot[], tolerance: number): boolean[] {
     kept[furthest] = true;
     spans.push([first, furthest], [furthest, last]);
   }
-  return kept;
-}
-
-export function thinnedLine(points: readonly Spot[], tolerance: number): Spot[] {
-  const kept = keptOf(points, tolerance);
   return points.filter((_, i) => kept[i]);
 }
 

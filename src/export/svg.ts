@@ -11,7 +11,8 @@ export interface SvgFeatures {
   readonly title?: string;
   /** Without it there is no sea, and no coast. */
   readonly seaLevelM?: number;
-  readonly rivers?: readonly RiverFeature[];
+  /** One with the discharge at each point widens along its length. */
+  readonly rivers?: readonly (RiverFeature & { readonly flows?: readonly number[] })[];
   readonly lakes?: readonly LakeFeature[];
   /** One with no name is labelled with its kind and rank. */
   readonly sites?: readonly (SiteFeature & { readonly name?: string })[];
@@ -24,11 +25,15 @@ const PAGE_MM = 400;
 const TOLERANCE = 0.2;
 /** Contours are traced on a grid of at most this side, and there are at most this many levels. */
 const CONTOUR_SIDE = 640;
-const MAX_CONTOURS = 16;
+const MAX_CONTOURS = 20;
+/** A river's stroke widens in steps of this ratio, which are too small to see. */
+const WIDTH_STEP = 1.2;
 const INK = {
-  sea: '#c5dfec',
-  land: '#f4efdf',
-  contour: '#b99a6b',
+  sea: '#b7d6e6',
+  shallows: '#d2e7f0',
+  land: '#f1f0dc',
+  relief: '#b08a55',
+  contour: '#a98a5c',
   water: '#3f82b0',
   coast: '#2f5f80',
   text: '#33291f',
@@ -56,9 +61,9 @@ class Page {
     return [((x + 0.5) * this.width) / this.grid.width, ((y + 0.5) * this.height) / this.grid.height];
   }
 
-  curve(points: readonly (readonly number[])[], tolerance = TOLERANCE): string {
+  curve(points: readonly (readonly number[])[]): string {
     const spots = points.map((point) => this.spot(point));
-    const few = thinnedLine(spots, tolerance);
+    const few = thinnedLine(spots, TOLERANCE);
     return curveThrough(few.length < 4 && spots.length < 12 ? spots : few, Math.max(this.cell, 2));
   }
 
@@ -98,40 +103,58 @@ function roundBelow(value: number): number {
   return Number((power * ([5, 2].find((step) => step * power <= value) ?? 1)).toPrecision(1));
 }
 
-function contoursOf(page: Page, map: Heightmap, seaLevelM = -Infinity): { paths: string[]; intervalM: number } {
+interface Contours {
+  readonly lines: string[];
+  /** The ground above each, to be tinted. */
+  readonly areas: string[];
+  readonly intervalM: number;
+}
+
+function contoursOf(page: Page, map: Heightmap, seaLevelM = -Infinity): Contours {
   const { coarse, stride } = reduced(new Ground(map.grid, map.heights, false), CONTOUR_SIDE);
   const { min, max } = heightStatistics(coarse.heights);
   const lowM = Math.max(min, seaLevelM);
-  if (!(max - lowM > 1e-3)) return { paths: [], intervalM: 0 };
+  if (!(max - lowM > 1e-3)) return { lines: [], areas: [], intervalM: 0 };
   const intervalM = roundBelow((2.5 * (max - lowM)) / MAX_CONTOURS);
   const { width, height } = map.grid;
   const onMap = ([x, y]: Point): Point => [
     Math.min((x + 0.5) * stride, width) - 0.5,
     Math.min((y + 0.5) * stride, height) - 0.5,
   ];
-  const paths: string[] = [];
+  const [lines, areas]: string[][] = [[], []];
   const first = Math.floor(lowM / intervalM) + 1;
   for (let step = first; step < first + MAX_CONTOURS && step * intervalM < max; step++) {
     const levelM = Number((step * intervalM).toPrecision(9));
-    const lines = traceLevel(coarse, levelM)
-      .filter(({ points }) => points.length > 12 || stride === 1)
-      .map(({ points, closing }) => page.ring({ points: points.map(onMap), closing }).line);
-    paths.push(...path(lines.join(''), `inkscape:label="${levelM} m"${step % 5 === 0 ? ' stroke-width="0.8"' : ''}`));
+    const rings = traceLevel(coarse, levelM)
+      .filter(({ points, closing }) => points.length > 12 || closing.includes(true))
+      .map(({ points, closing }) => page.ring({ points: points.map(onMap), closing }));
+    const label = `inkscape:label="${levelM} m"`;
+    lines.push(...path(rings.map(({ line }) => line).join(''), step % 5 === 0 ? `${label} stroke-width="0.8"` : label));
+    areas.push(...path(rings.map(({ area }) => area).join(''), label));
   }
-  return { paths, intervalM };
+  return { lines, areas, intervalM };
 }
 
-/** A reach is one stroke, as wide as the river or, where that would not show, wider by its discharge. */
-function riversOf(page: Page, rivers: readonly RiverFeature[]): string[] {
+/** A group for each reach. Its strokes are as wide as the river or, where that would not show, wider by discharge. */
+function riversOf(page: Page, rivers: NonNullable<SvgFeatures['rivers']>): string[] {
   const most = rivers.reduce((flow, { dischargeM3PerS }) => Math.max(flow, dischargeM3PerS), 1e-18);
-  return rivers.flatMap(({ id, points, dischargeM3PerS, widthM }) => {
-    const width = Math.max(widthM * page.perM, clamp(4 * (dischargeM3PerS / most) ** 0.36, 0.5, 4));
-    // A step across a wrapped seam is left out.
-    const starts = points.flatMap(([x], i) =>
-      i === 0 || Math.abs(x - points[i - 1][0]) > page.grid.width / 2 ? i : [],
-    );
-    const data = starts.map((start, i) => page.line(points.slice(start, starts[i + 1]))).join('');
-    return path(data, `id="river-${id}" stroke-width="${rounded(width)}"`);
+  return rivers.map(({ id, points, flows, dischargeM3PerS, widthM }) => {
+    const steps = points.map((_, i) => {
+      const flow = flows?.[i] ?? dischargeM3PerS;
+      const trueWidth = widthM * page.perM * Math.sqrt(flow / dischargeM3PerS) || 0;
+      const width = Math.max(trueWidth, clamp(4 * (flow / most) ** 0.36, 0.5, 4));
+      return Math.round(Math.log(width) / Math.log(WIDTH_STEP));
+    });
+    const strokes: string[] = [];
+    for (let first = 0, last = 0; last < points.length; last++) {
+      const ends = last === points.length - 1 || Math.abs(points[last + 1][0] - points[last][0]) > page.grid.width / 2;
+      if (!ends && steps[last] === steps[first]) continue;
+      const width = `stroke-width="${rounded(WIDTH_STEP ** steps[first])}"`;
+      if (last > first) strokes.push(...path(page.line(points.slice(first, last + 1)), width));
+      // A step across a wrapped seam is left out.
+      first = ends ? last + 1 : last;
+    }
+    return `<g id="river-${id}">${strokes.join('')}</g>`;
   });
 }
 
@@ -187,20 +210,34 @@ export function writeMapSvg(map: Heightmap, features: SvgFeatures = {}): Uint8Ar
     traceLevel(map, levelM).map((ring) => page.ring(ring));
   const outline = drawn(-Infinity);
   const land = seaLevelM === undefined ? outline : drawn(seaLevelM);
-  const filled = (rings: typeof land): string[] => path(rings.map(({ area }) => area).join(''), 'fill-rule="evenodd"');
+  const areaOf = (rings: typeof land): string => rings.map(({ area }) => area).join('');
+  const clipped = (id: string, data: string): string[] =>
+    data ? [...path(data, `id="${id}"`), `<clipPath id="on-${id}"><use xlink:href="#${id}"/></clipPath>`] : [];
+  const shallows = path(
+    land.map(({ line }) => line).join(''),
+    `${LINES} stroke="${INK.shallows}" stroke-width="14" clip-path="url(#on-chart)"`,
+  );
   const coast = land.flatMap(({ line }, index) => path(line, `id="coast-${index + 1}"`));
   const contours = contoursOf(page, map, seaLevelM);
   const { marks, labels } = sitesOf(page, sites);
   const [width, height] = [page.width, page.height].map(rounded);
   const printed = (side: number): string => `${rounded((side * PAGE_MM) / PAGE)}mm`;
+  // Contours come from a coarser grid than the coast, and could cross it.
+  const onLand = 'clip-path="url(#on-ground)"';
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" ' +
+      'xmlns:xlink="http://www.w3.org/1999/xlink" ' +
       `width="${printed(width)}" height="${printed(height)}" viewBox="0 0 ${width} ${height}">`,
     `<title>${escaped(title ?? 'Map')}</title>`,
-    ...layer('Sea', `fill="${INK.sea}"`, seaLevelM === undefined ? [] : filled(outline)),
-    ...layer('Land', `fill="${INK.land}"`, filled(land)),
-    ...layer('Contours', `${LINES} stroke="${INK.contour}" stroke-width="0.4"`, contours.paths),
+    ...layer(
+      'Sea',
+      `fill="${INK.sea}"`,
+      seaLevelM === undefined ? [] : [...clipped('chart', areaOf(outline)), ...shallows],
+    ),
+    ...layer('Land', `fill="${INK.land}"`, clipped('ground', areaOf(land))),
+    ...layer('Relief', `fill="${INK.relief}" fill-opacity="0.055" ${onLand}`, contours.areas),
+    ...layer('Contours', `${LINES} stroke="${INK.contour}" stroke-width="0.35" ${onLand}`, contours.lines),
     ...layer('Rivers', `${LINES} stroke="${INK.water}"`, riversOf(page, rivers)),
     ...layer(
       'Lakes',
