@@ -17,6 +17,8 @@ export const SPLAT_LAYERS = ['soil', 'rock', 'sand', 'snow'] as const;
 const PATCH_SIDE = 512;
 /** Soil is kept as a byte, in which this is the depth that it started with. */
 const SOIL_CODES = 85;
+/** No shade, hollow or patch makes warmer ground cold enough for snow. */
+const SNOWLESS_C = 7;
 const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
 const WATERS_MM = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code << 8).waterMm);
 
@@ -40,6 +42,10 @@ class Cover {
   private warmth = 0;
   private water = 0;
   private dry = 0;
+  private lush = 0;
+  private northward = 0;
+  /** For each row: 1 where the sun stands well to the south, and −1 where to the north. */
+  private readonly northerliness: Float32Array;
   private readonly lowM: number;
   private readonly reliefM: number;
   private readonly sheet: Sheet;
@@ -63,60 +69,81 @@ class Cover {
     this.patchField = new Float32Array(sheet.width * sheet.height).map((_, index) =>
       fractal(east * (index % sheet.width), south * Math.floor(index / sheet.width), 3, 0.7, 5),
     );
+    this.northerliness = new Float32Array(height).map((_, y) =>
+      clamp(mix(...settings.latitudes, y / height) / 30, -1, 1),
+    );
     this.sheet = sheet;
     this.patchStride = stride;
     this.lookup = lookupOf(settings.biomes);
   }
 
-  look(x: number, y: number, soil: number, temperatureCode: number, waterCode: number): void {
-    const { ground, settings } = this;
-    const { exaggeration, latitudes } = settings;
+  // These are short steps that share fields, because one long function would box every number that it passed on.
+  look(x: number, y: number, soilCode: number, temperatureCode: number, waterCode: number): void {
+    this.scatter(x, y);
+    this.measure(x, y);
+    if (this.settings.natural) this.weather(y, temperatureCode, waterCode);
+    this.strip(soilCode);
+    if (this.ground.heights[y * this.ground.width + x] <= this.ground.seaLevelM) {
+      this.sand = 1;
+      this.snow = 0;
+    } else if (this.altitude <= 0.06 && this.settings.seaLevelM !== undefined) this.wash(x, y);
+  }
+
+  private scatter(x: number, y: number): void {
+    this.patches = interpolate(this.sheet, this.patchField, x / this.patchStride, y / this.patchStride);
+    this.grain = noise(0.43 * (0.8 * x + 0.6 * y), 0.43 * (0.8 * y - 0.6 * x), 9);
+  }
+
+  /** As in the view, a neighbour that is missing is level with the cell. */
+  private measure(x: number, y: number): void {
+    const { ground } = this;
+    const { exaggeration } = this.settings;
     const heightM = ground.heights[y * ground.width + x];
-    const patches = interpolate(this.sheet, this.patchField, x / this.patchStride, y / this.patchStride);
-    const grain = noise(0.43 * (0.8 * x + 0.6 * y), 0.43 * (0.8 * y - 0.6 * x), 9);
-    const altitude = (heightM - this.lowM) / this.reliefM;
-    const sag = ground.sag(x, y, 1, 0) + ground.sag(x, y, 0, 1);
-    const hollow = clamp((3.2 * exaggeration * sag) / ground.cellM, -1, 1);
-    const east = (exaggeration * ground.rise(x, y, 1, 0)) / ground.grid.cellSizeM[0];
-    const north = (-exaggeration * ground.rise(x, y, 0, 1)) / ground.grid.cellSizeM[1];
-    const slope = Math.sqrt(east * east + north * north);
-    let dry = 0;
-    let lush = 0;
-    let snow = 0;
-    if (settings.natural) {
-      const latitude = mix(latitudes[0], latitudes[1], y / ground.height);
-      const sunward = clamp(2 * north, -1, 1) * clamp(latitude / 30, -1, 1);
-      const warmth = TEMPERATURES_C[temperatureCode] + 1.2 * patches + 0.8 * grain + 1.8 * sunward - 1.2 * hollow;
-      const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
-      const water = WATERS_MM[waterCode] * Math.exp(Math.LN2 * damp);
-      dry = (1 - smoothstep(200, 560, water)) * smoothstep(0, 10, warmth);
-      lush = smoothstep(450, 1100, water) * smoothstep(-2, 4, warmth);
-      snow = 1 - smoothstep(-4.5, -2, warmth);
-      this.warmth = warmth;
-      this.water = water;
-    }
-    const sea = heightM <= ground.seaLevelM;
-    const coastal = !sea && altitude <= 0.06 && settings.seaLevelM !== undefined;
-    const nearSea = coastal ? seaside(ground.grid, ground.heights, ground.seaLevelM, x, y) : Number(sea);
-    const steepness = slope + 0.12 * grain + 0.22 * smoothstep(0.5, 1, altitude) - 0.1 * hollow;
-    this.rock = Math.max(
-      smoothstep(0.1, 0.5, nearSea) * smoothstep(0.5, 0.85, slope + 0.1 * grain),
-      smoothstep(0.68, 1.05, steepness + 0.45 * dry - 0.55 * lush),
-      0.75 * (1 - smoothstep(0, 0.45, soil)) * smoothstep(0.1, 0.5, slope),
-    );
-    const deposit = smoothstep(1.08, 2.6, soil) * (1 - smoothstep(0.35, 0.8, slope));
+    const east = ground.at(x + 1, y) - heightM || 0;
+    const west = ground.at(x - 1, y) - heightM || 0;
+    const north = ground.at(x, y - 1) - heightM || 0;
+    const south = ground.at(x, y + 1) - heightM || 0;
+    const eastward = (exaggeration * (east - west)) / (2 * ground.grid.cellSizeM[0]);
+    this.northward = (exaggeration * (north - south)) / (2 * ground.grid.cellSizeM[1]);
+    this.slope = Math.sqrt(eastward * eastward + this.northward * this.northward);
+    this.hollow = clamp((1.6 * exaggeration * (east + west + north + south)) / ground.cellM, -1, 1);
+    this.altitude = (heightM - this.lowM) / this.reliefM;
+  }
+
+  private weather(y: number, temperatureCode: number, waterCode: number): void {
+    const { patches, grain, hollow } = this;
+    const sunward = clamp(2 * this.northward, -1, 1) * this.northerliness[y];
+    const warmth = TEMPERATURES_C[temperatureCode] + 1.2 * patches + 0.8 * grain + 1.8 * sunward - 1.2 * hollow;
+    const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
+    const water = WATERS_MM[waterCode] * Math.exp(Math.LN2 * damp);
+    this.dry = water < 560 ? (1 - smoothstep(200, 560, water)) * smoothstep(0, 10, warmth) : 0;
+    this.lush = smoothstep(450, 1100, water) * smoothstep(-2, 4, warmth);
+    this.snow =
+      warmth < -2 ? (1 - smoothstep(-4.5, -2, warmth)) * (1 - smoothstep(0.95, 1.5, this.slope - 0.5 * hollow)) : 0;
+    this.warmth = warmth;
+    this.water = water;
+  }
+
+  /** Steep or scoured ground is bare, and a deposit is sand. */
+  private strip(soilCode: number): void {
+    const { slope } = this;
+    const soil = soilCode / SOIL_CODES;
+    const steepness = slope + 0.12 * this.grain + 0.22 * smoothstep(0.5, 1, this.altitude) - 0.1 * this.hollow;
+    const scour = soil < 0.45 ? 0.75 * (1 - smoothstep(0, 0.45, soil)) * smoothstep(0.1, 0.5, slope) : 0;
+    this.rock = Math.max(smoothstep(0.68, 1.05, steepness + 0.45 * this.dry - 0.55 * this.lush), scour);
+    this.sand = soil > 1.08 ? 0.9 * smoothstep(1.08, 2.6, soil) * (1 - smoothstep(0.35, 0.8, slope)) : 0;
+  }
+
+  /** Cliffs and beaches. */
+  private wash(x: number, y: number): void {
+    const { ground, slope, patches } = this;
+    const near = seaside(ground.grid, ground.heights, ground.seaLevelM, x, y);
     const beach =
-      smoothstep(0.15, 0.9, nearSea * (1 + 0.9 * patches)) *
-      (1 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) *
+      smoothstep(0.15, 0.9, near * (1 + 0.9 * patches)) *
+      (1 - smoothstep(0.002, 0.007, this.altitude + 0.002 * patches)) *
       (1 - smoothstep(0.2, 0.5, slope));
-    this.sand = Math.max(0.9 * deposit, beach, Number(sea));
-    this.snow = sea ? 0 : snow * (1 - smoothstep(0.95, 1.5, slope - 0.5 * hollow));
-    this.patches = patches;
-    this.grain = grain;
-    this.altitude = altitude;
-    this.hollow = hollow;
-    this.slope = slope;
-    this.dry = dry;
+    this.rock = Math.max(this.rock, smoothstep(0.1, 0.5, near) * smoothstep(0.5, 0.85, slope + 0.1 * this.grain));
+    this.sand = Math.max(this.sand, beach);
   }
 
   /** The squares of the sRGB colour of the cell last looked at, in white light. */
@@ -177,7 +204,7 @@ async function eachCover(
         data.set(inVoids, first);
         continue;
       }
-      cover.look(x, y, data[first] / SOIL_CODES, data[first + 1], data[first + 2]);
+      cover.look(x, y, data[first], data[first + 1], data[first + 2]);
       write(cover, data, first);
     }
   }
@@ -201,26 +228,16 @@ export async function splatMap(source: MapSource): Promise<Mask> {
   return { width, height, channels: 4, data, scale };
 }
 
-/** One of a splat map's layers, as the grey mask that Unreal takes. */
-export function splatLayer({ width, height, data }: Mask, layer: (typeof SPLAT_LAYERS)[number]): Mask {
-  const channel = SPLAT_LAYERS.indexOf(layer);
-  const weights = new Uint8Array(width * height);
-  for (let i = 0; i < weights.length; i++) weights[i] = data[4 * i + channel];
-  return { width, height, channels: 1, data: weights, scale: `255 is full cover by ${layer}.` };
-}
-
 /** Snow follows the climate even where the map is not drawn in its colours. */
 export async function snowMask(source: MapSource): Promise<Mask> {
-  const settings = { ...source.settings, natural: true };
-  const { grid } = source;
-  const splat = await splatMap({
-    grid,
-    settings,
-    heights: () => source.heights(),
-    discharge: () => source.discharge(),
-    habitats: () => source.habitats(),
+  const temperatures = await source.habitats().then((habitats) => new Uint8Array(habitats));
+  const ground = await Ground.of(source);
+  const cover = new Cover(ground, { ...source.settings, natural: true });
+  const mask = ground.grey('255 is full cover by snow.', (x, y, index) => {
+    if (TEMPERATURES_C[temperatures[index]] > SNOWLESS_C) return 0;
+    cover.look(x, y, SOIL_CODES, temperatures[index], 0);
+    return cover.snow;
   });
-  const mask = splatLayer(splat, 'snow');
   if (mask.data.some((weight) => weight > 0)) return mask;
   return { ...mask, scale: 'All 0: no land is cold enough for snow. Lower warmingC for some.' };
 }

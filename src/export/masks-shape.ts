@@ -44,7 +44,7 @@ export async function curvatureMask(source: MapSource): Promise<Mask> {
   // The floor keeps the rounding of a plane's heights from being stretched into a pattern.
   const strong = Math.max(
     ground.percentile(0.95, (x, y) => Math.abs(bulge(x, y))),
-    1e-3,
+    0.01 / source.settings.exaggeration,
   );
   return ground.grey(
     `128 is even ground, ridges are lighter and hollows darker, over ${figure(ground.cellM)} to ` +

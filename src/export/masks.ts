@@ -7,7 +7,7 @@ import { curvatureMask, occlusionMask, slopeMask } from './masks-shape.ts';
 import type { MapSource } from './masks-source.ts';
 import { flowMask, waterMask } from './masks-water.ts';
 
-export { SPLAT_LAYERS, splatLayer, splatMap } from './masks-cover.ts';
+export { SPLAT_LAYERS, splatMap } from './masks-cover.ts';
 export type { Mask } from './masks-ground.ts';
 export { type NormalConvention, normalMap } from './masks-shape.ts';
 export { type MapSource, type SourceSettings, sourceSettings, terrainSource } from './masks-source.ts';

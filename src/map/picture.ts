@@ -36,6 +36,10 @@ const INLAND_WATER: Colour = [56, 122, 164];
 const SEA_ICE: Colour = [226, 234, 240];
 const SEA_ICE_C = -10;
 const WIDEST_BEACH_M = 1200;
+/** Places within a reach of 1, a golden angle apart. */
+const [SPIRAL_X, SPIRAL_Y] = [Math.cos, Math.sin].map((part) =>
+  Float64Array.from({ length: 16 }, (_, k) => Math.sqrt((k + 1) / 16) * part(2.4 * (k + 1))),
+);
 
 /** The same floes as `shaders/view/bake.wgsl` draws. The place is in map widths. */
 function iceCover(habitat: number, x: number, y: number): number {
@@ -55,9 +59,8 @@ export function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x:
   const reach = Math.max(Math.min(0.0036 * Math.max(width, height), WIDEST_BEACH_M / meanCellSizeM(grid)), 1.2);
   let near = 0;
   for (let k = 0; k < 16; k++) {
-    const away = reach * Math.sqrt((k + 1) / 16);
-    const column = clamp(Math.round(x + away * Math.cos(2.4 * k)), 0, width - 1);
-    const row = clamp(Math.round(y + away * Math.sin(2.4 * k)), 0, height - 1);
+    const column = clamp(Math.round(x + reach * SPIRAL_X[k]), 0, width - 1);
+    const row = clamp(Math.round(y + reach * SPIRAL_Y[k]), 0, height - 1);
     if (heights[row * width + column] <= seaLevelM) near += 0.42 - 0.015 * k;
   }
   return Math.min(near, 1);
