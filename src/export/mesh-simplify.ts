@@ -27,7 +27,7 @@ class Pitted extends Delatin {
   }
 }
 
-export function simplify({ grid, heights }: Heightmap, maxErrorM: number, maxTriangles: number): Triangulation {
+export function triangulate({ grid, heights }: Heightmap, maxErrorM: number, maxTriangles: number): Triangulation {
   const tin = new Pitted(heights, grid.width, grid.height);
   const { coords, triangles } = tin;
   // A step adds at most two triangles.

@@ -123,8 +123,8 @@ export async function writeMesh(source: MapSource, options: MeshOptions = {}): P
   const map = { grid, heights: await source.heights() };
   const { min, max } = heightStatistics(map.heights);
   const maxErrorM = options.maxErrorM ?? Math.max(USUAL_ERROR * (max - min) || 0, LEAST_ERROR_M);
-  const { simplify } = await import('./mesh-simplify.ts');
-  const mesh = simplify(map, maxErrorM, maxTriangles);
+  const { triangulate } = await import('./mesh-simplify.ts');
+  const mesh = triangulate(map, maxErrorM, maxTriangles);
   const { errorM } = mesh;
   const capped =
     `The mesh reached its limit of ${maxTriangles} triangles with an error of ${Number(errorM.toPrecision(3))} m, ` +

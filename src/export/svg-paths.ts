@@ -10,11 +10,11 @@ export function escaped(text: string): string {
   return text.replace(FORBIDDEN, '\ufffd').replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 
-export function rounded(value: number): number {
+export function hundredths(value: number): number {
   return Math.round(100 * value) / 100;
 }
 
-const pair = ([x, y]: Spot): string => `${rounded(x)} ${rounded(y)}`;
+const pair = ([x, y]: Spot): string => `${hundredths(x)} ${hundredths(y)}`;
 
 /** Douglas and Peucker's: no point that is left out is further than `tolerance` from the line. */
 export function thinnedLine(points: readonly Spot[], tolerance: number): Spot[] {
@@ -39,7 +39,7 @@ export function thinnedLine(points: readonly Spot[], tolerance: number): Spot[] 
 }
 
 /** Path data that goes on from the first point, with each corner rounded over at most `reach` to either side. */
-export function curveThrough(points: readonly Spot[], reach: number): string {
+export function curvedPath(points: readonly Spot[], reach: number): string {
   const toward = (from: Spot, to: Spot): string => {
     const share = Math.min(reach / Math.hypot(to[0] - from[0], to[1] - from[1]), 0.5);
     return pair([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
@@ -58,6 +58,6 @@ export function moveTo(point: Spot): string {
   return `M${pair(point)}`;
 }
 
-export function linesThrough(points: readonly Spot[]): string {
+export function straightPath(points: readonly Spot[]): string {
   return points.map((point) => `L${pair(point)}`).join('');
 }

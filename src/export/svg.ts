@@ -5,7 +5,7 @@ import { clamp } from '../core/math.ts';
 import type { LakeFeature, RiverFeature, SiteFeature } from '../formats/geojson.ts';
 import { type Ring, traceLevel } from './coast.ts';
 import { Ground, reduced } from './masks-ground.ts';
-import { curveThrough, escaped, linesThrough, moveTo, rounded, type Spot, thinnedLine } from './svg-paths.ts';
+import { curvedPath, escaped, hundredths, moveTo, type Spot, straightPath, thinnedLine } from './svg-paths.ts';
 
 export interface SvgFeatures {
   readonly title?: string;
@@ -64,7 +64,7 @@ class Page {
   curve(points: readonly (readonly number[])[]): string {
     const spots = points.map((point) => this.spot(point));
     const few = thinnedLine(spots, TOLERANCE);
-    return curveThrough(few.length < 4 && spots.length < 12 ? spots : few, Math.max(this.cell, 2));
+    return curvedPath(few.length < 4 && spots.length < 12 ? spots : few, Math.max(this.cell, 2));
   }
 
   line(points: readonly (readonly number[])[]): string {
@@ -78,7 +78,7 @@ class Page {
       if (closing[last] === closing[first]) continue;
       const run = points.slice(first, last + 1);
       const spots = run.map((point) => this.spot(point));
-      const path = closing[first] ? linesThrough(thinnedLine(spots, TOLERANCE).slice(1)) : this.curve(run);
+      const path = closing[first] ? straightPath(thinnedLine(spots, TOLERANCE).slice(1)) : this.curve(run);
       area += path;
       if (!closing[first]) line += moveTo(spots[0]) + path;
       first = last;
@@ -149,7 +149,7 @@ function riversOf(page: Page, rivers: NonNullable<SvgFeatures['rivers']>): strin
     for (let first = 0, last = 0; last < points.length; last++) {
       const ends = last === points.length - 1 || Math.abs(points[last + 1][0] - points[last][0]) > page.grid.width / 2;
       if (!ends && steps[last] === steps[first]) continue;
-      const width = `stroke-width="${rounded(WIDTH_STEP ** steps[first])}"`;
+      const width = `stroke-width="${hundredths(WIDTH_STEP ** steps[first])}"`;
       if (last > first) strokes.push(...path(page.line(points.slice(first, last + 1)), width));
       // A step across a wrapped seam is left out.
       first = ends ? last + 1 : last;
@@ -179,13 +179,13 @@ function lakesOf(page: Page, lakes: readonly LakeFeature[]): string[] {
 function sitesOf(page: Page, sites: NonNullable<SvgFeatures['sites']>): { marks: string[]; labels: string[] } {
   const [marks, labels]: string[][] = [[], []];
   for (const { rank, place, kind, score, reasons, name } of sites) {
-    const [x, y] = page.spot(place).map(rounded);
-    const radius = rounded(3 + 3 * score);
+    const [x, y] = page.spot(place).map(hundredths);
+    const radius = hundredths(3 + 3 * score);
     const about = escaped([kind, ...reasons].join(', '));
     marks.push(`<circle id="site-${rank}" cx="${x}" cy="${y}" r="${radius}"><title>${about}</title></circle>`);
     const text = name ?? `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${rank}`;
     const left = x > 0.88 * page.width;
-    const at = `x="${rounded(x + (left ? -1 : 1) * (radius + 4))}" y="${rounded(clamp(y + 5, 16, page.height - 6))}"`;
+    const at = `x="${hundredths(x + (left ? -1 : 1) * (radius + 4))}" y="${hundredths(clamp(y + 5, 16, page.height - 6))}"`;
     labels.push(`<text ${at}${left ? ' text-anchor="end"' : ''}>${escaped(text)}</text>`);
   }
   return { marks, labels };
@@ -193,12 +193,12 @@ function sitesOf(page: Page, sites: NonNullable<SvgFeatures['sites']>): { marks:
 
 function legendOf(page: Page, title: string | undefined, intervalM: number): string[] {
   const barM = roundBelow(page.width / 6 / page.perM);
-  const [length, bottom] = [rounded(barM * page.perM), rounded(page.height - 28)];
+  const [length, bottom] = [hundredths(barM * page.perM), hundredths(page.height - 28)];
   const contours = intervalM > 0 ? ` · contours every ${intervalM} m` : '';
   return [
     ...(title ? [`<text x="28" y="52" font-size="30" ${HALO}>${escaped(title)}</text>`] : []),
-    `<path fill="none" stroke="${INK.text}" stroke-width="1.5" d="M28 ${rounded(bottom - 6)}v6h${length}v-6"/>`,
-    `<text x="28" y="${rounded(bottom - 14)}" font-size="14" ${HALO}>${barM >= 1000 ? `${barM / 1000} km` : `${barM} m`}${contours}</text>`,
+    `<path fill="none" stroke="${INK.text}" stroke-width="1.5" d="M28 ${hundredths(bottom - 6)}v6h${length}v-6"/>`,
+    `<text x="28" y="${hundredths(bottom - 14)}" font-size="14" ${HALO}>${barM >= 1000 ? `${barM / 1000} km` : `${barM} m`}${contours}</text>`,
   ];
 }
 
@@ -220,8 +220,8 @@ export function writeMapSvg(map: Heightmap, features: SvgFeatures = {}): Uint8Ar
   const coast = land.flatMap(({ line }, index) => path(line, `id="coast-${index + 1}"`));
   const contours = contoursOf(page, map, seaLevelM);
   const { marks, labels } = sitesOf(page, sites);
-  const [width, height] = [page.width, page.height].map(rounded);
-  const printed = (side: number): string => `${rounded((side * PAGE_MM) / PAGE)}mm`;
+  const [width, height] = [page.width, page.height].map(hundredths);
+  const printed = (side: number): string => `${hundredths((side * PAGE_MM) / PAGE)}mm`;
   // Contours come from a coarser grid than the coast, and could cross it.
   const onLand = 'clip-path="url(#on-ground)"';
   const lines = [
