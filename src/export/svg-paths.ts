@@ -16,28 +16,6 @@ export function hundredths(value: number): number {
 
 const pair = ([x, y]: Spot): string => `${hundredths(x)} ${hundredths(y)}`;
 
-/** Douglas and Peucker's: no point that is left out is further than `tolerance` from the line. */
-export function thinnedLine(points: readonly Spot[], tolerance: number): Spot[] {
-  const kept = points.map((_, i) => i === 0 || i === points.length - 1);
-  const spans = [[0, points.length - 1]];
-  for (let span = spans.pop(); span; span = spans.pop()) {
-    const [first, last] = span;
-    const [fromX, fromY] = points[first];
-    const [alongX, alongY] = [points[last][0] - fromX, points[last][1] - fromY];
-    let [furthest, most] = [-1, tolerance ** 2];
-    for (let i = first + 1; i < last; i++) {
-      const [x, y] = [points[i][0] - fromX, points[i][1] - fromY];
-      const share = Math.min(Math.max((x * alongX + y * alongY) / (alongX ** 2 + alongY ** 2) || 0, 0), 1);
-      const away = (x - share * alongX) ** 2 + (y - share * alongY) ** 2;
-      if (away > most) [furthest, most] = [i, away];
-    }
-    if (furthest < 0) continue;
-    kept[furthest] = true;
-    spans.push([first, furthest], [furthest, last]);
-  }
-  return points.filter((_, i) => kept[i]);
-}
-
 /** Path data that goes on from the first point, with each corner rounded over at most `reach` to either side. */
 export function curvedPath(points: readonly Spot[], reach: number): string {
   const toward = (from: Spot, to: Spot): string => {

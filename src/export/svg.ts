@@ -3,9 +3,10 @@ import { type Grid, meanCellSizeM, type Point } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
 import type { LakeFeature, RiverFeature, SiteFeature } from '../formats/geojson.ts';
+import { simplifyLine } from '../rivers/line.ts';
 import { type Ring, traceLevel } from './coast.ts';
 import { Ground, reduced } from './masks-ground.ts';
-import { curvedPath, escaped, hundredths, moveTo, type Spot, straightPath, thinnedLine } from './svg-paths.ts';
+import { curvedPath, escaped, hundredths, moveTo, type Spot, straightPath } from './svg-paths.ts';
 
 export interface SvgFeatures {
   readonly title?: string;
@@ -63,7 +64,7 @@ class Page {
 
   curve(points: readonly (readonly number[])[]): string {
     const spots = points.map((point) => this.spot(point));
-    const few = thinnedLine(spots, TOLERANCE);
+    const few = simplifyLine(spots, TOLERANCE);
     return curvedPath(few.length < 4 && spots.length < 12 ? spots : few, Math.max(this.cell, 2));
   }
 
@@ -78,7 +79,7 @@ class Page {
       if (closing[last] === closing[first]) continue;
       const run = points.slice(first, last + 1);
       const spots = run.map((point) => this.spot(point));
-      const path = closing[first] ? straightPath(thinnedLine(spots, TOLERANCE).slice(1)) : this.curve(run);
+      const path = closing[first] ? straightPath(simplifyLine(spots, TOLERANCE).slice(1)) : this.curve(run);
       area += path;
       if (!closing[first]) line += moveTo(spots[0]) + path;
       first = last;
