@@ -115,7 +115,7 @@ export class Person {
       await client.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
   }
 
-  async save(label, folder, confirm?) {
+  async save(label, folder, confirm?, waitMs = 60_000) {
     const client = await this.page.createCDPSession();
     await client.send('Browser.setDownloadBehavior', {
       behavior: 'allow',
@@ -124,18 +124,23 @@ export class Person {
     });
     await this.press(label);
     await confirm?.();
-    const name = await vi.waitUntil(() => readdirSync(folder).find((file) => !/crdownload|^\./.test(file)), 60_000);
+    const name = await vi.waitUntil(() => readdirSync(folder).find((file) => !/crdownload|^\./.test(file)), waitMs);
     return { name, bytes: readFileSync(join(folder, name)) };
   }
 
   /** `choose` fills the dialog in, and `button` ends it. */
-  export(folder, choose, button = '#apply') {
+  export(folder, choose, button = '#apply', waitMs?) {
     mkdirSync(folder);
-    return this.save('Export…', folder, async () => {
-      await this.page.waitForSelector('dialog .export');
-      await choose?.();
-      await this.page.click(`dialog ${button}`);
-    });
+    return this.save(
+      'Export…',
+      folder,
+      async () => {
+        await this.page.waitForSelector('dialog .export');
+        await choose?.();
+        await this.page.click(`dialog ${button}`);
+      },
+      waitMs,
+    );
   }
 
   text(id) {
