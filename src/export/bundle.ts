@@ -65,10 +65,14 @@ export class Bundle {
     const { plan, stem, sheet } = this.order;
     const layers = EXPORT_LAYERS.filter((layer) => this.order.layers.includes(layer));
     // Tracing rivers takes the most memory, so it goes before any other layer has left garbage behind.
-    if (layers.some((layer) => ['map', 'rivers', 'lakes', 'sites', 'svg'].includes(layer))) await this.riverMap();
+    if (layers.some((layer) => ['map', 'rivers', 'lakes', 'sites', 'svg'].includes(layer))) {
+      await this.riverMap();
+      this.source.release?.();
+    }
     for (const [index, layer] of layers.entries()) {
       onProgress?.(index / layers.length);
       yield* this.filesOf(layer);
+      this.source.release?.();
     }
     const text = sheetOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
     if (sheet) yield { name: `${stem ?? 'notes'}.txt`, pieces: [utf8(text)] };
@@ -113,6 +117,7 @@ export class Bundle {
 
   private *pictureFiles(stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
     const { layout, target } = this.order.plan;
+    this.source.release?.();
     for (const tile of layout.tiles) {
       const pixels = cutPixels(whole, layout, tile, blend);
       const [name, grid] = [tileStem(stem, layout, tile), gridOfTile(layout, tile)];

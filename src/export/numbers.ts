@@ -34,8 +34,11 @@ const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
     const [low] = plan.rangeM.map(typed);
     return [
       ['Import Raw', `Depth Bit 16, Resolution ${tiles[0].width}, Byte Order Windows, Flip Vertically off`],
-      ['Terrain Size', `X ${x}, Y ${typed(engineRangeM(plan))}, Z ${z}`],
-      ['Position', tiles.length > 1 ? `X ${x} × x, Y ${low}, Z ${z} × (${lastRow} − y)` : `Y ${low}`],
+      ['Terrain Width', x],
+      ['Terrain Length', z],
+      ['Terrain Height', typed(engineRangeM(plan))],
+      ['Position Y', low],
+      ...(tiles.length > 1 ? [['Position X, Z', `x × Width, (${lastRow} − y) × Length`] as const] : []),
     ];
   },
   godot: ({ layout, format, rangeM }) => [
@@ -77,7 +80,7 @@ export function numbersOf(plan: Plan): Row[] {
     [
       'Height range',
       HEIGHT_FORMATS[format].coded
-        ? `${low} m at code 0, ${high} m at ${TOP_CODE}`
+        ? `${low} to ${high} m, as codes 0 to ${TOP_CODE}`
         : `${low} to ${high}, in real metres`,
     ],
     ['Row order', rowOrder === 'north-first' ? 'north first' : 'south first'],

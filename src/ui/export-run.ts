@@ -8,8 +8,9 @@ import { type ExportSource, sourceOfTerrain } from '../export/source.ts';
 import { HEIGHT_FORMATS, targetOf } from '../export/targets.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { App } from './app.ts';
-import type { Commission, Delivery, Fetch, WorkerMessage } from './export.worker.ts';
+import type { Commission, Delivery, Fetch, Parcel, WorkerMessage } from './export.worker.ts';
 import { askForExport, type Form } from './export-dialog.ts';
+import { discard } from './export-memory.ts';
 import { download } from './files.ts';
 import type { OpenMap } from './open-map.ts';
 import { byId, sleep, tell } from './page.ts';
@@ -47,23 +48,23 @@ async function measure(terrain: Terrain): Promise<HeightStatistics> {
     [min, max] = [Math.min(min, own.min), Math.max(max, own.max)];
     sum += own.mean * (part.length - own.voids);
   });
-  if (voids === height.length) return { min: NaN, max: NaN, mean: NaN, voids };
-  return { min, max, voids, mean: sum / (height.length - voids) };
+  const ground = height.length - voids;
+  discard([height.buffer]);
+  return ground > 0 ? { min, max, voids, mean: sum / ground } : { min: NaN, max: NaN, mean: NaN, voids };
 }
 
-/** A layer for the worker, and the memory that goes over with it. */
-async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<[unknown, Transferable[]]> {
+async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<Parcel> {
   if (fetch === 'soundings') {
     const soundings = await source.soundings();
     const { surface, level, routes, discharge } = soundings.survey;
-    return [soundings, [surface.buffer, level.buffer, routes.buffer, discharge.buffer]];
+    return { layer: soundings, buffers: [surface.buffer, level.buffer, routes.buffer, discharge.buffer] };
   }
   const values = await source[fetch]?.();
-  if (!values || fetch !== 'openedHeights') return [values, values ? [values.buffer] : []];
+  if (!values || fetch !== 'openedHeights') return { layer: values, buffers: values ? [values.buffer] : [] };
   // The map still needs its own.
   const copy = new Float32Array(values.length);
   await inBreaths(values as Float32Array, (part, first) => copy.set(part, first));
-  return [copy, [copy.buffer]];
+  return { layer: copy, buffers: [copy.buffer] };
 }
 
 /** Each export has its own worker, so cancelling stops it at once and its memory goes with it. */
@@ -76,7 +77,7 @@ function inWorker(source: ExportSource, order: Order, { signal, onProgress }: Re
       if ('error' in data) reject(new Error(data.error));
       else if ('delivery' in data) resolve(data.delivery);
       else if ('fetch' in data)
-        fetchLayer(source, data.fetch).then(([layer, moved]) => worker.postMessage(layer, moved), reject);
+        fetchLayer(source, data.fetch).then((parcel) => worker.postMessage(parcel, parcel.buffers), reject);
       else if (data.done > 0) onProgress(data.done);
     };
     worker.postMessage({ grid: source.grid, settings: source.settings, order } satisfies Commission);
@@ -106,7 +107,7 @@ async function exportFiles(app: App, map: OpenMap, plan: Plan, form: Form, job: 
   for (const warning of warnings.slice(plan.warnings.length)) tell(warning, 'lasting');
 }
 
-/** The canvas alone, once the frames have stopped improving. */
+/** The canvas beside the panel, once the frames have stopped improving. */
 async function exportView(app: App, map: OpenMap, { signal }: Required<JobOptions>): Promise<void> {
   if (!app.keyed) app.hover = undefined;
   app.display.request();
@@ -115,11 +116,15 @@ async function exportView(app: App, map: OpenMap, { signal }: Required<JobOption
     signal.throwIfAborted();
   }
   const canvas = byId<HTMLCanvasElement>('map');
-  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
-  if (!blob) throw new Error('The browser could not make a picture of the view. Make the window smaller.');
+  const { free, viewport } = app.camera;
+  const picture = new OffscreenCanvas(
+    Math.max(1, Math.round((canvas.width * free[0]) / viewport.width)),
+    canvas.height,
+  );
+  picture.getContext('2d')?.drawImage(canvas, 0, 0);
   const name = `${stemOf(map)}_view.png`;
-  download(name, blob);
-  tell(`Exported ${name}: ${canvas.width} × ${canvas.height} pixels.`);
+  download(name, await picture.convertToBlob());
+  tell(`Exported ${name}: ${picture.width} × ${picture.height} pixels.`);
 }
 
 /** The run is held throughout, so that the files agree with the numbers in the dialog. */

@@ -4,11 +4,12 @@ import { Bundle, type Order } from '../export/bundle.ts';
 import type { ExportSource } from '../export/source.ts';
 import { streamZip } from '../export/zip.ts';
 import type { Pieces } from '../formats/pieces.ts';
+import { discard } from './export-memory.ts';
 
 /** Pieces go into blobs of this size, which the browser may keep on disk. */
 const BLOB_BYTES = 1 << 24;
 
-export type Fetch = Exclude<keyof ExportSource, 'grid' | 'settings'>;
+export type Fetch = Exclude<keyof ExportSource, 'grid' | 'settings' | 'release'>;
 
 export interface Commission extends Pick<ExportSource, 'grid' | 'settings'> {
   readonly order: Order;
@@ -20,26 +21,36 @@ export interface Delivery {
   readonly warnings: readonly string[];
 }
 
+/** A layer, and the memory that goes over with it. */
+export interface Parcel {
+  readonly layer: unknown;
+  readonly buffers: ArrayBufferLike[];
+}
+
 export type WorkerMessage = { fetch: Fetch } | { done: number } | { delivery: Delivery } | { error: string };
 
 function post(message: WorkerMessage): void {
   self.postMessage(message);
 }
 
-/** An export asks for one layer at a time. */
-function fetcher<T>(fetch: Fetch): () => Promise<T> {
-  return () =>
-    new Promise((resolve) => {
-      self.addEventListener('message', ({ data }) => resolve(data), { once: true });
-      post({ fetch });
-    });
+/** An export asks for one layer at a time. Its memory is added to `held`. */
+function fetchLayer<T>(fetch: Fetch, held: ArrayBufferLike[]): Promise<T> {
+  return new Promise((resolve) => {
+    const receive = ({ data }: MessageEvent<Parcel>): void => {
+      held.push(...data.buffers);
+      resolve(data.layer as T);
+    };
+    self.addEventListener('message', receive, { once: true });
+    post({ fetch });
+  });
 }
 
 async function blobOf(pieces: Pieces): Promise<Blob> {
   const [blobs, pending]: [Blob[], BlobPart[]] = [[], []];
   let bytes = 0;
   for await (const piece of pieces) {
-    pending.push(piece as Uint8Array<ArrayBuffer>);
+    // A piece may be a view of a layer, which is soon discarded.
+    pending.push(piece.slice());
     bytes += piece.length;
     if (bytes < BLOB_BYTES) continue;
     blobs.push(new Blob(pending.splice(0)));
@@ -49,16 +60,18 @@ async function blobOf(pieces: Pieces): Promise<Blob> {
 }
 
 async function deliver({ grid, settings, order }: Commission): Promise<Delivery> {
+  const held: ArrayBufferLike[] = [];
   const source: ExportSource = {
+    release: () => discard(held.splice(0)),
     grid,
     settings,
-    heights: fetcher('heights'),
-    discharge: fetcher('discharge'),
-    habitats: fetcher('habitats'),
-    openedHeights: fetcher('openedHeights'),
-    soil: fetcher('soil'),
-    water: fetcher('water'),
-    soundings: fetcher('soundings'),
+    heights: () => fetchLayer('heights', held),
+    discharge: () => fetchLayer('discharge', held),
+    habitats: () => fetchLayer('habitats', held),
+    openedHeights: () => fetchLayer('openedHeights', held),
+    soil: () => fetchLayer('soil', held),
+    water: () => fetchLayer('water', held),
+    soundings: () => fetchLayer('soundings', held),
   };
   const bundle = new Bundle(source, order);
   const files = bundle.files((done) => post({ done }));

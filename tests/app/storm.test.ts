@@ -165,7 +165,7 @@ describe('with WebGPU', () => {
   test('a picture of the view is the canvas as it looks', async () => {
     const { data, width, channels } = decode((await person.export(path('view'), undefined, '[name=view]')).bytes);
     const pixels = Array.from({ length: data.length / channels }, (_, i) => data.subarray(channels * i));
-    expect(width).toBe(await person.page.$eval('#map', (canvas) => canvas.width));
+    expect(width).toBe(await person.page.evaluate('Math.round(thalweg.camera.free[0] * devicePixelRatio)'));
     expect(pixels.filter(isLand).length).toBeGreaterThan(pixels.length / 20);
   });
 

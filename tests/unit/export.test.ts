@@ -115,11 +115,9 @@ describe('targets', () => {
 
   test('Unity’s first row is the south, and its numbers give back the heights', async () => {
     const { plan, files } = await exportHeights(ramp, { target: 'unity' });
-    const [x, y, z] = numbers(plan)
-      ['Terrain Size'].match(/[\d.]+/g)
-      .map(Number);
+    const [x, y, z] = ['Width', 'Height', 'Length'].map((side) => Number(numbers(plan)[`Terrain ${side}`]));
     const codes = codesOf(files['map.raw']);
-    expect([x, z, codes.length, numbers(plan).Position]).toEqual([160, 80, 33 * 33, 'Y 76']);
+    expect([x, z, codes.length, numbers(plan)['Position Y']]).toEqual([160, 80, 33 * 33, '76']);
     expect([codes[0], (codes.at(-1) / 65536) * y + 76]).toEqual([0, expect.closeTo(228, 4)]);
     expect((await readBack(files, 'map.raw')).heights[0]).toBeCloseTo(100, 2);
   });
