@@ -5,8 +5,10 @@ import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../export/layers.ts';
+import type { Choice } from '../export/plan.ts';
 import { sourceOfTerrain } from '../export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../export/targets.ts';
+import { MAX_SIDECAR_BYTES } from '../formats/sidecar.ts';
 import { TERRAIN_PARAMETERS } from '../map/parameters.ts';
 import { SITE_PARAMETERS } from '../rivers/parameters.ts';
 import { withBackend } from './backend.ts';
@@ -39,7 +41,6 @@ const HOLDS: Readonly<Record<string, readonly ExportLayer[]>> = {
 };
 /** These need no drainage, so no backend is opened for them. */
 const DRY_LAYERS: readonly ExportLayer[] = ['height', 'normal', 'slope', 'curvature', 'occlusion', 'soil', 'coast'];
-const MAX_SIDECAR_BYTES = 1024;
 
 type ConvertOptions = Omit<MapJobOptions, 'out'> & ExportOptions & { readonly biomes?: string };
 
@@ -87,13 +88,36 @@ function requestOf(output: string, options: ConvertOptions): { path: string; req
   };
 }
 
-/** Only the output that was named may replace the input, and a sidecar replaces only a sidecar. */
-function checkCompanion(path: string, input: string, sidecar: boolean): void {
-  if (!existsSync(path) || !statSync(path).isFile()) return;
-  const foreign = (): boolean => statSync(path).size > MAX_SIDECAR_BYTES || !readFileSync(path).includes('"bbp"');
-  if (realpathSync(path) === realpathSync(input) || (sidecar && foreign())) {
-    throw new InputError(`The export has a file ${path} of its own, which would replace yours. Choose another name.`);
-  }
+function isSidecarOf(path: string, format: HeightFormat): boolean {
+  const bits = new RegExp(`"bbp"\\s*:\\s*${format === 'r32' ? 32 : 16}\\b`);
+  const found = statSync(path);
+  return found.isFile() && found.size <= MAX_SIDECAR_BYTES && bits.test(readFileSync(path, 'utf8'));
+}
+
+/** Only the output that was named may replace the input, and a sidecar replaces only one of its own kind. */
+function namer(
+  folder: OutputFolder,
+  input: string,
+  output: string,
+  { format, target }: Choice,
+): (name: string) => string {
+  const own = format ?? targetOf(target).formats[0];
+  let before = '';
+  return (name) => {
+    const [path, raw] = [folder.pathOf(name), before];
+    before = name;
+    if (name.endsWith('.json') && own !== 'json') {
+      const taken = existsSync(path) && !isSidecarOf(path, own);
+      // A sidecar comes right after its file.
+      if (taken || existsSync(folder.pathOf(`${raw}.json`))) return `${raw}.json`;
+    }
+    if (name !== basename(output) && existsSync(path) && realpathSync(path) === realpathSync(input)) {
+      throw new InputError(
+        `The export has a file ${path} of its own, which would replace the input. Choose another output.`,
+      );
+    }
+    return name;
+  };
 }
 
 async function convertToProject(input: string, output: string, options: ConvertOptions): Promise<void> {
@@ -123,16 +147,14 @@ async function convert(input: string, output: string, options: ConvertOptions): 
   const map = await readMapInput(input, options);
   const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
   const folder = new OutputFolder(path);
-  const vet = (name: string): void => {
-    const sidecar = name.endsWith('.json') && request.choice.format !== 'json';
-    if (name !== basename(output)) checkCompanion(folder.pathOf(name), input, sidecar);
-  };
+  const rename = namer(folder, input, output, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
-    if (!backend || !map.project) return writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, vet);
+    if (!backend || !map.project)
+      return writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, rename);
     // Its soil, its water and what has been worn away go into the masks.
     const { terrain, source } = await workOn(backend, map, changes);
     await terrain.setBiomes(biomes);
-    return writeExport(folder, sourceOfTerrain(terrain, source.heights), request, vet);
+    return writeExport(folder, sourceOfTerrain(terrain, source.heights), request, rename);
   };
   const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer) && !(map.project && layer === 'soil'));
   const exported = await (dry ? write() : withBackend(options.backend, write));

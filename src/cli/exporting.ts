@@ -129,20 +129,20 @@ function factsOf(plan: Plan) {
   return { target, format, ...size, cellSize: grid.cellSizeM, range: rangeM, rowOrder, tiles: tiles.length, numbers };
 }
 
-/** `vet` sees each file's name first, and may refuse it. */
+/** `rename` sees each file's name in turn, and may change or refuse it. */
 export async function writeExport(
   folder: OutputFolder,
   source: ExportSource,
   { choice, zip, ...order }: ExportRequest,
-  vet?: (name: string) => void,
+  rename = (name: string): string => name,
 ): Promise<Exported> {
   const plan = planExport(source.grid, heightStatistics(await source.heights()), choice);
   const bundle = new Bundle(source, { ...order, plan });
   const files = bundle.files(progress('Exporting'));
   const names: string[] = [];
-  for await (const { name, pieces } of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
-    vet?.(name);
-    await folder.add(name, pieces);
+  for await (const file of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
+    const name = rename(file.name);
+    await folder.add(name, file.pieces);
     names.push(name);
   }
   const warnings = [...plan.warnings, ...bundle.warnings];

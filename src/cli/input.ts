@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, messageOf } from '../core/errors.ts';
@@ -87,7 +87,8 @@ export function readText(path: string): string {
 }
 
 function sidecarOf(path: string): Uint8Array | undefined {
-  const beside = sidecarNameOf(path);
+  // An export uses the longer name where the shorter one is taken.
+  const beside = existsSync(`${path}.json`) ? `${path}.json` : sidecarNameOf(path);
   const found = beside === path ? undefined : statSync(beside, { throwIfNoEntry: false });
   const bytes = found?.isFile() && found.size <= MAX_SIDECAR_BYTES ? readBytes(beside) : undefined;
   return bytes && isSidecar(bytes) ? bytes : undefined;

@@ -29,6 +29,9 @@ import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
 import type { ExportFile } from './zip.ts';
 
+/** A larger picture draws its rivers from cell to cell, since their curves would take gigabytes. */
+const MAX_CURVED_CELLS = 4096 ** 2;
+
 /** Plain data, which a worker can be sent. */
 export interface Order {
   readonly plan: Plan;
@@ -64,11 +67,6 @@ export class Bundle {
   async *files(onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
     const { plan, stem, sheet } = this.order;
     const layers = EXPORT_LAYERS.filter((layer) => this.order.layers.includes(layer));
-    // Tracing rivers takes the most memory, so it goes before any other layer has left garbage behind.
-    if (layers.some((layer) => ['map', 'rivers', 'lakes', 'sites', 'svg'].includes(layer))) {
-      await this.riverMap();
-      this.source.release?.();
-    }
     for (const [index, layer] of layers.entries()) {
       onProgress?.(index / layers.length);
       yield* this.filesOf(layer);
@@ -138,7 +136,11 @@ export class Bundle {
   private async picture(): Promise<Pixels> {
     const { source } = this;
     const { grid, settings } = source;
-    const rivers = riverCover(grid, (await this.riverMap()).strokes);
+    const rivers =
+      grid.width * grid.height > MAX_CURVED_CELLS
+        ? (await MASKS.water.make(source)).data
+        : riverCover(grid, (await this.riverMap()).strokes);
+    source.release?.();
     const nature = settings.natural
       ? { habitats: await source.habitats(), lookup: lookupOf(settings.biomes) }
       : undefined;
@@ -165,7 +167,10 @@ export class Bundle {
   }
 
   private async riverMap(): Promise<RiverMap> {
-    this.drawn ??= drawRiverMap(await this.source.soundings());
+    if (!this.drawn) {
+      this.drawn = drawRiverMap(await this.source.soundings());
+      this.source.release?.();
+    }
     return this.drawn;
   }
 }

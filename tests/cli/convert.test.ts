@@ -25,11 +25,19 @@ test('convert gives a target its bundle as one archive', async () => {
   expect(Object.keys(unzipSync(readFileSync(path('gis.zip'))))).toEqual(names);
 });
 
-test('a sidecar never replaces another JSON file, and the failed run leaves nothing', async () => {
+test('a sidecar never replaces another JSON file, and is found under its longer name', async () => {
   writeFileSync(path('one', 'out.json'), '[[1, 2], [3, 4]]');
-  const { code, stderr } = await cli('convert', path('in.tif'), path('one', 'out.r16'));
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/out\.json.*Choose another name/)]);
-  expect(readdirSync(path('one')).sort()).toEqual(['out.TIFF', 'out.json']);
+  const { files } = await cliJson('convert', path('in.tif'), path('one', 'out.r16'));
+  expect(files).toEqual([path('one', 'out.r16'), path('one', 'out.r16.json')]);
+  expect(await cliJson('info', files[0])).toMatchObject({ width: 33, cellSize: [30, 30], voids: 1 });
+});
+
+test('an export that would replace its input is refused, and leaves nothing', async () => {
+  writeFileSync(path('one', 'height.tif'), readFileSync(path('in.tif')));
+  const before = readdirSync(path('one'));
+  const { code, stderr } = await cli('convert', path('one', 'height.tif'), path('one'), '--format', 'tif');
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/height\.tif.*replace the input/)]);
+  expect(readdirSync(path('one'))).toEqual(before);
 });
 
 test('erode, export and import gives the eroded heights within half a code', async () => {

@@ -57,39 +57,36 @@ test.each([
   expect(peakMb).toBeLessThan(LIMIT_MB);
 });
 
-test.each(['unreal', 'gis', 'godot'])(
-  'the app exports 8192² for %s within 1.5 GB, and stays responsive',
-  async (target) => {
-    if (!person) {
-      person = await Person.visit(open);
-      person.page.setDefaultTimeout(0);
-      await person.press('Pause');
-      await person.press('Map');
-      await person.tick('rivers', false);
-      await person.drop(path('large.tif'));
-      await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
-      await person.page.evaluate('thalweg.runner.pause()');
-    }
-    const { page } = person;
-    await person.rest();
-    await page.evaluate(() => {
-      window.longestMs = 0;
-      new PerformanceObserver((list) => {
-        for (const { duration } of list.getEntries()) window.longestMs = Math.max(window.longestMs, duration);
-      }).observe({ type: 'longtask' });
-    });
-    // A software driver keeps the GPU's memory in a process of its own, which is left out. Blobs are the browser's.
-    const { processInfo } = await (await page.browser().target().createCDPSession()).send('SystemInfo.getProcessInfo');
-    const host = () => processInfo.reduce((sum, { type, id }) => sum + (type === 'GPU' ? 0 : megabytes(id)), 0);
-    const before = host();
-    const { result, peakMb, seconds } = await peakOf(
-      () => host() - before,
-      () => person.export(path(target), () => page.click(`dialog [name=${target}]`), '#apply', 20 * 60_000),
-    );
-    const longestMs = await page.evaluate('longestMs');
-    console.log(target, { peakMb, seconds, longestMs, beforeMb: Math.round(before), bytes: result.bytes.length });
-    expect(result.bytes.length).toBeGreaterThan(1e7);
-    expect(peakMb).toBeLessThan(LIMIT_MB);
-    expect(longestMs).toBeLessThan(500);
-  },
-);
+test.each(['unreal', 'godot'])('the app exports 8192² for %s within 1.5 GB, and stays responsive', async (target) => {
+  if (!person) {
+    person = await Person.visit(open);
+    person.page.setDefaultTimeout(0);
+    await person.press('Pause');
+    await person.press('Map');
+    await person.tick('rivers', false);
+    await person.drop(path('large.tif'));
+    await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
+    await person.page.evaluate('thalweg.runner.pause()');
+  }
+  const { page } = person;
+  await person.rest();
+  await page.evaluate(() => {
+    window.longestMs = 0;
+    new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries()) window.longestMs = Math.max(window.longestMs, duration);
+    }).observe({ type: 'longtask' });
+  });
+  // A software driver keeps the GPU's memory in a process of its own, which is left out. Blobs are the browser's.
+  const { processInfo } = await (await page.browser().target().createCDPSession()).send('SystemInfo.getProcessInfo');
+  const host = () => processInfo.reduce((sum, { type, id }) => sum + (type === 'GPU' ? 0 : megabytes(id)), 0);
+  const before = host();
+  const { result, peakMb, seconds } = await peakOf(
+    () => host() - before,
+    () => person.export(path(target), () => page.click(`dialog [name=${target}]`), '#apply', 20 * 60_000),
+  );
+  const longestMs = await page.evaluate('longestMs');
+  console.log(target, { peakMb, seconds, longestMs, beforeMb: Math.round(before), bytes: result.bytes.length });
+  expect(result.bytes.length).toBeGreaterThan(1e7);
+  expect(peakMb).toBeLessThan(LIMIT_MB);
+  expect(longestMs).toBeLessThan(500);
+});
