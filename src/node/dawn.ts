@@ -13,6 +13,9 @@ const openings = new Queue();
 /** Dawn's devices die with their instance, so every instance is kept. */
 const instances: GPU[] = [];
 
+/** Asked once, since a loader that was borrowed would then pass for the system's. */
+let systemHasVulkan: boolean | undefined;
+
 /** Dawn, with its constants and classes where WebGPU code looks for them. */
 export async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu');
@@ -38,7 +41,8 @@ export function openDawn(): Promise<Backend | string> {
     if (typeof dawn === 'string') return dawn;
     // A driver that the person named is the only one to try.
     const named = process.env.VK_ICD_FILENAMES ?? process.env.VK_DRIVER_FILES;
-    const system = loadVulkan(named) ? [undefined] : [];
+    systemHasVulkan ??= loadVulkan(named);
+    const system = systemHasVulkan ? [undefined] : [];
     for (const driver of named ? [undefined] : [...system, ...softwareDrivers()]) {
       const backend = await openOn(dawn, driver);
       if (backend) return backend;
