@@ -135,7 +135,9 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
   const names = layers.map((layer) => (layer === 'map' ? 'map.png' : `${layer}.tif`));
+  const onLayers = progress('Layers');
   for (const [index, layer] of layers.entries()) {
+    onLayers(index / layers.length);
     const seaLevelM = parameters.sea ? parameters.seaLevelM : undefined;
     const bytes =
       layer === 'map'

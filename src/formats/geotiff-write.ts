@@ -33,7 +33,10 @@ const USUAL_NODATA = -9999;
 type Band = Float32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /** An uncompressed, one-band GeoTIFF on the grid's georeference. NaN in a float layer becomes nodata. */
-export async function writeGeoTiff(grid: Grid, values: Float32Array | Uint32Array | Uint8Array): Promise<Uint8Array> {
+export async function writeGeoTiff(
+  grid: Grid,
+  values: Float32Array | Uint32Array | Uint8Array,
+): Promise<Uint8Array<ArrayBuffer>> {
   const { header, nodata } = await headerOf(grid, values);
   const file = new Uint8Array(header.length + values.byteLength);
   file.set(header);

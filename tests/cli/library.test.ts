@@ -27,7 +27,8 @@ test('the exports are those promised, and the manual names each', () => {
   const types = typeLists.join().match(/\w+/g);
   const values = Object.keys(library);
   expect(values.sort().join(' ')).toBe(
-    'DeviceError InputError Terrain drain findBays generate mapRivers openBackend readHeightmap shapeRivers writeGeoTiff',
+    'DeviceError InputError Terrain drain findBays generate mapRivers openBackend readHeightmap resample ' +
+      'shapeRivers writeGeoTiff writeHeightmap',
   );
   expect(types.sort().join(' ')).toBe(
     'Backend Bay Biome BiomeTable Catchment Drainage Grid Heightmap JobOptions Lake Ledger Reach Recipe River RiverMap ' +

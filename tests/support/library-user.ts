@@ -1,6 +1,16 @@
 // A user's program, which the package's test type-checks where the package is installed. It is never run.
 import type { Backend, Heightmap, Ledger } from 'thalweg';
-import { drain, generate, mapRivers, openBackend, readHeightmap, Terrain, writeGeoTiff } from 'thalweg';
+import {
+  drain,
+  generate,
+  mapRivers,
+  openBackend,
+  readHeightmap,
+  resample,
+  Terrain,
+  writeGeoTiff,
+  writeHeightmap,
+} from 'thalweg';
 
 const backend: Backend = await openBackend('cpu');
 const world = await generate(backend, { preset: 'island', width: 64 });
@@ -12,6 +22,8 @@ const riverMap = await mapRivers(drainage, { waterways: terrain.waterways });
 
 export const ledger: Ledger = await terrain.ledger();
 export const map: Heightmap = await readHeightmap(await writeGeoTiff(terrain.grid, height));
+const half = resample(world, { width: 33, height: 33 }, { align: 'corners' });
+export const file = new Blob([(await writeHeightmap(half, { format: 'png', rangeM: [0, 900] })).bytes]);
 export const widthM: number = riverMap.rivers[0].widthM;
 
 // @ts-expect-error There is no such preset.
