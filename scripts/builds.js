@@ -19,7 +19,7 @@ export function buildForNode(outDir) {
   return build({
     configFile: false,
     publicDir: false,
-    ssr: { noExternal: ['parse-exr', 'wgsl-preprocessor'] },
+    ssr: { noExternal: ['wgsl-preprocessor'] },
     build: {
       ssr: true,
       outDir,

@@ -5,10 +5,10 @@ import { checkFileSides, damaged, isCellSize, type Pair } from './raster.ts';
 import { membersOf, parseJson } from './text.ts';
 
 export const EXR_SIGNATURE = 'v/1\x01';
-export const [UINT, HALF] = [0, 1];
+export const [UINT, HALF, FLOAT] = [0, 1, 2];
 export const SAVE_AS_EXR = 'Save it again as a plain EXR with ZIP compression.';
 
-export const TILED = 0x200;
+const TILED = 0x200;
 const DEEP_OR_MULTIPART = 0x1800;
 const MAX_NAME_BYTES = 255;
 const MAX_CHANNELS = 1024;
@@ -47,7 +47,7 @@ function readChannels(list: Uint8Array): Channel[] {
   for (let at = 0; list[at] !== 0; ) {
     const [name, next] = nameAt(list, at);
     at = next + 16;
-    if (at > list.length || view.getUint32(next, true) > 2 || channels.length === MAX_CHANNELS) {
+    if (at > list.length || view.getUint32(next, true) > FLOAT || channels.length === MAX_CHANNELS) {
       throw damaged('EXR', 'its list of channels is not valid');
     }
     if (view.getInt32(next + 8, true) !== 1 || view.getInt32(next + 12, true) !== 1) {

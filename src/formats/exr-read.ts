@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import type { Rect } from '../core/grid.ts';
-import { blockReader, blockRowsOf } from './exr-blocks.ts';
+import { blockRowsOf, bytesOf, readBlock } from './exr-blocks.ts';
 import { type Channel, EXR_SIGNATURE, readExrHeader, SAVE_AS_EXR, UINT } from './exr-header.ts';
 import { viewOf } from './png-chunks.ts';
 import { ALREADY_METRES, damaged, type Raster, startsWith } from './raster.ts';
@@ -21,13 +21,13 @@ function heightChannel(channels: readonly Channel[]): Channel {
 }
 
 /** Scan lines or tiles; of a mipmap, the largest level. */
-export async function readExr(bytes: Uint8Array): Promise<Raster> {
+export function readExr(bytes: Uint8Array): Raster {
   const header = readExrHeader(bytes);
   const { width, height, channels, tile, cellSizeM } = header;
   const channel = heightChannel(channels);
   const scanRows = blockRowsOf(header);
   const [blockWidth, blockHeight] = [Math.min(tile?.width ?? width, width), Math.min(tile?.height ?? scanRows, height)];
-  if (width * blockHeight * channels.reduce((sum, one) => sum + one.bytes, 0) > MAX_BAND_BYTES) {
+  if (width * blockHeight * bytesOf(channels) > MAX_BAND_BYTES) {
     throw new InputError(
       `The EXR's blocks of ${blockWidth}×${blockHeight} cells are too large to read. ${SAVE_AS_EXR}`,
     );
@@ -40,7 +40,6 @@ export async function readExr(bytes: Uint8Array): Promise<Raster> {
   if (header.end + blocks * (8 + placeBytes + 4) > bytes.length) {
     throw damaged('EXR', `its ${bytes.length} bytes cannot hold ${width}×${height} pixels`);
   }
-  const read = await blockReader(header, channel);
 
   const blockAt = (column: number, row: number): Float32Array => {
     const index = row * across + column;
@@ -56,7 +55,7 @@ export async function readExr(bytes: Uint8Array): Promise<Raster> {
       width: Math.min(blockWidth, width - column * blockWidth),
       height: Math.min(blockHeight, height - row * blockHeight),
     };
-    return read(bytes.subarray(start, end), size, name);
+    return readBlock(header, channel, bytes.subarray(start, end), size, name);
   };
 
   function* rows(window: Rect): Generator<Float32Array> {

@@ -97,12 +97,12 @@ async function decode(bytes: Uint8Array, options: ReadOptions): Promise<Raster> 
   // The codes of a RAW file can spell anything, so short signatures give way to what the caller knows.
   const saidRaw = (size ?? byteOrder ?? sidecar) !== undefined && !/\.hgt$/i.test(name);
   if (saidRaw && hasRawName(name)) return readRaw(bytes, options);
-  if (isJson(bytes) && !/\.r8$/i.test(name)) return readJsonField(bytes);
+  if (isJson(bytes) ? !/\.r8$/i.test(name) : /\.json$/i.test(name)) return readJsonField(bytes);
   for (const [signature, kind, remedy] of OTHER_FILES) {
     if (startsWith(bytes, signature)) throw new InputError(`The file is ${kind}. ${remedy}`);
   }
   if (!saidRaw && isHgt(bytes, name)) return readHgt(bytes, name);
-  const binary = /[^\t\n\r -~]/.test(headOf(bytes, 64)) && !/\.(png|tiff?|exr|asc|json|txt|csv|bmp|pdf)$/i.test(name);
+  const binary = /[^\t\n\r -~]/.test(headOf(bytes, 64)) && !/\.(png|tiff?|exr|asc|txt|csv|bmp|pdf)$/i.test(name);
   if (saidRaw || hasRawName(name) || binary) return readRaw(bytes, options);
   throw new InputError(
     'The file is not in a format that can be read. Use a GeoTIFF, a PNG, an EXR, a RAW file, an ESRI ASCII grid, an SRTM .hgt tile or a JSON height field.',

@@ -25,7 +25,7 @@ export function parseJson(bytes: Uint8Array, what: string): unknown {
     return JSON.parse(new TextDecoder().decode(toUtf8(bytes)).replace(/\bNaN\b/g, 'null'));
   } catch (error) {
     throw new InputError(
-      `${what} is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}. Numbers take decimal points, not commas. Correct it, or export it again.`,
+      `${what} is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}. JSON has no comments, trailing commas or decimal commas. Correct it, or export it again.`,
     );
   }
 }
