@@ -121,7 +121,10 @@ async function exportView(app: App, map: OpenMap, { signal }: Required<JobOption
     Math.max(1, Math.round((canvas.width * free[0]) / viewport.width)),
     canvas.height,
   );
-  picture.getContext('2d')?.drawImage(canvas, 0, 0);
+  // Drawn directly, a WebGPU canvas is blank once its frame has been shown.
+  const whole = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+  if (!whole) throw new Error('The browser could not make a picture of the view. Make the window smaller.');
+  picture.getContext('2d')?.drawImage(await createImageBitmap(whole), 0, 0);
   const name = `${stemOf(map)}_view.png`;
   download(name, await picture.convertToBlob());
   tell(`Exported ${name}: ${picture.width} × ${picture.height} pixels.`);
