@@ -17,6 +17,8 @@ export default defineConfig({
   // Relative links let the built site work under any path.
   base: './',
   worker: { format: 'es' },
+  // Else the development server finds a worker's packages only when it starts, and reloads the page under the person.
+  optimizeDeps: { entries: ['index.html', 'src/ui/*.worker.ts'] },
   test: {
     projects: [
       suite('unit', 'unit', 2, 2),
