@@ -14,8 +14,7 @@ const browser = await (await runnerImport('./tests/support/find-browser.ts')).mo
 const page = await browser.newPage();
 page.setDefaultTimeout(0);
 
-const rest = () =>
-  page.waitForFunction('document.getElementById("job").hidden && thalweg.follower.idle && thalweg.display.idle');
+const rest = () => page.waitForFunction('thalweg.idle');
 
 async function visit(link, viewport) {
   await page.goto('about:blank');
@@ -26,16 +25,28 @@ async function visit(link, viewport) {
   await rest();
 }
 
-await visit('preset=island&seed=8&width=1024', { width: 1440, height: 860 });
-await page.screenshot({ path: 'docs/pictures/app.jpg', quality: 85 });
+await visit('preset=island&seed=8&width=2048', { width: 1440, height: 860, deviceScaleFactor: 1.5 });
+await page.keyboard.press('Shift');
+await page.evaluate(() => {
+  const { camera, settings } = thalweg;
+  camera.pose = { target: [1130, -1330, 10], distance: 1500, yaw: -0.42, pitch: 0.33 };
+  Object.assign(settings, { sunAzimuthDeg: 255, sunElevationDeg: 24 });
+  thalweg.changed();
+});
+await rest();
+await page.screenshot({ path: 'docs/pictures/app.jpg', quality: 82 });
 
-const bare = () => page.addStyleTag({ content: 'main > :not(canvas) { display: none !important }' });
-await visit('preset=island&seed=8&width=2048', { width: 1440, height: 720 });
+async function bare() {
+  await page.addStyleTag({ content: 'main > :not(canvas) { visibility: hidden }' });
+  await rest();
+  await page.evaluate(
+    'Object.assign(thalweg.camera.viewport, { covered: 0, coveredAbove: 0, coveredBelow: 0 }); thalweg.frame()',
+  );
+}
+
+await page.setViewport({ width: 1440, height: 720 });
 await bare();
-await page.evaluate(
-  'thalweg.camera.viewport.covered = 0; thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330',
-);
-await page.evaluate('thalweg.changed()');
+await page.evaluate('thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330; thalweg.changed()');
 await rest();
 await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });
 
@@ -44,7 +55,6 @@ for (const [preset, seed] of Object.entries(GALLERY)) {
   console.log(preset);
   await visit(`preset=${preset}&seed=${seed}&width=1024`, TILE);
   await bare();
-  await page.evaluate('thalweg.camera.viewport.covered = 0; thalweg.frame()');
   await rest();
   const picture = await page.screenshot({ encoding: 'base64' });
   tiles.push(

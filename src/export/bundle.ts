@@ -78,7 +78,7 @@ export class Bundle {
   }
 
   private async *filesOf(layer: ExportLayer): AsyncGenerator<ExportFile> {
-    const { source } = this;
+    const source = layer === 'water' || layer === 'mesh' ? await this.withRivers() : this.source;
     const { plan, main, extension, meshErrorM } = this.order;
     const own = layer === 'svg' ? 'map' : layer;
     const stem = layer === main ? (this.order.stem ?? own) : [this.order.stem, own].filter(Boolean).join('_');
@@ -133,13 +133,19 @@ export class Bundle {
     }
   }
 
-  private async picture(): Promise<Pixels> {
+  /** The rivers are traced first, since that lets go of every layer. */
+  private async withRivers(): Promise<ExportSource> {
     const { source } = this;
+    const { grid } = source;
+    if (grid.width * grid.height > MAX_CURVED_CELLS) return source;
+    const cover = riverCover(grid, (await this.riverMap()).strokes);
+    return { ...source, rivers: async () => cover };
+  }
+
+  private async picture(): Promise<Pixels> {
+    const source = await this.withRivers();
     const { grid, settings } = source;
-    const rivers =
-      grid.width * grid.height > MAX_CURVED_CELLS
-        ? (await MASKS.water.make(source)).data
-        : riverCover(grid, (await this.riverMap()).strokes);
+    const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(source)).data;
     source.release?.();
     const nature = settings.natural
       ? { habitats: await source.habitats(), lookup: lookupOf(settings.biomes) }

@@ -109,7 +109,7 @@ describe('with WebGPU', () => {
     await person.drag([300, 200], [380, 220]);
     const orbited = await camera();
     expect([orbited.eye[0] === start.eye[0], orbited.target]).toEqual([false, start.target]);
-    await person.page.mouse.wheel({ deltaY: -400 });
+    await person.page.mouse.wheel({ deltaY: -100 });
     await person.until(`thalweg.camera.distance < ${0.8 * start.distance}`);
     await person.rest();
     const zoomed = await camera();
