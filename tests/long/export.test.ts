@@ -81,7 +81,8 @@ test.each(['project', 'unreal', 'godot'])('the app writes 8192² for %s within 1
   // A software driver keeps the GPU's memory in a process of its own, which is left out. Blobs are the browser's.
   const { processInfo } = await (await page.browser().target().createCDPSession()).send('SystemInfo.getProcessInfo');
   const host = () => processInfo.reduce((sum, { type, id }) => sum + (type === 'GPU' ? 0 : megabytes(id)), 0);
-  const saveProject = () => person.save('Save project', mkdirSync(path(target), { recursive: true }), 20 * 60_000);
+  const saveProject = () =>
+    person.save('Save project', mkdirSync(path(target), { recursive: true }), undefined, 20 * 60_000);
   const before = host();
   const { result, peakMb, seconds } = await peakOf(
     () => host() - before,
