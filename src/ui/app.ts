@@ -18,7 +18,7 @@ import { Markers } from './markers.ts';
 import { MODELS } from './models.ts';
 import type { OpenMap } from './open-map.ts';
 import type { Parked } from './opening.ts';
-import { clearErrors, report, withProgress } from './page.ts';
+import { clearErrors, report, tell, withProgress } from './page.ts';
 import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
 import { SETTINGS } from './settings.ts';
@@ -194,6 +194,8 @@ export class App {
     return this.job('Resetting', async () => {
       const { map } = this;
       await map?.terrain.reset(map.source.heights, map.source.waterways, map.source);
+      if (map && !map.lesson && this.undo.next('undo'))
+        tell('The terrain is reset. Undo brings it back, until you reload.');
     });
   }
 

@@ -22,6 +22,7 @@ const THIS_TAB = 'thalweg.map';
 interface Slot {
   id: string;
   stamp?: string;
+  savedAt?: number;
   worked: boolean;
   /** The map's revision and the app's state, as they were saved. */
   saved?: string;
@@ -36,6 +37,8 @@ function uniqueId(): string {
 export class Autosave {
   /** In words, for the panel. */
   status = 'Not kept on this device yet.';
+  /** The id of the map that was put aside for the lesson that is open. */
+  parent?: string;
   private opening?: Promise<Shelf>;
   private readonly slots = new WeakMap<OpenMap, Slot>();
   private readonly saves = new Queue();
@@ -71,7 +74,7 @@ export class Autosave {
 
   start(): void {
     setInterval(() => this.consider(), CHECK_MS);
-    document.addEventListener('visibilitychange', () => document.hidden && void this.save());
+    document.addEventListener('visibilitychange', () => void (document.hidden ? this.save() : this.recheck()));
     addEventListener('beforeunload', (event) => {
       const { map } = this.app;
       if (!map || !this.slotOf(map).worked || (!this.slotOf(map).dirty && !this.saving)) return;
@@ -94,8 +97,11 @@ export class Autosave {
   }
 
   /** The open map has just been taken from the shelf. */
-  adopt({ id, stamp, worked, savedAt }: Kept): void {
-    if (this.app.map) this.slots.set(this.app.map, { id, stamp, worked, saved: this.key });
+  adopt({ id, stamp, worked, savedAt, parent }: Kept): void {
+    this.parent = parent;
+    const slot: Slot = { id, stamp, worked, savedAt };
+    if (this.app.map) this.slots.set(this.app.map, slot);
+    slot.saved = this.key;
     this.kept(id, savedAt);
   }
 
@@ -122,10 +128,19 @@ export class Autosave {
   /** Before the open map is replaced: work that cannot be kept is not given up unasked. */
   async secure(): Promise<void> {
     const { map } = this.app;
+    await this.recheck();
     if (!map || !this.slotOf(map).worked || (await this.save())) return;
     if (!confirm(`The latest work on ${map.name} could not be kept on this device. Go on, and lose it?`)) {
       throw new DOMException('Cancelled', 'AbortError');
     }
+  }
+
+  /** Another tab may have deleted the open map, which is then kept anew. */
+  private async recheck(): Promise<void> {
+    const slot = this.app.map && this.slotOf(this.app.map);
+    if (!slot?.stamp) return;
+    const all = await this.shelf.then((shelf) => shelf.list()).catch(() => []);
+    if (!all.some(({ id }) => id === slot.id)) slot.saved = undefined;
   }
 
   private get key(): string {
@@ -180,21 +195,24 @@ export class Autosave {
         return text;
       });
       const { width, height } = map.terrain.grid;
+      // A change of view is no new version, so it cannot put this tab's map ahead of another's.
+      const same = after !== undefined && !dirty;
       const kept: Kept = {
         id: slot.id,
-        stamp: uniqueId(),
+        stamp: same ? after : uniqueId(),
         name: map.name,
         cells: [width, height],
-        savedAt: Date.now(),
+        savedAt: (same && slot.savedAt) || Date.now(),
         link: linkOfMap(map),
         worked: slot.worked,
         lesson: map.lesson !== undefined,
+        parent: map.lesson && this.parent,
       };
       const previous = this.ofThisTab;
       // A lesson leaves the map that was put aside for it.
       const replaces = (other: Kept): boolean => other.id === previous && (other.lesson || !kept.lesson);
       if (await shelf.save(kept, after, manifest, parts, replaces)) {
-        Object.assign(slot, { stamp: kept.stamp, saved: key });
+        Object.assign(slot, { stamp: kept.stamp, savedAt: kept.savedAt, saved: key });
         return this.kept(kept.id, kept.savedAt);
       }
     } catch (error) {
@@ -202,6 +220,8 @@ export class Autosave {
       throw error;
     }
     if ((await shelf.list()).some(({ id }) => id === slot.id)) {
+      slot.saved = dirty ? undefined : key;
+      if (!dirty) return;
       tell(`${map.name} was changed in another tab too. Both versions are kept, under File, “Kept maps…”.`, 'lasting');
     }
     Object.assign(slot, { id: uniqueId(), stamp: undefined });

@@ -96,6 +96,7 @@ export async function resampleMap(app: App): Promise<void> {
       const parameters = { ...boundary, climate, latitudeDeg, rainMmPerYear };
       const planet = wrap && grid.georeference?.frame === 'degrees';
       await replace(app, await prepare(app, { name, source }, parameters, { signal: job.signal }), planet);
+      app.autosave.markWorked();
     });
   }
   if (resume) runner.start();

@@ -50,6 +50,11 @@ export class KeyboardInput {
       (event) => !event.defaultPrevented && this.onMap(event) && event.preventDefault(),
     );
     canvas.addEventListener('focus', () => canvas.matches(':focus-visible') && this.moveTo(this.cursor));
+    // After a click on a button, the keys should go to the map and not press it again. A dialog takes the focus itself.
+    addEventListener('click', ({ target, detail }) => {
+      const button = (target as Element).closest?.('#side .buttons button, #toolbar button');
+      if (button && detail > 0 && !/[…?]$/.test(button.textContent ?? '')) canvas.focus();
+    });
     let tool = toolOf(app);
     app.listeners.add(() => {
       if (tool !== toolOf(app)) this.drop();

@@ -27,7 +27,7 @@ export function keepLayout(app: App, panel: GUI): void {
     app.display.respond();
   };
   const observer = new ResizeObserver(refit);
-  for (const id of ['map', 'drawer', 'hud']) observer.observe(byId(id));
+  for (const id of ['map', 'drawer', 'strip', 'hud']) observer.observe(byId(id));
   refit();
 }
 

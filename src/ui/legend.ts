@@ -45,7 +45,7 @@ function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment, mode
 function waterKey({ deepestM, terrain, model }: Sight): Key {
   const deepM = deepestM || meanCellSizeM(terrain.grid) * (model === 'simple' ? 2 : 1);
   return {
-    caption: model === 'simple' ? 'Water depth' : 'Inland water, depth in m',
+    caption: model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
     codes: codes(0, 255),
     labels: ticks([0, deepM], (tick) => tick),
   };

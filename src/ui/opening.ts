@@ -10,12 +10,14 @@ import type { Projection } from '../view/camera.ts';
 import { generate, type World } from '../world/generate.ts';
 import { drawPlates } from '../world/plate-picture.ts';
 import type { App } from './app.ts';
+import { applyAppState, appStateOf } from './app-state.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
-import { clearErrors, report, tell } from './page.ts';
+import { byId, clearErrors, report, tell } from './page.ts';
 
 /** A person's own map and how they saw it, kept while they take a lesson. */
 export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
   readonly projection: Projection;
+  readonly state: Record<string, unknown>;
 }
 
 const ROOMY_PIXELS = 1100;
@@ -84,6 +86,7 @@ export async function replace(app: App, map: OpenMap, planet: boolean): Promise<
   suitView(app, map, planet);
   app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
   app.show(map);
+  if (map.recipe?.sketch) app.autosave.markWorked();
   for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
 }
 
@@ -129,6 +132,7 @@ export async function openBiomes(app: App, file: File): Promise<void> {
   clearErrors();
   try {
     await app.map?.terrain.setBiomes(readBiomeTable(await file.text()));
+    app.autosave.markWorked();
     app.settings.natural = true;
     tell(`${file.name} now decides the map’s biomes.`);
     app.repaint();
@@ -141,7 +145,15 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
   const experiment: Experiment = EXPERIMENTS[lesson];
   await makeWayFor(app, map);
   const old = app.parked && app.map;
-  app.parked ??= { map: app.map, model: app.model, settings: { ...app.settings }, projection: app.camera.projection };
+  if (!app.parked && app.map) app.autosave.parent = app.autosave.idOf(app.map);
+  const { model, settings, camera } = app;
+  app.parked ??= {
+    map: app.map,
+    model,
+    settings: { ...settings },
+    projection: camera.projection,
+    state: appStateOf(app),
+  };
   suitView(app, map, false);
   Object.assign(app.settings, {
     overlay: 'none',
@@ -182,9 +194,11 @@ export async function startLesson(app: App, lesson: ExperimentName): Promise<voi
 export async function unparkMap(app: App): Promise<void> {
   await app.runner.pause();
   await app.job('Leaving the lesson', async () => {
-    const [lesson, own] = [app.map, unpark(app)];
+    const [lesson, state, own] = [app.map, app.parked?.state, unpark(app)];
     if (!own) return;
     app.show(own);
+    applyAppState(app, state);
+    byId('map').focus();
     await lesson?.terrain.destroy();
   });
 }

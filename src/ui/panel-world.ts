@@ -94,7 +94,7 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
     {
       label: 'Sketch…',
       help: 'Paint land, sea and mountains for the next world to follow.',
-      press: () => editSketch(app).then(make, report),
+      press: () => editSketch(app).then((now) => now && make({}), report),
       pressed: () => app.draft.sketch !== undefined,
     },
     { label: 'Copy link', help: 'Copies a link that makes this world again.', press: () => copyLink().catch(report) },

@@ -55,7 +55,7 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
       press: fill,
     },
   ]);
-  controls.buttons(gui, [
+  const transport = controls.buttons(gui, [
     { label: 'Run', help: 'Lets time run.', press: () => app.play(), pressed: () => runner.running },
     {
       label: 'Pause',
@@ -70,6 +70,7 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
       press: () => app.reset(),
     },
   ]);
+  transport.id = 'transport';
   const names = [...new Set(ALL_MODELS.flatMap((model) => MODELS[model].main))];
   const controllers = addParameters(app, controls, gui, names);
   controls.onRefresh(() => {

@@ -65,6 +65,7 @@ function showSubject(app: App): void {
       ? `Drag to ${turn}${camera.topDown ? '' : ' · Shift-drag to pan'}`
       : `${toolOf(app).help} Right-drag to ${turn}`;
   byId('hint').textContent = `${moves} · scroll to zoom · ? for keys`;
+  byId('strip').classList.toggle('long', pointer === 'inspect');
   byId('map').classList.toggle('brushing', pointer !== 'look');
 }
 

@@ -5,7 +5,7 @@ import { make, report } from './page.ts';
 import { openKept } from './saving.ts';
 import type { Kept } from './shelf.ts';
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export async function browseKept(app: App): Promise<void> {
   const { autosave } = app;

@@ -67,12 +67,15 @@ function keptMaps({ autosave }: App): Promise<Kept[]> {
   return autosave.shelf.then((shelf) => shelf.list()).catch(() => []);
 }
 
-/** After a reload, this tab's own map. With no link in the address, a new tab gets the newest. */
+/** After a reload, this tab's own map. With no link in the address, a new tab gets the newest, and with one, any work on its world. */
 export async function resume(app: App, link: string): Promise<boolean> {
   const all = await keptMaps(app);
   const own = all.find(({ id }) => id === app.autosave.ofThisTab);
-  const kept = link ? (own?.link === link ? own : undefined) : (own ?? all[0]);
-  return kept !== undefined && openKept(app, kept.id);
+  const worked = all.find((other) => other.worked && other.link === link);
+  const kept = link ? (own?.link === link ? own : worked) : (own ?? all[0]);
+  if (!kept || !(await openKept(app, kept.id))) return false;
+  if (link && kept !== own) tell('This is the link’s world as you left it. Generate, under World, makes it anew.');
+  return true;
 }
 
 export function saveRecipe({ map }: App): void {
@@ -105,6 +108,6 @@ export async function openRecipe(app: App, file: File): Promise<void> {
 /** After a reload the map that was put aside is on the device alone. */
 export async function leaveLesson(app: App): Promise<void> {
   if (app.parked?.map) return unparkMap(app);
-  const kept = (await keptMaps(app)).find(({ lesson }) => !lesson);
+  const kept = (await keptMaps(app)).find(({ id }) => id === app.autosave.parent);
   if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);
 }

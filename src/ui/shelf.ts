@@ -8,7 +8,7 @@ import { unpack } from '../project/parts.ts';
 
 export interface Kept {
   readonly id: string;
-  /** New with each save. */
+  /** New with each save of a change to the map. */
   readonly stamp: string;
   readonly name: string;
   readonly cells: readonly [width: number, height: number];
@@ -18,6 +18,8 @@ export interface Kept {
   /** Whether a person has worked on it. Such a map stays until they delete it. */
   readonly worked: boolean;
   readonly lesson: boolean;
+  /** The map that was put aside for a lesson. */
+  readonly parent?: string;
 }
 
 interface Schema extends DBSchema {

@@ -22,7 +22,8 @@ export function sightOf(app: App): Sight | undefined {
   const mouth = chart?.catchment && { centre: chart.catchment.mouth, radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit };
   const ringed = (app.brushing && (app.brush.tool !== 'spring' || settings.invert)) || app.pointer === 'stamp';
   const ring = ringed && hover ? { centre: hover, radiusCells: app.brush.radiusCells } : mouth;
-  const rivers = app.settings.rivers && overlay !== 'drainage';
+  // Only the present's rivers are known, and on one side of a wipe they would look like a change.
+  const rivers = settings.rivers && overlay !== 'drainage' && !settings.wipe;
   return {
     terrain,
     heights,

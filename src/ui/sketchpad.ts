@@ -1,6 +1,6 @@
 /** Where a person paints the sketch that the next world follows. */
 import { clamp } from '../core/math.ts';
-import { SKETCH_LETTERS, type Sketch } from '../world/sketch.ts';
+import { SKETCH_LETTERS } from '../world/sketch.ts';
 import type { App } from './app.ts';
 import { ask, button, paintMap } from './dialog.ts';
 import { make } from './page.ts';
@@ -20,7 +20,9 @@ const ARROWS: Readonly<Record<string, number[] | undefined>> = {
   ArrowDown: [0, 1],
 };
 
-export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | undefined } | undefined> {
+/** The sketch goes into the draft however the pad is closed. Resolves with whether to generate now. */
+export async function editSketch(app: App): Promise<boolean> {
+  const { draft, map } = app;
   const stretch = clamp(Math.sqrt(draft.width / draft.height), 1 / 4, 4);
   const blank = Array.from({ length: Math.round(SIDE / stretch) }, () =>
     SKETCH_LETTERS.free.repeat(Math.round(SIDE * stretch)),
@@ -28,7 +30,7 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
   const rows = (draft.sketch ?? blank).map((row) => [...row]);
   const [width, height] = [rows[0].length, rows.length];
 
-  return ask('Sketch the world', (answer) => {
+  const generate = await ask<true>('Sketch the world', (answer) => {
     const [under, canvas] = [
       make('canvas'),
       make('canvas', {
@@ -105,10 +107,6 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
 
     const pad = make('div', { className: 'pad' }, under, canvas, nib);
     pad.style.setProperty('--aspect', String(clamp(draft.width / draft.height, 1 / 16, 16)));
-    const done = (): void => {
-      const drawn = rows.flat().some((letter) => letter !== SKETCH_LETTERS.free);
-      answer({ sketch: drawn ? rows.map((row) => row.join('')) : undefined });
-    };
     return {
       body: [
         make('div', { className: 'row' }, ...pens, make('label', {}, 'Size ', size)),
@@ -118,8 +116,12 @@ export function editSketch({ draft, map }: App): Promise<{ sketch: Sketch | unde
       buttons: [
         button('All sea', () => fill(() => SKETCH_LETTERS.sea)),
         button('Clear', () => fill(() => SKETCH_LETTERS.free)),
-        button('Generate', done),
+        button('Generate', () => answer(true)),
       ],
     };
   });
+  const drawn = rows.flat().some((letter) => letter !== SKETCH_LETTERS.free);
+  app.draft = { ...app.draft, sketch: drawn ? rows.map((row) => row.join('')) : undefined };
+  app.changed();
+  return generate === true;
 }

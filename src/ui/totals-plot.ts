@@ -33,7 +33,10 @@ export function keepTotals(app: App): void {
   const redraw = (): void => {
     const { samples } = totals;
     if (panel.hidden) return;
-    caption.textContent = `${app.model === 'simple' ? 'Volume' : 'm³'} against ${MODELS[app.model].step}s`;
+    caption.textContent =
+      samples.length < 2
+        ? 'They are plotted as the model runs'
+        : `${app.model === 'simple' ? 'Volume' : 'm³'} against ${MODELS[app.model].step}s`;
     const [first, last] = spanOf(samples.map(({ step }) => step));
     for (const { lines, svg, keys } of figures) {
       const plot = new Plot(

@@ -15,6 +15,7 @@ export function keepWipe(app: App): void {
   app.display.listeners.add(() => {
     const wipe = app.sight?.wipe;
     line.hidden = wipe === undefined;
-    line.style.left = `${wipe ?? 0}px`;
+    const { viewport, free } = app.camera;
+    Object.assign(line.style, { left: `${wipe ?? 0}px`, top: `${viewport.coveredAbove}px`, height: `${free[1]}px` });
   });
 }

@@ -48,7 +48,7 @@ export class CanvasView implements View {
     context.save();
     context.transform(scaleX, 0, 0, scaleY, left, top);
     context.drawImage(this.picture, -0.5, -0.5);
-    if (this.contours)
+    if (this.contours && sight.wipe === undefined)
       Object.assign(context, { strokeStyle: '#4a301880', lineWidth: 0.8 / zoom }).stroke(this.contours);
     if (sight.rivers) strokeRivers(context, sight);
     if (sight.wipe !== undefined) {

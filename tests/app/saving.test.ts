@@ -94,8 +94,12 @@ test('a full disk is reported, and leaves the last good save', async () => {
 });
 
 test('two tabs that change one map both keep their version, and the second is told', async () => {
-  const other = await shown(new Person(await open('', plain, person.page)));
+  const before = await keptMaps();
+  const other = await shown(new Person(await open(new URL(person.page.url()).hash, plain, person.page)));
   expect(sameBits(await other.layer('height'), await person.layer('height'))).toBe(true);
+  await other.keys('m', '=');
+  await kept(other);
+  expect(await keptMaps()).toEqual(before);
   const theirs = await sculpt(other, 'Shift+ArrowUp');
   await kept(other);
   await other.page.close();
@@ -111,6 +115,14 @@ test('two tabs that change one map both keep their version, and the second is to
   await person.page.click('.kept button::-p-text(Open)');
   await person.rest();
   expect(sameBits(await person.layer('height'), theirs)).toBe(true);
+});
+
+test('a map that another tab has deleted is kept anew before it is replaced', async () => {
+  const id = await person.page.evaluate('thalweg.autosave.idOf(thalweg.map)');
+  const count = (await keptMaps()).length;
+  await person.page.evaluate(`thalweg.autosave.shelf.then((shelf) => shelf.delete('${id}'))`);
+  await person.page.evaluate('thalweg.autosave.secure()');
+  expect((await keptMaps()).length).toBe(count);
 });
 
 test('an experiment comes back too, and the person’s own map is still there after it', async () => {

@@ -229,6 +229,12 @@ describe('the keyboard', () => {
     expect(await untouched()).toBe(true);
   });
 
+  test('after a click on a button, keys go to the map', async () => {
+    await person.press('Raise');
+    await person.keys('3');
+    expect(await page.evaluate('thalweg.brush.tool')).toBe('lower');
+  });
+
   test('it draws a river, which Undo takes back', async () => {
     await person.type('riverAreaM2', 1e9);
     await person.press('River');

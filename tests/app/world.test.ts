@@ -60,6 +60,9 @@ test('the world follows a stroke on the sketch', async () => {
   await click('All sea');
   const { x, y, width, height } = await (await person.page.$('#sketch')).boundingBox();
   await person.drag([x + 0.2 * width, y + 0.25 * height], [x + 0.8 * width, y + 0.25 * height]);
+  // Closing the pad loses nothing.
+  await person.keys('Escape');
+  await person.press('Sketch…');
   await click('Generate');
   await person.until('thalweg.map.terrain.grid.width === 64');
   const heights = await person.layer('height');
