@@ -1,5 +1,8 @@
 /** One press of a brush, from the pointer's path on screen to dabs on the map. */
+import type { Brush } from '../brushes/stroke.ts';
 import type { Point } from '../core/grid.ts';
+import type { Action } from '../map/journal.ts';
+import type { Terrain } from '../map/terrain.ts';
 import { simplifyLine } from '../rivers/line.ts';
 import type { Pixel } from '../view/camera.ts';
 import type { App } from './app.ts';
@@ -47,6 +50,7 @@ export function thinned(samples: readonly Sample[]): Sample[] {
 export class Stroking {
   readonly done: Promise<void>;
   private readonly samples: Sample[];
+  private readonly brush: Brush;
   private endedMs?: number;
 
   constructor(
@@ -56,7 +60,9 @@ export class Stroking {
     private readonly cellAt: (pixel: Pixel) => Promise<Point | undefined>,
   ) {
     this.samples = [first];
-    this.done = this.follow(first);
+    this.brush = { ...app.brush };
+    const [action, terrain] = [{ label: toolOf(app).label }, app.map?.terrain];
+    this.done = app.undo.strokes.add(() => this.follow(first, action, terrain));
   }
 
   add(sample: Sample): void {
@@ -67,16 +73,14 @@ export class Stroking {
     this.endedMs ??= timeMs;
   }
 
-  private async follow(first: Sample): Promise<void> {
-    const { app, invert } = this;
-    const terrain = app.map?.terrain;
-    const action = { label: toolOf(app).label };
+  private async follow(first: Sample, action: Action, terrain: Terrain | undefined): Promise<void> {
+    const { app, brush, invert } = this;
     let [timeMs, force] = [first.timeMs - CLICK_MS, first.force];
     let from: Point | undefined;
     const dab = (to: Point | undefined, untilMs: number): Promise<void> | undefined => {
       const [start, seconds] = [from ?? to, Math.min((Math.max(untilMs - timeMs, 0) / 1000) * force, MAX_DAB_SECONDS)];
       [from, timeMs] = [to, Math.max(timeMs, untilMs)];
-      return start && terrain?.editor.stroke({ ...app.brush, from: start, to, seconds, invert }, action, true);
+      return start && terrain?.editor.stroke({ ...brush, from: start, to, seconds, invert }, action, true);
     };
     for (let last = false; !last; await nextFrame()) {
       last = this.endedMs !== undefined;

@@ -1,3 +1,4 @@
+import { Queue } from '../core/queue.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { App } from './app.ts';
 import { announce, tell } from './page.ts';
@@ -8,6 +9,8 @@ const MEGABYTE = 2 ** 20;
 
 /** The map's journal, as a person meets it. */
 export class Undo {
+  /** A slow device is still drawing a stroke after the pointer has left it. The next stroke waits, and so does Undo. */
+  readonly strokes = new Queue();
   /** Each kind of action that is too large to keep is told of once. */
   private readonly told = new Set<string>();
 
@@ -45,12 +48,15 @@ export class Undo {
   /** It pauses, since a run that went on would at once replace what there is to redo. */
   turn(way: Way): Promise<void> {
     const { app } = this;
-    if (!this.next(way)) return Promise.resolve(announce(`There is nothing to ${way}.`));
-    void app.runner.pause();
-    return app.job(way === 'undo' ? 'Undoing' : 'Redoing', async () => {
-      const label = this.next(way);
-      await app.map?.terrain.editor.turn(way);
-      if (label) announce(`${label} is ${way === 'undo' ? 'undone' : 'done again'}.`);
-    });
+    const turn = async (): Promise<void> => {
+      if (!this.next(way)) return announce(`There is nothing to ${way}.`);
+      void app.runner.pause();
+      await app.job(way === 'undo' ? 'Undoing' : 'Redoing', async () => {
+        const label = this.next(way);
+        await app.map?.terrain.editor.turn(way);
+        if (label) announce(`${label} is ${way === 'undo' ? 'undone' : 'done again'}.`);
+      });
+    };
+    return app.track(this.strokes.add(turn));
   }
 }

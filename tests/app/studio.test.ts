@@ -126,6 +126,24 @@ describe('sculpting', () => {
     expect(largest(await coat('mask'))).toBe(0);
   });
 
+  test('strokes that a slow device has yet to draw keep their tools and their order', async () => {
+    await page.evaluate('void thalweg.undo.strokes.add(() => new Promise((resolve) => (window.catchUp = resolve)))');
+    for (const [tool, row] of [
+      ['Raise', 15],
+      ['Lower', 45],
+      ['Raise', 30],
+    ]) {
+      await person.press(tool);
+      await person.drag(await at(20, row), await at(30, row));
+    }
+    await person.keys('Control+z');
+    await page.evaluate('catchUp()');
+    const gain = await gains();
+    expect([15, 45, 30].map((row) => Math.sign(gain[indexOf(25, row)]))).toEqual([1, -1, 0]);
+    await person.keys('Control+z', 'Control+z');
+    expect(await untouched()).toBe(true);
+  });
+
   test('a field is filled from a range of height, a range of slope or a picture', async () => {
     await dialogFor('Fill a field…');
     await person.type('fill lowM', 450);
