@@ -207,14 +207,13 @@ export class App {
   }
 
   step(): Promise<void> {
-    const paused = this.runner.pause();
+    void this.runner.pause();
     this.autosave.markWorked();
     const one = async (): Promise<void> => {
-      await paused;
       this.map?.terrain.journal.endRun();
       await this.run(1);
     };
-    return this.track(this.jobs.add(one));
+    return this.track(this.jobs.add(() => this.runner.hold(one)));
   }
 
   async set(changes: Partial<TerrainParameters>): Promise<void> {
@@ -268,11 +267,8 @@ export class App {
   /** Jobs run one at a time, with the simulation held, since they may replace its map. */
   job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
     const held = async (): Promise<void> => {
-      const resume = this.runner.running;
       clearErrors();
-      await this.runner.pause();
-      await withProgress(label, work).catch(report);
-      if (resume) this.runner.start();
+      await this.runner.hold(() => withProgress(label, work).catch(report));
       this.changed();
     };
     return this.track(this.jobs.add(held));

@@ -16,7 +16,7 @@ export class Display {
   private lastInput = -Infinity;
 
   constructor(
-    readonly view: View,
+    public view: View,
     private readonly sight: () => Sight | undefined,
     private readonly simulating: () => boolean,
   ) {}

@@ -12,6 +12,8 @@ export class Runner {
   seconds = 0;
   private controller?: AbortController;
   private loop: Promise<void> = Promise.resolve();
+  private wanted = false;
+  private holds = 0;
 
   constructor(
     private readonly run: (steps: number, job: JobOptions) => Promise<void>,
@@ -24,7 +26,8 @@ export class Runner {
   }
 
   start(): void {
-    if (this.controller) return;
+    this.wanted = true;
+    if (this.controller || this.holds > 0) return;
     this.controller = new AbortController();
     const { signal } = this.controller;
     this.loop = this.loop
@@ -38,6 +41,22 @@ export class Runner {
 
   /** Resolves when the step in progress is done. */
   pause(): Promise<void> {
+    this.wanted = false;
+    return this.stop();
+  }
+
+  /** No step is taken during `work`. A start or a pause that is asked for meanwhile takes effect after it. */
+  async hold<T>(work: () => Promise<T>): Promise<T> {
+    this.holds++;
+    try {
+      await this.stop();
+      return await work();
+    } finally {
+      if (--this.holds === 0 && this.wanted) this.start();
+    }
+  }
+
+  private stop(): Promise<void> {
     this.controller?.abort();
     this.controller = undefined;
     this.onChange();
