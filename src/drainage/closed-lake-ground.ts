@@ -1,5 +1,6 @@
 /** The ground under one brimful lake: its cells in the order that water would cover them, and how they drain when dry. */
 import { Pace } from './closed-lake-pace.ts';
+import type { BedSurvey } from './closed-lake-survey.ts';
 import { diagonalsOpen } from './flats.ts';
 import {
   DIRECTION_SHIFT,
@@ -15,7 +16,6 @@ import {
   STEP_Y,
   SUBMERGED,
 } from './routes.ts';
-import type { Survey } from './survey.ts';
 
 /** Sides before corners: a diagonal that must beat both of its sides can never be crossed by the other diagonal. */
 export const SIDES_FIRST: readonly number[] = [0, 2, 4, 6, 1, 3, 5, 7];
@@ -35,7 +35,7 @@ export class LakeBed {
   readonly queue: Int32Array;
   private readonly offsets: Int32Array;
 
-  constructor(readonly survey: Survey) {
+  constructor(readonly survey: BedSurvey) {
     const { grid, parameters, routes } = survey;
     this.lattice = new Lattice(grid, parameters.edges === 'wrapped');
     this.rows = rowMetrics(grid);

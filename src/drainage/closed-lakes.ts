@@ -5,12 +5,9 @@
  * depth, and its area matches its inflow to half a cell on any ground.
  */
 import { hasBothSides, LakeBed, SIDES_FIRST } from './closed-lake-ground.ts';
+import type { BedSurvey } from './closed-lake-survey.ts';
 import { BasinTree, NONE } from './closed-lake-tree.ts';
 import { DIRECTION_SHIFT, DONOR_SHIFT, directionOf, donorsOf, EXIT, FLAT, OUTLET, POOL, SUBMERGED } from './routes.ts';
-import type { Survey } from './survey.ts';
-
-/** Looking at this many cells for an exit takes about as long as settling one. */
-const SCAN_CELLS = 256;
 
 /** The lakes of one depression. */
 interface Waters {
@@ -108,21 +105,16 @@ async function markDonors(bed: LakeBed, order: Int32Array): Promise<void> {
 }
 
 /**
- * Edits `survey.level` and `survey.routes` under each lake whose exit has a negative discharge. `rain` is what falls on
+ * Edits `survey.level` and `survey.routes` under the lake of each of its exits. `rain` is what falls on
  * each cell, in m³/s. Such a lake passes nothing on before or after, so the lakes do not affect each other.
  */
-export async function settleClosedLakes(survey: Survey, rain: Float32Array, evaporationMPerS: number): Promise<void> {
-  const { routes, discharge } = survey;
+export async function settleClosedLakes(
+  survey: BedSurvey,
+  rain: Float32Array,
+  evaporationMPerS: number,
+): Promise<void> {
   const bed = new LakeBed(survey);
-  // Listed first, because settling makes new exits.
-  const exits: number[] = [];
-  await bed.pace.each(Math.ceil(routes.length / SCAN_CELLS), (run) => {
-    const end = Math.min((run + 1) * SCAN_CELLS, routes.length);
-    for (let cell = run * SCAN_CELLS; cell < end; cell++) {
-      if (routes[cell] & EXIT && discharge[cell] < 0) exits.push(cell);
-    }
-  });
-  for (const exit of exits) {
+  for (const exit of survey.exits) {
     const order = await bed.expose(exit);
     const tree = await BasinTree.balance(bed, order, rain, evaporationMPerS);
     const waters = await flood(bed, order, tree, evaporationMPerS);

@@ -5,6 +5,7 @@ import { CLIMATE_PARAMETERS, type ClimateParameters } from '../climate/parameter
 import { rainOn } from '../climate/rain.ts';
 import { soak } from '../climate/soak.ts';
 import type { Backend } from '../core/backend.ts';
+import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import { type Field, FLOATS } from '../core/field.ts';
 import { bands, type Grid, type Point, wholeRect } from '../core/grid.ts';
@@ -16,13 +17,14 @@ import { call } from '../core/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
+import { type Beds, surveyBeds } from './closed-lake-survey.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, routeUniforms, type Weather } from './network.ts';
 import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond } from './parameters.ts';
 import { type Reach, traceRivers } from './rivers.ts';
 import { directionOf, VOID_HEIGHT } from './routes.ts';
-import type { Survey } from './survey.ts';
+import { type Survey, takeSurvey } from './survey.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
@@ -74,26 +76,26 @@ export class Drainage {
     /** @internal */
     readonly discharge: Field<'r32float'>,
     /** The filled surface, where closed lakes have taken its place in the network. */
-    private readonly brimful?: Float32Array,
+    private readonly brimful?: { readonly beds: Beds; readonly level: Float32Array },
   ) {}
 
   /** @internal Balances the lakes of a routed network, which it then owns. */
   static async of(network: Network, setting: Setting): Promise<Drainage> {
     const { weather } = setting;
     const { discharge, closedLakes } = await network.discharge(weather);
-    const brimming = new Drainage(network.grid, setting, network, discharge);
-    if (closedLakes === 0) return brimming;
+    if (closedLakes === 0) return new Drainage(network.grid, setting, network, discharge);
 
     const { scope, fields, scheduler } = network;
-    const { backend } = scheduler;
-    const survey = await brimming.survey();
-    const brimful = survey.level.slice();
+    const { survey, beds } = await surveyBeds(network, discharge, setting.parameters);
+    const brimful = { beds, level: await beds.read(fields.filled) };
     scope.free(discharge);
     const runoff = await network.runoff({ ...weather, evaporation: 0 });
-    await settleClosedLakes(survey, await backend.read(runoff), weather.evaporation);
+    const rain = await beds.read(runoff);
     scope.free(runoff);
-    await backend.write(fields.filled, survey.level);
-    await backend.write(fields.routes, survey.routes);
+    await settleClosedLakes(survey, rain, weather.evaporation);
+    await beds.write(fields.filled, survey.level);
+    await scheduler.backend.write(fields.routes, survey.routes);
+    discard([rain, survey.routes, survey.surface, survey.level, survey.discharge].map(({ buffer }) => buffer));
     return new Drainage(network.grid, setting, network, (await network.discharge(weather)).discharge, brimful);
   }
 
@@ -145,18 +147,9 @@ export class Drainage {
     return this.take(fields.habitats);
   }
 
-  /** @internal */
-  async survey(): Promise<Survey> {
-    const { fields, scheduler } = this.network;
-    const { backend } = scheduler;
-    return {
-      grid: this.grid,
-      parameters: this.parameters,
-      surface: await backend.read(fields.surface),
-      level: await backend.read(fields.filled),
-      routes: await backend.read(fields.routes),
-      discharge: await backend.read(this.discharge),
-    };
+  /** @internal The ways down from `starts` are gauged as rivers are. */
+  survey(starts: readonly number[] = []): Promise<Survey> {
+    return takeSurvey(this.network, this.discharge, this.parameters, starts);
   }
 
   destroy(): void {
@@ -166,7 +159,10 @@ export class Drainage {
   private async layer(name: keyof DrainageLayers): Promise<DrainageLayers[typeof name]> {
     const { network } = this;
     const { backend } = network.scheduler;
-    const filled = async (): Promise<Float32Array> => this.brimful ?? backend.read(network.fields.filled);
+    const filled = async (): Promise<Float32Array> => {
+      const heights = await backend.read(network.fields.filled);
+      return this.brimful?.beds.copy(this.brimful.level, heights) ?? heights;
+    };
     switch (name) {
       case 'filled':
         return (await filled()).map((height) => (height === VOID_HEIGHT ? NaN : height));

@@ -2,13 +2,21 @@
 import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
 import { Outliner, type Polygon } from './outline.ts';
-import { metresPerSecond, riverDischarge } from './parameters.ts';
-import { EXIT, Lattice, OUTLET, POOL, rowMetrics, SUBMERGED } from './routes.ts';
-import type { Survey } from './survey.ts';
+import { metresPerSecond } from './parameters.ts';
+import { EXIT, Lattice, rowMetrics, SUBMERGED } from './routes.ts';
+import {
+  CHANNEL,
+  canRise,
+  flagDownstream,
+  hasTrueDischarge,
+  isClosedMouth,
+  leastRiverFlow,
+  MAX_RIVER_CELLS,
+  type Survey,
+} from './survey.ts';
 
-/** More would exhaust the JavaScript heap, as would more river cells. */
+/** More would exhaust the JavaScript heap. */
 const MAX_LAKES = 1_000_000;
-const MAX_RIVER_CELLS = 5_000_000;
 
 export interface Lake {
   /** Counts from 1, in the order of the list. */
@@ -31,39 +39,22 @@ export interface Lake {
 export interface FoundLakes {
   readonly lakes: Lake[];
   /** For each cell, the id of the listed lake that covers it, or 0. */
-  readonly lakeAt: Uint32Array;
-  /** 1 on the way from each river's source to its outlet, through lakes too. */
-  readonly channel: Uint8Array;
+  readonly lakeAt: Uint16Array | Uint32Array;
 }
 
-/** Under a lake, discharge is only a running sum, except at the exit. */
-export function hasTrueDischarge(route: number): boolean {
-  return (route & (SUBMERGED | EXIT)) !== SUBMERGED;
-}
-
-function markChannels(
-  { routes, discharge, parameters }: Survey,
-  lattice: Lattice,
-  sources: readonly number[],
-): Uint8Array {
-  const least = Math.max(riverDischarge(parameters), Number.MIN_VALUE);
-  const channel = new Uint8Array(routes.length);
+function markChannels({ routes, gauges, parameters }: Survey, lattice: Lattice, sources: readonly number[]): void {
+  const least = leastRiverFlow(parameters);
   let count = 0;
   const follow = (source: number): void => {
-    if (routes[source] & OUTLET || !hasTrueDischarge(routes[source])) return;
-    for (let cell = source; cell >= 0 && !channel[cell]; cell = lattice.receiver(cell, routes[cell])) {
-      channel[cell] = 1;
-      count++;
-    }
+    if (canRise(routes[source])) count += flagDownstream(lattice, routes, source, CHANNEL);
     if (count > MAX_RIVER_CELLS) {
       throw new InputError(
         `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${parameters.riverAreaM2}.`,
       );
     }
   };
-  for (let cell = 0; cell < routes.length; cell++) if (discharge[cell] >= least) follow(cell);
+  for (let i = 0; i < gauges.cells.length; i++) if (gauges.discharge[i] >= least) follow(gauges.cells[i]);
   for (const source of sources) follow(source);
-  return channel;
 }
 
 /** The cells of the lake that drains through `mouth`. They lie in `room`. */
@@ -77,21 +68,23 @@ function gatherLake(lattice: Lattice, routes: Uint32Array, mouth: number, room: 
   return room.subarray(0, count);
 }
 
-/** Rivers also start at the cells in `sources`, however little flows there. */
+/** Flags the survey's channels too. They also start at the gauged cells in `sources`, however little flows there. */
 export function findLakes(survey: Survey, sources: readonly number[] = []): FoundLakes {
-  const { grid, parameters, surface, level, routes, discharge } = survey;
+  const { grid, parameters, surface, routes, gauges } = survey;
+  const { level, discharge } = gauges;
   const { width } = grid;
   const lattice = new Lattice(grid, parameters.edges === 'wrapped');
   const rows = rowMetrics(grid);
   const evaporationMPerS = metresPerSecond(parameters.lakeEvaporationMmPerYear);
-  const channel = markChannels(survey, lattice, sources);
+  markChannels(survey, lattice, sources);
   const outliner = new Outliner(grid);
   const room = new Int32Array(routes.length);
-  const lakeAt = new Uint32Array(routes.length);
+  let lakeAt: FoundLakes['lakeAt'] = new Uint16Array(routes.length);
   const lakes: Lake[] = [];
 
-  for (let mouth = 0; mouth < routes.length; mouth++) {
-    const closed = (routes[mouth] & (POOL | OUTLET)) === (POOL | OUTLET);
+  for (let gauge = 0; gauge < gauges.cells.length; gauge++) {
+    const mouth = gauges.cells[gauge];
+    const closed = isClosedMouth(routes[mouth]);
     if (!closed && !(routes[mouth] & EXIT)) continue;
     const cells = gatherLake(lattice, routes, mouth, room);
     let areaM2 = 0;
@@ -99,11 +92,11 @@ export function findLakes(survey: Survey, sources: readonly number[] = []): Foun
     for (let i = 0; i < cells.length; i++) {
       const cellM2 = rows[4 * ((cells[i] / width) | 0) + 3];
       areaM2 += cellM2;
-      volumeM3 += cellM2 * (level[mouth] - surface[cells[i]]);
+      volumeM3 += cellM2 * (level[gauge] - surface[cells[i]]);
     }
     // A pit that is too dry for a pool is a lake only to give a river its end.
     const wet = (routes[mouth] & SUBMERGED) !== 0;
-    if (!(wet && areaM2 >= parameters.lakeAreaM2) && !(closed && channel[mouth])) continue;
+    if (!(wet && areaM2 >= parameters.lakeAreaM2) && !(closed && routes[mouth] & CHANNEL)) continue;
     if (lakes.length === MAX_LAKES) {
       throw new InputError(
         `There are more than ${MAX_LAKES} lakes, which is too many to list. Raise lakeAreaM2 from ${parameters.lakeAreaM2}, or riverAreaM2.`,
@@ -111,12 +104,13 @@ export function findLakes(survey: Survey, sources: readonly number[] = []): Foun
     }
 
     const id = lakes.length + 1;
+    if (id === 2 ** 16) lakeAt = new Uint32Array(lakeAt);
     for (let i = 0; i < cells.length; i++) lakeAt[cells[i]] = id;
-    const inflowM3PerS = Math.max(discharge[mouth] + (wet ? evaporationMPerS * areaM2 : 0), 0);
-    const outflowM3PerS = closed ? 0 : Math.max(discharge[mouth], 0);
+    const inflowM3PerS = Math.max(discharge[gauge] + (wet ? evaporationMPerS * areaM2 : 0), 0);
+    const outflowM3PerS = closed ? 0 : Math.max(discharge[gauge], 0);
     lakes.push({
       id,
-      levelM: level[mouth],
+      levelM: level[gauge],
       areaM2,
       volumeM3,
       closed,
@@ -127,5 +121,5 @@ export function findLakes(survey: Survey, sources: readonly number[] = []): Foun
       outline: outliner.outline(cells),
     });
   }
-  return { lakes, lakeAt, channel };
+  return { lakes, lakeAt };
 }

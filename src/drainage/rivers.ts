@@ -1,8 +1,8 @@
 /** Cuts the river network into reaches. They follow the routes, so they merge and never cross. */
-import { type FoundLakes, hasTrueDischarge } from './lakes.ts';
+import type { FoundLakes } from './lakes.ts';
 import { WIDTH_PER_ROOT_DISCHARGE } from './parameters.ts';
 import { EXIT, Lattice, OUTLET, SEA } from './routes.ts';
-import type { Survey } from './survey.ts';
+import { CHANNEL, dischargeAt, hasTrueDischarge, levelAt, type Survey } from './survey.ts';
 
 /** A cell's centre, in cells, and the height of the water there. */
 export type RiverPoint = readonly [x: number, y: number, surfaceM: number];
@@ -40,35 +40,37 @@ interface Course {
 }
 
 /** By first cell. */
-function followCourses(survey: Survey, { lakeAt, channel }: FoundLakes): Map<number, Course> {
-  const { grid, parameters, level, routes, discharge } = survey;
+function followCourses(survey: Survey, { lakeAt }: FoundLakes): Map<number, Course> {
+  const { grid, parameters, routes, gauges } = survey;
   const lattice = new Lattice(grid, parameters.edges === 'wrapped');
   const streamsInto = (cell: number): number => {
     let count = 0;
     lattice.eachDonor(cell, routes[cell], (donor) => {
-      count += channel[donor];
+      if (routes[donor] & CHANNEL) count++;
     });
     return count;
   };
   const pointAt = (cell: number): RiverPoint => [
     cell % grid.width,
     Math.floor(cell / grid.width),
-    routes[cell] & SEA ? parameters.seaLevelM : level[cell],
+    routes[cell] & SEA ? parameters.seaLevelM : levelAt(survey, cell),
   ];
 
   const courses = new Map<number, Course>();
-  for (let first = channel.indexOf(1); first >= 0; first = channel.indexOf(1, first + 1)) {
+  for (const first of gauges.cells) {
+    if (!(routes[first] & CHANNEL)) continue;
     const starts = lakeAt[first] ? routes[first] & EXIT : !(routes[first] & OUTLET) && streamsInto(first) !== 1;
     if (!starts) continue;
     const points = [pointAt(first)];
-    let measuredM3PerS: number | undefined;
+    let measured = -1;
     let cell = first;
     do {
-      if (hasTrueDischarge(routes[cell])) measuredM3PerS = Math.max(discharge[cell], 0);
+      if (hasTrueDischarge(routes[cell])) measured = cell;
       cell = lattice.receiver(cell, routes[cell]);
       points.push(pointAt(cell));
     } while (!lakeAt[cell] && !(routes[cell] & OUTLET) && streamsInto(cell) === 1);
     const id = courses.size + 1;
+    const measuredM3PerS = measured < 0 ? undefined : Math.max(dischargeAt(survey, measured), 0);
     const unfed = { awaited: 0, fedM3PerS: 0, highestOrder: 0, ofHighestOrder: 0 };
     courses.set(first, { id, points, lastCell: cell, measuredM3PerS, ...unfed });
   }

@@ -1,13 +1,14 @@
 /** Turns strands, which run from cell to cell, into smooth curves that meander on gentle ground. */
 import { hash } from '../core/hash.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
+import { Beads } from './beads.ts';
 import type { Land } from './land.ts';
 import { angleOf, bezier, distance, type Place, stations, toward } from './line.ts';
 import { BENDS, carvedShare, gentleness, swingAt, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM, type ShapingParameters } from './parameters.ts';
 import { Skeleton } from './skeleton.ts';
 import type { Strand } from './strands.ts';
-import { type Bead, untangle } from './untangle.ts';
+import { untangle } from './untangle.ts';
 
 /** In knots: enough to take the grid's steps out. */
 const LEAST_SPREAD = 1.5;
@@ -77,9 +78,26 @@ function planCurves(land: Land, strands: readonly Strand[], winding: Winding): P
   return { skeleton, axis: skeleton.smoothed(spreads), vigours, wavelengthOf };
 }
 
-/** Bézier curves through the knots of one strand, with its meanders beside them. `steps` says which knot each bead is past. */
-function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bead[], steps: number[]): void {
-  const { skeleton, axis, vigours, wavelengthOf } = plan;
+/** How a strand's axis runs, by knot. */
+interface Layout {
+  readonly headings: readonly number[];
+  /** In metres, and in loops, from its start. */
+  readonly along: readonly number[];
+  readonly loops: readonly number[];
+  /** Into how many pieces the way from the knot before is cut. */
+  readonly pieces: readonly number[];
+}
+
+function turnOf(from: number, to: number): number {
+  return ((to - from + 3 * Math.PI) % (2 * Math.PI)) - Math.PI;
+}
+
+/** Whether the way to a knot may bend. */
+function isLoose(skeleton: Skeleton, { end }: Strand, chain: readonly number[], i: number): boolean {
+  return !skeleton.crossesSeam(chain[i - 1], chain[i]) && (i < chain.length - 1 || end === 'river');
+}
+
+function layOut({ skeleton, axis, vigours, wavelengthOf }: Plan, strand: Strand, chain: readonly number[]): Layout {
   const last = chain.length - 1;
   const headings = chain.map((knot, i) => {
     const linked = (other: number | undefined): boolean => other !== undefined && !skeleton.crossesSeam(knot, other);
@@ -89,38 +107,38 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bea
     return angleOf(a, b);
   });
   const along = stations(chain.map((knot) => axis[knot]));
+  const [loops, pieces] = [[0], [1]];
+  for (let i = 1; i <= last; i++) {
+    const loose = isLoose(skeleton, strand, chain, i);
+    loops.push(loops[i - 1] + (loose ? (along[i] - along[i - 1]) / wavelengthOf(strand.flows[i - 1]) : 0));
+    const shortest = BENDS.find((_, k) => vigours[k][chain[i - 1]] + vigours[k][chain[i]] > 0.1);
+    const forBends = shortest ? (BEADS_A_WAVE * (loops[i] - loops[i - 1])) / shortest.length : 0;
+    const forTurn = Math.min(Math.abs(turnOf(headings[i - 1], headings[i])) / RADIANS_A_BEAD, 5);
+    pieces.push(loose ? Math.ceil(Math.max(forBends, forTurn, 1)) : 1);
+  }
+  return { headings, along, loops, pieces };
+}
+
+/** Bézier curves through the knots of one strand, with its meanders beside them. */
+function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: Layout, beads: Beads): void {
+  const { skeleton, axis, vigours, wavelengthOf } = plan;
+  const { headings, along, loops, pieces } = layout;
+  const last = chain.length - 1;
   // By a coarse place, so that a small change of the ground does not deal the bends anew.
   const seed = hash(strand.points[last][0] >> 4, strand.points[last][1] >> 4, strand.order);
-  const loose = (i: number): boolean =>
-    !skeleton.crossesSeam(chain[i - 1], chain[i]) && (i < last || strand.end === 'river');
   // A side stream straightens before it joins, or its loops would touch the larger river's bank.
   const joinedM = 0.5 * Math.max(wavelengthOf(skeleton.flows[chain[last]]) - wavelengthOf(strand.flows[last]), 1e-6);
-  const loops = [0];
-  for (let i = 1; i <= last; i++) {
-    loops.push(loops[i - 1] + (loose(i) ? (along[i] - along[i - 1]) / wavelengthOf(strand.flows[i - 1]) : 0));
-  }
-
-  beads.push({
-    from: chain[0],
-    to: chain[0],
-    share: 1,
-    axis: axis[chain[0]],
-    swing: [0, 0],
-    solid: false,
-    ashore: false,
-  });
-  steps.push(0);
+  const [head] = chain;
+  beads.add({ from: head, to: head, share: 1, step: 0, axis: axis[head], swing: [0, 0], solid: false, ashore: false });
   for (let i = 1; i <= last; i++) {
     const [from, to] = [chain[i - 1], chain[i]];
     const [a, d] = [axis[from], axis[to]];
     const [b, c] = [toward(a, headings[i - 1], distance(a, d) / 3), toward(d, headings[i], -distance(a, d) / 3)];
-    const turn = ((headings[i] - headings[i - 1] + 3 * Math.PI) % (2 * Math.PI)) - Math.PI;
-    const shortest = BENDS.find((_, k) => vigours[k][from] + vigours[k][to] > 0.1);
-    const forBends = shortest ? (BEADS_A_WAVE * (loops[i] - loops[i - 1])) / shortest.length : 0;
-    const pieces = loose(i) ? Math.ceil(Math.max(forBends, Math.min(Math.abs(turn) / RADIANS_A_BEAD, 5), 1)) : 1;
+    const turn = turnOf(headings[i - 1], headings[i]);
+    const ashore = isLoose(skeleton, strand, chain, i);
     const solid = !skeleton.crossesSeam(from, to);
-    for (let piece = 1; piece <= pieces; piece++) {
-      const share = piece / pieces;
+    for (let piece = 1; piece <= pieces[i]; piece++) {
+      const share = piece / pieces[i];
       const loop = share === 1 ? loops[i] : mix(loops[i - 1], loops[i], share);
       const loopM = wavelengthOf(mix(strand.flows[i - 1], strand.flows[i], share));
       const calm = smoothstep(0, joinedM, along[last] - mix(along[i - 1], along[i], share));
@@ -134,47 +152,60 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], beads: Bea
         right += bend.length * loopM * swing[1];
       }
       const [east, south] = [Math.cos(headings[i - 1] + share * turn), Math.sin(headings[i - 1] + share * turn)];
-      beads.push({
+      beads.add({
         from,
         to,
         share,
+        step: i - 1 + share,
         axis: share === 1 ? d : [bezier(a[0], b[0], c[0], d[0], share), bezier(a[1], b[1], c[1], d[1], share)],
         swing: [ahead * east - right * south, ahead * south + right * east],
         solid,
-        ashore: loose(i),
+        ashore,
       });
-      steps.push(i - 1 + share);
     }
   }
 }
 
-/** A curve for each strand. Each ends exactly where the next starts, and none crosses another or what is forbidden. */
-export function windStrands(land: Land, strands: readonly Strand[], winding: Winding): Vertex[][] {
+/** The beads of all strands, and where each strand's end. */
+function threadAll(plan: Plan, strands: readonly Strand[]): { beads: Beads; ends: number[] } {
+  const { chains } = plan.skeleton;
+  const layouts = strands.map((strand, index) => layOut(plan, strand, chains[index]));
+  const beads = new Beads(layouts.reduce((all, { pieces }) => pieces.reduce((sum, own) => sum + own, all), 0));
+  const ends = strands.map((strand, index) => {
+    thread(plan, strand, chains[index], layouts[index], beads);
+    return beads.count;
+  });
+  return { beads, ends };
+}
+
+/**
+ * A curve for each strand, made when it is asked for. Each ends exactly where the next starts, and none crosses another
+ * or what is forbidden.
+ */
+export function windStrands(land: Land, strands: readonly Strand[], winding: Winding): (strand: number) => Vertex[] {
   const plan = planCurves(land, strands, winding);
   const { skeleton, vigours, wavelengthOf } = plan;
-  const beads: Bead[] = [];
-  const steps: number[] = [];
-  const ends = strands.map((strand, index) => {
-    thread(plan, strand, skeleton.chains[index], beads, steps);
-    return beads.length;
-  });
+  const { beads, ends } = threadAll(plan, strands);
   const places = untangle(skeleton, beads, {
     stepM: winding.stepM,
     fades: skeleton.flows.map((flow) => Math.max((0.4 * wavelengthOf(flow)) / winding.stepM, 1.5)),
     forbids: (place, knot) => winding.forbids(place, skeleton.levelsM[knot]),
   });
-  return strands.map(({ points, flows }, index) => {
-    const first = ends[index - 1] ?? 0;
-    return places.slice(first, ends[index]).map((place, offset) => {
-      const { from, to, share } = beads[first + offset];
-      const [before, after] = [Math.floor(steps[first + offset]), Math.ceil(steps[first + offset])];
+  return (index) => {
+    const { points, flows } = strands[index];
+    const curve: Vertex[] = [];
+    for (let bead = ends[index - 1] ?? 0; bead < ends[index]; bead++) {
+      const [from, to, share] = [beads.from[bead], beads.to[bead], beads.share[bead]];
+      const [before, after] = [Math.floor(beads.step[bead]), Math.ceil(beads.step[bead])];
       const [high, low] = [points[before][2], points[after][2]];
-      return {
-        place,
+      const vigour = vigours.reduce((most, own) => Math.max(most, mix(own[from], own[to], share)), -Infinity);
+      curve.push({
+        place: [places[2 * bead], places[2 * bead + 1]],
         levelM: clamp(mix(high, low, share), low, high),
         flow: mix(flows[before], flows[after], share),
-        winding: Math.min(Math.max(...vigours.map((own) => mix(own[from], own[to], share))), 1),
-      };
-    });
-  });
+        winding: Math.min(vigour, 1),
+      });
+    }
+    return curve;
+  };
 }

@@ -82,7 +82,8 @@ export async function cutMeanders(
     const wet = !land.isDry(land.cellAt(place)) || waters.lakeAt(place) !== undefined;
     return wet || aboveM > HIGHEST_BLUFF * reliefM + land.gentleSlope * 2 * stepM || aboveM < -4 * DEPTH * reliefM;
   };
-  const curves = windStrands(land, strands, { ...parameters, carved: true, stepM, forbids });
+  const curveOf = windStrands(land, strands, { ...parameters, carved: true, stepM, forbids });
+  const curves = strands.map((_, index) => curveOf(index));
 
   const bases = new Map<Strand, number>();
   for (const first of strands) {

@@ -1,6 +1,7 @@
 /** Drainage takes one arm of a delta. The others are added here, each with a share of the water. */
 import type { RiverPoint } from '../drainage/rivers.ts';
 import { STEP_X, STEP_Y } from '../drainage/routes.ts';
+import { levelAt } from '../drainage/survey.ts';
 import type { Place } from './line.ts';
 import { type Strand, strandBelow, type Traced } from './strands.ts';
 import type { Delta } from './waterways.ts';
@@ -40,7 +41,7 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
   const { land, survey } = traced;
   const { width } = land.grid;
   const points = cellsOf(arm, traced).map(
-    (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(survey.level[cell], land.seaM)],
+    (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(levelAt(survey, cell), land.seaM)],
   );
   const banks = new Set(points.flatMap(([x, y]) => AROUND.map(([east, south]) => (y + south) * width + x + east)));
   const near = new Map<number, { strand: Strand; index: number }>();

@@ -1,5 +1,6 @@
 /** What a map maker draws of a drainage: every kind of river as a curve, the lakes, and the places to settle. */
 import type { ClimateParameters } from '../climate/parameters.ts';
+import { discard } from '../core/discard.ts';
 import type { Point } from '../core/grid.ts';
 import { PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
@@ -15,7 +16,7 @@ import { withForks } from './forks.ts';
 import { lengthOf, type Place } from './line.ts';
 import { RIVER_PARAMETERS, type RiverParameters, riverWidthM } from './parameters.ts';
 import { rankSites, type Site, type Surroundings } from './sites.ts';
-import { type RiverKind, type Strand, strandBelow, type Traced, traceStrands } from './strands.ts';
+import { type RiverKind, type Strand, startsOf, strandBelow, type Traced, traceStrands } from './strands.ts';
 import { type Course, type Delta, NO_WATERWAYS, type Waterways } from './waterways.ts';
 
 /** A curve keeps this share of a cell from any water. */
@@ -83,7 +84,11 @@ function waysThroughLakes({ land, lattice, lakeAt, survey }: Traced, strands: re
   });
 }
 
-function curvesOf({ land, lakeAt }: Traced, strands: readonly Strand[], parameters: RiverParameters): Vertex[][] {
+function curvesOf(
+  { land, lakeAt }: Traced,
+  strands: readonly Strand[],
+  parameters: RiverParameters,
+): (strand: number) => Vertex[] {
   const [east, south] = land.grid.cellSizeM.map((side) => BANK_CELLS * side);
   const forbids = (place: Place): boolean => {
     for (let corner = 0; corner < 4; corner++) {
@@ -113,7 +118,7 @@ export async function takeSoundings(drainage: Drainage, options: RiverMapOptions
   const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
   const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
   return {
-    survey: await drainage.survey(),
+    survey: await drainage.survey(startsOf(drainage.grid, courses)),
     scale,
     parameters,
     courses: courses.map(({ kind, path }) => ({ kind, path })),
@@ -127,50 +132,61 @@ export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {
   return drawRiverMap(await takeSoundings(drainage, options));
 }
 
+/** Uses the soundings up. */
 export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint, ...wanted }: Soundings): RiverMap {
   const traced = traceStrands(survey, scale, courses);
   const { land, lakes, lakeAt } = traced;
   const strands = withForks(traced, deltas);
-  const curves = curvesOf(traced, strands, parameters);
+  const throughLakes = waysThroughLakes(traced, strands);
+  discard([survey.routes.buffer]);
+  const curveOf = curvesOf(traced, strands, parameters);
+  const lengthsM: number[] = [];
+  const heads: Place[] = [];
 
   const boatFlow = metresPerSecond(parameters.rainMmPerYear) * parameters.navigableAreaM2;
   const rivers = strands.map((strand, index): River => {
-    const curve = curves[index];
+    const curve = curveOf(index);
     const lengthM = lengthOf(curve.map(({ place }) => place));
+    lengthsM.push(lengthM);
+    heads.push(curve[0].place);
     // The drop over the shore into the sea or a lake is no part of its fall.
     const fallM = curve[0].levelM - curve[curve.length - (strand.end === 'river' ? 1 : 2)].levelM;
     // A delta shares out a river that was large enough.
     const large = strand.dischargeM3PerS >= (strand.kind === 'distributary' ? 0.3 : 1) * boatFlow;
     return {
       ...strand,
-      points: curve.map(({ place, levelM }) => [...land.toPoint(place), levelM]),
+      points: curve.map(({ place, levelM }) => {
+        // A spread would leave each array with room for twenty numbers.
+        const point = land.toPoint(place);
+        return [point[0], point[1], levelM];
+      }),
       flows: curve.map(({ flow }) => flow),
       widthM: riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale),
       navigable: large && 100 * fallM <= parameters.navigableSlopePercent * lengthM,
     };
   });
 
-  const placesOf = (chosen: (river: River) => boolean): Place[] =>
-    rivers.flatMap((river, index) => (chosen(river) ? curves[index].map(({ place }) => place) : []));
+  function* placesOf(chosen: (river: River) => boolean): Generator<Place> {
+    for (const [index, river] of rivers.entries())
+      if (chosen(river)) for (const { place } of curveOf(index)) yield place;
+  }
   const fed = new Set(strands.map((strand) => strandBelow(strands, strand)?.id));
   const stubM = Math.max(STUB_CELLS * land.cellM, STUB * scale.extentM);
   const shown = rivers.filter(({ id, kind, end, points }) => {
     const rises = !fed.has(id) && !lakeAt[land.cellAt(land.toPlace(points[0]))];
-    return (
-      !rises || kind !== 'drainage' || end !== 'river' || lengthOf(curves[id - 1].map(({ place }) => place)) > stubM
-    );
+    return !rises || kind !== 'drainage' || end !== 'river' || lengthsM[id - 1] > stubM;
   });
   const joined = shown.flatMap(({ end, endId }) => (end === 'river' ? [endId as number] : [])).sort((a, b) => a - b);
   const surroundings = (rain: Float32Array): Surroundings => ({
     parameters,
     rivers: placesOf(() => true),
     navigable: placesOf((river) => river.navigable),
-    confluences: joined.flatMap((id, i) => (id === joined[i - 1] ? [curves[id - 1][0].place] : [])),
+    confluences: joined.flatMap((id, i) => (id === joined[i - 1] ? [heads[id - 1]] : [])),
     lakeAt: (cell) => (lakeAt[cell] ? (lakes[lakeAt[cell] - 1].closed ? 'salt' : 'fresh') : undefined),
     rainAt: paintSampler(rain, land.grid, PAINT_LANES.yearlyRain),
   });
   const sites = paint ? rankSites(land, surroundings(paint), parameters.sites) : [];
-  const threads = [...shown, ...waysThroughLakes(traced, strands)];
+  const threads = [...shown, ...throughLakes];
   const riverFlow = Math.max(riverDischarge(parameters), 1e-18);
   const bays = wanted.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
   return { rivers, lakes, sites, bays, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };

@@ -51,9 +51,9 @@ export interface Site {
 
 export interface Surroundings {
   readonly parameters: ClimateParameters;
-  readonly rivers: readonly Place[];
-  readonly navigable: readonly Place[];
-  readonly confluences: readonly Place[];
+  readonly rivers: Iterable<Place>;
+  readonly navigable: Iterable<Place>;
+  readonly confluences: Iterable<Place>;
   /** Of a cell of the map. A closed lake is salt. */
   lakeAt(cell: number): 'fresh' | 'salt' | undefined;
   /** As a multiple of the mean. */
@@ -100,7 +100,7 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
   const { sheet, heights } = land;
   const walk = Math.max((WALK * land.scale.extentM) / land.cellM, 2);
   const cellsOnMap = Int32Array.from(heights, (_, cell) => map.cellAt(land.centreOf(cell)));
-  const awayFrom = (places: readonly Place[]): Float32Array => {
+  const awayFrom = (places: Iterable<Place>): Float32Array => {
     const marks = new Uint8Array(heights.length);
     for (const place of places) marks[land.cellAt(place)] = 1;
     return distanceTo(sheet, marks);

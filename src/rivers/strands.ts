@@ -1,9 +1,11 @@
 /** The reaches of a drainage, with the rivers that were built on the map among them. They still run cell by cell. */
+
+import type { Grid } from '../core/grid.ts';
 import type { MapScale } from '../core/parameters.ts';
-import { type FoundLakes, findLakes, hasTrueDischarge } from '../drainage/lakes.ts';
+import { type FoundLakes, findLakes } from '../drainage/lakes.ts';
 import { type Reach, traceRivers } from '../drainage/rivers.ts';
 import { Lattice, VOID_HEIGHT } from '../drainage/routes.ts';
-import type { Survey } from '../drainage/survey.ts';
+import { dischargeAt, hasTrueDischarge, type Survey } from '../drainage/survey.ts';
 import { Land } from './land.ts';
 import { distance, distanceToLine, lengthOf, simplifyLine } from './line.ts';
 import type { Course } from './waterways.ts';
@@ -31,17 +33,23 @@ export interface Traced extends FoundLakes {
   readonly strands: readonly Strand[];
 }
 
+/** The cells that courses are followed from, which a survey must gauge. */
+export function startsOf({ width, height, cellSizeM }: Grid, courses: readonly Pick<Course, 'path'>[]): number[] {
+  return courses.flatMap(({ path }) =>
+    STARTS.flatMap((start) => {
+      const [x, y] = path[Math.floor(start * path.length)].map((metres, axis) => Math.floor(metres / cellSizeM[axis]));
+      return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : [];
+    }),
+  );
+}
+
 /** The cells by which water runs down a course; none if it no longer does. */
 function cellsDown({ path }: Pick<Course, 'path'>, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
   const line = simplifyLine(path, 0.3 * land.cellM);
   const withinM = Math.max(COURSE_CELLS * land.cellM, COURSE_SIDE * land.scale.extentM);
-  for (const start of STARTS) {
+  for (const start of startsOf(land.grid, [{ path }])) {
     const cells: number[] = [];
-    for (
-      let cell = land.cellAt(path[Math.floor(start * path.length)]);
-      cell >= 0;
-      cell = lattice.receiver(cell, routes[cell])
-    ) {
+    for (let cell = start; cell >= 0; cell = lattice.receiver(cell, routes[cell])) {
       if (distanceToLine(land.centreOf(cell), line) > withinM) break;
       cells.push(cell);
     }
@@ -54,20 +62,20 @@ function cellsDown({ path }: Pick<Course, 'path'>, land: Land, lattice: Lattice,
   return [];
 }
 
-/** Uses the survey's surface up. */
+/** Uses the survey's surface up. It must have been taken with the courses' `startsOf`. */
 export function traceStrands(
   survey: Survey,
   scale: MapScale,
   courses: readonly Pick<Course, 'kind' | 'path'>[],
 ): Traced {
-  const { grid, parameters, surface, routes, discharge } = survey;
+  const { grid, parameters, surface, routes } = survey;
   const land = new Land({ grid, heights: surface }, parameters, scale);
   const lattice = new Lattice(grid, land.sheet.wrap);
   const kinds = new Map<number, { kind: RiverKind; cells: number }>();
   const sources = courses.flatMap((course) => {
     const cells = cellsDown(course, land, lattice, routes);
     for (const cell of cells) if (!kinds.has(cell)) kinds.set(cell, { kind: course.kind, cells: cells.length });
-    return cells.find((cell) => hasTrueDischarge(routes[cell]) && discharge[cell] > 0) ?? [];
+    return cells.find((cell) => hasTrueDischarge(routes[cell]) && dischargeAt(survey, cell) > 0) ?? [];
   });
   const found = findLakes(survey, sources);
   const strands = traceRivers(survey, found).map((reach): Strand => {
@@ -78,7 +86,7 @@ export function traceStrands(
     const flows = [reach.dischargeM3PerS];
     for (const cell of cells.reverse()) {
       const below = flows[flows.length - 1];
-      flows.push(hasTrueDischarge(routes[cell]) ? Math.min(Math.max(discharge[cell], 0), below) : below);
+      flows.push(hasTrueDischarge(routes[cell]) ? Math.min(Math.max(dischargeAt(survey, cell), 0), below) : below);
     }
     return { ...reach, flows: flows.reverse(), kind: named ? built[0].kind : 'drainage' };
   });

@@ -3,24 +3,14 @@
  * does, it is drawn back towards its path: first its meanders go, and then its smoothing. That always ends.
  */
 import { mix } from '../core/math.ts';
+import type { Beads } from './beads.ts';
 import type { Place } from './line.ts';
 import type { Skeleton } from './skeleton.ts';
+import { Squares } from './squares.ts';
 
 /** A knot's slack is 0 on its path, 1 on the smooth axis, and this with its whole meander. */
 const FULL_SLACK = 2;
 const TIGHTENING = 1 / 3;
-
-/** A point of a curve, a share of the way from one knot to the next. */
-export interface Bead {
-  readonly from: number;
-  readonly to: number;
-  readonly share: number;
-  readonly axis: Place;
-  readonly swing: Place;
-  /** Whether the piece from the bead before is tested against other pieces, and against the land. */
-  readonly solid: boolean;
-  readonly ashore: boolean;
-}
 
 export interface Bounds {
   /** The distance between knots. */
@@ -30,51 +20,55 @@ export interface Bounds {
   forbids(place: Place, knot: number): boolean;
 }
 
-function side(a: Place, b: Place, c: Place): number {
-  return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+/** Whether the ends of one piece lie on either side of another's line. A piece runs to its bead from the one before. */
+function straddles(places: Float64Array, piece: number, line: number): boolean {
+  const x = places[2 * line - 2];
+  const y = places[2 * line - 1];
+  const east = places[2 * line] - x;
+  const south = places[2 * line + 1] - y;
+  const before = east * (places[2 * piece - 1] - y) - south * (places[2 * piece - 2] - x);
+  return before * (east * (places[2 * piece + 1] - y) - south * (places[2 * piece] - x)) < 0;
 }
 
-export function crosses(a: Place, b: Place, c: Place, d: Place): boolean {
-  return side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
-}
-
-/** Where each bead ends up. */
-export function untangle(skeleton: Skeleton, beads: readonly Bead[], { stepM, fades, forbids }: Bounds): Place[] {
+/** Where each bead ends up: east and south for each. */
+export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbids }: Bounds): Float64Array {
+  const { count, from, to, share, axis, swing, solid, ashore } = beads;
   const slack = new Float64Array(skeleton.places.length).fill(FULL_SLACK);
-  const used = new Float64Array(beads.length).fill(NaN);
-  const places: Place[] = [];
-  /** Pieces by square of the map. One that has moved is listed where it was too, which does no harm. */
-  const squares = new Map<number, number[]>();
+  const used = new Float64Array(count).fill(NaN);
+  const places = new Float64Array(2 * count);
+  /** A piece that has moved is listed where it was too, which does no harm. */
+  const squares = new Squares(count);
 
-  const place = ({ from, to, share, axis, swing }: Bead, own: number): Place => {
-    const at = (k: number): number =>
-      own >= 1
-        ? axis[k] + (own - 1) * swing[k]
-        : mix(mix(skeleton.places[from][k], skeleton.places[to][k], share), axis[k], own);
-    return own === 0 && share === 1 ? skeleton.places[to] : [at(0), at(1)];
-  };
-  const eachSquare = (piece: number, visit: (pieces: number[]) => void): void => {
-    const [a, b] = [places[piece - 1], places[piece]];
-    for (let y = Math.floor(Math.min(a[1], b[1]) / stepM); y * stepM <= Math.max(a[1], b[1]); y++) {
-      for (let x = Math.floor(Math.min(a[0], b[0]) / stepM); x * stepM <= Math.max(a[0], b[0]); x++) {
-        const key = y * 2 ** 14 + x;
-        if (!squares.has(key)) squares.set(key, []);
-        visit(squares.get(key) as number[]);
+  const place = (bead: number, own: number): void => {
+    for (let k = 0, at = 2 * bead; k < 2; k++, at++) {
+      if (own >= 1) {
+        places[at] = axis[at] + (own - 1) * swing[at];
+        continue;
       }
+      const end = skeleton.places[to[bead]][k];
+      const onPath = mix(skeleton.places[from[bead]][k], end, share[bead]);
+      places[at] = own === 0 && share[bead] === 1 ? end : mix(onPath, axis[at], own);
     }
   };
+  const eachSquare = (piece: number, visit: (square: number) => void): void => {
+    const west = Math.floor(Math.min(places[2 * piece - 2], places[2 * piece]) / stepM);
+    const north = Math.floor(Math.min(places[2 * piece - 1], places[2 * piece + 1]) / stepM);
+    const eastM = Math.max(places[2 * piece - 2], places[2 * piece]);
+    const southM = Math.max(places[2 * piece - 1], places[2 * piece + 1]);
+    for (let y = north; y * stepM <= southM; y++) for (let x = west; x * stepM <= eastM; x++) visit(y * 2 ** 14 + x);
+  };
   const strays = (piece: number): boolean => {
-    const [a, b] = [places[piece - 1], places[piece]];
-    const samples = Math.ceil((4 * (Math.abs(b[0] - a[0]) + Math.abs(b[1] - a[1]))) / stepM);
+    const [x0, y0, x1, y1] = [places[2 * piece - 2], places[2 * piece - 1], places[2 * piece], places[2 * piece + 1]];
+    const samples = Math.ceil((4 * (Math.abs(x1 - x0) + Math.abs(y1 - y0))) / stepM);
     for (let i = 0; i <= samples; i++) {
-      if (forbids([mix(a[0], b[0], i / samples), mix(a[1], b[1], i / samples)], beads[piece].from)) return true;
+      if (forbids([mix(x0, x1, i / samples), mix(y0, y1, i / samples)], from[piece])) return true;
     }
     return false;
   };
-  const tighten = (knot: number, to: number): void => {
-    slack[knot] = Math.min(slack[knot], to);
+  const tighten = (knot: number, limit: number): void => {
+    slack[knot] = Math.min(slack[knot], limit);
     for (const way of [skeleton.above, skeleton.below]) {
-      let most = to;
+      let most = limit;
       for (let other = way[knot]; other >= 0; other = way[other]) {
         most += most < 1 ? 0.5 : 1 / fades[other];
         if (slack[other] <= most) break;
@@ -85,24 +79,22 @@ export function untangle(skeleton: Skeleton, beads: readonly Bead[], { stepM, fa
 
   for (;;) {
     const moved: number[] = [];
-    for (let i = 0; i < beads.length; i++) {
-      const { from, to, share } = beads[i];
-      const own = share === 1 ? slack[to] : mix(slack[from], slack[to], share);
+    for (let i = 0; i < count; i++) {
+      const own = share[i] === 1 ? slack[to[i]] : mix(slack[from[i]], slack[to[i]], share[i]);
       if (own === used[i]) continue;
       used[i] = own;
-      places[i] = place(beads[i], own);
-      if (beads[i].solid && moved[moved.length - 1] !== i) moved.push(i);
-      if (beads[i + 1]?.solid) moved.push(i + 1);
+      place(i, own);
+      if (solid[i] && moved[moved.length - 1] !== i) moved.push(i);
+      if (solid[i + 1]) moved.push(i + 1);
     }
-    for (const piece of moved) eachSquare(piece, (pieces) => pieces.push(piece));
+    for (const piece of moved) eachSquare(piece, (square) => squares.add(square, piece));
     const faulty = new Set<number>();
-    const looseness = (piece: number): number => Math.max(slack[beads[piece].from], slack[beads[piece].to]);
-    const blame = (piece: number): unknown => faulty.add(beads[piece].from).add(beads[piece].to);
+    const blame = (piece: number): unknown => faulty.add(from[piece]).add(to[piece]);
     for (const piece of moved) {
-      if (beads[piece].ashore && looseness(piece) > 0 && strays(piece)) blame(piece);
-      eachSquare(piece, (pieces) => {
-        for (const other of pieces) {
-          if (!crosses(places[piece - 1], places[piece], places[other - 1], places[other])) continue;
+      if (ashore[piece] && Math.max(slack[from[piece]], slack[to[piece]]) > 0 && strays(piece)) blame(piece);
+      const crosses = (other: number): boolean => straddles(places, other, piece) && straddles(places, piece, other);
+      eachSquare(piece, (square) => {
+        for (const other of squares.find(square, crosses)) {
           blame(piece);
           blame(other);
         }
@@ -110,6 +102,6 @@ export function untangle(skeleton: Skeleton, beads: readonly Bead[], { stepM, fa
     }
     const tightened = [...faulty].filter((knot) => slack[knot] > 0).map((knot) => [knot, slack[knot] - TIGHTENING]);
     if (tightened.length === 0) return places;
-    for (const [knot, to] of tightened) tighten(knot, to < 1e-6 ? 0 : to);
+    for (const [knot, limit] of tightened) tighten(knot, limit < 1e-6 ? 0 : limit);
   }
 }

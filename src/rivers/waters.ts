@@ -6,7 +6,7 @@ import type { RiverPoint } from '../drainage/rivers.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { Land } from './land.ts';
 import { distance, type Place } from './line.ts';
-import { type Strand, type Traced, traceStrands } from './strands.ts';
+import { type Strand, startsOf, type Traced, traceStrands } from './strands.ts';
 import type { Course } from './waterways.ts';
 
 /** A larger map is drained at this size to plan on, which finds the same rivers in a small part of the time. */
@@ -67,7 +67,7 @@ export class Waters {
     const blocks = stride > 1 ? lowestOfBlocks(land, stride) : undefined;
     const options = { parameters: pick(DRAIN_PARAMETERS, parameters), signal, sliceMs: scheduler.sliceMs };
     const drainage = await drain(scheduler.backend, blocks ?? land, options);
-    const survey = await drainage.survey().finally(() => drainage.destroy());
+    const survey = await drainage.survey(startsOf(drainage.grid, courses)).finally(() => drainage.destroy());
     return new Waters(land, traceStrands(survey, land.scale, courses), (cell) => blocks?.cells[cell] ?? cell);
   }
 

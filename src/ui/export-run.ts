@@ -1,6 +1,9 @@
 /** Exports the map on screen. The panel loads this only when it is asked for. */
+
+import { discard } from '../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
+import { buffersOf } from '../drainage/survey.ts';
 import type { Order } from '../export/bundle.ts';
 import { numbersOf } from '../export/numbers.ts';
 import type { Plan } from '../export/plan.ts';
@@ -10,7 +13,6 @@ import type { Terrain } from '../map/terrain.ts';
 import type { App } from './app.ts';
 import type { Commission, Delivery, Fetch, Parcel, WorkerMessage } from './export.worker.ts';
 import { askForExport, type Form } from './export-dialog.ts';
-import { discard } from './export-memory.ts';
 import { download } from './files.ts';
 import type { OpenMap } from './open-map.ts';
 import { byId, sleep, tell } from './page.ts';
@@ -56,8 +58,7 @@ async function measure(terrain: Terrain): Promise<HeightStatistics> {
 async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<Parcel> {
   if (fetch === 'soundings') {
     const soundings = await source.soundings();
-    const { surface, level, routes, discharge } = soundings.survey;
-    return { layer: soundings, buffers: [surface.buffer, level.buffer, routes.buffer, discharge.buffer] };
+    return { layer: soundings, buffers: buffersOf(soundings.survey) };
   }
   const values = await source[fetch]?.();
   if (!values || fetch !== 'openedHeights') return { layer: values, buffers: values ? [values.buffer] : [] };

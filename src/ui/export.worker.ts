@@ -1,10 +1,11 @@
 /** Makes an export off the page's thread, asking the page for each layer as it is needed. */
+
+import { discard } from '../core/discard.ts';
 import { messageOf } from '../core/errors.ts';
 import { Bundle, type Order } from '../export/bundle.ts';
 import type { ExportSource } from '../export/source.ts';
 import { streamZip } from '../export/zip.ts';
 import type { Pieces } from '../formats/pieces.ts';
-import { discard } from './export-memory.ts';
 
 /** Pieces go into blobs of this size, which the browser may keep on disk. */
 const BLOB_BYTES = 1 << 24;

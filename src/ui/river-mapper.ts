@@ -1,3 +1,4 @@
+import { buffersOf } from '../drainage/survey.ts';
 import type { Soundings } from '../rivers/river-map.ts';
 import type { ShownRivers } from '../view/view.ts';
 
@@ -20,8 +21,7 @@ export class RiverMapper {
       signal.addEventListener('abort', () => giveUp(signal.reason), { signal: settled.signal });
       worker.onerror = () => giveUp(new Error('The part of Thalweg that draws rivers did not load. Reload the page.'));
       worker.onmessage = ({ data }) => ('error' in data ? reject(new Error(data.error)) : resolve(data.result));
-      const { surface, level, routes, discharge } = soundings.survey;
-      worker.postMessage(soundings, [surface.buffer, level.buffer, routes.buffer, discharge.buffer]);
+      worker.postMessage(soundings, buffersOf(soundings.survey));
     }).finally(() => settled.abort());
   }
 }

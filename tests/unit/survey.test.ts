@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { CpuBackend } from '../../src/cpu/backend.ts';
+import { Beds } from '../../src/drainage/closed-lake-survey.ts';
+import { drain } from '../../src/drainage/drainage.ts';
+import { findLakes } from '../../src/drainage/lakes.ts';
+import { Lattice, OUTLET, POOL, SUBMERGED } from '../../src/drainage/routes.ts';
+import { buffersOf, dischargeAt, levelAt } from '../../src/drainage/survey.ts';
+import { Squares } from '../../src/rivers/squares.ts';
+import { forRoughCases } from '../support/drainage.ts';
+import { mapOf } from '../support/maps.ts';
+
+test('a survey tells every cell’s level, and the discharge all the way down from a start', async () => {
+  const check = async ({ drainage, level, routes, lattice }) => {
+    const discharge = await drainage.network.scheduler.backend.read(drainage.discharge);
+    const survey = await drainage.survey([30]);
+    expect(level.map((_, cell) => levelAt(survey, cell))).toEqual(level);
+    for (let cell = 30; cell >= 0; cell = lattice.receiver(cell, routes[cell]))
+      expect(dischargeAt(survey, cell)).toBe(discharge[cell]);
+  };
+  await forRoughCases(4, check, 30);
+});
+
+test('a survey of a valley takes little more than 8 bytes a cell', async () => {
+  const valley = mapOf(64, 64, 10, (x, y) => 5 * Math.abs(x - 30) - y);
+  const survey = await (await drain(new CpuBackend(), valley, { parameters: { riverAreaM2: 10_000 } })).survey();
+  expect(survey.gauges.cells.length).toBeGreaterThan(50);
+  expect(buffersOf(survey).reduce((sum, { byteLength }) => sum + byteLength, 0)).toBeLessThan(8.5 * 64 * 64);
+});
+
+test('lakes keep their ids past 65,535', () => {
+  const routes = new Uint32Array(257 * 256).fill(POOL | OUTLET | SUBMERGED);
+  const [cells, ones] = [routes.map((_, cell) => cell), new Float32Array(routes.length).fill(1)];
+  const { lakeAt } = findLakes({
+    grid: { width: 257, height: 256, cellSizeM: [1, 1] },
+    parameters: { edges: 'open', rainMmPerYear: 1000, lakeEvaporationMmPerYear: 0, riverAreaM2: 1e9, lakeAreaM2: 0 },
+    routes,
+    surface: ones,
+    gauges: { cells, level: ones, discharge: ones },
+  });
+  expect(cells.every((cell) => lakeAt[cell] === cell + 1)).toBe(true);
+});
+
+test('the beds of closed lakes hold every neighbour, across a seam too, and little else', () => {
+  const grid = { width: 1000, height: 24 };
+  const [lattice, ones] = [new Lattice(grid, true), new Float32Array(24_000).fill(1)];
+  for (const cell of [0, 999, 5119, 5120, 12_000, 12_999, 23_999]) {
+    const covered = new Uint8Array(Math.ceil(ones.length / 256)).with(cell >> 8, 1);
+    const held = new Beds(undefined, grid, covered).copy(ones, new Float32Array(ones.length));
+    for (let k = 0; k < 8; k++) expect(held[lattice.neighbour(cell, k)] ?? 1).toBe(1);
+    expect(held.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(15 * 256);
+  }
+});
+
+test('squares give their own pieces in order, however many there are', () => {
+  const squares = new Squares(2);
+  for (let piece = 0; piece < 100; piece++) squares.add((piece % 10) - 3, piece);
+  expect(squares.find(-2, (piece) => piece > 40)).toEqual([41, 51, 61, 71, 81, 91]);
+});
