@@ -29,7 +29,7 @@ import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
 import type { ExportFile } from './zip.ts';
 
-/** A larger picture draws its rivers from cell to cell, since their curves would take gigabytes. */
+/** A larger picture draws its rivers from cell to cell, since their curves would not fit in memory beside its layers. */
 const MAX_CURVED_CELLS = 4096 ** 2;
 
 /** Plain data, which a worker can be sent. */

@@ -51,6 +51,8 @@ export interface MapSource {
   water?(): Promise<Float32Array>;
   /** From `riverCover`, with their meanders and deltas. Without it, rivers follow the discharge from cell to cell. */
   rivers?(): Promise<Uint8Array>;
+  /** Told when the layers fetched so far are done with. Garbage collection would leave them too long. */
+  release?(): void;
 }
 
 /** Parameters that are left out take their defaults, and the look is the one that the app opens the map with. */

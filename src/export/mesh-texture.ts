@@ -39,19 +39,26 @@ async function thinned(source: MapSource, side: number): Promise<MapSource> {
   const [width, height] = [from.width, from.height].map((cells) => Math.max(Math.round(cells * share), 1));
   const [east, south] = from.cellSizeM;
   const grid: Grid = { width, height, cellSizeM: [(east * from.width) / width, (south * from.height) / height] };
-  const floats = async (layer?: Promise<Float32Array>): Promise<Float32Array | undefined> =>
-    layer && nearest(from, await layer, grid, new Float32Array(width * height));
-  const habitats = await source.habitats().then((all) => nearest(from, all, grid, new Uint32Array(width * height)));
-  const rivers = await source.rivers?.().then((all) => largest(from, all, grid, new Uint8Array(width * height)));
-  const soil = await floats(source.soil?.());
-  const water = await floats(source.water?.());
-  const heights = (await floats(source.heights())) as Float32Array;
+  const thin = async <T extends Float32Array | Uint32Array | Uint8Array>(
+    layer: Promise<T>,
+    choose: (from: Size, values: T, to: Size, result: T) => T,
+    Kind: new (length: number) => T,
+  ): Promise<T> => {
+    const few = choose(from, await layer, grid, new Kind(width * height));
+    source.release?.();
+    return few;
+  };
+  const habitats = await thin(source.habitats(), nearest, Uint32Array);
+  const rivers = source.rivers && (await thin(source.rivers(), largest, Uint8Array));
+  const soil = source.soil && (await thin(source.soil(), nearest, Float32Array));
+  const water = source.water && (await thin(source.water(), nearest, Float32Array));
+  const heights = await thin(source.heights(), nearest, Float32Array);
   return {
     grid,
     settings: source.settings,
     heights: async () => heights,
     habitats: async () => habitats,
-    discharge: async () => largest(from, await source.discharge(), grid, new Float32Array(width * height)),
+    discharge: () => thin(source.discharge(), largest, Float32Array),
     rivers: rivers && (async () => rivers),
     soil: soil && (async () => soil),
     water: water && (async () => water),

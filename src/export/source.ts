@@ -8,8 +8,6 @@ import { type Look, type MapSource, terrainSource } from './masks-source.ts';
 export interface ExportSource extends MapSource {
   /** For its rivers, lakes and sites. */
   soundings(): Promise<Soundings>;
-  /** Told when the layers fetched so far are done with. Garbage collection would leave them too long. */
-  release?(): void;
 }
 
 export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, look?: Look): ExportSource {

@@ -1,20 +1,23 @@
 import { ArchiveWriter } from './archive.ts';
-import { type CaptureOptions, captureProject, type Work } from './capture.ts';
+import { type CaptureOptions, captureProject, type PartSink, type Work } from './capture.ts';
 import { pack } from './parts.ts';
 
-/** The pieces of a `.thalweg` file, in order. `packer` lets the app pack off its own thread. */
-export async function projectFile(
+type FileOptions = Omit<CaptureOptions, 'wet' | 'changed'>;
+
+/** Hands `write` the pieces of a `.thalweg` file, in order. `packer` lets the app pack off its own thread. */
+export async function streamProject(
   work: Work,
-  options: Omit<CaptureOptions, 'wet' | 'changed'> = {},
+  write: (piece: Uint8Array<ArrayBuffer>) => void,
+  options: FileOptions = {},
   packer: (words: Uint32Array<ArrayBuffer>) => Promise<Uint8Array> = pack,
-): Promise<Uint8Array<ArrayBuffer>[]> {
+): Promise<void> {
+  const archive = new ArchiveWriter(write);
+  const sink: PartSink = async (name, words) => archive.add(name, await packer(words));
+  archive.end(await captureProject(work, sink, { ...options, wet: true }));
+}
+
+export async function projectFile(work: Work, options?: FileOptions): Promise<Uint8Array<ArrayBuffer>[]> {
   const pieces: Uint8Array<ArrayBuffer>[] = [];
-  const archive = new ArchiveWriter((bytes) => pieces.push(bytes));
-  archive.end(
-    await captureProject(work, async (name, words) => archive.add(name, await packer(words)), {
-      ...options,
-      wet: true,
-    }),
-  );
+  await streamProject(work, (piece) => pieces.push(piece), options);
   return pieces;
 }

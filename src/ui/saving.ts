@@ -44,8 +44,11 @@ export function saveProject(app: App): Promise<void> {
   return app.job('Saving the project', async (job) => {
     const { map } = app;
     if (!map) return;
-    const { projectFile } = await import('../project/file.ts');
-    const pieces = await withPacker((pack) => projectFile(map, { ...job, app: appStateOf(app) }, pack));
+    const { streamProject } = await import('../project/file.ts');
+    // Each becomes a blob at once, so that the file is not held twice.
+    const pieces: Blob[] = [];
+    const keep = (piece: BlobPart): number => pieces.push(new Blob([piece]));
+    await withPacker((pack) => streamProject(map, keep, { ...job, app: appStateOf(app) }, pack));
     download(fileNameOf(map.name, 'thalweg'), ...pieces);
   });
 }

@@ -57,42 +57,72 @@ test.each([
   expect(peakMb).toBeLessThan(LIMIT_MB);
 });
 
-/** The longest task is printed and not judged, since it follows the machine. */
-test.each(['project', 'unreal', 'godot'])('the app writes 8192² for %s within 1.5 GB', async (target) => {
-  if (!person) {
-    person = await Person.visit(open);
-    person.page.setDefaultTimeout(0);
-    await person.press('Pause');
-    await person.press('Map');
-    await person.tick('rivers', false);
-    await person.drop(path('large.tif'));
-    await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
-    await person.page.evaluate('thalweg.runner.pause()');
-  }
-  const { page } = person;
-  await person.rest();
-  await person.until('thalweg.autosave.upToDate');
-  await page.evaluate(() => {
-    window.longestMs = 0;
-    new PerformanceObserver((list) => {
-      for (const { duration } of list.getEntries()) window.longestMs = Math.max(window.longestMs, duration);
-    }).observe({ type: 'longtask' });
-  });
-  // A software driver keeps the GPU's memory in a process of its own, which is left out. Blobs are the browser's.
-  const { processInfo } = await (await page.browser().target().createCDPSession()).send('SystemInfo.getProcessInfo');
-  const host = () => processInfo.reduce((sum, { type, id }) => sum + (type === 'GPU' ? 0 : megabytes(id)), 0);
-  const saveProject = () =>
-    person.save('Save project', mkdirSync(path(target), { recursive: true }), undefined, 20 * 60_000);
-  const before = host();
+/** Drainage needs a backend. A GPU's memory is not anonymous, and nor is lavapipe's; SwiftShader's is, and fails this. */
+test.each([
+  ['gis.zip', '--target', 'gis', '--layers', 'height,rivers,lakes,coast,sites,svg'],
+  ['godot.zip', '--target', 'godot'],
+  ['blender.zip', '--target', 'blender'],
+])('convert drains 8192² for %s within 1.5 GB', async (name, ...options) => {
+  const { child, done } = startCli(['convert', path('large.tif'), path(name), ...options]);
   const { result, peakMb, seconds } = await peakOf(
-    () => host() - before,
-    () =>
-      target === 'project'
-        ? saveProject()
-        : person.export(path(target), () => page.click(`dialog [name=${target}]`), '#apply', 20 * 60_000),
+    () => megabytes(child.pid, 'RssAnon'),
+    () => done,
   );
-  const longestMs = await page.evaluate('longestMs');
-  console.log(target, { peakMb, seconds, longestMs, beforeMb: Math.round(before), bytes: result.bytes.length });
-  expect(result.bytes.length).toBeGreaterThan(1e7);
+  expect(result.code).toBe(0);
+  console.log(name, { peakMb, seconds, bytes: statSync(path(name)).size });
+  expect(peakMb).toBeGreaterThan(268);
   expect(peakMb).toBeLessThan(LIMIT_MB);
 });
+
+/** The longest task is printed and not judged, since it follows the machine. */
+test.each(['gis', 'project', 'godot', 'blender', 'unreal'])(
+  'the app writes 8192² for %s within 1.5 GB',
+  async (target) => {
+    if (!person) {
+      person = await Person.visit(open);
+      person.page.setDefaultTimeout(0);
+      await person.page.evaluate(() => {
+        const { createObjectURL } = URL;
+        window.downloads = [];
+        URL.createObjectURL = (blob) => downloads[downloads.push(createObjectURL(blob)) - 1];
+      });
+      await person.press('Pause');
+      await person.press('Map');
+      await person.tick('rivers', false);
+      await person.drop(path('large.tif'));
+      await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
+      await person.page.evaluate('thalweg.runner.pause()');
+    }
+    const { page } = person;
+    await person.rest();
+    await person.until('thalweg.autosave.upToDate');
+    await page.evaluate(() => {
+      // Else the last file would be freed during this export, and hide some of it.
+      for (const url of downloads.splice(0)) URL.revokeObjectURL(url);
+      window.longestMs = 0;
+      new PerformanceObserver((list) => {
+        for (const { duration } of list.getEntries()) window.longestMs = Math.max(window.longestMs, duration);
+      }).observe({ type: 'longtask' });
+    });
+    // A software driver keeps the GPU's memory in a process of its own, which is left out. Blobs are the browser's.
+    const { processInfo } = await (await page.browser().target().createCDPSession()).send('SystemInfo.getProcessInfo');
+    const host = () => processInfo.reduce((sum, { type, id }) => sum + (type === 'GPU' ? 0 : megabytes(id)), 0);
+    const saveProject = () =>
+      person.save('Save project', mkdirSync(path(target), { recursive: true }), undefined, 20 * 60_000);
+    const choose = async () => {
+      await page.click(`dialog [name=${target}]`);
+      if (target === 'gis') await page.click('dialog [name=svg]');
+    };
+    await (await page.createCDPSession()).send('HeapProfiler.collectGarbage');
+    await page.evaluate('longestMs = 0');
+    const before = host();
+    const { result, peakMb, seconds } = await peakOf(
+      () => host() - before,
+      () => (target === 'project' ? saveProject() : person.export(path(target), choose, '#apply', 20 * 60_000)),
+    );
+    const longestMs = await page.evaluate('longestMs');
+    console.log(target, { peakMb, seconds, longestMs, beforeMb: Math.round(before), bytes: result.bytes.length });
+    expect(result.bytes.length).toBeGreaterThan(1e7);
+    expect(peakMb).toBeLessThan(LIMIT_MB);
+  },
+);

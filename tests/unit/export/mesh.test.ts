@@ -106,3 +106,11 @@ test.each([
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(cause);
 });
+
+test('its texture lets go of each layer before it fetches the next', async () => {
+  const source = sourceOf(rough, { soil: () => 1, water: () => 0 });
+  const held = [];
+  source.release = () => held.push(source.fetched.splice(0).length);
+  await writeMesh(source, { textureSide: 16 });
+  expect([held, source.fetched]).toEqual([[1, 1, 1, 1, 1], ['heights']]);
+});
