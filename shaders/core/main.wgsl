@@ -2,6 +2,9 @@
 #if TALLY
 #include core/tally
 #endif
+#if SKIPS
+#include core/activity
+#endif
 
 @compute @workgroup_size(THREADS_X, THREADS_Y)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -9,8 +12,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(at >= p.end)) {
     return;
   }
-#if COLUMNS
-  column(at.x, at.y, min(at.y + ROWS_PER_THREAD, p.end.y));
+  let endRow = min(at.y + ROWS_PER_THREAD, p.end.y);
+#if SKIPS
+  if (awake(at.x, at.y, endRow)) {
+    column(at.x, at.y, endRow);
+    publishActivity(at.x);
+  }
+#elif COLUMNS
+  column(at.x, at.y, endRow);
 #elif LIST
   item(u32(at.y * LIST_WIDTH + at.x));
 #else

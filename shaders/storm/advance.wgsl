@@ -4,6 +4,9 @@
 #include storm/stage
 #include storm/carry-sediment
 #include storm/erode
+#if TALUS
+#include storm/talus
+#endif
 #include storm/carry-water
 #include storm/rain
 #include storm/evaporate
@@ -32,7 +35,13 @@ fn loadDiagonals(x: i32, y: i32) -> vec2i {
 }
 
 fn side(a: vec4u, b: vec4u, c: vec4u, d: vec4u, flow: vec4i) -> Side {
-  return Side(bitcast<vec4i>(vec4u(a.x, b.x, c.x, d.x)), vec4u(a.y, b.y, c.y, d.y), vec4u(a.z, b.z, c.z, d.z), flow);
+  return Side(
+    bitcast<vec4i>(vec4u(a.x, b.x, c.x, d.x)),
+    vec4u(a.y, b.y, c.y, d.y),
+    vec4u(a.z, b.z, c.z, d.z),
+    vec4i(vec4u(a.w, b.w, c.w, d.w) & vec4u(MAX_SOIL)),
+    flow,
+  );
 }
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
@@ -44,6 +53,10 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     loadDiagonals(x - 1, firstRow - 1).x,
     loadDiagonals(x, firstRow - 1).y,
   );
+#if TALUS
+  var looseNorth = looseRow(x, firstRow - 1);
+  var looseHere = looseRow(x, firstRow);
+#endif
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
     let south = loadRow(x, min(y + 1, p.size.y - 1));
@@ -61,7 +74,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     }
     let around = Surroundings(
       at,
-      (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1)),
+      any(at.xyxy == p.outlets),
       painted,
       freedom,
       side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y)),
@@ -75,6 +88,12 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #if ERODE
     erode(&cell, around);
 #endif
+#if TALUS
+    let looseSouth = looseRow(x, y + 1);
+    stir(y, talus(&cell, around, looseNorth, looseHere, looseSouth));
+    looseNorth = looseHere;
+    looseHere = looseSouth;
+#endif
 #if CARRY_WATER
     carryWater(&cell, around);
 #endif
@@ -87,7 +106,10 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #if DRAIN
     drain(&cell, around);
 #endif
-    replace_cells(at, packCell(cell));
+    let texel = packCell(cell);
+    replace_cells(at, texel);
+    let rainedOn = (p.raining != 0u) & (cell.ground > p.seaLevel) & (painted.y > 0.0);
+    stir(y, rainedOn | ((cell.water | cell.sediment | cell.outflow) != 0u) | any(texel != here.centre));
 
     north = here;
     here = south;

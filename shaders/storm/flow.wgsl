@@ -86,7 +86,8 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let sw = loadColumn(x, south);
     let se = loadColumn(east, south);
     let flow = vec4i(unpackFaces(read_axisFlow(at).x), unpackFaces(read_diagonalFlow(at).x));
-    let inside = vec4(east > x, south > y, vec2((east > x) & (south > y)));
+    let open = (at + 1 < p.bounds.zw) & vec2(all(at >= p.bounds.xy));
+    let inside = vec4(open, vec2(all(open)));
     let next = select(vec4i(0), nextFlow(side(nw, nw, nw, ne), side(ne, sw, se, sw), flow, dither(hash(at, p.seed))), inside);
     textureStore(axisFlow, at, vec4u(packFaces(next.xy)));
     textureStore(diagonalFlow, at, vec4u(packFaces(next.zw)));

@@ -6,12 +6,13 @@ struct Side {
   ground: vec4i,
   water: vec4u,
   sediment: vec4u,
+  soil: vec4i,
   flow: vec4i,
 }
 
 struct Surroundings {
   at: vec2i,
-  // A border cell of a map with open edges: an outlet, whose ground is the base level.
+  // An outlet's ground is the base level.
   outlet: bool,
   // From the nearest texel of the paint: how many times faster rock erodes, and rainfall in 64ths.
   paint: vec2f,

@@ -1,11 +1,11 @@
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { Terrain } from '../map/terrain.ts';
-import { type Figure, seconds, timeInCopies } from './copy.ts';
+import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { MAX_PEAK_BYTES } from './drain.ts';
 import { fractalMap } from './fractal.ts';
 
-export async function benchAges(backend: Backend, size: Size): Promise<Figure[]> {
+export async function benchAges(backend: Backend, size: Size): Promise<Result> {
   const cells = size.width * size.height;
   const terrain = await Terrain.create(backend, await fractalMap(backend, size), { sliceMs: 100 });
   await terrain.runStorm(1);
@@ -13,7 +13,7 @@ export async function benchAges(backend: Backend, size: Size): Promise<Figure[]>
   const peak = backend.peakGpuBytes;
   const timing = await timeInCopies(backend, size, once > 20 ? 1 : 5, () => terrain.runAges(1));
   await terrain.destroy();
-  return [
+  const figures: Figure[] = [
     { name: 'copiesPerStep', label: 'A step', value: timing.copies, unit: 'copies' },
     { name: 'stepMs', label: 'A step', value: 1000 * timing.seconds, unit: 'ms' },
     {
@@ -24,4 +24,5 @@ export async function benchAges(backend: Backend, size: Size): Promise<Figure[]>
       atMost: MAX_PEAK_BYTES,
     },
   ];
+  return { figures, profile: timing.profile };
 }

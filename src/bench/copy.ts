@@ -2,8 +2,9 @@ import type { Backend } from '../core/backend.ts';
 import { FLOATS } from '../core/field.ts';
 import type { Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { call, definePass, eachCell } from '../core/pass.ts';
+import { bytesMovedPerCell, call, definePass, eachCell } from '../core/pass.ts';
 import { Scheduler } from '../core/scheduler.ts';
+import { type ProfileRow, rowsOf } from './profile.ts';
 
 /** The yardstick: times are given in copies, which cancels most of what differs between machines and runs. */
 export const copy = definePass({
@@ -29,6 +30,11 @@ export interface Figure {
   readonly atLeast?: number;
 }
 
+export interface Result {
+  readonly figures: readonly Figure[];
+  readonly profile?: readonly ProfileRow[];
+}
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
@@ -43,6 +49,8 @@ export interface Timing {
   readonly seconds: number;
   readonly copySeconds: number;
   readonly copies: number;
+  /** Of the first round. */
+  readonly profile: readonly ProfileRow[];
 }
 
 /** Times `work` and a copy by turns, so that both meet the same machine, and gives the medians. */
@@ -69,16 +77,23 @@ export async function timeInCopies(
     await backend.write(fields.heights, new Float32Array(size.width * size.height).fill(1));
     await timeCopy(1);
     const count = clamp(Math.ceil(0.25 / (await timeCopy(2))), 3, 1000);
-    const samples: Timing[] = [];
+    const samples: Omit<Timing, 'profile'>[] = [];
+    let profile: ProfileRow[] = [];
     for (let round = 0; round < rounds; round++) {
       const before = await timeCopy(count);
-      const workSeconds = await seconds(work);
+      let workSeconds = 0;
+      const timed = async (): Promise<void> => {
+        workSeconds = await seconds(work);
+      };
+      const passes = await (round === 0 ? backend.profile(timed) : timed());
       // A copy that met a busy machine would flatter the work, so the faster counts.
       const copySeconds = Math.min(before, await timeCopy(count));
+      const copyBytes = size.width * size.height * bytesMovedPerCell(copy);
+      if (passes) profile = rowsOf(passes, 1000 * workSeconds, copyBytes / (1000 * copySeconds));
       samples.push({ seconds: workSeconds, copySeconds, copies: workSeconds / copySeconds });
     }
-    const middle = (key: keyof Timing): number => median(samples.map((sample) => sample[key]));
-    return { seconds: middle('seconds'), copySeconds: middle('copySeconds'), copies: middle('copies') };
+    const middle = (key: keyof (typeof samples)[number]): number => median(samples.map((sample) => sample[key]));
+    return { seconds: middle('seconds'), copySeconds: middle('copySeconds'), copies: middle('copies'), profile };
   } finally {
     fields.heights.destroy();
     fields.copied.destroy();

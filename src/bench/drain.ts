@@ -6,12 +6,12 @@ import { Scheduler } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { Terrain } from '../map/terrain.ts';
-import { type Figure, seconds, timeInCopies } from './copy.ts';
+import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 
 export const MAX_PEAK_BYTES = 64;
 /** At 4096². */
-const MIN_SPEED_UP = 1.5;
+const MIN_SPEED_UP = 3;
 
 /** Another program's seconds to fill and accumulate a map, or undefined if it is not installed. */
 export type Peer = (map: Heightmap) => Promise<number | undefined>;
@@ -26,7 +26,7 @@ async function peakBytes(backend: Backend, map: Heightmap): Promise<number> {
   return backend.peakGpuBytes;
 }
 
-export async function benchDrain(backend: Backend, size: Size, richDem: Peer): Promise<Figure[]> {
+export async function benchDrain(backend: Backend, size: Size, richDem: Peer): Promise<Result> {
   const cells = size.width * size.height;
   const map = await fractalMap(backend, size);
   const peak = await peakBytes(backend, map);
@@ -62,7 +62,7 @@ export async function benchDrain(backend: Backend, size: Size, richDem: Peer): P
             atLeast: cells === 4096 ** 2 ? MIN_SPEED_UP : undefined,
           },
         ];
-  return [
+  const figures: Figure[] = [
     { name: 'seconds', label: 'Fill, route and count', value: timing.seconds, unit: 's' },
     { name: 'copies', label: 'Fill, route and count', value: timing.copies, unit: 'copies' },
     { name: 'cellNs', label: 'A cell', value: (1e9 * timing.seconds) / cells, unit: 'ns' },
@@ -76,4 +76,5 @@ export async function benchDrain(backend: Backend, size: Size, richDem: Peer): P
       atMost: MAX_PEAK_BYTES,
     },
   ];
+  return { figures, profile: timing.profile };
 }

@@ -3,15 +3,15 @@ import type { Size } from '../core/grid.ts';
 import { drain } from '../drainage/drainage.ts';
 import { mapRivers } from '../rivers/river-map.ts';
 import { generate } from '../world/generate.ts';
-import { type Figure, timeInCopies } from './copy.ts';
+import { type Figure, type Result, timeInCopies } from './copy.ts';
 import { MAX_PEAK_BYTES } from './drain.ts';
 
 /** At 8192². */
-const MAX_COPIES = 500;
+const MAX_COPIES = 300;
 /** The two fields of the copy that it is timed against. */
 const COPY_BYTES = 8;
 
-export async function benchGenerate(backend: Backend, size: Size): Promise<Figure[]> {
+export async function benchGenerate(backend: Backend, size: Size): Promise<Result> {
   const cells = size.width * size.height;
   let [previewMs, carvingMs] = [0, 0];
   const make = async (size: Size): Promise<void> => {
@@ -30,7 +30,7 @@ export async function benchGenerate(backend: Backend, size: Size): Promise<Figur
   // Compiles the shaders.
   await make({ width: 64, height: 64 });
   const timing = await timeInCopies(backend, size, 1, () => make(size));
-  return [
+  const figures: Figure[] = [
     {
       name: 'copies',
       label: 'A continent, with drainage, biomes, rivers and sites',
@@ -50,4 +50,5 @@ export async function benchGenerate(backend: Backend, size: Size): Promise<Figur
       atMost: MAX_PEAK_BYTES,
     },
   ];
+  return { figures, profile: timing.profile };
 }

@@ -2,7 +2,7 @@
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { benchAges } from './ages.ts';
-import type { Figure } from './copy.ts';
+import type { Result } from './copy.ts';
 import { benchDrain } from './drain.ts';
 import { benchGenerate } from './generate.ts';
 import { benchStorm } from './storm.ts';
@@ -11,16 +11,15 @@ import { benchStorm } from './storm.ts';
 const HARDWARE_SIDE = 2048;
 const SOFTWARE_SIDE = 256;
 
-export const MACHINE_BENCHMARKS: Readonly<Record<string, (backend: Backend, size: Size) => Promise<Figure[]>>> = {
+export const MACHINE_BENCHMARKS: Readonly<Record<string, (backend: Backend, size: Size) => Promise<Result>>> = {
   Storm: benchStorm,
   Drainage: (backend, size) => benchDrain(backend, size, async () => undefined),
   Ages: benchAges,
   Generation: benchGenerate,
 };
 
-export interface Measurement extends Size, Pick<Backend, 'kind' | 'adapter' | 'software'> {
+export interface Measurement extends Size, Result, Pick<Backend, 'kind' | 'adapter' | 'software'> {
   readonly name: string;
-  readonly figures: readonly Figure[];
 }
 
 /** Uses the backend up. It must be a new one, so that its peak memory is the benchmark's own. */
@@ -29,10 +28,10 @@ export async function measureMachine(backend: Backend, name: string): Promise<Me
   const side = software ? SOFTWARE_SIDE : HARDWARE_SIDE;
   const size = { width: side, height: side };
   try {
-    const all = await MACHINE_BENCHMARKS[name](backend, size);
+    const { figures: all, profile } = await MACHINE_BENCHMARKS[name](backend, size);
     // The CPU backend does not count its memory.
     const figures = all.filter((figure) => kind === 'gpu' || figure.name !== 'peakBytes');
-    return { name, kind, adapter, software, ...size, figures };
+    return { name, kind, adapter, software, ...size, figures, profile };
   } finally {
     backend.destroy();
   }

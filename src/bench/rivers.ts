@@ -4,12 +4,12 @@ import { NO_SHAPING } from '../rivers/parameters.ts';
 import { type ShapeParameters, shapeRivers } from '../rivers/shape.ts';
 import { generate } from '../world/generate.ts';
 import { PRESETS } from '../world/presets.ts';
-import { type Figure, type Timing, timeInCopies } from './copy.ts';
+import { type Figure, type Result, type Timing, timeInCopies } from './copy.ts';
 
 /** At 8192². */
 const MAX_COPIES = 25;
 
-export async function benchRivers(backend: Backend, size: Size): Promise<Figure[]> {
+export async function benchRivers(backend: Backend, size: Size): Promise<Result> {
   const { bayRivers } = PRESETS.continent.parameters;
   // Compiles the shaders.
   await generate(backend, { preset: 'continent', width: 128 });
@@ -26,7 +26,7 @@ export async function benchRivers(backend: Backend, size: Size): Promise<Figure[
     });
   const [all, bays] = [await time({}), await time(NO_SHAPING)];
   const atMost = size.width * size.height === 8192 ** 2 ? MAX_COPIES : undefined;
-  return [
+  const figures: Figure[] = [
     { name: 'copies', label: 'Bays, bay rivers and their carving', value: bays.copies, unit: 'copies', atMost },
     { name: 'seconds', label: 'The same', value: bays.seconds, unit: 's' },
     { name: 'bayRivers', label: 'Grown', value: grown, unit: 'rivers' },
@@ -34,4 +34,5 @@ export async function benchRivers(backend: Backend, size: Size): Promise<Figure[
     { name: 'allSeconds', label: 'The same', value: all.seconds, unit: 's' },
     { name: 'copyMs', label: 'A copy', value: 1000 * bays.copySeconds, unit: 'ms' },
   ];
+  return { figures, profile: all.profile };
 }

@@ -6,25 +6,30 @@ import { bytesMovedPerCell } from '../core/pass.ts';
 import { CpuBackend } from '../cpu/backend.ts';
 import { Terrain } from '../map/terrain.ts';
 import { advance } from '../storm/advance.ts';
-import { STORM_PASSES, TALUS_INTERVAL } from '../storm/storm.ts';
-import { type Figure, seconds, timeInCopies } from './copy.ts';
+import { STORM_PASSES } from '../storm/storm.ts';
+import { TALUS_INTERVAL } from '../storm/talus.ts';
+import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 
-const MAX_COPIES = 22;
-const MAX_BYTES_MOVED = 80;
+const MAX_COPIES = 15;
+const MAX_BYTES_MOVED = 72;
 const MAX_STATE_BYTES = 40;
 /** The CPU backend is timed on a map of at most this side, since its cost a cell does not depend on the size. */
 const CPU_SIDE = 512;
 
+export function wetDepths({ grid, heights }: Heightmap): Float32Array {
+  return new Float32Array(heights.length).fill(0.02 * grid.cellSizeM[0]);
+}
+
 /** A map with no sea, under rain, with running water in every cell. */
-async function wetTerrain(backend: Backend, map: Heightmap): Promise<Terrain> {
-  const waterDepths = new Float32Array(map.heights.length).fill(0.02 * map.grid.cellSizeM[0]);
+export async function wetTerrain(backend: Backend, map: Heightmap): Promise<Terrain> {
+  const waterDepths = wetDepths(map);
   const terrain = await Terrain.create(backend, map, { waterDepths, parameters: { edges: 'closed' }, sliceMs: 100 });
   await terrain.runStorm(TALUS_INTERVAL);
   return terrain;
 }
 
-export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]> {
+export async function benchStorm(backend: Backend, size: Size): Promise<Result> {
   const cells = size.width * size.height;
   const terrain = await wetTerrain(backend, await fractalMap(backend, size));
   // Whole talus intervals, for long enough that a fast GPU's latency does not count.
@@ -44,7 +49,7 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
     .filter(([, type]) => !type.coarse)
     .reduce((sum, [access, type]) => sum + bytesPerTexel(type.format) * (access === 'replace' ? 2 : 1), 0);
   const wet = water.reduce((count, depth) => count + Number(depth > 0), 0);
-  return [
+  const figures: Figure[] = [
     { name: 'copiesPerStep', label: 'A step', value: timing.copies / steps, unit: 'copies', atMost: MAX_COPIES },
     { name: 'stepMs', label: 'A step', value: (1000 * timing.seconds) / steps, unit: 'ms' },
     { name: 'copyMs', label: 'A copy', value: 1000 * timing.copySeconds, unit: 'ms' },
@@ -59,4 +64,5 @@ export async function benchStorm(backend: Backend, size: Size): Promise<Figure[]
     { name: 'stateBytes', label: 'State', value: state, unit: 'bytes a cell', atMost: MAX_STATE_BYTES },
     { name: 'wetPercent', label: 'Wet cells at the end', value: (100 * wet) / cells, unit: '%' },
   ];
+  return { figures, profile: timing.profile };
 }

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
 import { benchAges } from '../bench/ages.ts';
-import type { Figure } from '../bench/copy.ts';
+import { benchBrush } from '../bench/brush.ts';
+import type { Figure, Result } from '../bench/copy.ts';
 import { benchDrain } from '../bench/drain.ts';
 import { benchGenerate } from '../bench/generate.ts';
+import { profileLines } from '../bench/profile.ts';
 import { benchRivers } from '../bench/rivers.ts';
+import { benchSparse } from '../bench/sparse.ts';
 import { benchStorm } from '../bench/storm.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Size } from '../core/grid.ts';
@@ -16,11 +19,13 @@ import { timeRichDem } from './richdem.ts';
 interface Benchmark {
   /** By default. */
   readonly side: number;
-  run(backend: Backend, size: Size): Promise<Figure[]>;
+  run(backend: Backend, size: Size): Promise<Result>;
 }
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   storm: { side: 2048, run: benchStorm },
+  sparse: { side: 2048, run: benchSparse },
+  brush: { side: 2048, run: benchBrush },
   drain: { side: 4096, run: (backend, size) => benchDrain(backend, size, timeRichDem) },
   ages: { side: 2048, run: benchAges },
   rivers: { side: 2048, run: benchRivers },
@@ -33,8 +38,8 @@ function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {
   return [`  ${label}`, `${figure(value, 3)} ${unit}`, target];
 }
 
-async function bench(asked: string[], options: CommonOptions & { size?: Size }): Promise<void> {
-  const benchmarks: Record<string, Record<string, number>> = {};
+async function bench(asked: string[], options: CommonOptions & { size?: Size; profile?: boolean }): Promise<void> {
+  const benchmarks: Record<string, object> = {};
   const rows: string[][] = [];
   let adapter = '';
   const names = chooseFrom('benchmark', Object.keys(BENCHMARKS), asked);
@@ -44,10 +49,15 @@ async function bench(asked: string[], options: CommonOptions & { size?: Size }):
     // Each has a device of its own, so that its peak memory is its own.
     await withBackend(options.backend, async (backend) => {
       progress(`Measuring ${name}`)(index / names.length);
-      const figures = await run(backend, size);
+      const { figures, profile } = await run(backend, size);
       adapter = backend.adapter;
-      benchmarks[name] = { ...size, ...Object.fromEntries(figures.map((row) => [row.name, row.value])) };
+      benchmarks[name] = {
+        ...size,
+        ...Object.fromEntries(figures.map((row) => [row.name, row.value])),
+        ...(options.profile && { profile }),
+      };
       rows.push([`${name}, ${size.width}×${size.height}, on ${adapter}`], ...figures.map(rowOf));
+      if (options.profile && profile) rows.push([''], ...profileLines(profile).map((line) => [`  ${line}`]), ['']);
     });
   }
   print(options.json, { adapter, benchmarks }, rows);
@@ -57,8 +67,9 @@ export function addBench(program: Command): void {
   const command = program
     .command('bench [names...]')
     .description(`measure this machine: ${Object.keys(BENCHMARKS).join(', ')}`)
-    .option('--size <n>', 'the map’s side, or WxH (default: 2048, and 4096 for drain)', parseSize);
+    .option('--size <n>', 'the map’s side, or WxH (default: 2048, and 4096 for drain)', parseSize)
+    .option('--profile', 'also give each pass’s time, bytes moved and share of a copy’s bandwidth');
   addCommonOptions(command)
-    .addHelpText('after', exampleHelp('bench', 'bench storm drain --size 1024 --json'))
+    .addHelpText('after', exampleHelp('bench', 'bench generate --profile', 'bench storm drain --size 1024 --json'))
     .action(bench);
 }

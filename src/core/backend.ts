@@ -1,6 +1,7 @@
-import type { Field, FieldData, FieldFormat, FieldType, Tally, Words } from './field.ts';
-import type { Rect } from './grid.ts';
+import type { Activity, Field, FieldData, FieldFormat, FieldType, Tally, Words } from './field.ts';
+import type { Rect, Size } from './grid.ts';
 import type { Call, Kernel, Pass } from './pass.ts';
+import type { Profile } from './profile.ts';
 
 /** A call in progress, which may be run a band at a time. */
 export interface Dispatch {
@@ -9,9 +10,9 @@ export interface Dispatch {
   commit(): void;
   /**
    * Lets `work` change a rectangle of the fields that are being replaced, where no band to come reads what the bands so
-   * far have. If those bands have `passed` it, the work sees their new texels, and its result takes their place.
+   * far have. Where those bands have `passed` it, the work sees their new texels, and its result takes their place.
    */
-  lend(area: Rect, passed: boolean, work: () => Promise<void>): Promise<void>;
+  lend(passed: Rect | undefined, work: () => Promise<void>): Promise<void>;
 }
 
 /** Holds fields and runs passes on them, in the order that they were asked for. */
@@ -29,6 +30,8 @@ export interface Backend {
   createTally<Name extends string>(names: readonly Name[]): Tally<Name>;
   /** @internal Zeroed. Only a GPU has them. */
   createWords?(count: number): Promise<Words>;
+  /** @internal With every tile awake. Only a GPU skips tiles, so the twins are a check on that too. */
+  createActivity?(size: Size): Activity;
   /** @internal Frees the copy that a field keeps for `replace`, until it is next needed. */
   trim(field: Field): void;
   /** @internal */
@@ -43,6 +46,8 @@ export interface Backend {
   submit(): Promise<void>;
   /** @internal Waits until all work so far is done. */
   finish(): Promise<void>;
+  /** @internal Times each pass that runs until `work` is done. It is empty if the device has no clock. */
+  profile(work: () => Promise<unknown>): Promise<Profile>;
   /** Frees the device, and all that is on it. */
   destroy(): void;
 }

@@ -44,6 +44,16 @@ export interface Words {
   destroy(): void;
 }
 
+/**
+ * When each tile of a grid was last stirred, so that passes can skip the tiles where nothing goes on. Once a call has
+ * used it, whatever else changes one of that call's fields wakes the tiles there.
+ */
+export interface Activity {
+  /** Wakes every tile. */
+  wake(): void;
+  destroy(): void;
+}
+
 export function wordsPerTexel(format: FieldFormat): number {
   return format.startsWith('rgba') ? 4 : 1;
 }

@@ -108,6 +108,14 @@ export function unionRect(a: Rect, b: Rect): Rect {
   };
 }
 
+/** The cells that both have, if there are any. */
+export function sharedRect(a: Rect, b: Rect): Rect | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
 /** With so many more cells on each side, as far as the grid goes. */
 export function grownRect(grid: Size, rect: Rect, cells: number): Rect {
   const [x, y] = [Math.max(rect.x - cells, 0), Math.max(rect.y - cells, 0)];

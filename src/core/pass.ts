@@ -1,4 +1,12 @@
-import { bytesPerTexel, type Field, type FieldData, type FieldType, type Tally, type Words } from './field.ts';
+import {
+  type Activity,
+  bytesPerTexel,
+  type Field,
+  type FieldData,
+  type FieldType,
+  type Tally,
+  type Words,
+} from './field.ts';
 import type { Rect } from './grid.ts';
 
 /**
@@ -35,6 +43,11 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
    * Otherwise a thread does one cell with `cell(at)`.
    */
   readonly rowsPerThread?: number;
+  /**
+   * Set for a kernel of columns that may be called with `skipping`. Its shader calls `stir(row, true)` for each cell
+   * that it changes, and for each that could change or change a neighbour in the next tick.
+   */
+  readonly skips?: boolean;
   /** Set for a kernel that runs over a list with `item(index)`: about how many cells' work an item is. */
   readonly itemCost?: number;
   /** Binds every input as a sampled texture, where the backend would choose. */
@@ -104,6 +117,14 @@ export interface Arguments<B extends Bindings, U extends Uniforms, C extends str
   readonly rect?: Rect;
 }
 
+/** Lets a call over the whole grid leave out the tiles that have not been stirred `since` a tick. */
+export interface Skipping {
+  readonly activity: Activity;
+  /** The present one, from 1. */
+  readonly tick: number;
+  readonly since: number;
+}
+
 /** A pass with its arguments, ready for either backend. */
 export interface Call {
   readonly pass: Kernel | Pass;
@@ -111,6 +132,7 @@ export interface Call {
   readonly p: Readonly<Record<string, number | ArrayLike<number>>>;
   readonly tally?: Tally;
   readonly words?: Readonly<Record<string, Words>>;
+  readonly skipping?: Skipping;
   readonly rect: Rect;
   readonly width: number;
   readonly height: number;

@@ -1,6 +1,6 @@
 import type { Backend } from './backend.ts';
 import type { Words } from './field.ts';
-import type { Rect } from './grid.ts';
+import { type Rect, sharedRect } from './grid.ts';
 import { type Call, LIST_WIDTH, type Whole } from './pass.ts';
 
 export interface JobOptions {
@@ -31,7 +31,7 @@ const BAND_ROWS = 32;
 export class Scheduler {
   readonly backend: Backend;
   readonly sliceMs: number;
-  /** Called between slices. It suits calls over the whole grid that read no further than the next cell. */
+  /** Called between slices. It suits calls that read no further than the next cell. */
   betweenSlices?: (admit: Admit) => Promise<void>;
   private readonly timed: boolean;
   private cellsPerSlice: number;
@@ -69,7 +69,7 @@ export class Scheduler {
         await this.betweenSlices?.(async (area, work) => {
           if (done === rect.height) await work();
           else if (area.y <= row && area.y + area.height >= row) return false;
-          else await dispatch.lend(area, area.y < row, work);
+          else await dispatch.lend(area.y < row ? sharedRect(area, rect) : undefined, work);
           return true;
         });
       }

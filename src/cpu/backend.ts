@@ -10,6 +10,7 @@ import {
 } from '../core/field.ts';
 import { isWhole, type Rect, wholeRect } from '../core/grid.ts';
 import type { Call, Pass } from '../core/pass.ts';
+import { Profile } from '../core/profile.ts';
 
 class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
   data: FieldData;
@@ -75,6 +76,7 @@ export class CpuBackend implements Backend {
   readonly adapter = 'CPU backend';
   readonly software = true;
   readonly peakGpuBytes = 0;
+  private recording?: Profile;
 
   async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
     return new CpuField(type, width, height);
@@ -116,17 +118,21 @@ export class CpuBackend implements Backend {
     }
     const count = (tally as CpuTally | undefined)?.count;
     return {
-      run: (band) => pass.twin({ ...arrays, p, width, height, rect: band, count } as Parameters<Pass['twin']>[0]),
-      lend: async (area, passed, work) => {
+      run: (band) => {
+        const start = performance.now();
+        pass.twin({ ...arrays, p, width, height, rect: band, count } as Parameters<Pass['twin']>[0]);
+        this.recording?.add(pass, band.width * band.height, performance.now() - start);
+      },
+      lend: async (passed, work) => {
         const copy = (field: CpuField, from: FieldData, to: FieldData): void =>
-          field.eachRow(area, (first, _, words) => to.set(from.subarray(first, first + words), first));
+          passed && field.eachRow(passed, (first, _, words) => to.set(from.subarray(first, first + words), first));
         for (const [field, next] of replaced) {
-          if (passed) copy(field, next, field.data);
+          copy(field, next, field.data);
           field.spare = undefined;
         }
         await work();
         for (const [field, next] of replaced) {
-          if (passed) copy(field, field.data, next);
+          copy(field, field.data, next);
           field.spare = next;
         }
       },
@@ -145,6 +151,15 @@ export class CpuBackend implements Backend {
   }
 
   async finish(): Promise<void> {}
+
+  async profile(work: () => Promise<unknown>): Promise<Profile> {
+    const profile = new Profile();
+    this.recording = profile;
+    await work().finally(() => {
+      this.recording = undefined;
+    });
+    return profile;
+  }
 
   destroy(): void {}
 }

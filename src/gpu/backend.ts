@@ -1,7 +1,9 @@
 import type { Backend, Dispatch } from '../core/backend.ts';
-import type { Field, FieldData, FieldFormat, FieldType, Tally, Words } from '../core/field.ts';
-import { isWhole, type Rect, wholeRect } from '../core/grid.ts';
+import type { Activity, Field, FieldData, FieldFormat, FieldType, Tally, Words } from '../core/field.ts';
+import { isWhole, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import type { Call, Kernel, Pass } from '../core/pass.ts';
+import type { Profile } from '../core/profile.ts';
+import { activityBytes, GpuActivity } from './activity.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { GpuMemory, type Held } from './memory.ts';
 import { createPlanes, type GpuField, HALVED_FORMAT, type Planes, readPlanes, writePlanes } from './planes.ts';
@@ -27,6 +29,19 @@ function isHalved(field: Field): boolean {
   return (field as GpuField).planes.length > 1;
 }
 
+function wake(field: Field, changed: Rect): void {
+  (field as GpuField).activity?.wake(field.type.coarse ? undefined : changed);
+}
+
+/** A call that skips watches its fields from then on. Any other wakes what it writes, in a spare too. */
+function noteChanges({ pass, fields, rect, skipping }: Call): void {
+  for (const [name, [access]] of Object.entries(pass.fields)) {
+    if (skipping) (fields[name] as GpuField).activity = skipping.activity as GpuActivity;
+    else if (access !== 'read') wake(fields[name], rect);
+    if (!skipping && access === 'replace') wake(fields[name], wholeRect(rect));
+  }
+}
+
 /** Runs each pass's shader. */
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
@@ -38,6 +53,8 @@ export class GpuBackend implements Backend {
   alwaysHalve = false;
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
+  /** Bound for a call that skips nothing. */
+  private readonly noActivity: Held<GPUBuffer>;
 
   constructor(
     readonly device: GPUDevice,
@@ -47,6 +64,7 @@ export class GpuBackend implements Backend {
   ) {
     this.memory = new GpuMemory(device);
     this.recorder = new Recorder(device, this.memory);
+    this.noActivity = this.memory.buffer({ size: 4, usage: GPUBufferUsage.STORAGE });
   }
 
   get peakGpuBytes(): number {
@@ -94,12 +112,19 @@ export class GpuBackend implements Backend {
     return words;
   }
 
+  createActivity(size: Size): Activity {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+    const buffer = this.memory.buffer({ size: activityBytes(size), usage });
+    return new GpuActivity(size, buffer, this.recorder, () => this.release(buffer));
+  }
+
   trim(field: Field): void {
     this.release(...((field as GpuField).spare ?? []));
     (field as GpuField).spare = undefined;
   }
 
   write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+    wake(field, rect);
     return writePlanes(this.device.queue, this.recorder, field as GpuField<F>, data, rect);
   }
 
@@ -129,35 +154,36 @@ export class GpuBackend implements Backend {
         textures.push(...field.planes);
         continue;
       }
-      const next = field.spare ?? (await createPlanes(this.memory, field.type.format, rect, isHalved(field)));
-      if (isWhole(field, rect)) field.spare = next;
+      const next = await this.spareOf(field, rect);
       textures.push(...next);
       replaced.push([field, next]);
     }
     const buffers = [...(pass.counters ? [(call.tally as GpuTally).buffer] : []), ...words.flat()];
+    if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
+    noteChanges(call);
     const group = this.bindGroup(pass, program, textures, buffers);
     return {
-      run: (band) => this.recorder.dispatch(program, group, call, band),
-      lend: async (area, passed, work) => {
-        const inNext = { ...area, x: area.x - rect.x, y: area.y - rect.y };
-        const spares = replaced.map(([field]) => field.spare);
+      run: (band) => {
+        if (call.skipping) (call.skipping.activity as GpuActivity).allAwake = false;
+        this.recorder.dispatch(program, group, call, band);
+      },
+      lend: async (passed, work) => {
+        const inNext = (area: Rect): Rect => ({ ...area, x: area.x - rect.x, y: area.y - rect.y });
         for (const [field, next] of replaced) {
-          if (passed) this.copy(next, inNext, field.planes, area);
+          if (passed) this.copy(next, inNext(passed), field.planes, passed);
           field.spare = undefined;
         }
         await work();
-        for (const [index, [field, next]] of replaced.entries()) {
-          if (passed) this.copy(field.planes, area, next, inNext);
-          field.spare = spares[index];
+        for (const [field, next] of replaced) {
+          if (passed) this.copy(field.planes, passed, next, inNext(passed));
+          this.trim(field);
+          field.spare = next;
         }
       },
       commit: () => {
         for (const [field, next] of replaced) {
           if (isWhole(field, rect)) [field.planes, field.spare] = [next, field.planes];
-          else {
-            this.copy(next, wholeRect(rect), field.planes, rect);
-            if (next !== field.spare) this.release(...next);
-          }
+          else this.copy(next, wholeRect(rect), field.planes, rect);
         }
       },
     };
@@ -171,6 +197,10 @@ export class GpuBackend implements Backend {
     return this.recorder.finish();
   }
 
+  profile(work: () => Promise<unknown>): Promise<Profile> {
+    return this.recorder.profile(work);
+  }
+
   destroy(): void {
     this.device.destroy();
   }
@@ -180,6 +210,17 @@ export class GpuBackend implements Backend {
     const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, storage);
     this.programs.set(key, program);
     return program;
+  }
+
+  private async spareOf(field: GpuField, { width, height }: Size): Promise<Planes> {
+    const held = field.spare?.[0].resource;
+    if (field.spare && held && held.width >= width && held.height >= height) return field.spare;
+    const size = { width: Math.max(width, held?.width ?? 0), height: Math.max(height, held?.height ?? 0) };
+    if (held) this.trim(field);
+    field.spare = await createPlanes(this.memory, field.type.format, size, isHalved(field));
+    // A skipped tile counts on the spare to hold its texels already.
+    wake(field, wholeRect(size));
+    return field.spare;
   }
 
   private copy(from: Planes, { x, y, width, height }: Rect, to: Planes, corner: Rect): void {

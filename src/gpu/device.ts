@@ -2,6 +2,8 @@ import { GpuBackend } from './backend.ts';
 import type { ShaderSources } from './composer.ts';
 
 const SOFTWARE_DRIVER = /swiftshader|llvmpipe|lavapipe|basic render/i;
+/** Only the profile uses it. */
+const CLOCK = 'timestamp-query';
 
 /** Dawn aborts the process if a device outlives its instance, so each device keeps its own from being collected. */
 const instances = new WeakMap<GPUDevice, GPU>();
@@ -19,7 +21,7 @@ export async function requestGpuBackend(
   const parts = description.startsWith('llvmpipe') ? [description] : [model.trim(), description];
   const name = parts.filter(Boolean).join(', ') || 'unnamed adapter';
   const software = isFallbackAdapter || SOFTWARE_DRIVER.test(name);
-  const opened = await adapter.requestDevice();
+  const opened = await adapter.requestDevice({ requiredFeatures: adapter.features.has(CLOCK) ? [CLOCK] : [] });
   instances.set(opened, gpu);
   return new GpuBackend(opened, software ? `${name} (software)` : name, software, sources);
 }

@@ -4,6 +4,7 @@
  */
 import { bytesPerTexel, createFieldData, type Field, type FieldData, type FieldFormat } from '../core/field.ts';
 import { bands, type Rect, type Size } from '../core/grid.ts';
+import type { GpuActivity } from './activity.ts';
 import type { GpuMemory, Held } from './memory.ts';
 import type { Recorder } from './recorder.ts';
 
@@ -11,8 +12,13 @@ export type Planes = readonly Held<GPUTexture>[];
 
 export interface GpuField<F extends FieldFormat = FieldFormat> extends Field<F> {
   planes: Planes;
-  /** Where a `replace` writes. It then swaps the two, so `planes` must not be kept across an `await`. */
+  /**
+   * Where a `replace` writes, from its corner. It may be as small as the call. After a whole one the two are swapped, so
+   * `planes` must not be kept across an `await`.
+   */
   spare?: Planes;
+  /** What must hear of changes to it. */
+  activity?: GpuActivity;
 }
 
 export const HALVED_FORMAT = 'rgba32uint';

@@ -1,6 +1,7 @@
 import { DeviceError } from '../core/errors.ts';
 import type { FieldFormat } from '../core/field.ts';
 import { type Kernel, LIST_WIDTH } from '../core/pass.ts';
+import { TILE } from './activity.ts';
 import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
 import { HALF_FORMAT } from './planes.ts';
 import { declareTally } from './tally.ts';
@@ -13,7 +14,7 @@ export interface Slot {
   readonly next: boolean;
 }
 
-/** A compiled pass. Binding 0 holds its uniforms, then come its slots, its tally and its word arrays. */
+/** A compiled pass. Binding 0 holds its uniforms, then come its slots, its tally, its word arrays and its activity. */
 export interface Program {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
@@ -67,6 +68,7 @@ export async function compileProgram(
     end: 'vec2i',
     size: 'vec2i',
     origin: 'vec2i',
+    ...(pass.skips && { tick: 'u32', since: 'u32' }),
     ...pass.uniforms,
   });
   const visibility = GPUShaderStage.COMPUTE;
@@ -115,7 +117,7 @@ export async function compileProgram(
     lines.push(declareTally(pass.counters, entries.length));
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
   }
-  for (const [index, name] of (pass.words ?? []).entries()) {
+  for (const [index, name] of [...(pass.words ?? []), ...(pass.skips ? ['activity'] : [])].entries()) {
     lines.push(declareWords(name, entries.length, splits[index]));
     for (let part = splits[index] ? 2 : 1; part > 0; part--) {
       entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
@@ -124,10 +126,10 @@ export async function compileProgram(
 
   const rows = pass.rowsPerThread ?? 1;
   const [threadsX, threadsY] = rows > 1 || pass.itemCost ? [64, 1] : [16, 16];
-  const flags = Object.entries({ COLUMNS: rows > 1, LIST: pass.itemCost, TALLY: pass.counters });
+  const flags = Object.entries({ COLUMNS: rows > 1, LIST: pass.itemCost, TALLY: pass.counters, SKIPS: pass.skips });
   const defines = [...(pass.defines ?? []), ...flags.filter(([, on]) => on).map(([name]) => name)];
   lines.push(
-    declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH }),
+    declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH, ...TILE }),
     composeShader('core/main', defines, sources),
     composeShader(pass.shader ?? pass.name, defines, sources),
   );

@@ -1,8 +1,10 @@
 import { DeviceError } from '../core/errors.ts';
 import type { Rect } from '../core/grid.ts';
 import type { Call } from '../core/pass.ts';
+import { Profile } from '../core/profile.ts';
 import type { GpuMemory } from './memory.ts';
 import type { Program } from './program.ts';
+import { Stopwatch } from './stopwatch.ts';
 
 /** The default alignment of a uniform offset, and so the most that a pass's uniforms may take. */
 export const UNIFORM_SLOT_BYTES = 256;
@@ -18,6 +20,7 @@ export class Recorder {
   private encoder?: GPUCommandEncoder;
   private computePass?: GPUComputePassEncoder;
   private inFlight: Promise<unknown> = Promise.resolve();
+  private stopwatch?: Stopwatch;
   private failure?: DeviceError;
 
   constructor(
@@ -50,9 +53,12 @@ export class Recorder {
       end: [x + width, y + height],
       size: [call.width, call.height],
       origin: [call.rect.x, call.rect.y],
+      tick: call.skipping?.tick ?? 0,
+      since: call.skipping?.since ?? 0,
     };
     program.uniforms.pack({ ...call.p, ...area }, this.uniformData, this.uniformBytes);
-    this.computePass ??= this.commands.beginComputePass();
+    const timestampWrites = this.stopwatch?.lap(call.pass, width * height);
+    if (timestampWrites || !this.computePass) this.computePass = this.commands.beginComputePass({ timestampWrites });
     this.computePass.setPipeline(program.pipeline);
     this.computePass.setBindGroup(0, group, [this.uniformBytes]);
     this.computePass.dispatchWorkgroups(Math.ceil(width / program.tile[0]), Math.ceil(height / program.tile[1]));
@@ -63,7 +69,10 @@ export class Recorder {
   flush(): void {
     if (!this.encoder) return;
     this.device.queue.writeBuffer(this.uniformBuffer, 0, this.uniformData.buffer, 0, this.uniformBytes);
-    this.device.queue.submit([this.commands.finish()]);
+    const { commands } = this;
+    const submit = (): void => this.device.queue.submit([commands.finish()]);
+    if (this.stopwatch) this.stopwatch.collect(commands, submit);
+    else submit();
     this.encoder = undefined;
     this.uniformBytes = 0;
   }
@@ -80,6 +89,22 @@ export class Recorder {
     await this.submit();
     await this.inFlight;
     this.check();
+  }
+
+  async profile(work: () => Promise<unknown>): Promise<Profile> {
+    const profile = new Profile();
+    const timed = this.device.features.has('timestamp-query');
+    const stopwatch = timed ? new Stopwatch(this.device, this.memory, profile, UNIFORM_SLOTS) : undefined;
+    this.flush();
+    this.stopwatch = stopwatch;
+    try {
+      await work();
+    } finally {
+      this.flush();
+      this.stopwatch = undefined;
+      await stopwatch?.stop();
+    }
+    return profile;
   }
 
   /** The bytes that `copy` puts into a staging buffer, after all work so far. */

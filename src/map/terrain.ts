@@ -1,24 +1,23 @@
-import { pourSprings, type Spring } from '../brushes/springs.ts';
+import type { Spring } from '../brushes/springs.ts';
 import type { Stroke } from '../brushes/stroke.ts';
 import { type BiomeTable, checkBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
-import { CELLS, toGround, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { CELLS, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, type Rect, wholeRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { scaleOf, seaLevel } from '../core/map-parameters.ts';
+import { scaleOf } from '../core/map-parameters.ts';
 import { MASK } from '../core/mask.ts';
 import { PAINT } from '../core/paint.ts';
-import { defaultOf, defaults, type MapScale, withChanges } from '../core/parameters.ts';
+import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
 import { call } from '../core/pass.ts';
 import { Queue } from '../core/queue.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
-import { Scope, scoped } from '../core/scope.ts';
+import { Scope } from '../core/scope.ts';
 import { type Drainage, yearlyWeather } from '../drainage/drainage.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
-import { stepSimple } from '../simple/simple.ts';
-import { stepSeconds, waterPerStep } from '../storm/coefficients.ts';
+import { stepSeconds } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
 import { Storm } from '../storm/storm.ts';
 import { Editor } from './editor.ts';
@@ -30,6 +29,7 @@ import { takeStock } from './measure.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
 import { type Routed, Routing } from './routing.ts';
+import { Running } from './running.ts';
 import { type MapState, uploadPaint } from './state.ts';
 
 /** What a map may start with, apart from its ground. */
@@ -60,12 +60,13 @@ export class Terrain {
   readonly journal: Journal;
   /** @internal */
   readonly editor: Editor;
+  /** @internal */
+  readonly running: Running;
   private readonly routing: Routing;
   private readonly queue = new Queue();
   private readonly aside = new Queue();
   private readonly lifetime = new AbortController();
   private readonly scheduler: Scheduler;
-  private readonly stepper: Scheduler;
   private table = STANDARD_BIOMES;
 
   private constructor(
@@ -78,9 +79,9 @@ export class Terrain {
   ) {
     this.grid = state.grid;
     this.scheduler = new Scheduler(state.backend, options);
-    this.stepper = new Scheduler(state.backend, options);
+    const stepper = new Scheduler(state.backend, options);
     this.journal = new Journal(state);
-    const { scheduler, stepper, journal } = this;
+    const { scheduler, journal } = this;
     const map: Routed = {
       state,
       journal,
@@ -92,6 +93,7 @@ export class Terrain {
     };
     this.editor = new Editor(map);
     this.routing = new Routing(map, new Scheduler(state.backend, options), scale);
+    this.running = new Running(map, this.routing, this.aside, scale);
     stepper.betweenSlices = (admit) => this.editor.interjections.admitAll(admit);
   }
 
@@ -189,26 +191,17 @@ export class Terrain {
 
   /** Runs Storm. Other calls take their turn between its steps, and cancelling stops it after a whole step. */
   runStorm(steps: number, job: JobOptions = {}): Promise<void> {
-    const { state, grid } = this;
-    const usualRain = defaultOf(TERRAIN_PARAMETERS.rainMmPerHour, this.scale) as number;
-    return this.rain('Storm', steps, job, waterPerStep(grid, usualRain) / WATER_UNITS_PER_M, () =>
-      state.storm.step(this.stepper, state.parameters),
-    );
+    return this.running.storm(steps, job);
   }
 
   /** Runs the teaching model, as `runStorm` runs Storm. */
   runSimple(ticks: number, job: JobOptions = {}): Promise<void> {
-    const { state } = this;
-    return this.rain('Simple', ticks, job, TERRAIN_PARAMETERS.rainPerTick.default, async () => {
-      await stepSimple(this.stepper, state.storm, state.parameters);
-      state.history.simpleTicks++;
-    });
+    return this.running.simple(ticks, job);
   }
 
   /** Runs Ages, as `runStorm` runs Storm. It dries any standing water. */
   runAges(steps: number, job: JobOptions = {}): Promise<void> {
-    const step = (): Promise<void> => scoped(this.state.backend, this.grid, (scope) => this.routing.stepAges(scope));
-    return this.repeat('Ages', steps, job, () => this.aside.add(step));
+    return this.running.ages(steps, job);
   }
 
   /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use. */
@@ -297,32 +290,6 @@ export class Terrain {
       this.lifetime.signal.throwIfAborted();
       return task();
     });
-  }
-
-  /** Runs a model of water, whose usual rain is `rainM` deep a step. */
-  private rain(model: string, steps: number, job: JobOptions, rainM: number, flow: () => Promise<void>): Promise<void> {
-    const { state } = this;
-    const step = (): Promise<void> =>
-      this.enqueue(async () => {
-        await this.journal.beforeStep(model);
-        const { painting, brushes: tally } = state.history;
-        await pourSprings(this.scheduler, { ...state, tally }, painting.springs, rainM, seaLevel(state.parameters));
-        await flow();
-      });
-    return this.repeat(model, steps, job, this.routing.tight ? () => this.aside.add(step) : step);
-  }
-
-  private async repeat(model: string, steps: number, job: JobOptions, step: () => Promise<void>): Promise<void> {
-    if (!Number.isSafeInteger(steps) || steps < 0) {
-      throw new InputError(`${model} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
-    }
-    for (let done = 1; done <= steps; done++) {
-      job.signal?.throwIfAborted();
-      await step();
-      this.changed();
-      job.onProgress?.(done / steps);
-    }
-    await this.stepper.finish();
   }
 
   private async load(

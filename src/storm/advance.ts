@@ -1,5 +1,5 @@
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../core/cells.ts';
-import { freedomSampler, MASK } from '../core/mask.ts';
+import { freedomSampler, MASK, pinnedSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { definePass, type Pass } from '../core/pass.ts';
@@ -12,9 +12,15 @@ import { FACES, FLOW_UNITS, NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
 import { rain } from './rain.ts';
 import { loadFlows } from './speed.ts';
 import { STAGE_COUNTERS, STAGE_UNIFORMS, type Stage, type StageCounter, type Surroundings } from './stage.ts';
+import { SEA_FLOOR_SHIFT, talus } from './talus.ts';
 
-/** In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. */
-const STAGES: readonly Stage[] = [carrySediment, erode, carryWater, rain, evaporate, drain];
+/**
+ * In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. Erosion
+ * and talus both read the neighbours' ground, so a step has only one of them.
+ */
+function stagesWith(shaping: Stage): Stage[] {
+  return [carrySediment, shaping, carryWater, rain, evaporate, drain];
+}
 
 const fields = {
   cells: ['replace', CELLS],
@@ -30,16 +36,19 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
     name: `storm/${name}`,
     shader: 'storm/advance',
     defines: stages.map((stage) => stage.name.toUpperCase().replace('-', '_')),
-    constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, FLOW_UNITS, MAX_CAPACITY, MAX_EXCHANGE },
+    constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, FLOW_UNITS, MAX_CAPACITY, MAX_EXCHANGE, SEA_FLOOR_SHIFT },
     fields,
     uniforms: STAGE_UNIFORMS,
     counters: STAGE_COUNTERS,
     rowsPerThread: 16,
+    skips: true,
     tolerance: Math.max(...stages.map((stage) => stage.tolerance)),
     twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, mask, p, count, width, height, rect }) {
       const cell = emptyCell();
       const neighbours = Array.from({ length: 8 }, emptyCell);
       const flow = new Int32Array(8);
+      const pinned = pinnedSampler(mask, { width, height });
+      const [west, north, east, south] = Array.from(p.bounds);
       const around: Surroundings = {
         x: 0,
         y: 0,
@@ -49,6 +58,7 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
         freedom: 1,
         neighbours,
         flow,
+        loose: (x, y) => x >= west && y >= north && x < east && y < south && !(p.masked && pinned(x, y)),
         p,
         count,
       };
@@ -65,7 +75,7 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
           loadFlows(faces, x, y, flow);
           around.x = x;
           around.y = y;
-          around.outlet = p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
+          around.outlet = x === p.outlets[0] || y === p.outlets[1] || x === p.outlets[2] || y === p.outlets[3];
           if (p.masked) around.freedom = freedomAt(x, y);
           if (p.painted) {
             const texel = 4 * (Math.floor(y / stride) * Math.ceil(width / stride) + Math.floor(x / stride));
@@ -82,6 +92,16 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
 }
 
 /** Everything that happens to the cells in a step, fused. */
-export const advance = stagePass('advance', STAGES);
-/** The same, one stage a pass. */
-export const separateStages: readonly StagePass[] = STAGES.map((stage) => stagePass(stage.name, [stage]));
+export const advance = stagePass('advance', stagesWith(erode));
+/** The same, with talus in erosion's place. */
+export const slump = stagePass('slump', stagesWith(talus));
+
+/** One stage a pass. */
+export const separateStages: readonly StagePass[] = [...stagesWith(erode), talus].map((stage) =>
+  stagePass(stage.name, [stage]),
+);
+
+/** The passes that do a fused one's work between them. */
+export function unfused({ defines = [] }: StagePass): StagePass[] {
+  return defines.flatMap((name) => separateStages.filter((stage) => stage.defines?.[0] === name));
+}

@@ -1,13 +1,13 @@
 /** Turns parameters in metres and seconds into the uniforms of Storm's passes, in the cells' units and for one step. */
 import { GROUND_UNITS_PER_M, MAX_GROUND, toGround, WATER_UNITS_PER_M } from '../core/cells.ts';
-import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { type Grid, meanCellSizeM, type Rect, wholeRect } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import { clamp, radians } from '../core/math.ts';
 import { faceLengthsM } from './faces.ts';
 import type { FlowUniforms } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import type { StageUniforms } from './stage.ts';
-import type { TalusUniforms } from './talus.ts';
+import { TALUS_INTERVAL } from './talus.ts';
 
 const GRAVITY_M_PER_S2 = 9.81;
 /** Faces that each obey Manning's law carry 2 × the mean of |cos θ|^1.5 times what the plane should, whichever way it tilts. */
@@ -44,7 +44,22 @@ function faceWeights([x, y]: readonly [number, number]): number[] {
   return [1 - 2 * diagonal * cos2, 1 - 2 * diagonal * sin2, diagonal, diagonal];
 }
 
-export function flowUniforms(grid: Grid, parameters: StormParameters, seed: number): FlowUniforms {
+function boundsOf({ x, y, width, height }: Rect): number[] {
+  return [x, y, x + width, y + height];
+}
+
+/** Where a window cuts through the map, water leaves as it does at an open edge. */
+function outletsOf(grid: Grid, { edges }: StormParameters, window: Rect): number[] {
+  const border = boundsOf(wholeRect(grid));
+  return boundsOf(window).map((line, side) => (edges === 'open' || line !== border[side] ? line - (side >> 1) : -1));
+}
+
+export function flowUniforms(
+  grid: Grid,
+  parameters: StormParameters,
+  seed: number,
+  window = wholeRect(grid),
+): FlowUniforms {
   const lengths = faceLengthsM(grid.cellSizeM);
   const weight = faceWeights(grid.cellSizeM);
   const gravity = lengths.map((length) => (GRAVITY_M_PER_S2 * (stepSeconds(grid) / length) ** 2) / GROUND_UNITS_PER_M);
@@ -54,6 +69,7 @@ export function flowUniforms(grid: Grid, parameters: StormParameters, seed: numb
     gravity,
     friction: lengths.map((length) => drag * length),
     waveDepth: MAX_WAVE_PHASE_SQUARED / gravity.reduce((sum, value, face) => sum + 4 * weight[face] * value, 0),
+    bounds: boundsOf(window),
     voidDrop: toGround(Math.min(VOID_SLOPE * meanCellSizeM(grid), 100)),
     seaLevel: seaLevel(parameters),
     seed,
@@ -64,30 +80,29 @@ export function stageUniforms(
   grid: Grid,
   parameters: StormParameters,
   step: Pick<StageUniforms, 'rain' | 'evaporation' | 'painted' | 'masked' | 'seed'>,
+  window = wholeRect(grid),
 ): StageUniforms {
+  const slope = Math.tan(radians(parameters.talusAngleDeg));
+  const soilShare = (parameters.slumping / 100) * (65536 / 8);
+  // The steps that erode make up for the one that slumps.
+  const rate = (percent: number): number =>
+    1 - (1 - percent / 100) ** (parameters.slumping > 0 ? TALUS_INTERVAL / (TALUS_INTERVAL - 1) : 1);
   const cellSizeM = meanCellSizeM(grid);
   return {
     capacity: (NATURAL_CAPACITY * parameters.acceleration) / (cellSizeM * GROUND_UNITS_PER_M),
     perLength: faceLengthsM(grid.cellSizeM).map((length) => cellSizeM / length),
     sheetDepth: SHEET_DEPTH_CELLS * cellSizeM * GROUND_UNITS_PER_M,
-    soilRate: parameters.soilErodibility / 100,
-    rockRate: parameters.soilErodibility / 100 / parameters.rockHardness,
-    settleRate: parameters.deposition / 100,
+    soilRate: rate(parameters.soilErodibility),
+    rockRate: rate(parameters.soilErodibility / parameters.rockHardness),
+    settleRate: rate(parameters.deposition),
     lip: toGround(Math.min(LIP_SLOPE * cellSizeM, 10)),
     seaLevel: seaLevel(parameters),
-    openEdges: Number(parameters.edges === 'open'),
-    ...step,
-  };
-}
-
-export function talusUniforms(grid: Grid, parameters: StormParameters, masked: number): TalusUniforms {
-  const slope = Math.tan(radians(parameters.talusAngleDeg));
-  const soilShare = (parameters.slumping / 100) * (65536 / 8);
-  return {
+    raining: Number(parameters.raining && parameters.rainMmPerHour > 0),
+    bounds: boundsOf(window),
+    outlets: outletsOf(grid, parameters, window),
     stableDrop: faceLengthsM(grid.cellSizeM).map((length) => clamp(toGround(length * slope), 1, 2 * MAX_GROUND)),
     soilShare: Math.round(soilShare),
     rockShare: Math.ceil(soilShare / parameters.rockHardness),
-    masked,
-    seaLevel: seaLevel(parameters),
+    ...step,
   };
 }

@@ -38,6 +38,8 @@ const uniforms = {
   friction: 'vec4f',
   /** The depth, in ground units, whose waves cross a cell as fast as a step allows. */
   waveDepth: 'f32',
+  /** The cells that water may move between: the first column and row, and those after the last. */
+  bounds: 'vec4i',
   voidDrop: 'i32',
   seaLevel: 'i32',
   seed: 'u32',
@@ -93,15 +95,17 @@ export const flow = definePass({
   fields: { cells: ['read', CELLS], axisFlow: ['update', FACES], diagonalFlow: ['update', FACES] },
   uniforms,
   rowsPerThread: 16,
+  skips: true,
   // A float that differs in its last bits may round to the next 65,536th.
   tolerance: 1,
-  twin({ cells, axisFlow, diagonalFlow, p, width, height, rect }) {
+  twin({ cells, axisFlow, diagonalFlow, p, width, rect }) {
     const [nw, ne, sw, se] = Array.from({ length: 4 }, (): Column => ({ bed: 0, depth: 0, fullness: 0, spare: 0 }));
     for (let y = rect.y; y < rect.y + rect.height; y++) {
       for (let x = rect.x; x < rect.x + rect.width; x++) {
         const index = y * width + x;
-        const east = x + 1 < width ? 1 : 0;
-        const south = y + 1 < height ? width : 0;
+        const within = x >= p.bounds[0] && y >= p.bounds[1];
+        const east = within && x + 1 < p.bounds[2] ? 1 : 0;
+        const south = within && y + 1 < p.bounds[3] ? width : 0;
         loadColumn(cells, index, p.seaLevel, nw);
         loadColumn(cells, index + east, p.seaLevel, ne);
         loadColumn(cells, index + south, p.seaLevel, sw);

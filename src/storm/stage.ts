@@ -17,7 +17,17 @@ export const STAGE_UNIFORMS = {
   seaLevel: 'i32',
   rain: 'u32',
   evaporation: 'u32',
-  openEdges: 'u32',
+  /** Whether there is rain at all. A light one gives nothing on most steps. */
+  raining: 'u32',
+  /** The cells that take part: the first column and row, and those after the last. */
+  bounds: 'vec4i',
+  /** The west, north, east and south line of outlets, each −1 if that side is closed. */
+  outlets: 'vec4i',
+  /** The steepest drop that stands, across each kind of face. */
+  stableDrop: 'vec4i',
+  /** The share of the excess that slides across one face, in 65,536ths. An eighth at most, so nothing overshoots. */
+  soilShare: 'i32',
+  rockShare: 'i32',
   /** 0 spares a look at the paint, where it is the same everywhere. */
   painted: 'u32',
   /** 0 spares a look at the mask, where there is none. */
@@ -33,7 +43,7 @@ export type StageCounter = (typeof STAGE_COUNTERS)[number];
 export interface Surroundings {
   x: number;
   y: number;
-  /** A border cell of a map with open edges: an outlet, whose ground is the base level. */
+  /** An outlet's ground is the base level. */
   outlet: boolean;
   /** From the nearest texel of the paint: in doublings, and in 64ths. */
   hardness: number;
@@ -44,6 +54,8 @@ export interface Surroundings {
   readonly neighbours: readonly Cell[];
   /** The flow out of the cell towards each neighbour. */
   readonly flow: Int32Array;
+  /** Whether ground may slide to and from a cell: it is within the bounds, and no mask holds it. */
+  loose(x: number, y: number): boolean;
   readonly p: StageUniforms;
   readonly count: Readonly<Record<StageCounter, (amount: number) => void>>;
 }

@@ -1,26 +1,23 @@
 import type { Backend } from '../core/backend.ts';
 import type { MapFields } from '../core/cells.ts';
-import type { Field, Tally } from '../core/field.ts';
-import type { Grid } from '../core/grid.ts';
+import type { Activity, Field, Tally } from '../core/field.ts';
+import { type Grid, grownRect, type Rect, wholeRect } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
-import { call, type Kernel } from '../core/pass.ts';
+import { call, type Kernel, type Skipping } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
-import { advance, type StagePass } from './advance.ts';
-import { flowUniforms, stageUniforms, talusUniforms, waterPerStep } from './coefficients.ts';
+import { advance, type StagePass, slump } from './advance.ts';
+import { flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
 import { FACES } from './faces.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import { STAGE_COUNTERS, type StageCounter } from './stage.ts';
-import { talus } from './talus.ts';
-
-/** Slopes change far more slowly than water moves, so talus runs once in this many steps. */
-export const TALUS_INTERVAL = 8;
+import { TALUS_INTERVAL } from './talus.ts';
 
 /** Storm's passes, each with how often it runs in a step. */
 export const STORM_PASSES: readonly (readonly [pass: Kernel, runsPerStep: number])[] = [
   [flow, 1],
-  [advance, 1],
-  [talus, 1 / TALUS_INTERVAL],
+  [advance, 1 - 1 / TALUS_INTERVAL],
+  [slump, 1 / TALUS_INTERVAL],
 ];
 
 /** Hands out a fractional amount a step in whole units, carrying the remainder. */
@@ -41,6 +38,13 @@ export class Storm {
   painted = false;
   /** Whether any ground is protected. */
   masked = false;
+  /** The only cells that take part, if not all do. The rest stand still. */
+  window?: Rect;
+  /** Counts every step, where Undo and Reset turn `steps` back. */
+  private tick = 0;
+  private slumpedAt = 0;
+  /** What the activity was found under. */
+  private conditions: readonly unknown[] = [];
   private rain = new Trickle();
   private evaporation = new Trickle();
 
@@ -48,6 +52,7 @@ export class Storm {
     private readonly grid: Grid,
     readonly fields: MapFields & { axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
     public tally: Tally<StageCounter>,
+    private readonly activity?: Activity,
   ) {}
 
   static async create(backend: Backend, grid: Grid, map: MapFields): Promise<Storm> {
@@ -55,7 +60,8 @@ export class Storm {
     const axisFlow = await backend.createField(FACES, grid.width, grid.height);
     try {
       const diagonalFlow = await backend.createField(FACES, grid.width, grid.height);
-      return new Storm(grid, { ...map, axisFlow, diagonalFlow }, backend.createTally(STAGE_COUNTERS));
+      const fields = { ...map, axisFlow, diagonalFlow };
+      return new Storm(grid, fields, backend.createTally(STAGE_COUNTERS), backend.createActivity?.(grid));
     } catch (error) {
       axisFlow.destroy();
       throw error;
@@ -65,21 +71,38 @@ export class Storm {
   async step(
     scheduler: Scheduler,
     parameters: StormParameters,
-    stages: readonly StagePass[] = [advance],
+    passesOf = (fused: StagePass): readonly StagePass[] => [fused],
   ): Promise<void> {
-    const { grid, fields, tally } = this;
-    await scheduler.run(call(flow, { fields, p: flowUniforms(grid, parameters, hash(this.steps, 0, 0)) }));
-    const p = stageUniforms(grid, parameters, {
+    const { grid, fields, tally, window, painted, masked } = this;
+    const rect = window ?? wholeRect(grid);
+    const conditions = [parameters, window, painted, masked];
+    if (conditions.some((now, index) => now !== this.conditions[index])) this.activity?.wake();
+    this.conditions = conditions;
+    const tick = ++this.tick;
+    // A window's result is copied back whole, so none of it may be skipped.
+    const activity = window ? undefined : this.activity;
+    const stirredSince = (since: number): Skipping | undefined => activity && { activity, tick, since };
+
+    // The faces to the west and north of a window lie outside it, and must be closed.
+    await scheduler.run({
+      ...call(flow, { fields, p: flowUniforms(grid, parameters, hash(this.steps, 0, 0), rect) }),
+      rect: grownRect(grid, rect, 1),
+      skipping: stirredSince(tick - 1),
+    });
+    const step = {
       rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
       evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
       painted: Number(this.painted),
       masked: Number(this.masked),
       seed: hash(this.steps, 1, 0),
-    });
-    for (const stage of stages) await scheduler.run(call(stage, { fields, p, tally }));
-    if ((this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0) {
-      await scheduler.run(call(talus, { fields, p: talusUniforms(grid, parameters, p.masked) }));
+    };
+    const p = stageUniforms(grid, parameters, step, rect);
+    const slumps = (this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0;
+    const skipping = stirredSince(slumps ? this.slumpedAt : tick - 1);
+    for (const pass of passesOf(slumps ? slump : advance)) {
+      await scheduler.run({ ...call(pass, { fields, p, tally, rect }), skipping });
     }
+    if (slumps) this.slumpedAt = tick;
     this.steps++;
   }
 
@@ -96,5 +119,6 @@ export class Storm {
     this.fields.axisFlow.destroy();
     this.fields.diagonalFlow.destroy();
     this.tally.destroy();
+    this.activity?.destroy();
   }
 }

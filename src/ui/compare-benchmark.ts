@@ -1,5 +1,6 @@
 /** The tab that measures this machine, and gives a report to copy. */
 import { MACHINE_BENCHMARKS, type Measurement } from '../bench/machine.ts';
+import { profileLines } from '../bench/profile.ts';
 import { InputError } from '../core/errors.ts';
 import type { Jobs, Sheet, Subject } from './compare-jobs.ts';
 import { checkbox, figure, note } from './compare-parts.ts';
@@ -7,14 +8,19 @@ import { button } from './dialog.ts';
 import { make } from './page.ts';
 
 const INTRODUCTION =
-  'Each is timed on a map of its own. A “copy” is the time that this adapter takes to copy ' +
+  'Each is timed on a map of its own, and then shown pass by pass. A “copy” is the time that this adapter takes to copy ' +
   'one number a cell, which lets machines be compared. Close other busy programs first. Nothing is sent anywhere.';
 
 function reportOf(measurements: readonly Measurement[]): string {
-  const sections = measurements.flatMap(({ name, width, height, figures }) => {
+  const sections = measurements.flatMap(({ name, width, height, figures, profile }) => {
     const labelWidth = Math.max(...figures.map(({ label }) => label.length));
     const lines = figures.map(({ label, value, unit }) => `  ${label.padEnd(labelWidth)}  ${figure(value)} ${unit}`);
-    return ['', `${name}, ${width}×${height}`, ...lines];
+    return [
+      '',
+      `${name}, ${width}×${height}`,
+      ...lines,
+      ...(profile ? ['', ...profileLines(profile).map((line) => `  ${line}`)] : []),
+    ];
   });
   return [
     `Thalweg benchmark, ${new Date().toISOString().slice(0, 10)}`,

@@ -19,7 +19,7 @@ export interface Followed {
   counted(): boolean;
   /** What is wanted of the rivers, if they are drawn. */
   rivers(terrain: Terrain): RiverMapOptions | undefined;
-  /** How many times as long as the drainage took a running model gets, before that is worked out again. */
+  /** How many times as long as the drainage took a running model gets, before that is worked out again. Infinity holds it back. */
   rest(): number;
   onChart(): void;
 }
@@ -75,6 +75,8 @@ export class Follower {
     this.controller = controller;
     try {
       for (const terrain = this.followed.terrain(); terrain && this.stale && !signal.aborted; ) {
+        while (this.followed.rest() === Infinity && !signal.aborted) await sleep(50);
+        signal.throwIfAborted();
         this.stale = false;
         const start = performance.now();
         const survey = async (drainage: Drainage): Promise<[Soundings | undefined, Census | undefined, Chart]> => {

@@ -8,6 +8,7 @@ import { pixelOf } from '../view/view.ts';
 import type { App } from './app.ts';
 import { announce } from './page.ts';
 import { showShortcuts } from './shortcuts.ts';
+import { placeWindow } from './storm-window.ts';
 import { projectionsOf } from './toolbar.ts';
 import { SCULPT_TOOLS, toolOf } from './tools.ts';
 
@@ -179,6 +180,7 @@ export class KeyboardInput {
       await app.map?.terrain.editor.stroke(stroke, { label: toolOf(app).label }, true);
     } else if (app.pointer === 'stamp') await app.stamps.press(cell, invert);
     else if (app.pointer === 'catchment') app.chooseCatchment(cell);
+    else if (app.pointer === 'window') await placeWindow(app, cell);
     else if (app.pointer === 'river') await this.river(cell);
     else if (app.pointer === 'section') {
       this.points = this.points.length > 0 ? [] : [cell];

@@ -1,4 +1,4 @@
-/** What is drawn over the map: sites, springs, the cursor, the section's line, and for the river tool the bays, the handles and the line being drawn. */
+/** What is drawn over the map: sites, springs, the cursor, the section's line, Storm's window, and for the river tool the bays, the handles and the line being drawn. */
 import type { Point } from '../core/grid.ts';
 import { nearestCell } from '../map/probe.ts';
 import type { Bay } from '../rivers/bays.ts';
@@ -9,6 +9,7 @@ import { pixelOf, type Sight } from '../view/view.ts';
 import type { App } from './app.ts';
 import { byId, make, shape } from './page.ts';
 import { handlesOf } from './river-gesture.ts';
+import { outlineOf, windowOf } from './storm-window.ts';
 
 /** A lesser bay is left out when its mark would be this near to another's. */
 const BAY_GAP_PIXELS = 30;
@@ -27,6 +28,11 @@ export function describeSite({ rank, kind, score, reasons }: Site): Pick<Note, '
     title: `${rank}. ${kind[0].toUpperCase()}${kind.slice(1)} · ${Math.round(100 * score)}%`,
     text: reasons.join(', '),
   };
+}
+
+/** What is out of sight lies far off, and breaks the line. */
+function pathThrough(pixels: readonly Pixel[]): string {
+  return pixels.map((pixel, i) => `${i > 0 && distance(pixel, pixels[i - 1]) < 1e4 ? 'L' : 'M'}${pixel}`).join('');
 }
 
 export class Markers {
@@ -84,6 +90,8 @@ export class Markers {
         transform: `translate(${at(place)})`,
       }),
     );
+    const rect = windowOf(this.app);
+    if (rect) marks.push(shape('path', { class: 'window', d: pathThrough(outlineOf(rect).map(at)) }));
     if (settings.section) marks.push(...this.sectionLine(sight));
     if (this.path.length > 0) marks.push(shape('polyline', { class: 'draft', points: `${this.path.map(at)}` }));
     if (keyed && hover) {
@@ -110,8 +118,6 @@ export class Markers {
         pixelOf(sight, cell, Math.max(groundM + waterM, sea ? seaLevelM : -Infinity)),
       );
     if (pixels.length < 2) return [];
-    // What is out of sight lies far off, and breaks the line.
-    const d = pixels.map((pixel, i) => `${i > 0 && distance(pixel, pixels[i - 1]) < 1e4 ? 'L' : 'M'}${pixel}`).join('');
     const ends = [pixels[0], pixels[pixels.length - 1]].map((pixel, end) =>
       shape(
         'g',
@@ -120,7 +126,7 @@ export class Markers {
         shape('text', { y: 4 }, 'AB'[end]),
       ),
     );
-    return [shape('path', { class: 'section', d }), ...ends];
+    return [shape('path', { class: 'section', d: pathThrough(pixels) }), ...ends];
   }
 
   private bay(sight: Sight, { head, mouth, axisDeg, shelter }: Bay): Element[] {

@@ -18,6 +18,7 @@ import { addSculpt } from './panel-sculpt.ts';
 import { addInspect, addView } from './panel-view.ts';
 import { addWorld } from './panel-world.ts';
 import { SETTINGS } from './settings.ts';
+import { addWindow } from './storm-window.ts';
 
 type Name = keyof TerrainParameters;
 
@@ -80,6 +81,7 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
 }
 
 function addErosion(app: App, controls: Controls, folder: GUI): void {
+  addWindow(app, controls, folder);
   for (const model of ALL_MODELS) {
     const { table, main, speed } = MODELS[model];
     const own = [

@@ -4,6 +4,7 @@ import type { App } from './app.ts';
 import { Latest } from './latest.ts';
 import { report } from './page.ts';
 import { RiverGesture } from './river-gesture.ts';
+import { placeWindow } from './storm-window.ts';
 import { Stroking, sampleOf } from './stroking.ts';
 
 /** A press that moves no further than this is a click. */
@@ -108,6 +109,7 @@ export class PointerInput {
     const { app } = this;
     const cell = await this.cellAt(pixel);
     if (app.pointer === 'catchment') app.chooseCatchment(cell);
+    else if (cell && app.pointer === 'window') await placeWindow(app, cell);
     else if (cell && app.pointer === 'stamp') await app.stamps.press(cell, invert);
     else if (cell && app.brushing)
       await app.map?.terrain.editor.stroke({ ...app.brush, from: cell, seconds: 0, invert }, { label: 'Spring' }, true);

@@ -5,10 +5,16 @@ import type { Model } from '../map/probe.ts';
 import type { App } from './app.ts';
 import { MODELS } from './models.ts';
 import { byId, make, report, sleep, tell } from './page.ts';
+import { windowOf } from './storm-window.ts';
 import { toolOf } from './tools.ts';
 import { figure as brief, compact, withUnit } from './units.ts';
 
 const REFRESH_MS = 400;
+/** Storm is slow below this many steps a second, and a window helps on a map of more than this many cells. */
+const SLOW_RATE = 4;
+const LARGE_CELLS = 1024 ** 2;
+const TRY_A_WINDOW =
+  'Storm is slow on all of this map. “Storm window”, under Erosion, runs a part of it at full speed.';
 
 const spelt = new Intl.NumberFormat('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 3 });
 
@@ -86,8 +92,13 @@ export async function keepReadout(app: App): Promise<void> {
       ? [...samples.slice(-8).filter((then) => then.model === model && then.steps <= now.steps), now]
       : [];
     const rate = samples.length > 1 ? (1000 * (now.steps - samples[0].steps)) / (now.time - samples[0].time) : 0;
+    const large = model === 'storm' && !windowOf(app) && terrain.grid.width * terrain.grid.height > LARGE_CELLS;
+    if (large && samples.length > 8 && rate < SLOW_RATE && !told.has(TRY_A_WINDOW) && told.add(TRY_A_WINDOW))
+      tell(TRY_A_WINDOW);
     const { step } = MODELS[model];
-    const pace = app.runner.running ? `${brief.format(rate)} ${step}s/s` : 'Paused';
+    const pace = app.runner.running
+      ? `${brief.format(rate)} ${step}s/s${windowOf(app) ? ' in the window' : ''}`
+      : 'Paused';
     const elapsed =
       model === 'ages'
         ? `${spelt.format(terrain.agesYears)} years`
@@ -111,6 +122,6 @@ export async function keepReadout(app: App): Promise<void> {
       if (terrain === app.map?.terrain) report(error);
     }
     // Counting reads every cell, so on a large map it is done less often.
-    countAfter = start + 4 * (performance.now() - start);
+    countAfter = start + (windowOf(app) ? 30 : 4) * (performance.now() - start);
   }
 }

@@ -42,6 +42,16 @@ export const SETTINGS = {
     default: 8,
     help: 'Holds a fast GPU back, so that there is time to watch.',
   },
+  windowCells: {
+    label: 'Window size',
+    unit: 'cells',
+    min: 16,
+    max: 4096,
+    wide: true,
+    integer: true,
+    default: 512,
+    help: 'The side of the window that Storm keeps to. A step takes time in proportion to its area.',
+  },
   stepsPerSecond: {
     label: 'Speed limit',
     unit: 'steps/s',

@@ -5,6 +5,7 @@ import { showsDrainage } from '../view/overlays.ts';
 import type { Sight } from '../view/view.ts';
 import type { App } from './app.ts';
 import type { Followed } from './follower.ts';
+import { windowOf } from './storm-window.ts';
 
 /** A ring of this size marks a catchment's mouth. */
 const MOUTH_PIXELS = 7;
@@ -62,7 +63,7 @@ export function followedBy(app: App): Followed {
       const own = { ...pick(RIVER_PARAMETERS, parameters), ...(settings.sites ? {} : { sites: 0 }) };
       return settings.rivers ? { waterways, parameters: own, bays: app.pointer === 'river' } : undefined;
     },
-    rest: () => (app.runner.running ? REST_WHILE_RUNNING[app.model] : 0),
+    rest: () => (!app.runner.running ? 0 : windowOf(app) ? Infinity : REST_WHILE_RUNNING[app.model]),
     onChart: () => app.repaint(),
   };
 }

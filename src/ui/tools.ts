@@ -2,7 +2,7 @@
 import type { Brush } from '../brushes/stroke.ts';
 import type { App } from './app.ts';
 
-export type Pointer = 'look' | 'brush' | 'stamp' | 'river' | 'inspect' | 'catchment' | 'section';
+export type Pointer = 'look' | 'brush' | 'stamp' | 'river' | 'inspect' | 'catchment' | 'section' | 'window';
 
 export interface Tool {
   readonly label: string;
@@ -47,6 +47,12 @@ export const RIVER_TOOL: Tool = {
   help: 'Click a bay to grow a river, draw one, or drag a handle.',
 };
 
+export const WINDOW_TOOL: Tool = {
+  label: 'Storm window',
+  pointer: 'window',
+  help: 'Click to run Storm only around there, which is faster on a large map.',
+};
+
 export const INSPECT_TOOLS: readonly Tool[] = [
   { label: 'Inspect', pointer: 'inspect', help: 'Point at a cell for its catchment and biome too.' },
   {
@@ -57,7 +63,7 @@ export const INSPECT_TOOLS: readonly Tool[] = [
   { label: 'Section line', pointer: 'section', help: 'Drag a line for a cross-section along it.' },
 ];
 
-const TOOLS = [...SCULPT_TOOLS, STAMP_TOOL, ...FIELD_TOOLS, RIVER_TOOL, ...INSPECT_TOOLS];
+const TOOLS = [...SCULPT_TOOLS, STAMP_TOOL, ...FIELD_TOOLS, RIVER_TOOL, WINDOW_TOOL, ...INSPECT_TOOLS];
 
 export function toolOf({ pointer, brush }: App): Tool {
   return TOOLS.find((tool) => tool.pointer === pointer && (!tool.brush || tool.brush === brush.tool)) as Tool;

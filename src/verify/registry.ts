@@ -16,7 +16,7 @@ import { type Brush, type DabPlan, planDab } from '../brushes/stroke.ts';
 import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import { soak } from '../climate/soak.ts';
-import { cellAreaM2, type Rect } from '../core/grid.ts';
+import { cellAreaM2, type Rect, type Size } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import type { Bindings, Call, Pass, Uniforms, UniformValues } from '../core/pass.ts';
 import { sample } from '../core/sample.ts';
@@ -39,12 +39,11 @@ import { valley } from '../rivers/valley.ts';
 import { send } from '../simple/send.ts';
 import { simpleUniforms } from '../simple/simple.ts';
 import { tick } from '../simple/tick.ts';
-import { advance, separateStages } from '../storm/advance.ts';
-import { flowUniforms, stageUniforms, talusUniforms } from '../storm/coefficients.ts';
+import { advance, separateStages, slump } from '../storm/advance.ts';
+import { flowUniforms, stageUniforms } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
 import { flow } from '../storm/flow.ts';
 import { flood, steady } from '../storm/steady.ts';
-import { talus } from '../storm/talus.ts';
 import { carve } from '../world/carve.ts';
 import { drown } from '../world/drown.ts';
 import { furrow, roughen } from '../world/furrow.ts';
@@ -101,17 +100,24 @@ function dabOn({ grid, parameters }: Scene, tool: Brush['tool']): DabPlan {
   ) as DabPlan;
 }
 
+/** A window that touches only the east edge. */
+function windowOn({ width, height }: Size): Rect {
+  return { x: 2, y: 1, width: width - 2, height: height - 3 };
+}
+
 /** Every pass. A test fails if a pass is declared and is not here. */
 export const REGISTRY: readonly Registered[] = [
-  register(flow, ({ grid, parameters }) => [{ p: flowUniforms(grid, parameters, 7) }]),
-  ...[...separateStages, advance].map((pass) =>
+  register(flow, ({ grid, parameters }) =>
+    [undefined, windowOn(grid)].map((window) => ({ p: flowUniforms(grid, parameters, 7, window) })),
+  ),
+  ...[...separateStages, advance, slump].map((pass) =>
     register(pass, ({ grid, parameters }) =>
-      [0, 1].map((painted) => ({
-        p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, painted, masked: painted, seed: 11 }),
+      [undefined, windowOn(grid)].map((rect, painted) => ({
+        p: stageUniforms(grid, parameters, { rain: 1234, evaporation: 5000, painted, masked: painted, seed: 11 }, rect),
+        rect,
       })),
     ),
   ),
-  register(talus, ({ grid, parameters }) => [0, 1].map((masked) => ({ p: talusUniforms(grid, parameters, masked) }))),
   register(cover, () => [{ p: { addedSoil: 70_000 } }, { p: { addedSoil: -900 } }]),
   register(send, ({ parameters }) => [{ p: simpleUniforms(parameters) }]),
   register(tick, ({ parameters }) => [{ p: simpleUniforms(parameters), inputs: { axisFlow: 'sent' } }]),

@@ -106,7 +106,7 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   const storm = await Storm.create(backend, grid, map);
   for (let step = 0; step < 12; step++) await storm.step(scheduler, parameters);
   // Stopping short of the stages that empty cells leaves each of them something to do.
-  await storm.step(scheduler, parameters, separateStages.slice(0, 3));
+  await storm.step(scheduler, parameters, () => separateStages.slice(0, 3));
 
   // The drainage is of the ground before the storm, whose flats are still level.
   const scene = await furnish(scheduler, storm, { name, grid, scale, parameters }, heights, depths);

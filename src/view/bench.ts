@@ -1,5 +1,5 @@
 /** Whether a frame's cost follows the screen and not the map. */
-import { type Figure, median, seconds } from '../bench/copy.ts';
+import { type Figure, median, type Result, seconds } from '../bench/copy.ts';
 import { fractalMap } from '../bench/fractal.ts';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
@@ -62,7 +62,7 @@ async function timeShots(
   return shots;
 }
 
-export async function benchView(backend: Backend, size: Size): Promise<Figure[]> {
+export async function benchView(backend: Backend, size: Size): Promise<Result> {
   if (!(backend instanceof GpuBackend))
     throw new InputError('The view is drawn with WebGPU, so the CPU backend cannot time it.');
   const format = 'rgba8unorm';
@@ -73,7 +73,7 @@ export async function benchView(backend: Backend, size: Size): Promise<Figure[]>
   });
   const view = await GpuView.create(backend, { format, texture: () => resource, density: () => 1 });
   const [base, own] = [await timeShots(backend, view, BASE), await timeShots(backend, view, size)];
-  return (['whole', 'close'] as const).flatMap((shot) => {
+  const figures: Figure[] = (['whole', 'close'] as const).flatMap((shot) => {
     const label = shot === 'whole' ? 'The whole map' : 'Close up';
     const against = { label: 'The same, against 1024²', unit: '×', atMost: MAX_RATIO };
     return [
@@ -83,4 +83,5 @@ export async function benchView(backend: Backend, size: Size): Promise<Figure[]>
       { name: `${shot}TriangleRatio`, value: own[shot].triangles / base[shot].triangles, ...against },
     ];
   });
+  return { figures };
 }

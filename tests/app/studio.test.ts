@@ -211,6 +211,24 @@ describe('sculpting', () => {
     expect([await untouched(), await drift()]).toEqual([true, { water: 0, ground: 0 }]);
   });
 
+  test('Storm keeps to a window that a click places, until it is given all of the map', async () => {
+    await person.press('Storm window');
+    await person.type('windowCells', 20);
+    await page.mouse.click(...(await at(60, 20)));
+    await page.waitForSelector('#markers .window');
+    const wetAfterStep = async () => {
+      await person.press('Step');
+      await settled();
+      const water = await person.layer('water');
+      await undo();
+      return [51, 49].map((x) => water[indexOf(x, 20)] > 0);
+    };
+    expect(await wetAfterStep()).toEqual([true, false]);
+    await person.press('All of the map');
+    await page.waitForSelector('#markers .window', { hidden: true });
+    expect(await wetAfterStep()).toEqual([true, true]);
+  });
+
   test('Undo says when it has no room', async () => {
     expect(await person.text('undo-memory')).toMatch(/^0 actions to undo, in \d+\.\d MB/);
     await page.evaluate('thalweg.map.terrain.journal.budgetBytes = 1000');

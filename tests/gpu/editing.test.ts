@@ -289,12 +289,12 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend, map, { waterDepths, parameters: { talusAngleDeg: 8 } });
           // The last of these steps slumps too.
           await terrain.runStorm(7);
-          Object.assign(terrain.stepper, { timed: false, cellsPerSlice: 75 * 9 });
+          Object.assign(terrain.running.map.stepper, { timed: false, cellsPerSlice: 75 * 9 });
           const tools = ['raise', 'rain', 'mask', 'lower', 'smooth', 'erode', 'flatten', 'roughen', 'spring'];
-          const admitAll = terrain.stepper.betweenSlices;
+          const admitAll = terrain.running.map.stepper.betweenSlices;
           const strokes = [];
           let [made, within] = [0, 0];
-          terrain.stepper.betweenSlices = async (admit) => {
+          terrain.running.map.stepper.betweenSlices = async (admit) => {
             const [n, before] = [strokes.length, made];
             const from = [8 + ((n * 17) % 50), (n * 29) % 67];
             const stroke = lab.strokeOf(tools[n % 9], { radiusCells: 5, from, to: from, seconds: 0.03 });

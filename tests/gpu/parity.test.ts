@@ -43,12 +43,7 @@ test('cells of 8192², which this driver refuses as one texture, are written and
 test.each([
   ['an error of one unit', 'storm/evaporate', 'water -= lost', 'water -= lost - u32(lost > 0u)'],
   ['a flow that is not counted', 'storm/evaporate', 'count_evaporated(lost)', 'count_evaporated(0u)'],
-  [
-    'a wrong border row',
-    'storm/talus',
-    'select(VOID, cell.ground, onGrid(at))',
-    'select(VOID, cell.ground, at.y != 0 && onGrid(at))',
-  ],
+  ['a wrong border row', 'storm/talus', 'y >= p.bounds.y', 'y > p.bounds.y'],
   ['a wrong constant', 'storm/flow', '4.0 * drag', '4.1 * drag'],
 ])('the comparison fails on %s', async (_, name, right, wrong) => {
   const failed = await run(
@@ -95,7 +90,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           });
           const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
           for (let step = 0; step < 40; step++)
-            await storm.step(scheduler, parameters, separate ? lab.separateStages : undefined);
+            await storm.step(scheduler, parameters, separate ? lab.unfused : undefined);
           const fields = await Promise.all(Object.values(storm.fields).map((field) => backend.read(field)));
           return { fields, counts: Object.values(await storm.tally.read()).map(Number) };
         };

@@ -1,0 +1,46 @@
+import type { Activity } from '../core/field.ts';
+import { grownRect, isWhole, type Rect, type Size, wholeRect } from '../core/grid.ts';
+import type { Held } from './memory.ts';
+import type { Recorder } from './recorder.ts';
+
+/** What one workgroup of columns covers. */
+export const TILE = { TILE_WIDTH: 64, TILE_HEIGHT: 16 } as const;
+const { TILE_WIDTH, TILE_HEIGHT } = TILE;
+
+export function activityBytes({ width, height }: Size): number {
+  return 4 * Math.ceil(width / TILE_WIDTH) * Math.ceil(height / TILE_HEIGHT);
+}
+
+/** A word a tile: the tick in which it or a cell beside it was last stirred, or 0 if it has been woken since. */
+export class GpuActivity implements Activity {
+  /** Spares clearing the words again. */
+  allAwake = true;
+
+  constructor(
+    readonly size: Size,
+    readonly buffer: Held<GPUBuffer>,
+    private readonly recorder: Recorder,
+    private readonly release: () => void,
+  ) {}
+
+  wake(changed: Rect = wholeRect(this.size)): void {
+    if (this.allAwake) return;
+    const { size, recorder, buffer } = this;
+    const { x, y, width, height } = grownRect(size, changed, 1);
+    this.allAwake = isWhole(size, { x, y, width, height });
+    if (this.allAwake) {
+      recorder.commands.clearBuffer(buffer.resource);
+      return;
+    }
+    const [first, end] = [Math.floor(x / TILE_WIDTH), Math.ceil((x + width) / TILE_WIDTH)];
+    for (let row = Math.floor(y / TILE_HEIGHT); row * TILE_HEIGHT < y + height; row++) {
+      const start = row * Math.ceil(size.width / TILE_WIDTH) + first;
+      recorder.commands.clearBuffer(buffer.resource, 4 * start, 4 * (end - first));
+    }
+  }
+
+  destroy(): void {
+    this.allAwake = true;
+    this.release();
+  }
+}
