@@ -2,12 +2,14 @@
 import { type Command, Option } from 'commander';
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
+import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
 import { pick } from '../core/parameters.ts';
 import { CpuBackend } from '../cpu/backend.ts';
 import { DRAIN_PARAMETERS, type Drainage, drain } from '../drainage/drainage.ts';
+import { buffersOf } from '../drainage/survey.ts';
 import { Bundle, type Order } from '../export/bundle.ts';
 import { EXPORT_LAYERS, type ExportLayer } from '../export/layers.ts';
 import { sourceSettings } from '../export/masks.ts';
@@ -110,15 +112,27 @@ export function sourceOfMap(
     });
     return drainage;
   };
+  const held: ArrayBufferLike[] = [];
+  const hold = <T extends ArrayBufferView>(layer: T): T => {
+    held.push(layer.buffer);
+    return layer;
+  };
   const scale = scaleOf(grid, heightStatistics(heights), parameters);
   return {
     grid,
     settings: sourceSettings({ grid, scale, parameters: { ...waterways?.style, ...parameters }, biomes }),
     heights: async () => heights,
-    discharge: () => drained().then(({ network, discharge }) => network.scheduler.backend.read(discharge)),
-    habitats: async () => (await drained()).habitats(),
-    soundings: async () =>
-      takeSoundings(await drained(), { waterways, parameters: pick(RIVER_PARAMETERS, parameters) }),
+    discharge: () => drained().then(({ network, discharge }) => network.scheduler.backend.read(discharge).then(hold)),
+    habitats: async () => hold(await (await drained()).habitats()),
+    soundings: async () => {
+      const soundings = await takeSoundings(await drained(), {
+        waterways,
+        parameters: pick(RIVER_PARAMETERS, parameters),
+      });
+      held.push(...buffersOf(soundings.survey));
+      return soundings;
+    },
+    release: () => discard(held.splice(0)),
   };
 }
 

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
+import { discard } from '../../src/core/discard.ts';
 import { CpuBackend } from '../../src/cpu/backend.ts';
 import { Beds } from '../../src/drainage/closed-lake-survey.ts';
 import { drain } from '../../src/drainage/drainage.ts';
 import { findLakes } from '../../src/drainage/lakes.ts';
 import { Lattice, OUTLET, POOL, SUBMERGED } from '../../src/drainage/routes.ts';
 import { buffersOf, dischargeAt, levelAt } from '../../src/drainage/survey.ts';
+import { drawRiverMap, takeSoundings } from '../../src/rivers/river-map.ts';
 import { Squares } from '../../src/rivers/squares.ts';
 import { forRoughCases } from '../support/drainage.ts';
 import { mapOf } from '../support/maps.ts';
@@ -55,4 +57,12 @@ test('squares give their own pieces in order, however many there are', () => {
   const squares = new Squares(2);
   for (let piece = 0; piece < 100; piece++) squares.add((piece % 10) - 3, piece);
   expect(squares.find(-2, (piece) => piece > 40)).toEqual([41, 51, 61, 71, 81, 91]);
+});
+
+test('a survey can be discarded after a river map has used part of it up', async () => {
+  const slope = mapOf(16, 16, 10, (x, y) => Math.abs(x - 8) - y);
+  const soundings = await takeSoundings(await drain(new CpuBackend(), slope), {});
+  drawRiverMap(soundings);
+  discard(buffersOf(soundings.survey));
+  expect(buffersOf(soundings.survey).map(({ byteLength }) => byteLength)).toEqual([0, 0, 0, 0, 0]);
 });
