@@ -14,10 +14,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let endRow = min(at.y + ROWS_PER_THREAD, p.end.y);
 #if SKIPS
-  if (awake(at.x, at.y, endRow)) {
-    column(at.x, at.y, endRow);
-    publishActivity(at.x);
+  let rows = wakefulRows(at.x, at.y, endRow);
+  if (rows.x < rows.y) {
+    column(at.x, rows.x, rows.y);
   }
+#if REPLACES
+  if (any(rows.zw != rows.xy)) {
+    for (var y = rows.z; y < rows.w; y++) {
+      if ((y < rows.x) | (y >= rows.y)) {
+        keep(vec2i(at.x, y));
+      }
+    }
+  }
+#endif
+  publishActivity(at.x);
 #elif COLUMNS
   column(at.x, at.y, endRow);
 #elif LIST

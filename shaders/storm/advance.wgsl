@@ -90,7 +90,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #endif
 #if TALUS
     let looseSouth = looseRow(x, y + 1);
-    stir(y, talus(&cell, around, looseNorth, looseHere, looseSouth));
+    stir(y, talus(&cell, around, looseNorth, looseHere, looseSouth), false);
     looseNorth = looseHere;
     looseHere = looseSouth;
 #endif
@@ -109,7 +109,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let texel = packCell(cell);
     replace_cells(at, texel);
     let rainedOn = (p.raining != 0u) & (cell.ground > p.seaLevel) & (painted.y > 0.0);
-    stir(y, rainedOn | ((cell.water | cell.sediment | cell.outflow) != 0u) | any(texel != here.centre));
+    stir(y, any(texel != here.centre), rainedOn | ((cell.water | cell.sediment | cell.outflow) != 0u));
 
     north = here;
     here = south;

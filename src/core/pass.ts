@@ -44,8 +44,8 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
    */
   readonly rowsPerThread?: number;
   /**
-   * Set for a kernel of columns that may be called with `skipping`. Its shader calls `stir(row, true)` for each cell
-   * that it changes, and for each that could change or change a neighbour in the next tick.
+   * Set for a kernel of columns that may be called with `skipping`. Its shader tells `stir`, in
+   * `shaders/core/activity.wgsl`, what becomes of each cell.
    */
   readonly skips?: boolean;
   /** Set for a kernel that runs over a list with `item(index)`: about how many cells' work an item is. */
@@ -117,12 +117,13 @@ export interface Arguments<B extends Bindings, U extends Uniforms, C extends str
   readonly rect?: Rect;
 }
 
-/** Lets a call over the whole grid leave out the tiles that have not been stirred `since` a tick. */
+/** Lets a call over the whole grid leave out the tiles that the tick before left at rest. */
 export interface Skipping {
   readonly activity: Activity;
   /** The present one, from 1. */
   readonly tick: number;
-  readonly since: number;
+  /** Also runs the tiles that have changed since this tick. */
+  readonly changedSince?: number;
 }
 
 /** A pass with its arguments, ready for either backend. */

@@ -1,17 +1,26 @@
 import type { Activity } from '../core/field.ts';
 import { grownRect, isWhole, type Rect, type Size, wholeRect } from '../core/grid.ts';
+import type { Skipping } from '../core/pass.ts';
 import type { Held } from './memory.ts';
 import type { Recorder } from './recorder.ts';
 
-/** What one workgroup of columns covers. */
-export const TILE = { TILE_WIDTH: 64, TILE_HEIGHT: 16 } as const;
+/** Small enough to follow a ragged coast. */
+export const TILE = { TILE_WIDTH: 16, TILE_HEIGHT: 8 } as const;
 const { TILE_WIDTH, TILE_HEIGHT } = TILE;
 
 export function activityBytes({ width, height }: Size): number {
   return 4 * Math.ceil(width / TILE_WIDTH) * Math.ceil(height / TILE_HEIGHT);
 }
 
-/** A word a tile: the tick in which it or a cell beside it was last stirred, or 0 if it has been woken since. */
+/** The least stamp of a tile that a call must run. */
+export function leastStamp({ tick, changedSince }: Skipping): number {
+  return changedSince === undefined ? 2 * tick - 1 : 2 * changedSince;
+}
+
+/**
+ * A stamp a tile: twice the last tick in which a cell in it or beside it was stirred, plus one if that left it restless.
+ * It is 0 if the tile has been woken since.
+ */
 export class GpuActivity implements Activity {
   /** Spares clearing the words again. */
   allAwake = true;

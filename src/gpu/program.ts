@@ -113,6 +113,8 @@ export async function compileProgram(
     );
     lines.push(`fn replace_${name}(at: vec2i, texel: ${texel}) { ${stores.join(' ')} }`);
   }
+  const kept = slots.filter(({ next }) => next).map(({ field }) => `replace_${field}(at, read_${field}(at));`);
+  if (pass.skips) lines.push(`fn keep(at: vec2i) { ${kept.join(' ')} }`);
   if (pass.counters) {
     lines.push(declareTally(pass.counters, entries.length));
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
@@ -126,7 +128,13 @@ export async function compileProgram(
 
   const rows = pass.rowsPerThread ?? 1;
   const [threadsX, threadsY] = rows > 1 || pass.itemCost ? [64, 1] : [16, 16];
-  const flags = Object.entries({ COLUMNS: rows > 1, LIST: pass.itemCost, TALLY: pass.counters, SKIPS: pass.skips });
+  const flags = Object.entries({
+    COLUMNS: rows > 1,
+    LIST: pass.itemCost,
+    TALLY: pass.counters,
+    SKIPS: pass.skips,
+    REPLACES: kept.length,
+  });
   const defines = [...(pass.defines ?? []), ...flags.filter(([, on]) => on).map(([name]) => name)];
   lines.push(
     declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH, ...TILE }),

@@ -2,6 +2,7 @@ import { DeviceError } from '../core/errors.ts';
 import type { Rect } from '../core/grid.ts';
 import type { Call } from '../core/pass.ts';
 import { Profile } from '../core/profile.ts';
+import { leastStamp } from './activity.ts';
 import type { GpuMemory } from './memory.ts';
 import type { Program } from './program.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -54,7 +55,7 @@ export class Recorder {
       size: [call.width, call.height],
       origin: [call.rect.x, call.rect.y],
       tick: call.skipping?.tick ?? 0,
-      since: call.skipping?.since ?? 0,
+      since: call.skipping ? leastStamp(call.skipping) : 0,
     };
     program.uniforms.pack({ ...call.p, ...area }, this.uniformData, this.uniformBytes);
     const timestampWrites = this.stopwatch?.lap(call.pass, width * height);

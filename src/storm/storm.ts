@@ -3,7 +3,7 @@ import type { MapFields } from '../core/cells.ts';
 import type { Activity, Field, Tally } from '../core/field.ts';
 import { type Grid, grownRect, type Rect, wholeRect } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
-import { call, type Kernel, type Skipping } from '../core/pass.ts';
+import { call, type Kernel } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { advance, type StagePass, slump } from './advance.ts';
 import { flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
@@ -80,14 +80,13 @@ export class Storm {
     this.conditions = conditions;
     const tick = ++this.tick;
     // A window's result is copied back whole, so none of it may be skipped.
-    const activity = window ? undefined : this.activity;
-    const stirredSince = (since: number): Skipping | undefined => activity && { activity, tick, since };
+    const skipping = window ? undefined : this.activity && { activity: this.activity, tick };
 
     // The faces to the west and north of a window lie outside it, and must be closed.
     await scheduler.run({
       ...call(flow, { fields, p: flowUniforms(grid, parameters, hash(this.steps, 0, 0), rect) }),
       rect: grownRect(grid, rect, 1),
-      skipping: stirredSince(tick - 1),
+      skipping,
     });
     const step = {
       rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
@@ -98,9 +97,12 @@ export class Storm {
     };
     const p = stageUniforms(grid, parameters, step, rect);
     const slumps = (this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0;
-    const skipping = stirredSince(slumps ? this.slumpedAt : tick - 1);
+    const changedSince = slumps ? this.slumpedAt : undefined;
     for (const pass of passesOf(slumps ? slump : advance)) {
-      await scheduler.run({ ...call(pass, { fields, p, tally, rect }), skipping });
+      await scheduler.run({
+        ...call(pass, { fields, p, tally, rect }),
+        skipping: skipping && { ...skipping, changedSince },
+      });
     }
     if (slumps) this.slumpedAt = tick;
     this.steps++;
