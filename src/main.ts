@@ -7,17 +7,17 @@ import { openFiles } from './ui/import-router.ts';
 import { KeyboardInput } from './ui/keyboard.ts';
 import { greet, keepLayout } from './ui/layout.ts';
 import { keepLegend } from './ui/legend.ts';
-import { byId, report, tell } from './ui/page.ts';
+import { byId, nextFrame, report, tell } from './ui/page.ts';
 import { createPanel } from './ui/panel.ts';
 import { PointerInput } from './ui/pointer.ts';
 import { keepReadout } from './ui/readout.ts';
+import { viewOn } from './ui/recovery.ts';
+import { watchRoom } from './ui/room.ts';
 import { keepSection } from './ui/section-plot.ts';
 import { createToolbar } from './ui/toolbar.ts';
 import { keepTotals } from './ui/totals-plot.ts';
 import { keepWipe } from './ui/wipe.ts';
 import { CanvasView } from './view/canvas-view.ts';
-import { GpuView } from './view/gpu-view.ts';
-import { canvasScreen } from './view/screen.ts';
 
 function howToGetWebGpu(): string {
   const remedy = window.isSecureContext
@@ -27,13 +27,32 @@ function howToGetWebGpu(): string {
   return `WebGPU is not available, so Thalweg is running a small map on the CPU, seen from above. ${remedy}`;
 }
 
+/** Says what the page is waiting for, until there is a picture or nothing more to wait for. */
+async function showStarting(app: App, opened: Promise<unknown>): Promise<void> {
+  let opening = true;
+  void opened
+    .catch(() => undefined)
+    .then(() => {
+      opening = false;
+    });
+  while (app.display.frames === 0 && (opening || !app.idle)) {
+    const text = app.sight ? 'Drawing the first picture…' : 'Preparing the map…';
+    if (byId('starting-label').textContent !== text) byId('starting-label').textContent = text;
+    await nextFrame();
+  }
+  byId('starting').hidden = true;
+}
+
 async function start(): Promise<void> {
   const canvas = byId<HTMLCanvasElement>('map');
+  byId('starting-label').textContent = 'Compiling shaders…';
   const gpu = await requestGpuBackend(navigator.gpu).catch(() => undefined);
   const backend = gpu ?? new CpuBackend();
-  const view = gpu ? await GpuView.create(gpu, canvasScreen(gpu.device, canvas)) : new CanvasView(backend, canvas);
+  const view = gpu ? await viewOn(gpu) : new CanvasView(backend, canvas);
   const app = new App(backend, view);
-  if (!gpu) tell(howToGetWebGpu(), 'lasting');
+  if (gpu) app.recovery.watch(gpu);
+  else tell(howToGetWebGpu(), 'lasting');
+  watchRoom(app);
   // For the browser's console, and for tests.
   Object.assign(window, { thalweg: app });
 
@@ -49,10 +68,15 @@ async function start(): Promise<void> {
   void keepReadout(app).catch(report);
   app.autosave.start();
 
+  const opened = followAddress(app);
+  void showStarting(app, opened);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
-  if (!(await followAddress(app))) return;
+  if (!(await opened)) return;
   app.runner.start();
   greet();
 }
 
-start().catch(report);
+start().catch((error) => {
+  byId('starting').hidden = true;
+  report(error);
+});

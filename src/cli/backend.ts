@@ -1,10 +1,15 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Backend } from '../core/backend.ts';
 import { DeviceError } from '../core/errors.ts';
 import { CpuBackend } from '../cpu/backend.ts';
+import { GpuBackend } from '../gpu/backend.ts';
 import { NO_DRIVER_REMEDY, openDawn } from '../node/dawn.ts';
 import { note } from './report.ts';
 
 export type BackendChoice = 'gpu' | 'cpu' | undefined;
+
+/** Whatever fails first may do so this long before the device says that it is lost. */
+const LOSS_MS = 50;
 
 /** Opens the backend asked for, or the best there is, says which, and closes it after `work`. */
 export async function withBackend<T>(choice: BackendChoice, work: (backend: Backend) => Promise<T>): Promise<T> {
@@ -17,6 +22,13 @@ export async function withBackend<T>(choice: BackendChoice, work: (backend: Back
   note(`Adapter: ${backend.adapter}`);
   try {
     return await work(backend);
+  } catch (error) {
+    const lost = backend instanceof GpuBackend && (await Promise.race([backend.device.lost, setTimeout(LOSS_MS)]));
+    if (!lost) throw error;
+    const why = lost.message.trim().split('\n')[0].replace(/\.$/, '');
+    throw new DeviceError(
+      `The GPU device was lost${why && ` (${why})`}. No file was changed. Try again, with a smaller map or --backend cpu.`,
+    );
   } finally {
     backend.destroy();
   }

@@ -8,6 +8,20 @@ export class DeviceError extends Error {
   override readonly name = 'DeviceError';
 }
 
+/** The device refused an allocation before anything used it, so what it holds is unharmed. */
+export class OutOfMemoryError extends DeviceError {}
+
+/** A size was asked for that the device has no room for. */
+export class TooLargeError extends InputError {}
+
+export function isLackOfRoom(error: unknown): boolean {
+  return error instanceof OutOfMemoryError || error instanceof TooLargeError;
+}
+
+export function isCancelled(error: unknown): boolean {
+  return error instanceof DOMException && error.name === 'AbortError';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -8,6 +8,22 @@ const CLOCK = 'timestamp-query';
 /** Dawn aborts the process if a device outlives its instance, so each device keeps its own from being collected. */
 const instances = new WeakMap<GPUDevice, GPU>();
 
+/** Why nothing more from a device can be trusted. */
+export interface Breakdown {
+  readonly cause: 'lost' | 'memory' | 'fault';
+  readonly detail: string;
+}
+
+/** Resolves when the device is lost or destroyed, or reports an error that nothing was waiting for. */
+export function breakdownOf(device: GPUDevice): Promise<Breakdown> {
+  return new Promise((resolve) => {
+    void device.lost.then(({ message }) => resolve({ cause: 'lost', detail: message }));
+    device.addEventListener('uncapturederror', ({ error }) =>
+      resolve({ cause: error instanceof GPUOutOfMemoryError ? 'memory' : 'fault', detail: error.message }),
+    );
+  });
+}
+
 /** A backend on the best adapter, with WebGPU's default limits; undefined if there is no adapter. */
 export async function requestGpuBackend(
   gpu: GPU | undefined,

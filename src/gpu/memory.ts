@@ -1,4 +1,4 @@
-import { DeviceError } from '../core/errors.ts';
+import { DeviceError, OutOfMemoryError } from '../core/errors.ts';
 
 /** A texture or buffer whose bytes are counted until it is destroyed. */
 export interface Held<T> {
@@ -7,8 +7,10 @@ export interface Held<T> {
   destroy(): void;
 }
 
-/** Asking costs a round trip to the device, and a smaller failure still surfaces as an uncaptured error. */
+/** Asking costs a round trip to the device, so a smaller allocation is checked only if it sets a new high. */
 const LARGE_BYTES = 8 << 20;
+/** Left free for the staging buffers and uniforms, which are not checked: their failure spoils the whole device. */
+const HEADROOM_BYTES = 32 << 20;
 const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = {
   rgba32uint: 16,
   rgba32float: 16,
@@ -25,6 +27,8 @@ export class GpuMemory {
   bytes = 0;
   peakBytes = 0;
   private nextId = 0;
+  /** The most that the device has given at once, since it last refused. */
+  private grantedBytes = 0;
 
   constructor(private readonly device: GPUDevice) {}
 
@@ -37,20 +41,29 @@ export class GpuMemory {
     return this.hold(this.device.createBuffer(descriptor), descriptor.size);
   }
 
-  /** A failed allocation returns an invalid object without throwing, so for a large one this asks the device. */
+  /** A failed allocation returns an invalid object without throwing, so this asks the device if there is any doubt. */
   async checked<T extends { destroy(): void }>(what: string, bytes: number, allocate: () => T): Promise<T> {
-    if (bytes < LARGE_BYTES) return allocate();
-    this.device.pushErrorScope('validation');
-    this.device.pushErrorScope('out-of-memory');
+    const { device, peakBytes } = this;
+    const needed = this.bytes + bytes + HEADROOM_BYTES;
+    if (bytes < LARGE_BYTES && needed <= this.grantedBytes) return allocate();
+    device.pushErrorScope('validation');
+    device.pushErrorScope('out-of-memory');
     const held = allocate();
-    const [full, invalid] = await Promise.all([this.device.popErrorScope(), this.device.popErrorScope()]);
-    if (!full && !invalid) return held;
+    if (needed > this.grantedBytes)
+      device.createBuffer({ size: HEADROOM_BYTES, usage: GPUBufferUsage.COPY_DST }).destroy();
+    const [full, invalid] = await Promise.all([device.popErrorScope(), device.popErrorScope()]);
+    if (!full && !invalid) {
+      this.grantedBytes = Math.max(this.grantedBytes, needed);
+      return held;
+    }
     held.destroy();
-    throw new DeviceError(
-      full
-        ? `The GPU has no room for ${what}. Choose a smaller map, or close other programs that use the GPU.`
-        : `The GPU refused ${what}: ${invalid?.message}`,
-    );
+    this.peakBytes = Math.max(peakBytes, this.bytes);
+    this.grantedBytes = 0;
+    throw full
+      ? new OutOfMemoryError(
+          `The GPU has no room for ${what}. Choose a smaller map, or close other programs that use the GPU.`,
+        )
+      : new DeviceError(`The GPU refused ${what}: ${invalid?.message}`);
   }
 
   private hold<T extends { destroy(): void }>(resource: T, bytes: number): Held<T> {

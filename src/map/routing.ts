@@ -15,7 +15,7 @@ import type { Editing } from './editor.ts';
 import { uploadPaint } from './state.ts';
 
 /** From this size, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
-const TIGHT_CELLS = 2 ** 22;
+export const TIGHT_CELLS = 2 ** 22;
 /** Ranges change slowly, so the winds are followed anew only this often. */
 const AGES_STEPS_PER_CLIMATE = 4;
 

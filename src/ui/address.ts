@@ -11,7 +11,7 @@ import { resume } from './saving.ts';
 
 /** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */
 export async function followAddress(app: App): Promise<boolean> {
-  const opening = app.draft;
+  const opening = app.openingWorld;
   const visit = async (): Promise<void> => {
     const link = location.hash.slice(1);
     const lesson = new URLSearchParams(link).get('lesson');
@@ -29,13 +29,14 @@ export async function followAddress(app: App): Promise<boolean> {
   };
   let shown = app.map;
   app.listeners.add(() => {
-    if (app.map === shown) return;
+    if (!app.map || app.map === shown) return;
     shown = app.map;
-    const link = shown && linkOfMap(shown);
+    const link = linkOfMap(shown);
     history.replaceState(null, '', `${location.pathname}${location.search}${link ? `#${link}` : ''}`);
   });
   window.addEventListener('hashchange', () => void visit());
-  if (await resume(app, location.hash.slice(1))) return false;
+  // Once the device has been lost, the person chooses what to load next.
+  if ((await resume(app, location.hash.slice(1))) || app.recovery.everLost) return false;
   await visit();
-  return !app.map?.lesson;
+  return app.map !== undefined && !app.map.lesson && !app.recovery.everLost;
 }

@@ -1,5 +1,6 @@
 import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../brushes/stroke.ts';
 import type { Backend } from '../core/backend.ts';
+import { isLackOfRoom } from '../core/errors.ts';
 import { meanCellSizeM, type Point, wholeRect } from '../core/grid.ts';
 import { defaults } from '../core/parameters.ts';
 import { Queue } from '../core/queue.ts';
@@ -19,6 +20,7 @@ import { MODELS } from './models.ts';
 import type { OpenMap } from './open-map.ts';
 import type { Parked } from './opening.ts';
 import { clearErrors, report, tell, withProgress } from './page.ts';
+import { Recovery } from './recovery.ts';
 import { RiverTool } from './river-tool.ts';
 import { Runner } from './runner.ts';
 import { SETTINGS } from './settings.ts';
@@ -40,6 +42,7 @@ export class App {
   /** Shown in the map's place while a world is made. */
   preview?: OpenMap;
   parked?: Parked;
+  readonly openingWorld: FullRecipe;
   /** The world that Generate makes next. */
   draft: FullRecipe;
   readonly settings = defaults(SETTINGS);
@@ -57,6 +60,7 @@ export class App {
   readonly totals = new Totals();
   readonly autosave = new Autosave(this);
   readonly undo = new Undo(this);
+  readonly recovery = new Recovery(this);
   readonly display: Display;
   readonly runner: Runner;
   readonly follower: Follower;
@@ -67,7 +71,8 @@ export class App {
   private framedEye = '';
 
   constructor(
-    readonly backend: Backend,
+    /** Replaced if its device is lost. */
+    public backend: Backend,
     view: View,
   ) {
     this.runner = new Runner(
@@ -83,10 +88,11 @@ export class App {
     this.display.listeners.add(() => this.markers.draw());
     this.follower = new Follower(followedBy(this));
     // Sizes that keep the first minute lively on a processor.
-    this.draft = completeRecipe({
+    this.openingWorld = completeRecipe({
       seed: OPENING_SEED,
       width: backend.kind === 'cpu' ? 160 : backend.software ? 256 : 1024,
     });
+    this.draft = this.openingWorld;
   }
 
   get brushing(): boolean {
@@ -264,10 +270,16 @@ export class App {
     return work.catch(report).then(() => void this.pending--);
   }
 
-  /** Jobs run one at a time, with the simulation held, since they may replace its map. */
+  /** As `enqueue`, for work that needs the device. It is dropped if there is none when its turn comes. */
   job(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
+    return this.enqueue(label, async (job) => (this.recovery.down ? this.recovery.remind() : work(job)));
+  }
+
+  /** Jobs run one at a time, with the simulation held, since they may replace its map. */
+  enqueue(label: string, work: (job: Required<JobOptions>) => Promise<void>): Promise<void> {
     const held = async (): Promise<void> => {
-      clearErrors();
+      // What went wrong with the first map stays on show while another is tried.
+      if (this.map) clearErrors();
       await this.runner.hold(() => withProgress(label, work).catch(report));
       this.changed();
     };
@@ -275,6 +287,12 @@ export class App {
   }
 
   private async run(steps: number, job?: JobOptions): Promise<void> {
-    if (this.map) await MODELS[this.model].run(this.map.terrain, steps, job);
+    const terrain = this.map?.terrain;
+    if (!terrain) return;
+    await MODELS[this.model].run(terrain, steps, job).catch((error) => {
+      // A step that ran out of room may have done its first passes.
+      if (isLackOfRoom(error)) terrain.onChange?.(wholeRect(terrain.grid));
+      throw error;
+    });
   }
 }

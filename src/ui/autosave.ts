@@ -1,9 +1,10 @@
-import { messageOf } from '../core/errors.ts';
-import { type Rect, unionRect } from '../core/grid.ts';
+import { DeviceError, messageOf } from '../core/errors.ts';
+import { type Rect, unionRect, wholeRect } from '../core/grid.ts';
 import { Queue } from '../core/queue.ts';
 import { captureProject } from '../project/capture.ts';
 import type { App } from './app.ts';
 import { appStateOf } from './app-state.ts';
+import { type Capture, type Checkpoint, latestOf } from './checkpoint.ts';
 import { linkOfMap, type OpenMap } from './open-map.ts';
 import { withPacker } from './packer.ts';
 import { tell } from './page.ts';
@@ -27,6 +28,8 @@ interface Slot {
   /** The map's revision and the app's state, as they were saved. */
   saved?: string;
   dirty?: Rect;
+  /** The last save that the shelf did not take, which is kept in memory. */
+  unshelved?: Capture;
 }
 
 function uniqueId(): string {
@@ -105,6 +108,24 @@ export class Autosave {
     this.kept(id, savedAt);
   }
 
+  /** The newest whole copy of a map, once any save that is under way has ended. */
+  checkpointOf(map: OpenMap): Promise<Checkpoint | undefined> {
+    return this.saves.add(async () => {
+      const { id, stamp, unshelved, dirty } = this.slotOf(map);
+      const shelved = stamp ? await this.shelf.then((shelf) => shelf.load(id)).catch(() => undefined) : undefined;
+      return latestOf(shelved, unshelved, !dirty && shelved?.kept.stamp === stamp);
+    });
+  }
+
+  /** The open map has just been made anew in place of `lost`, and takes over its place on the shelf. */
+  inherit(lost: OpenMap, checkpoint: Checkpoint | undefined): void {
+    const { map } = this.app;
+    if (!map) return;
+    const slot = this.slotOf(lost);
+    if (checkpoint?.kept) this.adopt({ ...checkpoint.kept, worked: slot.worked, parent: this.parent });
+    else this.slots.set(map, { ...slot, saved: undefined, dirty: wholeRect(map.terrain.grid) });
+  }
+
   /** Resolves with whether the map that is open now is safe on the device. */
   save(): Promise<boolean> {
     const { map } = this.app;
@@ -112,16 +133,18 @@ export class Autosave {
       if (!map || map !== this.app.map || this.upToDate) return true;
       const start = performance.now();
       this.saving = true;
+      let safe = false;
       try {
         await this.write(map);
-        this.last.failed = false;
+        [safe, this.last.failed] = [true, false];
       } catch (error) {
-        if (map === this.app.map) this.failed(error);
+        // A failure of the GPU is no fault of the storage, and is told of by the recovery.
+        if (map === this.app.map && !(error instanceof DeviceError)) this.failed(error);
       }
       this.saving = false;
       Object.assign(this.last, { at: performance.now(), tookMs: performance.now() - start });
       for (const listener of this.app.listeners) listener();
-      return !this.last.failed;
+      return safe;
     });
   }
 
@@ -130,6 +153,7 @@ export class Autosave {
     const { map } = this.app;
     await this.recheck();
     if (!map || !this.slotOf(map).worked || (await this.save())) return;
+    if (this.app.recovery.down) throw new DOMException('The device was lost', 'AbortError');
     if (!confirm(`The latest work on ${map.name} could not be kept on this device. Go on, and lose it?`)) {
       throw new DOMException('Cancelled', 'AbortError');
     }
@@ -158,13 +182,12 @@ export class Autosave {
     const { app, last } = this;
     const [now, key] = [performance.now(), this.key];
     if (key !== this.seen.key) this.seen = { key, at: now };
-    if (this.saving || this.upToDate || app.preview || app.busy) return;
+    if (this.saving || this.upToDate || app.preview || app.busy || app.recovery.down) return;
     const overdue = now - last.at > Math.max(LONGEST_MS, WORK_TO_SAVING * last.tookMs);
     if (overdue || (now - this.seen.at > LULL_MS && !app.runner.running && !last.failed)) void this.save();
   }
 
   private async write(map: OpenMap): Promise<void> {
-    const shelf = await this.shelf;
     const slot = this.slotOf(map);
     const parts = new Map<string, Blob>();
     const { dirty: before, stamp: after } = slot;
@@ -194,6 +217,8 @@ export class Autosave {
         await Promise.all(packing);
         return text;
       });
+      slot.unshelved = { after, manifest, parts, at: Date.now() };
+      const shelf = await this.shelf;
       const { width, height } = map.terrain.grid;
       // A change of view is no new version, so it cannot put this tab's map ahead of another's.
       const same = after !== undefined && !dirty;
@@ -212,14 +237,15 @@ export class Autosave {
       // A lesson leaves the map that was put aside for it.
       const replaces = (other: Kept): boolean => other.id === previous && (other.lesson || !kept.lesson);
       if (await shelf.save(kept, after, manifest, parts, replaces)) {
-        Object.assign(slot, { stamp: kept.stamp, savedAt: kept.savedAt, saved: key });
+        Object.assign(slot, { stamp: kept.stamp, savedAt: kept.savedAt, saved: key, unshelved: undefined });
         return this.kept(kept.id, kept.savedAt);
       }
     } catch (error) {
       if (dirty) this.touch(map, dirty);
       throw error;
     }
-    if ((await shelf.list()).some(({ id }) => id === slot.id)) {
+    slot.unshelved = undefined;
+    if ((await (await this.shelf).list()).some(({ id }) => id === slot.id)) {
       slot.saved = dirty ? undefined : key;
       if (!dirty) return;
       tell(`${map.name} was changed in another tab too. Both versions are kept, under File, “Kept maps…”.`, 'lasting');

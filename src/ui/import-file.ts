@@ -1,4 +1,4 @@
-import { checkSize } from '../core/grid.ts';
+import { checkSize, type Size } from '../core/grid.ts';
 import { type HeightStatistics, heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import { MissingOptionError } from '../formats/raster.ts';
@@ -7,6 +7,7 @@ import type { App } from './app.ts';
 import { fileTask } from './files.ts';
 import { prepare, replace } from './opening.ts';
 import { tell } from './page.ts';
+import { withRoom } from './room.ts';
 
 export const precise = new Intl.NumberFormat('en', { maximumSignificantDigits: 6 });
 
@@ -20,8 +21,17 @@ export function describeHeights({ min, max, voids }: HeightStatistics): string {
   return voids > 0 ? `${range}, with ${voids.toLocaleString('en')} void cells` : range;
 }
 
-async function open(app: App, name: string, source: ReadResult, job: JobOptions): Promise<void> {
-  await replace(app, await prepare(app, { name, source }, {}, job), false);
+function readAndOpen(app: App, file: File, options: ReadOptions): Promise<void> {
+  return app.job(`Opening ${file.name}`, async (job) =>
+    open(app, file, options, await fileTask('read', { file, options }, job.signal), job),
+  );
+}
+
+async function open(app: App, file: File, options: ReadOptions, source: ReadResult, job: JobOptions): Promise<void> {
+  const retry = (resample: Size): Promise<void> => readAndOpen(app, file, { ...options, resample });
+  await withRoom(app, source.grid, { verb: 'Open at', retry }, async () =>
+    replace(app, await prepare(app, { name: file.name, source }, {}, job), false),
+  );
   const { width, height, cellSizeM, georeference } = source.grid;
   const placed = georeference && georeference.frame !== 'local' ? ', in its place on the globe' : '';
   const heights = describeHeights(heightStatistics(source.heights));
@@ -32,9 +42,8 @@ async function open(app: App, name: string, source: ReadResult, job: JobOptions)
 
 /** Opens a file at once if it says all that is needed, and otherwise asks for the rest. */
 export async function importHeightmap(app: App, file: File, known: ReadOptions): Promise<void> {
-  const label = `Opening ${file.name}`;
   let unsaid: { missing?: MissingOptionError } | undefined;
-  await app.job(label, async (job) => {
+  await app.job(`Opening ${file.name}`, async (job) => {
     const source = await fileTask('read', { file, options: known }, job.signal).catch((error) => {
       if (!(error instanceof MissingOptionError)) throw error;
       unsaid = { missing: error };
@@ -45,19 +54,15 @@ export async function importHeightmap(app: App, file: File, known: ReadOptions):
       unsaid = {};
       return;
     }
-    await open(app, file.name, source, job);
+    await open(app, file, known, source, job);
     for (const warning of source.warnings) tell(warning);
   });
   if (!unsaid) return;
 
   const { askAboutFile } = await import('./import-dialog.ts');
-  const resume = app.runner.running;
-  await app.runner.pause();
-  const options = await askAboutFile(file, known, unsaid.missing);
-  if (options) {
-    await app.job(label, async (job) =>
-      open(app, file.name, await fileTask('read', { file, options }, job.signal), job),
-    );
-  }
-  if (resume) app.runner.start();
+  const { missing } = unsaid;
+  await app.runner.hold(async () => {
+    const options = await askAboutFile(file, known, missing);
+    if (options) await readAndOpen(app, file, options);
+  });
 }

@@ -1,15 +1,14 @@
-/** Gives the open map another number of cells. */
+/** Asks for another number of cells for the open map. */
 import { InputError } from '../core/errors.ts';
-import { checkGrid, type Grid, MAX_SIDE, MIN_SIDE, type Size } from '../core/grid.ts';
+import { type Grid, MAX_SIDE, MIN_SIDE, type Size } from '../core/grid.ts';
 import { resampledGrid, sizeWithin } from '../formats/resample.ts';
-import { DETAIL_PERCENT, type DetailOptions, enlargeWithDetail } from '../map/detail.ts';
+import { DETAIL_PERCENT } from '../map/detail.ts';
 import type { App } from './app.ts';
 import { ask } from './dialog.ts';
-import { fileTask } from './files.ts';
 import { formWith, group, labelled, numberField, reveal } from './import-fields.ts';
 import { describeCells } from './import-file.ts';
-import { prepare, replace, sliceMs } from './opening.ts';
 import { make } from './page.ts';
+import { resampleTo } from './resampling.ts';
 
 interface Choice {
   readonly size: Size;
@@ -68,36 +67,8 @@ export async function resampleMap(app: App): Promise<void> {
   const { map, runner } = app;
   if (!map) return;
   if (map.lesson) throw new InputError('A lesson keeps its own size. Leave it to resample your map.');
-  const { terrain } = map;
-  const resume = runner.running;
-  await runner.pause();
-  const choice = await askForSize(terrain.grid);
-  if (choice && map === app.map) {
-    await app.job('Resampling', async (job) => {
-      const { size, detailPercent } = choice;
-      const { grid } = terrain;
-      checkGrid(resampledGrid(grid, size));
-      const { sea, seaLevelM, edges, climate, latitudeDeg, rainMmPerYear } = terrain.parameters;
-      const wrap = edges === 'wrapped';
-      const now = { grid, heights: (await terrain.read('height')).height };
-      const resample: DetailOptions['resample'] = (map, size, options) =>
-        fileTask('resample', { map, size, options }, job.signal);
-      const boundary = { sea, seaLevelM, edges };
-      const source = await (detailPercent > 0
-        ? enlargeWithDetail(app.backend, now, size, {
-            ...job,
-            sliceMs: sliceMs(app),
-            detailPercent,
-            boundary,
-            resample,
-          })
-        : resample(now, size, { wrap }));
-      const name = `${map.name.replace(/ at \d+×\d+$/, '')} at ${size.width}×${size.height}`;
-      const parameters = { ...boundary, climate, latitudeDeg, rainMmPerYear };
-      const planet = wrap && grid.georeference?.frame === 'degrees';
-      await replace(app, await prepare(app, { name, source }, parameters, { signal: job.signal }), planet);
-      app.autosave.markWorked();
-    });
-  }
-  if (resume) runner.start();
+  await runner.hold(async () => {
+    const choice = await askForSize(map.terrain.grid);
+    if (choice) await resampleTo(app, map, choice.size, choice.detailPercent);
+  });
 }

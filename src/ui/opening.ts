@@ -1,5 +1,6 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 import { readBiomeTable } from '../climate/biomes.ts';
+import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
@@ -9,10 +10,12 @@ import { Terrain } from '../map/terrain.ts';
 import type { Projection } from '../view/camera.ts';
 import { generate, type World } from '../world/generate.ts';
 import { drawPlates } from '../world/plate-picture.ts';
+import type { FullRecipe } from '../world/recipe.ts';
 import type { App } from './app.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
+import { checkRoomForView, withRoom } from './room.ts';
 
 /** A person's own map and how they saw it, kept while they take a lesson. */
 export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
@@ -72,6 +75,7 @@ function unpark(app: App): OpenMap | undefined {
 
 async function makeWayFor(app: App, map: OpenMap): Promise<void> {
   try {
+    await checkRoomForView(app, map.terrain.grid);
     await app.autosave.secure();
   } catch (error) {
     await map.terrain.destroy();
@@ -90,42 +94,55 @@ export async function replace(app: App, map: OpenMap, planet: boolean): Promise<
   for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
 }
 
-/** Makes the draft's world. Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
+/** Makes the draft's world. */
 export function generateWorld(app: App): Promise<void> {
   const recipe = structuredClone(app.draft);
-  return app.job('Making a world', async (job) => {
-    const { projection } = app.camera;
-    const { natural, exaggeration, bands, contours } = app.settings;
-    const name = `${recipe.preset}, seed ${recipe.seed}`;
-    const preview = async (next: OpenMap | undefined): Promise<void> => {
-      const old = app.preview;
-      app.preview = next;
-      app.frame();
-      app.repaint();
-      await old?.terrain.destroy();
-    };
-    const onPreview = async (source: World): Promise<void> => {
-      const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
-      suitView(app, map, source.plan.board.wrap);
-      await preview(map);
-    };
-    try {
-      const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
-      const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
-      const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
-      const parameters = { ...source.parameters, bayRiverLengthPercent, maxCutPercent };
-      await replace(app, await prepare(app, next, parameters, { signal: job.signal }), source.plan.board.wrap);
-    } catch (error) {
-      // With no map to go back to, the preview stays.
-      if (app.preview && !app.map) app.show(app.preview);
-      else if (app.preview) {
-        app.camera.projection = projection;
-        Object.assign(app.settings, { natural, exaggeration, bands, contours });
-        await preview(undefined);
-      }
+  const retry = (size: Size): Promise<void> => {
+    app.draft = { ...recipe, ...size };
+    return generateWorld(app);
+  };
+  return app.job('Making a world', (job) =>
+    withRoom(app, recipe, { verb: 'Generate at', retry }, () => makeWorld(app, recipe, job)),
+  );
+}
+
+/** Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
+async function makeWorld(app: App, recipe: FullRecipe, job: Required<JobOptions>): Promise<void> {
+  const { projection } = app.camera;
+  const { natural, exaggeration, bands, contours } = app.settings;
+  const name = `${recipe.preset}, seed ${recipe.seed}`;
+  const preview = async (next: OpenMap | undefined): Promise<void> => {
+    const old = app.preview;
+    app.preview = next;
+    app.frame();
+    app.repaint();
+    await old?.terrain.destroy();
+  };
+  const onPreview = async (source: World): Promise<void> => {
+    const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
+    await checkRoomForView(app, map.terrain.grid).catch(async (error) => {
+      await map.terrain.destroy();
       throw error;
+    });
+    suitView(app, map, source.plan.board.wrap);
+    await preview(map);
+  };
+  try {
+    const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
+    const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
+    const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
+    const parameters = { ...source.parameters, bayRiverLengthPercent, maxCutPercent };
+    await replace(app, await prepare(app, next, parameters, { signal: job.signal }), source.plan.board.wrap);
+  } catch (error) {
+    // With no map to go back to, the preview stays.
+    if (app.preview && !app.map) app.show(app.preview);
+    else if (app.preview) {
+      app.camera.projection = projection;
+      Object.assign(app.settings, { natural, exaggeration, bands, contours });
+      await preview(undefined);
     }
-  });
+    throw error;
+  }
 }
 
 export async function openBiomes(app: App, file: File): Promise<void> {

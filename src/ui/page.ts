@@ -1,9 +1,28 @@
 /** The parts of `index.html` that tell a person what is happening. All text goes in as text, never as markup. */
-import { messageOf } from '../core/errors.ts';
+import { isCancelled, messageOf } from '../core/errors.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 
 const NOTE_MS = 15_000;
 const MAX_MESSAGES = 4;
+
+/** A way on, which a message offers as a button. */
+export interface Remedy {
+  readonly label: string;
+  take(): unknown;
+}
+
+/** A failure that comes with a way on. */
+export class RemediableError extends Error {
+  constructor(
+    message: string,
+    readonly remedy?: Remedy,
+  ) {
+    super(message);
+  }
+}
+
+/** Each may take a failure over from `report`, by returning true. */
+export const failureHandlers = new Set<(error: unknown) => boolean>();
 
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   const element = document.getElementById(id);
@@ -37,17 +56,28 @@ export function announce(text: string): void {
   byId('spoken').textContent = text;
 }
 
-/** A note fades by itself; an error or a lasting note stays until it is dismissed. */
-export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note'): void {
+/** A note fades by itself; an error or a lasting note stays until it is dismissed, or a remedy is taken. */
+export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note', ...remedies: Remedy[]): void {
   const list = byId('messages');
-  const dismiss: HTMLElement = make('button', { type: 'button', onclick: () => message.remove() }, 'Dismiss');
-  const message: HTMLElement = make('div', { className: `message ${kind}` }, make('span', {}, text), dismiss);
+  const buttonFor = (remedy?: Remedy): HTMLElement => {
+    const onclick = (): void => {
+      message.remove();
+      remedy?.take();
+    };
+    return make('button', { type: 'button', className: remedy ? 'remedy' : '', onclick }, remedy?.label ?? 'Dismiss');
+  };
+  const buttons = [...remedies, undefined].map(buttonFor);
+  const message: HTMLElement = make('div', { className: `message ${kind}` }, make('span', {}, text), ...buttons);
   if (kind === 'error') message.role = 'alert';
-  for (const earlier of [...list.children]) {
-    if (earlier.firstChild?.textContent === text || list.children.length >= MAX_MESSAGES) earlier.remove();
-  }
+  withdraw(text);
+  if (list.children.length >= MAX_MESSAGES) list.firstChild?.remove();
   list.append(message);
   if (kind === 'note') setTimeout(() => message.remove(), NOTE_MS);
+}
+
+/** Takes away a message that is no longer true. */
+export function withdraw(text: string): void {
+  for (const message of [...byId('messages').children]) if (message.firstChild?.textContent === text) message.remove();
 }
 
 export function clearErrors(): void {
@@ -56,7 +86,8 @@ export function clearErrors(): void {
 
 /** Shows a failure. Cancelling is none. */
 export function report(error: unknown): void {
-  if (!(error instanceof DOMException && error.name === 'AbortError')) tell(messageOf(error), 'error');
+  if (isCancelled(error) || [...failureHandlers].some((handle) => handle(error))) return;
+  tell(messageOf(error), 'error', ...(error instanceof RemediableError && error.remedy ? [error.remedy] : []));
 }
 
 /** Runs `work` with a progress bar and a Cancel button. */

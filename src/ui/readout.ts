@@ -61,6 +61,7 @@ function duration(seconds: number): string {
 function showSubject(app: App): void {
   const { pointer, camera } = app;
   const map = app.preview ?? app.map;
+  byId('adapter').textContent = `Adapter: ${app.backend.adapter}`;
   if (!map) return;
   const { grid } = map.terrain;
   byId('subject').textContent =
@@ -76,7 +77,6 @@ function showSubject(app: App): void {
 }
 
 export async function keepReadout(app: App): Promise<void> {
-  byId('adapter').textContent = `Adapter: ${app.backend.adapter}`;
   app.listeners.add(() => showSubject(app));
   showSubject(app);
   const told = new Set<string>();
@@ -85,6 +85,7 @@ export async function keepReadout(app: App): Promise<void> {
   for (let countAfter = 0; ; await sleep(REFRESH_MS)) {
     const terrain = app.map?.terrain;
     const start = performance.now();
+    if (!terrain && !app.busy) byId('status').textContent = 'No map';
     if (!terrain) continue;
     const { model } = app;
     const now = { model, steps: MODELS[model].steps(terrain), time: start };

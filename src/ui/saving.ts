@@ -1,5 +1,6 @@
 /** What a person does with projects, recipes and the maps that are kept on the device. */
 import { InputError } from '../core/errors.ts';
+import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { withChanges } from '../core/parameters.ts';
 import type { JobOptions } from '../core/scheduler.ts';
@@ -11,17 +12,25 @@ import { readRecipe, writeRecipe } from '../world/recipe-file.ts';
 import type { App } from './app.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
 import { download, fileNameOf } from './files.ts';
+import type { OpenMap } from './open-map.ts';
 import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from './opening.ts';
 import { withPacker } from './packer.ts';
 import { report, tell } from './page.ts';
+import { withRoom } from './room.ts';
 import type { Kept } from './shelf.ts';
 
 /** It comes back paused, as it was left. */
-async function show(app: App, project: Project, job: JobOptions): Promise<void> {
-  const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
-  const map = { ...restored, heights: heightStatistics(restored.source.heights) };
-  await (map.lesson ? enterLesson(app, map, map.lesson) : replace(app, map, map.recipe?.preset === 'planet'));
-  applyAppState(app, project.manifest.app);
+export function show(app: App, project: Project, job: JobOptions): Promise<void> {
+  const retry = async (size: Size): Promise<void> => (await import('./resampling.ts')).openGroundOf(app, project, size);
+  return withRoom(app, project.manifest.grid, { verb: 'Open its ground at', retry }, async () => {
+    const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
+    await bringBack(app, { ...restored, heights: heightStatistics(restored.source.heights) });
+    applyAppState(app, project.manifest.app);
+  });
+}
+
+export function bringBack(app: App, map: OpenMap): Promise<void> {
+  return map.lesson ? enterLesson(app, map, map.lesson) : replace(app, map, map.recipe?.preset === 'planet');
 }
 
 function named(file: File, error: unknown): unknown {

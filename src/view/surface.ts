@@ -11,7 +11,7 @@ import type { Camera } from './camera.ts';
 import { bind, CLOSE_UP_CELLS_PER_PIXEL, type Frame, type Inputs, viewKernel } from './frame.ts';
 import { Staleness } from './staleness.ts';
 
-const MAX_LAYER_SIDE = 2048;
+export const MAX_LAYER_SIDE = 2048;
 const MIP_LEVELS = 4;
 /** Layers are whole multiples of this, so that every mip covers the same ground. */
 const LAYER_STEP = 2 ** (MIP_LEVELS - 1);
