@@ -11,9 +11,11 @@ export function keepLayout(app: App, panel: GUI): void {
   if (innerWidth < NARROW_PIXELS) panel.close();
   const refit = (): void => {
     const { fitted } = app;
-    const covered = innerWidth < NARROW_PIXELS ? 0 : innerWidth - byId('side').offsetLeft;
+    const narrow = innerWidth < NARROW_PIXELS;
+    const covered = narrow ? 0 : innerWidth - byId('side').offsetLeft;
     const coveredAbove = byId('top').getBoundingClientRect().bottom;
-    const coveredBelow = Math.min(innerHeight - byId('strip').getBoundingClientRect().top, 0.6 * innerHeight);
+    const foot = Math.min(byId('strip').getBoundingClientRect().top, narrow ? byId('side').offsetTop : Infinity);
+    const coveredBelow = Math.min(innerHeight - foot, 0.6 * innerHeight);
     const viewport = {
       width: Math.max(innerWidth, 1),
       height: Math.max(innerHeight, 1),
@@ -27,7 +29,7 @@ export function keepLayout(app: App, panel: GUI): void {
     app.display.respond();
   };
   const observer = new ResizeObserver(refit);
-  for (const id of ['map', 'drawer', 'strip', 'hud']) observer.observe(byId(id));
+  for (const id of ['map', 'drawer', 'strip', 'hud', 'side']) observer.observe(byId(id));
   refit();
 }
 

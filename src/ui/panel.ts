@@ -131,6 +131,7 @@ export function createPanel(app: App): GUI {
   const file = gui.addFolder('File');
   addFile(app, controls, file);
   addSaving(app, controls, file);
+  addLessons(app, controls, gui.addFolder('Lessons'));
   addSculpt(app, controls, gui.addFolder('Sculpt').open());
   addErosion(app, controls, gui.addFolder('Erosion'));
   const [rivers, ground, climate] = ['Rivers and coast', 'Ground and sea', 'Climate and drainage'].map((title) =>
@@ -145,7 +146,6 @@ export function createPanel(app: App): GUI {
   });
   addView(app, controls, gui.addFolder('View'));
   addInspect(app, controls, gui.addFolder('Inspect'));
-  addLessons(app, controls, gui.addFolder('Lessons'));
   const help =
     'Runs any pass, or whole steps, on both backends and shows how they differ. It also measures this machine.';
   controls.buttons(gui.addFolder('GPU against CPU'), [
