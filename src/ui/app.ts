@@ -68,6 +68,7 @@ export class App {
   readonly listeners = new Set<() => void>();
   private readonly jobs = new Queue();
   private pending = 0;
+  private lastJob: Promise<void> = Promise.resolve();
   private framedEye = '';
 
   constructor(
@@ -283,7 +284,13 @@ export class App {
       await this.runner.hold(() => withProgress(label, work).catch(report));
       this.changed();
     };
-    return this.track(this.jobs.add(held));
+    this.lastJob = this.track(this.jobs.add(held));
+    return this.lastJob;
+  }
+
+  /** For a dialog about the open map, which a job that is under way or waiting may yet replace. */
+  async afterJobs(): Promise<void> {
+    for (let seen: unknown; seen !== this.lastJob; await seen) seen = this.lastJob;
   }
 
   private async run(steps: number, job?: JobOptions): Promise<void> {

@@ -133,6 +133,7 @@ async function exportView(app: App, map: OpenMap, { signal }: Required<JobOption
 
 /** The run is held throughout, so that the files agree with the numbers in the dialog. */
 export async function exportMap(app: App): Promise<void> {
+  await app.afterJobs();
   const { map, runner, settings } = app;
   if (!map) return;
   const { terrain } = map;
@@ -145,7 +146,9 @@ export async function exportMap(app: App): Promise<void> {
     const measured = await measure(terrain);
     if (!signal.aborted) statistics = measured;
   });
-  const chosen = statistics && (await askForExport(form, { grid: terrain.grid, statistics, settings }));
+  await app.afterJobs();
+  const chosen =
+    statistics && map === app.map && (await askForExport(form, { grid: terrain.grid, statistics, settings }));
   app.changed();
   if (chosen && terrain === app.map?.terrain) {
     await app.job('Exporting', (job) =>

@@ -64,6 +64,7 @@ function askForSize(grid: Grid): Promise<Choice | undefined> {
 }
 
 export async function resampleMap(app: App): Promise<void> {
+  await app.afterJobs();
   const { map, runner } = app;
   if (!map) return;
   if (map.lesson) throw new InputError('A lesson keeps its own size. Leave it to resample your map.');

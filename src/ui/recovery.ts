@@ -76,7 +76,8 @@ export class Recovery {
       try {
         if (this.down && !(await this.reconnect(job)))
           this.stall(
-            `${lead} The browser gives no new one. If it has none after a reload either, Thalweg runs on the CPU.`,
+            `${lead} The browser gives no new one. If a reload finds none either, Thalweg will run on the CPU.`,
+            [this.again, this.reload],
           );
         else if (way === 'restore') await this.restore(lead, job);
         else this.wreck = undefined;
@@ -122,14 +123,14 @@ export class Recovery {
     this.say(`${lead} Thalweg has restarted it. ${outcome}`);
   }
 
-  private stall(text: string): void {
+  private stall(text: string, remedies = [this.again, this.afresh, this.reload]): void {
     const checkpoint = this.wreck?.open.checkpoint;
     const kept = checkpoint?.kept
       ? ` Your map is kept on this device, as it was ${ageOf(checkpoint)}.`
       : this.wreck
         ? ' Your latest work is not kept on this device, so only “Try again” can bring it back.'
         : '';
-    this.say(`${text}${kept}`, this.again, this.afresh, this.reload);
+    this.say(`${text}${kept}`, ...remedies);
   }
 
   private say(text: string, ...remedies: Remedy[]): void {

@@ -38,6 +38,7 @@ export async function openWorkbench(
   remark: string,
   build: (bench: Bench) => Change,
 ): Promise<void> {
+  await app.afterJobs();
   const { map, runner } = app;
   if (!map) return;
   const { terrain } = map;
@@ -82,6 +83,6 @@ export async function openWorkbench(
       ],
     };
   });
-  if (chosen && terrain === app.map?.terrain) await app.job(title, () => chosen.apply());
+  if (chosen) await app.job(title, async () => (map === app.map ? chosen.apply() : undefined));
   if (resume) runner.start();
 }
