@@ -1,3 +1,4 @@
+import { crc32 } from './crc.ts';
 import { damaged } from './raster.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
@@ -9,18 +10,6 @@ export const PNG_HEADER_BYTES = PNG_SIGNATURE.length + FRAME_BYTES + 13;
 export interface Chunk {
   readonly type: string;
   readonly data: Uint8Array;
-}
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
-  return ~crc >>> 0;
 }
 
 export function viewOf(bytes: Uint8Array): DataView {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { useFolder } from '../support/app.ts';
 import { cli, cliJson, readMap } from '../support/cli.ts';
 import { sameBits } from '../support/maps.ts';
+import { withVersion } from '../support/project.ts';
 
 const path = useFolder();
 const CPU = ['--backend', 'cpu'];
@@ -51,9 +52,9 @@ test('a project’s rivers reach the GeoJSON', async () => {
 });
 
 test('a project of a newer version is refused, and left as it is', async () => {
-  const newer = readFileSync(FIXTURE, 'latin1').replace('"version":1', '"version":2');
-  writeFileSync(path('newer.thalweg'), newer, 'latin1');
+  const newer = Buffer.from(withVersion(readFileSync(FIXTURE), 2));
+  writeFileSync(path('newer.thalweg'), newer);
   const { code, stderr } = await cli('convert', path('newer.thalweg'), path('newer.thalweg'), ...CPU);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/newer\.thalweg: .*newer Thalweg/)]);
-  expect(readFileSync(path('newer.thalweg'), 'latin1')).toBe(newer);
+  expect(readFileSync(path('newer.thalweg')).equals(newer)).toBe(true);
 });

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { Terrain } from '../../src/map/terrain.ts';
 import { addRiver } from '../../src/rivers/drawing.ts';
 import { completeRecipe } from '../../src/world/recipe.ts';
@@ -73,4 +74,11 @@ export async function digestOf({ name, terrain, source, recipe, plates }) {
     rivers,
     recipe,
   };
+}
+
+/** A project file as another version would have written it. */
+export function withVersion(file, version) {
+  const entries = unzipSync(file);
+  const manifest = JSON.stringify({ ...JSON.parse(strFromU8(entries['project.json'])), version });
+  return zipSync({ ...entries, 'project.json': strToU8(manifest) }, { level: 0 });
 }

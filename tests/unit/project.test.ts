@@ -9,6 +9,7 @@ import { projectFile } from '../../src/project/file.ts';
 import { isProject } from '../../src/project/manifest.ts';
 import { pack, unpack } from '../../src/project/parts.ts';
 import { projectHeights, restoreProject } from '../../src/project/restore.ts';
+import { thumbnailOf } from '../../src/project/thumbnail.ts';
 import { completeRecipe } from '../../src/world/recipe.ts';
 import { readRecipe, writeRecipe } from '../../src/world/recipe-file.ts';
 import { sameBits } from '../support/maps.ts';
@@ -90,12 +91,29 @@ test.each([
   expect([error instanceof InputError, error.message]).toEqual([true, expect.stringMatching(message)]);
 });
 
-test('a file that is cut short or has a byte changed gives a clean error, or the same map', async () => {
-  const { height } = await digestOf(work);
+test.each(['project.json', 'ground/0', 'paint/mask'])('a changed bit in %s fails its checksum', async (name) => {
+  const entry = Buffer.from(unzipSync(file)[name]);
+  const start = Buffer.from(file).indexOf(entry, Buffer.from(file).indexOf(name));
+  const at = start + (name === 'project.json' ? entry.indexOf('"talusAngleDeg":') + 17 : 0);
+  await expect(reopen(file.with(at, file[at] ^ 1))).rejects.toThrow(`${name} fails its checksum`);
+});
+
+test('a thumbnail has the ground at the middle of each sample', async () => {
+  const { grid, heights } = await projectHeights(openArchive(file));
+  const small = await thumbnailOf(openArchive(file), grid.width / 2);
+  const { width, height } = small.grid;
+  const middle = (i, few, all) => Math.floor(((i + 0.5) * all) / few);
+  const cellOf = (i) =>
+    middle(Math.floor(i / width), height, grid.height) * grid.width + middle(i % width, width, grid.width);
+  expect(width).toBe(Math.round(grid.width / 2));
+  expect(small.heights).toEqual(small.heights.map((_, i) => heights[cellOf(i)]));
+});
+
+test('a file that is cut short or has a byte changed gives a clean error, or the same project', async () => {
   const property = fc.asyncProperty(fc.nat(file.length - 1), fc.nat(255), fc.boolean(), async (at, byte, cut) => {
     const result = await reopen(cut ? file.slice(0, at) : file.with(at, byte)).catch((error) => error);
     if (result instanceof Error) expect(result).toBeInstanceOf(InputError);
-    else expect([cut, (await digestOf(result)).height]).toEqual([false, height]);
+    else expect([cut, Buffer.compare(await bytesOf(result), file)]).toEqual([false, 0]);
   });
   await fc.assert(property, { seed: 2, numRuns: 150 });
 });
