@@ -42,9 +42,9 @@ export function closer(ariaLabel: string, onclick: () => void): HTMLButtonElemen
   return make('button', { type: 'button', className: 'closer', ariaLabel, onclick }, '×');
 }
 
-export function paintMap(canvas: HTMLCanvasElement, { grid, heights }: Heightmap, sea: boolean): void {
+export function paintMap(canvas: HTMLCanvasElement, { grid, heights }: Heightmap, sea: boolean, seaLevelM = 0): void {
   Object.assign(canvas, { width: grid.width, height: grid.height });
   canvas
     .getContext('2d')
-    ?.putImageData(new ImageData(shadeMap(grid, { height: heights }, sea ? 0 : undefined), grid.width), 0, 0);
+    ?.putImageData(new ImageData(shadeMap(grid, { height: heights }, sea ? seaLevelM : undefined), grid.width), 0, 0);
 }

@@ -4,7 +4,7 @@ import type { Grid } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import { checkValue } from '../core/parameters.ts';
 import { type ExportLayer, LAYER_GROUPS } from '../export/layers.ts';
-import { numbersOf } from '../export/numbers.ts';
+import { numbersOf, typed } from '../export/numbers.ts';
 import { type Plan, planExport } from '../export/plan.ts';
 import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName, targetOf } from '../export/targets.ts';
 import type { Pair } from '../formats/raster.ts';
@@ -55,6 +55,8 @@ class ExportDialog {
   private readonly meshError = make('input', { type: 'number', name: 'mesh error', step: 'any', placeholder: 'auto' });
   private readonly numbers = make('dl');
   private readonly remarks = make('div', { role: 'status' });
+  /** The fields show it rounded. An end that is not edited keeps its exact value, so that codes do not shift. */
+  private exactM: Pair = [0, 1];
   private readonly shown: (() => void)[] = [];
 
   constructor(
@@ -145,14 +147,17 @@ class ExportDialog {
   }
 
   private showRange(rangeM: Pair): void {
-    for (const [index, end] of this.ends.entries()) end.value = String(rangeM[index]);
+    this.exactM = rangeM;
+    for (const [index, end] of this.ends.entries()) end.value = typed(rangeM[index]);
   }
 
   /** Settings take a range only when it is sound. */
   private lockedRange(): Pair | undefined {
     const { settings } = this.subject;
     if (this.lock.checked) {
-      const [low, high] = this.ends.map((end) => end.valueAsNumber);
+      const [low, high] = this.ends.map(({ value, valueAsNumber }, index) =>
+        value === typed(this.exactM[index]) ? this.exactM[index] : valueAsNumber,
+      );
       if (!(low < high)) throw new RangeError('The range needs two heights, the lower one first.');
       checkValue('The range', SETTINGS.rangeLowM, low);
       checkValue('The range', SETTINGS.rangeHighM, high);

@@ -5,10 +5,10 @@ import { type HeightStatistics, heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import { buffersOf } from '../drainage/survey.ts';
 import type { Order } from '../export/bundle.ts';
-import { numbersOf } from '../export/numbers.ts';
+import { typed } from '../export/numbers.ts';
 import type { Plan } from '../export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../export/source.ts';
-import { HEIGHT_FORMATS, targetOf } from '../export/targets.ts';
+import { HEIGHT_FORMATS } from '../export/targets.ts';
 import type { Terrain } from '../map/terrain.ts';
 import type { App } from './app.ts';
 import type { Commission, Delivery, Fetch, Parcel, WorkerMessage } from './export.worker.ts';
@@ -22,15 +22,13 @@ const BREATH_CELLS = 1 << 22;
 const forms = new WeakMap<Terrain, Form>();
 
 /** A name that every system accepts, and that Unreal does not take for a tile's. */
-function stemOf({ name }: OpenMap): string {
+function stemOf({ name, terrain }: OpenMap): string {
   const safe = name.replace(/\.[a-z][a-z\d]{1,6}$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
   const untiled = safe.replace(/(\d)x(?=\d)/gi, '$1by').replace(/_([xy]\d)/gi, '-$1');
-  return `${
-    [...untiled]
-      .slice(0, 60)
-      .join('')
-      .replace(/^-+|-+$/g, '') || 'terrain'
-  }-eroded`;
+  const short = [...untiled].slice(0, 60).join('');
+  const stem = short.replace(/^-+|-+$/g, '') || 'terrain';
+  const eroded = terrain.stormSteps + terrain.agesSteps + terrain.simpleTicks > 0;
+  return eroded && !stem.endsWith('-eroded') ? `${stem}-eroded` : stem;
 }
 
 async function inBreaths(values: Float32Array, use: (part: Float32Array, first: number) => void): Promise<void> {
@@ -96,15 +94,15 @@ function orderOf(map: OpenMap, plan: Plan, form: Form): Order {
 async function exportFiles(app: App, map: OpenMap, plan: Plan, form: Form, job: Required<JobOptions>): Promise<void> {
   const { natural, exaggeration } = app.settings;
   const source = sourceOfTerrain(map.terrain, map.source.heights, { natural, exaggeration });
-  const { name, blob, warnings } = await inWorker(source, orderOf(map, plan, form), job);
+  const order = orderOf(map, plan, form);
+  const { name, blob, warnings } = await inWorker(source, order, job);
   download(name, blob);
-  const heights = form.layers.has('height');
-  if (heights && HEIGHT_FORMATS[plan.format].coded) form.lastRangeM = plan.rangeM;
-  const numbers = heights ? numbersOf(plan).map(([label, value]) => `${label}: ${value}.`) : [];
-  tell(
-    [`Exported ${name}${plan.target ? ` for ${targetOf(plan.target).label}` : ''}.`, ...numbers].join(' '),
-    'lasting',
-  );
+  const coded = form.layers.has('height') && HEIGHT_FORMATS[plan.format].coded;
+  if (coded) form.lastRangeM = plan.rangeM;
+  if (order.sheet) tell(`Exported ${name}. Its .txt file has the numbers to type in.`);
+  // A lone picture has no text file, and is of no use without its range.
+  else if (coded) tell(`Exported ${name}, with heights from ${plan.rangeM.map(typed).join(' to ')} m.`, 'lasting');
+  else tell(`Exported ${name}.`);
   for (const warning of warnings.slice(plan.warnings.length)) tell(warning, 'lasting');
 }
 

@@ -1,7 +1,7 @@
 import type GUI from 'lil-gui';
 import type { App } from './app.ts';
 import type { Controls } from './controls.ts';
-import { make } from './page.ts';
+import { byId, make } from './page.ts';
 import { saveProject, saveRecipe } from './saving.ts';
 import { browseKept } from './saving-dialog.ts';
 
@@ -19,8 +19,9 @@ export function addSaving(app: App, controls: Controls, folder: GUI): void {
       press: () => app.track(browseKept(app)),
     },
   ]);
-  const status = make('p', { id: 'kept', className: 'remark' });
-  folder.$children.append(status);
+  // At the foot of the panel, which neither folds nor scrolls.
+  const status = make('p', { id: 'kept' });
+  byId('side').append(status);
   controls.onRefresh(() => {
     status.textContent = app.autosave.status;
   });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { largest, sameBits } from '../support/maps.ts';
+import { withVersion } from '../support/project.ts';
 
 const open = useChrome();
 const path = useFolder();
@@ -51,6 +52,7 @@ test('the ground, the paint and the settings come back after a reload, and the w
   ]);
   expect([await state(), largest(await person.layer('water'))]).toEqual([before, 0]);
   expect(await person.text('kept')).toMatch(/^Kept on this device at/);
+  expect(await person.page.$eval('#kept', (line) => line.checkVisibility() && !line.closest('.lil-gui'))).toBe(true);
 });
 
 test('a save that is interrupted at any write leaves the last good one', async () => {
@@ -110,7 +112,12 @@ test('two tabs that change one map both keep their version, and the second is to
   await reload();
   expect(sameBits(await person.layer('height'), ours)).toBe(true);
   await person.press('Kept maps…');
-  await person.page.waitForSelector('.kept li');
+  await person.page.waitForSelector('.kept li:last-child canvas[width="48"]');
+  const pictures = await person.page.$$eval('.kept canvas', (all) => all.map((canvas) => canvas.toDataURL()));
+  expect([pictures.length, new Set(pictures).size]).toEqual([2, 2]);
+  expect(await person.page.$eval('.kept li', (row) => row.textContent)).toMatch(
+    /Kept (just now|\d minutes? ago).*Storm to step/,
+  );
   expect(await person.barriers()).toEqual([]);
   await person.page.click('.kept button::-p-text(Open)');
   await person.rest();
@@ -153,6 +160,7 @@ test('a project and a recipe are saved, and open again when dropped', async () =
     mkdirSync(path(label));
     expect((await person.save(label, path(label))).name).toBe(name);
   }
+  expect((await person.export(path('export'))).name).toBe('island-seed-1-eroded.png');
   await person.drop(resolve('tests/fixtures/version-1.thalweg'));
   await person.until('thalweg.map.terrain.grid.width === 45 && thalweg.idle');
   expect(await person.page.evaluate('[thalweg.map.name, thalweg.model, thalweg.settings.overlay]')).toEqual([
@@ -172,8 +180,7 @@ test('a project and a recipe are saved, and open again when dropped', async () =
     true,
   ]);
 
-  const text = readFileSync(path('Save project', 'island-seed-1.thalweg'), 'latin1');
-  writeFileSync(path('newer.thalweg'), text.replace('"version":1', '"version":7'), 'latin1');
+  writeFileSync(path('newer.thalweg'), withVersion(readFileSync(path('Save project', 'island-seed-1.thalweg')), 7));
   await person.drop(path('newer.thalweg'));
   await expect
     .poll(() => person.text('messages'), { timeout: 30_000 })

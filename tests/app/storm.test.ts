@@ -120,8 +120,8 @@ describe('with WebGPU', () => {
   });
 
   test.each([
-    ['tif', 'img-src-x-valley-eroded.tif', 0],
-    ['png', 'img-src-x-valley-eroded.png', 0.003],
+    ['tif', 'img-src-x-valley.tif', 0],
+    ['png', 'img-src-x-valley.png', 0.003],
   ])('an export as %s gives the heights on screen', async (format, fileName, toleranceM) => {
     const { name, bytes } = await person.export(path(format), () => person.page.select('[name=format]', format));
     const [saved, height] = [await readHeightmap(bytes), await person.layer('height')];
@@ -133,13 +133,13 @@ describe('with WebGPU', () => {
     const { page } = person;
     const codesOf = async (folder, choose) => {
       const files = unzipSync((await person.export(path(folder), choose)).bytes);
-      expect(Object.keys(files).map((name) => name.split('eroded')[1])).toEqual([
+      expect(Object.keys(files).map((name) => name.split('valley')[1])).toEqual([
         '.raw',
         '.json',
         '_splat.png',
         '.txt',
       ]);
-      return [new Uint16Array(files['img-src-x-valley-eroded.raw'].buffer), files['img-src-x-valley-eroded.txt']];
+      return [new Uint16Array(files['img-src-x-valley.raw'].buffer), files['img-src-x-valley.txt']];
     };
     let shown;
     const [before, sheet] = await codesOf('before', async () => {
@@ -149,11 +149,18 @@ describe('with WebGPU', () => {
     });
     expect(strFromU8(sheet)).toContain(shown.join('\n'));
     expect(shown).toContain('Size: 129 × 129 samples');
+    expect(await person.text('messages')).not.toContain('129 × 129');
     await page.evaluate(() =>
       thalweg.map.terrain.brush({ tool: 'raise', radiusCells: 4, strength: 100, from: [5, 5], seconds: 10 }),
     );
     const [after] = await codesOf('after', async () => {
       await page.click('dialog [name=lock]');
+      expect(
+        await page.$$eval(
+          '.export [type=number]',
+          (all) => all.filter((own) => own.scrollWidth > own.clientWidth).length,
+        ),
+      ).toBe(0);
       expect(await page.$eval('dialog [role=status]', (remarks) => remarks.textContent)).toMatch(/cut flat/);
     });
     // The south comes first, and the hill is in the north.
