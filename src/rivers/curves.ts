@@ -6,7 +6,7 @@ import type { Land } from './land.ts';
 import { angleOf, bezier, distance, type Place, stations, toward } from './line.ts';
 import { BENDS, carvedShare, gentleness, swingAt, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM, type ShapingParameters } from './parameters.ts';
-import { Skeleton } from './skeleton.ts';
+import { placeIn, Skeleton } from './skeleton.ts';
 import type { Strand } from './strands.ts';
 import { untangle } from './untangle.ts';
 
@@ -40,9 +40,10 @@ export interface Winding extends Pick<ShapingParameters, 'meandersPercent' | 'ri
 
 interface Plan {
   readonly skeleton: Skeleton;
-  readonly axis: readonly Place[];
+  /** East and south for each knot. */
+  readonly axis: Float64Array;
   /** For each of `BENDS`, how vigorous it is at each knot. */
-  readonly vigours: readonly (readonly number[])[];
+  readonly vigours: readonly Float64Array[];
   readonly wavelengthOf: (flow: number) => number;
 }
 
@@ -103,10 +104,10 @@ function layOut({ skeleton, axis, vigours, wavelengthOf }: Plan, strand: Strand,
     const linked = (other: number | undefined): boolean => other !== undefined && !skeleton.crossesSeam(knot, other);
     const before = i > 0 ? chain[i - 1] : skeleton.below[knot] === chain[1] ? skeleton.above[knot] : -1;
     const after = i < last ? chain[i + 1] : skeleton.above[knot] === chain[i - 1] ? skeleton.below[knot] : -1;
-    const [a, b] = [before, after].map((other) => axis[other >= 0 && linked(other) ? other : knot]);
+    const [a, b] = [before, after].map((other) => placeIn(axis, other >= 0 && linked(other) ? other : knot));
     return angleOf(a, b);
   });
-  const along = stations(chain.map((knot) => axis[knot]));
+  const along = stations(chain.map((knot) => placeIn(axis, knot)));
   const [loops, pieces] = [[0], [1]];
   for (let i = 1; i <= last; i++) {
     const loose = isLoose(skeleton, strand, chain, i);
@@ -129,10 +130,19 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: La
   // A side stream straightens before it joins, or its loops would touch the larger river's bank.
   const joinedM = 0.5 * Math.max(wavelengthOf(skeleton.flows[chain[last]]) - wavelengthOf(strand.flows[last]), 1e-6);
   const [head] = chain;
-  beads.add({ from: head, to: head, share: 1, step: 0, axis: axis[head], swing: [0, 0], solid: false, ashore: false });
+  beads.add({
+    from: head,
+    to: head,
+    share: 1,
+    step: 0,
+    axis: placeIn(axis, head),
+    swing: [0, 0],
+    solid: false,
+    ashore: false,
+  });
   for (let i = 1; i <= last; i++) {
     const [from, to] = [chain[i - 1], chain[i]];
-    const [a, d] = [axis[from], axis[to]];
+    const [a, d] = [placeIn(axis, from), placeIn(axis, to)];
     const [b, c] = [toward(a, headings[i - 1], distance(a, d) / 3), toward(d, headings[i], -distance(a, d) / 3)];
     const turn = turnOf(headings[i - 1], headings[i]);
     const ashore = isLoose(skeleton, strand, chain, i);
@@ -200,7 +210,7 @@ export function windStrands(land: Land, strands: readonly Strand[], winding: Win
       const [high, low] = [points[before][2], points[after][2]];
       const vigour = vigours.reduce((most, own) => Math.max(most, mix(own[from], own[to], share)), -Infinity);
       curve.push({
-        place: [places[2 * bead], places[2 * bead + 1]],
+        place: placeIn(places, bead),
         levelM: clamp(mix(high, low, share), low, high),
         flow: mix(flows[before], flows[after], share),
         winding: Math.min(vigour, 1),

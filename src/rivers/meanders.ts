@@ -3,7 +3,7 @@ import { smoothstep } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import type { Land } from './land.ts';
 import { angleOf, type Place, stations, toward } from './line.ts';
-import type { Skeleton } from './skeleton.ts';
+import { placeIn, type Skeleton } from './skeleton.ts';
 
 export const WIDTHS_A_WAVE = 10;
 /** Shorter bends cannot be told from the grid's steps, so they are drawn and not carved. */
@@ -26,21 +26,23 @@ export function carvedShare(land: Land, lengthM: number): number {
 export function gentleness(
   land: Land,
   skeleton: Skeleton,
-  axis: readonly Place[],
-  wavelengthsM: readonly number[],
+  axis: Float64Array,
+  wavelengthsM: Float64Array,
   stepM: number,
 ): Float64Array {
   const { above, below, levelsM } = skeleton;
   const reachOf = (knot: number): number => Math.max(0.45 * wavelengthsM[knot], 1.5 * stepM);
-  const hardships = axis.map((place, knot) => {
-    const across = angleOf(axis[above[knot]] ?? place, axis[below[knot]] ?? place) + Math.PI / 2;
+  const hardships = levelsM.map((_, knot) => {
+    const place = placeIn(axis, knot);
+    const beside = (other: number): Place => (other < 0 ? place : placeIn(axis, other));
+    const across = angleOf(beside(above[knot]), beside(below[knot])) + Math.PI / 2;
     const reach = reachOf(knot);
     const riseTo = (side: number): number =>
       Math.max(land.heightAt(toward(place, across, side * reach)) - levelsM[knot], 0) || 0;
     const banks = (riseTo(1) + riseTo(-1)) / (2 * reach);
     return Math.min(Math.max(banks / 3.2, skeleton.gradient(knot) / 0.9) / land.gentleSlope, 2);
   });
-  const spreads = axis.map((_, knot) => 1 + reachOf(knot) / stepM / 1.5);
+  const spreads = levelsM.map((_, knot) => 1 + reachOf(knot) / stepM / 1.5);
   return skeleton.blur(hardships, spreads).map((hardship) => 1 - smoothstep(0.45, 1.05, hardship));
 }
 

@@ -4,14 +4,35 @@ import type { Strand } from './strands.ts';
 
 const MOST_PASSES = 160;
 
+/** From a list that has east and south for each. */
+export function placeIn(places: Float64Array, index: number): Place {
+  return [places[2 * index], places[2 * index + 1]];
+}
+
+/** The knots of each strand. Where strands meet, they share one. */
+function tie(strands: readonly Strand[]): { chains: number[][]; count: number } {
+  const junctions = new Map<string, number>();
+  let count = 0;
+  const chains = strands.map(({ points, end }) =>
+    points.map((point, index) => {
+      const key = index === 0 || (index === points.length - 1 && end === 'river') ? `${point}` : undefined;
+      const knot = (key === undefined ? undefined : junctions.get(key)) ?? count++;
+      if (key !== undefined) junctions.set(key, knot);
+      return knot;
+    }),
+  );
+  return { chains, count };
+}
+
 /** The points of all strands as one graph of knots, so that a river is smoothed as a whole, through its junctions. */
 export class Skeleton {
-  readonly places: Place[] = [];
-  readonly levelsM: number[] = [];
-  readonly flows: number[] = [];
+  /** East and south for each knot. */
+  readonly places: Float64Array;
+  readonly levelsM: Float64Array;
+  readonly flows: Float64Array;
   /** The next knot each way along the largest river there, or −1. */
-  readonly above: number[] = [];
-  readonly below: number[] = [];
+  readonly above: Int32Array;
+  readonly below: Int32Array;
   /** The knots of each strand. */
   readonly chains: number[][];
 
@@ -19,20 +40,21 @@ export class Skeleton {
     private readonly land: Land,
     strands: readonly Strand[],
   ) {
+    const { chains, count } = tie(strands);
+    this.chains = chains;
+    this.places = new Float64Array(2 * count);
+    this.levelsM = new Float64Array(count);
+    this.flows = new Float64Array(count);
+    this.above = new Int32Array(count).fill(-1);
+    this.below = new Int32Array(count).fill(-1);
     const { places, levelsM, flows, above, below } = this;
-    const junctions = new Map<string, number>();
-    this.chains = strands.map(({ points, flows: own, end }) =>
-      points.map((point, index) => {
-        const key = index === 0 || (index === points.length - 1 && end === 'river') ? `${point}` : undefined;
-        const knot = (key === undefined ? undefined : junctions.get(key)) ?? places.length;
-        if (key !== undefined) junctions.set(key, knot);
-        places[knot] = land.toPlace(point);
-        levelsM[knot] = point[2];
-        flows[knot] = Math.max(flows[knot] ?? 0, own[index]);
-        above[knot] = below[knot] = -1;
-        return knot;
-      }),
-    );
+    for (const [index, { points, flows: own }] of strands.entries()) {
+      for (const [i, knot] of chains[index].entries()) {
+        places.set(land.toPlace(points[i]), 2 * knot);
+        levelsM[knot] = points[i][2];
+        flows[knot] = Math.max(flows[knot], own[i]);
+      }
+    }
     const bySize = [...strands.keys()].sort((a, b) => strands[a].dischargeM3PerS - strands[b].dischargeM3PerS);
     for (const chain of bySize.map((strand) => this.chains[strand])) {
       for (let i = 1; i < chain.length; i++) {
@@ -49,38 +71,46 @@ export class Skeleton {
   }
 
   crossesSeam(a: number, b: number): boolean {
-    return this.land.acrossSeam(this.places[a], this.places[b]);
+    return this.land.acrossSeam(placeIn(this.places, a), placeIn(this.places, b));
   }
 
   /** The fall from a knot to the next, or to it from the one before. */
   gradient(knot: number): number {
     const [a, b] = this.below[knot] < 0 ? [this.above[knot], knot] : [knot, this.below[knot]];
-    return a < 0 ? 0 : (this.levelsM[a] - this.levelsM[b]) / distance(this.places[a], this.places[b]);
+    return a < 0 ? 0 : (this.levelsM[a] - this.levelsM[b]) / distance(placeIn(this.places, a), placeIn(this.places, b));
   }
 
   /** Blurs values along the rivers, each by a bell whose spread is so many knots. Those at the ends are kept. */
-  blur(values: ArrayLike<number>, spreads: readonly number[]): Float64Array {
+  blur(values: Float64Array, spreads: Float64Array): Float64Array {
     const { above, below } = this;
-    const result = Float64Array.from(values);
-    const next = result.slice();
-    const passes = spreads.map((spread) => Math.min(2 * spread * spread, MOST_PASSES));
-    let moving = [...passes.keys()].filter((knot) => above[knot] >= 0 && below[knot] >= 0);
-    for (let pass = 1; moving.length > 0; pass++) {
-      for (const knot of moving) next[knot] = (result[above[knot]] + 2 * result[knot] + result[below[knot]]) / 4;
-      for (const knot of moving) result[knot] = next[knot];
-      moving = moving.filter((knot) => passes[knot] > pass);
+    const [result, next] = [values.slice(), values.slice()];
+    const moving = new Int32Array(values.length);
+    let count = 0;
+    for (let knot = 0; knot < values.length; knot++) if (above[knot] >= 0 && below[knot] >= 0) moving[count++] = knot;
+    for (let pass = 1; pass <= MOST_PASSES && count > 0; pass++) {
+      for (let i = 0; i < count; i++) {
+        const knot = moving[i];
+        next[knot] = (result[above[knot]] + 2 * result[knot] + result[below[knot]]) / 4;
+      }
+      let kept = 0;
+      for (let i = 0; i < count; i++) {
+        const knot = moving[i];
+        result[knot] = next[knot];
+        if (2 * spreads[knot] * spreads[knot] > pass) moving[kept++] = knot;
+      }
+      count = kept;
     }
     return result;
   }
 
   /** The places without the grid's steps. What a blur takes away is blurred and put back, so that bends do not shrink. */
-  smoothed(spreads: readonly number[]): Place[] {
+  smoothed(spreads: Float64Array): Float64Array {
     const [east, south] = [0, 1].map((axis) => {
-      const values = this.places.map((place) => place[axis]);
+      const values = spreads.map((_, knot) => this.places[2 * knot + axis]);
       const once = this.blur(values, spreads);
       const lost = values.map((value, knot) => value - once[knot]);
       return this.blur(lost, spreads).map((value, knot) => value + once[knot]);
     });
-    return this.places.map((_, knot) => [east[knot], south[knot]]);
+    return this.places.map((_, i) => (i & 1 ? south : east)[i >> 1]);
   }
 }

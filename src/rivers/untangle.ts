@@ -16,7 +16,7 @@ export interface Bounds {
   /** The distance between knots. */
   readonly stepM: number;
   /** For each knot, over how many knots its meander may die away. */
-  readonly fades: readonly number[];
+  readonly fades: Float64Array;
   forbids(place: Place, knot: number): boolean;
 }
 
@@ -33,7 +33,7 @@ function straddles(places: Float64Array, piece: number, line: number): boolean {
 /** Where each bead ends up: east and south for each. */
 export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbids }: Bounds): Float64Array {
   const { count, from, to, share, axis, swing, solid, ashore } = beads;
-  const slack = new Float64Array(skeleton.places.length).fill(FULL_SLACK);
+  const slack = new Float64Array(fades.length).fill(FULL_SLACK);
   const used = new Float64Array(count).fill(NaN);
   const places = new Float64Array(2 * count);
   /** A piece that has moved is listed where it was too, which does no harm. */
@@ -45,8 +45,8 @@ export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbi
         places[at] = axis[at] + (own - 1) * swing[at];
         continue;
       }
-      const end = skeleton.places[to[bead]][k];
-      const onPath = mix(skeleton.places[from[bead]][k], end, share[bead]);
+      const end = skeleton.places[2 * to[bead] + k];
+      const onPath = mix(skeleton.places[2 * from[bead] + k], end, share[bead]);
       places[at] = own === 0 && share[bead] === 1 ? end : mix(onPath, axis[at], own);
     }
   };
@@ -77,16 +77,18 @@ export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbi
     }
   };
 
+  const room = new Int32Array(count);
   for (;;) {
-    const moved: number[] = [];
+    let end = 0;
     for (let i = 0; i < count; i++) {
       const own = share[i] === 1 ? slack[to[i]] : mix(slack[from[i]], slack[to[i]], share[i]);
       if (own === used[i]) continue;
       used[i] = own;
       place(i, own);
-      if (solid[i] && moved[moved.length - 1] !== i) moved.push(i);
-      if (solid[i + 1]) moved.push(i + 1);
+      if (solid[i] && room[end - 1] !== i) room[end++] = i;
+      if (solid[i + 1]) room[end++] = i + 1;
     }
+    const moved = room.subarray(0, end);
     for (const piece of moved) eachSquare(piece, (square) => squares.add(square, piece));
     const faulty = new Set<number>();
     const blame = (piece: number): unknown => faulty.add(from[piece]).add(to[piece]);

@@ -47,14 +47,15 @@ function fetchLayer<T>(fetch: Fetch, held: ArrayBufferLike[]): Promise<T> {
 }
 
 async function blobOf(pieces: Pieces): Promise<Blob> {
-  const [blobs, pending]: [Blob[], BlobPart[]] = [[], []];
+  const [blobs, pending]: [Blob[], Uint8Array<ArrayBuffer>[]] = [[], []];
   let bytes = 0;
   for await (const piece of pieces) {
     // A piece may be a view of a layer, which is soon discarded.
     pending.push(piece.slice());
     bytes += piece.length;
     if (bytes < BLOB_BYTES) continue;
-    blobs.push(new Blob(pending.splice(0)));
+    blobs.push(new Blob(pending));
+    discard(pending.splice(0).map(({ buffer }) => buffer));
     bytes = 0;
   }
   return new Blob([...blobs, ...pending]);
