@@ -145,13 +145,16 @@ export class Bundle {
   private async picture(): Promise<Pixels> {
     const source = await this.withRivers();
     const { grid, settings } = source;
-    const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(source)).data;
+    // The habitats are copied, so that the picture can take their place.
+    const habitats = settings.natural || !source.rivers ? new Uint32Array(await source.habitats()) : undefined;
     source.release?.();
-    const nature = settings.natural
-      ? { habitats: await source.habitats(), lookup: lookupOf(settings.biomes) }
-      : undefined;
+    const known = habitats ? { ...source, habitats: async () => habitats } : source;
+    const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(known)).data;
+    source.release?.();
+    const nature = habitats && settings.natural ? { habitats, lookup: lookupOf(settings.biomes) } : undefined;
     const layers = { rivers, nature, water: await source.water?.(), height: await source.heights() };
-    return { width: grid.width, height: grid.height, channels: 4, data: shadeMap(grid, layers, settings.seaLevelM) };
+    const data = shadeMap(grid, layers, settings.seaLevelM, habitats && new Uint8ClampedArray(habitats.buffer));
+    return { width: grid.width, height: grid.height, channels: 4, data };
   }
 
   private async geoJson(layer: 'rivers' | 'lakes' | 'sites' | 'coast'): Promise<Uint8Array> {

@@ -78,7 +78,10 @@ async function addStormWater(source: MapSource, data: Uint8Array): Promise<void>
 export async function waterMask(source: MapSource): Promise<Mask> {
   const { width, height } = source.grid;
   const data = new Uint8Array(width * height);
-  for (const add of [addRivers, addLakes, addStormWater]) await add(source, data);
+  for (const add of [addRivers, addLakes, addStormWater]) {
+    await add(source, data);
+    source.release?.();
+  }
   const { heights, seaLevelM } = await Ground.of(source);
   for (let i = 0; i < data.length; i++) if (!(heights[i] > seaLevelM)) data[i] = Number.isNaN(heights[i]) ? 0 : 255;
   return { width, height, channels: 1, data, scale: '255 is sea, lake, river or standing water, and 0 is dry.' };

@@ -66,8 +66,13 @@ export function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x:
   return Math.min(near, 1);
 }
 
-/** RGBA, north row first, lit from the north-west. Voids are clear. */
-export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinity): Uint8ClampedArray<ArrayBuffer> {
+/** RGBA, north row first, lit from the north-west. Voids are clear. `pixels` may share the habitats' memory. */
+export function shadeMap(
+  grid: Grid,
+  layers: PictureLayers,
+  seaLevelM = -Infinity,
+  pixels = new Uint8ClampedArray(4 * grid.width * grid.height),
+): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
   const { height, water, sediment, rivers, nature, unlit } = layers;
   const { min, max } = heightStatistics(height);
@@ -76,7 +81,6 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
   const cellM = meanCellSizeM(grid);
   // Gentle country is lit as if it were steeper, or it would show nothing.
   const exaggeration = clamp((0.04 * cellM * Math.sqrt(width * rows)) / relief, 1, 200);
-  const pixels = new Uint8ClampedArray(width * rows * 4);
   const [colour, tint] = [new Float32Array(3), new Float32Array(3)];
   const slope = (before: number, index: number, after: number, sideM: number): number =>
     (exaggeration * ((height[after] - height[index] || 0) + (height[index] - height[before] || 0))) / (2 * sideM);
@@ -85,7 +89,10 @@ export function shadeMap(grid: Grid, layers: PictureLayers, seaLevelM = -Infinit
     for (let x = 0; x < width; x++) {
       const index = y * width + x;
       const here = height[index];
-      if (Number.isNaN(here)) continue;
+      if (Number.isNaN(here)) {
+        pixels.fill(0, 4 * index, 4 * index + 4);
+        continue;
+      }
       const east = slope(x > 0 ? index - 1 : index, index, x < width - 1 ? index + 1 : index, cellSizeM[0]);
       const south = slope(y > 0 ? index - width : index, index, y < rows - 1 ? index + width : index, cellSizeM[1]);
       const steepness = east * east + south * south;

@@ -75,7 +75,7 @@ test.each([
 });
 
 /** The longest task is printed and not judged, since it follows the machine. */
-test.each(['gis', 'project', 'godot', 'blender', 'unreal'])(
+test.each(['gis', 'godot', 'blender', 'unreal', 'project'])(
   'the app writes 8192² for %s within 1.5 GB',
   async (target) => {
     if (!person) {
