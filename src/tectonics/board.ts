@@ -8,6 +8,9 @@ import { clamp, radians, smoothstep } from '../core/math.ts';
 import { solidFractal } from '../core/noise.ts';
 import { columnOn, interpolate, type Sheet } from '../core/raster.ts';
 
+/** A grid has many equal distances, and engines differ in the last bit of a sine, which must not decide between them. */
+const CLEARLY_LESS = 1 - 1e-9;
+
 export type Vector = Vec3d;
 
 export const CENTRE = vec3d.create(1, 0, 0);
@@ -107,7 +110,7 @@ export class Board implements Sheet {
   /** Calls `visit` with each cell within `reach` of a point, and its distance. */
   around(centre: Vector, reach: number, visit: (index: number, distance: number) => void): void {
     const [x, y] = this.locate(centre);
-    const rows = reach / this.cell;
+    const rows = reach / this.cell / CLEARLY_LESS;
     for (let row = Math.max(Math.ceil(y - rows), 0); row <= Math.min(y + rows, this.height - 1); row++) {
       const columns = Math.min(
         rows / Math.min(this.rowWidth(row), Math.hypot(centre[0], centre[1])),
@@ -143,7 +146,7 @@ export class Board implements Sheet {
           const row = k === 3 ? y : clamp(y - step, 0, height - 1);
           const source = found[row * width + columnOn(this, k === 3 ? x - step : x + k - 1)];
           const gap = source < 0 ? Infinity : vec3d.distanceSq(points[index], points[source]);
-          if (gap >= gaps[index]) continue;
+          if (gap >= CLEARLY_LESS * gaps[index]) continue;
           found[index] = source;
           gaps[index] = gap;
         }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { CpuBackend } from '../../src/cpu/backend.ts';
+import { Board } from '../../src/tectonics/board.ts';
 import { overridingSide } from '../../src/tectonics/features.ts';
 import { generate } from '../../src/world/generate.ts';
 import { levelsOf } from '../../src/world/levels.ts';
@@ -143,4 +144,22 @@ test('a size that does not fit is refused with the largest that does, and nothin
   await expect(checkRoom(backend, { width: 8192, height: 8192 })).rejects.toThrow(/8192×8192.*fits now is 4096×4096/);
   await checkRoom(backend, { width: 4096, height: 4096 });
   expect(held).toBe(0);
+});
+
+test('the plates do not hang on the last bit of a sine, in which Chrome and Node differ', () => {
+  const recipe = completeRecipe({ preset: 'archipelago', seed: 'x', width: 96 });
+  const plan = () => {
+    const { plates, features } = planWorld(recipe, new Board({ width: 96, height: 96 }, false));
+    return [plates.ids, features.ranges];
+  };
+  const [ids, ranges] = plan();
+  const { sin } = Math;
+  Math.sin = (angle) => sin(angle) * (sin(1e4 * angle) > 0 ? 1 + Number.EPSILON : 1);
+  try {
+    const [otherIds, otherRanges] = plan();
+    expect(largest(ids, (id, cell) => Math.abs(id - otherIds[cell]))).toBe(0);
+    expect(largest(ranges, (range, cell) => Math.abs(range - otherRanges[cell]))).toBeLessThan(1e-6);
+  } finally {
+    Math.sin = sin;
+  }
 });
