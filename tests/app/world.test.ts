@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
+import { kept, take, told, withFaults } from '../support/faults.ts';
 import { sameBits } from '../support/maps.ts';
 
 const open = useChrome();
@@ -10,7 +11,8 @@ let person;
 const click = (label) => person.page.click(`dialog ::-p-text(${label})`);
 
 test('a link opens its world, and the address keeps the whole recipe', async () => {
-  person = await Person.visit(open, undefined, '#preset=continent&seed=a+b&width=96');
+  person = await Person.visit(open, withFaults, '#preset=continent&seed=a+b&width=96');
+  await person.page.waitForSelector('#starting', { hidden: true });
   await person.press('Pause');
   expect(await person.text('subject')).toMatch(/continent, seed a b · 96 × 96/);
   expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&bayRivers=8&.*extentKm=1500/);
@@ -77,5 +79,33 @@ test('a seed is picked from the previews', async () => {
   await person.page.click('.seeds button');
   await person.until(`thalweg.map.recipe.seed === '${seed}'`);
   expect(await person.page.$('.error')).toBe(null);
+});
+
+test('a world that the GPU has no room for leaves the map, and a size that fits is one click away', async () => {
+  await person.rest();
+  const [before, bytes] = [await person.layer('height'), await person.page.evaluate('faults.bytes')];
+  await person.page.evaluate('faults.budget = faults.bytes + 33 * 2 ** 20');
+  await person.type('width', 2048);
+  await person.press('Generate');
+  expect((await told(person, /no room/)).at(-1)).toMatch(/2048 × 2048 .* room for 64 × 64/);
+  await person.rest();
+  expect([sameBits(await person.layer('height'), before), await person.page.evaluate('faults.bytes')]).toEqual([
+    true,
+    bytes,
+  ]);
+  await person.page.evaluate('window.old = thalweg.map, faults.budget = Infinity');
+  await take(person, 'Generate at 64 × 64');
+  await person.until('thalweg.map !== old && thalweg.map.terrain.grid.width === 64');
+});
+
+test('after a lost device, the map comes back from its checkpoint', async () => {
+  await person.keys('m', '2', 'Enter');
+  await person.tick('rivers', false);
+  await person.tick('natural', false);
+  await kept(person);
+  const before = await person.layer('height');
+  await person.page.evaluate('faults.lose()');
+  expect((await told(person, /has restarted/)).at(-1)).toMatch(/lost.*checkpoint of \d+ seconds? ago/);
+  expect(sameBits(await person.layer('height'), before)).toBe(true);
   await person.page.close();
 });
