@@ -2,6 +2,7 @@
  * A map's drainage on the host, for the work that is serial by nature: outlines and reaches. Levels and discharges are
  * kept only along rivers and at the mouths of lakes, which halves the memory.
  */
+import { discard } from '../core/discard.ts';
 import type { Field } from '../core/field.ts';
 import { bands, type Grid, wholeRect } from '../core/grid.ts';
 import type { Network } from './network.ts';
@@ -153,7 +154,11 @@ export async function takeSurvey(
   const strips = [...bands(wholeRect(grid), STRIP_CELLS)];
   const routes = await backend.read(fields.routes);
   const gauger = new Gauger(new Lattice(grid, parameters.edges === 'wrapped'), routes, leastRiverFlow(parameters));
-  for (const strip of strips) gauger.scan(strip.y * grid.width, await backend.read(discharge, strip));
+  for (const strip of strips) {
+    const flows = await backend.read(discharge, strip);
+    gauger.scan(strip.y * grid.width, flows);
+    discard([flows.buffer]);
+  }
   const count = gauger.finish(starts);
   const gauges = { cells: new Uint32Array(count), level: new Float32Array(count), discharge: new Float32Array(count) };
   let next = 0;
@@ -161,6 +166,7 @@ export async function takeSurvey(
     const own = { level: await backend.read(fields.filled, strip), discharge: await backend.read(discharge, strip) };
     const first = strip.y * grid.width;
     next = copyGauges(routes.subarray(first, first + own.level.length), own, gauges, first, next);
+    discard([own.level.buffer, own.discharge.buffer]);
   }
   return { grid, parameters, surface: await backend.read(fields.surface), routes, gauges };
 }

@@ -15,7 +15,7 @@ import { utf8 } from '../formats/pieces.ts';
 import { type Pixels, streamPng } from '../formats/png-write.ts';
 import { shadeMap } from '../map/picture.ts';
 import { riverCover } from '../map/picture-rivers.ts';
-import { drawRiverMap, type RiverMap } from '../rivers/river-map.ts';
+import { drawRiverMap, type RiverMap, type Soundings } from '../rivers/river-map.ts';
 import { traceCoast } from './coast.ts';
 import { type Blend, channelOf, cutPixels } from './cut.ts';
 import { heightFiles, tileStem } from './height-files.ts';
@@ -31,6 +31,7 @@ import type { ExportFile } from './zip.ts';
 
 /** A larger picture draws its rivers from cell to cell, since their curves would not fit in memory beside its layers. */
 const MAX_CURVED_CELLS = 4096 ** 2;
+const TRACED_LAYERS: readonly ExportLayer[] = ['rivers', 'lakes', 'sites', 'svg'];
 
 /** Plain data, which a worker can be sent. */
 export interface Order {
@@ -62,11 +63,14 @@ export class Bundle {
   constructor(
     private readonly source: ExportSource,
     private readonly order: Order,
+    private readonly draw: (soundings: Soundings) => RiverMap | Promise<RiverMap> = drawRiverMap,
   ) {}
 
   async *files(onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
     const { plan, stem, sheet } = this.order;
     const layers = EXPORT_LAYERS.filter((layer) => this.order.layers.includes(layer));
+    // Tracing takes the most memory, so it is done before any file is held.
+    if (layers.some((layer) => TRACED_LAYERS.includes(layer))) await this.riverMap();
     for (const [index, layer] of layers.entries()) {
       onProgress?.(index / layers.length);
       yield* this.filesOf(layer);
@@ -177,7 +181,7 @@ export class Bundle {
 
   private async riverMap(): Promise<RiverMap> {
     if (!this.drawn) {
-      this.drawn = drawRiverMap(await this.source.soundings());
+      this.drawn = await this.draw(await this.source.soundings());
       this.source.release?.();
     }
     return this.drawn;

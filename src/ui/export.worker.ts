@@ -6,6 +6,7 @@ import { Bundle, type Order } from '../export/bundle.ts';
 import type { ExportSource } from '../export/source.ts';
 import { streamZip } from '../export/zip.ts';
 import type { Pieces } from '../formats/pieces.ts';
+import { RiverMapper } from './river-mapper.ts';
 
 /** Pieces go into blobs of this size, which the browser may keep on disk. */
 const BLOB_BYTES = 1 << 24;
@@ -75,7 +76,11 @@ async function deliver({ grid, settings, order }: Commission): Promise<Delivery>
     water: () => fetchLayer('water', held),
     soundings: () => fetchLayer('soundings', held),
   };
-  const bundle = new Bundle(source, order);
+  const bundle = new Bundle(source, order, (soundings) => {
+    // Tracing leaves a large heap behind, which only the end of a worker gives back at once.
+    const mapper = new RiverMapper();
+    return mapper.draw(soundings, new AbortController().signal, true).finally(() => mapper.end());
+  });
   const files = bundle.files((done) => post({ done }));
   // With no sheet there is one file.
   const { name, pieces } = order.sheet

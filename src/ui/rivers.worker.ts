@@ -2,10 +2,10 @@
 import { messageOf } from '../core/errors.ts';
 import { drawRiverMap, type Soundings } from '../rivers/river-map.ts';
 
-self.onmessage = ({ data }: MessageEvent<Soundings>): void => {
+self.onmessage = ({ data }: MessageEvent<Soundings & { readonly lakes: boolean }>): void => {
   try {
-    const { strokes, sites, bays, rivers } = drawRiverMap(data);
-    self.postMessage({ result: { strokes, sites, bays, rivers } });
+    const map = drawRiverMap(data);
+    self.postMessage({ result: data.lakes ? map : { ...map, lakes: [] } });
   } catch (error) {
     self.postMessage({ error: messageOf(error) });
   }

@@ -146,8 +146,9 @@ describe('targets', () => {
 
 describe('a bundle', () => {
   const island = mapOf(24, 20, 50, (x, y) => 500 - 55 * Math.hypot(x - 12, y - 10) + 30 * Math.sin(x * y));
-  const bundleOf = (choice, layers) =>
-    new Bundle(sourceOfMap(undefined, island, { sea: true, seaLevelM: 0 }), {
+  const sourceOf = () => sourceOfMap(undefined, island, { sea: true, seaLevelM: 0 });
+  const bundleOf = (choice, layers, source = sourceOf()) =>
+    new Bundle(source, {
       plan: planExport(island.grid, heightStatistics(island.heights), choice),
       layers,
       sheet: true,
@@ -160,6 +161,14 @@ describe('a bundle', () => {
     expect(decode(files['map.png'])).toMatchObject({ width: 24, height: 20, channels: 4 });
     expect(JSON.parse(strFromU8(files['coast.geojson'])).features.length).toBeGreaterThan(0);
     expect(strFromU8(files['notes.txt'])).toMatch(/Row order: north first.*\nbiomes: Ids/s);
+  });
+
+  test('traces its rivers before it makes any file, and frees the survey', async () => {
+    const source = sourceOf();
+    const soundings = await source.soundings();
+    const files = bundleOf({}, ['height', 'rivers'], { ...source, soundings: async () => soundings }).files();
+    const { name } = (await files.next()).value;
+    expect([name, soundings.survey.surface.length]).toEqual(['height.png', 0]);
   });
 
   test('for Unreal has a file for each weight, which still sum to 255, and unblended ids', async () => {
