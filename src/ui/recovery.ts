@@ -1,5 +1,5 @@
 /** When the GPU's device breaks down, gets another and brings the map back from its last checkpoint. */
-import { isCancelled, messageOf } from '../core/errors.ts';
+import { DeviceError, isCancelled, isLackOfRoom, messageOf } from '../core/errors.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
 import { type Breakdown, breakdownOf, requestGpuBackend } from '../gpu/device.ts';
@@ -17,6 +17,8 @@ const WAITS_MS = [0, 500, 1500, 3000];
 /** A browser may bar a site that keeps losing its device, so from this many losses in that time the person is asked. */
 const MOST_LOSSES = 3;
 const LOSSES_WITHIN_MS = 120_000;
+/** Work may fail this long before its device says that it is lost. */
+const NOTICE_MS = 1000;
 
 export function viewOn(gpu: GpuBackend): Promise<GpuView> {
   return GpuView.create(gpu, canvasScreen(gpu.device, byId('map')));
@@ -40,7 +42,7 @@ export class Recovery {
 
   constructor(private readonly app: App) {
     // All that was under way fails with the device, and one message says so.
-    failureHandlers.add(() => this.down);
+    failureHandlers.add((error) => this.down || this.holdBack(error));
   }
 
   watch(gpu: GpuBackend): void {
@@ -50,6 +52,13 @@ export class Recovery {
   /** For someone who asks for work while there is no device. */
   remind(): void {
     if (this.notice) this.say(this.notice.text, ...this.notice.remedies);
+  }
+
+  private holdBack(error: unknown): boolean {
+    if (!(error instanceof DeviceError) || isLackOfRoom(error)) return false;
+    const { lostAt } = this;
+    setTimeout(() => lostAt === this.lostAt && tell(error.message, 'error'), NOTICE_MS);
+    return true;
   }
 
   private brokeDown(gpu: GpuBackend, breakdown: Breakdown): void {

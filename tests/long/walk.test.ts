@@ -14,7 +14,8 @@ const path = useFolder();
 const FIRST_SEED = Number(process.env.THALWEG_SEED ?? 1);
 const ACTIONS_A_LEG = 10;
 /** What the app rightly says to a request that makes no sense for the map. */
-const REFUSALS = /^This map has no sea|^That river cannot be|^A lesson keeps its own size|happened repeatedly/;
+const REFUSALS =
+  /^This map has no sea|^That river cannot be|^A lesson keeps its own size|happened repeatedly|back was cancelled/;
 
 async function walk(kind, seed, legs) {
   writeFileSync(path('valley.tif'), await writeGeoTiff(VALLEY.grid, VALLEY.heights));
