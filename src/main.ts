@@ -1,5 +1,6 @@
 import { CpuBackend } from './cpu/backend.ts';
 import { requestGpuBackend } from './gpu/device.ts';
+import { STORM_PASSES } from './storm/storm.ts';
 import { followAddress } from './ui/address.ts';
 import { App } from './ui/app.ts';
 import { listenForFiles } from './ui/files.ts';
@@ -69,6 +70,8 @@ async function start(): Promise<void> {
   app.autosave.start();
 
   const opened = followAddress(app);
+  // Every map needs these, so they compile while the first is made. A fault in one shows then.
+  for (const [pass] of STORM_PASSES) backend.prepare(pass).catch(() => undefined);
   void showStarting(app, opened);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;

@@ -3,13 +3,13 @@ fn placeOn(size: vec2i, at: vec2f) -> vec2f {
   return (at + 0.5) * vec2f(size) / vec2f(p.size) - 0.5;
 }
 
-fn texelOf(texels: texture_2d<f32>, size: vec2i, at: vec2i) -> vec4f {
+fn texelOf(texels: Texels, size: vec2i, at: vec2i) -> vec4f {
   let span = size.x * i32(p.wrap);
   let x = at.x + select(select(0, -span, at.x >= size.x), span, at.x < 0);
-  return textureLoad(texels, clamp(vec2i(x, at.y), vec2i(0), size - 1), 0);
+  return texelIn(texels, clamp(vec2i(x, at.y), vec2i(0), size - 1));
 }
 
-fn linear(texels: texture_2d<f32>, size: vec2i, at: vec2f) -> vec4f {
+fn linear(texels: Texels, size: vec2i, at: vec2f) -> vec4f {
   let near = vec2i(floor(at));
   let t = at - floor(at);
   let north = mix(texelOf(texels, size, near), texelOf(texels, size, near + vec2i(1, 0)), t.x);
@@ -22,7 +22,7 @@ fn weights(t: f32, sharp: bool) -> vec4f {
   return select(vec4f(s * s * s / 6.0, 2.0 / 3.0 + t * t * (0.5 * t - 1.0), 2.0 / 3.0 + s * s * (0.5 * s - 1.0), t * t * t / 6.0), through, sharp);
 }
 
-fn cubicRow(texels: texture_2d<f32>, size: vec2i, at: vec2i, across: vec4f, least: vec4f) -> vec4f {
+fn cubicRow(texels: Texels, size: vec2i, at: vec2i, across: vec4f, least: vec4f) -> vec4f {
   return across.x * max(texelOf(texels, size, at - vec2i(1, 0)), least) + across.y * max(texelOf(texels, size, at), least)
     + across.z * max(texelOf(texels, size, at + vec2i(1, 0)), least) + across.w * max(texelOf(texels, size, at + vec2i(2, 0)), least);
 }
@@ -30,7 +30,7 @@ fn cubicRow(texels: texture_2d<f32>, size: vec2i, at: vec2i, across: vec4f, leas
 const UNBOUNDED = -1e30;
 
 // A B-spline over 4×4 cells, or if `sharp` a curve through them. None counts as less than `floorAt`.
-fn cubic(texels: texture_2d<f32>, size: vec2i, at: vec2f, sharp: bool, floorAt: f32) -> vec4f {
+fn cubic(texels: Texels, size: vec2i, at: vec2f, sharp: bool, floorAt: f32) -> vec4f {
   let near = vec2i(floor(at));
   let across = weights(at.x - floor(at.x), sharp);
   let down = weights(at.y - floor(at.y), sharp);

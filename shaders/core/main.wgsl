@@ -33,7 +33,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #elif LIST
   item(u32(at.y * LIST_WIDTH + at.x));
 #else
-  cell(at);
+  for (var y = at.y; y < endRow; y++) {
+    cell(vec2i(at.x, y));
+  }
 #endif
 #if TALLY
   publishCounts((id.x + id.y * THREADS_X) % TALLY_STRIPES);

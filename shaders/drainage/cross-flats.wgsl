@@ -43,7 +43,7 @@ fn bitsOf(mask: u32, first: u32) -> vec4u {
   return (vec4u(mask >> first) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u);
 }
 
-fn visit(entry: u32, generation: u32) {
+fn visit(entry: u32, generation: u32) -> u32 {
   var at = unpacked(entry);
   if (entry >= LAKE) {
     at = unpacked(load_basins(word(entry - LAKE, BEYOND)));
@@ -109,4 +109,5 @@ fn visit(entry: u32, generation: u32) {
       push(packed(other));
     }
   }
+  return NONE;
 }

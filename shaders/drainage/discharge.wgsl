@@ -2,7 +2,7 @@
 #include drainage/downstream
 
 fn prepare(at: vec2i, route: u32) {
-  store_totals(indexOf(at), select(0u, bitcast<u32>(read_discharge(at).x) + 1u, donorsOf(route) == 0u));
+  store_totals(indexOf(at), bitcast<u32>(read_discharge(at).x) + 1u);
 }
 
 fn arrive(at: vec2i, route: u32, donor: vec2i) -> bool {

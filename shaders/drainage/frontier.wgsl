@@ -1,6 +1,6 @@
 // `state` holds three generations in rotation: this turn's, the one being pushed, and one being cleared for the turn
 // after. Each has its start in `queue`, its length and its number. The shader that includes this defines
-// visit(entry, generation).
+// visit(entry, generation), which returns an entry for the same thread to go on with, or NONE.
 const START = 0u;
 const LENGTH = 1u;
 const NUMBER = 2u;
@@ -29,8 +29,14 @@ fn item(thread: u32) {
   var first = start;
   while (!tooMany) {
     tail = first + count;
-    for (var i = thread; i < count; i += select(p.threads, 1u, alone)) {
-      visit(load_queue(first + i), generation);
+    // One loop both starts and continues visits, so that threads in step with each other seldom wait.
+    var entry = NONE;
+    for (var i = thread; (entry != NONE) | (i < count); ) {
+      if (entry == NONE) {
+        entry = load_queue(first + i);
+        i += select(p.threads, 1u, alone);
+      }
+      entry = visit(entry, generation);
     }
     first = tail;
     generation++;

@@ -3,7 +3,10 @@
 
 fn cell(at: vec2i) {
   let route = read_routes(at).x;
-  let rate = p.rain * paintAt(paint, vec2f(at), p.size).w - select(0.0, p.evaporation, (route & SUBMERGED) != 0u);
-  let area = read_rows(vec2i(0, at.y)).w;
-  textureStore(runoff, at, vec4f(select(rate * area, 0.0, (route & (SEA | NO_GROUND)) != 0u)));
+  var added = 0.0;
+  if ((route & (SEA | NO_GROUND)) == 0u) {
+    let rate = p.rain * paintAt(paint, vec2f(at), p.size).w - select(0.0, p.evaporation, (route & SUBMERGED) != 0u);
+    added = rate * read_rows(vec2i(0, at.y)).w;
+  }
+  textureStore(runoff, at, vec4f(added));
 }

@@ -19,28 +19,34 @@ fn cell(at: vec2i) {
 #endif
 }
 
-fn visit(entry: u32, generation: u32) {
-  var at = unpacked(entry);
-  for (var steps = 0; steps < MAX_WALK; steps++) {
-    let route = read_routes(at).x;
-    climb(at, route, neighbour(at, directionOf(route)));
-    var donors = donorsOf(route);
-    if (donors == 0u) {
-      return;
-    }
-    var stem = neighbour(at, firstTrailingBit(donors));
-    donors &= donors - 1u;
-    if (donors != 0u) {
-      var most = abs(read_discharge(stem).x);
-      for (; donors != 0u; donors &= donors - 1u) {
-        let other = neighbour(at, firstTrailingBit(donors));
-        let flow = abs(read_discharge(other).x);
-        push(packed(select(other, stem, flow > most)));
-        stem = select(stem, other, flow > most);
-        most = max(most, flow);
-      }
-    }
-    at = stem;
+var<private> steps: u32;
+
+fn visit(entry: u32, generation: u32) -> u32 {
+  let at = unpacked(entry);
+  let route = read_routes(at).x;
+  climb(at, route, neighbour(at, directionOf(route)));
+  var donors = donorsOf(route);
+  steps++;
+  if (donors == 0u) {
+    steps = 0u;
+    return NONE;
   }
-  push(packed(at));
+  var stem = neighbour(at, firstTrailingBit(donors));
+  donors &= donors - 1u;
+  if (donors != 0u) {
+    var most = abs(read_discharge(stem).x);
+    for (; donors != 0u; donors &= donors - 1u) {
+      let other = neighbour(at, firstTrailingBit(donors));
+      let flow = abs(read_discharge(other).x);
+      push(packed(select(other, stem, flow > most)));
+      stem = select(stem, other, flow > most);
+      most = max(most, flow);
+    }
+  }
+  if (steps < MAX_WALK) {
+    return packed(stem);
+  }
+  steps = 0u;
+  push(packed(stem));
+  return NONE;
 }

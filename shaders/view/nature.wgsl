@@ -2,6 +2,12 @@
 #include climate/habitat
 #include core/paint
 
+alias Texels = texture_2d<f32>;
+
+fn texelIn(texels: Texels, at: vec2i) -> vec4f {
+  return textureLoad(texels, at, 0);
+}
+
 @group(1) @binding(2) var painted: texture_2d<f32>;
 @group(1) @binding(4) var biomes: texture_2d<f32>;
 

@@ -28,6 +28,7 @@ export const CARRY_COUNTERS = ['leftLow', 'leftHigh'] as const;
 
 const kernel = {
   name: 'ages/carry',
+  defines: ['PREPARE_ALL'],
   constants: { ...ROUTE_CONSTANTS, GROUND_UNITS_PER_M, MAX_GROUND, LOAD_BITS, SHARE_BITS, LABEL },
   fields: { routes: ['read', UINTS], change: ['read', FLOATS], gains: ['write', GAINS] },
   uniforms: { wrap: 'u32' },

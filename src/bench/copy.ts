@@ -11,7 +11,8 @@ export const copy = definePass({
   name: 'bench/copy',
   fields: { heights: ['read', FLOATS], copied: ['write', FLOATS] },
   uniforms: {},
-  sampled: true,
+  shader: 'core/copy',
+  yardstick: true,
   tolerance: 0,
   twin({ heights, copied, width, rect }) {
     eachCell(rect, width, (index) => {

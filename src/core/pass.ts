@@ -40,7 +40,7 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
   readonly counters?: readonly C[];
   /**
    * When set, a thread walks down this many rows with `column(x, firstRow, endRow)` and keeps the rows it has loaded.
-   * Otherwise a thread does one cell with `cell(at)`.
+   * Otherwise each cell is done by `cell(at)`.
    */
   readonly rowsPerThread?: number;
   /**
@@ -50,8 +50,8 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
   readonly skips?: boolean;
   /** Set for a kernel that runs over a list with `item(index)`: about how many cells' work an item is. */
   readonly itemCost?: number;
-  /** Binds every input as a sampled texture, where the backend would choose. */
-  readonly sampled?: boolean;
+  /** Is compiled one way on every device: with sampled inputs, and a cell a thread in workgroups of 16×16. */
+  readonly yardstick?: boolean;
   /** The word arrays that it binds. Each gives it `load_name`, `store_name`, `add_name`, `min_name` and so on. */
   readonly words?: readonly string[];
 }

@@ -5,6 +5,7 @@ import { NO_GROUND } from './routes.ts';
 
 const kernel = {
   name: 'drainage/accumulate',
+  defines: ['CARRIED'],
   fields: { routes: ['read', UINTS], accumulation: ['write', UINTS] },
   uniforms: { wrap: 'u32' },
 } as const;

@@ -15,12 +15,14 @@ const MAX_WALK = 2048;
 /**
  * The GPU side of a sweep. Its shader includes `drainage/downstream`, and keeps a word a cell in each of `arrays`, which
  * `before` may fill. Only its `store` has the pass's counters, which leaves bindings for the arrays of the largest map.
+ * The pass's `defines` choose the kind of sweep.
  */
 export function downstream<B extends Bindings, U extends Uniforms>(
   pass: Kernel<B, U>,
   arrays: readonly string[],
   before?: Whole<B, U>,
 ): Whole<B, U> {
+  const { defines = [] } = pass;
   const shared = {
     ...pass,
     shader: pass.name,
@@ -38,26 +40,26 @@ export function downstream<B extends Bindings, U extends Uniforms>(
     words: [...arrays, 'queue', 'state'],
   } as const;
   const scan: Kernel = { ...shared, name: `${pass.name} scan`, rowsPerThread: ROWS_PER_THREAD };
-  const resume: Kernel = { ...shared, name: `${pass.name} resume`, defines: ['VISIT'], itemCost: 16 };
-  const [prepare, store] = ['PREPARE', 'STORE'].map(
-    (stage): Kernel => ({
-      ...shared,
-      name: `${pass.name} ${stage}`,
-      defines: [stage],
-      uniforms: pass.uniforms,
-      counters: stage === 'STORE' ? pass.counters : undefined,
-      words: arrays,
-    }),
-  );
+  const resume: Kernel = { ...shared, name: `${pass.name} resume`, defines: [...defines, 'VISIT'], itemCost: 16 };
+  const stage = (name: string): Kernel => ({
+    ...shared,
+    name: `${pass.name} ${name.toLowerCase()}`,
+    defines: [name],
+    uniforms: pass.uniforms,
+    counters: name === 'STORE' ? pass.counters : undefined,
+    words: arrays,
+  });
+  const prepare = defines.includes('PREPARE_ALL') ? stage('PREPARE') : undefined;
+  const store = defines.includes('CARRIED') ? undefined : stage('STORE');
   return {
-    kernels: [...(before?.kernels ?? []), prepare, scan, resume, store],
+    kernels: [...(before?.kernels ?? []), prepare ?? [], scan, resume, store ?? []].flat(),
     async steer(gpu) {
       const cells = gpu.width * gpu.height;
       for (const name of arrays) await gpu.words(name, cells);
       // A thread queues at most a cell a row, and only after a full walk.
       await gpu.words('queue', (ROWS_PER_THREAD + 2) * Math.ceil(cells / MAX_WALK));
       await before?.steer(gpu);
-      await gpu.run(prepare);
+      if (prepare) await gpu.run(prepare);
       for (let done = 0, rescan = 0; done < cells; rescan = 1) {
         const state = await gpu.words('state', STATE_WORDS);
         await gpu.run(scan, { ...SEEDING, rescan });
@@ -66,7 +68,7 @@ export function downstream<B extends Bindings, U extends Uniforms>(
         if (settled === 0) throw new Error(`${pass.name} met routes that form a cycle.`);
         done += settled;
       }
-      await gpu.run(store);
+      if (store) await gpu.run(store);
     },
   };
 }

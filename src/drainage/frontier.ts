@@ -11,18 +11,29 @@ export const SEEDING = { turn: 2, threads: 0 } as const;
 /** Three words for each of three generations, and one that is the caller's own. */
 export const STATE_WORDS = 10;
 const MIN_THREADS = 1024;
+/** About as many as keep a GPU busy. */
+const BUSY_THREADS = 16_384;
 const MAX_TURNS_A_BATCH = 256;
 
-/** Runs `kernel` until the queue is empty, and returns the state. The queue's length is read back once a batch. */
-export async function exhaust(gpu: Pick<Steering, 'run'>, kernel: Kernel, state: Words): Promise<Uint32Array> {
-  for (let turn = 0, batch = 2, threads = Infinity; ; ) {
+/**
+ * Runs `kernel` until the queue is empty, and returns the state. The queue's length is read back once a batch.
+ * Where visits differ much in length, a thread takes a `share` of several from a long queue, which evens them out.
+ */
+export async function exhaust(
+  gpu: Pick<Steering, 'run'>,
+  kernel: Kernel,
+  state: Words,
+  share = 1,
+): Promise<Uint32Array> {
+  for (let turn = 0, batch = 2, before = Infinity; ; ) {
     const words = await state.read(STATE_WORDS);
     const waiting = words[3 * turn + 1];
     if (waiting === 0) return words;
     // A generation that has outgrown its threads waits, so it is looked at again sooner.
-    batch = waiting > threads ? 2 : Math.min(2 * batch, MAX_TURNS_A_BATCH);
-    threads = Math.ceil(waiting / MIN_THREADS) * MIN_THREADS;
-    for (let i = 0; i < (threads > 64 * MIN_THREADS ? 2 : batch); i++, turn = (turn + 1) % 3) {
+    batch = waiting > before ? 2 : Math.min(2 * batch, MAX_TURNS_A_BATCH);
+    before = Math.ceil(waiting / MIN_THREADS) * MIN_THREADS;
+    const threads = Math.max(Math.min(before, BUSY_THREADS), MIN_THREADS * Math.ceil(before / share / MIN_THREADS));
+    for (let i = 0; i < (before > 64 * MIN_THREADS ? 2 : batch); i++, turn = (turn + 1) % 3) {
       await gpu.run(kernel, { turn, threads }, threads);
     }
   }

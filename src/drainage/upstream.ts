@@ -8,7 +8,8 @@ import type { Bindings, Kernel, Uniforms, Whole } from '../core/pass.ts';
 import { exhaust, FRONTIER_UNIFORMS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
 
-const WALK_CONSTANTS = { MAX_WALK: 512, ALONE_WIDTH: 1, ALONE_VISITS: 4, VISITS_A_THREAD: 4 } as const;
+const WALK_CONSTANTS = { MAX_WALK: 512, ALONE_WIDTH: 1, ALONE_VISITS: 4, VISITS_A_THREAD: 32 } as const;
+const WALKS_A_THREAD = 8;
 
 /** The GPU side of a sweep. Its shader includes `drainage/upstream`, and keeps a word a cell in each of `arrays`. */
 export function upstream<B extends Bindings, U extends Uniforms>(
@@ -23,7 +24,7 @@ export function upstream<B extends Bindings, U extends Uniforms>(
     words: [...arrays, 'queue', 'state'],
   } as const;
   const seed: Kernel = { ...shared, name: `${pass.name} seed` };
-  const climb: Kernel = { ...shared, name: `${pass.name} climb`, defines: ['VISIT'], itemCost: 8 };
+  const climb: Kernel = { ...shared, name: `${pass.name} climb`, defines: ['VISIT'], itemCost: 4 * WALKS_A_THREAD };
   const store: Kernel = { ...shared, name: `${pass.name} store`, defines: ['STORE'] };
   return {
     kernels: [seed, climb, store],
@@ -31,7 +32,7 @@ export function upstream<B extends Bindings, U extends Uniforms>(
       for (const name of [...arrays, 'queue']) await gpu.words(name, gpu.width * gpu.height);
       const state = await gpu.words('state', STATE_WORDS);
       await gpu.run(seed, SEEDING);
-      await exhaust(gpu, climb, state);
+      await exhaust(gpu, climb, state, WALKS_A_THREAD);
       await gpu.run(store, SEEDING);
     },
   };

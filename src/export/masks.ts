@@ -39,5 +39,3 @@ export const MASKS = {
   water: { label: 'Water', help: 'The sea, lakes, rivers and standing water.', make: waterMask },
   biomes: { label: 'Biomes', help: 'The id of each cell’s biome.', make: biomeMask },
 } as const satisfies Record<string, MaskKind>;
-
-export type MaskName = keyof typeof MASKS;

@@ -51,6 +51,8 @@ export class GpuBackend implements Backend {
   wordsPerBinding = 2 ** 25;
   /** Halves every field that can be, and not only those that the driver refuses whole. */
   alwaysHalve = false;
+  /** The cells that a thread does, in a pass that has no columns of its own. */
+  cellRows = 1;
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
   /** Bound for a call that skips nothing. */
@@ -206,8 +208,10 @@ export class GpuBackend implements Backend {
   }
 
   private program(pass: Kernel, storage: Storage): Promise<Program> {
-    const key = `${pass.name} ${storage.splits} ${storage.halved}`;
-    const program = this.programs.get(key) ?? compileProgram(this.device, pass, this.sources, storage);
+    const key = `${pass.name} ${storage.splits} ${storage.halved} ${this.cellRows}`;
+    const program =
+      this.programs.get(key) ??
+      this.recorder.wait(compileProgram(this.device, pass, this.sources, storage, this.cellRows));
     this.programs.set(key, program);
     return program;
   }

@@ -1,5 +1,7 @@
 import { GpuBackend } from './backend.ts';
 import type { ShaderSources } from './composer.ts';
+import type { Recorder } from './recorder.ts';
+import { tune } from './tuning.ts';
 
 const SOFTWARE_DRIVER = /swiftshader|llvmpipe|lavapipe|basic render/i;
 /** Only the profile uses it. */
@@ -28,6 +30,7 @@ export function breakdownOf(device: GPUDevice): Promise<Breakdown> {
 export async function requestGpuBackend(
   gpu: GPU | undefined,
   sources?: ShaderSources,
+  wait?: Recorder['wait'],
 ): Promise<GpuBackend | undefined> {
   const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!gpu || !adapter) return undefined;
@@ -39,5 +42,10 @@ export async function requestGpuBackend(
   const software = isFallbackAdapter || SOFTWARE_DRIVER.test(name);
   const opened = await adapter.requestDevice({ requiredFeatures: adapter.features.has(CLOCK) ? [CLOCK] : [] });
   instances.set(opened, gpu);
-  return new GpuBackend(opened, software ? `${name} (software)` : name, software, sources);
+  const backend = new GpuBackend(opened, software ? `${name} (software)` : name, software, sources);
+  if (wait) backend.recorder.wait = wait;
+  await tune(backend);
+  // The trial is no part of any map's memory.
+  backend.memory.peakBytes = backend.memory.bytes;
+  return backend;
 }

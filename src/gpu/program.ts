@@ -48,12 +48,23 @@ function textureLayout(use: Use, format: GPUTextureFormat): Partial<GPUBindGroup
   return { storageTexture: { format, access: STORAGE_ACCESS[use] } };
 }
 
-export async function compileModule(device: GPUDevice, label: string, code: string): Promise<GPUShaderModule> {
+/** `use` is called at once, so that the driver can work on the module while the page does something else. */
+async function withModule<T>(
+  device: GPUDevice,
+  label: string,
+  code: string,
+  use: (module: GPUShaderModule) => Promise<T>,
+): Promise<T> {
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ label, code });
-  const error = await device.popErrorScope();
+  const [checked, used] = [device.popErrorScope(), use(module)];
+  const [error] = await Promise.all([checked, used.catch(() => undefined)]);
   if (error) throw new DeviceError(`The shader ${label} did not compile: ${error.message}`);
-  return module;
+  return used;
+}
+
+export function compileModule(device: GPUDevice, label: string, code: string): Promise<GPUShaderModule> {
+  return withModule(device, label, code, async (module) => module);
 }
 
 /** Derives a pass's bindings, uniform struct and entry point from its declaration, and compiles it. */
@@ -62,6 +73,7 @@ export async function compileProgram(
   pass: Kernel,
   sources: ShaderSources,
   { splits, halved }: Storage,
+  cellRows: number,
 ): Promise<Program> {
   const uniforms = new UniformLayout({
     first: 'vec2i',
@@ -76,10 +88,23 @@ export async function compileProgram(
   const lines = [declareConstants(pass.constants), uniforms.struct('P'), '@group(0) @binding(0) var<uniform> p: P;'];
   const slots: Slot[] = [];
 
+  // A shader hands these to functions as `Texels`, which `texelIn` reads however they are bound.
+  const handles = Object.keys(pass.fields).filter((name) => {
+    const [access, { coarse, format }] = pass.fields[name];
+    return access === 'read' && coarse && format.endsWith('float');
+  });
+  lines.push(
+    'alias Texels = u32;',
+    ...handles.map((name, index) => `const ${name} = ${index}u;`),
+    'fn texelIn(texels: Texels, at: vec2i) -> vec4f {',
+    ...handles.map((name) => `if (texels == ${name}) { return read_${name}(at); }`),
+    'return vec4f(); }',
+  );
+
   const planeCount = (field: string): number => (halved.includes(field) ? 2 : 1);
   /** Returns the WGSL names of the textures. */
   const bind = (field: string, next: boolean, use: Use, whole: FieldFormat): string[] => {
-    const name = next ? `${field}Next` : field;
+    const name = next ? `${field}Next` : handles.includes(field) ? `${field}Texture` : field;
     const [names, format] = planeCount(field) > 1 ? [[name, `${name}Rest`], HALF_FORMAT] : [[name], whole];
     for (const own of names) {
       const binding = entries.length;
@@ -92,9 +117,9 @@ export async function compileProgram(
   // Lavapipe reads a storage texture three times as fast as a sampled one, so inputs take the slots that outputs leave.
   let spareSlots = MAX_STORAGE_TEXTURES;
   for (const [name, [access]] of Object.entries(pass.fields)) if (access !== 'read') spareSlots -= planeCount(name);
-  for (const [name, [access, { format, coarse }]] of Object.entries(pass.fields)) {
+  for (const [name, [access, { format }]] of Object.entries(pass.fields)) {
     const input = (): Use => {
-      if (coarse || pass.sampled || spareSlots < planeCount(name)) return 'sampled';
+      if (pass.yardstick || spareSlots < planeCount(name)) return 'sampled';
       spareSlots -= planeCount(name);
       return 'read';
     };
@@ -126,10 +151,11 @@ export async function compileProgram(
     }
   }
 
-  const rows = pass.rowsPerThread ?? 1;
+  const plain = pass.yardstick || cellRows === 1;
+  const rows = pass.rowsPerThread ?? (pass.itemCost || plain ? 1 : cellRows);
   const [threadsX, threadsY] = rows > 1 || pass.itemCost ? [64, 1] : [16, 16];
   const flags = Object.entries({
-    COLUMNS: rows > 1,
+    COLUMNS: pass.rowsPerThread,
     LIST: pass.itemCost,
     TALLY: pass.counters,
     SKIPS: pass.skips,
@@ -143,10 +169,12 @@ export async function compileProgram(
   );
 
   const layout = device.createBindGroupLayout({ label: pass.name, entries });
-  const pipeline = await device.createComputePipelineAsync({
-    label: pass.name,
-    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-    compute: { module: await compileModule(device, pass.name, lines.join('\n')) },
-  });
+  const pipeline = await withModule(device, pass.name, lines.join('\n'), (module) =>
+    device.createComputePipelineAsync({
+      label: pass.name,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module },
+    }),
+  );
   return { pipeline, layout, uniforms, slots, tile: [threadsX, threadsY * rows] };
 }

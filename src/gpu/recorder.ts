@@ -16,6 +16,8 @@ type Copy = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
 /** Records commands, submits them with at most two submissions in flight, and turns device faults into errors. */
 export class Recorder {
   readonly uniformBuffer: GPUBuffer;
+  /** Every long wait for the device goes through this. */
+  wait = <T>(promise: Promise<T>): Promise<T> => promise;
   private readonly uniformData = new DataView(new ArrayBuffer(UNIFORM_SLOTS * UNIFORM_SLOT_BYTES));
   private uniformBytes = 0;
   private encoder?: GPUCommandEncoder;
@@ -82,13 +84,13 @@ export class Recorder {
     this.flush();
     const previous = this.inFlight;
     this.inFlight = this.device.queue.onSubmittedWorkDone().catch(() => undefined);
-    await previous;
+    await this.wait(previous);
     this.check();
   }
 
   async finish(): Promise<void> {
     await this.submit();
-    await this.inFlight;
+    await this.wait(this.inFlight);
     this.check();
   }
 
@@ -119,7 +121,7 @@ export class Recorder {
     try {
       copy(this.commands, staging.resource);
       this.flush();
-      await staging.resource.mapAsync(GPUMapMode.READ).catch((error: Error) => {
+      await this.wait(staging.resource.mapAsync(GPUMapMode.READ)).catch((error: Error) => {
         this.failure ??= new DeviceError(`The GPU could not hand back its result (${error.message.trim()}).`);
       });
       this.check();

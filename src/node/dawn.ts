@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
 import { requestGpuBackend } from '../gpu/device.ts';
 import { loadVulkan, softwareDrivers } from './drivers.ts';
+import { napThrough } from './nap.ts';
 
 export const NO_DRIVER_REMEDY =
   'Install a GPU driver or Chromium, or set VK_ICD_FILENAMES to a software driver’s manifest';
@@ -28,7 +29,7 @@ async function openOn(dawn: typeof import('webgpu'), driver?: string): Promise<B
   try {
     const gpu = dawn.create([]);
     instances.push(gpu);
-    return await requestGpuBackend(gpu).catch(() => undefined);
+    return await requestGpuBackend(gpu, undefined, napThrough).catch(() => undefined);
   } finally {
     if (driver) delete process.env.VK_ICD_FILENAMES;
   }

@@ -65,6 +65,9 @@ const MAX_PREVIEW_CELLS = 2048 ** 2;
 
 export async function generate(backend: Backend, wanted: Recipe = {}, options: GenerateOptions = {}): Promise<World> {
   const recipe = completeRecipe(wanted);
+  // The shaders compile while the plates are planned. A fault in one shows when it is called.
+  const enlarges = Math.max(recipe.width, recipe.height) > COAST_SIDE;
+  for (const pass of WORLD_PASSES) if (enlarges || pass !== enlarge) backend.prepare(pass).catch(() => undefined);
   await checkRoom(backend, recipe);
   const levels = levelsOf(recipe);
   const plan = planWorld(recipe, boardOf(recipe));

@@ -17,6 +17,7 @@ test('every pass on the cells matches its twin when they lie in two textures', a
     async (lab, _, only) => {
       const halved = await lab.requestGpuBackend(navigator.gpu);
       halved.alwaysHalve = true;
+      halved.cellRows = 1;
       return lab.verify(halved, { only }).finally(() => halved.destroy());
     },
     onCells,

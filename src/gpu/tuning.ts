@@ -1,0 +1,42 @@
+/** Chooses how passes are laid out in threads, by timing a copy both ways. The results are the same in either. */
+import { FLOATS } from '../core/field.ts';
+import { call, type Kernel } from '../core/pass.ts';
+import { scoped } from '../core/scope.ts';
+import type { GpuBackend } from './backend.ts';
+
+const SIZE = { width: 512, height: 512 };
+const RUNS = 8;
+/** A cell a thread keeps the most threads busy on small work, so it stays unless it is clearly slower. */
+const CLEARLY_SLOWER = 1.3;
+const STRIP_ROWS = 8;
+
+const trial = {
+  name: 'core/copy',
+  fields: { heights: ['read', FLOATS], copied: ['write', FLOATS] },
+  uniforms: {},
+} as const satisfies Kernel;
+
+export function tune(backend: GpuBackend): Promise<void> {
+  return scoped(backend, SIZE, async (scope) => {
+    const work = call(trial, {
+      fields: { heights: await scope.field(FLOATS), copied: await scope.field(FLOATS) },
+      p: {},
+    });
+    const fastestMs = new Map([
+      [1, Infinity],
+      [STRIP_ROWS, Infinity],
+    ]);
+    for (let run = 0; run < RUNS; run++) {
+      for (const [rows, ms] of fastestMs) {
+        backend.cellRows = rows;
+        const dispatch = await backend.begin(work);
+        const start = performance.now();
+        dispatch.run(work.rect);
+        await backend.finish();
+        fastestMs.set(rows, Math.min(ms, performance.now() - start));
+      }
+    }
+    const [singleMs, stripMs] = fastestMs.values();
+    backend.cellRows = singleMs > CLEARLY_SLOWER * stripMs ? STRIP_ROWS : 1;
+  });
+}
