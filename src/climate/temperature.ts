@@ -2,7 +2,7 @@ import type { Grid } from '../core/grid.ts';
 import { clamp, radians } from '../core/math.ts';
 import type { ClimateParameters } from './parameters.ts';
 
-export const LAPSE_C_PER_M = 0.0065;
+const LAPSE_C_PER_M = 0.0065;
 const METRES_PER_DEGREE = 111_200;
 /** The yearly mean at sea level is EQUATOR_C − POLAR_DROP_C × |sin(latitude)|³, which is close to the Earth's. */
 export const TEMPERATURE_CONSTANTS = { LAPSE_C_PER_M, EQUATOR_C: 27, POLAR_DROP_C: 46 } as const;

@@ -31,7 +31,7 @@ export function fractal(x: number, y: number, octaves: number, gain: number, see
 }
 
 /** Gradient noise in space, for a sphere's surface. The twin of `shaders/core/solid-noise.wgsl`. */
-export function solidNoise(x: number, y: number, z: number, seed: number): number {
+function solidNoise(x: number, y: number, z: number, seed: number): number {
   const [cellX, cellY, cellZ] = [Math.floor(x), Math.floor(y), Math.floor(z)];
   const [u, v, w] = [x - cellX, y - cellY, z - cellZ];
   const [across, along, up] = [fade(u), fade(v), fade(w)];

@@ -1,7 +1,7 @@
 import type { Boundary } from '../core/map-parameters.ts';
 import type { ParameterTable, Values } from '../core/parameters.ts';
 
-export const SECONDS_PER_YEAR = 365.25 * 86_400;
+const SECONDS_PER_YEAR = 365.25 * 86_400;
 /** More than the Earth's surface. */
 export const MAX_AREA_M2 = 1e15;
 

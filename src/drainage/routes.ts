@@ -17,7 +17,7 @@ export const SUBMERGED = 16;
 export const FLAT = 32;
 /** The one cell of a lake that drains out of it. */
 export const EXIT = 64;
-export const FLAG_MASK = 127;
+const FLAG_MASK = 127;
 export const DIRECTION_SHIFT = 8;
 export const DONOR_SHIFT = 16;
 

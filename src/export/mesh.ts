@@ -6,7 +6,7 @@ import type { Triangulation } from './mesh-simplify.ts';
 import { meshTexture } from './mesh-texture.ts';
 
 /** The most triangles and the largest texture fit in memory beside a map of 8192². */
-export const MESH_LIMITS = {
+const MESH_LIMITS = {
   triangles: { min: 2, max: 2_000_000, default: 500_000 },
   textureSide: { min: 0, max: 4096, default: 2048 },
 } as const;

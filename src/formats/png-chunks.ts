@@ -4,8 +4,6 @@ import { damaged } from './raster.ts';
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** The length, type and checksum around a chunk's data. */
 const FRAME_BYTES = 12;
-/** Where the IHDR chunk, which is always first, ends. */
-export const PNG_HEADER_BYTES = PNG_SIGNATURE.length + FRAME_BYTES + 13;
 
 export interface Chunk {
   readonly type: string;

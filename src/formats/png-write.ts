@@ -1,7 +1,7 @@
 /** Writes PNG a row at a time. `fast-png` holds several copies of a picture, and cannot mark a grey as transparent. */
 import type { Size } from '../core/grid.ts';
-import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { type Coding, codingOf, encodeHeights, fitRange } from './height-codes.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { type Coding, encodeHeights } from './height-codes.ts';
 import { heightRow, joinPieces, type Pieces } from './pieces.ts';
 import { type Chunk, encodeChunk, PNG_SIGNATURE, viewOf } from './png-chunks.ts';
 import { encodeNotes } from './png-notes.ts';
@@ -11,10 +11,6 @@ const COLOUR_TYPES: Readonly<Record<number, number>> = { 1: 0, 3: 2, 4: 6 };
 /** Each byte is stored as its difference from the one above. */
 const FILTER_UP = 2;
 const BAND_BYTES = 1 << 20;
-
-export interface HeightPng extends Omit<Coding, 'voidCode'> {
-  readonly bytes: Uint8Array;
-}
 
 /** Top row first: 8-bit grey, RGB or RGBA, or 16-bit grey. */
 export interface Pixels extends Size {
@@ -84,15 +80,6 @@ export function streamPng({ width, height, channels, data }: Pixels): Pieces {
   const stride = width * channels;
   const depth = 8 * data.BYTES_PER_ELEMENT;
   return encode({ width, height, channels, depth }, (y) => data.subarray(y * stride, (y + 1) * stride));
-}
-
-/** With no range given, it spans the map's heights. */
-export async function writeHeightPng(map: Heightmap, rangeM?: readonly [number, number]): Promise<HeightPng> {
-  const { grid, heights } = map;
-  checkValueCount(grid.width, grid.height, heights.length);
-  const coding = codingOf(heights, rangeM ?? fitRange(heightStatistics(heights)));
-  const bytes = await joinPieces(streamHeightPng(map, coding));
-  return { bytes, rangeM: coding.rangeM, clippedCells: coding.clippedCells };
 }
 
 /** An 8-bit RGBA picture, top row first. */

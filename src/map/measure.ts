@@ -4,7 +4,7 @@ import { call, definePass, eachCell } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 
 /** Counters are unsigned, so ground above and below zero is summed apart. */
-export const MEASURE_COUNTERS = ['water', 'sediment', 'groundAbove', 'groundBelow'] as const;
+const MEASURE_COUNTERS = ['water', 'sediment', 'groundAbove', 'groundBelow'] as const;
 export type MeasureCounter = (typeof MEASURE_COUNTERS)[number];
 
 /** Sums what stands on the map. */

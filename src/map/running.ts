@@ -13,7 +13,7 @@ import { TERRAIN_PARAMETERS } from './parameters.ts';
 import type { Routed, Routing } from './routing.ts';
 
 /** Its rim is outlets, so a smaller window has next to nothing inside. */
-export const MIN_WINDOW_CELLS = 8;
+const MIN_WINDOW_CELLS = 8;
 
 /** Runs the erosion models on a map, a whole step at a time. */
 export class Running {

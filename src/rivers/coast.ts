@@ -6,7 +6,7 @@ import type { Land } from './land.ts';
 import type { Place } from './line.ts';
 
 /** A coast is judged on this many cells each way at most, so the answers are the same at any larger size. */
-export const COAST_CELLS = 512;
+const COAST_CELLS = 512;
 const RAYS = 24;
 /** Waves are fully grown after this share of the map's side. */
 const FETCH = 0.35;

@@ -16,7 +16,7 @@ import { definePass, type UniformValues } from '../core/pass.ts';
 import { FACES, FLOW_UNITS, highFace, lowFace, packFaces } from './faces.ts';
 
 /** The most that a cell gives in a step. A flood wave is 5/3 as fast as its water, and must not skip a cell. */
-export const OUTFLOW_BUDGET = 0.625;
+const OUTFLOW_BUDGET = 0.625;
 /**
  * A face sees only itself, so it keeps this much of its last flow and takes an eighth of the budget that the upwind
  * cell has left. The eight faces then never sum past the budget, while a lone channel can still use most of it.

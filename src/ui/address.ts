@@ -4,10 +4,10 @@ import { InputError } from '../core/errors.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
 import { recipeOf } from '../world/link.ts';
 import type { App } from './app.ts';
+import { resume } from './keeping/saving.ts';
 import { linkOfMap } from './open-map.ts';
 import { generateWorld, startLesson } from './opening.ts';
 import { report } from './page.ts';
-import { resume } from './saving.ts';
 
 /** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */
 export async function followAddress(app: App): Promise<boolean> {

@@ -12,10 +12,10 @@ import { generate, type World } from '../world/generate.ts';
 import { drawPlates } from '../world/plate-picture.ts';
 import type { FullRecipe } from '../world/recipe.ts';
 import type { App } from './app.ts';
-import { applyAppState, appStateOf } from './app-state.ts';
+import { applyAppState, appStateOf } from './keeping/app-state.ts';
+import { checkRoomForView, withRoom } from './keeping/room.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
-import { checkRoomForView, withRoom } from './room.ts';
 
 /** A person's own map and how they saw it, kept while they take a lesson. */
 export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {

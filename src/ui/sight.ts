@@ -5,7 +5,7 @@ import { showsDrainage } from '../view/overlays.ts';
 import type { Sight } from '../view/view.ts';
 import type { App } from './app.ts';
 import type { Followed } from './follower.ts';
-import { windowOf } from './storm-window.ts';
+import { windowOf } from './tools/storm-window.ts';
 
 /** A ring of this size marks a catchment's mouth. */
 const MOUTH_PIXELS = 7;

@@ -94,7 +94,7 @@ export function gapBetween(a: number, b: number): number {
 }
 
 /** The largest difference in any lane, and the texel that has it. */
-export function largestDifference(type: FieldType, a: FieldData, b: FieldData): { error: number; texel: number } {
+function largestDifference(type: FieldType, a: FieldData, b: FieldData): { error: number; texel: number } {
   const words = wordsPerTexel(type.format);
   const worst = { error: 0, texel: 0 };
   const note = (error: number, word: number): void => {

@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { heightStatistics } from '../../src/core/heightmap.ts';
 import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
-import { writeHeightPng } from '../../src/formats/png-write.ts';
 import { type ReadOptions, readHeightmap } from '../../src/formats/read.ts';
+import { writeHeightPng } from '../support/png.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
 

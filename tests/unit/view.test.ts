@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reliefOnPaint, stretched, withinRange } from '../../src/brushes/selection.ts';
-import { thinned } from '../../src/ui/stroking.ts';
-import { Totals } from '../../src/ui/totals.ts';
+import { Totals } from '../../src/ui/hud/totals.ts';
+import { thinned } from '../../src/ui/tools/stroking.ts';
 import { Camera } from '../../src/view/camera.ts';
 import { bandM, contourM, roundDown } from '../../src/view/cartography.ts';
 import { MIN_RANGE, PATCH_QUADS, selectPatches } from '../../src/view/patches.ts';

@@ -2,8 +2,9 @@ import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import type { Heightmap } from '../../../src/core/heightmap.ts';
-import { writeHeightPng, writePicturePng } from '../../../src/formats/png-write.ts';
+import { writePicturePng } from '../../../src/formats/png-write.ts';
 import { readHeightmap } from '../../../src/formats/read.ts';
+import { writeHeightPng } from '../../support/png.ts';
 import { expectRefusal, heightsOf, scattered } from './helpers.ts';
 import { type PngSpec, png } from './png-fixture.ts';
 

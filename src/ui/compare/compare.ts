@@ -1,0 +1,61 @@
+/** The dialog that sets the GPU against the CPU. It only ever reads the map. */
+import './compare.css';
+import { ask } from '../dialog.ts';
+import { make } from '../page.ts';
+import { benchmarkSheet } from './benchmark.ts';
+import { checkAllSheet } from './check.ts';
+import { Jobs, type Sheet, type Subject } from './jobs.ts';
+import { passSheet } from './pass.ts';
+import { stepsSheet } from './steps.ts';
+
+const NO_GPU = 'WebGPU is not available here, so there is no GPU to compare. The CPU can still be measured.';
+
+function tabsFor(sheets: readonly Sheet[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
+  const panels = sheets.map(({ content }, index) =>
+    make('div', { id: `compare-panel-${index}`, role: 'tabpanel', tabIndex: 0 }, ...content),
+  );
+  const tabs = sheets.map(({ title }, index) =>
+    make('button', { id: `compare-tab-${index}`, type: 'button', role: 'tab', onclick: () => choose(index) }, title),
+  );
+  function choose(chosen: number): void {
+    for (const [index, tab] of tabs.entries()) {
+      Object.assign(tab, { ariaSelected: String(index === chosen), tabIndex: index === chosen ? 0 : -1 });
+      panels[index].hidden = index !== chosen;
+    }
+    onChoice();
+  }
+  for (const [index, tab] of tabs.entries()) {
+    tab.setAttribute('aria-controls', panels[index].id);
+    panels[index].setAttribute('aria-labelledby', tab.id);
+    tab.onkeydown = (event) => {
+      const next = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+      if (next === undefined) return;
+      event.preventDefault();
+      const wrapped = (next + tabs.length) % tabs.length;
+      choose(wrapped);
+      tabs[wrapped].focus();
+    };
+  }
+  choose(0);
+  return { list: make('div', { role: 'tablist', ariaLabel: 'What to run' }, ...tabs), panels };
+}
+
+/** Resolves when the dialog is closed, which also cancels its work. */
+export async function openComparison(subject: Subject): Promise<void> {
+  const opener = document.activeElement;
+  const hasGpu = subject.backend.kind === 'gpu';
+  const shown = ask('GPU against CPU', (_, closed) => {
+    const jobs = new Jobs(subject.terrain, closed);
+    const sheets = hasGpu ? [passSheet, stepsSheet, checkAllSheet, benchmarkSheet] : [benchmarkSheet];
+    const { list, panels } = tabsFor(
+      sheets.map((sheet) => sheet(subject, jobs)),
+      () => jobs.forget(),
+    );
+    const adapter = make('p', { className: 'compare-adapter' }, hasGpu ? `GPU: ${subject.backend.adapter}` : NO_GPU);
+    return { body: [make('div', { className: 'compare' }, adapter, list, ...panels)], buttons: [jobs.element] };
+  });
+  // The first pass is run unasked, so that the dialog opens on pictures.
+  if (hasGpu) document.querySelector<HTMLFormElement>('.compare form')?.requestSubmit();
+  await shown;
+  if (opener instanceof HTMLElement) opener.focus();
+}

@@ -1,0 +1,21 @@
+import { clamp } from '../../core/math.ts';
+import type { App } from '../app.ts';
+import { byId } from '../page.ts';
+
+/** The line between before and after, which can be dragged. */
+export function keepWipe(app: App): void {
+  const line = byId('wipe');
+  line.onpointerdown = (event) => line.setPointerCapture(event.pointerId);
+  line.onpointermove = (event) => {
+    if (!line.hasPointerCapture(event.pointerId)) return;
+    app.settings.wipePercent = clamp(Math.round((1000 * event.clientX) / app.camera.free[0]) / 10, 0, 100);
+    app.display.respond();
+    app.changed();
+  };
+  app.display.listeners.add(() => {
+    const wipe = app.sight?.wipe;
+    line.hidden = wipe === undefined;
+    const { viewport, free } = app.camera;
+    Object.assign(line.style, { left: `${wipe ?? 0}px`, top: `${viewport.coveredAbove}px`, height: `${free[1]}px` });
+  });
+}

@@ -1,0 +1,126 @@
+/** What a person does with projects, recipes and the maps that are kept on the device. */
+import { InputError } from '../../core/errors.ts';
+import type { Size } from '../../core/grid.ts';
+import { heightStatistics } from '../../core/heightmap.ts';
+import { withChanges } from '../../core/parameters.ts';
+import type { JobOptions } from '../../core/scheduler.ts';
+import { TERRAIN_PARAMETERS } from '../../map/parameters.ts';
+import type { Project } from '../../project/manifest.ts';
+import { restoreProject } from '../../project/restore.ts';
+import { completeRecipe } from '../../world/recipe.ts';
+import { readRecipe, writeRecipe } from '../../world/recipe-file.ts';
+import type { App } from '../app.ts';
+import { download, fileNameOf } from '../files/files.ts';
+import type { OpenMap } from '../open-map.ts';
+import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from '../opening.ts';
+import { report, tell } from '../page.ts';
+import { applyAppState, appStateOf } from './app-state.ts';
+import { withPacker } from './packer.ts';
+import { withRoom } from './room.ts';
+import type { Kept } from './shelf.ts';
+
+/** It comes back paused, as it was left. */
+export function show(app: App, project: Project, job: JobOptions): Promise<void> {
+  const retry = async (size: Size): Promise<void> =>
+    (await import('../files/resampling.ts')).openGroundOf(app, project, size);
+  return withRoom(app, project.manifest.grid, { verb: 'Open its ground at', retry }, async () => {
+    const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
+    await bringBack(app, { ...restored, heights: heightStatistics(restored.source.heights) });
+    applyAppState(app, project.manifest.app);
+  });
+}
+
+export function bringBack(app: App, map: OpenMap): Promise<void> {
+  return map.lesson ? enterLesson(app, map, map.lesson) : replace(app, map, map.recipe?.preset === 'planet');
+}
+
+function named(file: File, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${file.name}: ${error.message}`) : error;
+}
+
+export async function openProject(app: App, file: File): Promise<void> {
+  await app.runner.pause();
+  await app.job(`Opening ${file.name}`, async (job) => {
+    const { openArchive } = await import('../../project/archive.ts');
+    try {
+      await show(app, openArchive(new Uint8Array(await file.arrayBuffer())), job);
+    } catch (error) {
+      throw named(file, error);
+    }
+  });
+}
+
+export function saveProject(app: App): Promise<void> {
+  return app.job('Saving the project', async (job) => {
+    const { map } = app;
+    if (!map) return;
+    const { streamProject } = await import('../../project/file.ts');
+    // Each becomes a blob at once, so that the file is not held twice.
+    const pieces: Blob[] = [];
+    const keep = (piece: BlobPart): number => pieces.push(new Blob([piece]));
+    await withPacker((pack) => streamProject(map, keep, { ...job, app: appStateOf(app) }, pack));
+    download(fileNameOf(map.name, 'thalweg'), ...pieces);
+  });
+}
+
+/** Resolves with whether it is open. */
+export async function openKept(app: App, id: string): Promise<boolean> {
+  const before = app.map;
+  await app.runner.pause();
+  await app.job('Bringing your map back', async (job) => {
+    const { kept, project } = await (await app.autosave.shelf).load(id);
+    await show(app, project, job);
+    app.autosave.adopt(kept);
+  });
+  return app.map !== before;
+}
+
+/** None where the browser allows no storage, which the first save then reports. */
+function keptMaps({ autosave }: App): Promise<Kept[]> {
+  return autosave.shelf.then((shelf) => shelf.list()).catch(() => []);
+}
+
+/** After a reload, this tab's own map. With no link in the address, a new tab gets the newest, and with one, any work on its world. */
+export async function resume(app: App, link: string): Promise<boolean> {
+  const all = await keptMaps(app);
+  const own = all.find(({ id }) => id === app.autosave.ofThisTab);
+  const worked = all.find((other) => other.worked && other.link === link);
+  const kept = link ? (own?.link === link ? own : worked) : (own ?? all[0]);
+  if (!kept || !(await openKept(app, kept.id))) return false;
+  if (link && kept !== own) tell('This is the link’s world as you left it. Generate, under World, makes it anew.');
+  return true;
+}
+
+export function saveRecipe({ map }: App): void {
+  if (!map?.recipe) {
+    tell('Only a generated map has a recipe. “Save project” keeps any map.');
+    return;
+  }
+  download(
+    fileNameOf(`${map.name} recipe`, 'json'),
+    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),
+  );
+  tell(
+    'The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.',
+  );
+}
+
+export async function openRecipe(app: App, file: File): Promise<void> {
+  try {
+    const { recipe, settings } = readRecipe(await file.text());
+    if (app.map) withChanges(TERRAIN_PARAMETERS, app.map.terrain.parameters, settings);
+    app.draft = completeRecipe(recipe);
+    const before = app.map;
+    await generateWorld(app);
+    if (app.map !== before) await app.set(settings);
+  } catch (error) {
+    report(named(file, error));
+  }
+}
+
+/** After a reload the map that was put aside is on the device alone. */
+export async function leaveLesson(app: App): Promise<void> {
+  if (app.parked?.map) return unparkMap(app);
+  const kept = (await keptMaps(app)).find(({ id }) => id === app.autosave.parent);
+  if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);
+}

@@ -1,0 +1,129 @@
+/**
+ * The maps that are kept on the device, in IndexedDB. A save is one transaction, so it is either whole or not there, and
+ * it goes through only if no other tab has saved that map since this one did.
+ */
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import { damagedProject, type Project, readManifest } from '../../project/manifest.ts';
+import { unpack } from '../../project/parts.ts';
+
+export interface Kept {
+  readonly id: string;
+  /** New with each save of a change to the map. */
+  readonly stamp: string;
+  readonly name: string;
+  readonly cells: readonly [width: number, height: number];
+  readonly savedAt: number;
+  /** What follows the address's # while it is open. */
+  readonly link: string;
+  /** Whether a person has worked on it. Such a map stays until they delete it. */
+  readonly worked: boolean;
+  readonly lesson: boolean;
+  /** The map that was put aside for a lesson. */
+  readonly parent?: string;
+}
+
+interface Schema extends DBSchema {
+  maps: { key: string; value: Kept };
+  /** By map and name. The manifest's name is empty. */
+  parts: { key: [string, string]; value: Blob };
+}
+
+/** Of the maps that were only looked at, in other tabs or earlier visits. */
+const MOST_SPARE = 3;
+
+function newestFirst(a: Kept, b: Kept): number {
+  return b.savedAt - a.savedAt;
+}
+
+function partsOf(id: string): IDBKeyRange {
+  return IDBKeyRange.bound([id], [id, []]);
+}
+
+export class Shelf {
+  private constructor(private readonly db: IDBPDatabase<Schema>) {}
+
+  static async open(): Promise<Shelf> {
+    const db = await openDB<Schema>('thalweg', 1, {
+      upgrade(fresh) {
+        fresh.createObjectStore('maps', { keyPath: 'id' });
+        fresh.createObjectStore('parts');
+      },
+      // A newer Thalweg in another tab needs to upgrade it.
+      blocking: (): void => db.close(),
+    });
+    return new Shelf(db);
+  }
+
+  /** Newest first. */
+  async list(): Promise<Kept[]> {
+    return (await this.db.getAll('maps')).sort(newestFirst);
+  }
+
+  /** All of one save, whatever is saved while it is being read. */
+  async load(id: string): Promise<{ kept: Kept; project: Project }> {
+    const transaction = this.db.transaction(['maps', 'parts']);
+    const store = transaction.objectStore('parts');
+    const [kept, keys, blobs] = await Promise.all([
+      transaction.objectStore('maps').get(id),
+      store.getAllKeys(partsOf(id)),
+      store.getAll(partsOf(id)),
+    ]);
+    if (!kept) throw new Error('That map has been deleted in another tab.');
+    const part = (name: string): Blob => {
+      const blob = blobs[keys.findIndex((key) => key[1] === name)];
+      if (!blob) throw damagedProject(`it has no ${name || 'manifest'}`);
+      return blob;
+    };
+    const manifest = readManifest(await part('').text());
+    return {
+      kept,
+      project: {
+        manifest,
+        part: async (name, words) => unpack(name, new Uint8Array(await part(name).arrayBuffer()), words),
+      },
+    };
+  }
+
+  /** False, and nothing is written, if the map's last save is not `after`. `replaces` goes, unless it has been worked on. */
+  async save(
+    kept: Kept,
+    after: string | undefined,
+    manifest: string,
+    parts: ReadonlyMap<string, Blob>,
+    replaces: (other: Kept) => boolean,
+  ): Promise<boolean> {
+    const transaction = this.db.transaction(['maps', 'parts'], 'readwrite', { durability: 'strict' });
+    const [maps, store] = [transaction.objectStore('maps'), transaction.objectStore('parts')];
+    const write = async (): Promise<boolean> => {
+      const all = await maps.getAll();
+      if (all.find(({ id }) => id === kept.id)?.stamp !== after) return false;
+      for (const [name, blob] of [...parts, ['', new Blob([manifest])] as const])
+        await store.put(blob, [kept.id, name]);
+      await maps.put(kept);
+      const spare = all.filter(({ id, worked }) => id !== kept.id && !worked).sort(newestFirst);
+      for (const other of spare.filter((own, rank) => rank >= MOST_SPARE || replaces(own))) {
+        await Promise.all([maps.delete(other.id), store.delete(partsOf(other.id))]);
+      }
+      return true;
+    };
+    const failed = (error: unknown): never => {
+      try {
+        transaction.abort();
+      } catch {
+        // The failure has ended it already.
+      }
+      throw transaction.error ?? error;
+    };
+    const [saved] = await Promise.all([write().catch(failed), transaction.done.catch(failed)]);
+    return saved;
+  }
+
+  async delete(id: string): Promise<void> {
+    const transaction = this.db.transaction(['maps', 'parts'], 'readwrite');
+    await Promise.all([
+      transaction.objectStore('maps').delete(id),
+      transaction.objectStore('parts').delete(partsOf(id)),
+      transaction.done,
+    ]);
+  }
+}

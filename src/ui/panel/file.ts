@@ -1,0 +1,25 @@
+import type GUI from 'lil-gui';
+import type { App } from '../app.ts';
+import { chooseFile } from '../files/files.ts';
+import { report } from '../page.ts';
+import type { Controls } from './controls.ts';
+
+export function addFile(app: App, controls: Controls, folder: GUI): void {
+  controls.buttons(folder, [
+    {
+      label: 'Open…',
+      help: 'Opens a project, a recipe, or a GeoTIFF, PNG, EXR, RAW, ESRI ASCII, .hgt or JSON heightmap. You can also drop one on the page.',
+      press: chooseFile,
+    },
+    {
+      label: 'Resample…',
+      help: 'Gives the map more or fewer cells, and can cut new gullies into a larger one.',
+      press: () => import('../files/import-resample.ts').then(({ resampleMap }) => resampleMap(app)).catch(report),
+    },
+    {
+      label: 'Export…',
+      help: 'Writes heights, masks, a mesh, pictures and rivers, for an engine or a GIS.',
+      press: () => import('../files/export-run.ts').then(({ exportMap }) => exportMap(app)).catch(report),
+    },
+  ]);
+}

@@ -1,0 +1,53 @@
+import type GUI from 'lil-gui';
+import type { App } from '../app.ts';
+import { SETTINGS } from '../settings.ts';
+import { INSPECT_TOOLS } from '../tools/tools.ts';
+import { bindTo, type Controls } from './controls.ts';
+import { toolButton } from './sculpt.ts';
+
+type Name = keyof typeof SETTINGS;
+
+export function addView(app: App, controls: Controls, folder: GUI): void {
+  const { camera, settings } = app;
+  const add = (names: Name[], then: () => void, shown = (): boolean => true): void => {
+    for (const name of names) {
+      const controller = controls.parameter(folder, name, SETTINGS[name], bindTo(settings, name, then));
+      controls.onRefresh(() => controller.show(shown()));
+    }
+  };
+  const redraw = (): void => {
+    app.follower.invalidate();
+    app.repaint();
+  };
+  const respond = (): void => {
+    app.display.respond();
+    app.changed();
+  };
+  const shaded = app.backend.kind === 'gpu';
+  add(['overlay', 'natural', 'rivers'], redraw);
+  add(['bands', 'contours'], respond, () => camera.projection === 'map');
+  add(['relativeDepth', 'wipe'], respond);
+  add(['wipePercent'], respond, () => settings.wipe);
+  add(['sunAzimuthDeg', 'sunElevationDeg'], respond, () => !camera.topDown);
+  add(['shadeAzimuthDeg'], respond, () => shaded && camera.topDown);
+  if (!shaded) return;
+  controls.parameter(folder, 'exaggeration', SETTINGS.exaggeration, {
+    get: () => settings.exaggeration,
+    set: (value) => app.setExaggeration(value as number),
+  });
+}
+
+export function addInspect(app: App, controls: Controls, folder: GUI): void {
+  controls.buttons(
+    folder,
+    INSPECT_TOOLS.map((tool) => toolButton(app, tool)),
+  );
+  for (const name of ['section', 'totals'] as const) {
+    controls.parameter(
+      folder,
+      name,
+      SETTINGS[name],
+      bindTo(app.settings, name, () => app.changed()),
+    );
+  }
+}
