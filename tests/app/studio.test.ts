@@ -376,6 +376,8 @@ describe('inspection', () => {
     ).toBeLessThan(0.15);
 
     await person.press('Section line');
+    // The line under the map is shorter with this tool, and the map is fitted anew.
+    await person.rest();
     await person.drag(await at(20, 10), await at(60, 30));
     await person.until('thalweg.inspector.columns.at(-1).cell.join() === "60,30"');
     const line = await columns();

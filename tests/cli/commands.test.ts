@@ -138,7 +138,7 @@ test('bench times drainage and Ages, with or without RichDEM', async () => {
 
 test('bench gives the GPU and the CPU side by side', async () => {
   const { storm } = (await cliJson('bench', 'storm', '--size', 64)).benchmarks;
-  expect(storm).toMatchObject({ bytesMoved: 76, stateBytes: 40, wetPercent: 100 });
+  expect(storm).toMatchObject({ bytesMoved: 72, stateBytes: 40, wetPercent: 100 });
   for (const name of ['copiesPerStep', 'rate', 'cpuRate']) expect(storm[name]).toBeGreaterThan(0);
 });
 

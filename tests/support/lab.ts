@@ -2,7 +2,7 @@
 const modules = import.meta.glob(
   [
     '../../src/**/*.ts',
-    '!**/src/{cli,ui,view,formats}/**',
+    '!**/src/{cli,node,ui,view,formats}/**',
     '!**/src/{main,index}.ts',
     '!**/*.d.ts',
     './{edits,measures,maps}.ts',
