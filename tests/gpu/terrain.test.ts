@@ -121,7 +121,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
 test.each([
   [8192, 8],
   [8, 8192],
-])('a %d×%d map runs, holds 40 bytes a cell, and gives its memory back', async (width, height) => {
+])('a %d×%d map runs, holds 40 bytes a cell and 4 a tile, and gives its memory back', async (width, height) => {
   const result = await run(
     'gpu',
     async (lab, gpu, width, height) => {
@@ -137,17 +137,15 @@ test.each([
       // Counters and paint cost the same on a map twice as broad.
       const { drift, water, bytes } = await hold(width, height);
       const broader = await hold(Math.max(width, 16), Math.max(height, 16));
-      return {
-        drift,
-        wet: water.standing > 0,
-        bytesPerCell: (broader.bytes - bytes) / (width * height),
-        kept: gpu.memory.bytes - before,
-      };
+      return { drift, wet: water.standing > 0, bytes: broader.bytes - bytes, kept: gpu.memory.bytes - before };
     },
     width,
     height,
   );
-  expect(result).toEqual({ drift: { water: 0, ground: 0 }, wet: true, bytesPerCell: 40, kept: 0 });
+  // A map that is 8 wide already has a whole column of the 16×8 tiles that Storm skips.
+  const addedTiles = height === 8 ? width / 16 : 0;
+  const bytes = 40 * width * height + 4 * addedTiles;
+  expect(result).toEqual({ drift: { water: 0, ground: 0 }, wet: true, bytes, kept: 0 });
 });
 
 test('a lost device is an error, not a wrong answer', async () => {

@@ -90,7 +90,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a stroke that was made in the middle of a step is taken off the eroded ground, and then the run is', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend, lab.hillside(), { cellsPerSlice: 75 * 20 });
-      const { editor, journal, stepper } = terrain;
+      const { editor, journal } = terrain;
+      const { stepper } = terrain.running.map;
       const stroke = lab.strokeOf('raise', { from: [20, 50], to: [40, 52] });
       const start = await lab.wordsOf(terrain);
       await terrain.brush(stroke);
