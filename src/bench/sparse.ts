@@ -12,7 +12,7 @@ const STILL_SHARE = 0.7;
 const MAX_PERCENT = 50;
 /** Of the map's side. */
 const WINDOW_SHARE = 1 / 4;
-const ROUNDS = 5;
+const ROUNDS = 9;
 
 /** The height that `STILL_SHARE` of the map lies below. */
 function shoreM({ heights }: Heightmap): number {

@@ -5,7 +5,7 @@ import type { Held } from './memory.ts';
 import type { Recorder } from './recorder.ts';
 
 /** Small enough to follow a ragged coast. */
-export const TILE = { TILE_WIDTH: 16, TILE_HEIGHT: 8 } as const;
+export const TILE = { TILE_WIDTH: 8, TILE_HEIGHT: 8 } as const;
 const { TILE_WIDTH, TILE_HEIGHT } = TILE;
 
 export function activityBytes({ width, height }: Size): number {

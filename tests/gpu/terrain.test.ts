@@ -142,9 +142,7 @@ test.each([
     width,
     height,
   );
-  // A map that is 8 wide already has a whole column of the 16×8 tiles that Storm skips.
-  const addedTiles = height === 8 ? width / 16 : 0;
-  const bytes = 40 * width * height + 4 * addedTiles;
+  const bytes = (40 + 4 / (8 * 8)) * width * height;
   expect(result).toEqual({ drift: { water: 0, ground: 0 }, wet: true, bytes, kept: 0 });
 });
 
