@@ -9,7 +9,7 @@ const path = useFolder();
 const heightsIn = async (folder) => (await readMap(path(folder, 'height.tif'))).heights;
 
 test('generate writes every layer, and the same seed gives the same bits', async () => {
-  const args = ['generate', '--seed', 'any text', '--size', '160x128', '--set', 'mountainHeightM=900'];
+  const args = ['generate', '--seed', 'any text', '--size', '80x64', '--set', 'mountainHeightM=900'];
   const report = await cliJson(...args, '--out', path('first'));
   expect(report.files.map((file) => basename(file))).toEqual(
     expect.arrayContaining(['height.tif', 'biomes.tif', 'discharge.tif', 'rivers.geojson', 'lakes.geojson', 'map.png']),
@@ -19,7 +19,7 @@ test('generate writes every layer, and the same seed gives the same bits', async
     await readMap(path('first', 'height.tif')),
     await readMap(path('first', 'biomes.tif')),
   ];
-  expect([grid.width, grid.height, grid.cellSizeM, largest(heights)]).toEqual([160, 128, [125, 125], 900]);
+  expect([grid.width, grid.height, grid.cellSizeM, largest(heights)]).toEqual([80, 64, [250, 250], 900]);
   expect(biomes.heights.every((id, i) => (report.biomes[id] === 'Sea') === heights[i] <= 0 && id > 0)).toBe(true);
 
   await cliJson(...args, '--out', path('again'), '--layers', 'height');
