@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { decode, encode } from 'fast-png';
 import { strFromU8, unzipSync } from 'fflate';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
 import { readHeightmap } from '../../src/formats/read.ts';
 import { isLand, isRing, isWater, Person, useFolder } from '../support/app.ts';
@@ -34,6 +34,8 @@ beforeAll(async () => {
 describe('with WebGPU', () => {
   let person;
   const onScreen = (x, y) => person.pixelOf(x, y, valley.heights[y * 81 + x]);
+
+  afterAll(() => person?.page.close());
 
   test('it opens on a landscape with the rain running', async () => {
     person = await Person.visit(open, undefined, '');
@@ -231,15 +233,6 @@ describe('with WebGPU', () => {
       25,
       'ramp.r16 at 24×20 · 24 × 20 cells of 4 m',
     ]);
-  });
-
-  test('a seed and a size make a new landscape', async () => {
-    await person.type('width', 96);
-    await person.type('height', 48);
-    await person.type('seed', 'any text');
-    await person.until('thalweg.map.terrain.grid.width === 96');
-    expect(await person.text('subject')).toMatch(/any text.* · 96 × 48/);
-    await person.page.close();
   });
 });
 

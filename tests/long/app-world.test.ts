@@ -109,3 +109,12 @@ test('after a lost device, the map comes back from its checkpoint', async () => 
   expect(sameBits(await person.layer('height'), before)).toBe(true);
   await person.page.close();
 });
+
+test('a seed and a size make a new landscape', async () => {
+  await person.type('width', 96);
+  await person.type('height', 48);
+  await person.type('seed', 'any text');
+  await person.until('/any text/.test(document.getElementById("subject").textContent)');
+  await person.rest();
+  expect(await person.text('subject')).toMatch(/any text.* · 96 × 48/);
+});
