@@ -107,7 +107,6 @@ test('after a lost device, the map comes back from its checkpoint', async () => 
   await person.page.evaluate('faults.lose()');
   expect((await told(person, /has restarted/)).at(-1)).toMatch(/lost.*checkpoint of \d+ seconds? ago/);
   expect(sameBits(await person.layer('height'), before)).toBe(true);
-  await person.page.close();
 });
 
 test('a seed and a size make a new landscape', async () => {
@@ -117,4 +116,5 @@ test('a seed and a size make a new landscape', async () => {
   await person.until('/any text/.test(document.getElementById("subject").textContent)');
   await person.rest();
   expect(await person.text('subject')).toMatch(/any text.* · 96 × 48/);
+  await person.page.close();
 });
