@@ -10,6 +10,9 @@ import { toolOf } from '../tools/tools.ts';
 import { figure as brief, compact, withUnit } from '../units.ts';
 
 const REFRESH_MS = 400;
+/** The ledger is counted for at most this share of a run's time. */
+const COUNTING_SHARE = 1 / 4;
+const COUNTING_SHARE_IN_WINDOW = 1 / 30;
 /** Storm is slow below this many steps a second, and a window helps on a map of more than this many cells. */
 const SLOW_RATE = 4;
 const LARGE_CELLS = 1024 ** 2;
@@ -111,10 +114,13 @@ export async function keepReadout(app: App): Promise<void> {
     counted = state;
     try {
       // Asked for together, so that no step comes between.
-      const [ledger, [history, steps]] = await Promise.all([
+      const [[history, steps, begun], ledger] = await Promise.all([
+        terrain.inspect(async (own) => [own.history, MODELS[model].steps(terrain), performance.now()] as const),
         terrain.ledger(),
-        terrain.inspect(async (own) => [own.history, MODELS[model].steps(terrain)] as const),
       ]);
+      // Counting reads every cell, so during a run on a large map it is done less often.
+      const share = windowOf(app) ? COUNTING_SHARE_IN_WINDOW : COUNTING_SHARE;
+      countAfter = app.runner.running ? begun + (performance.now() - begun) / share : 0;
       app.totals.add([history, model], steps, ledger);
       showLedger(ledger, model);
       for (const warning of ledgerWarnings(ledger))
@@ -122,7 +128,5 @@ export async function keepReadout(app: App): Promise<void> {
     } catch (error) {
       if (terrain === app.map?.terrain) report(error);
     }
-    // Counting reads every cell, so on a large map it is done less often.
-    countAfter = start + (windowOf(app) ? 30 : 4) * (performance.now() - start);
   }
 }
