@@ -27,7 +27,9 @@ export class Latest {
         this.wanted = false;
         const start = performance.now();
         await this.task();
-        if (this.wanted) await sleep(15 + this.rest() * (performance.now() - start));
+        // A task that holds up a model is asked for again only after the next step, so it rests even if unwanted.
+        const restMs = this.rest() * (performance.now() - start);
+        if (this.wanted || restMs > 0) await sleep(15 + restMs);
       }
     } finally {
       this.running = false;

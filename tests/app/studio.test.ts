@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { encode } from 'fast-png';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { isRing, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { largest, sameBits } from '../support/maps.ts';
@@ -34,6 +34,9 @@ beforeAll(async () => {
   writeFileSync(path('half.png'), encode({ width: 64, height: 64, channels: 3, data }));
   await person.type('radiusCells', 6);
 });
+
+// A run that a failed test left going would starve every other page.
+afterEach(() => page.evaluate('thalweg.runner.running && thalweg.runner.pause()'));
 
 describe('sculpting', () => {
   test.each([
@@ -323,6 +326,8 @@ describe('inspection', () => {
 
   test('the totals follow a run', async () => {
     await person.tick('totals', true);
+    // A software driver takes longer to paint the section than to run Storm.
+    await person.tick('section', false);
     await person.type('rainMmPerHour', 900);
     await person.type('stepsPerSecond', 5000);
     await person.press('Run');
@@ -364,6 +369,7 @@ describe('inspection', () => {
   test('so does the cross-section, along a row or a drawn line', async () => {
     const { height, water } = await layers();
     const columns = async () => (await person.rest()) ?? page.evaluate('thalweg.inspector.columns');
+    await person.tick('section', true);
     await page.focus('#row');
     await person.keys('End', 'Home', 'ArrowRight', 'ArrowRight');
     const row = await columns();

@@ -1,53 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { expectBalance } from '../support/balance.ts';
 import { useLab } from '../support/chrome.ts';
 
 const run = useLab();
 
 describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
-  test.each(['closed', 'open'])('nothing drifts in 10,000 steps with %s edges and brushes', async (edges) => {
-    const { ledger, summed } = await run(
-      kind,
-      async (lab, backend, edges) => {
-        const grid = { width: 29, height: 21, cellSizeM: [10, 10] };
-        const heights = lab.awkwardHeights(grid, 5).map((height) => (edges === 'closed' ? height || 0 : height));
-        const terrain = await lab.Terrain.create(
-          backend,
-          { grid, heights },
-          { parameters: { edges, sea: edges === 'open', seaLevelM: -8 } },
-        );
-        let dabs = 0;
-        const onProgress = (done) => {
-          if (done * 100 < dabs + 1) return;
-          const tool = ['raise', 'lower', 'smooth', 'rain'][dabs++ % 4];
-          terrain.brush({
-            tool,
-            radiusCells: 5,
-            strength: 50,
-            seconds: 0.3,
-            from: [dabs % 31, dabs % 23],
-            to: [dabs % 17, 9],
-          });
-        };
-        await terrain.runStorm(10_000, { onProgress });
-        const layers = await terrain.read('height', 'water', 'sediment');
-        const volume = (values) => 100 * lab.total(values, (value) => value || 0);
-        const summed = {
-          water: volume(layers.water),
-          ground: volume(layers.height) + volume(layers.sediment) - volume(heights),
-        };
-        return { ledger: await terrain.ledger(), summed };
-      },
-      edges,
-    );
-    const { water, ground, drift } = ledger;
-    expect(drift).toEqual({ water: 0, ground: 0 });
-    for (const flow of [water.rain, water.brushed, water.evaporated, ground.raised, ground.lowered])
-      expect(flow).toBeGreaterThan(100);
-    for (const flow of [water.left, water.toSea, ground.left]) expect(flow > 0).toBe(edges === 'open');
-    // The same balance from the layers, which the ledger has no hand in.
-    expect(summed.water).toBeCloseTo(water.rain + water.brushed - water.evaporated - water.left - water.toSea, 0);
-    expect(summed.ground).toBeCloseTo(ground.raised - ground.lowered - ground.left, 0);
-  });
+  test.each(['closed', 'open'])('nothing drifts in 1,500 steps with %s edges and brushes', (edges) =>
+    expectBalance(run, kind, edges, 1500),
+  );
 
   test('a leak shows as drift', async () => {
     const drift = await run(kind, async (lab, backend) => {

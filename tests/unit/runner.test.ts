@@ -1,4 +1,5 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Latest } from '../../src/ui/latest.ts';
 import { Runner } from '../../src/ui/runner.ts';
 
 test('a held runner takes no step, and then does what was last asked of it', async () => {
@@ -22,4 +23,18 @@ test('a held runner takes no step, and then does what was last asked of it', asy
   expect(runner.running).toBe(true);
   await held(() => runner.pause());
   expect(runner.running).toBe(false);
+});
+
+test('a reading rests after its turn, even if it is asked for again only once it has ended', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const read = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 100)));
+  const latest = new Latest(read, () => 3);
+  latest.request();
+  await vi.advanceTimersByTimeAsync(110);
+  latest.request();
+  await vi.advanceTimersByTimeAsync(280);
+  expect(read).toHaveBeenCalledTimes(1);
+  await vi.advanceTimersByTimeAsync(40);
+  expect(read).toHaveBeenCalledTimes(2);
 });
