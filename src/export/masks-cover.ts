@@ -195,7 +195,9 @@ async function eachCover(
   const { width, height } = source.grid;
   const data = new Uint8Array(4 * width * height);
   if (source.settings.natural) await packClimate(source, data);
+  source.release?.();
   await packSoil(source, data);
+  source.release?.();
   const ground = await Ground.of(source);
   const cover = new Cover(ground, source.settings);
   for (let y = 0, first = 0; y < height; y++) {

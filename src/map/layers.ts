@@ -1,6 +1,7 @@
 /** Moves the map between floats in metres, on the host, and a backend's fixed-point cells, a strip at a time. */
 import type { Backend } from '../core/backend.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, MAX_SOIL, toGround, VOID, WATER_UNITS_PER_M } from '../core/cells.ts';
+import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import type { Field } from '../core/field.ts';
 import { bands, checkGrid, wholeRect } from '../core/grid.ts';
@@ -63,6 +64,7 @@ export async function readLayers<L extends Layer>(
       for (let i = 0; i < data.length / 4; i++)
         values[first + i] = (data[4 * i] | 0) === VOID ? NaN : decode(data, 4 * i);
     }
+    discard([data.buffer]);
   }
   return Object.fromEntries(layers) as Record<L, Float32Array>;
 }
