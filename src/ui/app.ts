@@ -146,7 +146,7 @@ export class App {
     // The rain that the app starts by itself is not a person's work.
     terrain.journal.onEdit = ({ label }) => label === MODELS[this.model].label || this.autosave.markWorked();
     this.undo.follow(terrain);
-    this.inspector.chooseRow(grid.height >> 1);
+    this.inspector.restart(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
     this.stamps.suit(terrain);
     this.follower.chosen = undefined;

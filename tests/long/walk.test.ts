@@ -13,9 +13,9 @@ const open = useChrome();
 const path = useFolder();
 const FIRST_SEED = Number(process.env.THALWEG_SEED ?? 1);
 const ACTIONS_A_LEG = 10;
-/** What the app rightly says to a request that makes no sense for the map. */
+/** What the app rightly says to a request that makes no sense, like a planet of 24 cells or a letter in a number. */
 const REFUSALS =
-  /^This map has no sea|^That river cannot be|^A lesson keeps its own size|happened repeatedly|back was cancelled/;
+  /^A cell size of [\d.]+ m is out of range|^\w+ cannot be "[\d.]*m|^This map has no sea|^That river cannot be|^A lesson keeps its own size|happened repeatedly|back was cancelled/;
 
 async function walk(kind, seed, legs) {
   writeFileSync(path('valley.tif'), await writeGeoTiff(VALLEY.grid, VALLEY.heights));
@@ -50,7 +50,8 @@ async function walk(kind, seed, legs) {
       await page.evaluate(`document.querySelector('dialog')?.close(), void thalweg.runner.pause()`);
       await person.until(`thalweg.idle || thalweg.runner.running || document.querySelector('dialog')`);
       if (await page.evaluate('thalweg.idle && !thalweg.map')) await take(person, 'Try again');
-      await page.evaluate('thalweg.runner.loop.then(() => new Promise((resolve) => setTimeout(resolve, 100)))');
+      // A dialog that closes starts the run again, and that loop would never end.
+      await page.evaluate('thalweg.runner.pause().then(() => new Promise((resolve) => setTimeout(resolve, 100)))');
       const still = `thalweg.map && thalweg.idle && !thalweg.runner.running && !document.querySelector('dialog')`;
       calm = (await page.evaluate(`Boolean(${still})`)) ? calm + 1 : 0;
     }
@@ -89,3 +90,21 @@ test.each(['Export…', 'Terrace…', 'Resample…'])(
     await person.page.close();
   },
 );
+
+test('a closed cross-section keeps nothing of a larger map that has gone', async () => {
+  writeFileSync(path('valley.tif'), await writeGeoTiff(VALLEY.grid, VALLEY.heights));
+  const person = await Person.visit(open, (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu));
+  const { page } = person;
+  await person.press('Pause');
+  await person.drop(path('valley.tif'));
+  await person.until(`thalweg.map.terrain.grid.width === ${VALLEY.grid.width} && thalweg.idle`);
+  await person.tick('section', true);
+  await page.waitForSelector('#section polyline');
+  await person.tick('section', false);
+  await person.press('Generate');
+  await person.until('thalweg.map.terrain.grid.width === 32 && thalweg.idle');
+  expect([await page.evaluate('thalweg.inspector.columns'), await page.$('#section polyline')]).toEqual([[], null]);
+  await person.tick('section', true);
+  await person.until('thalweg.inspector.columns.length === 32');
+  await page.close();
+});

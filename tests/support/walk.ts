@@ -151,7 +151,9 @@ export async function audit() {
   same('A globe being of a planet', camera.projection !== 'globe' || width === 2 * height, true);
   same('Undo', control('Undo', 'button').ariaDisabled, !undo.next('undo'));
   same('Redo', control('Redo', 'button').ariaDisabled, !undo.next('redo'));
-  for (const [name, value] of Object.entries({ ...terrain.parameters, ...settings })) {
+  // The control called "sites" is a recipe's count of them.
+  const { sites, ...others } = settings;
+  for (const [name, value] of Object.entries({ ...terrain.parameters, ...others, 'show sites': sites })) {
     const input = control(name, typeof value === 'string' ? 'select' : 'input');
     if (input)
       same(

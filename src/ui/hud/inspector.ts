@@ -42,6 +42,16 @@ export class Inspector {
     for (const task of this.tasks) task.request();
   }
 
+  /** For a map that has just been opened, of which the old readings say nothing. */
+  restart(row: number): void {
+    this.reading = undefined;
+    this.deepestM = undefined;
+    this.columns = [];
+    this.taken.clear();
+    this.chooseRow(row);
+    this.onSection?.();
+  }
+
   chooseRow(row: number): void {
     this.chooseLine([0, row], [(this.app.map?.terrain.grid.width ?? 1) - 1, row]);
     this.row = row;

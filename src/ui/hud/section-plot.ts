@@ -19,7 +19,10 @@ function stretchesOf(columns: readonly Column[]): number[][] {
 }
 
 function draw({ map, inspector: { columns }, model }: App, svg: SVGElement, caption: HTMLElement): void {
-  if (!map || columns.length < 2) return;
+  if (!map || columns.length < 2) {
+    svg.replaceChildren();
+    return;
+  }
   const { grid, parameters } = map.terrain;
   const [first, last] = [columns[0].cell, columns[columns.length - 1].cell];
   const lengthM = Math.hypot(...grid.cellSizeM.map((side, axis) => side * (last[axis] - first[axis])));
