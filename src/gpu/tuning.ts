@@ -1,4 +1,5 @@
 /** Chooses how passes are laid out in threads, by timing a copy both ways. The results are the same in either. */
+import { DeviceError } from '../core/errors.ts';
 import { FLOATS } from '../core/field.ts';
 import { call, type Kernel } from '../core/pass.ts';
 import { scoped } from '../core/scope.ts';
@@ -16,7 +17,15 @@ const trial = {
   uniforms: {},
 } as const satisfies Kernel;
 
-export function tune(backend: GpuBackend): Promise<void> {
+/** A device that fails in the trial goes on failing, so its first real work reports that, like any later failure. */
+export async function tune(backend: GpuBackend): Promise<void> {
+  backend.cellRows = await fasterRows(backend).catch((error) => {
+    if (error instanceof DeviceError) return 1;
+    throw error;
+  });
+}
+
+function fasterRows(backend: GpuBackend): Promise<number> {
   return scoped(backend, SIZE, async (scope) => {
     const work = call(trial, {
       fields: { heights: await scope.field(FLOATS), copied: await scope.field(FLOATS) },
@@ -37,6 +46,6 @@ export function tune(backend: GpuBackend): Promise<void> {
       }
     }
     const [singleMs, stripMs] = fastestMs.values();
-    backend.cellRows = singleMs > CLEARLY_SLOWER * stripMs ? STRIP_ROWS : 1;
+    return singleMs > CLEARLY_SLOWER * stripMs ? STRIP_ROWS : 1;
   });
 }
