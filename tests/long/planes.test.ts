@@ -8,7 +8,9 @@ test('a map whose cells lie in two textures looks the same', async () => {
   const person = await Person.visit((_, prepare) => open('#preset=island&width=96', prepare));
   await person.press('Pause');
   const picture = async (halve) => {
-    await person.page.evaluate(`thalweg.backend.alwaysHalve = ${halve}; thalweg.generate()`);
+    await person.page.evaluate(`thalweg.backend.alwaysHalve = ${halve}`);
+    await person.press('Generate');
+    await person.rest();
     // Strokes of rivers blend in no fixed order.
     await person.tick('rivers', false);
     await person.page.evaluate('thalweg.map.terrain.runStorm(20)');
