@@ -8,6 +8,8 @@ import { isWell } from './wells.ts';
 
 /** Silt slopes up to this many times the dam's height above the sea, and lies level from there. */
 const HIGHEST_SILT = 1.8;
+/** The slope at which silt runs down into a lake. */
+const SHELF = 0.6;
 
 interface Silting {
   /** No dam is higher. */
@@ -16,7 +18,7 @@ interface Silting {
   readonly fall: number;
   /** A pool of more cells than this stays as a lagoon, and so does the largest if the window has no other sea. */
   readonly lagoonCells: number;
-  /** A lake that was there before is left alone, unless it is a mere pond beside a lagoon. */
+  /** A lake that was there before is not filled, unless it is a mere pond beside a lagoon. */
   readonly waters: Waters;
 }
 
@@ -42,6 +44,27 @@ function poolsIn(size: Size, counts: (cell: number) => boolean): { first: number
   return pools.sort((a, b) => b.cells - a.cells);
 }
 
+/** Carries silt on down into the lakes beside it, whose shores would else be walls. Gives the cells around what it raises. */
+function shelve(works: Earthworks, silted: readonly number[], inLake: (cell: number) => boolean): Set<number> {
+  const { grid, heights } = works.land;
+  const lattice = new Lattice(grid, false);
+  const around = new Set<number>();
+  const queue = [...silted];
+  for (const [index, cell] of queue.entries()) {
+    for (let k = 0; k < 8; k++) {
+      const other = lattice.neighbour(cell, k);
+      if (other < 0) continue;
+      if (index >= silted.length) around.add(other);
+      const stepM = Math.hypot(STEP_X[k] * grid.cellSizeM[0], STEP_Y[k] * grid.cellSizeM[1]);
+      const shelfM = Math.fround(heights[cell] - SHELF * stepM);
+      if (!(heights[other] < shelfM && inLake(other))) continue;
+      works.set(other, shelfM);
+      queue.push(other);
+    }
+  }
+  return around;
+}
+
 /**
  * Silts up the pools and hollows that new land has cut off from the sea, in a window of the map, so that they drain
  * again. It is Priority-Flood from the window's border, as far as the dam and the silt behind it reach.
@@ -59,6 +82,8 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
   const heap = new Heap(levels);
   /** Where the flood cannot vouch for an outlet: on the border, and in lakes. */
   const unflooded: number[] = [];
+  const silted: number[] = [];
+  const inLake = (cell: number): boolean => waters.lakeAt(works.land.centreOf(cell), lakeAreaM2) !== undefined;
   let reachedM = topM;
   const meet = (x: number, y: number, levelM: number, step: number): void => {
     const own = y * width + x;
@@ -71,13 +96,14 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
       return;
     }
     if (heights[cell] <= levelM) {
-      if (waters.lakeAt(works.land.centreOf(cell), lakeAreaM2) !== undefined) {
+      if (inLake(cell)) {
         unflooded.push(cell);
         return;
       }
       // An uneven fall makes streams wind over the silt, where an even one would rule them straight.
       const unevenness = 2 ** (0.6 + 3 * fractal(x / grain, y / grain, 2, 0.6, 12));
       works.set(cell, Math.min(levelM + step * dropM * unevenness, highestM));
+      silted.push(cell);
       reachedM = Math.max(reachedM, heights[cell]);
     }
     levels[own] = heights[cell];
@@ -108,6 +134,6 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
     if (levels[own] > reachedM) break;
     spread(own);
   }
-  for (const cell of unflooded)
+  for (const cell of [...unflooded, ...shelve(works, silted, inLake)])
     if (isWell(works.land, cell)) works.fillWell(cell, waters.lakeAt(works.land.centreOf(cell)) ? seaM : highestM);
 }
