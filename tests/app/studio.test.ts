@@ -408,6 +408,9 @@ describe('the view', () => {
   const brightness = ([red, green, blue]) => red + green + blue;
 
   test('the map has bands, contours and a true scale bar', async () => {
+    // The map is fitted anew in the frame after the plots close.
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await person.rest();
     expect(await person.text('legend')).toMatch(/Height, m.*Contours every \d+ m/);
     const [text, pixels] = await page.$eval('#scale', (bar) => [bar.textContent, bar.getBoundingClientRect().width]);
     const [[west], [east]] = [await at(0, 0), await at(1, 0)];
