@@ -21,6 +21,11 @@ const undo = async () => {
   await person.press('Undo');
   await settled();
 };
+/** The map is fitted anew in the frame after what lies around it changes size. */
+const refitted = async () => {
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await person.rest();
+};
 const dialogFor = async (label) => {
   await person.press(label);
   await page.waitForSelector('dialog');
@@ -383,7 +388,7 @@ describe('inspection', () => {
 
     await person.press('Section line');
     // The line under the map is shorter with this tool, and the map is fitted anew.
-    await person.rest();
+    await refitted();
     await person.drag(await at(20, 10), await at(60, 30));
     await person.until('thalweg.inspector.columns.at(-1).cell.join() === "60,30"');
     const line = await columns();
@@ -408,9 +413,7 @@ describe('the view', () => {
   const brightness = ([red, green, blue]) => red + green + blue;
 
   test('the map has bands, contours and a true scale bar', async () => {
-    // The map is fitted anew in the frame after the plots close.
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-    await person.rest();
+    await refitted();
     expect(await person.text('legend')).toMatch(/Height, m.*Contours every \d+ m/);
     const [text, pixels] = await page.$eval('#scale', (bar) => [bar.textContent, bar.getBoundingClientRect().width]);
     const [[west], [east]] = [await at(0, 0), await at(1, 0)];
