@@ -388,9 +388,14 @@ describe('inspection', () => {
 
     await person.press('Section line');
     // The line under the map is shorter with this tool, and the map is fitted anew.
-    await refitted();
-    await person.drag(await at(20, 10), await at(60, 30));
-    await person.until('thalweg.inspector.columns.at(-1).cell.join() === "60,30"');
+    // A refit in the middle of a drag moves its target, so it is then aimed again.
+    const ends = async () => {
+      await refitted();
+      await person.drag(await at(20, 10), await at(60, 30));
+      const drawn = await columns();
+      return `${drawn[0].cell} ${drawn.at(-1).cell}`;
+    };
+    await expect.poll(ends, { timeout: 20_000 }).toBe('20,10 60,30');
     const line = await columns();
     expect([line.length, line[0].cell]).toEqual([41, [20, 10]]);
     for (const { cell, groundM, waterM } of [...row, ...line])
