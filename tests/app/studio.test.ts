@@ -360,7 +360,9 @@ describe('inspection', () => {
     const value = (label) => Number(shown.match(`${label} ([\\d.,]+)`)[1].replaceAll(',', ''));
     const { height, water, sediment } = await layers();
     const index = indexOf(40, 20);
-    expect(value('Ground')).toBe(Number(height[index].toFixed(3)));
+    // The readout is finer than the layer's floats, so the two may round apart.
+    const groundM = await page.evaluate('thalweg.inspector.reading.groundM');
+    expect([Math.fround(groundM), value('Ground')]).toEqual([height[index], Number(groundM.toFixed(3))]);
     expect([value('Water'), value('Sediment')]).toEqual(
       [water, sediment].map((own) => Number(own[index].toPrecision(4))),
     );
