@@ -38,6 +38,10 @@ export class Person {
   /** Waits until the paused app has nothing left to do. */
   async rest() {
     await this.page.evaluate('thalweg.map.terrain.ledger()');
+    // The map is fitted anew in the frame in which what lies around it changes size. A hidden page has no frames.
+    await this.page.evaluate(
+      'document.hidden || new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))',
+    );
     await this.until('thalweg.idle');
   }
 

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
+import { afterEach, beforeAll } from 'vitest';
 import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
 import { Person } from './app.ts';
-import { mapOf } from './maps.ts';
+import { useChrome } from './chrome.ts';
+import { mapOf, sameBits } from './maps.ts';
 
 export const WIDTH = 81;
 /** A valley that falls to the south along column 40. */
@@ -18,4 +20,25 @@ export async function visitValley(open, path, prepare) {
   await person.until(`thalweg.map.terrain.grid.width === ${WIDTH}`);
   await person.rest();
   return person;
+}
+
+/** One visit to the valley for all of a file's tests, which `arrive` is given first. */
+export function useValley(path, arrive) {
+  const open = useChrome();
+  let person;
+  beforeAll(async () => {
+    person = await visitValley(open, path);
+    await arrive(person);
+  });
+  // A run that a failed test left going would starve every other page.
+  afterEach(() => person.page.evaluate('thalweg.runner.running && thalweg.runner.pause()'));
+  /** The picture can lag behind; the ground must not. */
+  const settled = () => person.until('thalweg.pending === 0');
+  const heights = async () => (await settled()) && person.layer('height');
+  return {
+    at: (x, y) => person.pixelOf(x, y, 0),
+    settled,
+    gains: async () => (await heights()).map((z, i) => z - VALLEY.heights[i]),
+    untouched: async () => sameBits(await heights(), VALLEY.heights),
+  };
 }
