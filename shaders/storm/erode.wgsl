@@ -26,7 +26,8 @@ fn erode(cell: ptr<function, Cell>, around: Surroundings) {
     + vec4f(outBehind) * dropTo(around.behind, behind, ground + depth));
 
   let strength = p.capacity * (1.0 / FLOW_UNITS) * f32(depth) * (f32(depth) / (f32(depth) + p.sheetDepth));
-  let shortfall = min(strength * power, MAX_CAPACITY) - f32(sediment);
+  let knob = select(0, max(ground - max(highest, p.seaLevel), 0), any(outflow > vec4i(0)));
+  let shortfall = min(strength * power + p.splash * f32(knob), MAX_CAPACITY) - f32(sediment);
   let stiffness = 2.0 * strength * f32(outflow.x + outflow.y + outflow.z + outflow.w);
   let rounding = dither(hash(around.at, p.seed)).x;
   let rates = vec3f(p.soilRate, min(p.rockRate * around.paint.x, p.soilRate), p.settleRate);

@@ -18,6 +18,8 @@ const MAX_WAVE_PHASE_SQUARED = 2.1;
 const NATURAL_CAPACITY = 0.2;
 /** The depth, in cell sides, below which water is a sheet and not a stream. */
 const SHEET_DEPTH_CELLS = 0.002;
+/** Before the speed-up. At the defaults, a knob of rock loses about a third of its height in a thousand steps. */
+const NATURAL_SPLASH = 3e-5;
 /** Water runs into a void as if down this slope. */
 const VOID_SLOPE = 0.05;
 /** A deposit may stand this slope above its highest neighbour, or a level bed could never rise. */
@@ -92,6 +94,7 @@ export function stageUniforms(
     capacity: (NATURAL_CAPACITY * parameters.acceleration) / (cellSizeM * GROUND_UNITS_PER_M),
     perLength: faceLengthsM(grid.cellSizeM).map((length) => cellSizeM / length),
     sheetDepth: SHEET_DEPTH_CELLS * cellSizeM * GROUND_UNITS_PER_M,
+    splash: NATURAL_SPLASH * parameters.acceleration,
     soilRate: rate(parameters.soilErodibility),
     rockRate: rate(parameters.soilErodibility / parameters.rockHardness),
     settleRate: rate(parameters.deposition),

@@ -1,7 +1,8 @@
 /**
  * Erosion and deposition. Water can carry a load in proportion to discharge × slope of its surface. With less it
  * takes up soil, and then rock, at a share of the shortfall a step; with more it drops a share of the excess. A thin
- * sheet carries less than that, so water cuts where it has gathered and leaves the slopes between.
+ * sheet carries less than that, so water cuts where it has gathered and leaves the slopes between. That would leave
+ * knobs standing on the ridges, so a cell that is above all its neighbours is worn by splash as well.
  *
  * Cutting a bed flattens the slope that drives the cut, so the exchange is solved implicitly in the cell's own height:
  * in a large river it would otherwise overshoot and leave speckle.
@@ -37,7 +38,8 @@ export const erode: Stage = {
     }
 
     const strength = ((p.capacity * depth) / FLOW_UNITS) * (depth / (depth + p.sheetDepth));
-    const shortfall = Math.min(strength * power, MAX_CAPACITY) - cell.sediment;
+    const knob = outflow > 0 ? Math.max(cell.ground - Math.max(highest, p.seaLevel), 0) : 0;
+    const shortfall = Math.min(strength * power + p.splash * knob, MAX_CAPACITY) - cell.sediment;
     const stiffness = 2 * strength * outflow;
     const rounding = dither(hash(x, y, p.seed), 0);
     let change: number;

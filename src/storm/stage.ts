@@ -9,6 +9,8 @@ export const STAGE_UNIFORMS = {
   perLength: 'vec4f',
   /** Water this deep has half of that capacity. */
   sheetDepth: 'f32',
+  /** The load that any running water takes from a knob, as a share of its height over all around it. */
+  splash: 'f32',
   soilRate: 'f32',
   rockRate: 'f32',
   settleRate: 'f32',

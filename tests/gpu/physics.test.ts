@@ -128,6 +128,23 @@ test.each([30, 42, 55])('a cliff slumps to a talus angle of %d°', async (angle)
   expect(Math.abs(steepest - angle)).toBeLessThan(0.5);
 });
 
+test('rain wears down a knob that is too gentle to slump, and leaves a ridge', async () => {
+  const [rained, dry, unsped] = await run('gpu', async (lab, gpu) => {
+    const map = lab.mapOf(17, 17, 30, (x, y) => 500 - Math.abs(x - 8) + (x === 8 && y === 4 ? 10 : 0));
+    const lost = [];
+    for (const parameters of [{}, { raining: false }, { acceleration: 0 }]) {
+      const terrain = await lab.Terrain.create(gpu, map, { parameters });
+      await terrain.runStorm(1000);
+      const { height } = await terrain.read('height');
+      lost.push([4, 12].map((y) => map.heights[y * 17 + 8] - height[y * 17 + 8]));
+    }
+    return lost;
+  });
+  expect(rained[0]).toBeGreaterThan(3);
+  expect(rained[1]).toBeLessThan(0.1);
+  expect([...dry, ...unsped]).toEqual([0, 0, 0, 0]);
+});
+
 test('soil erodes faster than the bedrock under it', async () => {
   const [soil, rock] = await run('gpu', async (lab, gpu) => {
     const lost = [];
