@@ -1,237 +1,15 @@
 import { describe, expect, test } from 'vitest';
+import { wholeRect } from '../../src/core/grid.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { CpuBackend } from '../../src/cpu/backend.ts';
-import { drain, mapRivers, shapeRivers, Terrain } from '../../src/index.ts';
-import { addRiver, moveRiver } from '../../src/rivers/drawing.ts';
+import { Scheduler } from '../../src/core/scheduler.ts';
+import { shapeRivers } from '../../src/index.ts';
+import { Earthworks } from '../../src/rivers/earthworks.ts';
+import { Land } from '../../src/rivers/land.ts';
 import { NO_SHAPING } from '../../src/rivers/parameters.ts';
+import { siltUp } from '../../src/rivers/silt.ts';
 import { largest, mapOf, sameBits, total } from '../support/maps.ts';
-import { lengthOf, noisyIsland, riverFaults, sinuosity, steepest, wells } from '../support/rivers.ts';
-
-const cpu = new CpuBackend();
-/** No stream is a river by its size. */
-const NO_RIVERS = { riverAreaM2: 1e14 };
-
-async function shaped(map, { sites = 0, ...changes }, options = {}) {
-  const parameters = { sea: true, ...changes };
-  const result = await shapeRivers(cpu, map, { parameters: { ...NO_SHAPING, ...parameters }, ...options });
-  const { sea, riverAreaM2, rainMmPerYear } = parameters;
-  const drainage = await drain(cpu, result, { parameters: { sea, riverAreaM2, rainMmPerYear } });
-  const mapped = await mapRivers(drainage, { waterways: result.waterways, parameters: { sites } });
-  expect(riverFaults(result, mapped, { seaM: sea ? 0 : -Infinity })).toEqual([]);
-  return { ...result, ...mapped, drainage };
-}
-
-/** Rises northwards from a shore with one round bay. */
-const ramp = (times = 1, bump = () => 0) =>
-  mapOf(160, 160, 50, (x, y) => times * (0.5 * Math.min(130.2 - y, Math.hypot(x - 80, y - 130) - 14) + bump(x, y)));
-const gapTo = (points, [x, y]) => Math.min(...points.map(([u, v]) => Math.hypot(u - x, v - y)));
-
-describe('a bay river', () => {
-  test.each([1, 10])(
-    'on a smooth ramp of %i× the height twists down to its bay, with no well and no wall',
-    async (times) => {
-      const map = ramp(times);
-      const { rivers, built, ...result } = await shaped(map, { ...NO_RIVERS, bayRivers: 1, bayRiverLengthPercent: 45 });
-      expect([built.bayRivers, rivers.map(({ kind, end }) => `${kind} ${end}`)]).toEqual([1, ['bay sea']]);
-      const [{ points }] = rivers;
-      expect(gapTo(points.slice(-1), [80, 116])).toBeLessThan(6);
-      expect(lengthOf(points)).toBeGreaterThan(45);
-      expect(sinuosity(points)).toBeGreaterThan(1.02);
-      expect(wells(result)).toEqual([]);
-      expect(steepest(result)).toBeLessThan(6 * steepest(map));
-      expect(result.heights.every((own, i) => own <= map.heights[i])).toBe(true);
-      const [x, y] = points[points.length >> 1].map(Math.round);
-      expect(map.heights[160 * y + x] - result.heights[160 * y + x]).toBeGreaterThan(times);
-    },
-  );
-
-  test('is the same for a seed, and another for another', async () => {
-    const [a, b, c] = await Promise.all(
-      ['a', 'a', 'c'].map((seed) => shaped(ramp(), { ...NO_RIVERS, bayRivers: 1 }, { seed })),
-    );
-    expect([sameBits(a.heights, b.heights), sameBits(a.heights, c.heights)]).toEqual([true, false]);
-  });
-
-  test('prefers a valley that is there already', async () => {
-    const off = (x, y) => x - 80 - 0.5 * (116 - y);
-    const map = ramp(
-      1,
-      (x, y) => Number(y < 112) * 7 * (1 + Math.sin(y / 2)) * (1 - Math.exp(-((off(x, y) / 6) ** 2))),
-    );
-    const { rivers } = await shaped(map, { ...NO_RIVERS, bayRivers: 1, bayRiverLengthPercent: 35 });
-    expect(lengthOf(rivers[0].points)).toBeGreaterThan(35);
-    expect(total(rivers[0].points, ([x, y]) => Math.abs(off(x, y))) / rivers[0].points.length).toBeLessThan(3);
-  });
-
-  test('stops short of a ridge that needs too deep a cut, and leaves it standing', async () => {
-    const map = ramp(1, (_, y) => 60 * Math.exp(-(((y - 88) / 4) ** 2)));
-    const { rivers, heights } = await shaped(map, { ...NO_RIVERS, bayRivers: 1, bayRiverLengthPercent: 45 });
-    expect(rivers[0].points[0][1]).toBeGreaterThan(86);
-    expect(largest(heights, (own, i) => map.heights[i] - own)).toBeLessThanOrEqual(0.12 * largest(map.heights));
-  });
-});
-
-describe('a drawn river', () => {
-  const TRUNK = [
-    [60, 20],
-    [72, 50],
-    [58, 85],
-    [50, 140],
-  ];
-
-  test('passes through its places from either end, and the drainage follows it', async () => {
-    const [down, up] = await Promise.all(
-      [TRUNK, TRUNK.toReversed()].map((own) => shaped(ramp(), NO_RIVERS, { rivers: [own] })),
-    );
-    expect(down.rivers.map(({ kind, end }) => `${kind} ${end}`)).toEqual(['drawn sea']);
-    for (const place of TRUNK.slice(0, 3)) expect(gapTo(down.rivers[0].points, place)).toBeLessThan(1.3);
-    expect(sameBits(down.heights, up.heights)).toBe(true);
-    expect(wells(down)).toEqual([]);
-  });
-
-  test('joins one that it meets, which grows below, and does not go on across it', async () => {
-    const map = ramp();
-    const { rivers, heights } = await shaped(map, NO_RIVERS, {
-      rivers: [
-        TRUNK,
-        [
-          [110, 25],
-          [90, 55],
-          [20, 110],
-        ],
-      ],
-    });
-    const [lower] = rivers.filter(({ end }) => end === 'sea');
-    const upper = rivers.filter(({ endId }) => endId === lower.id);
-    expect([rivers.length, upper.length]).toEqual([3, 2]);
-    expect(lower.dischargeM3PerS).toBeGreaterThan(upper[0].dischargeM3PerS + upper[1].dischargeM3PerS);
-    expect(heights[160 * 106 + 25]).toBe(map.heights[160 * 106 + 25]);
-  });
-
-  test('that stops on dry land goes on downhill to the sea', async () => {
-    const { rivers } = await shaped(ramp(), NO_RIVERS, {
-      rivers: [
-        [
-          [20, 20],
-          [35, 60],
-        ],
-      ],
-    });
-    expect(rivers.map(({ kind, end }) => `${kind} ${end}`)).toEqual(['drawn sea']);
-  });
-
-  test('ends in a lake that lies in its way, and leaves its level alone', async () => {
-    const map = ramp(1, (x, y) => -17 * Math.exp(-(Math.hypot(x - 60, y - 70) ** 2) / 150));
-    const [before, after] = await Promise.all(
-      [
-        [],
-        [
-          [
-            [50, 15],
-            [60, 70],
-            [50, 140],
-          ],
-        ],
-      ].map((rivers) => shaped(map, NO_RIVERS, { rivers })),
-    );
-    expect(after.rivers.filter(({ kind }) => kind === 'drawn').map(({ end }) => end)).toEqual(['lake']);
-    expect(after.lakes.map(({ levelM }) => levelM)).toEqual(before.lakes.map(({ levelM }) => levelM));
-  });
-
-  test('on level ground with no sea runs to the edge', async () => {
-    const { rivers } = await shaped(
-      mapOf(64, 64, 10, () => 7),
-      { ...NO_RIVERS, sea: false },
-      {
-        rivers: [
-          [
-            [10, 10],
-            [30, 35],
-            [63, 40],
-          ],
-        ],
-      },
-    );
-    expect(rivers.map(({ kind, end }) => `${kind} ${end}`)).toEqual(['drawn edge']);
-  });
-
-  test.each([
-    [
-      'over a hill',
-      [
-        [120, 20],
-        [120, 140],
-      ],
-      /deeper than the deepest cut/,
-    ],
-    [
-      'in a loop',
-      [
-        [20, 10],
-        [40, 60],
-        [60, 40],
-        [20, 45],
-        [10, 140],
-      ],
-      /comes back on itself/,
-    ],
-    [
-      'in the sea',
-      [
-        [20, 150],
-        [90, 150],
-      ],
-      /all in water/,
-    ],
-    [
-      'of two cells',
-      [
-        [20, 127],
-        [20, 135],
-      ],
-      /within 6 cells/,
-    ],
-    [
-      'off the map',
-      [
-        [20, 20],
-        [20, 160],
-      ],
-      /cannot pass 20,160: columns run from 0 to 159/,
-    ],
-    ['from no bay', [[10, 10]], /no bay there/],
-  ])('%s is refused with the reason', async (_, places, reason) => {
-    const map = ramp(1, (x, y) => 90 * Math.exp(-(Math.hypot(x - 120, y - 70) ** 2) / 120));
-    await expect(shaped(map, NO_RIVERS, { rivers: [places] })).rejects.toThrow(reason);
-  });
-
-  test('on a terrain is counted in the ledger, and moving or removing it gives the old ground back', async () => {
-    const terrain = await Terrain.create(cpu, ramp(), { parameters: { sea: true, ...NO_RIVERS } });
-    const edit = (change) =>
-      terrain.rework({ label: 'Rivers' }, (works) =>
-        change(works, { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways }),
-      );
-    const { height: start } = await terrain.read('height');
-    const change = async (i) => (await terrain.read('height')).height[i] - start[i];
-    await edit((works, own) => addRiver(works, own, TRUNK));
-    expect(await change(160 * 50 + 72)).toBeLessThan(-1);
-    await expect(
-      edit((works, own) =>
-        moveRiver(works, own, own.waterways.courses[0], [
-          [20, 150],
-          [90, 150],
-        ]),
-      ),
-    ).rejects.toThrow(/water/);
-    expect(await change(160 * 50 + 72)).toBeLessThan(-1);
-    await edit((works, own) => moveRiver(works, own, own.waterways.courses[0], TRUNK.with(1, [30, 50])));
-    expect([Math.abs(await change(160 * 50 + 72)) < 1e-4, (await change(160 * 50 + 30)) < -1]).toEqual([true, true]);
-    await edit((works, own) => moveRiver(works, own, own.waterways.courses[0]));
-    expect(largest((await terrain.read('height')).height, (own, i) => Math.abs(own - start[i]))).toBeLessThan(1e-4);
-    const { ground, drift } = await terrain.ledger();
-    expect([ground.carved > 1e5, drift]).toEqual([true, { water: 0, ground: 0 }]);
-  });
-});
+import { noisyIsland, sinuosity, wells } from '../support/rivers.ts';
+import { cpu, gapTo, NO_RIVERS, ramp, shaped } from '../support/shaping.ts';
 
 describe('a natural course', () => {
   /** A straight valley that falls southwards to the edge. Hills far off give the map its relief. */
@@ -320,6 +98,20 @@ describe('a large river’s mouth', () => {
     for (let i = 256 * 200; i < 256 * 225; i++) if (Math.abs((i % 256) - 128) > 40) map.heights[i] = 9;
     const { built, ...result } = await shaped(map, parameters);
     expect([built.deltas, wells(result), result.heights[256 * 222 + 128] < 0]).toEqual([1, [], true]);
+  });
+
+  test('has silt that shelves into a lake behind it, with no wall', () => {
+    // From the west: the sea, a dam of 30 m, a hollow, and from column 16 a lake.
+    const bedM = (x) => (x < 5 ? -5 : x === 5 ? 30 : x < 16 ? 5 : 1 + x / 100);
+    const map = mapOf(40, 9, 10, (x, y) => (x > 35 || y % 8 === 0 ? 100 : bedM(x)));
+    const land = new Land(map, { sea: true, seaLevelM: 0, edges: 'open' }, { reliefM: 100, extentM: 400 });
+    const waters = { lakeAt: ([eastM]) => (eastM > 160 ? 6 : undefined) };
+    const works = new Earthworks(new Scheduler(cpu), land);
+    siltUp(works, wholeRect(map.grid), { topM: 30, fall: 0.001, lagoonCells: 100, waters });
+    const row = land.heights.subarray(4 * 40, 5 * 40);
+    expect(row[15]).toBeGreaterThan(30);
+    expect(largest(row.subarray(15, 35), (own, x) => own - row[16 + x])).toBeCloseTo(6, 4);
+    expect(row[25]).toBe(Math.fround(bedM(25)));
   });
 
   test.each([
