@@ -47,7 +47,6 @@ export class Inspector {
     this.reading = undefined;
     this.deepestM = undefined;
     this.columns = [];
-    this.taken.clear();
     this.chooseRow(row);
     this.onSection?.();
   }
