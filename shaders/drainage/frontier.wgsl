@@ -8,7 +8,7 @@ const NUMBER = 2u;
 var<private> tail: u32;
 
 fn slot(turnsAhead: u32, part: u32) -> u32 {
-  return 3u * ((p.turn + turnsAhead) % 3u) + part;
+  return GENERATION_WORDS * ((p.turn + turnsAhead) % 3u) + part;
 }
 
 fn push(entry: u32) {
@@ -23,7 +23,7 @@ fn item(thread: u32) {
   let tooMany = (count + VISITS_A_THREAD - 1u) / VISITS_A_THREAD > p.threads;
   // A dispatch for each generation is slow where a search is a long thread, so one thread takes many short generations.
   let alone = count <= ALONE_WIDTH;
-  if (thread >= select(count, 1u, alone)) {
+  if (thread >= select(min(count, p.threads), 1u, alone)) {
     return;
   }
   var first = start;
@@ -40,8 +40,11 @@ fn item(thread: u32) {
     }
     first = tail;
     generation++;
+    if (!alone) {
+      break;
+    }
     count = load_state(slot(1u, LENGTH));
-    if (!alone || count == 0u || count > ALONE_WIDTH || first - start >= ALONE_VISITS) {
+    if (count == 0u || count > ALONE_WIDTH || first - start >= ALONE_VISITS) {
       break;
     }
     store_state(slot(1u, LENGTH), 0u);

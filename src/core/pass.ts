@@ -61,6 +61,8 @@ export const LIST_WIDTH = 1024;
 
 /** What a whole-grid algorithm uses to run its kernels. They bind its fields, uniforms and word arrays by name. */
 export interface Steering<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
+  /** As the backend's. */
+  readonly software: boolean;
   readonly p: UniformValues<U>;
   readonly width: number;
   readonly height: number;

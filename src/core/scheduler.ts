@@ -99,6 +99,7 @@ export class Scheduler {
     try {
       await whole.steer({
         ...call,
+        software: backend.software,
         words: async (name, count) => {
           words[name]?.destroy();
           words[name] = (await backend.createWords?.(count)) as Words;

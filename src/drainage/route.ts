@@ -13,7 +13,7 @@ import { FLOATS, UINTS, type Words } from '../core/field.ts';
 import { clamp } from '../core/math.ts';
 import { type Bindings, definePass, type Kernel, type Steering, type Uniforms } from '../core/pass.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
-import { exhaust, FRONTIER_UNIFORMS, SEEDING, STATE_WORDS } from './frontier.ts';
+import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';
 import { lowestCell, routeSerially } from './route-serial.ts';
 import { ROUTE_CONSTANTS, ROWS } from './routes.ts';
@@ -44,6 +44,7 @@ const BASIN_WORDS = 4;
 const NO_PASS = 2 ** 32 - 1;
 /** Until the search reaches it, a submerged cell's route holds its lake above the flags. */
 const LAKE_SHIFT = 7;
+const FLATS_A_THREAD = 16;
 
 function kernel(name: string, bound: Bindings, words: string[], more: Partial<Kernel> = {}): Kernel {
   const all: Uniforms = { ...uniforms, ...more.uniforms };
@@ -56,6 +57,7 @@ function kernel(name: string, bound: Bindings, words: string[], more: Partial<Ke
     MASK_ROWS,
     BASIN_WORDS,
     LAKE_SHIFT,
+    GENERATION_WORDS,
     ...more.constants,
   };
   return { name: `drainage/${name}`, fields: bound, words, ...more, constants, uniforms: all };
@@ -93,8 +95,8 @@ const kernels = {
   }),
   crossFlats: kernel('cross-flats', { filled }, ['labels', 'basins', 'queue', 'state'], {
     defines: ['VISIT'],
-    constants: { ALONE_WIDTH: 8, ALONE_VISITS: 1024, VISITS_A_THREAD: 64 },
-    itemCost: 2,
+    constants: { ALONE_WIDTH: 8, ALONE_VISITS: 1024, VISITS_A_THREAD: 4 * FLATS_A_THREAD },
+    itemCost: FLATS_A_THREAD,
     uniforms: FRONTIER_UNIFORMS,
   }),
   link: kernel('link', { routes: fields.routes }, ['labels'], columns),
@@ -149,7 +151,7 @@ async function steer(gpu: Gpu): Promise<void> {
   await gpu.words('queue', gpu.width * gpu.height);
   const state = await gpu.words('state', STATE_WORDS);
   await gpu.run(kernels.direct, SEEDING);
-  await exhaust(gpu, kernels.crossFlats, state);
+  await exhaust(gpu, kernels.crossFlats, state, FLATS_A_THREAD);
   await gpu.run(kernels.link);
 }
 

@@ -5,7 +5,7 @@
  * main stem only a few times, so there are few generations. A walk is cut off at a fixed length and queued too.
  */
 import type { Bindings, Kernel, Uniforms, Whole } from '../core/pass.ts';
-import { exhaust, FRONTIER_UNIFORMS, SEEDING, STATE_WORDS } from './frontier.ts';
+import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
 
 const WALK_CONSTANTS = { MAX_WALK: 512, ALONE_WIDTH: 1, ALONE_VISITS: 4, VISITS_A_THREAD: 32 } as const;
@@ -19,7 +19,7 @@ export function upstream<B extends Bindings, U extends Uniforms>(
   const shared = {
     ...pass,
     shader: pass.name,
-    constants: { ...ROUTE_CONSTANTS, ...pass.constants, ...WALK_CONSTANTS },
+    constants: { ...ROUTE_CONSTANTS, ...pass.constants, ...WALK_CONSTANTS, GENERATION_WORDS },
     uniforms: { ...pass.uniforms, ...FRONTIER_UNIFORMS },
     words: [...arrays, 'queue', 'state'],
   } as const;
