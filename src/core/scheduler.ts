@@ -17,6 +17,9 @@ export interface SchedulerOptions {
   readonly cellsPerSlice?: number;
 }
 
+/** Called between the stages of long work on the host. It rejects if the work is cancelled. */
+export type Pause = () => Promise<void>;
+
 /** Does work on a rectangle in the middle of a call, unless the call's bands are crossing it. `work` must not reject. */
 export type Admit = (area: Rect, work: () => Promise<void>) => Promise<boolean>;
 
@@ -26,6 +29,15 @@ const FIRST_SLICE_CELLS = 1 << 16;
 const MAX_SLICE_CELLS = 1 << 27;
 /** Bands are whole multiples of the rows that a workgroup covers, so that slicing leaves no thread idle. */
 const BAND_ROWS = 32;
+
+/** A message and not a timer, which a hidden tab would hold back for a second. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise<void>((resolve) => {
+    port1.onmessage = () => resolve();
+    port2.postMessage(undefined);
+  }).finally(() => port1.close());
+}
 
 /** Runs calls on a backend in slices of bounded time, so that the page and the driver stay responsive. */
 export class Scheduler {
@@ -80,7 +92,7 @@ export class Scheduler {
   /** For long work on the host: lets input and drawing have a turn if a slice has passed, and stops if cancelled. */
   async pause(signal?: AbortSignal): Promise<void> {
     if (performance.now() > this.pausedAt + this.sliceMs) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       this.pausedAt = performance.now();
     }
     signal?.throwIfAborted();

@@ -4,6 +4,7 @@
  */
 import { type Quatd, quatd, vec3d } from 'wgpu-matrix';
 import { randomStream } from '../core/hash.ts';
+import type { Pause } from '../core/scheduler.ts';
 import { type Board, heading, type Vector } from './board.ts';
 
 export type Cut = 'rift' | 'suture' | 'valley';
@@ -155,12 +156,18 @@ class Drift {
   }
 }
 
-export function breakUp(board: Board, breakup: Breakup, seed: number): Continents {
+export async function breakUp(board: Board, breakup: Breakup, seed: number, pause: Pause): Promise<Continents> {
   const drift = new Drift(board, landMass(board, breakup, seed), randomStream(seed, 1), seed);
   // Rifts come first, so that the two sides of a suture are never parted.
-  for (const kind of breakup.cuts.filter((cut) => cut === 'rift')) drift.cut(kind);
-  for (let count = 0; count < breakup.splinters && breakup.landShare < 1; count++) drift.cut('splinter');
-  for (const kind of breakup.cuts.filter((cut) => cut !== 'rift')) drift.cut(kind);
+  const kinds: (Cut | 'splinter')[] = [
+    ...breakup.cuts.filter((cut) => cut === 'rift'),
+    ...Array<'splinter'>(breakup.landShare < 1 ? breakup.splinters : 0).fill('splinter'),
+    ...breakup.cuts.filter((cut) => cut !== 'rift'),
+  ];
+  for (const kind of kinds) {
+    await pause();
+    drift.cut(kind);
+  }
   const { fragments, spins } = drift;
   const owners = Int8Array.from(
     board.points,

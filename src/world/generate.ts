@@ -70,7 +70,8 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
   for (const pass of WORLD_PASSES) if (enlarges || pass !== enlarge) backend.prepare(pass).catch(() => undefined);
   await checkRoom(backend, recipe);
   const levels = levelsOf(recipe);
-  const plan = planWorld(recipe, boardOf(recipe));
+  const scheduler = new Scheduler(backend, options);
+  const plan = await planWorld(recipe, boardOf(recipe), () => scheduler.pause(options.signal));
   const { latitudeDeg, rainMmPerYear } = recipe.parameters;
   const edges = plan.board.wrap ? 'wrapped' : 'open';
   const parameters = {
@@ -86,7 +87,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
 
   let outline: Heightmap | undefined;
   const carved = await scoped(backend, recipe, async (scope) => {
-    const carver = new Carver(new Scheduler(backend, options), scope, recipe, plan, options.signal);
+    const carver = new Carver(scheduler, scope, recipe, plan, options.signal);
     let done = 0;
     for (const [index, level] of levels.entries()) {
       for (let round = 0; round <= level.rounds; round++) {

@@ -4,6 +4,7 @@ import type { Size } from '../core/grid.ts';
 import { randomStream, seedFrom } from '../core/hash.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { blur, interleave } from '../core/raster.ts';
+import type { Pause } from '../core/scheduler.ts';
 import { Board, CENTRE, heading, type Vector } from '../tectonics/board.ts';
 import { breakUp, type Continents, MARGIN } from '../tectonics/continents.ts';
 import { buildFeatures, type Features } from '../tectonics/features.ts';
@@ -184,7 +185,7 @@ function startOf({ board, preset, seed }: Setting, inland: Float32Array, steepne
   );
 }
 
-export function planWorld(recipe: FullRecipe, size: Size): Plan {
+export async function planWorld(recipe: FullRecipe, size: Size, pause: Pause = async () => {}): Promise<Plan> {
   const preset: Preset = PRESETS[recipe.preset];
   const { landPercent, plates: plateCount, agePercent } = recipe.parameters;
   const seed = seedFrom(recipe.seed);
@@ -195,16 +196,20 @@ export function planWorld(recipe: FullRecipe, size: Size): Plan {
     { length: Math.min(landPlates, plateCount) - 1 },
     (_, i) => preset.cuts[i % preset.cuts.length],
   );
-  const continents = breakUp(
+  const continents = await breakUp(
     board,
     { ...preset, cuts, landShare: landShare === 1 ? 1 : Math.min(landShare * (1 + DROWNED), (1 + landShare) / 2) },
     seed,
+    pause,
   );
+  await pause();
   const plates = dividePlates(board, continents, plateCount - continents.spins.length, preset.belt, seed);
+  await pause();
   const edges = findEdges(board, plates);
   const features = buildFeatures(board, plates, edges, preset.belt, preset.hotspots, seed);
   const setting = { board, preset, seed, features };
 
+  await pause();
   const land = withIslands(setting, plates.crust);
   if (recipe.sketch) {
     const drawn = traceSketch(board, recipe.sketch, seed);
@@ -227,7 +232,11 @@ export function planWorld(recipe: FullRecipe, size: Size): Plan {
     // Blurring would sink an islet, and close a mouth.
     land[index] > 0 ? Math.max(depth, 0.3 * board.cell) : Math.min(depth, -0.3 * board.cell),
   );
+  await pause();
   const rock = rockOf(setting, agePercent / 100, inland);
+  await pause();
+  const shore = shoreOf(setting, inland, rock[0]);
+  await pause();
   return {
     board,
     continents,
@@ -235,7 +244,7 @@ export function planWorld(recipe: FullRecipe, size: Size): Plan {
     edges,
     features,
     rock: interleave(...rock),
-    shore: interleave(...shoreOf(setting, inland, rock[0])),
+    shore: interleave(...shore),
     start: startOf(setting, inland, rock[0]),
     landShare:
       carvedShare === 1

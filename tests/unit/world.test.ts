@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { CpuBackend } from '../../src/cpu/backend.ts';
 import { Board } from '../../src/tectonics/board.ts';
@@ -61,8 +61,8 @@ describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
   });
 });
 
-test('the speed of closing changes along a boundary', () => {
-  const { edges } = planWorld(completeRecipe({ preset: 'continent', seed: 2 }), { width: 128, height: 128 });
+test('the speed of closing changes along a boundary', async () => {
+  const { edges } = await planWorld(completeRecipe({ preset: 'continent', seed: 2 }), { width: 128, height: 128 });
   const pairs = new Set(edges.map(({ plates }) => `${plates}`));
   const spans = [...pairs].map((pair) => {
     const closings = edges.filter(({ plates }) => `${plates}` === pair).map(({ closing }) => closing);
@@ -146,20 +146,29 @@ test('a size that does not fit is refused with the largest that does, and nothin
   expect(held).toBe(0);
 });
 
-test('the plates do not hang on the last bit of a sine, in which Chrome and Node differ', () => {
+test('the plates do not hang on the last bit of a sine, in which Chrome and Node differ', async () => {
   const recipe = completeRecipe({ preset: 'archipelago', seed: 'x', width: 96 });
-  const plan = () => {
-    const { plates, features } = planWorld(recipe, new Board({ width: 96, height: 96 }, false));
+  const plan = async () => {
+    const { plates, features } = await planWorld(recipe, new Board({ width: 96, height: 96 }, false));
     return [plates.ids, features.ranges];
   };
-  const [ids, ranges] = plan();
+  const [ids, ranges] = await plan();
   const { sin } = Math;
   Math.sin = (angle) => sin(angle) * (sin(1e4 * angle) > 0 ? 1 + Number.EPSILON : 1);
   try {
-    const [otherIds, otherRanges] = plan();
+    const [otherIds, otherRanges] = await plan();
     expect(largest(ids, (id, cell) => Math.abs(id - otherIds[cell]))).toBe(0);
     expect(largest(ranges, (range, cell) => Math.abs(range - otherRanges[cell]))).toBeLessThan(1e-6);
   } finally {
     Math.sin = sin;
   }
+});
+
+test('a world can be cancelled while its plates are planned, before anything is carved', async () => {
+  const controller = new AbortController();
+  const backend = new CpuBackend();
+  const begin = vi.spyOn(backend, 'begin');
+  setTimeout(() => controller.abort(new Error('Enough')));
+  await expect(generate(backend, { width: 64 }, { signal: controller.signal })).rejects.toThrow('Enough');
+  expect(begin).not.toHaveBeenCalled();
 });
