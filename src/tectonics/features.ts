@@ -1,6 +1,7 @@
 /** What the plates' motion builds. Each piece of a boundary adds bells beside it, as high and as wide as it is strong. */
 import { vec3d } from 'wgpu-matrix';
 import { randomStream } from '../core/hash.ts';
+import type { Pause } from '../core/scheduler.ts';
 import type { Board } from './board.ts';
 import { type Edge, type Plates, velocity } from './plates.ts';
 
@@ -27,14 +28,15 @@ export function overridingSide(
 }
 
 /** `belt` is the half-width of a strong range. */
-export function buildFeatures(
+export async function buildFeatures(
   board: Board,
   plates: Plates,
   edges: readonly Edge[],
   belt: number,
   hotspots: number,
   seed: number,
-): Features {
+  pause: Pause,
+): Promise<Features> {
   const field = (): Float32Array => board.field();
   const features = {
     ranges: field(),
@@ -48,6 +50,7 @@ export function buildFeatures(
   for (const edge of edges) {
     const { at, normal, closing, length } = edge;
     if (Math.abs(closing) < LEAST_CLOSING) continue;
+    await pause();
     const strength = Math.min(Math.abs(closing), 1.3);
     const reach = belt * (0.5 + 0.5 * strength) * (1 + 0.6 * board.noise(at, 0.22 / belt, 2, seed + 5));
     const { side, continents } = overridingSide(board, plates, edge, belt);

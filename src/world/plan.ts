@@ -206,7 +206,7 @@ export async function planWorld(recipe: FullRecipe, size: Size, pause: Pause = a
   const plates = dividePlates(board, continents, plateCount - continents.spins.length, preset.belt, seed);
   await pause();
   const edges = findEdges(board, plates);
-  const features = buildFeatures(board, plates, edges, preset.belt, preset.hotspots, seed);
+  const features = await buildFeatures(board, plates, edges, preset.belt, preset.hotspots, seed, pause);
   const setting = { board, preset, seed, features };
 
   await pause();
