@@ -6,7 +6,7 @@ import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
-import { startCli } from '../support/cli.ts';
+import { onSwiftShader, startCli } from '../support/cli.ts';
 import { groundHash, kept, messagesOf, noAutosave, take, told, withFaults } from '../support/faults.ts';
 import { VALLEY, visitValley } from '../support/studio.ts';
 
@@ -239,7 +239,8 @@ describe('the command line', () => {
     const out = path(command);
     mkdirSync(out);
     const args = [command, ...rest.map((one) => (one === 'valley.tif' ? path(one) : one)), '--out', out];
-    const start = (env) => startCli(args, { NODE_OPTIONS: `--import ${pathToFileURL(path('lose.mjs'))}`, ...env }).done;
+    const faulty = { ...onSwiftShader(), NODE_OPTIONS: `--import ${pathToFileURL(path('lose.mjs'))}` };
+    const start = (env) => startCli(args, { ...faulty, ...env }).done;
     const whole = await start({});
     expect(whole.code).toBe(0);
     const files = () => readdirSync(out).map((name) => [name, readFileSync(path(command, name), 'latin1')]);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { readHeightmap } from '../../src/formats/read.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
-import { cli } from '../support/cli.ts';
+import { onSwiftShader, startCli } from '../support/cli.ts';
 import { sameBits } from '../support/maps.ts';
 
 const open = useChrome();
@@ -22,7 +22,8 @@ test('a recipe from the panel gives the same world on the command line', async (
   await person.press('Pause');
   mkdirSync(path('recipe'));
   const { name } = await person.save('Save recipe', path('recipe'));
-  const run = await cli('generate', '--recipe', path('recipe', name), '--out', path('world'), '--layers', 'height');
+  const args = ['generate', '--recipe', path('recipe', name), '--out', path('world'), '--layers', 'height'];
+  const run = await startCli(args, onSwiftShader()).done;
   expect(run.code).toBe(0);
   const { heights } = await readHeightmap(readFileSync(path('world', 'height.tif')));
   expect(sameBits(heights, Float32Array.from(await person.page.evaluate('[...thalweg.map.source.heights]')))).toBe(

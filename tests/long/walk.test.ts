@@ -50,8 +50,9 @@ async function walk(kind, seed, legs) {
       await page.evaluate(`document.querySelector('dialog')?.close(), void thalweg.runner.pause()`);
       await person.until(`thalweg.idle || thalweg.runner.running || document.querySelector('dialog')`);
       if (await page.evaluate('thalweg.idle && !thalweg.map')) await take(person, 'Try again');
-      // A dialog that closes starts the run again, and that loop would never end.
-      await page.evaluate('thalweg.runner.pause().then(() => new Promise((resolve) => setTimeout(resolve, 100)))');
+      // A dialog that closes starts the run again. A needless pause would ask for a frame, and a slow one outlasts the wait.
+      await page.evaluate('thalweg.runner.running && thalweg.runner.pause()');
+      await new Promise((resolve) => setTimeout(resolve, 100));
       const still = `thalweg.map && thalweg.idle && !thalweg.runner.running && !document.querySelector('dialog')`;
       calm = (await page.evaluate(`Boolean(${still})`)) ? calm + 1 : 0;
     }

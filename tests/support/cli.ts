@@ -2,6 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { readHeightmap } from '../../src/formats/read.ts';
+import { softwareDrivers } from '../../src/node/drivers.ts';
+
+/** The environment that puts a command on the app tests' driver. Others round differently, and Dawn warns of some. */
+export function onSwiftShader() {
+  return { VK_ICD_FILENAMES: softwareDrivers().find((path) => path.includes('swiftshader')) };
+}
 
 export function startCli(args, env = {}) {
   return start(process.execPath, ['src/cli/launch.js', ...args], { env: { ...process.env, ...env } });
