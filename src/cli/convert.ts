@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
@@ -25,7 +25,7 @@ import {
 } from './exporting.ts';
 import { addInputOptions } from './input.ts';
 import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
-import { addCommonOptions, chooseFrom, collect } from './options.ts';
+import { addCommonOptions, chooseFrom, collect, parsePath } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { biomesOf, overProject, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
 import { exampleHelp, print } from './report.ts';
@@ -94,13 +94,13 @@ function isSidecarOf(path: string, format: HeightFormat): boolean {
   return found.isFile() && found.size <= MAX_SIDECAR_BYTES && bits.test(readFileSync(path, 'utf8'));
 }
 
-/** Only the output that was named may replace the input, and a sidecar replaces only one of its own kind. */
-function namer(
-  folder: OutputFolder,
-  input: string,
-  output: string,
-  { format, target }: Choice,
-): (name: string) => string {
+/** The files that no result may replace. Naming the input as the output converts it in place. */
+function inputsOf(input: string, output: string, { recipe, biomes }: ConvertOptions): (string | undefined)[] {
+  return [resolve(input) === resolve(output) ? undefined : input, recipe, biomes];
+}
+
+/** A sidecar replaces only one of its own kind. */
+function namer(folder: OutputFolder, { format, target }: Choice): (name: string) => string {
   const own = format ?? targetOf(target).formats[0];
   let before = '';
   return (name) => {
@@ -110,11 +110,6 @@ function namer(
       const taken = existsSync(path) && !isSidecarOf(path, own);
       // A sidecar comes right after its file.
       if (taken || existsSync(folder.pathOf(`${raw}.json`))) return `${raw}.json`;
-    }
-    if (name !== basename(output) && existsSync(path) && realpathSync(path) === realpathSync(input)) {
-      throw new InputError(
-        `The export has a file ${path} of its own, which would replace the input. Choose another output.`,
-      );
     }
     return name;
   };
@@ -129,7 +124,7 @@ async function convertToProject(input: string, output: string, options: ConvertO
   const changes = parameterChanges(TERRAIN_PARAMETERS, options);
   const chosen = biomesFrom(options.biomes);
   const map = await readMapInput(input, options);
-  const folder = new OutputFolder(dirname(output));
+  const folder = new OutputFolder(dirname(output), inputsOf(input, output, options));
   await withBackend(options.backend, async (backend) => {
     const work = await workOn(backend, map, changes);
     await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
@@ -146,8 +141,8 @@ async function convert(input: string, output: string, options: ConvertOptions): 
   const chosen = biomesFrom(options.biomes);
   const map = await readMapInput(input, options);
   const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
-  const folder = new OutputFolder(path);
-  const rename = namer(folder, input, output, request.choice);
+  const folder = new OutputFolder(path, inputsOf(input, output, options));
+  const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
     if (!backend || !map.project)
       return writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, rename);
@@ -168,7 +163,9 @@ async function convert(input: string, output: string, options: ConvertOptions): 
 
 export function addConvert(program: Command): void {
   const command = program
-    .command('convert <input> <output>')
+    .command('convert')
+    .argument('<input>')
+    .argument('<output>', 'a file, a folder or a .zip', parsePath)
     .description('rewrite a heightmap in the format of the output’s extension, or export it to a folder or a .zip')
     .option('--layers <a,b>', `write only these, of ${EXPORT_LAYERS.join(', ')}`);
   addCommonOptions(addInputOptions(addExportOptions(command)))

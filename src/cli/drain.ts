@@ -5,9 +5,8 @@ import type { Catchment } from '../drainage/catchment.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
-import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
+import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { chooseFrom } from './options.ts';
-import { OutputFolder } from './output.ts';
 import { biomesOf, overProject, readMapInput } from './project.ts';
 import { figure, print, warn } from './report.ts';
 
@@ -54,7 +53,7 @@ async function runDrain(input: string, options: DrainCommandOptions): Promise<vo
   const map = await readMapInput(input, options);
   const place = options.catchment;
   if (place) checkCell(map.grid, place);
-  const folder = new OutputFolder(options.out);
+  const folder = openFolder(options, layers, input);
 
   const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, (backend) =>
     writeDrainedLayers(backend, {

@@ -26,9 +26,17 @@ import {
   withExportLayers,
   writeExport,
 } from './exporting.ts';
-import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
+import {
+  addJobOptions,
+  fileOfLayer,
+  finishJob,
+  type MapJobOptions,
+  openFolder,
+  parameterChanges,
+  parameterHelp,
+} from './job.ts';
 import { parseCount } from './options.ts';
-import { OutputFolder } from './output.ts';
+import type { OutputFolder } from './output.ts';
 import { type MapInput, PROJECT_FILE, readMapInput, workOn, writeProject } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 
@@ -103,7 +111,9 @@ function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledg
     model === 'ages'
       ? { Uplifted: ground.uplifted, 'Cut by rivers': ground.incised, 'Laid down': ground.deposited }
       : {
+          'Water at the start': water.initial,
           Rain: water.rain,
+          Poured: water.brushed + water.flooded,
           Evaporated: water.evaporated,
           'Water that left': water.left + water.toSea,
           'Water standing': water.standing,
@@ -127,14 +137,14 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   const [layers, saved] = [asked.filter((layer) => layer !== 'project'), asked.includes('project')];
   const map = await readMapInput(input, options);
   const { grid } = map;
-  const folder = new OutputFolder(options.out);
+  const folder = openFolder(options, asked, input);
 
   const { values, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
     simulate(backend, map, changes, { ...options, steps, saved }, folder, exports),
   );
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
-  const names = layers.map((layer) => (layer === 'map' ? 'map.png' : `${layer}.tif`));
+  const names = layers.map(fileOfLayer);
   const onLayers = progress('Layers');
   for (const [index, layer] of layers.entries()) {
     onLayers(index / layers.length);

@@ -27,9 +27,9 @@ import {
   writeExport,
 } from './exporting.ts';
 import { readText } from './input.ts';
-import { addFolderOptions, finishJob, parameterHelp } from './job.ts';
+import { addFolderOptions, finishJob, openFolder, parameterHelp } from './job.ts';
 import { addCommonOptions, type CommonOptions, parseSides } from './options.ts';
-import { OutputFolder } from './output.ts';
+import type { OutputFolder } from './output.ts';
 import { PROJECT_FILE, recipeFrom, writeProject } from './project.ts';
 import { exampleHelp, figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
@@ -91,7 +91,7 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
   const { recipe, changes } = orderOf(options);
   const { layers, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
   const biomes = biomesFrom(options.biomes);
-  const folder = new OutputFolder(options.out);
+  const folder = openFolder(options, layers);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
     options.backend,

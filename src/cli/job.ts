@@ -3,9 +3,9 @@ import { type Command, Option } from 'commander';
 import { BOUNDARY_PARAMETERS, type Boundary } from '../core/map-parameters.ts';
 import { checkValue, type ParameterTable, parseAssignments, pick, rangeOf, type Values } from '../core/parameters.ts';
 import { addInputOptions, type InputOptions } from './input.ts';
-import { addCommonOptions, type CommonOptions, collect } from './options.ts';
-import type { OutputFolder } from './output.ts';
-import { RECIPE_OPTION, recipeFrom } from './project.ts';
+import { addCommonOptions, type CommonOptions, collect, parsePath } from './options.ts';
+import { OutputFolder } from './output.ts';
+import { PROJECT_FILE, RECIPE_OPTION, recipeFrom } from './project.ts';
 import { toJson } from './report.ts';
 
 export interface MapJobOptions extends CommonOptions, InputOptions {
@@ -23,7 +23,7 @@ export interface JobFigures {
 
 export function addFolderOptions(command: Command, layers: readonly string[]): Command {
   return command
-    .requiredOption('--out <dir>', 'the folder to write to')
+    .requiredOption('--out <dir>', 'the folder to write to', parsePath)
     .option('--set <name=value>', 'set a parameter; may be repeated', collect)
     .option(...RECIPE_OPTION)
     .option('--layers <a,b>', `write only these, of ${layers.join(', ')}`);
@@ -53,6 +53,23 @@ export function parameterChanges<T extends ParameterTable>(
     ...sea,
     ...parseAssignments(table, set),
   };
+}
+
+export function fileOfLayer(layer: string): string {
+  if (layer === 'project') return PROJECT_FILE;
+  if (layer === 'map') return 'map.png';
+  return ['rivers', 'lakes', 'bays', 'sites'].includes(layer) ? `${layer}.geojson` : `${layer}.tif`;
+}
+
+/** The folder of `--out`. A layer that would replace a file which the command reads is refused before any work. */
+export function openFolder(
+  { out, recipe, biomes, sketch }: { out: string; recipe?: string; biomes?: string; sketch?: string },
+  layers: readonly string[],
+  input?: string,
+): OutputFolder {
+  const folder = new OutputFolder(out, [input, recipe, biomes, sketch]);
+  for (const layer of layers) folder.check(fileOfLayer(layer));
+  return folder;
 }
 
 /** Adds report.json to the files called `names`, and moves them all into place. */

@@ -7,6 +7,7 @@ import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
 import { addGenerate } from './generate.ts';
 import { addInfo } from './info.ts';
+import { fileFault } from './input.ts';
 import { exampleHelp, note } from './report.ts';
 import { addRivers } from './rivers.ts';
 import { addServe } from './serve.ts';
@@ -48,9 +49,15 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.exit(FAILED);
   });
 }
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => undefined);
+// A reader such as `head` may close a pipe early, which is no reason to give up the files.
+let unwritten: unknown;
+process.stderr.on('error', () => undefined);
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') unwritten ??= error;
+});
 
 const code = await main();
-// Dawn keeps the process alive, so it is ended here, once its output has drained.
-process.stdout.write('', () => process.exit(code));
+// Dawn keeps the process alive, so it is ended here, once its output has drained or failed.
+await new Promise((resolve) => process.stdout.write('', () => setImmediate(resolve)));
+if (unwritten) note(`error: Cannot write the result to standard output: ${fileFault(unwritten)}.`);
+process.exit(code || (unwritten ? FAILED : 0));

@@ -21,6 +21,12 @@ export function parseNumber(text: string): number {
   return value;
 }
 
+/** An unset shell variable gives an empty one, which would mean the current folder. */
+export function parsePath(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It must be a path. Write . for the current folder.');
+  return text;
+}
+
 export function parseCount(text: string): number {
   const value = numberOrText(text);
   if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;

@@ -5,6 +5,12 @@ import { InputError } from '../core/errors.ts';
 import type { Pieces } from '../formats/pieces.ts';
 import { fileFault } from './input.ts';
 
+/** Whether two paths lead to one file, whatever links or letter case lie between. */
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
+}
+
 /**
  * A folder of results. Files are written aside and renamed into place together at the end, so a run that fails or is
  * interrupted leaves no partial file and keeps the earlier ones.
@@ -15,8 +21,11 @@ export class OutputFolder {
   /** The outermost folder that did not exist before. */
   private readonly created?: string;
 
-  /** Made before the work starts, so that a bad path is reported at once. */
-  constructor(private readonly path: string) {
+  /** Made before the work starts, so that a bad path is reported at once. No result may replace one of `inputs`. */
+  constructor(
+    private readonly path: string,
+    private readonly inputs: readonly (string | undefined)[],
+  ) {
     try {
       this.created = mkdirSync(resolve(path), { recursive: true });
       this.staging = mkdtempSync(join(path, '.thalweg-'));
@@ -30,10 +39,19 @@ export class OutputFolder {
     return join(this.path, name);
   }
 
-  async add(name: string, contents: Uint8Array | string | Pieces): Promise<void> {
-    if (statSync(this.pathOf(name), { throwIfNoEntry: false })?.isDirectory()) {
-      throw new InputError(`Cannot write ${this.pathOf(name)}: it is a folder. Move it, or choose another output.`);
+  /** Throws if a file of this name cannot be written. */
+  check(name: string): void {
+    const path = this.pathOf(name);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new InputError(`Cannot write ${path}: it is a folder. Move it, or choose another output.`);
     }
+    if (this.inputs.some((input) => input !== undefined && isSameFile(input, path))) {
+      throw new InputError(`Writing ${path} would replace the input. Choose another output.`);
+    }
+  }
+
+  async add(name: string, contents: Uint8Array | string | Pieces): Promise<void> {
+    this.check(name);
     await writeFile(join(this.staging, name), contents).catch((error) => {
       // A fault in making the pieces is not the disk's.
       if (!error.syscall) throw error;

@@ -14,8 +14,7 @@ import {
   withExportLayers,
   writeExport,
 } from './exporting.ts';
-import { addJobOptions, finishJob, type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
-import { OutputFolder } from './output.ts';
+import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { biomesOf, overProject, readMapInput } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
@@ -35,7 +34,7 @@ async function runRivers(input: string, options: RiversOptions): Promise<void> {
   const chosen = biomesFrom(options.biomes);
   const source = await readMapInput(input, options);
   const [changes, biomes] = [overProject(PARAMETERS, source, asked), biomesOf(source, options.biomes, chosen)];
-  const folder = new OutputFolder(options.out);
+  const folder = openFolder(options, layers, input);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
     options.backend,

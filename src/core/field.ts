@@ -1,3 +1,4 @@
+import { InputError } from './errors.ts';
 import type { Size } from './grid.ts';
 
 export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint' | 'rgba32float';
@@ -28,7 +29,19 @@ export interface Field<F extends FieldFormat = FieldFormat> {
   readonly type: FieldType<F>;
   readonly width: number;
   readonly height: number;
+  readonly destroyed: boolean;
   destroy(): void;
+}
+
+export function destroyedError(): InputError {
+  return new InputError(
+    'This drainage or terrain, or the terrain that it came from, has been destroyed. Make a new one.',
+  );
+}
+
+/** A destroyed texture in a submission would fail the whole device, so backends refuse one before they record it. */
+export function checkAlive(field: Field): void {
+  if (field.destroyed) throw destroyedError();
 }
 
 /** Named 64-bit counters that passes add to. */

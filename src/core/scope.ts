@@ -1,10 +1,11 @@
 import type { Backend } from './backend.ts';
-import type { Field, FieldFormat, FieldType } from './field.ts';
+import { destroyedError, type Field, type FieldFormat, type FieldType } from './field.ts';
 import type { Size } from './grid.ts';
 
 /** Makes fields of one size and frees them together, so that working memory is never leaked by a failure. */
 export class Scope {
   private readonly owned = new Set<{ destroy(): void }>();
+  private destroyed = false;
 
   constructor(
     private readonly backend: Backend,
@@ -17,6 +18,10 @@ export class Scope {
   }
 
   own<T extends { destroy(): void }>(resource: T): T {
+    if (this.destroyed) {
+      resource.destroy();
+      throw destroyedError();
+    }
     this.owned.add(resource);
     return resource;
   }
@@ -33,6 +38,7 @@ export class Scope {
   }
 
   destroy(): void {
+    this.destroyed = true;
     this.free(...this.owned);
   }
 }

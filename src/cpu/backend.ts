@@ -1,5 +1,6 @@
 import type { Backend, Dispatch } from '../core/backend.ts';
 import {
+  checkAlive,
   createFieldData,
   type Field,
   type FieldData,
@@ -16,6 +17,7 @@ class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
   data: FieldData;
   /** Where a `replace` writes. */
   spare?: FieldData;
+  destroyed = false;
 
   constructor(
     readonly type: FieldType<F>,
@@ -27,6 +29,7 @@ class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
 
   /** Calls `copy` with each row's first word in the field and in a packed array of the rectangle alone. */
   eachRow(rect: Rect, copy: (inField: number, inRect: number, words: number) => void): void {
+    checkAlive(this);
     const perTexel = wordsPerTexel(this.type.format);
     const words = rect.width * perTexel;
     for (let row = 0; row < rect.height; row++) {
@@ -35,6 +38,7 @@ class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
   }
 
   destroy(): void {
+    this.destroyed = true;
     this.data = createFieldData(this.type.format, 0);
     this.spare = undefined;
   }
@@ -119,6 +123,7 @@ export class CpuBackend implements Backend {
     const count = (tally as CpuTally | undefined)?.count;
     return {
       run: (band) => {
+        for (const name of Object.keys(pass.fields)) checkAlive(fields[name]);
         const start = performance.now();
         pass.twin({ ...arrays, p, width, height, rect: band, count } as Parameters<Pass['twin']>[0]);
         this.recording?.add(pass, band.width * band.height, performance.now() - start);

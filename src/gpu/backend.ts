@@ -1,5 +1,14 @@
 import type { Backend, Dispatch } from '../core/backend.ts';
-import type { Activity, Field, FieldData, FieldFormat, FieldType, Tally, Words } from '../core/field.ts';
+import {
+  type Activity,
+  checkAlive,
+  type Field,
+  type FieldData,
+  type FieldFormat,
+  type FieldType,
+  type Tally,
+  type Words,
+} from '../core/field.ts';
 import { isWhole, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import type { Call, Kernel, Pass } from '../core/pass.ts';
 import type { Profile } from '../core/profile.ts';
@@ -84,7 +93,11 @@ export class GpuBackend implements Backend {
       width,
       height,
       planes,
-      destroy: () => this.release(...field.planes, ...(field.spare ?? [])),
+      destroyed: false,
+      destroy: () => {
+        field.destroyed = true;
+        this.release(...field.planes, ...(field.spare ?? []));
+      },
     };
     return field;
   }
@@ -125,7 +138,8 @@ export class GpuBackend implements Backend {
     (field as GpuField).spare = undefined;
   }
 
-  write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+  async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+    checkAlive(field);
     wake(field, rect);
     return writePlanes(this.device.queue, this.recorder, field as GpuField<F>, data, rect);
   }
@@ -148,6 +162,8 @@ export class GpuBackend implements Backend {
       splits: words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
       halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
     });
+    const bound = Object.keys(pass.fields).map((name) => call.fields[name]);
+    bound.forEach(checkAlive);
     const textures: Held<GPUTexture>[] = [];
     const replaced: [GpuField, Planes][] = [];
     for (const slot of program.slots) {
@@ -162,10 +178,12 @@ export class GpuBackend implements Backend {
     }
     const buffers = [...(pass.counters ? [(call.tally as GpuTally).buffer] : []), ...words.flat()];
     if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
+    bound.forEach(checkAlive);
     noteChanges(call);
     const group = this.bindGroup(pass, program, textures, buffers);
     return {
       run: (band) => {
+        bound.forEach(checkAlive);
         if (call.skipping) (call.skipping.activity as GpuActivity).allAwake = false;
         this.recorder.dispatch(program, group, call, band);
       },

@@ -2,7 +2,14 @@
  * A field's texels on the GPU: one texture, or two that each hold half of a texel's words. The map's cells take exactly
  * 1 GiB at 8192², and some drivers, SwiftShader among them, refuse a single allocation of that size.
  */
-import { bytesPerTexel, createFieldData, type Field, type FieldData, type FieldFormat } from '../core/field.ts';
+import {
+  bytesPerTexel,
+  checkAlive,
+  createFieldData,
+  type Field,
+  type FieldData,
+  type FieldFormat,
+} from '../core/field.ts';
 import { bands, type Rect, type Size } from '../core/grid.ts';
 import type { GpuActivity } from './activity.ts';
 import type { GpuMemory, Held } from './memory.ts';
@@ -12,6 +19,7 @@ export type Planes = readonly Held<GPUTexture>[];
 
 export interface GpuField<F extends FieldFormat = FieldFormat> extends Field<F> {
   planes: Planes;
+  destroyed: boolean;
   /**
    * Where a `replace` writes, from its corner. It may be as small as the call. After a whole one the two are swapped, so
    * `planes` must not be kept across an `await`.
@@ -79,6 +87,7 @@ export async function writePlanes(
   const texelBytes = bytesPerTexel(field.type.format);
   const rowWords = (rect.width * texelBytes) / 4;
   for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
+    checkAlive(field);
     recorder.flush();
     const { planes } = field;
     const texels = wordsOf(data).subarray((y - rect.y) * rowWords, (y - rect.y + height) * rowWords);
@@ -107,6 +116,7 @@ export async function readPlanes<F extends FieldFormat>(
   const count = field.planes.length;
   const bytesPerRow = Math.ceil((4 * rowWords) / count / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
   for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
+    checkAlive(field);
     const copy = (encoder: GPUCommandEncoder, buffer: GPUBuffer): void => {
       for (const [half, { resource }] of field.planes.entries()) {
         const to = { buffer, bytesPerRow, offset: half * bytesPerRow * height };

@@ -1,8 +1,10 @@
+import { delimiter } from 'node:path';
 import type { Backend } from '../core/backend.ts';
 import { messageOf } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
 import { requestGpuBackend } from '../gpu/device.ts';
-import { loadVulkan, softwareDrivers } from './drivers.ts';
+import { acceptedDrivers } from './driver-trial.ts';
+import { hardwareDrivers, loadVulkan, softwareDrivers } from './drivers.ts';
 import { napThrough } from './nap.ts';
 
 export const NO_DRIVER_REMEDY =
@@ -35,6 +37,16 @@ async function openOn(dawn: typeof import('webgpu'), driver?: string): Promise<B
   }
 }
 
+/** The values of `VK_ICD_FILENAMES` to try, in order. Undefined leaves the choice to the system. */
+async function driverChoices(): Promise<(string | undefined)[]> {
+  const software = softwareDrivers();
+  if (!systemHasVulkan) return software;
+  if (process.platform !== 'linux') return [undefined, ...software];
+  const accepted = await acceptedDrivers(hardwareDrivers(), software);
+  if (!accepted) return [undefined, ...software];
+  return accepted.length > 0 ? [accepted.join(delimiter), ...software] : [];
+}
+
 /** The system's adapter, else a software driver's; else why there is neither. */
 export function openDawn(): Promise<Backend | string> {
   return openings.add(async () => {
@@ -43,8 +55,9 @@ export function openDawn(): Promise<Backend | string> {
     // A driver that the person named is the only one to try.
     const named = process.env.VK_ICD_FILENAMES ?? process.env.VK_DRIVER_FILES;
     systemHasVulkan ??= loadVulkan(named);
-    const system = systemHasVulkan ? [undefined] : [];
-    for (const driver of named ? [undefined] : [...system, ...softwareDrivers()]) {
+    // Mesa's layer that sorts adapters looks for a desktop, and complains where there is none. Dawn sorts them itself.
+    if (!process.env.XDG_RUNTIME_DIR) process.env.NODEVICE_SELECT ??= '1';
+    for (const driver of named ? [undefined] : await driverChoices()) {
       const backend = await openOn(dawn, driver);
       if (backend) return backend;
     }

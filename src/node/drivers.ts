@@ -38,11 +38,29 @@ function browserFiles(name: string): string[] {
   return [...chosen, ...BROWSER_FOLDERS].map((folder) => join(folder, name)).filter((path) => existsSync(path));
 }
 
+function isLavapipe(manifest: string): boolean {
+  return basename(manifest).startsWith('lvp_icd');
+}
+
+/** The manifests of the GPU drivers that Linux's Vulkan loader would find, in the folders that it searches. */
+export function hardwareDrivers(): string[] {
+  const { XDG_CONFIG_HOME, XDG_CONFIG_DIRS, XDG_DATA_HOME, XDG_DATA_DIRS, VK_ADD_DRIVER_FILES } = process.env;
+  const roots = [
+    XDG_CONFIG_HOME || join(homedir(), '.config'),
+    XDG_CONFIG_DIRS || '/etc/xdg',
+    '/etc',
+    XDG_DATA_HOME || join(homedir(), '.local/share'),
+    XDG_DATA_DIRS || '/usr/local/share:/usr/share',
+  ].flatMap((list) => list.split(delimiter));
+  const manifests = roots.flatMap((root) => filesIn(join(root, 'vulkan/icd.d'))).filter((path) => !isLavapipe(path));
+  return [...new Set([...(VK_ADD_DRIVER_FILES ? VK_ADD_DRIVER_FILES.split(delimiter) : []), ...manifests])];
+}
+
 /** The manifests of the software Vulkan drivers on this machine, fastest first. */
 export function softwareDrivers(): string[] {
   const lavapipe = prefixes()
     .flatMap((prefix) => filesIn(join(prefix, 'share/vulkan/icd.d')))
-    .filter((path) => basename(path).startsWith('lvp_icd'));
+    .filter(isLavapipe);
   return [...new Set([...lavapipe, ...browserFiles('vk_swiftshader_icd.json')])];
 }
 
