@@ -75,6 +75,7 @@ async function start(): Promise<void> {
   void showStarting(app, opened);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;
+  app.autosave.excuseRain();
   app.runner.start();
   greet();
 }

@@ -1,5 +1,6 @@
 // Stream power, as explained in src/ages/incise.ts. `tops` is the water's surface after the cut, and `rises` how far
 // above it a deposit may reach.
+#include core/hash
 #include drainage/upstream
 
 struct Reach {
@@ -39,5 +40,6 @@ fn store(at: vec2i, route: u32) {
   if (!has(route, OUTLET)) {
     amount = reachAt(at, route, neighbour(at, directionOf(route))).change;
   }
-  textureStore(change, at, vec4f(amount));
+  let units = amount * read_rows(vec2i(0, at.y)).w * p.perAreaM2 * GROUND_UNITS_PER_M;
+  textureStore(change, at, vec4f(floor(units + dither(hash(at, p.seed)).x) * (1.0 / GROUND_UNITS_PER_M)));
 }

@@ -2,12 +2,21 @@
 #include core/cells
 #include core/mask
 
+// Times a factor in 65,536ths, rounded towards zero. The product is split, since it takes up to 47 bits.
+fn stretched(amount: i32, factor: u32) -> i32 {
+  let size = u32(abs(amount));
+  let low = size & 0xffffu;
+  return sign(amount) * i32((size >> 16u) * factor + low * (factor >> 16u) + ((low * (factor & 0xffffu)) >> 16u));
+}
+
 fn column(x: i32, firstRow: i32, endRow: i32) {
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
+    countInRow(y);
     var cell = unpackCell(read_cells(at));
     if (cell.ground != VOID) {
-      let gain = bitcast<i32>(read_gains(at).x);
+      let volume = bitcast<i32>(read_gains(at).x);
+      let gain = stretched(volume, stretchAt(y));
       let free = p.masked == 0u || !pinnedAt(at);
       let held = clamp(select(0, gain, free), -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
       let dropped = min(select(0u, cell.sediment, free), u32(MAX_GROUND - cell.ground - held));
@@ -17,6 +26,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       count_deposited(u32(max(gain, 0)));
       count_uplifted(u32(max(held - gain, 0)));
       count_subsided(u32(max(gain - held, 0)));
+      adjust_resized(gain - volume);
       count_dried(cell.water);
       cell = Cell(cell.ground, 0u, cell.sediment - dropped, max(cell.soil, p.soil), 0u);
     }

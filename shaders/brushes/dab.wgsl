@@ -1,11 +1,13 @@
 // One dab of a brush that works on each cell by itself or with its neighbours.
 #include core/noise
+#include core/wrap
 #include brushes/falloff
 #include brushes/move
 
 // Divided by 32, so that 36 of them cannot overflow.
 fn riseTo(at: vec2i, own: i32) -> i32 {
-  let ground = unpackCell(read_cells(clampToGrid(at))).ground;
+  let x = select(at.x, (at.x % p.size.x + p.size.x) % p.size.x, p.wrap != 0u);
+  let ground = unpackCell(read_cells(clampToGrid(vec2i(x, at.y)))).ground;
   return select((ground - own) / 32, 0, ground == VOID);
 }
 
@@ -35,7 +37,12 @@ fn rise(at: vec2i, ground: i32, amount: f32) -> f32 {
     }
     case ROUGHEN: {
       let bump = u32(BUMP_REACHES * (p.reach + 1));
-      return amount * fractal(vec2f(at) / f32(bump), 31u - countLeadingZeros(bump), 0.5, 17u);
+      let octaves = 31u - countLeadingZeros(bump);
+      var bumps = fractal(vec2f(at) / f32(bump), octaves, 0.5, 17u);
+      if (seamBlend(at.x) > 0.0) {
+        bumps = mix(bumps, fractal(vec2f(at - vec2i(p.size.x, 0)) / f32(bump), octaves, 0.5, 17u), seamBlend(at.x));
+      }
+      return amount * bumps;
     }
     default: {
       return select(amount, -amount, p.tool == LOWER);

@@ -22,7 +22,7 @@ fn imprintAt(at: vec2i) -> f32 {
     let own = bitcast<i32>(read_relief(clamp(pixel, vec2i(0), p.pictureSize - 1)).x);
     sum += weight(away.x) * weight(away.y) * f32(own);
   }
-  return sum * smoothstep(0.0, 1.0, falloff(at) / p.fullFalloff);
+  return clamp(sum, p.range.x, p.range.y) * smoothstep(0.0, 1.0, falloff(at) / p.fullFalloff);
 }
 
 fn cell(at: vec2i) {

@@ -1,4 +1,5 @@
 // The words of src/gpu/activity.ts. A call that skips nothing has the tick 0, and leaves them alone.
+#include core/wrap
 
 // The first and the last row in which this thread was stirred, and whether anything will move there next.
 var<private> stirred = vec2i(0x7fff, -1);
@@ -33,17 +34,19 @@ fn publishActivity(x: i32) {
   if ((p.tick == 0u) | (stirred.y < 0)) {
     return;
   }
-  let first = clampToGrid(vec2i(x, stirred.x) - 1);
-  let last = clampToGrid(vec2i(x, stirred.y) + 1);
+  let first = clampToGrid(wrapped(vec2i(x, stirred.x) - 1));
+  let last = clampToGrid(wrapped(vec2i(x, stirred.y) + 1));
   let stamp = 2u * p.tick + u32(moving);
   // A thread within a tile has only that one to stamp, and one at its side has the next too.
-  let beside = select(last.x, first.x, x % TILE_WIDTH == 0);
   for (var y = first.y & -TILE_HEIGHT; y <= last.y; y += TILE_HEIGHT) {
     if (load_activity(tileOf(x, y)) < stamp) {
       max_activity(tileOf(x, y), stamp);
     }
-    if (beside / TILE_WIDTH != x / TILE_WIDTH) {
-      max_activity(tileOf(beside, y), stamp);
+    if (first.x / TILE_WIDTH != x / TILE_WIDTH) {
+      max_activity(tileOf(first.x, y), stamp);
+    }
+    if (last.x / TILE_WIDTH != x / TILE_WIDTH) {
+      max_activity(tileOf(last.x, y), stamp);
     }
   }
 }

@@ -1,6 +1,7 @@
 // The entry point of every pass. It runs over the rectangle from p.first up to p.end, on a grid of p.size.
 #if TALLY
 #include core/tally
+#include core/row-areas
 #endif
 #if SKIPS
 #include core/activity
@@ -34,11 +35,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   item(u32(at.y * LIST_WIDTH + at.x));
 #else
   for (var y = at.y; y < endRow; y++) {
+    rowBegins(y);
     cell(vec2i(at.x, y));
   }
 #endif
 #if TALLY
   publishCounts((id.x + id.y * THREADS_X) % TALLY_STRIPES);
+#endif
+}
+
+fn rowBegins(y: i32) {
+#if TALLY
+  countInRow(y);
 #endif
 }
 

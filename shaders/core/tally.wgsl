@@ -14,3 +14,13 @@ fn publish(slot: u32, sum: vec2u) {
     atomicAdd(&tally[2u * slot + 1u], high);
   }
 }
+
+// A negative amount takes away, in two's complement.
+fn addSigned64(sum: vec2u, amount: i32) -> vec2u {
+  return add64(sum, bitcast<u32>(amount)) - vec2u(0u, u32(amount < 0));
+}
+
+fn round64(sum: f32) -> vec2u {
+  let high = floor(sum * 0x1p-32f);
+  return vec2u(u32(sum - high * 0x1p32f + 0.5), u32(high));
+}

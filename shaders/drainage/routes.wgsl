@@ -1,16 +1,12 @@
 // The route word is described in src/drainage/routes.ts.
+#include core/wrap
+
 const NONE = 0xffffffffu;
 const WALL = -VOID_HEIGHT;
 
 fn stepTo(k: u32) -> vec2i {
   // Two bits a neighbour, each the step plus one.
   return vec2i((vec2u(0x901au, 0x01a9u) >> vec2u(2u * k)) & vec2u(3u)) - 1;
-}
-
-// Across the seam, if the map wraps. The result may still be beyond the map.
-fn wrapped(at: vec2i) -> vec2i {
-  let span = p.size.x * i32(p.wrap);
-  return vec2i(at.x + select(select(0, -span, at.x >= p.size.x), span, at.x < 0), at.y);
 }
 
 fn neighbour(at: vec2i, k: u32) -> vec2i {

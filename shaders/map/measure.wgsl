@@ -3,6 +3,7 @@
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
   for (var y = firstRow; y < endRow; y++) {
+    countInRow(y);
     let cell = unpackCell(read_cells(vec2i(x, y)));
     let ground = select(cell.ground, 0, cell.ground == VOID);
     count_water(cell.water);

@@ -8,7 +8,7 @@ fn sharesOf(at: vec2i) -> vec4i {
   var offers = vec4u(0u);
   for (var k = 0; k < 4; k++) {
     let difference = surfaceOf(own, own) - surfaceOf(rainedOn(at + SIDES[k]), own);
-    offers[k] = select(0u, OFFER * u32(clamp(difference - 1, 0, MAX_DIFFERENCE)), onGrid(at + SIDES[k]));
+    offers[k] = select(0u, OFFER * u32(clamp(difference - 1, 0, MAX_DIFFERENCE)), onGrid(wrapped(at + SIDES[k])));
   }
   let whole = max(max(offers.x + offers.y + offers.z + offers.w, own.water), 1u);
   let coarse = u32(max(16 - i32(countLeadingZeros(whole)), 0));
@@ -17,7 +17,7 @@ fn sharesOf(at: vec2i) -> vec4i {
 }
 
 fn cell(at: vec2i) {
-  let back = vec2i(sharesOf(at + SIDES[0]).z, sharesOf(at + SIDES[1]).w);
+  let back = vec2i(sharesOf(wrapped(at + SIDES[0])).z, sharesOf(at + SIDES[1]).w);
   textureStore(axisFlow, at, vec4u(packFaces(sharesOf(at).xy - back)));
   textureStore(diagonalFlow, at, vec4u(0u));
 }

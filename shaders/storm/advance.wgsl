@@ -1,6 +1,7 @@
 // Runs the selected stages on each cell. A thread walks down a column and keeps the rows that it has loaded, so a
 // cell costs three loads of cells where a plain 3×3 stencil costs nine.
 #include core/mask
+#include core/wrap
 #include storm/stage
 #include storm/carry-sediment
 #include storm/erode
@@ -18,12 +19,8 @@ struct Row {
   east: vec4u,
 }
 
-fn loadRow(x: i32, y: i32) -> Row {
-  return Row(
-    read_cells(vec2i(max(x - 1, 0), y)),
-    read_cells(vec2i(x, y)),
-    read_cells(vec2i(min(x + 1, p.size.x - 1), y)),
-  );
+fn loadRow(columns: vec3i, y: i32) -> Row {
+  return Row(read_cells(vec2i(columns.x, y)), read_cells(vec2i(columns.y, y)), read_cells(vec2i(columns.z, y)));
 }
 
 fn loadAxes(x: i32, y: i32) -> vec2i {
@@ -34,23 +31,26 @@ fn loadDiagonals(x: i32, y: i32) -> vec2i {
   return unpackFaces(select(read_diagonalFlow(max(vec2i(x, y), vec2i(0))).x, 0u, (x | y) < 0));
 }
 
-fn side(a: vec4u, b: vec4u, c: vec4u, d: vec4u, flow: vec4i) -> Side {
+fn side(a: vec4u, b: vec4u, c: vec4u, d: vec4u, flow: vec4i, trim: u32) -> Side {
   return Side(
     bitcast<vec4i>(vec4u(a.x, b.x, c.x, d.x)),
     vec4u(a.y, b.y, c.y, d.y),
     vec4u(a.z, b.z, c.z, d.z),
     vec4i(vec4u(a.w, b.w, c.w, d.w) & vec4u(MAX_SOIL)),
     flow,
+    vec4u(0u, vec3u(trim)),
   );
 }
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
-  var north = loadRow(x, max(firstRow - 1, 0));
-  var here = loadRow(x, firstRow);
+  let west = wrapped(vec2i(x - 1, 0)).x;
+  let columns = vec3i(max(west, 0), x, min(wrapped(vec2i(x + 1, 0)).x, p.size.x - 1));
+  var north = loadRow(columns, max(firstRow - 1, 0));
+  var here = loadRow(columns, firstRow);
   // The flows into the cell from the north, north-west and north-east.
   var fromAbove = vec3i(
     loadAxes(x, firstRow - 1).y,
-    loadDiagonals(x - 1, firstRow - 1).x,
+    loadDiagonals(west, firstRow - 1).x,
     loadDiagonals(x, firstRow - 1).y,
   );
 #if TALUS
@@ -59,10 +59,11 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #endif
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
-    let south = loadRow(x, min(y + 1, p.size.y - 1));
+    countInRow(y);
+    let south = loadRow(columns, min(y + 1, p.size.y - 1));
     let axes = loadAxes(x, y);
     let diagonals = loadDiagonals(x, y);
-    let westDiagonals = loadDiagonals(x - 1, y);
+    let westDiagonals = loadDiagonals(west, y);
     var painted = vec2f(1.0, RAINFALL_STEPS);
     var freedom = 1.0;
     if (p.masked != 0u) {
@@ -77,8 +78,8 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       any(at.xyxy == p.outlets),
       painted,
       freedom,
-      side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y)),
-      side(here.west, north.centre, north.west, north.east, -vec4i(loadAxes(x - 1, y).x, fromAbove)),
+      side(here.east, south.centre, south.east, south.west, vec4i(axes, diagonals.x, westDiagonals.y), trimsAt(y).y),
+      side(here.west, north.centre, north.west, north.east, -vec4i(loadAxes(west, y).x, fromAbove), trimsAt(y).x),
     );
 
     var cell = unpackCell(here.centre);

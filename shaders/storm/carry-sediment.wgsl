@@ -1,6 +1,6 @@
 // Suspended sediment crosses each face in the same share as the water.
 fn carrySediment(cell: ptr<function, Cell>, around: Surroundings) {
-  let own = (*cell).sediment;
-  (*cell).sediment += exchange(own, around.ahead.sediment, around.ahead.flow)
-    + exchange(own, around.behind.sediment, around.behind.flow);
+  let gain = carried((*cell).sediment, around.ahead.sediment, around.behind.sediment, around);
+  (*cell).sediment += gain.x;
+  adjust_groundResized(bitcast<i32>(gain.y));
 }

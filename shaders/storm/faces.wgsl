@@ -7,13 +7,15 @@ fn packFaces(faces: vec2i) -> u32 {
   return bitcast<u32>((faces.x & 0xffff) | (faces.y << 16u));
 }
 
-// The net gain over four faces, in wrapping arithmetic. Both cells of a face compute the same product, which is split
-// because it takes 48 bits.
-fn exchange(own: u32, other: vec4u, flow: vec4i) -> u32 {
-  let leaving = flow > vec4i(0);
-  let amount = select(other, vec4u(own), leaving);
+// What crosses four faces. Both cells of a face compute the same product, which is split because it takes 48 bits.
+fn crossing(own: u32, other: vec4u, flow: vec4i) -> vec4u {
+  let amount = select(other, vec4u(own), flow > vec4i(0));
   let share = vec4u(abs(flow));
-  let moved = (amount >> vec4u(16u)) * share + (((amount & vec4u(0xffffu)) * share) >> vec4u(16u));
-  let gain = select(moved, vec4u(0u) - moved, leaving);
+  return (amount >> vec4u(16u)) * share + (((amount & vec4u(0xffffu)) * share) >> vec4u(16u));
+}
+
+// The net gain over those faces, in wrapping arithmetic.
+fn netGain(moved: vec4u, flow: vec4i) -> u32 {
+  let gain = select(moved, vec4u(0u) - moved, flow > vec4i(0));
   return gain.x + gain.y + gain.z + gain.w;
 }

@@ -1,6 +1,7 @@
 // The equation and the constants are explained in src/storm/flow.ts. A vector holds one block's four faces.
 #include core/cells
 #include core/hash
+#include core/wrap
 #include storm/faces
 
 struct Column {
@@ -49,12 +50,12 @@ fn nextFlow(a: Side, b: Side, flow: vec4i, rounding: vec4f) -> vec4i {
   let depthB = max(vec4f(b.depth), depth);
 
   let share = vec4f(flow) * (1.0 / FLOW_UNITS);
-  let speed = share * select(depthB, depthA, flow > vec4i(0)) * perDepth * (1.0 / p.weight);
+  let speed = share * select(depthB, depthA, flow > vec4i(0)) * perDepth * (p.rescale / p.weight);
   let wave = min(max(depth, speed * speed * (ROLL_WAVE_MARGIN / p.gravity)), vec4f(p.waveDepth));
   let response = wave * perDepth;
   let pushed = speed + response * p.gravity * drop;
   let deep = min(depth * (1.0 / p.waveDepth), vec4f(1.0));
-  let damping = 1.0 + LAKE_DAMPING * deep * deep;
+  let damping = 1.0 + p.damping * deep * deep;
   let drag = response * p.friction * perDepth * inverseCubeRoot(depth);
   let resistance = damping + sqrt(damping * damping + 4.0 * drag * abs(pushed));
 
@@ -77,7 +78,7 @@ fn inverseCubeRoot(value: vec4f) -> vec4f {
 }
 
 fn column(x: i32, firstRow: i32, endRow: i32) {
-  let east = min(x + 1, p.size.x - 1);
+  let east = min(wrapped(vec2i(x + 1, 0)).x, p.size.x - 1);
   var nw = loadColumn(x, firstRow);
   var ne = loadColumn(east, firstRow);
   for (var y = firstRow; y < endRow; y++) {
@@ -86,7 +87,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let sw = loadColumn(x, south);
     let se = loadColumn(east, south);
     let flow = vec4i(unpackFaces(read_axisFlow(at).x), unpackFaces(read_diagonalFlow(at).x));
-    let open = (at + 1 < p.bounds.zw) & vec2(all(at >= p.bounds.xy));
+    let open = (wrapped(at + 1) < p.bounds.zw) & vec2(all(at >= p.bounds.xy));
     let inside = vec4(open, vec2(all(open)));
     let next = select(vec4i(0), nextFlow(side(nw, nw, nw, ne), side(ne, sw, se, sw), flow, dither(hash(at, p.seed))), inside);
     textureStore(axisFlow, at, vec4u(packFaces(next.xy)));

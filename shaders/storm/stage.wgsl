@@ -1,4 +1,5 @@
 #include core/cells
+#include core/hash
 #include storm/faces
 
 // Four neighbours as they were before the pass, and the flow out of the cell towards each.
@@ -8,6 +9,8 @@ struct Side {
   sediment: vec4u,
   soil: vec4i,
   flow: vec4i,
+  // As in core/row-areas.
+  trims: vec4u,
 }
 
 struct Surroundings {
@@ -22,4 +25,14 @@ struct Surroundings {
   ahead: Side,
   // The opposite of each.
   behind: Side,
+}
+
+// The net gain of something that moves with the water, and how much of that allows for the rows' areas.
+fn carried(own: u32, ahead: vec4u, behind: vec4u, around: Surroundings) -> vec2u {
+  let front = crossing(own, ahead, around.ahead.flow);
+  let back = crossing(own, behind, around.behind.flow);
+  let bits = hash(around.at, ~p.seed);
+  let resized = bitcast<u32>(resizing(front, around.ahead.flow > vec4i(0), around.ahead.trims, bits)
+    + resizing(back, around.behind.flow > vec4i(0), around.behind.trims, bits));
+  return vec2u(netGain(front, around.ahead.flow) + netGain(back, around.behind.flow) + resized, resized);
 }

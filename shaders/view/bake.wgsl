@@ -26,11 +26,11 @@ fn waterOf(at: vec2i) -> vec3f {
   let cell = cellAt(clamp(at, vec2i(1), frame.size - 2));
   let depthM = f32(cell.water) / WATER_UNITS_PER_M;
   let loadM = f32(cell.sediment) / GROUND_UNITS_PER_M;
-  // A lake of the chart counts as deep once it is a few times the shoals, however wide its cells.
+  // A lake of the chart covers the ground once it is a few times the shoals, however wide its cells.
   let lakeM = frame.lakes * (lakeDepthAt(clamp(at, vec2i(0), frame.size - 1)) - frame.shoalM);
   let depth = max(depthM / frame.cellM, min(0.015 * lakeM / (frame.shoalM + 1e-6), 0.3));
   let cover = depth / (depth + frame.filmCells);
-  return cover * vec3f(1.0, min(depth, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
+  return cover * vec3f(1.0, min(depthM / frame.cellM, 100.0), loadM / (loadM + 3.0 * depthM + 1e-6));
 }
 
 // Only low ground is looked at, since a cliff's top keeps its turf.

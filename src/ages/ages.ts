@@ -1,20 +1,22 @@
 import type { Backend } from '../core/backend.ts';
 import { type MapFields, toGround } from '../core/cells.ts';
-import type { Field, Tally } from '../core/field.ts';
+import type { Field, Sum, Tally } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
+import { hash } from '../core/hash.ts';
 import type { MapScale } from '../core/parameters.ts';
 import { call, type Kernel } from '../core/pass.ts';
+import { rowAreasOf } from '../core/row-areas.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
-import type { Scope } from '../core/scope.ts';
+import { type Scope, scoped } from '../core/scope.ts';
 import { discharge } from '../drainage/discharge.ts';
-import { createRows } from '../drainage/network.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { carry } from './carry.ts';
 import { type Carving, carveSurface } from './carving.ts';
-import { shiftUniforms, upliftM } from './coefficients.ts';
+import { shiftFaces, shiftUniforms, substepsOf, upliftM } from './coefficients.ts';
 import { AGES_COUNTERS, type AgesCounter } from './counters.ts';
+import { FACE_TABLE, planCreep } from './creep.ts';
 import { incise } from './incise.ts';
 import type { AgesParameters } from './parameters.ts';
 import { rock } from './rock.ts';
@@ -33,7 +35,20 @@ export const AGES_PASSES: readonly Kernel[] = [
   settle,
 ];
 
-/** What Ages keeps beside the map's cells, and a step in its three parts. Only `raise` and `settle` touch the cells. */
+/** What runs the parts of a step. */
+export interface AgesRunners extends JobOptions {
+  /** For passes that must not be interrupted by an edit. */
+  readonly scheduler: Scheduler;
+  /** For the last routing and cutting, which work on a copy of the ground, and for putting that into the cells. */
+  readonly carver?: Scheduler;
+  readonly settler?: Scheduler;
+  /** Takes the ground out of the cells. */
+  copyGround(scope: Scope): Promise<Field<'r32float'>>;
+  /** The paint, with the yearly rain that falls on that ground. */
+  paintFor(scope: Scope, surface: Field<'r32float'>): Promise<Field<'rgba32float'>>;
+}
+
+/** What Ages keeps beside the map's cells, and the pipeline of a step. */
 export class Ages {
   steps = 0;
   years = 0;
@@ -50,41 +65,63 @@ export class Ages {
     private readonly scale: MapScale,
     private readonly fields: MapFields,
   ) {
-    this.tally = backend.createTally(AGES_COUNTERS);
+    this.tally = backend.createTally(AGES_COUNTERS, rowAreasOf(grid));
   }
 
-  async raise(scheduler: Scheduler, scope: Scope, parameters: AgesParameters): Promise<void> {
-    const fields = { ...this.fields, rows: await createRows(this.backend, scope, this.grid) };
-    await scheduler.run(call(shift, { fields, p: shiftUniforms(parameters, Number(this.masked)), tally: this.tally }));
-    this.raisedM += upliftM(parameters);
-  }
-
-  /** `scope` must own `surface`, which is used up. */
-  carve(
-    scheduler: Scheduler,
-    scope: Scope,
-    surface: Field<'r32float'>,
-    parameters: AgesParameters,
-    job: JobOptions = {},
-  ): Promise<Carving> {
-    const { grid, scale, raisedM } = this;
-    return carveSurface(scheduler, scope, { grid, scale, raisedM, surface, paint: this.fields.paint }, parameters, job);
-  }
-
-  async settle(scheduler: Scheduler, { gains, left }: Carving, parameters: AgesParameters): Promise<void> {
-    const p = { soil: toGround(parameters.soilDepthM), masked: Number(this.masked) };
-    await scheduler.run(call(settle, { fields: { ...this.fields, gains }, p, tally: this.tally }));
-    this.carriedOff += left;
+  /** Its result follows from the cells, the paint, the parameters and the three figures above, and from nothing else. */
+  async step(wanted: AgesParameters, runners: AgesRunners): Promise<void> {
+    const { backend, grid, scale } = this;
+    const { count, parameters } = substepsOf(wanted);
+    for (let left = count - 1; left >= 0; left--) {
+      const { scheduler } = runners;
+      const { carver = scheduler, settler = scheduler } = left === 0 ? runners : {};
+      const seed = hash(this.steps, left, 0);
+      await scoped(backend, grid, async (scope) => {
+        await this.raise(scheduler, scope, parameters, seed);
+        const surface = await runners.copyGround(scope);
+        const bedrock = {
+          grid,
+          scale,
+          seed,
+          surface,
+          raisedM: this.raisedM,
+          paint: await runners.paintFor(scope, surface),
+        };
+        await this.settle(settler, await carveSurface(carver, scope, bedrock, parameters, runners), parameters);
+      });
+    }
     this.steps++;
-    this.years += parameters.yearsPerStep;
+    this.years += wanted.yearsPerStep;
   }
 
-  async counts(): Promise<Record<AgesCounter, bigint>> {
-    const counts = await this.tally.read();
-    return { ...counts, left: counts.left + this.carriedOff };
+  async sums(): Promise<Record<AgesCounter, Sum>> {
+    const { carriedOff } = this;
+    const { left, ...sums } = await this.tally.readSums();
+    return { ...sums, left: { units: left.units + carriedOff, volume: left.volume + carriedOff } };
   }
 
   destroy(): void {
     this.tally.destroy();
+  }
+
+  private async raise(scheduler: Scheduler, scope: Scope, parameters: AgesParameters, seed: number): Promise<void> {
+    const { backend, grid, masked, tally } = this;
+    const fields = { ...this.fields, faces: await scope.field(FACE_TABLE) };
+    const levels = planCreep(grid, parameters.creepM2PerYear * parameters.yearsPerStep);
+    for (const [index, level] of levels.entries()) {
+      const last = index === levels.length - 1;
+      await backend.write(fields.faces, shiftFaces(grid, parameters, level, last));
+      for (let done = 0; done < level.calls; done++) {
+        const p = shiftUniforms(parameters, level, { last, masked, seed: hash(index, done, seed) });
+        await scheduler.run(call(shift, { fields, p, tally }));
+      }
+    }
+    this.raisedM += upliftM(parameters);
+  }
+
+  private async settle(scheduler: Scheduler, { gains, left }: Carving, parameters: AgesParameters): Promise<void> {
+    const p = { soil: toGround(parameters.soilDepthM), masked: Number(this.masked) };
+    await scheduler.run(call(settle, { fields: { ...this.fields, gains }, p, tally: this.tally }));
+    this.carriedOff += left;
   }
 }

@@ -18,7 +18,7 @@ export const JITTER = 0.7;
 /** What the rivers do to a surface in one step. */
 export interface Carving {
   readonly gains: Field<'r32uint'>;
-  /** The ground units that they carry off the map. */
+  /** What they carry off the map, in ground units on the cell at its centre. */
   readonly left: bigint;
 }
 
@@ -30,12 +30,14 @@ export interface Bedrock {
   readonly paint: Field<'rgba32float'>;
   /** How far the strata have been lifted. */
   readonly raisedM: number;
+  /** For rounding. */
+  readonly seed: number;
 }
 
 export async function carveSurface(
   scheduler: Scheduler,
   scope: Scope,
-  { grid, scale, surface, paint, raisedM }: Bedrock,
+  { grid, scale, surface, paint, raisedM, seed }: Bedrock,
   parameters: AgesParameters,
   job: JobOptions = {},
 ): Promise<Carving> {
@@ -51,7 +53,7 @@ export async function carveSurface(
 
   const fields = { ...network.fields, paint, discharge, hardness: await scope.field(FLOATS), change: surface };
   await network.run(call(rock, { fields, p: rockUniforms(grid, scale, parameters, raisedM) }));
-  await network.run(call(incise, { fields, p: inciseUniforms(grid, scale, parameters) }));
+  await network.run(call(incise, { fields, p: inciseUniforms(grid, scale, parameters, seed) }));
   scope.free(discharge, fields.hardness);
 
   const gains = await scope.field(GAINS);

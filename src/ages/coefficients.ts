@@ -1,5 +1,5 @@
 /** Turns parameters in metres and years into the uniforms of Ages' passes, for one step. */
-import { GROUND_UNITS_PER_M, MAX_GROUND, toGround } from '../core/cells.ts';
+import { GROUND_UNITS_PER_M, toGround } from '../core/cells.ts';
 import { cellAreaM2, type Grid } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import { radians } from '../core/math.ts';
@@ -7,6 +7,7 @@ import type { MapScale } from '../core/parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { routeUniforms } from '../drainage/network.ts';
 import { metresPerSecond } from '../drainage/parameters.ts';
+import { type CreepLevel, faceTable } from './creep.ts';
 import type { incise } from './incise.ts';
 import { type AgesParameters, alluvialSlope } from './parameters.ts';
 import type { rock } from './rock.ts';
@@ -14,30 +15,50 @@ import type { shift } from './shift.ts';
 
 /** Q₀, in m³/s: a metre of yearly rain on 1 km². */
 const REFERENCE_DISCHARGE = metresPerSecond(1000) * 1e6;
-/** Eight faces that each pass this share of drop ÷ length² give the diffusion equation on square cells. */
-const CREEP_WEIGHT = 0.5;
 /** The share of its drop by which a fresh deposit spreads in a step, in 65,536ths. */
 const SPREAD = 5000;
 /** About how many regions of hard and soft rock there are across the map. */
 const REGIONS = 5;
-/** A step raises no ground by more than the whole range of heights, at the most that paint can multiply it. */
-const MAX_UPLIFT = MAX_GROUND / 2;
+/** Ground is raised before it is cut, so it needs this much room under the height limit, times what paint adds. */
+const MAX_UPLIFT_M = 1000;
+/** They raise more than the whole range of heights, so the ground at their end owes nothing to the time before them. */
+const MAX_SUBSTEPS = 16;
 
 export function upliftM({ upliftMmPerYear, yearsPerStep }: AgesParameters): number {
-  return Math.min((upliftMmPerYear / 1000) * yearsPerStep, MAX_UPLIFT / GROUND_UNITS_PER_M);
+  return (upliftMmPerYear / 1000) * yearsPerStep;
 }
 
-export function shiftUniforms(parameters: AgesParameters, masked: number): UniformValues<typeof shift.uniforms> {
+/** A step that raises much is run as several. Uplift, creep and cutting all get the same time, which keeps their balance. */
+export function substepsOf(parameters: AgesParameters): { count: number; parameters: AgesParameters } {
+  const needed = Math.max(Math.ceil(upliftM(parameters) / MAX_UPLIFT_M), 1);
+  return {
+    count: Math.min(needed, MAX_SUBSTEPS),
+    parameters: { ...parameters, yearsPerStep: parameters.yearsPerStep / needed },
+  };
+}
+
+/** Talus and deposits move only in a step's `last` call. */
+export function shiftUniforms(
+  parameters: AgesParameters,
+  { stride, share }: CreepLevel,
+  { last, masked, seed }: { last: boolean; masked: boolean; seed: number },
+): UniformValues<typeof shift.uniforms> {
   return {
     ...routeUniforms(parameters),
     seaLevel: seaLevel(parameters),
-    uplift: upliftM(parameters) * GROUND_UNITS_PER_M,
-    creep: parameters.creepM2PerYear * parameters.yearsPerStep * CREEP_WEIGHT * 65536,
-    talus: Math.tan(radians(parameters.talusAngleDeg)) * GROUND_UNITS_PER_M,
+    stride,
+    uplift: share * upliftM(parameters) * GROUND_UNITS_PER_M,
     soil: toGround(parameters.soilDepthM),
-    masked,
-    spread: parameters.alluviumPercent > 0 ? SPREAD : 0,
+    masked: Number(masked),
+    spread: last && parameters.alluviumPercent > 0 ? SPREAD : 0,
+    seed,
   };
+}
+
+export function shiftFaces(grid: Grid, parameters: AgesParameters, level: CreepLevel, last: boolean): Uint32Array {
+  const { creepM2PerYear, yearsPerStep, talusAngleDeg } = parameters;
+  const talusSlope = last ? Math.tan(radians(talusAngleDeg)) : Infinity;
+  return faceTable(grid, level.stride, creepM2PerYear * yearsPerStep * level.share, talusSlope);
 }
 
 export function rockUniforms(
@@ -49,6 +70,7 @@ export function rockUniforms(
   const dip = Math.tan(radians(parameters.strataDipDeg));
   const direction = radians(parameters.strataDipDirectionDeg);
   return {
+    wrap: Number(parameters.edges === 'wrapped'),
     regionsPerCell: cellSizeM.map((side) => (REGIONS * side) / extentM),
     variety: Math.log2(parameters.rockVariety),
     contrast: Math.log2(parameters.strataContrast),
@@ -62,6 +84,7 @@ export function inciseUniforms(
   grid: Grid,
   scale: MapScale,
   parameters: AgesParameters,
+  seed: number,
 ): UniformValues<typeof incise.uniforms> {
   return {
     ...routeUniforms(parameters),
@@ -71,5 +94,7 @@ export function inciseUniforms(
     alluvialSlope: (alluvialSlope(scale) * parameters.alluviumPercent) / 100,
     talusSlope: Math.tan(radians(parameters.talusAngleDeg)),
     leastFlow: (0.1 * cellAreaM2(grid)) / 1e6,
+    perAreaM2: 1 / cellAreaM2(grid),
+    seed,
   };
 }

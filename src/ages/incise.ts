@@ -7,8 +7,11 @@
  * stable. A gentler one has room for a deposit, up to that slope. S is taken to the water's surface at the receiver,
  * so a lake is a base level, which falls as its outlet is cut. No slope stands steeper than the talus angle.
  */
+import { GROUND_UNITS_PER_M } from '../core/cells.ts';
 import { FLOATS, UINTS } from '../core/field.ts';
+import { dither, hash } from '../core/hash.ts';
 import { definePass } from '../core/pass.ts';
+import { largestIn, roundingsUpRiver, ulps } from '../core/rounding.ts';
 import { directionOf, inverseLength, ROWS } from '../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 import { ALLUVIAL_CONCAVITY } from './parameters.ts';
@@ -22,12 +25,15 @@ const COARSE_LOAD = 0.5;
 
 const kernel = {
   name: 'ages/incise',
-  constants: { ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS, COARSE_LOAD },
+  constants: { GROUND_UNITS_PER_M, ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS, COARSE_LOAD },
   fields: {
     routes: ['read', UINTS],
     discharge: ['read', FLOATS],
     hardness: ['read', FLOATS],
-    /** Holds the surface on entry. On return, in metres: negative, a cut; positive, room for a deposit. */
+    /**
+     * Holds the surface on entry. On return, in metres on the cell at the map's centre: negative, a cut; positive,
+     * room for a deposit. It is rounded at random to whole ground units, so that a slow cut is not lost.
+     */
     change: ['update', FLOATS],
     rows: ['read', ROWS],
   },
@@ -43,13 +49,16 @@ const kernel = {
     talusSlope: 'f32',
     /** The least discharge that counts for Sₐ, as a share of Q₀. */
     leastFlow: 'f32',
+    /** 1 ÷ the area of the cell at the map's centre. */
+    perAreaM2: 'f32',
+    seed: 'u32',
   },
 } as const;
 
 export const incise = definePass({
   ...kernel,
-  // Metres. Heights of a few hundred are rounded at each step up a river.
-  tolerance: 1e-3,
+  // Heights are rounded at each step up a river, and the result to a ground unit.
+  tolerance: (call) => ulps(roundingsUpRiver(call) / 2, largestIn(call.change)) + 1 / GROUND_UNITS_PER_M,
   whole: upstream(kernel, ['tops', 'rises']),
   twin(context) {
     const { discharge, hardness, change, rows, p, width } = context;
@@ -62,7 +71,8 @@ export const incise = definePass({
         change[index] = 0;
         return;
       }
-      const lengthM = 1 / inverseLength(rows, Math.floor(index / width), directionOf(route));
+      const row = Math.floor(index / width);
+      const lengthM = 1 / inverseLength(rows, row, directionOf(route));
       const flow = Math.max(discharge[index] * p.perDischarge, 1e-30);
       const talus = p.talusSlope * 2 ** (SOFT_TALUS * Math.min(hardness[index], 0));
       const loaded = 2 ** (COARSE_LOAD * hardness[index]) * Math.max(flow, p.leastFlow) ** -ALLUVIAL_CONCAVITY;
@@ -73,7 +83,9 @@ export const incise = definePass({
       const bank = graded + BACKFILL * rises[receiver];
       tops[index] = Math.max(height - cut, tops[receiver]);
       rises[index] = Math.max(bank - Math.max(drop - cut, 0), 0);
-      change[index] = p.alluvialSlope > 0 ? Math.max(-cut, bank - drop) : -cut;
+      const wanted = p.alluvialSlope > 0 ? Math.max(-cut, bank - drop) : -cut;
+      const units = wanted * rows[4 * row + 3] * p.perAreaM2 * GROUND_UNITS_PER_M;
+      change[index] = Math.floor(units + dither(hash(index % width, row, p.seed), 0)) / GROUND_UNITS_PER_M;
     });
   },
 });

@@ -5,11 +5,6 @@ import type { DrainageParameters } from '../drainage/parameters.ts';
 const STEP_YEARS = 20_000;
 const CONCAVITY = 0.45;
 
-/** A map with next to no relief gets the defaults of the mountains that someone may sculpt on it. */
-function relief({ reliefM, extentM }: MapScale): number {
-  return reliefM > 1e-4 * extentM ? reliefM : Math.min(0.1 * extentM, 4000);
-}
-
 /** With the defaults, valleys of any map reach its divides in about forty steps, and its relief stays much the same. */
 export const AGES_PARAMETERS = {
   yearsPerStep: {
@@ -27,7 +22,7 @@ export const AGES_PARAMETERS = {
     min: 0,
     max: 100,
     wide: true,
-    default: (scale) => (1000 * relief(scale)) / 45 / STEP_YEARS,
+    default: ({ reliefM }) => (1000 * reliefM) / 45 / STEP_YEARS,
     help: 'How fast the highest ground rises.',
   },
   upliftFocus: {
@@ -105,7 +100,7 @@ export const AGES_PARAMETERS = {
     min: 0.01,
     max: 10_000,
     wide: true,
-    default: (scale) => relief(scale) / 8,
+    default: ({ reliefM, extentM }) => Math.max(reliefM, 1e-4 * extentM) / 8,
     help: 'The usual thickness of a bed.',
   },
   strataDipDeg: { label: 'Dip', unit: '°', min: 0, max: 80, default: 6, help: 'How steeply the beds are tilted.' },
@@ -123,7 +118,7 @@ export type AgesParameters = MapParameters & DrainageParameters & Values<typeof 
 
 /** The slope at which the river of 1 km² drops its load, at 100% deposition. Gentler country has gentler plains. */
 export function alluvialSlope(scale: MapScale): number {
-  return ((0.2 * relief(scale)) / scale.extentM) * (scale.extentM / 10_000) ** (2 * ALLUVIAL_CONCAVITY);
+  return ((0.2 * scale.reliefM) / scale.extentM) * (scale.extentM / 10_000) ** (2 * ALLUVIAL_CONCAVITY);
 }
 
 /** That slope falls as discharge to this power. */

@@ -3,12 +3,14 @@ import { MASK, pinnedSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT_CONSTANTS } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { stretchOf } from '../core/row-areas.ts';
 import { GAINS } from './carry.ts';
 import { AGES_COUNTERS } from './counters.ts';
 
 /**
  * Puts what the rivers cut and laid down into the map. In the time of a step, any water dries and drops its sediment,
- * bare rock weathers back to the usual depth of soil, and a quarter of any older deposit hardens.
+ * bare rock weathers back to the usual depth of soil, and a quarter of any older deposit hardens. A gain is a
+ * volume, given as a height on the cell at the map's centre.
  */
 export const settle = definePass({
   name: 'ages/settle',
@@ -18,7 +20,7 @@ export const settle = definePass({
   counters: AGES_COUNTERS,
   rowsPerThread: 16,
   tolerance: 0,
-  twin({ cells, cellsNext, gains, mask, p, count, width, height, rect }) {
+  twin({ cells, cellsNext, gains, mask, p, count, rowAreas, width, height, rect }) {
     const cell = emptyCell();
     const pinned = pinnedSampler(mask, { width, height });
     eachCell(rect, width, (index, x, y) => {
@@ -26,7 +28,8 @@ export const settle = definePass({
       if (cell.ground !== VOID) {
         // The mask and the limits of height act as uplift or subsidence would.
         const free = !(p.masked && pinned(x, y));
-        const gain = gains[index] | 0;
+        const volume = gains[index] | 0;
+        const gain = Math.trunc((volume * stretchOf(rowAreas, y)) / 65536);
         const held = clamp(free ? gain : 0, -MAX_GROUND - cell.ground, MAX_GROUND - cell.ground);
         const dropped = Math.min(free ? cell.sediment : 0, MAX_GROUND - cell.ground - held);
         cell.soil -= Math.max(cell.soil - p.soil, 0) >> 2;
@@ -35,6 +38,7 @@ export const settle = definePass({
         count.deposited(Math.max(gain, 0));
         count.uplifted(Math.max(held - gain, 0));
         count.subsided(Math.max(gain - held, 0));
+        count.resized(gain - volume);
         count.dried(cell.water);
         Object.assign(cell, {
           water: 0,

@@ -4,6 +4,8 @@ import { freedomSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { columnOn, seamless } from '../core/raster.ts';
+import { largestIn, ulps, wholeUnits } from '../core/rounding.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
@@ -49,17 +51,26 @@ export const dab = definePass({
     /** What Flatten draws the ground to. */
     level: 'i32',
     seaLevel: 'i32',
+    wrap: 'u32',
   },
   counters: DAB_COUNTERS,
-  // Rounding may differ by a ground unit, which is 16 water units.
-  tolerance: 16,
+  // The falloff is good to 16 ULPs of 1. Roughen's noise loses a ULP of its place besides, and Flatten's `exp` 3.
+  tolerance({ cells, p, width, height }) {
+    if (p.tool === DAB_TOOLS.rain) return 2 ** WATER_SHIFT * wholeUnits(ulps(16, p.amount));
+    if (p.tool === DAB_TOOLS.roughen) return wholeUnits(ulps(16 + Math.max(width, height) / 4, p.amount));
+    if (p.tool !== DAB_TOOLS.smooth && p.tool !== DAB_TOOLS.flatten) return wholeUnits(ulps(16, p.amount));
+    return wholeUnits(
+      ulps(3 + 16 * Math.min(p.amount, 1), largestIn(new Int32Array(cells.buffer), 0, 4) + Math.abs(p.level)),
+    );
+  },
   twin(context) {
     const { cells, cellsNext, p, count, width, height, rect } = context;
     const cell = emptyCell();
     const freedomAt = freedomSampler(context.mask, context);
     const pairs = smoothingPairs(p.reach);
+    const sheet = { width, height, wrap: p.wrap };
     const riseTo = (x: number, y: number): number => {
-      const ground = groundAt(cells, clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
+      const ground = groundAt(cells, clamp(y, 0, height - 1) * width + columnOn(sheet, x));
       return ground === VOID ? 0 : Math.trunc((ground - cell.ground) / 32);
     };
     const riseToMean = (x: number, y: number): number => {
@@ -75,7 +86,7 @@ export const dab = definePass({
       if (p.tool === DAB_TOOLS.flatten) return (1 - Math.exp(-amount)) * (p.level - cell.ground);
       if (p.tool !== DAB_TOOLS.roughen) return p.tool === DAB_TOOLS.lower ? -amount : amount;
       const bump = BUMP_REACHES * (p.reach + 1);
-      return amount * fractal(x / bump, y / bump, 31 - Math.clz32(bump), 0.5, 17);
+      return amount * seamless(sheet, x, (own) => fractal(own / bump, y / bump, 31 - Math.clz32(bump), 0.5, 17));
     };
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);

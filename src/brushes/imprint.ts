@@ -4,6 +4,7 @@ import type { FieldType } from '../core/field.ts';
 import { freedomSampler } from '../core/mask.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
+import { largestIn, ulps, wholeUnits } from '../core/rounding.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
@@ -20,6 +21,8 @@ const uniforms = {
   fullFalloff: 'f32',
   /** From 0, for a cubic that passes through the pixels, to 1, for a B-spline, which hides their grid. */
   softness: 'f32',
+  /** The least and the most that it may add, so that the cubic does not overshoot a cliff in the picture. */
+  range: 'vec2f',
 } as const;
 export type ImprintUniforms = UniformValues<typeof uniforms>;
 
@@ -45,7 +48,7 @@ export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: 
       sum += share * weight(Math.abs(column - u), p.softness) * relief[first + clamp(column, 0, p.pictureSize[0] - 1)];
     }
   }
-  return sum * rim;
+  return clamp(sum, p.range[0], p.range[1]) * rim;
 }
 
 export const imprint = definePass({
@@ -54,8 +57,9 @@ export const imprint = definePass({
   fields: { ...SCULPT_FIELDS, relief: ['read', RELIEF] },
   uniforms,
   counters: DAB_COUNTERS,
-  // A place in the picture is a float, good to about 10⁻⁵ of a texel.
-  tolerance: 16,
+  // Sixteen weighted pixels, at a place in the picture that is good to a few ULPs of its side.
+  tolerance: ({ relief, p }) =>
+    wholeUnits(ulps(32 + 2 * largestIn(p.pictureSize), largestIn(new Int32Array(relief.buffer)))),
   twin(context) {
     const { cells, cellsNext, relief, p, count, width, rect } = context;
     const [cell, freedomAt, signed] = [

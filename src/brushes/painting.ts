@@ -7,10 +7,10 @@ import type { Boundary } from '../core/map-parameters.ts';
 import { clamp, mix } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { PAINT_LANES, paintSize, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
-import { blur } from '../core/raster.ts';
+import { blur, seamless } from '../core/raster.ts';
 import { falloff } from './falloff.ts';
 import type { Spring } from './springs.ts';
-import { type DabPlan, isPaintTool, type PaintTool, type Stroke } from './stroke.ts';
+import { type DabPlan, isPaintTool, PAINT_TOOLS, type PaintTool, type Stroke } from './stroke.ts';
 
 /** The least and the most of each field. */
 export const PAINT_RANGES = { mask: [0, 1], uplift: [-1, 3], hardness: [-3, 3], rainfall: [0, 4] } as const;
@@ -24,7 +24,7 @@ const SWELLS = 9;
 
 type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: number };
 
-const FOCUS_NAMES = ['sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
+const FOCUS_NAMES = ['edges', 'sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
 
 /** `form` is in metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
 type Coat = PaintTool | 'form';
@@ -32,6 +32,11 @@ type Coat = PaintTool | 'form';
 /** All that has been painted, at one moment. It never changes. */
 export interface Coats extends Readonly<Record<Coat, Float32Array>> {
   readonly springs: readonly Spring[];
+}
+
+export function sameCoats(a: Coats, b: Coats): boolean {
+  const same = (coat: Coat): boolean => a[coat] === b[coat] || a[coat].every((value, i) => value === b[coat][i]);
+  return JSON.stringify(a.springs) === JSON.stringify(b.springs) && PAINT_TOOLS.every(same) && same('form');
 }
 
 /** Painted uplift is added to the land's own, which is about 1, so it may go that much lower. */
@@ -46,35 +51,36 @@ export class Painting {
   uneven = false;
   masked = false;
   readonly size: Size;
-  private coats: Coats;
+  /** The paint's field, as last uploaded. It is replaced and never changed. */
+  texels = new Float32Array();
+  private coats!: Coats;
   /** The coats that no one else holds, which may be changed in place. */
   private readonly own = new Set<Coat>();
-  private readonly swells: Float32Array;
+  private swells?: { readonly wrap: boolean; readonly values: Float32Array };
   private readonly stride: number;
-  private rain?: Float32Array;
   private uploaded?: Focus;
 
+  /** It holds nothing until `start`. */
   constructor(
     private readonly grid: Grid,
     private readonly fields: MapFields,
-    heights: Float32Array,
   ) {
     this.size = paintSize(grid);
-    const { width, height } = this.size;
     this.stride = paintStride(grid);
+  }
+
+  /** Unpainted, on this ground. */
+  start(heights: Float32Array, wrap: boolean): void {
+    const { width, height } = this.size;
     const zeros = new Float32Array(width * height);
     const sampled = zeros.map((_, texel) => {
       const [x, y] = this.cellOf(texel % width, Math.floor(texel / width)).map(Math.floor);
-      return heights[y * grid.width + x];
+      return heights[y * this.grid.width + x];
     });
-    const perTexel = SWELLS / Math.sqrt(width * height);
-    this.swells = zeros.map(
-      (_, i) => 1.6 * fractal((i % width) * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24),
-    );
     const lowestM = heightStatistics(sampled).min || 0;
     const solid = sampled.map((own) => (Number.isNaN(own) ? lowestM : own));
-    const form = blur({ width, height, wrap: false }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
-    this.coats = { mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.map(() => 1), form, springs: [] };
+    const form = blur({ width, height, wrap }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
+    this.restore({ mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.map(() => 1), form, springs: [] });
   }
 
   get springs(): readonly Spring[] {
@@ -136,12 +142,6 @@ export class Painting {
     this.change('form', rect, (formM, x, y, texel) => formM + (1 - mask[texel]) * riseM(formM, x, y));
   }
 
-  /** What the winds bring to each texel, as a multiple of the mean; undefined for even rain. */
-  setRain(rain: Float32Array | undefined): void {
-    if (rain !== this.rain) this.uploaded = undefined;
-    this.rain = rain;
-  }
-
   /** Brings the fields up to date. */
   async upload(backend: Backend, parameters: Focus): Promise<void> {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
@@ -152,15 +152,16 @@ export class Painting {
     const { min, max: top } = heightStatistics(form);
     const base = sea ? Math.max(min, seaLevelM) : min;
     const texels = new Float32Array(4 * form.length);
+    const swells = this.swellsOn(parameters.edges === 'wrapped');
     let [uneven, masked] = [false, false];
     for (let texel = 0; texel < form.length; texel++) {
       const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
-      const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * this.swells[texel], 0);
+      const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * swells[texel], 0);
       const rain = Math.round(rainfall[texel] * RAINFALL_STEPS) / RAINFALL_STEPS;
       texels[4 * texel + PAINT_LANES.uplift] = clamp(uplift[texel] + own, ...PAINT_RANGES.uplift);
       texels[4 * texel + PAINT_LANES.hardness] = hardness[texel];
       texels[4 * texel + PAINT_LANES.rainfall] = rain;
-      texels[4 * texel + PAINT_LANES.yearlyRain] = rain * (this.rain?.[texel] ?? 1);
+      texels[4 * texel + PAINT_LANES.yearlyRain] = rain;
       uneven ||= hardness[texel] !== 0 || rain !== 1;
       masked ||= mask[texel] > 0;
     }
@@ -168,9 +169,20 @@ export class Painting {
       const texel = Math.floor(place[1] / stride) * this.size.width + Math.floor(place[0] / stride);
       texels[4 * texel + PAINT_LANES.yearlyRain] += cells / stride ** 2;
     }
-    Object.assign(this, { uneven, masked });
+    Object.assign(this, { uneven, masked, texels });
     await backend.write(this.fields.paint, texels);
     await backend.write(this.fields.mask, mask);
+  }
+
+  private swellsOn(wrap: boolean): Float32Array {
+    if (this.swells?.wrap === wrap) return this.swells.values;
+    const { width, height } = this.size;
+    const [sheet, perTexel] = [{ width, height, wrap }, SWELLS / Math.sqrt(width * height)];
+    const values = new Float32Array(width * height).map((_, i) =>
+      seamless(sheet, i % width, (x) => 1.6 * fractal(x * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24)),
+    );
+    this.swells = { wrap, values };
+    return values;
   }
 
   private change(coat: Coat, rect: Rect, next: (value: number, x: number, y: number, texel: number) => number): void {

@@ -1,11 +1,12 @@
 /** Moves all ground by a function of its height: terraces, or a height curve. */
-import { emptyCell, GROUND_UNITS_PER_M, loadCell, storeCell, toGround } from '../core/cells.ts';
+import { emptyCell, GROUND_UNITS_PER_M, loadCell, NO_SEA, storeCell, toGround } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import type { FieldType } from '../core/field.ts';
 import { MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { freedomSampler } from '../core/mask.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
+import { largestIn, ulps, wholeUnits } from '../core/rounding.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 const ENTRIES = 4096;
@@ -16,45 +17,53 @@ export const remap = definePass({
   name: 'brushes/remap',
   constants: { ...SCULPT_CONSTANTS, ENTRIES },
   fields: { ...SCULPT_FIELDS, rises: ['read', RISES] },
-  /** The first entry's height; the rest follow 2^`spacing` ground units apart. */
-  uniforms: { low: 'i32', spacing: 'u32' },
+  /** The first entry's height; the rest follow 2^`spacing` ground units apart. The sea's bed stays. */
+  uniforms: { low: 'i32', spacing: 'u32', seaLevel: 'i32' },
   counters: DAB_COUNTERS,
-  // A rise is a float, and one of 256 m resolves only two ground units.
-  tolerance: 8,
+  // An interpolation of the rises, times three of the mask.
+  tolerance: ({ rises }) => wholeUnits(ulps(16, largestIn(rises))),
   twin(context) {
     const { cells, cellsNext, rises, p, count, width, rect } = context;
     const [cell, freedomAt] = [emptyCell(), freedomSampler(context.mask, context)];
     eachCell(rect, width, (index, x, y) => {
       const at = clamp((loadCell(cells, index, cell).ground - p.low) / 2 ** p.spacing, 0, ENTRIES - 1);
-      moveGround(cell, mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1) * freedomAt(x, y), count);
+      const rise = cell.ground > p.seaLevel ? mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1) : 0;
+      moveGround(cell, rise * freedomAt(x, y), count);
       storeCell(cellsNext, index, cell);
     });
   },
 });
 
-/** A new height for each old one, between two heights. Ground outside of them moves as the nearer end does. */
+/** A new height for each old one, between two heights. Land outside of them moves as the nearer end does. */
 export interface Remapping {
   readonly lowM: number;
   readonly highM: number;
+  /** Ground at or below it stays. */
+  readonly seaLevelM?: number;
   /** Both are shares of the way from low to high. */
   curve(share: number): number;
 }
 
-export function riseM({ lowM, highM, curve }: Remapping, heightM: number): number {
+export function riseM({ lowM, highM, seaLevelM = -Infinity, curve }: Remapping, heightM: number): number {
+  if (heightM <= seaLevelM) return 0;
   const share = clamp((heightM - lowM) / (highM - lowM) || 0, 0, 1);
   return (curve(share) - share) * (highM - lowM);
 }
 
 export function planRemap(remapping: Remapping): { p: UniformValues<typeof remap.uniforms>; rises: Float32Array } {
-  const { lowM, highM } = remapping;
+  const { seaLevelM, ...land } = remapping;
+  const { lowM, highM } = land;
   if (!(-MAX_HEIGHT_M <= lowM && lowM <= highM && highM <= MAX_HEIGHT_M)) {
     throw new InputError(`A curve cannot span ${lowM} to ${highM} m: it must run upwards, within ±${MAX_HEIGHT_M} m.`);
   }
   const spacing = Math.max(Math.ceil(Math.log2(toGround(highM - lowM) / (ENTRIES - 1))), 0);
   const heightM = (entry: number): number => lowM + (entry * 2 ** spacing) / GROUND_UNITS_PER_M;
-  const rises = new Float32Array(ENTRIES).map((_, entry) => GROUND_UNITS_PER_M * riseM(remapping, heightM(entry)));
+  const rises = new Float32Array(ENTRIES).map((_, entry) => GROUND_UNITS_PER_M * riseM(land, heightM(entry)));
   if (!rises.every(Number.isFinite)) throw new InputError('A curve must give a number at every height.');
-  return { p: { low: toGround(lowM), spacing }, rises };
+  return {
+    p: { low: toGround(lowM), spacing, seaLevel: seaLevelM === undefined ? NO_SEA : toGround(seaLevelM) },
+    rises,
+  };
 }
 
 /** `sharpness` is from 0, for no change, to 1, for level treads and steep risers. */

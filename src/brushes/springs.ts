@@ -2,13 +2,14 @@
 import { GROUND_UNITS_PER_M, type MapFields } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import type { Tally } from '../core/field.ts';
-import type { Grid, Point } from '../core/grid.ts';
+import { type Grid, type Point, type Rect, sharedRect } from '../core/grid.ts';
+import { type Boundary, seaLevel } from '../core/map-parameters.ts';
 import { clamp } from '../core/math.ts';
 import { call } from '../core/pass.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { dab } from './dab.ts';
 import type { DabCounter } from './move.ts';
-import { MAX_DAB_M, planDab, type Stroke } from './stroke.ts';
+import { copiesOf, MAX_DAB_M, planDab, type Stroke } from './stroke.ts';
 
 export interface Spring {
   readonly place: Point;
@@ -43,19 +44,22 @@ export function springsAfter(
   return [...others, { place: [x, y], cells: (FULL_SHARE * strength * grid.width * grid.height) / 100 }];
 }
 
-/** One step's water, where the usual rain is `rainM` deep a step. */
+/** One step's water, within `area`, where the usual rain is `rainM` deep a step. */
 export async function pourSprings(
   scheduler: Scheduler,
   { grid, fields, tally }: { grid: Grid; fields: MapFields; tally: Tally<DabCounter> },
   springs: readonly Spring[],
-  rainM: number,
-  seaLevel: number,
+  { rainM, area, boundary }: { rainM: number; area: Rect; boundary: Boundary },
 ): Promise<void> {
   for (const { place, cells } of springs) {
     const radiusCells = Math.max(Math.sqrt(cells) / 24, 1.8);
-    const plan = planDab(grid, { tool: 'rain', radiusCells, strength: 1, from: place, seconds: 0 }, seaLevel);
+    const stroke: Stroke = { tool: 'rain', radiusCells, strength: 1, from: place, seconds: 0 };
     // The falloff's mean over its disc is a third.
     const amount = GROUND_UNITS_PER_M * Math.min((3 * cells * rainM) / (Math.PI * radiusCells ** 2), MAX_DAB_M);
-    if (plan) await scheduler.run(call(dab, { fields, tally, rect: plan.rect, p: { ...plan.p, amount } }));
+    for (const copy of copiesOf(grid, stroke, boundary.edges === 'wrapped')) {
+      const plan = planDab(grid, copy, seaLevel(boundary));
+      const rect = plan && sharedRect(plan.rect, area);
+      if (rect) await scheduler.run(call(dab, { fields, tally, rect, p: { ...plan.p, amount } }));
+    }
   }
 }

@@ -1,13 +1,15 @@
-import { GROUND_UNITS_PER_M } from '../core/cells.ts';
+import { GROUND_UNITS_PER_M, MAX_GROUND } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import { MAX_SIDE, type Point, type Size } from '../core/grid.ts';
 import { MAX_HEIGHT_M } from '../core/heightmap.ts';
-import { radians } from '../core/math.ts';
-import type { ImprintUniforms } from './imprint.ts';
+import { clamp, radians } from '../core/math.ts';
+import { type ImprintUniforms, imprintAt } from './imprint.ts';
 import type { DabPlan } from './stroke.ts';
 
 /** The rim fades over the outer two fifths of the radius. */
 const FULL_FALLOFF = 0.45;
+
+const PEAK_LATTICE = 64;
 
 /** Values from 0 to 1, north row first. */
 export interface Picture extends Size {
@@ -19,7 +21,7 @@ export interface Stamp {
   readonly picture: Picture;
   readonly at: Point;
   readonly radiusCells: number;
-  /** What white adds. Negative digs. */
+  /** What its highest part adds. Negative digs. */
   readonly heightM: number;
   /** Clockwise. */
   readonly turnDeg: number;
@@ -55,6 +57,24 @@ export function fitPicture(picture: Picture, radiusCells: number): Picture {
   return { width, height, values };
 }
 
+/** The most that a picture adds to any cell, on the map or off it: on a lattice first, and then round the best of that. */
+function peakOf(p: ImprintUniforms, relief: Int32Array): number {
+  let [best, peak] = [[p.start[0], p.start[1]], 0];
+  const search = ([x, y]: number[], reach: number, stride: number): void => {
+    for (let row = y - reach; row <= y + reach; row += stride) {
+      for (let column = x - reach; column <= x + reach; column += stride) {
+        const own = imprintAt(p, relief, column, row);
+        if (own > peak) [best, peak] = [[column, row], own];
+      }
+    }
+  };
+  const reach = Math.ceil(1 / Math.min(p.radiiPerCell[0], p.radiiPerCell[1]));
+  const stride = Math.ceil(reach / PEAK_LATTICE);
+  search(best, reach, stride);
+  search(best, stride, 1);
+  return peak;
+}
+
 export function planStamp(
   { picture, heightM, turnDeg }: Stamp,
   { p }: DabPlan,
@@ -66,8 +86,17 @@ export function planStamp(
   const place = [width, height].map(
     (side, axis) => (side - 1) / 2 - p.startOffset[0] * perCell[axis] - p.startOffset[1] * perCell[2 + axis],
   );
+  const range = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), 0));
+  const placed = { ...p, place, perCell, pictureSize: [width, height], fullFalloff: FULL_FALLOFF, softness: 0 };
+  const peak =
+    peakOf(
+      { ...placed, range: range.map((value) => value * 2 ** 24) },
+      Int32Array.from(values, (value) => value * 2 ** 24),
+    ) /
+    2 ** 24;
+  const unitsOf = (value: number): number => (value / (peak || 1)) * heightM * GROUND_UNITS_PER_M;
   return {
-    p: { ...p, place, perCell, pictureSize: [width, height], fullFalloff: FULL_FALLOFF, softness: 0 },
-    relief: Int32Array.from(values, (value) => value * heightM * GROUND_UNITS_PER_M),
+    p: { ...placed, range: range.map(unitsOf).sort((a, b) => a - b) },
+    relief: Int32Array.from(values, (value) => clamp(unitsOf(value), -2 * MAX_GROUND, 2 * MAX_GROUND)),
   };
 }

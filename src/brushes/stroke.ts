@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { type Grid, meanCellSizeM, type Point, type Rect } from '../core/grid.ts';
 import { MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { clamp, mix } from '../core/math.ts';
-import { checkValue, type ParameterTable, type Values } from '../core/parameters.ts';
+import { checkValue, type MapScale, type ParameterTable, type Values } from '../core/parameters.ts';
 import type { UniformValues } from '../core/pass.ts';
 import { DAB_TOOLS, type dab } from './dab.ts';
 
@@ -58,6 +58,10 @@ export function isPaintTool(tool: string): tool is PaintTool {
 export interface DabPlan {
   /** The cells that it touches. */
   readonly rect: Rect;
+  /** The first column that it would touch on a map with no sides, and the one after the last. */
+  readonly columns: readonly [number, number];
+  /** The brush's radius as a height. */
+  readonly heightM: number;
   readonly p: UniformValues<typeof dab.uniforms>;
   /** The seconds at full strength that it is worth. */
   readonly effort: number;
@@ -73,6 +77,10 @@ const MAX_EFFORTS: Partial<Record<Brush['tool'], number>> = { smooth: 1 / 60, er
 /** And the longest path, in radii. */
 const MAX_PATH = 0.25;
 export const MAX_DAB_M = 1000;
+/** A map whose relief is this share of its side, or more, gets the full rates. */
+const FULL_RATE_STEEPNESS = 0.06;
+/** Level ground is sculpted as if it had this relief. */
+const LEAST_RELIEF_M = 500;
 const MAX_STROKE_SECONDS = 60;
 
 export function checkStroke(stroke: Stroke): void {
@@ -103,24 +111,45 @@ export function* dabsOf(stroke: Stroke): Generator<Stroke> {
   }
 }
 
+/** The share of their full rates at which brushes work. On a wide map, a radius is far more than any height. */
+export function brushPace(grid: Grid, { reliefM }: MapScale): number {
+  const sideM = meanCellSizeM(grid) * Math.max(grid.width, grid.height);
+  return Math.min(Math.max(reliefM, LEAST_RELIEF_M) / (FULL_RATE_STEEPNESS * sideM), 1);
+}
+
+/** On a map that wraps, the stroke and its copies a map's width to either side. */
+export function copiesOf({ width }: Grid, stroke: Stroke, wrap: boolean): Stroke[] {
+  const { from, to = from } = stroke;
+  const turns = Math.floor((from[0] + 0.5) / width);
+  if (!wrap) return [stroke];
+  return [0, -1, 1].map((turn) => {
+    const east = (turn - turns) * width;
+    return { ...stroke, from: [from[0] + east, from[1]], to: [to[0] + east, to[1]] };
+  });
+}
+
 /** Undefined when the stroke misses the map. */
 export function planDab(
   grid: Grid,
   { tool, radiusCells, strength, from, to = from, seconds, invert, levelM = 0 }: Stroke,
   seaLevel: number,
+  { pace = 1, wrap = false } = {},
 ): DabPlan | undefined {
   const radiusM = radiusCells * meanCellSizeM(grid);
   const radiiPerCell = grid.cellSizeM.map((side) => side / radiusM);
-  const [[left, right], [top, bottom]] = [grid.width, grid.height].map((cells, axis) => [
-    clamp(Math.ceil(Math.min(from[axis], to[axis]) - 1 / radiiPerCell[axis]), 0, cells),
-    clamp(Math.floor(Math.max(from[axis], to[axis]) + 1 / radiiPerCell[axis]) + 1, 0, cells),
+  const spans = [0, 1].map((axis): [number, number] => [
+    Math.ceil(Math.min(from[axis], to[axis]) - 1 / radiiPerCell[axis]),
+    Math.floor(Math.max(from[axis], to[axis]) + 1 / radiiPerCell[axis]) + 1,
   ]);
+  const [[left, right], [top, bottom]] = [grid.width, grid.height].map((cells, axis) =>
+    spans[axis].map((edge) => clamp(edge, 0, cells)),
+  );
   if (left >= right || top >= bottom) return undefined;
 
   const path = from.map((start, axis) => (to[axis] - start) * radiiPerCell[axis]);
   const effort = (strength / 100) * seconds;
   const depthM = Math.min(
-    effort * radiusM * (GROWTH_RATES[tool] ?? GROUND_RATE),
+    effort * pace * radiusM * (GROWTH_RATES[tool] ?? GROUND_RATE),
     tool === 'rain' ? MAX_DAB_M : 2 * MAX_HEIGHT_M,
   );
   const closing = CLOSING_RATES[tool];
@@ -128,6 +157,8 @@ export function planDab(
   const used = invert ? opposite : tool;
   return {
     effort,
+    columns: spans[0],
+    heightM: pace * radiusM,
     rect: { x: left, y: top, width: right - left, height: bottom - top },
     p: {
       start: from.map(Math.floor),
@@ -139,6 +170,7 @@ export function planDab(
       reach: Math.max(1, Math.round(radiusCells / 6)),
       level: toGround(levelM),
       seaLevel,
+      wrap: Number(wrap),
     },
   };
 }

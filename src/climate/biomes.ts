@@ -97,6 +97,10 @@ export function readBiomeTable(text: string): BiomeTable {
 
 export const STANDARD_BIOMES: BiomeTable = checkBiomeTable(standard);
 
+export function isStandard(table: BiomeTable): boolean {
+  return JSON.stringify(table) === JSON.stringify(STANDARD_BIOMES);
+}
+
 /** Every class, by id. */
 export function classesOf({ biomes }: BiomeTable): readonly Pick<Biome, 'name' | 'colour'>[] {
   return [...FIXED_CLASSES, ...biomes];

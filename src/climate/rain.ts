@@ -6,7 +6,7 @@ import type { Field } from '../core/field.ts';
 import type { Grid, Size } from '../core/grid.ts';
 import { clamp, mix, radians, smoothstep } from '../core/math.ts';
 import { paintSize } from '../core/paint.ts';
-import { blur, interpolate, resample, type Sheet } from '../core/raster.ts';
+import { blur, columnOn, resample, type Sheet } from '../core/raster.ts';
 import { readSamples } from '../core/sample.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
@@ -35,6 +35,45 @@ function zonalRain(latitudeDeg: number): number {
 function westerly(latitudeDeg: number): number {
   const polewards = Math.abs(latitudeDeg);
   return smoothstep(24, 33, polewards) * (1 - smoothstep(60, 70, polewards));
+}
+
+/** What the air passes over, on the coarse grid. */
+interface Terrain {
+  readonly sheet: Sheet;
+  readonly ground: Float32Array;
+  /** The share of each cell that is sea. */
+  readonly sea: Float32Array;
+  readonly scaleM: number;
+  readonly stepM: number;
+}
+
+/** The paths to a row's cells are parallel, so they are followed side by side and share their weights. */
+function rainOnRow({ sheet, ground, sea, scaleM, stepM }: Terrain, y: number, bearingDeg: number): Float64Array {
+  const { width, height } = sheet;
+  const [east, down] = [Math.sin(radians(bearingDeg)), -Math.cos(radians(bearingDeg))];
+  const [moistures, cloudsM, rises] = [1, NaN, 0].map((start) => new Float64Array(width).fill(start));
+  for (let step = PATH_STEPS; step >= 0; step--) {
+    // Steps lengthen with the distance upwind.
+    const [away, stride] = [step + 0.03 * step * step, 1 + 0.06 * step];
+    const [left, top] = [Math.floor(east * away), Math.floor(y + down * away)];
+    const [across, along] = [east * away - left, y + down * away - top];
+    const [upper, lower] = [top, top + 1].map((row) => width * clamp(row, 0, height - 1));
+    const between = (values: Float32Array, a: number, b: number): number =>
+      mix(mix(values[upper + a], values[upper + b], across), mix(values[lower + a], values[lower + b], across), along);
+    const travelled = (stride * stepM) / DRYING_M;
+    const [kept, soaking] = [Math.exp(-travelled), Math.min(5 * travelled + 0.02 * stride, 1)];
+    for (let x = 0, a = columnOn(sheet, left); x < width; x++) {
+      const b = columnOn(sheet, x + left + 1);
+      const topM = between(ground, a, b);
+      const lift = (topM - cloudsM[x] || 0) / scaleM;
+      moistures[x] = mix(moistures[x] * kept * (lift > 0 ? Math.exp(-lift) : 1), 1, between(sea, a, b) * soaking);
+      // Air that has crossed a ridge sinks only slowly, so each hill behind it does not wring it out anew.
+      cloudsM[x] = lift < 0 ? mix(cloudsM[x], topM, 0.12) : topM;
+      rises[x] = lift;
+      a = b;
+    }
+  }
+  return moistures.map((moisture, x) => moisture * (rises[x] > 0 ? 1 + 14 * rises[x] : Math.exp(1.3 * rises[x])));
 }
 
 /** The rain of a surface on a backend, on the grid of its paint. */
@@ -68,44 +107,25 @@ export function rainfall(grid: Grid, samples: Size, heights: Float32Array, weath
   const scaleM = clamp(0.6 * ground.reduce((most, own) => Math.max(most, own)), 300, MOISTURE_HEIGHT_M);
   const [north, south] = latitudesOf(grid, weather);
 
-  const rainFrom = (x: number, y: number, bearingDeg: number): number => {
-    const [east, down] = [Math.sin(radians(bearingDeg)), -Math.cos(radians(bearingDeg))];
-    let [moisture, cloudM, rise] = [1, NaN, 0];
-    for (let step = PATH_STEPS; step >= 0; step--) {
-      // Steps lengthen with the distance upwind.
-      const [away, stride] = [step + 0.03 * step * step, 1 + 0.06 * step];
-      const [u, v] = [x + east * away, y + down * away];
-      const [topM, wet] = [interpolate(sheet, ground, u, v), interpolate(sheet, sea, u, v)];
-      const lift = (topM - cloudM || 0) / scaleM;
-      const travelled = (stride * stepM) / DRYING_M;
-      moisture = mix(
-        moisture * Math.exp(-Math.max(lift, 0) - travelled),
-        1,
-        wet * Math.min(5 * travelled + 0.02 * stride, 1),
-      );
-      // Air that has crossed a ridge sinks only slowly, so each hill behind it does not wring it out anew.
-      cloudM = lift < 0 ? mix(cloudM, topM, 0.12) : topM;
-      rise = lift;
+  const terrain = { sheet, ground, sea, scaleM, stepM };
+  const unblurred = new Float32Array(ground.length);
+  for (let y = 0; y < height; y++) {
+    const latitude = mix(north, south, (y + 0.5) / height);
+    const [west, slant] = [westerly(latitude), latitude < 0 ? -20 : 20];
+    const sums = new Float64Array(width);
+    for (const [fromDeg, days] of [
+      [270 - slant, west],
+      [90 - slant, 1 - west],
+    ]) {
+      if (days === 0) continue;
+      for (const [x, own] of rainOnRow(terrain, y, fromDeg + weather.windTurnDeg).entries()) sums[x] += days * own;
     }
-    return moisture * (rise > 0 ? 1 + 14 * rise : Math.exp(1.3 * rise));
-  };
-  const rain = blur(
-    sheet,
-    ground.map((_, index) => {
-      const [x, y] = [index % width, Math.floor(index / width)];
-      const latitude = mix(north, south, (y + 0.5) / height);
-      const [west, slant] = [westerly(latitude), latitude < 0 ? -20 : 20];
-      const winds = [
-        [270 - slant, west],
-        [90 - slant, 1 - west],
-      ];
-      return (
-        zonalRain(latitude) *
-        winds.reduce((sum, [from, days]) => sum + (days > 0 ? days * rainFrom(x, y, from + weather.windTurnDeg) : 0), 0)
-      );
-    }),
-    1,
-  );
+    unblurred.set(
+      sums.map((sum) => zonalRain(latitude) * sum),
+      y * width,
+    );
+  }
+  const rain = blur(sheet, unblurred, 1);
   const areas = sea.map(
     (wet, index) => (1.001 - wet) * Math.cos(radians(mix(north, south, (Math.floor(index / width) + 0.5) / height))),
   );

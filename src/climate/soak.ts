@@ -4,6 +4,7 @@
  */
 import { FLOATS, UINTS } from '../core/field.ts';
 import { definePass } from '../core/pass.ts';
+import { largestIn, roundingsUpRiver, ulps } from '../core/rounding.ts';
 import { directionOf, inverseLength, ROWS } from '../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 
@@ -31,8 +32,8 @@ const kernel = {
 
 export const soak = definePass({
   ...kernel,
-  // In mm a year, of thousands.
-  tolerance: 0.05,
+  // A power is good to about 32 ULPs, and each step up a river takes an `exp`.
+  tolerance: (call) => ulps(32 + 3 * roundingsUpRiver(call), largestIn(call.seep)),
   whole: upstream(kernel, ['seeps']),
   twin(context) {
     const { filled, discharge, rows, seep, p, width } = context;

@@ -2,6 +2,7 @@ import type { Activity, Field, FieldData, FieldFormat, FieldType, Tally, Words }
 import type { Rect, Size } from './grid.ts';
 import type { Call, Kernel, Pass } from './pass.ts';
 import type { Profile } from './profile.ts';
+import type { RowAreas } from './row-areas.ts';
 
 /** A call in progress, which may be run a band at a time. */
 export interface Dispatch {
@@ -27,7 +28,7 @@ export interface Backend {
   /** @internal A field of zeros. */
   createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
   /** @internal */
-  createTally<Name extends string>(names: readonly Name[]): Tally<Name>;
+  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name>;
   /** @internal Zeroed. Only a GPU has them. */
   createWords?(count: number): Promise<Words>;
   /** @internal With every tile awake. Only a GPU skips tiles, so the twins are a check on that too. */

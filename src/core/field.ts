@@ -1,5 +1,6 @@
 import { InputError } from './errors.ts';
 import type { Size } from './grid.ts';
+import type { RowAreas } from './row-areas.ts';
 
 export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint' | 'rgba32float';
 
@@ -44,10 +45,25 @@ export function checkAlive(field: Field): void {
   if (field.destroyed) throw destroyedError();
 }
 
+/** Depths, added up over cells. */
+export interface Sum {
+  /** Exact. */
+  readonly units: bigint;
+  /** With each depth multiplied by its row's area, as a share of that at the map's centre. */
+  readonly volume: bigint;
+}
+
+export function unitsOf<Name extends string>(sums: Record<Name, Sum>): Record<Name, bigint> {
+  const entries = Object.entries<Sum>(sums).map(([name, { units }]) => [name, units]);
+  return Object.fromEntries(entries);
+}
+
 /** Named 64-bit counters that passes add to. */
 export interface Tally<Name extends string = string> {
   readonly names: readonly Name[];
+  readonly rowAreas: RowAreas;
   read(): Promise<Record<Name, bigint>>;
+  readSums(): Promise<Record<Name, Sum>>;
   destroy(): void;
 }
 

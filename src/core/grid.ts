@@ -116,6 +116,10 @@ export function sharedRect(a: Rect, b: Rect): Rect | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
+export function covers(outer: Rect, { x, y, width, height }: Rect): boolean {
+  return x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
+}
+
 /** With so many more cells on each side, as far as the grid goes. */
 export function grownRect(grid: Size, rect: Rect, cells: number): Rect {
   const [x, y] = [Math.max(rect.x - cells, 0), Math.max(rect.y - cells, 0)];

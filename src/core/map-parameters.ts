@@ -9,7 +9,7 @@ export const BOUNDARY_PARAMETERS = {
     label: 'Edges',
     choices: ['open', 'closed', 'wrapped'],
     default: 'open',
-    help: 'Open edges let water leave, and closed ones are walls. Wrapped joins east to west, except in Storm, where it is closed.',
+    help: 'Open edges let water leave, and closed ones are walls. Wrapped joins east to west.',
   },
   sea: { label: 'Sea', default: false, help: 'Ground at or below sea level is sea, where rivers end.' },
   seaLevelM: {

@@ -4,7 +4,7 @@
  * 0. uplift, as a share of the uplift rate
  * 1. hardness, in doublings of the rock's own
  * 2. rainfall, as a multiple of the rain rate, in whole 64ths so that Storm can apply it in integers
- * 3. the yearly rain, as a multiple of its mean: that rainfall times what the winds bring
+ * 3. the yearly rain, as a multiple of its mean: that rainfall, and any spring. `withWinds` gives a copy what the winds bring
  */
 import type { FieldType } from './field.ts';
 import type { Size } from './grid.ts';
@@ -26,6 +26,15 @@ export function paintStride({ width, height }: Size): number {
 export function paintSize(size: Size): Size {
   const stride = paintStride(size);
   return { width: Math.ceil(size.width / stride), height: Math.ceil(size.height / stride) };
+}
+
+/** A copy, whose rainfall is multiplied by what the winds bring to each texel. */
+export function withWinds(texels: Float32Array, winds: Float32Array | undefined): Float32Array<ArrayBuffer> {
+  const copy = texels.slice();
+  for (let texel = 0; winds && texel < winds.length; texel++) {
+    copy[4 * texel + PAINT_LANES.yearlyRain] += copy[4 * texel + PAINT_LANES.rainfall] * (winds[texel] - 1);
+  }
+  return copy;
 }
 
 /** Interpolates one lane at a cell. The twin of `paintAt` in `shaders/core/paint.wgsl`. */

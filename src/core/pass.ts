@@ -8,6 +8,7 @@ import {
   type Words,
 } from './field.ts';
 import type { Rect } from './grid.ts';
+import type { RowAreas } from './row-areas.ts';
 
 /**
  * - `read`: any texel may be read, in WGSL with `read_name(at)`.
@@ -36,7 +37,10 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
   readonly constants?: Readonly<Record<string, number>>;
   readonly fields: B;
   readonly uniforms: U;
-  /** The counters of the tally that the pass is called with. The shader adds with `count_name(amount)`. */
+  /**
+   * The counters of the tally that the pass is called with. The shader adds with `count_name(amount)`, and a
+   * kernel of columns says with `countInRow(y)` which row it has come to.
+   */
   readonly counters?: readonly C[];
   /**
    * When set, a thread walks down this many rows with `column(x, firstRow, endRow)` and keeps the rows it has loaded.
@@ -91,12 +95,22 @@ export type TwinContext<B extends Bindings, U extends Uniforms, C extends string
   readonly height: number;
   readonly rect: Rect;
   readonly count: Readonly<Record<C, (amount: number) => void>>;
+  /** The tally's. */
+  readonly rowAreas: RowAreas;
 };
+
+/** Is given a call's inputs, and the twin's result in the fields that the pass only writes. */
+export type ToleranceRule<B extends Bindings, U extends Uniforms> = {
+  rule(call: Arrays<B> & Pick<TwinContext<B, U, never>, 'p' | 'width' | 'height'>): number;
+}['rule'];
 
 export interface Pass<B extends Bindings = Bindings, U extends Uniforms = Uniforms, C extends string = string>
   extends Kernel<B, U, C> {
-  /** The largest difference allowed between GPU and twin in any lane of any cell, in the lane's own unit. */
-  readonly tolerance: number;
+  /**
+   * The largest difference allowed between GPU and twin in any lane of any cell, in the lane's own unit. Where it grows
+   * with the values, it is a rule over the call, built from `core/rounding.ts`.
+   */
+  readonly tolerance: number | NoInfer<ToleranceRule<B, U>>;
   twin(context: TwinContext<B, U, C>): void;
   /**
    * Set for a whole-grid algorithm. On the GPU it is several kernels, run by `steer`. Its twin is the classic serial

@@ -1,6 +1,6 @@
 /** Small grids of numbers on the host. */
 import type { Size } from './grid.ts';
-import { clamp, mix } from './math.ts';
+import { clamp, mix, smoothstep } from './math.ts';
 
 /** A grid that may join east to west. */
 export interface Sheet extends Size {
@@ -9,6 +9,12 @@ export interface Sheet extends Size {
 
 export function columnOn({ width, wrap }: Sheet, x: number): number {
   return wrap ? ((x % width) + width) % width : clamp(x, 0, width - 1);
+}
+
+/** A pattern of the columns, which on a sheet that wraps fades into its own start. As `seamBlend` in the shaders. */
+export function seamless({ width, wrap }: Sheet, x: number, pattern: (x: number) => number): number {
+  const blend = wrap ? smoothstep(0.85, 1, x / width) : 0;
+  return blend > 0 ? mix(pattern(x), pattern(x - width), blend) : pattern(x);
 }
 
 /** Between cell centres. `values` may hold several lanes to a cell. */
@@ -36,14 +42,22 @@ export function interpolate(
 /** The same ground on another grid. */
 export function resample(sheet: Sheet, values: Float32Array, { width, height }: Size): Float32Array {
   const [perColumn, perRow] = [sheet.width / width, sheet.height / height];
-  return new Float32Array(width * height).map((_, index) =>
-    interpolate(
-      sheet,
-      values,
-      ((index % width) + 0.5) * perColumn - 0.5,
-      (Math.floor(index / width) + 0.5) * perRow - 0.5,
-    ),
-  );
+  const result = new Float32Array(width * height);
+  const places = new Float64Array(width).map((_, x) => (x + 0.5) * perColumn - 0.5);
+  const [wests, easts] = [0, 1].map((side) => Int32Array.from(places, (x) => columnOn(sheet, Math.floor(x) + side)));
+  for (let row = 0; row < height; row++) {
+    const y = (row + 0.5) * perRow - 0.5;
+    const [north, south] = [0, 1].map((side) => sheet.width * clamp(Math.floor(y) + side, 0, sheet.height - 1));
+    for (let x = 0; x < width; x++) {
+      const across = places[x] - Math.floor(places[x]);
+      result[row * width + x] = mix(
+        mix(values[north + wests[x]], values[north + easts[x]], across),
+        mix(values[south + wests[x]], values[south + easts[x]], across),
+        y - Math.floor(y),
+      );
+    }
+  }
+  return result;
 }
 
 /** Two passes of a box of this radius each way, which is close to a bell. */

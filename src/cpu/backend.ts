@@ -6,12 +6,15 @@ import {
   type FieldData,
   type FieldFormat,
   type FieldType,
+  type Sum,
   type Tally,
+  unitsOf,
   wordsPerTexel,
 } from '../core/field.ts';
-import { isWhole, type Rect, wholeRect } from '../core/grid.ts';
+import { bands, isWhole, type Rect, wholeRect } from '../core/grid.ts';
 import type { Call, Pass } from '../core/pass.ts';
 import { Profile } from '../core/profile.ts';
+import type { RowAreas } from '../core/row-areas.ts';
 
 class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
   data: FieldData;
@@ -49,14 +52,22 @@ const FLUSH_ABOVE = 2 ** 52;
 
 class CpuTally<Name extends string = string> implements Tally<Name> {
   readonly count: Record<Name, (amount: number) => void>;
+  /** Of the row that is being counted. */
+  area = 1;
   private readonly recent: Float64Array;
   private readonly earlier: bigint[];
+  private readonly volumes: Float64Array;
 
-  constructor(readonly names: readonly Name[]) {
+  constructor(
+    readonly names: readonly Name[],
+    readonly rowAreas: RowAreas,
+  ) {
     this.recent = new Float64Array(names.length);
+    this.volumes = new Float64Array(names.length);
     this.earlier = names.map(() => 0n);
     this.count = this.byName((index) => (amount: number): void => {
       this.recent[index] += amount;
+      this.volumes[index] += amount * this.area;
       if (this.recent[index] < FLUSH_ABOVE) return;
       this.earlier[index] += BigInt(this.recent[index]);
       this.recent[index] = 0;
@@ -64,7 +75,14 @@ class CpuTally<Name extends string = string> implements Tally<Name> {
   }
 
   async read(): Promise<Record<Name, bigint>> {
-    return this.byName((index) => this.earlier[index] + BigInt(this.recent[index]));
+    return unitsOf(await this.readSums());
+  }
+
+  async readSums(): Promise<Record<Name, Sum>> {
+    return this.byName((index) => {
+      const units = this.earlier[index] + BigInt(this.recent[index]);
+      return { units, volume: this.rowAreas ? BigInt(Math.round(this.volumes[index])) : units };
+    });
   }
 
   destroy(): void {}
@@ -86,8 +104,8 @@ export class CpuBackend implements Backend {
     return new CpuField(type, width, height);
   }
 
-  createTally<Name extends string>(names: readonly Name[]): Tally<Name> {
-    return new CpuTally(names);
+  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name> {
+    return new CpuTally(names, rowAreas);
   }
 
   trim(field: Field): void {
@@ -120,12 +138,16 @@ export class CpuBackend implements Backend {
       arrays[`${name}Next`] = field.spare;
       replaced.push([field, field.spare]);
     }
-    const count = (tally as CpuTally | undefined)?.count;
+    const counting = pass.counters && (tally as CpuTally);
+    const { count, rowAreas } = counting ?? {};
     return {
       run: (band) => {
         for (const name of Object.keys(pass.fields)) checkAlive(fields[name]);
         const start = performance.now();
-        pass.twin({ ...arrays, p, width, height, rect: band, count } as Parameters<Pass['twin']>[0]);
+        for (const rect of rowAreas ? bands(band, 1) : [band]) {
+          if (counting && rowAreas) counting.area = rowAreas[rect.y];
+          pass.twin({ ...arrays, p, width, height, rect, count, rowAreas } as Parameters<Pass['twin']>[0]);
+        }
         this.recording?.add(pass, band.width * band.height, performance.now() - start);
       },
       lend: async (passed, work) => {

@@ -1,7 +1,8 @@
 /** The land that drains through a chosen place. */
+import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { type Field, FLOATS, UINTS } from '../core/field.ts';
-import { cellAreaM2, type Point, type Rect } from '../core/grid.ts';
+import { cellAreaM2, type Point, type Rect, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
 import type { Network } from './network.ts';
@@ -56,7 +57,7 @@ export const gauge = definePass({
   },
 });
 
-function around({ grid }: Network, [x, y]: Point, reach: number): Rect {
+function around({ grid }: { readonly grid: Size }, [x, y]: Point, reach: number): Rect {
   const [left, top] = [Math.max(x - reach, 0), Math.max(y - reach, 0)];
   const [right, bottom] = [Math.min(x + reach + 1, grid.width), Math.min(y + reach + 1, grid.height)];
   return { x: left, y: top, width: right - left, height: bottom - top };
@@ -82,12 +83,16 @@ async function snap(network: Network, discharge: Field<'r32float'>, place: Point
   return (cells.find(({ flow, route }) => route & SUBMERGED || flow >= largest / 2) ?? cells[0]).at;
 }
 
-/** Follows the routes for as long as they stay in a lake. */
-async function leaveLake(network: Network, start: Point): Promise<{ mouth: Point; route: number }> {
-  const { width } = network.grid;
+/** Follows the routes, or a chart's marks, for as long as they stay in a lake. */
+export async function leaveLake(
+  backend: Backend,
+  field: Field<'r32uint'>,
+  start: Point,
+): Promise<{ mouth: Point; route: number }> {
+  const { width } = field;
   for (let [x, y] = start; ; ) {
-    const rect = around(network, [x, y], WALK_WINDOW);
-    const routes = await network.scheduler.backend.read(network.fields.routes, rect);
+    const rect = around({ grid: field }, [x, y], WALK_WINDOW);
+    const routes = await backend.read(field, rect);
     while (x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height) {
       const route = routes[(y - rect.y) * rect.width + x - rect.x];
       if (!(route & SUBMERGED) || route & (EXIT | OUTLET)) return { mouth: [x, y], route };
@@ -98,12 +103,18 @@ async function leaveLake(network: Network, start: Point): Promise<{ mouth: Point
 }
 
 /** `basins` holds `label` in the catchment, and belongs to the network's scope. */
+export interface FoundCatchment {
+  readonly catchment: Catchment;
+  readonly basins: Field<'r32uint'>;
+  readonly label: number;
+}
+
 export async function findCatchment(
   network: Network,
   discharge: Field<'r32float'>,
   place: Point,
   snapCells: number,
-): Promise<{ catchment: Catchment; basins: Field<'r32uint'>; label: number }> {
+): Promise<FoundCatchment> {
   const { grid, scope, scheduler } = network;
   const [x, y] = place.map(Math.round);
   if (!(x >= 0 && y >= 0 && x < grid.width && y < grid.height)) {
@@ -112,7 +123,11 @@ export async function findCatchment(
     );
   }
   const reach = clamp(Math.round(snapCells) || 0, 0, MAX_SNAP_CELLS);
-  const { mouth, route } = await leaveLake(network, await snap(network, discharge, [x, y], reach));
+  const { mouth, route } = await leaveLake(
+    scheduler.backend,
+    network.fields.routes,
+    await snap(network, discharge, [x, y], reach),
+  );
   const atMouth = async (field: Field<'r32float'>): Promise<number> =>
     (await scheduler.backend.read(field, around(network, mouth, 0)))[0];
 

@@ -5,7 +5,7 @@ import type { Point } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
 import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
-import { type Catchment, findCatchment } from './catchment.ts';
+import { type Catchment, type FoundCatchment, findCatchment } from './catchment.ts';
 import type { Drainage } from './drainage.ts';
 import { ROUTE_CONSTANTS } from './routes.ts';
 
@@ -72,6 +72,8 @@ export const chart = definePass({
 export interface Chart {
   readonly marks: Field<'r32uint'>;
   readonly depths: Field<'r32float'>;
+  /** As the drainage's setting has them. */
+  readonly winds?: Float32Array;
   /** Whether a place was chosen. */
   readonly asked: boolean;
   /** Absent when no place was chosen, or it is not on land. */
@@ -79,23 +81,26 @@ export interface Chart {
   destroy(): void;
 }
 
-/**
- * Uses the drainage up. Without `soaked` it has no seep. `chosen` is a place whose catchment is marked, and how many
- * cells it may snap.
- */
+/** Undefined where the place has none, as in the sea. */
+export function chooseCatchment(
+  { network, discharge }: Drainage,
+  { place, snapCells }: { place: Point; snapCells: number },
+): Promise<FoundCatchment | undefined> {
+  return findCatchment(network, discharge, place, snapCells).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    return undefined;
+  });
+}
+
+/** Uses the drainage up. Without `soaked` it has no seep. The catchment that was `found` is marked. */
 export async function drawChart(
   drainage: Drainage,
   soaked: boolean,
-  chosen?: { place: Point; snapCells: number },
+  asked = false,
+  found?: FoundCatchment,
 ): Promise<Chart> {
   const { network, discharge } = drainage;
   const seep = await (soaked ? drainage.soak() : network.scope.field(FLOATS));
-  const found =
-    chosen &&
-    (await findCatchment(network, discharge, chosen.place, chosen.snapCells).catch((error) => {
-      if (!(error instanceof InputError)) throw error;
-      return undefined;
-    }));
   const [marks, depths] = [found?.basins ?? (await network.label()), network.fields.surface];
   await network.run(
     call(chart, { fields: { ...network.fields, discharge, seep, marks, depths }, p: { label: found?.label ?? 0 } }),
@@ -104,5 +109,12 @@ export async function drawChart(
   const destroy = (): void => {
     for (const field of kept) field.destroy();
   };
-  return { marks, depths, asked: chosen !== undefined, catchment: found?.catchment, destroy };
+  return {
+    marks,
+    depths,
+    winds: drainage.setting.winds,
+    asked,
+    catchment: found?.catchment,
+    destroy,
+  };
 }

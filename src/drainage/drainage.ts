@@ -63,6 +63,8 @@ export interface Setting {
   readonly scale: MapScale;
   readonly biomes: BiomeTable;
   readonly weather: Weather;
+  /** What the winds bring to each texel of the paint, as a multiple of the mean. The weather holds it already. */
+  readonly winds?: Float32Array;
 }
 
 /** Where the water of one map goes. It stays on the backend until it is destroyed. */
@@ -121,6 +123,15 @@ export class Drainage {
     const { catchment, basins, label } = await findCatchment(this.network, this.discharge, place, snapCells);
     const labels = await this.take(basins);
     return { ...catchment, inside: new Uint8Array(labels.length).map((_, index) => Number(labels[index] === label)) };
+  }
+
+  /** @internal The land that drains through each cell, in m², with each row's true area. */
+  async catchmentAreas(): Promise<Float32Array> {
+    const { scope, scheduler } = this.network;
+    const paint = await scope.field(PAINT);
+    await scheduler.backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
+    const { discharge } = await this.network.discharge({ rain: 1, evaporation: 0, paint });
+    return scheduler.backend.read(discharge).finally(() => scope.free(paint, discharge));
   }
 
   /** @internal What the streams add to the soil's water. It belongs to the network's scope. */

@@ -1,6 +1,7 @@
 import { FLOATS, UINTS } from '../core/field.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { largestIn, ulps } from '../core/rounding.ts';
 import { NO_GROUND, ROUTE_CONSTANTS, ROWS, SEA, SUBMERGED } from './routes.ts';
 
 /** What each cell adds to the flow through it, in m³/s: rain, less evaporation if it is under a lake. */
@@ -10,8 +11,9 @@ export const runoff = definePass({
   fields: { routes: ['read', UINTS], rows: ['read', ROWS], paint: ['read', PAINT], runoff: ['write', FLOATS] },
   /** In m/s. */
   uniforms: { rain: 'f32', evaporation: 'f32' },
-  // A few float steps of the largest runoff in the scenes, 0.001 m³/s.
-  tolerance: 1e-9,
+  // Three interpolations of the paint, two products and a difference.
+  tolerance: ({ rows, paint, p }) =>
+    ulps(12, (p.rain * largestIn(paint, PAINT_LANES.yearlyRain, 4) + p.evaporation) * largestIn(rows, 3, 4)),
   twin(context) {
     const { routes, rows, paint, runoff, p, width, rect } = context;
     const rainfallAt = paintSampler(paint, context, PAINT_LANES.yearlyRain);

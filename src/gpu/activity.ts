@@ -41,10 +41,14 @@ export class GpuActivity implements Activity {
       recorder.commands.clearBuffer(buffer.resource);
       return;
     }
-    const [first, end] = [Math.floor(x / TILE_WIDTH), Math.ceil((x + width) / TILE_WIDTH)];
+    const across = Math.ceil(size.width / TILE_WIDTH);
+    const spans = [[Math.floor(x / TILE_WIDTH), Math.ceil((x + width) / TILE_WIDTH)]];
+    // The map may wrap.
+    if (changed.x === 0) spans.push([across - 1, across]);
+    if (changed.x + changed.width === size.width) spans.push([0, 1]);
     for (let row = Math.floor(y / TILE_HEIGHT); row * TILE_HEIGHT < y + height; row++) {
-      const start = row * Math.ceil(size.width / TILE_WIDTH) + first;
-      recorder.commands.clearBuffer(buffer.resource, 4 * start, 4 * (end - first));
+      for (const [first, end] of spans)
+        recorder.commands.clearBuffer(buffer.resource, 4 * (row * across + first), 4 * (end - first));
     }
   }
 

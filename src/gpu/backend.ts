@@ -2,16 +2,19 @@ import type { Backend, Dispatch } from '../core/backend.ts';
 import {
   type Activity,
   checkAlive,
+  destroyedError,
   type Field,
   type FieldData,
   type FieldFormat,
   type FieldType,
   type Tally,
+  unitsOf,
   type Words,
 } from '../core/field.ts';
 import { isWhole, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import type { Call, Kernel, Pass } from '../core/pass.ts';
 import type { Profile } from '../core/profile.ts';
+import { type RowAreas, rowAreaTable } from '../core/row-areas.ts';
 import { activityBytes, GpuActivity } from './activity.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { GpuMemory, type Held } from './memory.ts';
@@ -21,7 +24,8 @@ import { Recorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
 import { sumTally, tallyBytes } from './tally.ts';
 
 interface GpuTally<Name extends string = string> extends Tally<Name> {
-  readonly buffer: Held<GPUBuffer>;
+  /** The counters, and then any areas of rows. */
+  readonly buffers: readonly Held<GPUBuffer>[];
 }
 
 interface GpuWords extends Words {
@@ -102,14 +106,29 @@ export class GpuBackend implements Backend {
     return field;
   }
 
-  createTally<Name extends string>(names: readonly Name[]): Tally<Name> {
-    const size = tallyBytes(names.length);
-    const buffer = this.memory.buffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
+  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name> {
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const size = tallyBytes(names.length, rowAreas !== undefined);
+    const buffers = [this.memory.buffer({ size, usage: STORAGE | COPY_SRC })];
+    if (rowAreas) {
+      const table = rowAreaTable(rowAreas);
+      buffers.push(this.memory.buffer({ size: table.byteLength, usage: STORAGE | COPY_DST }));
+      this.device.queue.writeBuffer(buffers[1].resource, 0, table);
+    }
+    let destroyed = false;
     const tally: GpuTally<Name> = {
       names,
-      buffer,
-      read: async () => sumTally(names, await this.download(buffer, size)),
-      destroy: () => this.release(buffer),
+      rowAreas,
+      get buffers() {
+        if (destroyed) throw destroyedError();
+        return buffers;
+      },
+      read: async () => unitsOf(await tally.readSums()),
+      readSums: async () => sumTally(names, await this.download(tally.buffers[0], size)),
+      destroy: () => {
+        destroyed = true;
+        this.release(...buffers);
+      },
     };
     return tally;
   }
@@ -151,7 +170,9 @@ export class GpuBackend implements Backend {
   async prepare(pass: Kernel | Pass): Promise<void> {
     const kernels = ('whole' in pass && pass.whole?.kernels) || [pass];
     await Promise.all(
-      kernels.map((kernel) => this.program(kernel, { splits: kernel.words?.map(() => 0) ?? [], halved: [] })),
+      kernels.map((kernel) =>
+        this.program(kernel, { splits: kernel.words?.map(() => 0) ?? [], halved: [], weighted: false }),
+      ),
     );
   }
 
@@ -161,6 +182,7 @@ export class GpuBackend implements Backend {
     const program = await this.program(pass, {
       splits: words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
       halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
+      weighted: pass.counters !== undefined && call.tally?.rowAreas !== undefined,
     });
     const bound = Object.keys(pass.fields).map((name) => call.fields[name]);
     bound.forEach(checkAlive);
@@ -176,7 +198,7 @@ export class GpuBackend implements Backend {
       textures.push(...next);
       replaced.push([field, next]);
     }
-    const buffers = [...(pass.counters ? [(call.tally as GpuTally).buffer] : []), ...words.flat()];
+    const buffers = [...(pass.counters ? (call.tally as GpuTally).buffers : []), ...words.flat()];
     if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
     bound.forEach(checkAlive);
     noteChanges(call);
@@ -226,7 +248,7 @@ export class GpuBackend implements Backend {
   }
 
   private program(pass: Kernel, storage: Storage): Promise<Program> {
-    const key = `${pass.name} ${storage.splits} ${storage.halved} ${this.cellRows}`;
+    const key = `${pass.name} ${storage.splits} ${storage.halved} ${storage.weighted} ${this.cellRows}`;
     const program =
       this.programs.get(key) ??
       this.recorder.wait(compileProgram(this.device, pass, this.sources, storage, this.cellRows));

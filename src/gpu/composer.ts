@@ -18,8 +18,12 @@ function selectBranches(text: string, defines: readonly string[]): string {
   return wgsl(strings, ...conditions);
 }
 
-/** A shader with its conditions resolved and each `#include path` expanded once. */
-export function composeShader(name: string, defines: readonly string[] = [], sources = SHADERS): string {
+/** One shader or several, with their conditions resolved and each `#include path` expanded once. */
+export function composeShader(
+  names: string | readonly string[],
+  defines: readonly string[] = [],
+  sources = SHADERS,
+): string {
   const included = new Set<string>();
   const expand = (path: string): string => {
     if (included.has(path)) return '';
@@ -27,7 +31,7 @@ export function composeShader(name: string, defines: readonly string[] = [], sou
     if (!Object.hasOwn(sources, path)) throw new Error(`There is no shader shaders/${path}.wgsl.`);
     return selectBranches(sources[path], defines).replace(/#include\s+(\S+)/g, (_, inner: string) => expand(inner));
   };
-  return expand(name);
+  return [names].flat().map(expand).join('\n');
 }
 
 /** Abstract constants, which take whichever type their use needs. */

@@ -30,6 +30,8 @@ export interface Storage {
   readonly splits: readonly number[];
   /** The fields that lie in two textures. A shader reaches those only by `read_name` and `replace_name`. */
   readonly halved: readonly string[];
+  /** Whether the tally has the rows' areas. */
+  readonly weighted: boolean;
 }
 
 type Use = 'sampled' | 'read' | 'write' | 'read_write';
@@ -72,7 +74,7 @@ export async function compileProgram(
   device: GPUDevice,
   pass: Kernel,
   sources: ShaderSources,
-  { splits, halved }: Storage,
+  { splits, halved, weighted }: Storage,
   cellRows: number,
 ): Promise<Program> {
   const uniforms = new UniformLayout({
@@ -141,8 +143,9 @@ export async function compileProgram(
   const kept = slots.filter(({ next }) => next).map(({ field }) => `replace_${field}(at, read_${field}(at));`);
   if (pass.skips) lines.push(`fn keep(at: vec2i) { ${kept.join(' ')} }`);
   if (pass.counters) {
-    lines.push(declareTally(pass.counters, entries.length));
+    lines.push(declareTally(pass.counters, entries.length, weighted));
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
+    if (weighted) entries.push({ binding: entries.length, visibility, buffer: { type: 'read-only-storage' } });
   }
   for (const [index, name] of [...(pass.words ?? []), ...(pass.skips ? ['activity'] : [])].entries()) {
     lines.push(declareWords(name, entries.length, splits[index]));
@@ -158,14 +161,14 @@ export async function compileProgram(
     COLUMNS: pass.rowsPerThread,
     LIST: pass.itemCost,
     TALLY: pass.counters,
+    ROW_AREAS: weighted,
     SKIPS: pass.skips,
     REPLACES: kept.length,
   });
   const defines = [...(pass.defines ?? []), ...flags.filter(([, on]) => on).map(([name]) => name)];
   lines.push(
     declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH, ...TILE }),
-    composeShader('core/main', defines, sources),
-    composeShader(pass.shader ?? pass.name, defines, sources),
+    composeShader(['core/main', pass.shader ?? pass.name], defines, sources),
   );
 
   const layout = device.createBindGroupLayout({ label: pass.name, entries });

@@ -33,6 +33,13 @@ function gorgeAt(x: number, y: number): number {
   return 10 - hillside(below, 0.6, 4) - 0.2 * below + Math.max(-below, 0) + 0.5 * away + spurs;
 }
 
+/** Both rivers about as deep as their springs and the rain keep them. */
+function waterAt(x: number, y: number): number {
+  const long = x >= 5 ? 0.07 * Math.exp(-(((y - upperY(x)) / 2) ** 2)) : 0;
+  const steep = y >= HEAD_Y ? 0.05 * Math.exp(-(((x - lowerX(y)) / 1.3) ** 2)) : 0;
+  return long + steep > 0.01 ? long + steep : 0;
+}
+
 export const capture: Experiment = {
   title: 'One river captures another',
   question: 'Can a short, steep stream steal the water of a long river?',
@@ -45,6 +52,7 @@ export const capture: Experiment = {
   row: 28,
   landscape: () => ({
     heights: layer((x, y) => Math.min(uplandAt(x, y), gorgeAt(x, y))),
+    waterDepths: layer(waterAt),
     springs: [spring([5, upperY(5)], 0.08), spring([lowerX(HEAD_Y), HEAD_Y], 0.03)],
   }),
 };

@@ -1,12 +1,23 @@
 import { dab } from '../brushes/dab.ts';
+import { falloff } from '../brushes/falloff.ts';
 import { cutGullies } from '../brushes/gully.ts';
 import { imprint, imprintAt, RELIEF } from '../brushes/imprint.ts';
 import { planRemap, type Remapping, RISES, remap, riseM } from '../brushes/remap.ts';
 import { type Spring, springsAfter } from '../brushes/springs.ts';
 import { checkStamp, fitPicture, planStamp, type Stamp } from '../brushes/stamp.ts';
-import { checkStroke, dabsOf, isPaintTool, type PaintTool, planDab, type Stroke } from '../brushes/stroke.ts';
+import {
+  brushPace,
+  checkStroke,
+  copiesOf,
+  type DabPlan,
+  dabsOf,
+  isPaintTool,
+  type PaintTool,
+  planDab,
+  type Stroke,
+} from '../brushes/stroke.ts';
 import { GROUND_UNITS_PER_M } from '../core/cells.ts';
-import { grownRect, type Point, type Rect, wholeRect } from '../core/grid.ts';
+import { grownRect, type Point, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import { paintStride } from '../core/paint.ts';
 import { call } from '../core/pass.ts';
@@ -14,6 +25,7 @@ import type { Scheduler } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
 import { Interjections } from './interjections.ts';
 import type { Action, Journal } from './journal.ts';
+import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
 import { type MapState, uploadPaint } from './state.ts';
 
@@ -23,7 +35,15 @@ export interface Editing {
   readonly scheduler: Scheduler;
   /** Runs a task between whole steps. */
   enqueue<T>(task: () => Promise<T>): Promise<T>;
+  /** Tells of an edit. */
   changed(rect: Rect): void;
+}
+
+/** The cells that a dab and its copies touch, in rectangles that do not overlap. */
+function rectsOf(plans: readonly DabPlan[]): Rect[] {
+  const rects = plans.map(({ rect }) => rect);
+  const overlap = rects.some((rect, index) => rects.slice(0, index).some((other) => sharedRect(rect, other)));
+  return overlap ? [rects.reduce(unionRect)] : rects;
 }
 
 /** What a person's tools do to a map. Each edit is kept in the journal. */
@@ -41,64 +61,72 @@ export class Editor {
   /** With `soon`, it does not wait for a slow step to end. Edits are still made in the order asked for. */
   async stroke(stroke: Stroke, action: Action, soon: boolean): Promise<void> {
     checkStroke(stroke);
-    const { state, journal, enqueue, changed } = this.map;
+    const { state, journal, changed } = this.map;
     const { tool } = stroke;
-    const plan = planDab(state.grid, stroke, 0);
-    if (!plan) return soon ? undefined : enqueue(async () => undefined);
     const painted = isPaintTool(tool) || tool === 'spring';
     const work = async (): Promise<void> => {
-      const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, stroke.from))) : 0;
+      const rects = rectsOf(this.plansOf(stroke));
+      if (rects.length === 0) return;
+      const [{ from }] = this.copiesOf(stroke);
+      const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
       if (Number.isNaN(levelM)) return;
-      await journal.track(action, painted ? undefined : plan.rect, async () => {
+      await journal.track(action, painted ? [] : rects, async () => {
         for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
       });
-      changed(painted ? wholeRect(state.grid) : plan.rect);
+      for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
     };
     if (!soon) return this.interjections.inTurn(work);
+    const plans = this.plansOf(stroke);
+    if (plans.length === 0) return;
     // Paint is coarse, so it reaches cells beyond the brush.
     const spill = painted ? 3 * paintStride(state.grid) : 0;
-    const pouredM = tool === 'rain' ? plan.p.amount / GROUND_UNITS_PER_M : 0;
-    return this.interjections.add(grownRect(state.grid, plan.rect, spill), pouredM, work);
+    const pouredM = tool === 'rain' ? (plans.length * plans[0].p.amount) / GROUND_UNITS_PER_M : 0;
+    return this.interjections.add(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
   }
 
   async stamp(stamp: Stamp): Promise<void> {
     const { state, journal, scheduler, changed } = this.map;
-    const { backend, grid, fields } = state;
+    const { backend, fields, history } = state;
     const { radiusCells, at } = stamp;
     const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
     checkStroke(footprint);
     checkStamp(stamp);
     return this.interjections.inTurn(async () => {
-      const plan = planDab(grid, footprint, 0);
-      if (!plan) return;
-      const { rect } = plan;
+      const plans = this.plansOf(footprint);
+      if (plans.length === 0) return;
       const picture = fitPicture(stamp.picture, radiusCells);
-      const { p, relief } = planStamp({ ...stamp, picture }, plan);
+      const { p: first, relief } = planStamp({ ...stamp, picture }, plans[0]);
       await scoped(backend, picture, async (scope) => {
         const field = await scope.field(RELIEF);
         await backend.write(field, new Uint32Array(relief.buffer));
-        await journal.track({ label: 'Stamp' }, rect, () => {
-          state.history.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
-          return scheduler.run(
-            call(imprint, { fields: { ...fields, relief: field }, p, rect, tally: state.history.brushes }),
-          );
+        await journal.track({ label: 'Stamp' }, rectsOf(plans), async () => {
+          for (const { rect, p: own } of plans) {
+            const p = { ...first, start: own.start };
+            history.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
+            await scheduler.run(
+              call(imprint, { fields: { ...fields, relief: field }, p, rect, tally: history.brushes }),
+            );
+          }
         });
       });
-      changed(rect);
+      for (const rect of rectsOf(plans)) changed(rect);
     });
   }
 
   remap(remapping: Remapping, action: Action): Promise<void> {
     const { state, journal, scheduler, changed } = this.map;
-    const { backend, grid, fields } = state;
+    const { backend, grid, fields, history } = state;
     return this.interjections.inTurn(() =>
       scoped(backend, grid, async (scope) => {
         const { p, rises } = planRemap(remapping);
         const table = await scope.field(RISES);
         await backend.write(table, rises);
-        await journal.snapshot(action);
-        await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, tally: state.history.brushes }));
-        state.history.painting.reform(wholeRect(grid), (formM) => riseM(remapping, formM));
+        await journal.trackAll(action, async () => {
+          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, tally: history.brushes }));
+          const rise = (heightM: number): number => riseM(remapping, heightM);
+          history.painting.reform(wholeRect(grid), rise);
+          reshapeCourses(state, wholeRect(grid), rise);
+        });
         changed(wholeRect(grid));
       }),
     );
@@ -109,7 +137,7 @@ export class Editor {
     const { state, journal, changed } = this.map;
     return this.interjections.inTurn(async () => {
       const fitted = state.history.painting.fit(tool, values);
-      await journal.track(action, undefined, () => {
+      await journal.track(action, [], () => {
         state.history.painting.restore({ [tool]: fitted });
         return uploadPaint(state);
       });
@@ -125,6 +153,18 @@ export class Editor {
     });
   }
 
+  private copiesOf(stroke: Stroke): Stroke[] {
+    const { grid, parameters } = this.map.state;
+    return copiesOf(grid, stroke, parameters.edges === 'wrapped');
+  }
+
+  /** One, or across a seam two. None if the stroke misses the map. */
+  private plansOf(stroke: Stroke): DabPlan[] {
+    const { grid, scale, parameters } = this.map.state;
+    const options = { pace: brushPace(grid, scale), wrap: parameters.edges === 'wrapped' };
+    return this.copiesOf(stroke).flatMap((copy) => planDab(grid, copy, seaLevel(parameters), options) ?? []);
+  }
+
   /** NaN until an action that began in a void has come to ground. */
   private async levelOf(action: Action, place: Point): Promise<number> {
     const { state } = this.map;
@@ -135,18 +175,23 @@ export class Editor {
 
   private async dab(stroke: Stroke, action: Action): Promise<void> {
     const { state, scheduler } = this.map;
-    const { grid, fields, parameters, history } = state;
+    const { grid, fields, history } = state;
     const { painting, brushes: tally } = history;
-    const plan = planDab(grid, stroke, seaLevel(parameters));
-    if (!plan) return;
-    painting.dab(stroke, plan);
-    if (stroke.tool === 'spring') {
-      const springs = springsAfter(grid, painting.springs, stroke, this.placed.get(action));
-      if (springs !== painting.springs && !stroke.invert) this.placed.set(action, springs[springs.length - 1]);
+    const { tool, invert, levelM = 0 } = stroke;
+    const plans = this.plansOf(stroke);
+    if (plans.length === 0) return;
+    for (const plan of plans) painting.dab(stroke, plan);
+    for (const copy of tool === 'spring' ? this.copiesOf(stroke) : []) {
+      const springs = springsAfter(grid, painting.springs, copy, this.placed.get(action));
+      if (springs !== painting.springs && !invert) this.placed.set(action, springs[springs.length - 1]);
       painting.restore({ springs });
     }
-    if (isPaintTool(stroke.tool) || stroke.tool === 'spring') await uploadPaint(state);
-    else if (stroke.tool === 'erode') await cutGullies(scheduler, { grid, fields, tally }, plan);
-    else await scheduler.run(call(dab, { fields, tally, ...plan }));
+    if (isPaintTool(tool) || tool === 'spring') return uploadPaint(state);
+    if (tool === 'erode') return cutGullies(scheduler, { grid, fields, tally }, plans);
+    for (const { rect, p } of plans) {
+      await scheduler.run(call(dab, { fields, tally, rect, p }));
+      if (tool !== 'flatten') continue;
+      reshapeCourses(state, rect, (heightM, x, y) => (1 - Math.exp(-p.amount * falloff(p, x, y))) * (levelM - heightM));
+    }
   }
 }

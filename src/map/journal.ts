@@ -1,7 +1,6 @@
-import type { Coats } from '../brushes/painting.ts';
+import { type Coats, sameCoats } from '../brushes/painting.ts';
 import { PAINT_TOOLS } from '../brushes/stroke.ts';
-import { type Rect, unionRect, wholeRect } from '../core/grid.ts';
-import type { Waterways } from '../rivers/waterways.ts';
+import { covers, type Rect, unionRect, wholeRect } from '../core/grid.ts';
 import { Additions, type Change, Snapshot } from './changes.ts';
 import { type MapState, uploadPaint } from './state.ts';
 
@@ -10,13 +9,20 @@ export interface Action {
   readonly label: string;
 }
 
+/** What the host holds of a map at one moment. */
+interface Held extends Pick<MapState, 'waterways' | 'biomes' | 'edits'> {
+  readonly coats: Coats;
+}
+
 /** With what the host held before it was done; once it is undone, with what the host held after. */
-interface Entry {
+interface Entry extends Held {
   readonly action: Action;
   /** In the order in which they were last made or reverted. */
   readonly changes: Change[];
-  readonly coats: Coats;
-  readonly waterways: Waterways;
+}
+
+function snapshotIn({ changes }: Entry): Snapshot | undefined {
+  return changes.find((change) => change instanceof Snapshot);
 }
 
 function bytesOf({ changes }: Entry): number {
@@ -29,12 +35,10 @@ export class Journal {
   onChange?: (lost?: Action) => void;
   /** How many undos and redos there have been. */
   turns = 0;
-  /** Told of each edit as it is made, whether or not it can be kept. */
-  onEdit?: (action: Action) => void;
   private budget = 0;
   private done: Entry[] = [];
   private undone: Entry[] = [];
-  private run?: Action;
+  private run?: { readonly label: string; readonly area: Rect; readonly tooLarge: boolean };
   private lost?: Action;
 
   constructor(private readonly state: MapState) {}
@@ -67,44 +71,62 @@ export class Journal {
     return { undo: this.done.map(({ action }) => action), redo: this.undone.map(({ action }) => action) };
   }
 
-  /** Keeps what `work` does to the paint, the rivers, and the ground and water within `rect`. */
-  async track(action: Action, rect: Rect | undefined, work: () => Promise<void>): Promise<void> {
-    this.onEdit?.(action);
-    if (this.budget === 0 || action === this.lost) return work();
+  /** Keeps what `work` does to the paint, the rivers, the biomes, and the ground and water within `rects`. */
+  async track(action: Action, rects: readonly Rect[], work: () => Promise<void>): Promise<void> {
+    const { state } = this;
+    if (this.budget === 0 || action === this.lost) {
+      state.edits++;
+      return work();
+    }
     const entry = this.entryFor(action);
     // A snapshot takes back whatever follows it.
-    if (!rect || entry.changes.some((change) => change instanceof Snapshot)) await work();
+    const covered = snapshotIn(entry)?.rect;
+    const open = rects.filter((rect) => !covered || !covers(covered, rect));
+    if (open.length === 0) await work();
     else {
-      if (entry.changes.length === 0) entry.changes.push(new Additions());
-      await (entry.changes[0] as Additions).track(this.state, rect, work);
+      if (!(entry.changes[0] instanceof Additions)) entry.changes.unshift(await Additions.begin(state));
+      await (entry.changes[0] as Additions).track(state, open, work, covered);
     }
+    // What changes nothing is no action, and leaves what there is to redo.
+    if (entry !== this.done.at(-1) && bytesOf(entry) === 0 && (rects.length > 0 || this.holds(entry)))
+      return this.restore(entry);
+    state.edits++;
     this.keep(entry);
   }
 
-  /** Keeps the whole map, before something changes all of it. */
-  async snapshot(action: Action): Promise<void> {
-    this.onEdit?.(action);
+  /** Keeps the whole map, before `work` changes all of it. */
+  async trackAll(action: Action, work: () => Promise<void>): Promise<void> {
+    const { state } = this;
     this.run = undefined;
-    if (this.budget === 0 || action === this.lost) return;
     const entry = this.entryFor(action);
-    if (!entry.changes.some((change) => change instanceof Snapshot)) {
-      const snapshot = await Snapshot.take(this.state, this.budget);
-      if (!snapshot) {
-        this.clear();
-        this.lost = action;
-        return this.onChange?.(action);
-      }
-      entry.changes.push(snapshot);
+    const before = await this.addSnapshot(entry, wholeRect(state.grid));
+    state.edits++;
+    let unchanged = false;
+    try {
+      await work();
+      if (before && this.undone.length > 0 && this.holds(entry))
+        unchanged = (await Snapshot.take(state, before.rect, before.bytes))?.equals(before) ?? false;
+    } finally {
+      if (before && !unchanged) this.keep(entry);
     }
-    this.keep(entry);
+    if (unchanged) await before?.revert(state).then(() => this.restore(entry));
   }
 
-  /** Keeps the map before the first step of a run. The run lasts until `endRun`, or until a step has another label. */
-  async beforeStep(label: string): Promise<void> {
-    if (this.budget === 0 || this.run?.label === label) return;
-    const action = { label };
-    await this.snapshot(action);
-    this.run = action;
+  /**
+   * Keeps the cells of `area` before the first step of a run, which lasts until `endRun` or until a step has another label.
+   * Erosion cannot be parted from an edit that it has acted on, so the steps after an edit become part of that edit.
+   */
+  async beforeStep(label: string, area: Rect): Promise<void> {
+    if (this.budget === 0) return;
+    const last = this.done.at(-1);
+    const goesOn = this.run?.label === label && `${Object.values(this.run.area)}` === `${Object.values(area)}`;
+    if (goesOn && (!last || snapshotIn(last))) return;
+    const entry = goesOn && last ? last : this.entry({ label }, []);
+    // What did not fit once is not read again.
+    if (goesOn && this.run?.tooLarge) return this.lose(entry.action);
+    const tooLarge = !(await this.addSnapshot(entry, area));
+    if (!tooLarge) this.keep(entry);
+    this.run = { label, area, tooLarge };
   }
 
   endRun(): void {
@@ -125,9 +147,7 @@ export class Journal {
       const own = await change.revert(state);
       rect = own && rect ? unionRect(own, rect) : (own ?? rect);
     }
-    state.history.painting.restore(entry.coats);
-    state.waterways = entry.waterways;
-    await uploadPaint(state);
+    await this.restore(entry);
     // A snapshot may grow as it is turned. What can no longer be redone must not push out what can still be undone.
     if (way === 'undo' && bytesOf(now) > this.budget) {
       this.undone = [];
@@ -146,7 +166,36 @@ export class Journal {
   }
 
   private entry(action: Action, changes: Change[]): Entry {
-    return { action, changes, coats: this.state.history.painting.save(), waterways: this.state.waterways };
+    const { history, waterways, biomes, edits } = this.state;
+    return { action, changes, coats: history.painting.save(), waterways, biomes, edits };
+  }
+
+  /** Whether the host holds the same now. */
+  private holds({ coats, waterways, biomes }: Held): boolean {
+    const { state } = this;
+    const sameBiomes = JSON.stringify(biomes) === JSON.stringify(state.biomes);
+    return waterways === state.waterways && sameBiomes && sameCoats(coats, state.history.painting.save());
+  }
+
+  private restore({ coats, waterways, biomes, edits }: Held): Promise<void> {
+    const { state } = this;
+    Object.assign(state, { waterways, biomes, edits });
+    if (state.history.painting.save() !== coats) state.history.painting.restore(coats);
+    return uploadPaint(state);
+  }
+
+  /** Undefined if it cannot be kept, which ends the history. */
+  private async addSnapshot(entry: Entry, rect: Rect): Promise<Snapshot | undefined> {
+    if (this.budget === 0 || entry.action === this.lost) return undefined;
+    const snapshot = snapshotIn(entry) ?? (await Snapshot.take(this.state, rect, this.budget));
+    if (!snapshot) this.lose(entry.action);
+    else if (!entry.changes.includes(snapshot)) entry.changes.push(snapshot);
+    return snapshot;
+  }
+
+  private lose(action: Action): void {
+    [this.done, this.undone, this.lost] = [[], [], action];
+    this.onChange?.(action);
   }
 
   /** The newest entry if the action is going on, or else a new one. */

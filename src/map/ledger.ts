@@ -1,10 +1,8 @@
-import type { AgesCounter } from '../ages/counters.ts';
-import type { DabCounter } from '../brushes/move.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../core/cells.ts';
+import type { Sum } from '../core/field.ts';
 import { cellAreaM2, type Grid } from '../core/grid.ts';
-import type { StageCounter } from '../storm/stage.ts';
+import type { RowAreas } from '../core/row-areas.ts';
 import type { MeasureCounter } from './measure.ts';
-import type { Moved } from './patching.ts';
 
 /** Where all water and ground came from and went, in m³. Each flow is counted in the pass that causes it. */
 export interface Ledger {
@@ -24,7 +22,7 @@ export interface Ledger {
     readonly standing: number;
     /** Never added, because the water there was at the depth limit. */
     readonly refused: number;
-    /** Added by Undo and Redo in the app, less what they took. */
+    /** Undo turns the ledger back too. This is what it could not take back, of a stroke made in the middle of a step. */
     readonly undone: number;
   };
   readonly ground: {
@@ -43,7 +41,7 @@ export interface Ledger {
     readonly deposited: number;
     /** Carried over open edges and into voids, and by Ages also out to sea. */
     readonly left: number;
-    /** Added by Undo and Redo in the app, less what they took. */
+    /** Undo turns the ledger back too. This is what it could not take back, of a stroke made in the middle of a step. */
     readonly undone: number;
     readonly suspended: number;
     readonly standing: number;
@@ -52,69 +50,92 @@ export interface Ledger {
   readonly drift: { readonly water: number; readonly ground: number };
 }
 
-export type Stock = Record<MeasureCounter, bigint>;
+export type Stock = Record<MeasureCounter, Sum>;
+
+export const FLOWS = [
+  ...(['brushed', 'brushRefused', 'raised', 'lowered', 'carved', 'built'] as const),
+  ...(['waterInitial', 'rain', 'rainRefused', 'flooded', 'evaporated', 'waterLeft', 'toSea', 'waterUndone'] as const),
+  ...(['groundInitial', 'uplifted', 'incised', 'deposited', 'groundLeft', 'groundUndone'] as const),
+  // Depth that is gained between cells of different areas. It is no volume.
+  ...(['waterResized', 'groundResized'] as const),
+] as const;
+export type Flow = (typeof FLOWS)[number];
 
 /** In the cells' units. Ground includes what is suspended. */
-export interface Balance {
-  water: bigint;
-  ground: bigint;
+export type Flows = Readonly<Record<Flow, Sum>>;
+
+export const NOTHING: Sum = { units: 0n, volume: 0n };
+
+export function plus(a: Sum, b: Sum): Sum {
+  return { units: a.units + b.units, volume: a.volume + b.volume };
 }
 
-export interface Counts {
-  readonly initial: Stock;
-  readonly now: Stock;
-  readonly storm: Record<StageCounter, bigint>;
-  readonly ages: Record<AgesCounter, bigint>;
-  readonly brushes: Record<DabCounter, bigint>;
-  readonly flooded: bigint;
-  readonly earthworks: Moved;
-  readonly undone: Balance;
+export function minus(a: Sum, b: Sum): Sum {
+  return { units: a.units - b.units, volume: a.volume - b.volume };
 }
 
-export function balance(
-  grid: Grid,
-  { initial, now, storm, ages, brushes, flooded, earthworks, undone }: Counts,
-): Ledger {
-  const water = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
-  const ground = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
-  const solid = (stock: Stock): bigint => stock.groundAbove - stock.groundBelow;
-  const [evaporated, uplifted, left] = [
-    storm.evaporated + ages.dried,
-    ages.uplifted - ages.subsided,
-    storm.sedimentLeft + ages.left,
-  ];
-  const waterIn = storm.rain + brushes.poured + flooded + undone.water;
-  const expectedWater = initial.water + waterIn - evaporated - storm.waterLeft - storm.toSea;
-  const shaped = brushes.raised - brushes.lowered + earthworks.built - earthworks.carved;
-  const expectedGround = solid(initial) + initial.sediment + shaped + uplifted + undone.ground - left;
+/** Sums depths on the host, as a tally does in a pass. */
+export class RowSum {
+  private units = 0;
+  private volume = 0;
+
+  constructor(private readonly areas: RowAreas) {}
+
+  get sum(): Sum {
+    return { units: BigInt(this.units), volume: BigInt(Math.round(this.volume)) };
+  }
+
+  add(row: number, units: number): void {
+    this.units += units;
+    this.volume += units * (this.areas?.[row] ?? 1);
+  }
+}
+
+/** With what is suspended. */
+export function groundIn({ groundAbove, groundBelow, sediment }: Stock): Sum {
+  return plus(minus(groundAbove, groundBelow), sediment);
+}
+
+export function balance(grid: Grid, flows: Flows, now: Stock): Ledger {
+  const waterM3 = (units: bigint): number => (Number(units) / WATER_UNITS_PER_M) * cellAreaM2(grid);
+  const groundM3 = (units: bigint): number => (Number(units) / GROUND_UNITS_PER_M) * cellAreaM2(grid);
+  const water = (name: Flow): number => waterM3(flows[name].volume);
+  const ground = (name: Flow): number => groundM3(flows[name].volume);
+  const total = (...names: Flow[]): bigint => names.reduce((sum, name) => sum + flows[name].units, 0n);
+  const expectedWater =
+    total('waterInitial', 'rain', 'brushed', 'flooded', 'waterUndone', 'waterResized') -
+    total('evaporated', 'waterLeft', 'toSea');
+  const expectedGround =
+    total('groundInitial', 'raised', 'built', 'uplifted', 'groundUndone', 'groundResized') -
+    total('lowered', 'carved', 'groundLeft');
   return {
     water: {
-      initial: water(initial.water),
-      rain: water(storm.rain),
-      brushed: water(brushes.poured),
-      flooded: water(flooded),
-      evaporated: water(evaporated),
-      left: water(storm.waterLeft),
-      toSea: water(storm.toSea),
-      standing: water(now.water),
-      refused: water(storm.refused + brushes.refused),
-      undone: water(undone.water),
+      initial: water('waterInitial'),
+      rain: water('rain'),
+      brushed: water('brushed'),
+      flooded: water('flooded'),
+      evaporated: water('evaporated'),
+      left: water('waterLeft'),
+      toSea: water('toSea'),
+      standing: waterM3(now.water.volume),
+      refused: water('rainRefused') + water('brushRefused'),
+      undone: water('waterUndone'),
     },
     ground: {
-      initial: ground(solid(initial) + initial.sediment),
-      raised: ground(brushes.raised),
-      lowered: ground(brushes.lowered),
-      carved: ground(earthworks.carved),
-      built: ground(earthworks.built),
-      uplifted: ground(uplifted),
-      incised: ground(ages.eroded),
-      deposited: ground(ages.deposited),
-      left: ground(left),
-      undone: ground(undone.ground),
-      suspended: ground(now.sediment),
-      standing: ground(solid(now)),
+      initial: ground('groundInitial'),
+      raised: ground('raised'),
+      lowered: ground('lowered'),
+      carved: ground('carved'),
+      built: ground('built'),
+      uplifted: ground('uplifted'),
+      incised: ground('incised'),
+      deposited: ground('deposited'),
+      left: ground('groundLeft'),
+      undone: ground('groundUndone'),
+      suspended: groundM3(now.sediment.volume),
+      standing: groundM3(now.groundAbove.volume - now.groundBelow.volume),
     },
-    drift: { water: water(now.water - expectedWater), ground: ground(solid(now) + now.sediment - expectedGround) },
+    drift: { water: waterM3(now.water.units - expectedWater), ground: groundM3(groundIn(now).units - expectedGround) },
   };
 }
 

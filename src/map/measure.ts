@@ -1,6 +1,7 @@
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, VOID } from '../core/cells.ts';
-import type { Field } from '../core/field.ts';
+import type { Field, Sum } from '../core/field.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
+import type { RowAreas } from '../core/row-areas.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 
 /** Counters are unsigned, so ground above and below zero is summed apart. */
@@ -32,11 +33,12 @@ export const measure = definePass({
 export async function takeStock(
   scheduler: Scheduler,
   cells: Field<'rgba32uint'>,
-): Promise<Record<MeasureCounter, bigint>> {
-  const tally = scheduler.backend.createTally(MEASURE_COUNTERS);
+  rowAreas: RowAreas,
+): Promise<Record<MeasureCounter, Sum>> {
+  const tally = scheduler.backend.createTally(MEASURE_COUNTERS, rowAreas);
   try {
     await scheduler.run(call(measure, { fields: { cells }, p: {}, tally }));
-    return await tally.read();
+    return await tally.readSums();
   } finally {
     tally.destroy();
   }

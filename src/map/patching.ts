@@ -9,17 +9,12 @@ import type { Scheduler } from '../core/scheduler.ts';
 import { Earthworks } from '../rivers/earthworks.ts';
 import { Land } from '../rivers/land.ts';
 import { Patch, rectOfTile, TILE } from '../rivers/tiles.ts';
-import type { Waterways } from '../rivers/waterways.ts';
+import { isSameCourse, type Waterways } from '../rivers/waterways.ts';
+import { RowSum } from './ledger.ts';
 import type { MapState } from './state.ts';
 
 /** Tiles are moved a block of this many cells each way at a time. */
 const BLOCK = 256;
-
-/** In ground units. */
-export interface Moved {
-  carved: bigint;
-  built: bigint;
-}
 
 /** Earthworks on the copy, and the patch that gathers all that they change. */
 export function worksOn(
@@ -38,7 +33,7 @@ export function worksOn(
  * `track` makes each write.
  */
 export async function applyPatch(
-  { backend, grid, fields: { cells }, history: { earthworks: moved, painting } }: MapState,
+  { backend, grid, fields: { cells }, history }: MapState,
   patch: Patch,
   track: (block: Rect, write: () => Promise<void>) => Promise<void>,
 ): Promise<Rect | undefined> {
@@ -48,12 +43,12 @@ export async function applyPatch(
     const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
     if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
   }
-  const freedomAt = freedomSampler(painting.coat('mask'), grid);
+  const freedomAt = freedomSampler(history.painting.coat('mask'), grid);
   let spanned: Rect | undefined;
   for (const tiles of blocks.values()) {
     const block = tiles.map(({ rect }) => rect).reduce(unionRect);
     const data = await backend.read(cells, block);
-    let [carved, built] = [0, 0];
+    const [carved, built] = [0, 1].map(() => new RowSum(history.rowAreas));
     for (const { rect, changes } of tiles) {
       for (let own = 0; own < changes.length; own++) {
         if (changes[own] === 0) continue;
@@ -63,13 +58,14 @@ export async function applyPatch(
         if (ground === VOID) continue;
         const change = clamp(ground + toGround(changes[own] * freedomAt(x, y)), -MAX_GROUND, MAX_GROUND) - ground;
         data[word] = ground + change;
-        carved += Math.max(-change, 0);
-        built += Math.max(change, 0);
+        carved.add(y, Math.max(-change, 0));
+        built.add(y, Math.max(change, 0));
       }
     }
-    await track(block, () => backend.write(cells, data, block));
-    moved.carved += BigInt(carved);
-    moved.built += BigInt(built);
+    await track(block, () => {
+      history.book({ carved: carved.sum, built: built.sum });
+      return backend.write(cells, data, block);
+    });
     spanned = unionRect(spanned ?? block, block);
   }
   return spanned;
@@ -78,13 +74,26 @@ export async function applyPatch(
 /** @internal A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
 export function maskNewCourses({ grid, history, waterways }: MapState, { courses }: Waterways): void {
   const freedomAt = freedomSampler(history.painting.coat('mask'), grid);
-  for (const { patch } of courses) {
-    if (waterways.courses.some((old) => old.patch === patch)) continue;
-    for (const [tile, changes] of patch.tiles) {
-      const { x, y } = rectOfTile(grid, tile);
-      for (let own = 0; own < changes.length; own++) {
-        if (changes[own] !== 0) changes[own] *= freedomAt(x + (own % TILE), y + Math.floor(own / TILE));
-      }
-    }
+  for (const course of courses) {
+    if (waterways.courses.some((old) => isSameCourse(old, course))) continue;
+    course.patch.eachCell(grid, (x, y, own, changes, beds) => {
+      beds[own] -= changes[own] * (1 - freedomAt(x, y));
+      changes[own] *= freedomAt(x, y);
+    });
   }
+}
+
+/** Tells the rivers of an edit that gives the ground new heights, so that removing one does not bring back the old. */
+export function reshapeCourses(
+  state: MapState,
+  rect: Rect,
+  riseM: (heightM: number, x: number, y: number) => number,
+): void {
+  const { grid, history, waterways } = state;
+  const freedomAt = freedomSampler(history.painting.coat('mask'), grid);
+  const courses = waterways.courses.map((course) => {
+    const patch = course.patch.reshaped(grid, rect, (heightM, x, y) => freedomAt(x, y) * riseM(heightM, x, y));
+    return patch === course.patch ? course : { ...course, patch };
+  });
+  if (courses.some((course, index) => course !== waterways.courses[index])) state.waterways = { ...waterways, courses };
 }

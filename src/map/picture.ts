@@ -11,6 +11,10 @@ export interface PictureLayers {
   readonly height: Float32Array;
   readonly water?: Float32Array;
   readonly sediment?: Float32Array;
+  /** The depth of the lakes that are drawn, which show however shallow they are beside a cell. */
+  readonly lakes?: Float32Array;
+  /** Inland water is darkest at this depth. By default, a cell's side. */
+  readonly deepM?: number;
   /** How much of each cell they cover, in 255ths. */
   readonly rivers?: Uint8Array;
   /** With these, the ground has its biomes' colours and not those of its height, and shows its lakes. */
@@ -74,11 +78,12 @@ export function shadeMap(
   pixels = new Uint8ClampedArray(4 * grid.width * grid.height),
 ): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
-  const { height, water, sediment, rivers, nature, unlit } = layers;
+  const { height, water, sediment, lakes, rivers, nature, unlit } = layers;
   const { min, max } = heightStatistics(height);
   const low = Math.max(min, seaLevelM);
   const relief = Math.max(max - low, 1e-6);
   const cellM = meanCellSizeM(grid);
+  const { deepM = cellM } = layers;
   // Gentle country is lit as if it were steeper, or it would show nothing.
   const exaggeration = clamp((0.04 * cellM * Math.sqrt(width * rows)) / relief, 1, 200);
   const [colour, tint] = [new Float32Array(3), new Float32Array(3)];
@@ -115,14 +120,18 @@ export function shadeMap(
       if (unlit) blend(colour, unlit, 1, 4 * index);
 
       const sea = here <= seaLevelM;
-      const depth = sea ? seaLevelM - here : (water?.[index] ?? 0);
+      const depth = sea ? seaLevelM - here : Math.max(water?.[index] ?? 0, lakes?.[index] ?? 0);
       if (sea || depth > 0) {
         blend(tint, SHALLOW, 1);
-        blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * cellM)));
+        blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * deepM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
         if (sea && !unlit) for (let channel = 0; channel < 3; channel++) tint[channel] *= 0.85 + 0.15 * light;
         if (sea && nature) blend(tint, SEA_ICE, iceCover(habitat, x / width, y / width));
-        blend(colour, tint, sea ? 1 : 0.92 * smoothstep(0.001, 0.012, depth / cellM));
+        blend(
+          colour,
+          tint,
+          sea ? 1 : 0.92 * smoothstep(0.001, 0.012, Math.max(depth / cellM, (lakes?.[index] ?? 0) / deepM)),
+        );
       }
       if (habitat >>> COVER_SHIFT === COVERS.LAKE) blend(colour, INLAND_WATER, 1);
       else if (rivers && !sea) blend(colour, INLAND_WATER, rivers[index] / 255);

@@ -1,11 +1,21 @@
 /** Exact readings of a few cells. `probe` may be called in the middle of a step, and the rest between steps. */
-import { CELLS, emptyCell, GROUND_UNITS_PER_M, loadCell, VOID, WATER_UNITS_PER_M } from '../core/cells.ts';
-import { type FieldType, UINTS } from '../core/field.ts';
-import type { Grid, Point, Size } from '../core/grid.ts';
+import {
+  CELL_CONSTANTS,
+  CELLS,
+  emptyCell,
+  GROUND_UNITS_PER_M,
+  loadCell,
+  MAX_WATER,
+  VOID,
+  WATER_UNITS_PER_M,
+} from '../core/cells.ts';
+import { type Field, type FieldType, FLOATS, UINTS } from '../core/field.ts';
+import type { Point, Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
 import { Scheduler } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
+import { shoalM } from '../drainage/parameters.ts';
 import { SEND_UNITS } from '../simple/send.ts';
 import { stepSeconds } from '../storm/coefficients.ts';
 import { FLOW_UNITS } from '../storm/faces.ts';
@@ -29,8 +39,8 @@ export interface Reading extends Column {
 }
 
 /** Turns `travelM` into a speed. */
-export function speedScale(grid: Grid, model: Model): number {
-  return model === 'simple' ? FLOW_UNITS / SEND_UNITS : 1 / stepSeconds(grid);
+export function speedScale({ grid, storm }: MapState, model: Model): number {
+  return model === 'simple' ? FLOW_UNITS / SEND_UNITS : storm.substeps.count / stepSeconds(grid);
 }
 
 export function nearestCell({ width, height }: Size, [x, y]: Point): Point {
@@ -49,7 +59,8 @@ function columnOf(cells: Uint32Array, index: number, cell: Point): Column {
   };
 }
 
-export async function probe({ backend, grid, fields }: MapState, place: Point, model: Model): Promise<Reading> {
+export async function probe(state: MapState, place: Point, model: Model): Promise<Reading> {
+  const { backend, grid, fields } = state;
   const cell = nearestCell(grid, place);
   const [x, y] = cell.map((at) => Math.min(at, 1));
   const block = { x: cell[0] - x, y: cell[1] - y, width: x + 1, height: y + 1 };
@@ -61,7 +72,7 @@ export async function probe({ backend, grid, fields }: MapState, place: Point, m
   const column = columnOf(cells, y * block.width + x, cell);
   // A dry cell's faces are not cleared until the next step.
   const travel = column.waterM > 0 ? travelM({ axisFlow, diagonalFlow, width: block.width }, grid, x, y) : 0;
-  return { ...column, speed: travel * speedScale(grid, model) };
+  return { ...column, speed: travel * speedScale(state, model) };
 }
 
 const LINE: FieldType<'rgba32uint'> = {
@@ -80,29 +91,47 @@ function cellAlong(
   return [along(0), along(1)];
 }
 
-/** Copies the cells along a straight line. */
+/** Copies the cells along a straight line. Where `lakes`, in metres, is deeper than a shoal, they have at least that water. */
 export const takeLine = definePass({
   name: 'map/line',
-  fields: { line: ['replace', LINE], cells: ['read', CELLS] },
-  uniforms: { start: 'vec2i', path: 'vec2i', steps: 'i32', mapWidth: 'i32' },
+  fields: { line: ['replace', LINE], cells: ['read', CELLS], lakes: ['read', FLOATS] },
+  constants: CELL_CONSTANTS,
+  /** A negative shoal leaves `lakes` unread. */
+  uniforms: { start: 'vec2i', path: 'vec2i', steps: 'i32', mapWidth: 'i32', shoalM: 'f32' },
   tolerance: 0,
-  twin({ lineNext, cells, p, width, rect }) {
+  twin({ lineNext, cells, lakes, p, width, rect }) {
     eachCell(rect, width, (index) => {
       const [x, y] = cellAlong(p, index);
       const word = 4 * (y * p.mapWidth + x);
       lineNext.set(cells.subarray(word, word + 4), 4 * index);
+      if (p.shoalM < 0 || !(lakes[word / 4] > Math.fround(p.shoalM))) return;
+      const depth = Math.floor(Math.min(lakes[word / 4] * GROUND_UNITS_PER_M, MAX_WATER / 16));
+      lineNext[4 * index + 1] = Math.max(cells[word + 1], 16 * depth);
     });
   },
 });
 
-/** Every cell from one place to another. */
-export function section({ backend, grid, fields }: MapState, from: Point, to: Point): Promise<Column[]> {
+/** Every cell from one place to another, with the water of any lakes that are drawn. */
+export function section(
+  { backend, grid, scale, fields }: MapState,
+  from: Point,
+  to: Point,
+  drawnLakes?: Field<'r32float'>,
+): Promise<Column[]> {
   const [start, end] = [from, to].map((place) => nearestCell(grid, place));
   const path = [end[0] - start[0], end[1] - start[1]];
-  const p = { start, path, steps: Math.max(...path.map(Math.abs), 1), mapWidth: grid.width };
+  const p = {
+    start,
+    path,
+    steps: Math.max(...path.map(Math.abs), 1),
+    mapWidth: grid.width,
+    shoalM: drawnLakes ? shoalM(scale.reliefM) : -1,
+  };
   return scoped(backend, { width: p.steps + 1, height: 1 }, async (scope) => {
     const line = await scope.field(LINE);
-    await new Scheduler(backend).run(call(takeLine, { fields: { line, cells: fields.cells }, p }));
+    await new Scheduler(backend).run(
+      call(takeLine, { fields: { line, cells: fields.cells, lakes: drawnLakes ?? fields.mask }, p }),
+    );
     const cells = await backend.read(line);
     return Array.from({ length: p.steps + 1 }, (_, index) => columnOf(cells, index, cellAlong(p, index)));
   });

@@ -1,37 +1,44 @@
 /** Work on a map's drainage. It takes long, so it is done aside on a copy of the ground, and brushes do not wait for it. */
-import type { BiomeTable } from '../climate/biomes.ts';
+import type { ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
 import { type Field, FLOATS } from '../core/field.ts';
-import { meanCellSizeM } from '../core/grid.ts';
-import type { MapScale } from '../core/parameters.ts';
+import { meanCellSizeM, type Rect, wholeRect } from '../core/grid.ts';
+import { PAINT, withWinds } from '../core/paint.ts';
 import { call } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
-import { Drainage, type yearlyWeather } from '../drainage/drainage.ts';
-import { Network, routeUniforms, type Weather } from '../drainage/network.ts';
-import { takeSurface } from '../drainage/surface.ts';
+import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
+import { Network, routeUniforms } from '../drainage/network.ts';
+import { copySurface } from '../drainage/surface.ts';
 import { flood, steady } from '../storm/steady.ts';
 import type { Editing } from './editor.ts';
 import { uploadPaint } from './state.ts';
 
 /** From this size, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
 export const TIGHT_CELLS = 2 ** 22;
-/** Ranges change slowly, so the winds are followed anew only this often. */
-const AGES_STEPS_PER_CLIMATE = 4;
 
 export interface Routed extends Editing {
   /** Runs the passes of a step, which brushes may interrupt. */
   readonly stepper: Scheduler;
+  /** Tells of a model's step. */
+  stepped(rect: Rect): void;
   /** Aborted when the map is destroyed. */
   readonly signal: AbortSignal;
 }
 
-/** Its methods must be called one at a time. */
+/** The paint of one moment, and the winds that blow over the ground then. */
+interface Rainfall {
+  readonly paint: Field<'rgba32float'>;
+  readonly winds?: Float32Array;
+}
+
+/** Its methods must be called one at a time. Draining a map writes nothing to it. */
 export class Routing {
   constructor(
     private readonly map: Routed,
     readonly scheduler: Scheduler,
-    private readonly scale: MapScale,
+    /** Lets edits in between its slices. Its passes must not touch the cells. */
+    private readonly carver: Scheduler,
   ) {}
 
   get tight(): boolean {
@@ -39,83 +46,93 @@ export class Routing {
     return width * height >= TIGHT_CELLS;
   }
 
-  async drain(weather: typeof yearlyWeather, biomes: BiomeTable, job: JobOptions): Promise<Drainage> {
-    const { state, enqueue } = this.map;
-    const scope = new Scope(state.backend, state.grid);
-    const signal = AbortSignal.any([this.map.signal, ...(job.signal ? [job.signal] : [])]);
+  /** Under the yearly rain, or else under Storm's, which the winds do not change. */
+  async drain(rain: 'yearly' | 'storm', job: JobOptions): Promise<Drainage> {
+    const { state, enqueue, signal: lifetime } = this.map;
+    const { backend, grid, scale } = state;
+    const scope = new Scope(backend, grid);
+    const signal = AbortSignal.any([lifetime, ...(job.signal ? [job.signal] : [])]);
     try {
-      const surface = await enqueue(() => this.copyGround(scope));
-      await this.blow(surface);
-      const { grid, parameters, fields } = state;
+      const { surface, parameters, biomes, texels } = await enqueue(async () => ({
+        ...state,
+        texels: state.history.painting.texels,
+        surface: await this.copyGround(scope),
+      }));
+      const climate = parameters.climate && rain === 'yearly';
+      const { paint, winds } = await this.rainfallOn(scope, surface, texels, { ...parameters, climate });
+      // The rain is the terrain's, and goes with it.
+      const release = (): void => paint.destroy();
+      lifetime.addEventListener('abort', release);
+      scope.own({ destroy: () => lifetime.removeEventListener('abort', release) });
       const network = await Network.route(this.scheduler, scope, grid, surface, routeUniforms(parameters), { signal });
       job.onProgress?.(0.7);
-      return await Drainage.of(network, {
-        parameters,
-        scale: this.scale,
-        biomes,
-        weather: weather(parameters, fields.paint),
-      });
+      const { rainMmPerHour, evaporationMmPerHour } = parameters;
+      const weather =
+        rain === 'yearly'
+          ? yearlyWeather(parameters, paint)
+          : { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, paint };
+      return await Drainage.of(network, { parameters, scale, biomes, weather, winds });
     } catch (error) {
       scope.destroy();
       throw error;
     }
   }
 
-  async fillRivers(biomes: BiomeTable, job: JobOptions): Promise<void> {
+  async fillRivers(job: JobOptions): Promise<void> {
     const { state, journal, scheduler, enqueue } = this.map;
-    const weather = (_: unknown, paint: Weather['paint']): Weather => {
-      const { rainMmPerHour, evaporationMmPerHour } = state.parameters;
-      return { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, paint };
-    };
-    const drainage = await this.drain(weather, biomes, job);
+    const drainage = await this.drain('storm', job);
     try {
       const { network, discharge } = drainage;
       const fields = { ...state.fields, ...network.fields, discharge, heads: await network.scope.field(FLOATS) };
       const p = { ...network.p, roughness: state.parameters.roughness, cellSizeM: meanCellSizeM(state.grid) };
       await network.run(call(steady, { fields, p }));
       network.scope.free(discharge);
-      await enqueue(async () => {
-        await journal.snapshot({ label: 'Fill rivers' });
-        await scheduler.run(call(flood, { fields, p: {}, tally: state.history.floods }));
-      });
+      await enqueue(() =>
+        journal.trackAll({ label: 'Fill rivers' }, () =>
+          scheduler.run(call(flood, { fields, p: {}, tally: state.history.floods })),
+        ),
+      );
     } finally {
       drainage.destroy();
     }
   }
 
-  async stepAges(scope: Scope): Promise<void> {
-    const { state, journal, stepper, enqueue, signal } = this.map;
-    const { history, parameters, surface, turns } = await enqueue(async () => {
-      await journal.beforeStep('Ages');
+  /** The map is held for all of it, so that nothing reads half a step. Only brushes get in. */
+  stepAges(): Promise<void> {
+    const { state, journal, scheduler, stepper, enqueue } = this.map;
+    return enqueue(async () => {
+      const { grid, history, parameters } = state;
+      await journal.beforeStep('Ages', wholeRect(grid));
       await uploadPaint(state);
-      await state.history.ages.raise(stepper, scope, state.parameters);
-      return { ...state, turns: journal.turns, surface: await this.copyGround(scope) };
-    });
-    if (history.ages.steps % AGES_STEPS_PER_CLIMATE === 0) await this.blow(surface);
-    const carving = await history.ages.carve(this.scheduler, scope, surface, parameters, { signal });
-    await enqueue(async () => {
-      // After a reset, an undo or a redo, the ground that was carved is gone.
-      if (history === state.history && turns === journal.turns) await history.ages.settle(stepper, carving, parameters);
+      await history.ages.step(parameters, {
+        scheduler,
+        carver: this.carver,
+        settler: stepper,
+        copyGround: (scope) => this.copyGround(scope),
+        paintFor: async (scope, surface) =>
+          (await this.rainfallOn(scope, surface, history.painting.texels, parameters)).paint,
+      });
+      state.storm.substeps.alert();
+      this.map.stepped(wholeRect(grid));
     });
   }
 
-  private async copyGround(scope: Scope): Promise<Field<'r32float'>> {
+  private copyGround(scope: Scope): Promise<Field<'r32float'>> {
     const { state, scheduler } = this.map;
     if (this.tight) state.backend.trim(state.fields.cells);
-    const surface = await scope.field(FLOATS);
-    await scheduler.run(call(takeSurface, { fields: { ...state.fields, surface }, p: {} }));
-    return surface;
+    return copySurface(scheduler, scope, state.fields.cells);
   }
 
-  /** Brings the yearly rain up to date with a copy of the ground. */
-  private async blow(surface: Field<'r32float'>): Promise<void> {
-    const { state, enqueue } = this.map;
-    const rain = state.parameters.climate
-      ? await rainOn(this.scheduler, state.grid, surface, state.parameters)
-      : undefined;
-    await enqueue(() => {
-      state.history.painting.setRain(rain);
-      return uploadPaint(state);
-    });
+  private async rainfallOn(
+    scope: Scope,
+    surface: Field<'r32float'>,
+    texels: Float32Array,
+    parameters: ClimateParameters,
+  ): Promise<Rainfall> {
+    const { backend, grid } = this.map.state;
+    const winds = parameters.climate ? await rainOn(this.scheduler, grid, surface, parameters) : undefined;
+    const paint = await scope.field(PAINT);
+    await backend.write(paint, withWinds(texels, winds));
+    return { paint, winds };
   }
 }

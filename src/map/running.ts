@@ -2,11 +2,9 @@ import { pourSprings } from '../brushes/springs.ts';
 import { WATER_UNITS_PER_M } from '../core/cells.ts';
 import { InputError } from '../core/errors.ts';
 import { isWhole, type Rect, sharedRect, wholeRect } from '../core/grid.ts';
-import { seaLevel } from '../core/map-parameters.ts';
-import { defaultOf, type MapScale } from '../core/parameters.ts';
+import { defaultOf } from '../core/parameters.ts';
 import type { Queue } from '../core/queue.ts';
 import type { JobOptions } from '../core/scheduler.ts';
-import { scoped } from '../core/scope.ts';
 import { stepSimple } from '../simple/simple.ts';
 import { waterPerStep } from '../storm/coefficients.ts';
 import { TERRAIN_PARAMETERS } from './parameters.ts';
@@ -22,7 +20,6 @@ export class Running {
     private readonly routing: Routing,
     /** The queue of work that needs much memory. */
     private readonly aside: Queue,
-    private readonly scale: MapScale,
   ) {}
 
   /** Keeps Storm to the part of `window` that is on the map, or with none gives it all of the map again. */
@@ -40,7 +37,7 @@ export class Running {
 
   storm(steps: number, job: JobOptions): Promise<void> {
     const { state, stepper } = this.map;
-    const usualRain = defaultOf(TERRAIN_PARAMETERS.rainMmPerHour, this.scale) as number;
+    const usualRain = defaultOf(TERRAIN_PARAMETERS.rainMmPerHour, state.scale) as number;
     const rainM = waterPerStep(state.grid, usualRain) / WATER_UNITS_PER_M;
     const area = (): Rect => state.storm.window ?? wholeRect(state.grid);
     return this.rain('Storm', steps, job, rainM, area, () => state.storm.step(stepper, state.parameters));
@@ -56,11 +53,7 @@ export class Running {
   }
 
   ages(steps: number, job: JobOptions): Promise<void> {
-    const { backend, grid } = this.map.state;
-    return this.repeat('Ages', steps, job, async () => {
-      await this.aside.add(() => scoped(backend, grid, (scope) => this.routing.stepAges(scope)));
-      return wholeRect(grid);
-    });
+    return this.repeat('Ages', steps, job, () => this.aside.add(() => this.routing.stepAges()));
   }
 
   /** Runs a model of water, whose usual rain is `rainM` deep a step. */
@@ -73,15 +66,16 @@ export class Running {
     flow: () => Promise<void>,
   ): Promise<void> {
     const { state, journal, scheduler, enqueue } = this.map;
-    const step = (): Promise<Rect> =>
+    const step = (): Promise<void> =>
       enqueue(async () => {
-        await journal.beforeStep(model);
         const rect = area();
+        await journal.beforeStep(model, rect);
         const { painting, brushes: tally } = state.history;
         const springs = painting.springs.filter(({ place: [x, y] }) => sharedRect(rect, { x, y, width: 1, height: 1 }));
-        await pourSprings(scheduler, { ...state, tally }, springs, rainM, seaLevel(state.parameters));
+        await pourSprings(scheduler, { ...state, tally }, springs, { rainM, area: rect, boundary: state.parameters });
+        state.storm.springUnits = springs.reduce((sum, { cells }) => sum + cells * rainM * WATER_UNITS_PER_M, 0);
         await flow();
-        return rect;
+        this.map.stepped(rect);
       });
     // A window needs no second copy of the whole map, so it need not wait for routing to give that back.
     const waits = (): boolean =>
@@ -89,13 +83,13 @@ export class Running {
     return this.repeat(model, steps, job, () => (waits() ? this.aside.add(step) : step()));
   }
 
-  private async repeat(model: string, steps: number, job: JobOptions, step: () => Promise<Rect>): Promise<void> {
+  private async repeat(model: string, steps: number, job: JobOptions, step: () => Promise<void>): Promise<void> {
     if (!Number.isSafeInteger(steps) || steps < 0) {
       throw new InputError(`${model} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
     }
     for (let done = 1; done <= steps; done++) {
       job.signal?.throwIfAborted();
-      this.map.changed(await step());
+      await step();
       job.onProgress?.(done / steps);
     }
     await this.map.stepper.finish();

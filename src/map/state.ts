@@ -1,5 +1,7 @@
+import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
 import type { Grid } from '../core/grid.ts';
+import type { MapScale } from '../core/parameters.ts';
 import type { Waterways } from '../rivers/waterways.ts';
 import type { Storm } from '../storm/storm.ts';
 import type { History } from './history.ts';
@@ -11,9 +13,13 @@ export interface MapState {
   readonly grid: Grid;
   readonly fields: Storm['fields'];
   readonly storm: Storm;
-  history: History;
+  readonly scale: MapScale;
+  readonly history: History;
   parameters: TerrainParameters;
   waterways: Waterways;
+  biomes: BiomeTable;
+  /** How many edits the map holds since it was opened or reset. Undo takes them away again. */
+  edits: number;
 }
 
 /** Brings the painted fields up to date on the backend, and tells the models what they need to look at. */

@@ -14,7 +14,7 @@ import { call } from '../core/pass.ts';
 import { Queue } from '../core/queue.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
-import { type Drainage, yearlyWeather } from '../drainage/drainage.ts';
+import type { Drainage } from '../drainage/drainage.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
 import { stepSeconds } from '../storm/coefficients.ts';
@@ -25,7 +25,6 @@ import { History } from './history.ts';
 import { type Action, Journal } from './journal.ts';
 import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
-import { takeStock } from './measure.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
 import { type Routed, Routing } from './routing.ts';
@@ -53,8 +52,8 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, Start {
 
 /** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
 export class Terrain {
-  /** @internal Told which cells have changed, once they have. */
-  onChange?: (rect: Rect) => void;
+  /** @internal Told which cells have changed, once they have, and whether a model's step changed them. */
+  onChange?: (rect: Rect, stepped?: boolean) => void;
   readonly grid: Grid;
   /** @internal */
   readonly journal: Journal;
@@ -67,13 +66,10 @@ export class Terrain {
   private readonly aside = new Queue();
   private readonly lifetime = new AbortController();
   private readonly scheduler: Scheduler;
-  private table = STANDARD_BIOMES;
 
   private constructor(
     /** @internal */
     readonly state: MapState,
-    /** @internal */
-    readonly scale: MapScale,
     private readonly scope: Scope,
     options: SchedulerOptions,
   ) {
@@ -89,12 +85,15 @@ export class Terrain {
       stepper,
       signal: this.lifetime.signal,
       enqueue: (task) => this.enqueue(task),
-      changed: (rect) => this.onChange?.(rect),
+      changed: (rect) => this.changed(rect),
+      stepped: (rect) => this.onChange?.(rect, true),
     };
     this.editor = new Editor(map);
-    this.routing = new Routing(map, new Scheduler(state.backend, options), scale);
-    this.running = new Running(map, this.routing, this.aside, scale);
+    const carver = new Scheduler(state.backend, options);
+    this.routing = new Routing(map, new Scheduler(state.backend, options), carver);
+    this.running = new Running(map, this.routing, this.aside);
     stepper.betweenSlices = (admit) => this.editor.interjections.admitAll(admit);
+    carver.betweenSlices = () => this.editor.interjections.admitAll((_, work) => work().then(() => true));
   }
 
   static async create(
@@ -115,10 +114,21 @@ export class Terrain {
     try {
       const own = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
       const storm = scope.own(await Storm.create(backend, grid, own));
-      // Loading gives it its history.
-      const state = { backend, grid, fields: storm.fields, storm, parameters: changed(scale), waterways } as MapState;
-      const terrain = new Terrain(state, scale, scope, options);
-      if (options.biomes) terrain.table = checkBiomeTable(options.biomes);
+      const history = scope.own(new History(backend, grid, scale, storm));
+      const [parameters, biomes] = [changed(scale), options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES];
+      const state = {
+        backend,
+        grid,
+        scale,
+        fields: storm.fields,
+        storm,
+        history,
+        parameters,
+        waterways,
+        biomes,
+        edits: 0,
+      };
+      const terrain = new Terrain(state, scope, options);
       await terrain.load(heights, options, options);
       return terrain;
     } catch (error) {
@@ -132,12 +142,17 @@ export class Terrain {
     return this.state.fields;
   }
 
+  /** @internal */
+  get scale(): MapScale {
+    return this.state.scale;
+  }
+
   get parameters(): Readonly<TerrainParameters> {
     return this.state.parameters;
   }
 
   get biomes(): BiomeTable {
-    return this.table;
+    return this.state.biomes;
   }
 
   /** The rivers and deltas that have been built on it, for `mapRivers`. */
@@ -183,8 +198,9 @@ export class Terrain {
 
   /** Replaces the table of biomes. If it is faulty it rejects, and the old one stays. */
   setBiomes(table: BiomeTable): Promise<void> {
-    return this.enqueue(async () => {
-      this.table = checkBiomeTable(table);
+    return this.editor.interjections.inTurn(async () => {
+      const biomes = checkBiomeTable(table);
+      await this.journal.track({ label: 'Biomes' }, [], async () => void Object.assign(this.state, { biomes }));
       this.changed();
     });
   }
@@ -204,22 +220,22 @@ export class Terrain {
     return this.running.ages(steps, job);
   }
 
-  /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use. */
+  /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use, and before the terrain. */
   drain(job: JobOptions = {}): Promise<Drainage> {
-    return this.aside.add(() => this.routing.drain(yearlyWeather, this.table, job));
+    return this.aside.add(() => this.routing.drain('yearly', job));
   }
 
   /** @internal As `drain`, but the memory is given back before any other large work starts. */
   withDrainage<T>(use: (drainage: Drainage) => Promise<T>, job: JobOptions = {}): Promise<T> {
     return this.aside.add(async () => {
-      const drainage = await this.routing.drain(yearlyWeather, this.table, job);
+      const drainage = await this.routing.drain('yearly', job);
       return use(drainage).finally(() => drainage.destroy());
     });
   }
 
   /** Tops up the rivers and lakes to where Storm's rain would bring them in the end. */
   fillRivers(job: JobOptions = {}): Promise<void> {
-    return this.aside.add(() => this.routing.fillRivers(this.table, job)).then(() => this.changed());
+    return this.aside.add(() => this.routing.fillRivers(job)).then(() => this.changed());
   }
 
   brush(stroke: Stroke): Promise<void> {
@@ -234,11 +250,12 @@ export class Terrain {
       const { height: heights } = await this.read('height');
       const { works, patch } = worksOn(this.routing.scheduler, { grid, heights }, state.parameters, signal);
       const waterways = await work(works);
+      if (!works.changed && waterways.courses.length === state.waterways.courses.length) return;
       await this.enqueue(async () => {
-        const rect = await applyPatch(state, patch, (block, write) => journal.track(action, block, write));
+        const rect = await applyPatch(state, patch, (block, write) => journal.track(action, [block], write));
         maskNewCourses(state, waterways);
-        await journal.track(action, undefined, async () => void Object.assign(state, { waterways }));
-        if (rect) this.onChange?.(rect);
+        await journal.track(action, [], async () => void Object.assign(state, { waterways }));
+        this.changed(rect);
       });
     });
   }
@@ -248,12 +265,13 @@ export class Terrain {
     return this.editor.interjections.inTurn(async () => {
       const { state } = this;
       checkLayers({ grid: this.grid, heights }, start.waterDepths);
-      await this.journal.snapshot({ label: 'Reset terrain' });
-      const before = state.history;
-      state.storm.reset(state.backend);
-      await this.load(heights, start);
-      state.waterways = waterways;
-      this.scope.free(before);
+      await this.journal.trackAll({ label: 'Reset terrain' }, async () => {
+        state.storm.reset();
+        Object.assign(state.history.ages, { steps: 0, years: 0, raisedM: 0 });
+        state.history.simpleTicks = 0;
+        Object.assign(state, { waterways, edits: 0 });
+        await this.load(heights, start);
+      });
       this.changed();
     });
   }
@@ -269,7 +287,7 @@ export class Terrain {
   }
 
   ledger(): Promise<Ledger> {
-    return this.inspect(({ history, storm }) => history.ledger(this.scheduler, storm));
+    return this.inspect(({ history }) => history.ledger(this.scheduler));
   }
 
   /** Frees the map's memory, after the calls made so far. Routing that is under way is given up. */
@@ -281,8 +299,9 @@ export class Terrain {
     await this.aside.add(() => this.scope.destroy());
   }
 
-  private changed(): void {
-    this.onChange?.(wholeRect(this.grid));
+  private changed(rect = wholeRect(this.grid)): void {
+    this.state.storm.substeps.alert();
+    this.onChange?.(rect);
   }
 
   private enqueue<T>(task: () => Promise<T>): Promise<T> {
@@ -297,11 +316,11 @@ export class Terrain {
     { waterDepths, springs = [], mask }: Start,
     job?: JobOptions,
   ): Promise<void> {
-    const { state, grid, fields } = this;
+    const { state, fields } = this;
     await writeLayers(state.backend, fields.cells, heights, waterDepths, job);
     await this.addSoil(0, state.parameters.soilDepthM);
-    const initial = await takeStock(this.scheduler, fields.cells);
-    state.history = this.scope.own(new History(state.backend, { grid, heights }, this.scale, fields, initial));
+    await state.history.restartLedger(this.scheduler);
+    state.history.painting.start(heights, state.parameters.edges === 'wrapped');
     state.history.painting.restore({ springs, ...(mask && { mask }) });
     await uploadPaint(state);
   }

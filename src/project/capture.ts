@@ -1,6 +1,7 @@
 /** Takes a project from a map that is open. */
+import type { Coats } from '../brushes/painting.ts';
 import { MAX_SOIL } from '../core/cells.ts';
-import type { Rect } from '../core/grid.ts';
+import { type Rect, sharedRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import type { Terrain } from '../map/terrain.ts';
@@ -22,12 +23,18 @@ export interface Work {
   readonly lesson?: string;
 }
 
+export interface Earlier {
+  readonly coats?: Coats;
+  /** The cells that have changed since. */
+  readonly dirty?: Rect;
+}
+
 export interface CaptureOptions extends JobOptions {
   /** With the water and what it carries. */
   readonly wet: boolean;
   readonly app?: Record<string, unknown>;
-  /** For a save that adds to an earlier one: asked once the map is held still, it tells the strips that differ. */
-  changed?(): (strip: Rect) => boolean;
+  /** Asked once the map is held still. For a save that adds to an earlier one, it tells what that one holds. */
+  earlier?(now: Coats): Earlier | undefined;
 }
 
 /** It may keep the words. The next part waits for it. */
@@ -40,11 +47,13 @@ function stored({ courses, deltas, style }: Waterways): StoredWaterways {
     path,
     tiles: [...patch.tiles.keys()],
   }));
-  return { courses: own, deltas, style } as unknown as StoredWaterways;
+  return { courses: own, beds: true, deltas, style } as unknown as StoredWaterways;
 }
 
-function cutsOf({ courses }: Waterways): Uint32Array<ArrayBuffer> {
-  const tiles = courses.flatMap(({ patch }) => [...patch.tiles.values()]);
+function cutsOf({ courses }: Waterways, part: 'tiles' | 'beds'): Uint32Array<ArrayBuffer> {
+  const tiles = courses.flatMap(({ patch }) =>
+    [...patch.tiles.keys()].map((tile) => patch[part].get(tile) as Float32Array),
+  );
   const cuts = new Float32Array(tiles.length * TILE * TILE);
   for (const [index, tile] of tiles.entries()) cuts.set(tile, index * TILE * TILE);
   return new Uint32Array(cuts.buffer);
@@ -55,14 +64,15 @@ export function captureProject(work: Work, sink: PartSink, options: CaptureOptio
   const { name, terrain, source, recipe, plates, lesson } = work;
   const { wet, app, signal, onProgress } = options;
   return terrain.inspect(async ({ backend, grid, fields, storm, history, parameters, waterways }) => {
-    const changed = options.changed?.();
+    const coats = history.painting.save();
+    const earlier = options.earlier?.(coats);
     const strips = stripsOf(grid);
     for (const [index, strip] of strips.entries()) {
       signal?.throwIfAborted();
       onProgress?.(index / strips.length);
       const [first, length] = [strip.y * strip.width, strip.height * strip.width];
-      if (!changed) await sink(`opened/${index}`, new Uint32Array(source.heights.slice(first, first + length).buffer));
-      if (changed && !changed(strip)) continue;
+      if (!earlier) await sink(`opened/${index}`, new Uint32Array(source.heights.slice(first, first + length).buffer));
+      if (earlier && !(earlier.dirty && sharedRect(earlier.dirty, strip))) continue;
       const cells = await backend.read(fields.cells, strip);
       for (const [word, part] of CELL_PARTS.entries()) {
         if (!isKept(part, wet)) continue;
@@ -75,10 +85,15 @@ export function captureProject(work: Work, sink: PartSink, options: CaptureOptio
     }
     const { painting, ages, simpleTicks } = history;
     const opened = source.waterways ?? NO_WATERWAYS;
-    for (const coat of PAINT_PARTS) await sink(`paint/${coat}`, new Uint32Array(painting.coat(coat).slice().buffer));
-    await sink('cuts/now', cutsOf(waterways));
-    if (!changed) await sink('cuts/opened', cutsOf(opened));
-    if (!changed && plates) await sink('plates', Uint32Array.from(plates.codes));
+    for (const coat of PAINT_PARTS) {
+      if (coats[coat] !== earlier?.coats?.[coat])
+        await sink(`paint/${coat}`, new Uint32Array(coats[coat].slice().buffer));
+    }
+    for (const [when, own] of Object.entries({ now: waterways, opened })) {
+      await sink(`cuts/${when}`, cutsOf(own, 'tiles'));
+      await sink(`beds/${when}`, cutsOf(own, 'beds'));
+    }
+    if (!earlier && plates) await sink('plates', Uint32Array.from(plates.codes));
     return writeManifest({
       thalweg: 'project',
       version: PROJECT_VERSION,

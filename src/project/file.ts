@@ -2,7 +2,7 @@ import { ArchiveWriter } from './archive.ts';
 import { type CaptureOptions, captureProject, type PartSink, type Work } from './capture.ts';
 import { pack } from './parts.ts';
 
-type FileOptions = Omit<CaptureOptions, 'wet' | 'changed'>;
+type FileOptions = Omit<CaptureOptions, 'wet' | 'earlier'>;
 
 /** Hands `write` the pieces of a `.thalweg` file, in order. `packer` lets the app pack off its own thread. */
 export async function streamProject(

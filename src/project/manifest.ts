@@ -45,6 +45,8 @@ const WATERWAYS = v.object({
       tiles: v.array(count),
     }),
   ),
+  /** Whether there is a part `beds` too. Release 0.1 wrote none. */
+  beds: v.optional(v.boolean()),
   deltas: v.array(v.array(v.array(pair))),
   style: v.optional(v.object({ meandersPercent: finite, riverWidthScale: finite })),
 });

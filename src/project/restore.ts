@@ -7,7 +7,6 @@ import type { JobOptions, SchedulerOptions } from '../core/scheduler.ts';
 import { Scheduler } from '../core/scheduler.ts';
 import type { Experiment } from '../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
-import { takeStock } from '../map/measure.ts';
 import { type MapState, uploadPaint } from '../map/state.ts';
 import { type Start, Terrain } from '../map/terrain.ts';
 import { Patch, TILE, tilesOn } from '../rivers/tiles.ts';
@@ -45,20 +44,51 @@ function checkGround(words: Uint32Array): void {
     throw damagedProject('its ground is out of range');
 }
 
-async function waterwaysOf(project: Project, when: 'now' | 'opened'): Promise<Waterways> {
+/** Where a project has no beds, its rivers are taken to have left the ground as `heights` has it. */
+async function waterwaysOf(
+  project: Project,
+  when: 'now' | 'opened',
+  heights: () => Promise<Float32Array>,
+): Promise<Waterways> {
   const { manifest } = project;
-  const { courses, deltas, style } = when === 'now' ? manifest.waterways : manifest.openedWaterways;
-  const [tiles, { width, height }] = [courses.flatMap((course) => course.tiles), tilesOn(manifest.grid)];
-  const cuts = new Float32Array((await project.part(`cuts/${when}`, tiles.length * TILE * TILE)).buffer);
+  const { grid } = manifest;
+  const { courses, beds: hasBeds, deltas, style } = when === 'now' ? manifest.waterways : manifest.openedWaterways;
+  const [tiles, { width, height }] = [courses.flatMap((course) => course.tiles), tilesOn(grid)];
+  const read = async (part: string): Promise<Float32Array> =>
+    new Float32Array((await project.part(`${part}/${when}`, tiles.length * TILE * TILE)).buffer);
+  const cuts = await read('cuts');
+  const beds = hasBeds ? await read('beds') : new Float32Array(cuts.length);
   if (tiles.some((tile) => tile >= width * height) || !cuts.every(Number.isFinite))
     throw damagedProject('a river lies off the map');
   let next = 0;
   const own = courses.map(({ tiles, ...course }) => {
     const patch = new Patch();
-    for (const tile of tiles) patch.tiles.set(tile, cuts.slice(next * TILE * TILE, ++next * TILE * TILE));
+    for (const tile of tiles) {
+      const [first, end] = [next * TILE * TILE, ++next * TILE * TILE];
+      patch.tiles.set(tile, cuts.slice(first, end));
+      patch.beds.set(tile, beds.slice(first, end));
+    }
     return { ...course, patch };
   });
+  const ground = !hasBeds && tiles.length > 0 ? (await heights()).slice() : undefined;
+  for (const { patch } of ground ? own.toReversed() : []) {
+    patch.eachCell(grid, (x, y, cell, changes, left) => {
+      const earlier = ground as Float32Array;
+      left[cell] = earlier[y * grid.width + x];
+      earlier[y * grid.width + x] -= changes[cell];
+    });
+  }
   return { courses: own, deltas, ...(style && { style }) };
+}
+
+function groundOf(project: Project, job: JobOptions): Promise<Float32Array> {
+  const decode = (words: Uint32Array): Float32Array => {
+    checkGround(words);
+    return new Float32Array(words.length).map((_, i) =>
+      (words[i] | 0) === VOID ? NaN : (words[i] | 0) / GROUND_UNITS_PER_M,
+    );
+  };
+  return joined(project, 'ground', decode, job);
 }
 
 /** The ground as it was when it was saved, and its rivers. */
@@ -66,17 +96,8 @@ export async function projectHeights(
   project: Project,
   job: JobOptions = {},
 ): Promise<Heightmap & { waterways: Waterways }> {
-  const decode = (words: Uint32Array): Float32Array => {
-    checkGround(words);
-    return new Float32Array(words.length).map((_, i) =>
-      (words[i] | 0) === VOID ? NaN : (words[i] | 0) / GROUND_UNITS_PER_M,
-    );
-  };
-  return {
-    grid: project.manifest.grid,
-    heights: await joined(project, 'ground', decode, job),
-    waterways: await waterwaysOf(project, 'now'),
-  };
+  const heights = await groundOf(project, job);
+  return { grid: project.manifest.grid, heights, waterways: await waterwaysOf(project, 'now', async () => heights) };
 }
 
 /** A project with no water of its own keeps what the map starts with. */
@@ -98,7 +119,7 @@ async function restoreCells({ backend, grid, fields }: MapState, project: Projec
 }
 
 async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<void> {
-  const { backend, fields, storm, history } = state;
+  const { backend, storm, history } = state;
   const { painting, ages } = history;
   const { clock, springs } = project.manifest;
   await restoreCells(state, project, job);
@@ -109,14 +130,11 @@ async function restoreState(state: MapState, project: Project, job: JobOptions):
     if (!values.every(Number.isFinite)) throw damagedProject(`its ${coat} has gaps`);
     painting.restore({ [coat]: coat === 'form' ? values : painting.fit(coat, values), springs });
   }
-  state.waterways = await waterwaysOf(project, 'now');
+  state.waterways = await waterwaysOf(project, 'now', () => groundOf(project, job));
   storm.steps = clock.stormSteps;
   Object.assign(ages, { steps: clock.agesSteps, years: clock.agesYears, raisedM: clock.raisedM });
-  // The ledger starts anew, from what is there.
-  Object.assign(history, {
-    simpleTicks: clock.simpleTicks,
-    initial: await takeStock(new Scheduler(backend), fields.cells),
-  });
+  history.simpleTicks = clock.simpleTicks;
+  await history.restartLedger(new Scheduler(backend));
   await uploadPaint(state);
 }
 
@@ -130,7 +148,7 @@ export async function restoreProject(
   const lesson = Object.keys(EXPERIMENTS).find((own) => own === manifest.lesson) as ExperimentName | undefined;
   const start = lesson && (EXPERIMENTS[lesson] as Experiment).landscape();
   const heights = await joined(project, 'opened', (words) => new Float32Array(words.buffer), options);
-  const source = { ...start, grid, heights, waterways: await waterwaysOf(project, 'opened') };
+  const source = { ...start, grid, heights, waterways: await waterwaysOf(project, 'opened', async () => heights) };
   const size = manifest.plates;
   const plates = size && { ...size, codes: Uint8Array.from(await project.part('plates', size.width * size.height)) };
   const terrain = await Terrain.create(backend, source, {

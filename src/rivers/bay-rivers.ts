@@ -9,10 +9,12 @@ import type { Inlet } from './bays.ts';
 import type { Coast } from './coast.ts';
 import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal, type Rules } from './course.ts';
 import type { Earthworks } from './earthworks.ts';
+import type { Land } from './land.ts';
 import { distance, type Place, spline, toward } from './line.ts';
-import type { ShapingParameters } from './parameters.ts';
+import { GENTLE_CUT_PERCENT, type ShapingParameters } from './parameters.ts';
 import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
+import { waysInland } from './way-inland.ts';
 
 const TURNS_DEG = [0, 18, -18, 36, -36, 55, -55];
 /** Each try is this much shorter than the one before, down to a share of the map's side. */
@@ -29,16 +31,21 @@ const SPACING = 0.014;
 const MOST_TWIST = 1.1;
 /** Two mouths keep this share of the map's side apart. */
 const MOUTH_GAP = 0.035;
+const WAYS_TRIED = 60;
 
 interface Curve {
   readonly controls: Place[];
   readonly cost: number;
 }
 
-interface Search {
+export interface Search {
   readonly coast: Coast;
   readonly parameters: ShapingParameters;
   readonly seed: number;
+  /** False leaves a valley that does not hold its water, as a dry one. */
+  readonly strict?: boolean;
+  /** Every bay is tried within this cut before any is within the deepest. */
+  readonly firstCutPercent?: number;
 }
 
 /** The way inland from a bay's head: as near to its axis as gives dry, low ground. */
@@ -138,6 +145,10 @@ export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParamete
   return { maxCutM, leastLengthM: 0, lakeAreaM2: Math.max(extentM ** 2 / 5000, 30 * land.cellM ** 2) };
 }
 
+function bayReachM({ scale, cellM }: Land): number {
+  return Math.max(0.02 * scale.extentM, 6 * cellM);
+}
+
 export interface Grown {
   readonly courses: Course[];
   /** The bays that were tried at every length in vain, each with what stopped its last curve. */
@@ -152,10 +163,31 @@ export async function growBayRivers(
   inlets: readonly Inlet[],
   count: number,
 ): Promise<Grown> {
+  const { parameters, firstCutPercent = GENTLE_CUT_PERCENT } = search;
+  const maxCutPercent = Math.min(parameters.maxCutPercent, firstCutPercent);
+  const first = await growWithin(
+    works,
+    waters,
+    { ...search, parameters: { ...parameters, maxCutPercent } },
+    inlets,
+    count,
+  );
+  if (maxCutPercent === parameters.maxCutPercent) return first;
+  const deeper = await growWithin(works, waters, search, [...first.refused.keys()], count - first.courses.length);
+  return { ...deeper, courses: [...first.courses, ...deeper.courses] };
+}
+
+async function growWithin(
+  works: Earthworks,
+  waters: Waters,
+  search: Search,
+  inlets: readonly Inlet[],
+  count: number,
+): Promise<Grown> {
   const { land } = search.coast;
   const { extentM } = land.scale;
   const leastM = Math.max(LEAST_LENGTH * extentM, 1.3 * LEAST_LENGTH_CELLS * land.cellM);
-  const bayM = Math.max(0.02 * extentM, 6 * land.cellM);
+  const bayM = bayReachM(land);
   const courses: Course[] = [];
   const refused = new Map<Inlet, Refusal>(inlets.map((inlet) => [inlet, 'water']));
   const lengths = [Math.max((search.parameters.bayRiverLengthPercent / 100) * extentM, leastM)];
@@ -179,11 +211,12 @@ export async function growBayRivers(
       );
       for (const { controls } of curves.filter(({ cost }) => cost <= budget)) {
         const laid = layCourse(works, waters, controls, rules);
-        if (typeof laid === 'string') {
-          refused.set(inlet, laid);
+        const course = await cutCourse(works, waters, 'bay', laid, search.strict);
+        if (typeof course === 'string') {
+          refused.set(inlet, course);
           continue;
         }
-        courses.push(await cutCourse(works, waters, 'bay', laid));
+        courses.push(course);
         for (const other of refused.keys())
           if (distance(other.head, inlet.head) < MOUTH_GAP * extentM) refused.delete(other);
         break;
@@ -191,4 +224,34 @@ export async function growBayRivers(
     }
   }
   return { courses, refused: courses.length >= count ? new Map() : refused };
+}
+
+/** Grows a river from a bay that was chosen. If no curve suits, it takes any way over dry land, and crosses what is in it. */
+export async function growFrom(
+  works: Earthworks,
+  waters: Waters,
+  search: Search,
+  inlet: Inlet,
+): Promise<Course | Refusal> {
+  const { courses } = await growBayRivers(works, waters, search, [inlet], 1);
+  if (courses.length > 0) return courses[0];
+  const { coast, parameters } = search;
+  const wantedM = (parameters.bayRiverLengthPercent / 100) * coast.land.scale.extentM;
+  const ways = [...waysInland(coast, inlet, wantedM, waters)].sort(
+    (a, b) => a.cost / a.lengthM ** 1.5 - b.cost / b.lengthM ** 1.5,
+  );
+  const rules = { ...rulesOf(works, parameters), bayM: bayReachM(coast.land), joinsFromM: Infinity };
+  let refusal: Refusal = 'water';
+  for (const [index, way] of ways.filter((_, i) => i % Math.ceil(ways.length / WAYS_TRIED) === 0).entries()) {
+    await works.scheduler.pause(works.signal);
+    const laid = layCourse(works, waters, way.controls(), {
+      ...rules,
+      wanders: index % 2 === 0,
+      sunken: index % 4 === 3,
+    });
+    const course = await cutCourse(works, waters, 'bay', laid);
+    if (typeof course !== 'string') return course;
+    refusal = course;
+  }
+  return refusal;
 }

@@ -1,7 +1,9 @@
 /** The rules that every new river obeys, be it grown from a bay or drawn. */
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import type { Earthworks } from './earthworks.ts';
+import type { Land } from './land.ts';
 import { angleOf, between, distance, type Place, spline, stations, toward } from './line.ts';
+import { holdsWater } from './strands.ts';
 import { coreDepthM, type Station } from './strokes.ts';
 import { Patch } from './tiles.ts';
 import { wander } from './wander.ts';
@@ -25,12 +27,13 @@ const MOST_FALL = 2;
 const STEEPEST_BED = 0.5;
 /** Where its banks are looked for. */
 const BANK_CELLS = [-2, -1, 0, 1, 2];
+const SUNKEN_CELLS = 2;
 
 /** Within this share of the map's side a river is beside another, and a choosy one is so for at most this much of its way. */
 const BESIDE = 0.012;
 const MOST_BESIDE = 0.35;
 
-export type Refusal = 'water' | 'taken' | 'short' | 'loop' | 'uphill' | 'cut';
+export type Refusal = 'water' | 'taken' | 'short' | 'loop' | 'uphill' | 'cut' | 'spills';
 
 export interface Rules {
   readonly maxCutM: number;
@@ -43,6 +46,10 @@ export interface Rules {
   readonly choosy?: boolean;
   /** For a river from a bay: it may meet the sea only this near its last control, and no lake at all. */
   readonly bayM?: number;
+  /** It crosses the rivers and lakes that it meets sooner than this, or that it would have to climb to. */
+  readonly joinsFromM?: number;
+  /** Its bed lies under all the ground around, and not just its banks. */
+  readonly sunken?: boolean;
 }
 
 export interface Laid {
@@ -57,17 +64,24 @@ interface Ending {
   readonly levelM: number;
 }
 
-function endingAt({ land }: Earthworks, waters: Waters, place: Place, rules: Rules): Ending | undefined {
+/** `place` is on the map. Rivers and lakes count up to the level `highestM`. */
+function endingAt(land: Land, waters: Waters, place: Place, rules: Rules, highestM: number): Ending | undefined {
   const sea = land.lowestNear(place, 1, (cell) => land.isSea(cell));
   if (sea >= 0) return { kind: 'sea', place: land.centreOf(sea), levelM: land.seaM };
   const lakeM = waters.lakeAt(place, rules.lakeAreaM2);
-  if (lakeM !== undefined) return { kind: 'lake', place, levelM: lakeM };
+  if (lakeM !== undefined && lakeM <= highestM) return { kind: 'lake', place, levelM: lakeM };
   const river = waters.riverAt(place);
   const bed = river ? land.lowestNear(river, 1, (cell) => land.isDry(cell)) : -1;
-  if (bed >= 0) return { kind: 'river', place: land.centreOf(bed), levelM: land.heights[bed] };
+  if (bed >= 0 && land.heights[bed] <= highestM)
+    return { kind: 'river', place: land.centreOf(bed), levelM: land.heights[bed] };
   const around = [-1, 0, 1].flatMap((rows) => [-1, 0, 1].map((columns) => land.cellAt(place, columns, rows)));
   const leaves = around.some((cell) => (cell < 0 ? land.boundary.edges === 'open' : !land.isDry(cell)));
   return leaves ? { kind: 'edge', place, levelM: -Infinity } : undefined;
+}
+
+/** A course runs on over a wrapped map's side. */
+function cellUnder(land: Land, place: Place): number {
+  return land.cellAt(land.nearestCopy(place));
 }
 
 function touchesItself(path: readonly Place[], cellM: number): boolean {
@@ -84,13 +98,14 @@ function touchesItself(path: readonly Place[], cellM: number): boolean {
 }
 
 /** The bed lies under both banks and falls all the way. */
-function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, maxCutM: number): number[] {
+function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, { maxCutM, sunken }: Rules): number[] {
   const { heights, leastDropM } = land;
   const along = stations(path);
   const lengthM = along[path.length - 1];
   const across = path.map((place, i) => angleOf(path[i - 1] ?? place, path[i + 1] ?? place) + Math.PI / 2);
   const banks = path.map((place, i) => {
-    const cells = BANK_CELLS.map((side) => land.cellAt(toward(place, across[i], side * land.cellM)));
+    const cells = BANK_CELLS.map((side) => cellUnder(land, toward(place, across[i], side * land.cellM)));
+    if (sunken) cells.push(land.lowestNear(land.nearestCopy(place), SUNKEN_CELLS, (cell) => land.isDry(cell)));
     const lowestM = Math.min(...cells.filter((cell) => land.isDry(cell)).map((cell) => heights[cell]));
     return lowestM < Infinity ? lowestM : ending.levelM;
   });
@@ -139,13 +154,20 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   const follow = (through: readonly Place[]): { path: Place[]; ending?: Ending } => {
     const path: Place[] = [];
     let passed: Ending | undefined;
+    let [goneM, lowestM] = [0, Infinity];
     for (const place of rules.wanders ? wander(land, through, stepM) : spline(through, stepM)) {
-      if (land.cellAt(place) < 0) break;
-      const ending = endingAt(works, waters, place, rules);
+      const cell = cellUnder(land, place);
+      if (cell < 0) break;
+      goneM += distance(place, path.at(-1) ?? place);
+      const { joinsFromM } = rules;
+      const highestM = joinsFromM === undefined ? Infinity : goneM < joinsFromM ? -Infinity : lowestM;
+      const met = endingAt(land, waters, land.nearestCopy(place), rules, highestM);
+      const ending = met && { ...met, place: land.nearestCopy(met.place, place) };
       if (ending && path.length === 0 && rules.bayM !== undefined) return { path, ending };
       if (ending && passed?.kind !== 'river') passed = ending;
       if (ending && (path.length === 0 || (ending.kind === 'edge' && path.length < 4))) continue;
       path.push(place);
+      lowestM = Math.min(lowestM, land.heights[cell]);
       if (ending) return { path, ending };
     }
     return { path, ending: path.length === 0 ? passed : undefined };
@@ -155,7 +177,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
     if (rules.bayM !== undefined) return 'water';
     const onward = waters.downhill(path[path.length - 1]);
     const spaced = onward.filter((_, i) => i > 0 && (onward.length - 1 - i) % 3 === 0);
-    ({ path, ending } = follow([...controls.filter((place) => land.cellAt(place) >= 0), ...spaced]));
+    ({ path, ending } = follow([...controls.filter((place) => cellUnder(land, place) >= 0), ...spaced]));
     const place = path[path.length - 1];
     ending ??= { kind: 'lake', place, levelM: land.heightAt(place) };
   }
@@ -171,11 +193,11 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
   if (rules.choosy && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'taken';
   if (touchesItself(path, land.cellM)) return 'loop';
-  const grounds = path.map((place) => land.heights[land.cellAt(place)]);
+  const grounds = path.map((place) => land.heights[cellUnder(land, place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
   if (grounds.some((groundM, i) => groundM < ending.levelM && farFromEnd(i))) return 'uphill';
 
-  const beds = bedOf(works, path, ending, rules.maxCutM);
+  const beds = bedOf(works, path, ending, rules);
   const deepestCutM = path.reduce((most, place, i) => Math.max(most, coreDepthM(land, place, beds[i])), 0);
   if (deepestCutM > rules.maxCutM || (rules.choosy && beds[0] - beds[path.length - 1] > 0.8 * STEEPEST_BED * lengthM))
     return 'cut';
@@ -193,14 +215,27 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   return { controls: [ends[0], ...kept, ends[1]], line };
 }
 
-export async function cutCourse(works: Earthworks, waters: Waters, kind: Course['kind'], laid: Laid): Promise<Course> {
+/** With `strict`, a valley that does not hold its water is filled in again. */
+export async function cutCourse(
+  works: Earthworks,
+  waters: Waters,
+  kind: Course['kind'],
+  laid: Laid | Refusal,
+  strict = true,
+): Promise<Course | Refusal> {
+  if (typeof laid === 'string') return laid;
+  const { land } = works;
   const path = laid.line.map(({ place }) => place);
-  waters.addRiver(path);
   const patch = new Patch();
   await works.cut([laid.line], patch);
-  const { land } = works;
+  if (strict && !holdsWater({ path }, land)) {
+    works.undo(patch);
+    return 'spills';
+  }
+  waters.addRiver(path);
   const handles = laid.controls.map(
-    (place) => [...land.toPoint(place), Math.max(land.heights[land.cellAt(place)], land.seaM)] as const,
+    (place) =>
+      [...land.toPoint(land.nearestCopy(place)), Math.max(land.heights[cellUnder(land, place)], land.seaM)] as const,
   );
   return { kind, handles, path, patch };
 }

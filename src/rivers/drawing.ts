@@ -1,18 +1,21 @@
 /** The river tool: adds, moves and removes single rivers. A refusal throws, and says what to try. */
 import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
-import { growBayRivers, rulesOf } from './bay-rivers.ts';
+import { growFrom, rulesOf } from './bay-rivers.ts';
 import { findInlets, type Inlet } from './bays.ts';
 import { Coast } from './coast.ts';
-import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
+import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal, type Rules } from './course.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { Land } from './land.ts';
-import { distance, distanceToLine, type Place } from './line.ts';
+import { distance, distanceToLine, lengthOf, type Place } from './line.ts';
 import { Waters } from './waters.ts';
-import type { Commission, Course, Waterways } from './waterways.ts';
+import { type Commission, type Course, isSameCourse, type Waterways } from './waterways.ts';
+import { hasRoomForRiver } from './way-inland.ts';
 
 /** A click finds a bay within this share of the map's side. */
 const CLICK_REACH = 0.04;
+/** A drawn river crosses the rivers that it meets within this share of its line, or it would be a mere stub. */
+const LEAST_DRAWN = 1 / 3;
 
 const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>>> = {
   bay: {
@@ -22,14 +25,16 @@ const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>
     loop: 'every course from it doubles back',
     uphill: 'every course from it would have to climb to the river that it meets',
     cut: 'every course from it must cut deeper than the deepest cut allows',
+    spills: 'every course from it spills over its bank',
   },
   drawn: {
     water: 'it lies all in water or along the edge of the map. Draw it over land',
     taken: 'it lies on a river that is there already. Draw it further from that one',
-    short: `it meets water or another river within ${LEAST_LENGTH_CELLS} cells. Start it further from them`,
+    short: `it meets the sea or the edge within ${LEAST_LENGTH_CELLS} cells. Start it further from them`,
     loop: 'it comes back on itself. Keep its bends apart',
     uphill: 'it passes through lower ground than the water that it ends in. Lead it downhill',
     cut: 'it must cut deeper than the deepest cut allows. Lead it round the hill, or allow a deeper cut',
+    spills: 'it runs along a brink, and would spill over it. Keep it further from the edge',
   },
 };
 
@@ -53,14 +58,20 @@ function placesOf(land: Land, points: readonly Point[]): Place[] {
       `A river cannot pass ${column},${row}: columns run from 0 to ${width - 1}, and rows from 0 to ${height - 1}.`,
     );
   }
-  const places = points.map((point) => land.toPlace(point));
+  const places: Place[] = [];
+  for (const point of points) places.push(land.nearestCopy(land.toPlace(point), places.at(-1)));
   return places.filter((place, i) => i === 0 || distance(place, places[i - 1]) > 0);
 }
 
 function nearestInlet(coast: Coast, place: Place): Inlet {
   const gapTo = ({ head, mouth }: Inlet): number => distanceToLine(place, [head, mouth]) + 0.3 * distance(place, head);
-  const [nearest] = findInlets(coast).sort((a, b) => gapTo(a) - gapTo(b));
-  if (nearest && gapTo(nearest) <= CLICK_REACH * coast.land.scale.extentM + Math.sqrt(nearest.areaM2)) return nearest;
+  const near = findInlets(coast)
+    .filter((inlet) => gapTo(inlet) <= CLICK_REACH * coast.land.scale.extentM + Math.sqrt(inlet.areaM2))
+    .sort((a, b) => gapTo(a) - gapTo(b));
+  const marked = near.filter((inlet) => hasRoomForRiver(coast, inlet));
+  // A small bay may lie on the axis of a large one.
+  const clicked = marked.find(({ head }) => distance(place, head) <= coast.land.cellM);
+  if (near.length > 0) return clicked ?? marked[0] ?? near[0];
   throw new InputError(
     coast.land.boundary.sea
       ? 'There is no bay there. Choose a bay, or draw the river.'
@@ -78,11 +89,14 @@ async function cutDrawn(
 ): Promise<Course | Refusal> {
   const { land } = works;
   const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
-  const laid = layCourse(works, waters, backwards ? places.toReversed() : places, {
-    ...rulesOf(works, commission.parameters),
-    wanders: kind === 'bay',
-  });
-  return typeof laid === 'string' ? laid : cutCourse(works, waters, kind, laid);
+  const controls = backwards ? places.toReversed() : places;
+  const rules = { ...rulesOf(works, commission.parameters), wanders: kind === 'bay' };
+  const joinsFromM = Math.max(LEAST_DRAWN * lengthOf(places), (LEAST_LENGTH_CELLS + 1) * land.cellM);
+  const lay = (own: Partial<Rules>): Promise<Course | Refusal> =>
+    cutCourse(works, waters, kind, layCourse(works, waters, controls, { ...rules, ...own }));
+  let course = await lay({ leastLengthM: LEAST_DRAWN * lengthOf(places) });
+  if (course === 'short' || course === 'uphill') course = await lay({ joinsFromM });
+  return course === 'spills' ? lay({ joinsFromM, sunken: true }) : course;
 }
 
 function accepted(course: Course | Refusal): Course {
@@ -106,15 +120,9 @@ export async function addRiver(
 
   const coast = new Coast(works.land);
   const inlet = nearestInlet(coast, places[0]);
-  const { courses, refused } = await growBayRivers(
-    works,
-    await surveyRivers(works, commission),
-    { ...commission, coast },
-    [inlet],
-    1,
-  );
-  if (courses.length > 0) return withCourse(courses[0]);
-  throw new InputError(`That bay takes no river: ${explain(refused.get(inlet) as Refusal, 'bay')}.`);
+  const course = await growFrom(works, await surveyRivers(works, commission), { ...commission, coast }, inlet);
+  if (typeof course !== 'string') return withCourse(course);
+  throw new InputError(`That bay takes no river: ${explain(course, 'bay')}.`);
 }
 
 /**
@@ -124,11 +132,12 @@ export async function addRiver(
 export async function moveRiver(
   works: Earthworks,
   commission: Commission,
-  moved: Course,
+  chosen: Course,
   points?: readonly Point[],
 ): Promise<Waterways> {
   const { courses: before, deltas } = commission.waterways;
-  if (!before.includes(moved)) throw new InputError('That river is no longer on the map.');
+  const moved = before.find((course) => isSameCourse(course, chosen));
+  if (!moved) throw new InputError('That river is no longer on the map.');
   const places = points && placesOf(works.land, points);
   const lifted = [moved];
   for (const later of before.slice(before.indexOf(moved) + 1)) {
@@ -146,7 +155,10 @@ export async function moveRiver(
       waters,
       commission,
       kind,
-      handles.map((handle) => works.land.toPlace(handle)),
+      placesOf(
+        works.land,
+        handles.map(([x, y]) => [x, y]),
+      ),
     );
     if (typeof course !== 'string') courses.push(course);
   }

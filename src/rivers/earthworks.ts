@@ -45,6 +45,10 @@ export class Earthworks {
     private readonly total?: Patch,
   ) {}
 
+  get changed(): boolean {
+    return !this.total || [...this.total.tiles.values()].some((changes) => changes.some((change) => change !== 0));
+  }
+
   get relief(): Relief {
     this.bounds ??= new Relief(this.land.grid, this.land.heights);
     return this.bounds;
@@ -60,16 +64,18 @@ export class Earthworks {
     return this.follow(lines, -1);
   }
 
-  /** Takes a change back. */
-  undo({ tiles }: Patch): void {
-    const { grid, heights } = this.land;
-    for (const [tile, changes] of tiles) {
-      const { x, y } = rectOfTile(grid, tile);
-      for (const [own, changeM] of changes.entries()) {
-        const cell = (y + Math.floor(own / TILE)) * grid.width + x + (own % TILE);
-        if (changeM !== 0) this.set(cell, heights[cell] - changeM);
-      }
-    }
+  /**
+   * Takes a change back, less however far the ground has moved since, either way. So a valley that has been filled or
+   * worn away gives nothing back, and no cell passes the height that it had before.
+   */
+  undo(patch: Patch): void {
+    const { grid, heights, leastDropM } = this.land;
+    patch.eachCell(grid, (x, y, own, changes, beds) => {
+      const cell = y * grid.width + x;
+      const sinceM = Math.max(Math.abs(heights[cell] - beds[own]) - leastDropM, 0);
+      const backM = Math.abs(changes[own]) - sinceM;
+      if (backM > 0) this.set(cell, heights[cell] - Math.sign(changes[own]) * backM);
+    });
   }
 
   set(cell: number, heightM: number, patch?: Patch): void {
@@ -80,7 +86,7 @@ export class Earthworks {
     heights[cell] = Math.max(heightM, Math.min(this.bottomM, before));
     this.bounds?.widen(tile, heights[cell], heights[cell]);
     this.total?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
-    patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
+    patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before, heights[cell]);
   }
 
   async upload(scope: Scope, type: FieldType<'rgba32float'>, size: Size, data: Float32Array): Promise<Packed['tiles']> {

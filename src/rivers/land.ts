@@ -77,6 +77,14 @@ export class Land implements Heightmap {
     return Boolean(this.sheet.wrap) && Math.abs(a[0] - b[0]) > (this.grid.width * this.grid.cellSizeM[0]) / 2;
   }
 
+  /** On a wrapped map, `place` moved by whole widths to lie nearest to `other`, or by default on the map. */
+  nearestCopy(place: Place, other?: Place): Place {
+    if (!this.sheet.wrap) return place;
+    const widthM = this.grid.width * this.grid.cellSizeM[0];
+    const turns = Math.floor((place[0] - (other ? other[0] - widthM / 2 : 0)) / widthM);
+    return [place[0] - turns * widthM, place[1]];
+  }
+
   /** The short way. */
   distanceM(a: Place, b: Place): number {
     const east = Math.abs(a[0] - b[0]);

@@ -1,6 +1,9 @@
 import type { ParameterTable, Values } from '../core/parameters.ts';
 import { MAX_AREA_M2, WIDTH_PER_ROOT_DISCHARGE } from '../drainage/parameters.ts';
 
+/** A river that cuts no deeper than this share of the relief keeps to the valleys. */
+export const GENTLE_CUT_PERCENT = 12;
+
 /** These change the ground, so they are part of a world's recipe. */
 export const SHAPING_PARAMETERS = {
   bayRivers: {
@@ -27,7 +30,7 @@ export const SHAPING_PARAMETERS = {
     min: 0.1,
     max: 100,
     wide: true,
-    default: 12,
+    default: 80,
     help: 'A bay river or a drawn one is refused if it must cut deeper than this share of the map’s relief.',
   },
   meandersPercent: {
@@ -36,7 +39,7 @@ export const SHAPING_PARAMETERS = {
     min: 0,
     max: 150,
     default: 100,
-    help: 'How far rivers swing on gentle ground. At 0 they are only smoothed.',
+    help: 'How far rivers swing on gentle ground. At 0 they do not.',
   },
   riverWidthScale: {
     label: 'River width',

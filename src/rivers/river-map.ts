@@ -18,6 +18,7 @@ import { RIVER_PARAMETERS, type RiverParameters, riverWidthM } from './parameter
 import { rankSites, type Site, type Surroundings } from './sites.ts';
 import { type RiverKind, type Strand, startsOf, strandBelow, type Traced, traceStrands } from './strands.ts';
 import { type Course, type Delta, NO_WATERWAYS, type Waterways } from './waterways.ts';
+import { hasRoomForRiver } from './way-inland.ts';
 
 /** A curve keeps this share of a cell from any water. */
 const BANK_CELLS = 0.15;
@@ -51,6 +52,8 @@ export interface RiverMap {
   readonly sites: Site[];
   /** Empty unless they were asked for. */
   readonly bays: Bay[];
+  /** @internal Those with land enough behind them. */
+  readonly riverBays: Bay[];
   /** @internal */
   readonly strokes: Strokes;
 }
@@ -188,6 +191,16 @@ export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint
   const sites = paint ? rankSites(land, surroundings(paint), parameters.sites) : [];
   const threads = [...shown, ...throughLakes];
   const riverFlow = Math.max(riverDischarge(parameters), 1e-18);
-  const bays = wanted.bays ? findInlets(new Coast(land)).map((inlet) => bayOf(land, inlet)) : [];
-  return { rivers, lakes, sites, bays, strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow } };
+  const coast = wanted.bays ? new Coast(land) : undefined;
+  const inlets = coast ? findInlets(coast) : [];
+  const bays = inlets.map((inlet) => bayOf(land, inlet));
+  const riverBays = bays.filter((_, index) => coast && hasRoomForRiver(coast, inlets[index]));
+  return {
+    rivers,
+    lakes,
+    sites,
+    bays,
+    riverBays,
+    strokes: { threads, widthScale: parameters.riverWidthScale, riverFlow },
+  };
 }

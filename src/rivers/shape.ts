@@ -8,7 +8,7 @@ import { defaults, type Values, withChanges } from '../core/parameters.ts';
 import type { Kernel } from '../core/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
-import { growBayRivers } from './bay-rivers.ts';
+import { growBayRivers, type Search } from './bay-rivers.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
 import { addRiver, explain } from './drawing.ts';
@@ -19,6 +19,7 @@ import { distance } from './line.ts';
 import { shapeMouths } from './mouths.ts';
 import { SHAPING_PARAMETERS } from './parameters.ts';
 import { shapeShores, shores } from './shores.ts';
+import { holdsWater } from './strands.ts';
 import { valley } from './valley.ts';
 import { Waters } from './waters.ts';
 import { type Commission, NO_WATERWAYS, styled, type Waterways } from './waterways.ts';
@@ -56,7 +57,7 @@ export interface ShapeOptions extends JobOptions, SchedulerOptions {
   readonly rivers?: readonly (readonly Point[])[];
 }
 
-export interface Brief extends Commission, Pick<JobOptions, 'onProgress'> {
+export interface Brief extends Commission, Pick<JobOptions, 'onProgress'>, Pick<Search, 'firstCutPercent'> {
   /** The same map at a smaller size, to find bay rivers on. */
   readonly outline?: Heightmap;
 }
@@ -97,7 +98,10 @@ export async function shape(works: Earthworks, brief: Brief): Promise<Shaping> {
     outlets.some((outlet) => distance(outlet, head) < 0.015 * land.scale.extentM + 0.3 * Math.sqrt(areaM2)),
   );
   const tried = [...inlets.filter((inlet) => !fed.includes(inlet)), ...fed].slice(0, BAYS_A_RIVER * (bayRivers + 3));
-  const { courses, refused } = await growBayRivers(works, waters, { coast, parameters, seed }, tried, bayRivers);
+  const search = { coast, parameters, seed, strict: false, firstCutPercent: brief.firstCutPercent };
+  const { courses: cut, refused } = await growBayRivers(works, waters, search, tried, bayRivers);
+  // A later valley may have taken the bank of an earlier one.
+  const courses = cut.filter((course) => holdsWater(course, land));
   return {
     waterways: {
       ...waterways,
@@ -120,7 +124,7 @@ function landOf(map: Heightmap, changes: Partial<ShapeParameters> = {}): { land:
 export async function shapeInPlace(
   backend: Backend,
   map: Heightmap & { readonly waterways?: Waterways },
-  options: ShapeOptions & Pick<Brief, 'outline'>,
+  options: ShapeOptions & Pick<Brief, 'outline' | 'firstCutPercent'>,
 ): Promise<ShapedMap> {
   const { land, parameters } = landOf(map, options.parameters);
   const works = new Earthworks(new Scheduler(backend, options), land, options.signal);

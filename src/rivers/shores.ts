@@ -10,6 +10,7 @@ import { mix, smoothstep } from '../core/math.ts';
 import { noise } from '../core/noise.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
 import { blur, interleave, interpolate } from '../core/raster.ts';
+import { largestIn, ulps } from '../core/rounding.ts';
 import type { Coast } from './coast.ts';
 import type { Earthworks } from './earthworks.ts';
 import { TILE, TILES, tileWord } from './tiles.ts';
@@ -39,8 +40,9 @@ export const shores = definePass({
   /** The first two lanes of `shore` are the heights of the cliffs and of the beaches, in metres. */
   fields: { ground: ['update', FLOATS], tiles: ['read', TILES], shore: ['read', PLAN] },
   uniforms: { wrap: 'u32', planSize: 'vec2i', texelsPerCell: 'vec2f', seaLevelM: 'f32' },
-  // In metres, of hundreds.
-  tolerance: 1e-3,
+  // A place on the plan is good to a ULP of its side, which moves a cliff's height. Its face is 6 times as steep.
+  tolerance: ({ ground, shore, p }) =>
+    ulps(2, largestIn(ground)) + ulps(6 * (8 + largestIn(p.planSize) / 8), largestIn(shore)),
   twin(context) {
     const { ground, tiles, shore, p, width, rect } = context;
     const { PLATFORM, FACE, BEACH_SLOPE, SHALLOWS } = constants;

@@ -4,10 +4,10 @@ import type { Grid } from '../core/grid.ts';
 import type { MapScale } from '../core/parameters.ts';
 import { type FoundLakes, findLakes } from '../drainage/lakes.ts';
 import { type Reach, traceRivers } from '../drainage/rivers.ts';
-import { Lattice, VOID_HEIGHT } from '../drainage/routes.ts';
+import { Lattice, STEP_X, STEP_Y, VOID_HEIGHT } from '../drainage/routes.ts';
 import { dischargeAt, hasTrueDischarge, type Survey } from '../drainage/survey.ts';
 import { Land } from './land.ts';
-import { distance, distanceToLine, lengthOf, simplifyLine } from './line.ts';
+import { distance, distanceToLine, lengthOf, type Place, simplifyLine } from './line.ts';
 import type { Course } from './waterways.ts';
 
 /** Water counts as in a course while it keeps within this many cells of it, or this share of the map's side. */
@@ -38,28 +38,48 @@ export function startsOf({ width, height, cellSizeM }: Grid, courses: readonly P
   return courses.flatMap(({ path }) =>
     STARTS.flatMap((start) => {
       const [x, y] = path[Math.floor(start * path.length)].map((metres, axis) => Math.floor(metres / cellSizeM[axis]));
-      return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : [];
+      return y >= 0 && y < height ? y * width + (((x % width) + width) % width) : [];
     }),
   );
 }
 
 /** The cells by which water runs down a course; none if it no longer does. */
-function cellsDown({ path }: Pick<Course, 'path'>, land: Land, lattice: Lattice, routes: Uint32Array): number[] {
+function cellsDown({ path }: Pick<Course, 'path'>, land: Land, receiverOf: (cell: number) => number): number[] {
   const line = simplifyLine(path, 0.3 * land.cellM);
   const withinM = Math.max(COURSE_CELLS * land.cellM, COURSE_SIDE * land.scale.extentM);
+  const placeOf = (cell: number): Place => land.nearestCopy(land.centreOf(cell), path[path.length >> 1]);
   for (const start of startsOf(land.grid, [{ path }])) {
     const cells: number[] = [];
-    for (let cell = start; cell >= 0; cell = lattice.receiver(cell, routes[cell])) {
-      if (distanceToLine(land.centreOf(cell), line) > withinM) break;
+    for (let cell = start; cell >= 0; cell = receiverOf(cell)) {
+      if (distanceToLine(placeOf(cell), line) > withinM) break;
       cells.push(cell);
     }
-    if (lengthOf(cells.map((cell) => land.centreOf(cell))) >= LEAST_FOLLOWED * lengthOf(path)) {
+    if (lengthOf(cells.map(placeOf)) >= LEAST_FOLLOWED * lengthOf(path)) {
       // It ends where it joins, though the river below stays near for a while.
-      const gaps = cells.map((cell) => distance(land.centreOf(cell), path[path.length - 1]));
+      const gaps = cells.map((cell) => distance(placeOf(cell), path[path.length - 1]));
       return cells.slice(0, gaps.indexOf(Math.min(...gaps)));
     }
   }
   return [];
+}
+
+/** Whether water keeps to a course, judged by steepest descent, with no drainage. A pool on the way leaves it in doubt. */
+export function holdsWater(course: Pick<Course, 'path'>, land: Land): boolean {
+  const { grid, heights } = land;
+  const lattice = new Lattice(grid, land.sheet.wrap);
+  let pooled = false;
+  const cells = cellsDown(course, land, (cell) => {
+    let [receiver, steepest] = [-1, 0];
+    for (let k = 0; k < 8 && land.isDry(cell); k++) {
+      const other = lattice.neighbour(cell, k);
+      const slope =
+        (heights[cell] - heights[other]) / Math.hypot(STEP_X[k] * grid.cellSizeM[0], STEP_Y[k] * grid.cellSizeM[1]);
+      if (slope > steepest) [receiver, steepest] = [other, slope];
+    }
+    pooled ||= receiver < 0 && land.isDry(cell);
+    return receiver;
+  });
+  return cells.length > 0 || pooled;
 }
 
 /** Uses the survey's surface up. It must have been taken with the courses' `startsOf`. */
@@ -73,7 +93,7 @@ export function traceStrands(
   const lattice = new Lattice(grid, land.sheet.wrap);
   const kinds = new Map<number, { kind: RiverKind; cells: number }>();
   const sources = courses.flatMap((course) => {
-    const cells = cellsDown(course, land, lattice, routes);
+    const cells = cellsDown(course, land, (cell) => lattice.receiver(cell, routes[cell]));
     for (const cell of cells) if (!kinds.has(cell)) kinds.set(cell, { kind: course.kind, cells: cells.length });
     return cells.find((cell) => hasTrueDischarge(routes[cell]) && dischargeAt(survey, cell) > 0) ?? [];
   });

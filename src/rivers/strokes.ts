@@ -48,7 +48,8 @@ export function troughOf(land: Land, way: 1 | -1): Trough {
 }
 
 /** The most that a cell in the core around a place stands above a bed. */
-export function coreDepthM(land: Land, place: Place, bedM: number): number {
+export function coreDepthM(land: Land, along: Place, bedM: number): number {
+  const place = land.nearestCopy(along);
   const reachM = coreM(land) + 0.4 * land.cellM;
   const [columns, rows] = land.grid.cellSizeM.map((side) => Math.ceil(reachM / side - 0.5));
   let most = 0;

@@ -3,7 +3,7 @@
  * small field. Their cost then follows the rivers and the coast, and not the map.
  */
 import type { FieldType } from '../core/field.ts';
-import type { Rect, Size } from '../core/grid.ts';
+import { type Rect, type Size, sharedRect } from '../core/grid.ts';
 
 export const TILE = 16;
 
@@ -28,11 +28,47 @@ export function tileWord(packed: Size, x: number, y: number): number {
 /** How far the ground has moved, in metres, in each tile where it has. */
 export class Patch {
   readonly tiles = new Map<number, Float32Array>();
+  /** The heights at which it left the cells that it moved. */
+  readonly beds = new Map<number, Float32Array>();
 
-  add(tile: number, cell: number, changeM: number): void {
-    const changes = this.tiles.get(tile) ?? new Float32Array(TILE * TILE);
-    changes[cell] += changeM;
-    this.tiles.set(tile, changes);
+  add(tile: number, cell: number, changeM: number, bedM?: number): void {
+    const cellsOf = (tiles: Map<number, Float32Array>): Float32Array =>
+      tiles.get(tile) ?? (tiles.set(tile, new Float32Array(TILE * TILE)).get(tile) as Float32Array);
+    cellsOf(this.tiles)[cell] += changeM;
+    if (bedM !== undefined) cellsOf(this.beds)[cell] = bedM;
+  }
+
+  /** Visits each cell that it moved, with its place on the map and in the tile's arrays. */
+  eachCell(
+    map: Size,
+    visit: (x: number, y: number, own: number, changes: Float32Array, beds: Float32Array) => void,
+  ): void {
+    for (const [tile, changes] of this.tiles) {
+      const [{ x, y }, beds] = [rectOfTile(map, tile), this.beds.get(tile) as Float32Array];
+      for (let own = 0; own < changes.length; own++) {
+        if (changes[own] !== 0) visit(x + (own % TILE), y + Math.floor(own / TILE), own, changes, beds);
+      }
+    }
+  }
+
+  /** As it is once an edit has moved the ground within `rect`: the ground before it is moved in the same way. */
+  reshaped(map: Size, rect: Rect, riseM: (heightM: number, x: number, y: number) => number): Patch {
+    const touched = new Patch();
+    for (const [tile, changes] of this.tiles) {
+      if (!sharedRect(rect, rectOfTile(map, tile))) continue;
+      touched.tiles.set(tile, changes.slice());
+      touched.beds.set(tile, (this.beds.get(tile) as Float32Array).slice());
+    }
+    if (touched.tiles.size === 0) return this;
+    touched.eachCell(map, (x, y, own, changes, beds) => {
+      const rise = riseM(beds[own], x, y);
+      changes[own] += rise - riseM(beds[own] - changes[own], x, y);
+      beds[own] += rise;
+    });
+    return Object.assign(new Patch(), {
+      tiles: new Map([...this.tiles, ...touched.tiles]),
+      beds: new Map([...this.beds, ...touched.beds]),
+    });
   }
 
   overlaps(other: Patch): boolean {

@@ -8,6 +8,7 @@ import { type FieldType, FLOATS } from '../core/field.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { definePass, eachCell, type UniformValues } from '../core/pass.ts';
+import { largestIn, ulps } from '../core/rounding.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { TILE, TILES, tileWord } from './tiles.ts';
 
@@ -75,8 +76,10 @@ export const valley = definePass({
   constants,
   fields: { ground: ['update', FLOATS], tiles: ['read', TILES], strokes: ['read', STROKES] },
   uniforms,
-  // In metres, of hundreds.
-  tolerance: 1e-3,
+  // Places and heights are good to a few ULPs of the largest, and the spurs' noise to one of the place on the map.
+  tolerance: ({ ground, tiles, strokes, p }) =>
+    ulps(4, largestIn(ground) + largestIn(strokes)) +
+    ulps(1, (largestIn(tiles, 0, 4) + largestIn(tiles, 1, 4)) * largestIn(p.cellSizeM)),
   twin(context) {
     const { ground, tiles, strokes, p, width, rect } = context;
     eachCell(rect, width, (index, column, row) => {

@@ -73,7 +73,7 @@ export class Waters {
 
   /** From now on, new rivers join this one. */
   addRiver(line: readonly Place[]): void {
-    for (const place of line) {
+    for (const place of line.map((own) => this.land.nearestCopy(own))) {
       const square = this.squareOf(place);
       if (!this.rivers.get(square)?.push(place)) this.rivers.set(square, [place]);
     }
@@ -105,15 +105,13 @@ export class Waters {
     return lake && lake.areaM2 >= leastAreaM2 ? lake.levelM : undefined;
   }
 
-  /** The way that water takes from a place, to its end. It stops at a wrapped seam. */
+  /** The way that water takes from a place, to its end. */
   downhill(place: Place): Place[] {
     const { land, lattice, survey } = this.traced;
     const way = [place];
-    for (let cell = land.cellAt(place); cell >= 0; ) {
+    for (let cell = land.cellAt(this.land.nearestCopy(place)); cell >= 0; ) {
       cell = lattice.receiver(cell, survey.routes[cell]);
-      const next = cell < 0 ? undefined : this.land.centreOf(this.cellOf(cell));
-      if (!next || distance(next, way[way.length - 1]) > 4 * this.stepM) break;
-      way.push(next);
+      if (cell >= 0) way.push(this.land.nearestCopy(this.land.centreOf(this.cellOf(cell)), way.at(-1)));
     }
     return way;
   }

@@ -14,6 +14,11 @@ export interface Course {
   readonly patch: Patch;
 }
 
+/** A course is replaced when an edit changes its patch, and keeps its path. */
+export function isSameCourse(a: Course | undefined, b: Course): boolean {
+  return a?.path === b.path;
+}
+
 /** Each arm runs from the head of the delta to the sea, so arms share their first part. */
 export type Delta = readonly (readonly Place[])[];
 

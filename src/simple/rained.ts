@@ -10,6 +10,7 @@ export interface Weather {
   readonly rain: number;
   /** In ground units. */
   readonly seaLevel: number;
+  readonly wrap: number;
 }
 
 export function rainedOn(cells: Uint32Array, index: number, rain: number): number {

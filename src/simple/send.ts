@@ -40,7 +40,7 @@ function writeShares(
   const bed = Math.max(groundAt(cells, index), p.seaLevel);
   let total = 0;
   for (let k = 0; k < 4; k++) {
-    const otherX = x + SIDE_X[k];
+    const otherX = p.wrap ? (x + SIDE_X[k] + width) % width : x + SIDE_X[k];
     const otherY = y + SIDE_Y[k];
     if (otherX < 0 || otherY < 0 || otherX >= width || otherY >= height) continue;
     const difference = bed + (water >>> WATER_SHIFT) - surfaceOf(cells, otherY * width + otherX, p, bed);
@@ -59,7 +59,7 @@ export const send = definePass({
   name: 'simple/send',
   constants: { ...CELL_CONSTANTS, SEND_UNITS, OFFER, MAX_DIFFERENCE },
   fields: { cells: ['read', CELLS], axisFlow: ['write', FACES], diagonalFlow: ['write', FACES] },
-  uniforms: { rain: 'u32', seaLevel: 'i32' },
+  uniforms: { rain: 'u32', seaLevel: 'i32', wrap: 'u32' },
   tolerance: 0,
   twin(context) {
     const { axisFlow, diagonalFlow, width, height, rect } = context;
@@ -67,8 +67,8 @@ export const send = definePass({
     const shares = new Int32Array(4 * (rect.width + 1) * (rect.height + 1));
     const firstOf = (x: number, y: number): number => 4 * ((y - rect.y) * (rect.width + 1) + x - rect.x);
     for (let y = rect.y; y < Math.min(rect.y + rect.height + 1, height); y++) {
-      for (let x = rect.x; x < Math.min(rect.x + rect.width + 1, width); x++) {
-        writeShares(shares, firstOf(x, y), context, x, y);
+      for (let x = rect.x; x < Math.min(rect.x + rect.width + 1, width + context.p.wrap); x++) {
+        writeShares(shares, firstOf(x, y), context, x % width, y);
       }
     }
     eachCell(rect, width, (index, x, y) => {

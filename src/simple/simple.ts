@@ -9,11 +9,13 @@ import { tick } from './tick.ts';
 
 export const SIMPLE_PASSES = [send, tick] as const;
 
-export function simpleUniforms(parameters: SimpleParameters): UniformValues<typeof tick.uniforms> {
+export function simpleUniforms(parameters: SimpleParameters, masked = true): UniformValues<typeof tick.uniforms> {
   return {
     rain: parameters.raining ? Math.round(parameters.rainPerTick * WATER_UNITS_PER_M) : 0,
     seaLevel: seaLevel(parameters),
     openEdges: Number(parameters.edges === 'open'),
+    wrap: Number(parameters.edges === 'wrapped'),
+    masked: Number(masked),
     carrying: parameters.carrying,
   };
 }
@@ -21,10 +23,10 @@ export function simpleUniforms(parameters: SimpleParameters): UniformValues<type
 /** One tick. It uses Storm's faces, and counts its flows in Storm's tally. */
 export async function stepSimple(
   scheduler: Scheduler,
-  { fields, tally }: Pick<Storm, 'fields' | 'tally'>,
+  { fields, tally, masked }: Pick<Storm, 'fields' | 'tally' | 'masked'>,
   parameters: SimpleParameters,
 ): Promise<void> {
-  const p = simpleUniforms(parameters);
+  const p = simpleUniforms(parameters, masked);
   await scheduler.run(call(send, { fields, p }));
   await scheduler.run(call(tick, { fields, p, tally }));
 }

@@ -19,10 +19,13 @@ import {
   WATER_SHIFT,
   WATER_UNITS_PER_M,
 } from '../core/cells.ts';
+import { hash } from '../core/hash.ts';
 import { freedomSampler, MASK } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT_CONSTANTS } from '../core/paint.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { columnOn } from '../core/raster.ts';
+import { resizing, trimBetween } from '../core/row-areas.ts';
 import { exchange, FACES, highFace, lowFace } from '../storm/faces.ts';
 import { STAGE_COUNTERS } from '../storm/stage.ts';
 import { rainedOn, SIDE_X, SIDE_Y, surfaceOf } from './rained.ts';
@@ -59,13 +62,14 @@ export const tick = definePass({
     MAX_CAPACITY,
   },
   fields: { cells: ['replace', CELLS], axisFlow: ['read', FACES], mask: ['read', MASK] },
-  uniforms: { rain: 'u32', seaLevel: 'i32', openEdges: 'u32', carrying: 'f32' },
+  uniforms: { rain: 'u32', seaLevel: 'i32', openEdges: 'u32', wrap: 'u32', masked: 'u32', carrying: 'f32' },
   counters: STAGE_COUNTERS,
   // A float that differs in its last bits may round to the next ground unit.
   tolerance: 1,
-  twin({ cells, cellsNext, axisFlow, mask, p, count, width, height, rect }) {
+  twin({ cells, cellsNext, axisFlow, mask, p, count, rowAreas, width, height, rect }) {
     const cell = emptyCell();
-    const freedomAt = mask.some((share) => share > 0) ? freedomSampler(mask, { width, height }) : (): number => 1;
+    const freedomAt = p.masked ? freedomSampler(mask, { width, height }) : (): number => 1;
+    const sheet = { width, height, wrap: p.wrap };
     const flows = new Int32Array(4);
     const drops = new Int32Array(2);
     eachCell(rect, width, (index, x, y) => {
@@ -78,7 +82,7 @@ export const tick = definePass({
 
       flows[0] = lowFace(axisFlow[index]);
       flows[1] = highFace(axisFlow[index]);
-      flows[2] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
+      flows[2] = x > 0 || p.wrap ? -lowFace(axisFlow[y * width + columnOn(sheet, x - 1)]) : 0;
       flows[3] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
       const bed = Math.max(ground, p.seaLevel);
       let lowest = ground;
@@ -88,13 +92,21 @@ export const tick = definePass({
       drops.fill(0);
       let sent = 0;
       for (let k = 0; k < 4; k++) {
-        const other =
-          Math.min(Math.max(y + SIDE_Y[k], 0), height - 1) * width + Math.min(Math.max(x + SIDE_X[k], 0), width - 1);
+        const other = Math.min(Math.max(y + SIDE_Y[k], 0), height - 1) * width + columnOn(sheet, x + SIDE_X[k]);
         const otherGround = groundAt(cells, other);
         const gained = exchange(water, rainedOn(cells, other, p.rain), 2 * flows[k]);
         cell.water += gained;
         crossing += Math.abs(gained);
-        cell.sediment += exchange(sediment, cells[4 * other + 2], 2 * flows[k]);
+        const loaded = exchange(sediment, cells[4 * other + 2], 2 * flows[k]);
+        cell.sediment += loaded;
+        if (rowAreas) {
+          const [trim, bits] = [trimBetween(rowAreas, y, y + SIDE_Y[k]), hash(x, y, water)];
+          const [wetter, fuller] = [resizing(gained, trim, bits), resizing(loaded, trim, bits)];
+          cell.water += wetter;
+          cell.sediment += fuller;
+          count.waterResized(wetter);
+          count.groundResized(fuller);
+        }
         if (otherGround !== VOID) {
           lowest = Math.min(lowest, otherGround);
           standsOut += clamp(bed - Math.max(otherGround, p.seaLevel), -MAX_DROP, MAX_DROP);

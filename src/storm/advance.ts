@@ -3,6 +3,8 @@ import { freedomSampler, MASK, pinnedSampler } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../core/paint.ts';
 import { definePass, type Pass } from '../core/pass.ts';
+import { columnOn } from '../core/raster.ts';
+import { trimBetween } from '../core/row-areas.ts';
 import { carrySediment } from './carry-sediment.ts';
 import { carryWater } from './carry-water.ts';
 import { drain } from './drain.ts';
@@ -43,12 +45,13 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
     rowsPerThread: 16,
     skips: true,
     tolerance: Math.max(...stages.map((stage) => stage.tolerance)),
-    twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, mask, p, count, width, height, rect }) {
+    twin({ cells, cellsNext, axisFlow, diagonalFlow, paint, mask, p, count, rowAreas, width, height, rect }) {
       const cell = emptyCell();
       const neighbours = Array.from({ length: 8 }, emptyCell);
       const flow = new Int32Array(8);
       const pinned = pinnedSampler(mask, { width, height });
       const [west, north, east, south] = Array.from(p.bounds);
+      const sheet = { width, height, wrap: p.wrap };
       const around: Surroundings = {
         x: 0,
         y: 0,
@@ -58,18 +61,24 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
         freedom: 1,
         neighbours,
         flow,
-        loose: (x, y) => x >= west && y >= north && x < east && y < south && !(p.masked && pinned(x, y)),
+        trims: new Uint32Array(8),
+        loose: (x, y) =>
+          (p.wrap !== 0 || (x >= west && x < east)) &&
+          y >= north &&
+          y < south &&
+          !(p.masked && pinned(columnOn(sheet, x), y)),
         p,
         count,
       };
-      const faces = { axisFlow, diagonalFlow, width };
+      const faces = { axisFlow, diagonalFlow, width, wrap: p.wrap };
       const stride = paintStride({ width, height });
       const freedomAt = freedomSampler(mask, { width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
+        for (let k = 0; k < 8; k++) around.trims[k] = trimBetween(rowAreas, y, y + NEIGHBOUR_Y[k]);
         for (let x = rect.x; x < rect.x + rect.width; x++) {
           const index = y * width + x;
           for (let k = 0; k < 8; k++) {
-            const beside = clamp(y + NEIGHBOUR_Y[k], 0, height - 1) * width + clamp(x + NEIGHBOUR_X[k], 0, width - 1);
+            const beside = clamp(y + NEIGHBOUR_Y[k], 0, height - 1) * width + columnOn(sheet, x + NEIGHBOUR_X[k]);
             loadCell(cells, beside, neighbours[k]);
           }
           loadFlows(faces, x, y, flow);

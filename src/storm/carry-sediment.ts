@@ -1,12 +1,20 @@
 import { exchange } from './faces.ts';
-import type { Stage } from './stage.ts';
+import { resizingTowards, type Stage } from './stage.ts';
 
 /** Suspended sediment crosses each face in the same share as the water. */
 export const carrySediment: Stage = {
   name: 'carry-sediment',
   tolerance: 0,
-  apply(cell, { neighbours, flow }) {
+  apply(cell, around) {
+    const { neighbours, flow, count } = around;
     const own = cell.sediment;
-    for (let k = 0; k < 8; k++) cell.sediment += exchange(own, neighbours[k].sediment, flow[k]);
+    let resized = 0;
+    for (let k = 0; k < 8; k++) {
+      const gained = exchange(own, neighbours[k].sediment, flow[k]);
+      cell.sediment += gained;
+      resized += resizingTowards(around, k, gained);
+    }
+    cell.sediment += resized;
+    if (resized !== 0) count.groundResized(resized);
   },
 };

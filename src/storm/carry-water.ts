@@ -1,17 +1,23 @@
 import { exchange } from './faces.ts';
-import type { Stage } from './stage.ts';
+import { resizingTowards, type Stage } from './stage.ts';
 
 /** Moves water across the faces, and notes the share that left, from which the next flows take their budget. */
 export const carryWater: Stage = {
   name: 'carry-water',
   tolerance: 0,
-  apply(cell, { neighbours, flow }) {
+  apply(cell, around) {
+    const { neighbours, flow, count } = around;
     const own = cell.water;
     let outflow = 0;
+    let resized = 0;
     for (let k = 0; k < 8; k++) {
-      cell.water += exchange(own, neighbours[k].water, flow[k]);
+      const gained = exchange(own, neighbours[k].water, flow[k]);
+      cell.water += gained;
+      resized += resizingTowards(around, k, gained);
       outflow += Math.max(flow[k], 0);
     }
+    cell.water += resized;
+    if (resized !== 0) count.waterResized(resized);
     cell.outflow = (outflow + 255) >> 8;
   },
 };

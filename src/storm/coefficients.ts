@@ -7,6 +7,7 @@ import { faceLengthsM } from './faces.ts';
 import type { FlowUniforms } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import type { StageUniforms } from './stage.ts';
+import type { SurgeUniforms } from './surge.ts';
 import { TALUS_INTERVAL } from './talus.ts';
 
 const GRAVITY_M_PER_S2 = 9.81;
@@ -14,6 +15,8 @@ const GRAVITY_M_PER_S2 = 9.81;
 const FACE_EXCESS = 1.113;
 /** (dt·ω)² of the fastest wave on the grid. The scheme fails at 4 in still water, and sooner in running water. */
 const MAX_WAVE_PHASE_SQUARED = 2.1;
+/** Manning friction vanishes in deep water, so lakes lose this share of their flow a step instead, and come to rest. */
+const LAKE_DAMPING = 0.04;
 /** The volume of sediment that real water carries, for each volume of water × cells moved a step × slope. */
 const NATURAL_CAPACITY = 0.2;
 /** The depth, in cell sides, below which water is a sheet and not a stream. */
@@ -27,7 +30,7 @@ const LIP_SLOPE = 0.005;
 
 /**
  * The length of a step. Water crosses a cell in a time that grows as the root of its side. The flow pass keeps this
- * step stable at any depth and speed, so it never has to change, and no value is read back to choose it.
+ * step stable at any depth and speed, so it never has to change. A surge divides it into sub-steps.
  */
 export function stepSeconds(grid: Grid): number {
   return 2 * Math.sqrt(Math.min(...grid.cellSizeM) / GRAVITY_M_PER_S2);
@@ -56,26 +59,43 @@ function outletsOf(grid: Grid, { edges }: StormParameters, window: Rect): number
   return boundsOf(window).map((line, side) => (edges === 'open' || line !== border[side] ? line - (side >> 1) : -1));
 }
 
+/** A window that leaves out a side of the map has no seam. */
+function wrapOf(grid: Grid, { edges }: StormParameters, window: Rect): number {
+  return Number(edges === 'wrapped' && window.width === grid.width);
+}
+
+/** For one of `substeps` in a step. `before` is how many the last one had. */
 export function flowUniforms(
   grid: Grid,
   parameters: StormParameters,
   seed: number,
   window = wholeRect(grid),
+  substeps = 1,
+  before = substeps,
 ): FlowUniforms {
+  const seconds = stepSeconds(grid) / substeps;
   const lengths = faceLengthsM(grid.cellSizeM);
   const weight = faceWeights(grid.cellSizeM);
-  const gravity = lengths.map((length) => (GRAVITY_M_PER_S2 * (stepSeconds(grid) / length) ** 2) / GROUND_UNITS_PER_M);
+  const gravity = lengths.map((length) => (GRAVITY_M_PER_S2 * (seconds / length) ** 2) / GROUND_UNITS_PER_M);
   const drag = GRAVITY_M_PER_S2 * (parameters.roughness * FACE_EXCESS) ** 2 * GROUND_UNITS_PER_M ** (4 / 3);
   return {
     weight,
     gravity,
     friction: lengths.map((length) => drag * length),
     waveDepth: MAX_WAVE_PHASE_SQUARED / gravity.reduce((sum, value, face) => sum + 4 * weight[face] * value, 0),
+    damping: LAKE_DAMPING / substeps ** 2,
+    rescale: before / substeps,
+    wrap: wrapOf(grid, parameters, window),
     bounds: boundsOf(window),
     voidDrop: toGround(Math.min(VOID_SLOPE * meanCellSizeM(grid), 100)),
     seaLevel: seaLevel(parameters),
     seed,
   };
+}
+
+export function surgeUniforms(grid: Grid, parameters: StormParameters, window: Rect, substeps: number): SurgeUniforms {
+  const { waveDepth, gravity, wrap, seaLevel, bounds } = flowUniforms(grid, parameters, 0, window);
+  return { waveDepth, gravity, wrap, seaLevel, bounds, substeps };
 }
 
 export function stageUniforms(
@@ -102,6 +122,7 @@ export function stageUniforms(
     seaLevel: seaLevel(parameters),
     raining: Number(parameters.raining && parameters.rainMmPerHour > 0),
     bounds: boundsOf(window),
+    wrap: wrapOf(grid, parameters, window),
     outlets: outletsOf(grid, parameters, window),
     stableDrop: faceLengthsM(grid.cellSizeM).map((length) => clamp(toGround(length * slope), 1, 2 * MAX_GROUND)),
     soilShare: Math.round(soilShare),

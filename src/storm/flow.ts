@@ -6,6 +6,7 @@
  * with friction solved implicitly and h the depth over the higher bed. The factor r changes only how fast a flow
  * reaches Manning's speed, never that speed. It is 1 in calm, shallow water. It falls where a wave would otherwise
  * outrun the step, and rises where fast water would break into roll waves. That keeps one step stable at any depth.
+ * A surge of deep water would be held back by it, so `surge.ts` then divides the step.
  *
  * The sea is a dry bed at sea level, and a void is a dry bed a little below its neighbour.
  */
@@ -24,8 +25,6 @@ const OUTFLOW_BUDGET = 0.625;
 const FLOW_KEPT = 0.9375;
 /** Roll waves grow where waves are slower than √(10/9) of the water's speed. */
 const ROLL_WAVE_MARGIN = 1.25;
-/** Manning friction vanishes in deep water, so lakes lose this share of their flow a step instead, and come to rest. */
-const LAKE_DAMPING = 0.04;
 /** A cell takes in nothing once it holds this much sediment (4,096 m). */
 const MAX_SEDIMENT = 2 ** 28;
 
@@ -38,6 +37,11 @@ const uniforms = {
   friction: 'vec4f',
   /** The depth, in ground units, whose waves cross a cell as fast as a step allows. */
   waveDepth: 'f32',
+  /** The share of their flow that lakes lose. */
+  damping: 'f32',
+  /** This step's length over that of the one which left the flows. */
+  rescale: 'f32',
+  wrap: 'u32',
   /** The cells that water may move between: the first column and row, and those after the last. */
   bounds: 'vec4i',
   voidDrop: 'i32',
@@ -74,11 +78,11 @@ function nextFlow(a: Column, b: Column, face: number, flow: number, rounding: nu
 
   // Speeds are in face lengths a step. Only the water above the higher bed moves, but the flow is a share of all of it.
   const share = flow / FLOW_UNITS;
-  const speed = (share * Math.max(flow > 0 ? a.depth : b.depth, depth)) / (depth * p.weight[face]);
+  const speed = (p.rescale * share * Math.max(flow > 0 ? a.depth : b.depth, depth)) / (depth * p.weight[face]);
   const wave = Math.min(Math.max(depth, (ROLL_WAVE_MARGIN * speed * speed) / p.gravity[face]), p.waveDepth);
   const response = wave / depth;
   const pushed = speed + response * p.gravity[face] * drop;
-  const damping = 1 + LAKE_DAMPING * Math.min(depth / p.waveDepth, 1) ** 2;
+  const damping = 1 + p.damping * Math.min(depth / p.waveDepth, 1) ** 2;
   const drag = (response * p.friction[face]) / (depth * Math.cbrt(depth));
   const slowed = (2 * Math.abs(pushed)) / (damping + Math.sqrt(damping * damping + 4 * drag * Math.abs(pushed)));
 
@@ -91,7 +95,7 @@ function nextFlow(a: Column, b: Column, face: number, flow: number, rounding: nu
 
 export const flow = definePass({
   name: 'storm/flow',
-  constants: { ...CELL_CONSTANTS, FLOW_UNITS, OUTFLOW_BUDGET, FLOW_KEPT, ROLL_WAVE_MARGIN, LAKE_DAMPING, MAX_SEDIMENT },
+  constants: { ...CELL_CONSTANTS, FLOW_UNITS, OUTFLOW_BUDGET, FLOW_KEPT, ROLL_WAVE_MARGIN, MAX_SEDIMENT },
   fields: { cells: ['read', CELLS], axisFlow: ['update', FACES], diagonalFlow: ['update', FACES] },
   uniforms,
   rowsPerThread: 16,
@@ -104,7 +108,7 @@ export const flow = definePass({
       for (let x = rect.x; x < rect.x + rect.width; x++) {
         const index = y * width + x;
         const within = x >= p.bounds[0] && y >= p.bounds[1];
-        const east = within && x + 1 < p.bounds[2] ? 1 : 0;
+        const east = !within ? 0 : x + 1 < p.bounds[2] ? 1 : p.wrap ? 1 - width : 0;
         const south = within && y + 1 < p.bounds[3] ? width : 0;
         loadColumn(cells, index, p.seaLevel, nw);
         loadColumn(cells, index + east, p.seaLevel, ne);

@@ -5,23 +5,25 @@ export interface Faces {
   readonly axisFlow: Uint32Array;
   readonly diagonalFlow: Uint32Array;
   readonly width: number;
+  readonly wrap?: number;
 }
 
 /** Fills `flow` with the flow out of a cell towards each neighbour. */
 export function loadFlows(
-  { axisFlow, diagonalFlow, width }: Faces,
+  { axisFlow, diagonalFlow, width, wrap }: Faces,
   x: number,
   y: number,
   flow: Int32Array,
 ): Int32Array {
   const index = y * width + x;
+  const west = x > 0 ? index - 1 : wrap ? index + width - 1 : -1;
   flow[0] = lowFace(axisFlow[index]);
   flow[1] = highFace(axisFlow[index]);
   flow[2] = lowFace(diagonalFlow[index]);
-  flow[3] = x > 0 ? highFace(diagonalFlow[index - 1]) : 0;
-  flow[4] = x > 0 ? -lowFace(axisFlow[index - 1]) : 0;
+  flow[3] = west >= 0 ? highFace(diagonalFlow[west]) : 0;
+  flow[4] = west >= 0 ? -lowFace(axisFlow[west]) : 0;
   flow[5] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
-  flow[6] = x > 0 && y > 0 ? -lowFace(diagonalFlow[index - width - 1]) : 0;
+  flow[6] = west >= 0 && y > 0 ? -lowFace(diagonalFlow[west - width]) : 0;
   flow[7] = y > 0 ? -highFace(diagonalFlow[index - width]) : 0;
   return flow;
 }

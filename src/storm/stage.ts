@@ -1,5 +1,7 @@
 import type { Cell } from '../core/cells.ts';
+import { hash } from '../core/hash.ts';
 import type { UniformValues } from '../core/pass.ts';
+import { resizing } from '../core/row-areas.ts';
 
 /** All stages share one set of uniforms. Amounts are in the cells' own units, and rates are for one step. */
 export const STAGE_UNIFORMS = {
@@ -23,6 +25,8 @@ export const STAGE_UNIFORMS = {
   raining: 'u32',
   /** The cells that take part: the first column and row, and those after the last. */
   bounds: 'vec4i',
+  /** Whether east joins west. */
+  wrap: 'u32',
   /** The west, north, east and south line of outlets, each −1 if that side is closed. */
   outlets: 'vec4i',
   /** The steepest drop that stands, across each kind of face. */
@@ -38,7 +42,17 @@ export const STAGE_UNIFORMS = {
 } as const;
 export type StageUniforms = UniformValues<typeof STAGE_UNIFORMS>;
 
-export const STAGE_COUNTERS = ['rain', 'refused', 'evaporated', 'waterLeft', 'toSea', 'sedimentLeft'] as const;
+/** The last two are signed: the depth that is gained in moving between cells of different areas. */
+export const STAGE_COUNTERS = [
+  'rain',
+  'refused',
+  'evaporated',
+  'waterLeft',
+  'toSea',
+  'sedimentLeft',
+  'waterResized',
+  'groundResized',
+] as const;
 export type StageCounter = (typeof STAGE_COUNTERS)[number];
 
 /** What a stage sees beside its own cell. */
@@ -52,10 +66,12 @@ export interface Surroundings {
   rainfall: number;
   /** The share of a change that the mask lets the ground take. */
   freedom: number;
-  /** The eight neighbours as they were before the pass. Beyond the grid, the nearest cell stands in. */
+  /** The eight neighbours as they were before the pass. Beyond a grid that does not wrap, the nearest cell stands in. */
   readonly neighbours: readonly Cell[];
   /** The flow out of the cell towards each neighbour. */
   readonly flow: Int32Array;
+  /** For each neighbour, as in `src/core/row-areas.ts`. */
+  readonly trims: Uint32Array;
   /** Whether ground may slide to and from a cell: it is within the bounds, and no mask holds it. */
   loose(x: number, y: number): boolean;
   readonly p: StageUniforms;
@@ -68,4 +84,9 @@ export interface Stage {
   /** 0 for integer work. */
   readonly tolerance: number;
   apply(cell: Cell, around: Surroundings): void;
+}
+
+/** What to add to the cell for the depth that it has gained from a neighbour, if that one is smaller. */
+export function resizingTowards({ x, y, trims, p }: Surroundings, neighbour: number, gained: number): number {
+  return trims[neighbour] && resizing(gained, trims[neighbour], hash(x, y, ~p.seed));
 }

@@ -17,6 +17,7 @@ import {
 import { FLOATS, UINTS } from '../core/field.ts';
 import { clamp } from '../core/math.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { largestIn, roundingsUpRiver, ulps, wholeUnits } from '../core/rounding.ts';
 import { directionOf, inverseLength, OUTLET, POOL, ROWS, SUBMERGED } from '../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 
@@ -43,8 +44,8 @@ const kernel = {
 /** How far the water stands above the filled surface, in metres. */
 export const steady = definePass({
   ...kernel,
-  // Metres. Heights of a few hundred are rounded at each step up a river.
-  tolerance: 1e-3,
+  // A power is good to about 32 ULPs, and the head is rounded at each step up a river.
+  tolerance: (call) => ulps(32 + roundingsUpRiver(call), largestIn(call.heads)),
   whole: upstream(kernel, ['rises']),
   twin(context) {
     const { filled, discharge, rows, heads, p, width } = context;
@@ -75,8 +76,9 @@ export const flood = definePass({
   },
   uniforms: {},
   counters: FLOOD_COUNTERS,
-  // Rounding may differ by a ground unit, which is 16 water units.
-  tolerance: 16,
+  // Two sums of heights, in any order, rounded to ground units.
+  tolerance: ({ filled, heads }) =>
+    2 ** WATER_SHIFT * wholeUnits(ulps(1, largestIn(filled) + largestIn(heads)) * GROUND_UNITS_PER_M),
   twin({ cells, cellsNext, routes, surface, filled, heads, count, width, rect }) {
     const cell = emptyCell();
     eachCell(rect, width, (index) => {

@@ -1,16 +1,18 @@
 import type { Backend } from '../core/backend.ts';
-import type { MapFields } from '../core/cells.ts';
+import { type MapFields, WATER_SHIFT } from '../core/cells.ts';
 import type { Activity, Field, Tally } from '../core/field.ts';
 import { type Grid, grownRect, type Rect, wholeRect } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
 import { call, type Kernel } from '../core/pass.ts';
+import { rowAreasOf } from '../core/row-areas.ts';
 import type { Scheduler } from '../core/scheduler.ts';
 import { advance, type StagePass, slump } from './advance.ts';
-import { flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
+import { flowUniforms, stageUniforms, surgeUniforms, waterPerStep } from './coefficients.ts';
 import { FACES } from './faces.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import { STAGE_COUNTERS, type StageCounter } from './stage.ts';
+import { type Look, Substeps } from './substeps.ts';
 import { TALUS_INTERVAL } from './talus.ts';
 
 /** Storm's passes, each with how often it runs in a step. */
@@ -19,6 +21,8 @@ export const STORM_PASSES: readonly (readonly [pass: Kernel, runsPerStep: number
   [advance, 1 - 1 / TALUS_INTERVAL],
   [slump, 1 / TALUS_INTERVAL],
 ];
+
+const MOVING_ONLY = { rain: 0, evaporation: 0, soilRate: 0, rockRate: 0, settleRate: 0 } as const;
 
 /** Hands out a fractional amount a step in whole units, carrying the remainder. */
 class Trickle {
@@ -40,7 +44,9 @@ export class Storm {
   masked = false;
   /** The only cells that take part, if not all do. The rest stand still. */
   window?: Rect;
-  /** Counts every step, where Undo and Reset turn `steps` back. */
+  /** What springs pour in a step, in water units on one cell. */
+  springUnits = 0;
+  /** Counts every sub-step, where Undo and Reset turn `steps` back. */
   private tick = 0;
   private slumpedAt = 0;
   /** What the activity was found under. */
@@ -51,7 +57,8 @@ export class Storm {
   private constructor(
     private readonly grid: Grid,
     readonly fields: MapFields & { axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
-    public tally: Tally<StageCounter>,
+    readonly tally: Tally<StageCounter>,
+    readonly substeps: Substeps,
     private readonly activity?: Activity,
   ) {}
 
@@ -61,7 +68,8 @@ export class Storm {
     try {
       const diagonalFlow = await backend.createField(FACES, grid.width, grid.height);
       const fields = { ...map, axisFlow, diagonalFlow };
-      return new Storm(grid, fields, backend.createTally(STAGE_COUNTERS), backend.createActivity?.(grid));
+      const tally = backend.createTally(STAGE_COUNTERS, rowAreasOf(grid));
+      return new Storm(grid, fields, tally, new Substeps(backend), backend.createActivity?.(grid));
     } catch (error) {
       axisFlow.destroy();
       throw error;
@@ -78,43 +86,57 @@ export class Storm {
     const conditions = [parameters, window, painted, masked];
     if (conditions.some((now, index) => now !== this.conditions[index])) this.activity?.wake();
     this.conditions = conditions;
-    const tick = ++this.tick;
-    // A window's result is copied back whole, so none of it may be skipped.
-    const skipping = window ? undefined : this.activity && { activity: this.activity, tick };
-
-    // The faces to the west and north of a window lie outside it, and must be closed.
-    await scheduler.run({
-      ...call(flow, { fields, p: flowUniforms(grid, parameters, hash(this.steps, 0, 0), rect) }),
-      rect: grownRect(grid, rect, 1),
-      skipping,
-    });
+    const rainUnits = parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0;
+    const supply = (rainUnits * rect.width * rect.height + this.springUnits) / 2 ** WATER_SHIFT;
+    const before = this.substeps.count;
+    const look = (): Look => ({ fields, rect, p: surgeUniforms(grid, parameters, rect, before) });
+    const substeps = await this.substeps.choose(scheduler, look, supply);
     const step = {
-      rain: this.rain.take(parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0),
+      rain: this.rain.take(rainUnits),
       evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
-      painted: Number(this.painted),
-      masked: Number(this.masked),
+      painted: Number(painted),
+      masked: Number(masked),
       seed: hash(this.steps, 1, 0),
     };
-    const p = stageUniforms(grid, parameters, step, rect);
-    const slumps = (this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0;
-    const changedSince = slumps ? this.slumpedAt : undefined;
-    for (const pass of passesOf(slumps ? slump : advance)) {
-      await scheduler.run({
-        ...call(pass, { fields, p, tally, rect }),
-        skipping: skipping && { ...skipping, changedSince },
-      });
+    const whole = stageUniforms(grid, parameters, step, rect);
+
+    for (let done = 0, left = substeps - 1; left >= 0; done++, left--) {
+      const tick = ++this.tick;
+      // A window's result is copied back whole, so none of it may be skipped.
+      const skipping = window ? undefined : this.activity && { activity: this.activity, tick };
+      const flowing = flowUniforms(
+        grid,
+        parameters,
+        hash(this.steps, 0, left),
+        rect,
+        substeps,
+        done ? substeps : before,
+      );
+      // The faces to the west and north of a window lie outside it, and must be closed.
+      await scheduler.run({ ...call(flow, { fields, p: flowing }), rect: grownRect(grid, rect, 1), skipping });
+      // All but the last sub-step only move the water and its load.
+      const p =
+        left > 0
+          ? { ...whole, ...MOVING_ONLY, seed: hash(this.steps, 1, left) }
+          : { ...whole, capacity: whole.capacity * substeps };
+      const slumps = left === 0 && (this.steps + 1) % TALUS_INTERVAL === 0 && parameters.slumping > 0;
+      const changedSince = slumps ? this.slumpedAt : undefined;
+      for (const pass of passesOf(slumps ? slump : advance)) {
+        await scheduler.run({
+          ...call(pass, { fields, p, tally, rect }),
+          skipping: skipping && { ...skipping, changedSince },
+        });
+      }
+      if (slumps) this.slumpedAt = tick;
     }
-    if (slumps) this.slumpedAt = tick;
     this.steps++;
   }
 
   /** For a map that is dry again. The faces need no clearing: the flow pass zeroes every dry one. */
-  reset(backend: Backend): void {
+  reset(): void {
     this.steps = 0;
     this.rain = new Trickle();
     this.evaporation = new Trickle();
-    this.tally.destroy();
-    this.tally = backend.createTally(STAGE_COUNTERS);
   }
 
   destroy(): void {

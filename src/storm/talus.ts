@@ -5,7 +5,7 @@
  */
 import { addGround, type Cell, VOID } from '../core/cells.ts';
 import { NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
-import type { Stage, StageUniforms } from './stage.ts';
+import { resizingTowards, type Stage, type StageUniforms } from './stage.ts';
 
 /** Slopes change far more slowly than water moves, so talus takes erosion's place once in this many steps. */
 export const TALUS_INTERVAL = 8;
@@ -26,17 +26,23 @@ function slide(high: Cell, low: Cell, stableDrop: number, p: StageUniforms): num
 export const talus: Stage = {
   name: 'talus',
   tolerance: 0,
-  apply(cell, { x, y, neighbours, loose, p }) {
+  apply(cell, around) {
+    const { x, y, neighbours, loose, p, count } = around;
     if (!loose(x, y)) return;
     let lost = 0;
     let gained = 0;
+    let resized = 0;
     for (let k = 0; k < 8; k++) {
       if (!loose(x + NEIGHBOUR_X[k], y + NEIGHBOUR_Y[k])) continue;
       const other = neighbours[k];
-      if (cell.ground > other.ground) lost += slide(cell, other, p.stableDrop[k % 4], p);
-      else gained += slide(other, cell, p.stableDrop[k % 4], p);
+      const giving = cell.ground > other.ground;
+      const moved = giving ? slide(cell, other, p.stableDrop[k % 4], p) : slide(other, cell, p.stableDrop[k % 4], p);
+      if (giving) lost += moved;
+      else gained += moved;
+      resized += resizingTowards(around, k, giving ? -moved : moved);
     }
     addGround(cell, -lost);
-    addGround(cell, gained);
+    addGround(cell, gained + resized);
+    if (resized !== 0) count.groundResized(resized);
   },
 };

@@ -57,7 +57,7 @@ export class App {
   readonly stamps = new StampTool(this);
   readonly markers = new Markers(this);
   readonly inspector = new Inspector(this);
-  readonly totals = new Totals();
+  readonly totals = new Totals(this);
   readonly autosave = new Autosave(this);
   readonly undo = new Undo(this);
   readonly recovery = new Recovery(this);
@@ -69,6 +69,8 @@ export class App {
   private readonly jobs = new Queue();
   private pending = 0;
   private lastJob: Promise<void> = Promise.resolve();
+  /** The map that was open when the job under way began. */
+  private beforeJob?: { readonly map?: OpenMap };
   private framedEye = '';
 
   constructor(
@@ -135,16 +137,14 @@ export class App {
     const { terrain } = map;
     const { grid } = terrain;
     Object.assign(this, { map, preview: undefined, hover: undefined });
-    terrain.onChange = (rect) => {
+    terrain.onChange = (rect, stepped) => {
       this.revision++;
-      this.autosave.touch(map, rect);
+      this.autosave.touch(map, rect, stepped);
       this.display.view.invalidate(rect);
       this.display.request();
       this.follower.invalidate();
       this.inspector.refresh();
     };
-    // The rain that the app starts by itself is not a person's work.
-    terrain.journal.onEdit = ({ label }) => label === MODELS[this.model].label || this.autosave.markWorked();
     this.undo.follow(terrain);
     this.inspector.restart(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
@@ -154,6 +154,7 @@ export class App {
     terrain.onChange(wholeRect(grid));
     this.frame();
     this.repaint();
+    void this.track(this.totals.count());
   }
 
   /** Ages has no water of its own, so it shows the drainage's. */
@@ -162,6 +163,7 @@ export class App {
     this.model = model;
     this.settings.rivers = model === 'ages' || this.map?.recipe !== undefined || this.rivers.courses.length > 0;
     this.follower.invalidate();
+    void this.track(this.totals.count());
     if (this.runner.running) {
       void this.runner.pause();
       this.runner.start();
@@ -200,22 +202,22 @@ export class App {
     if (this.map?.lesson) void this.runner.pause();
     return this.job('Resetting', async () => {
       const { map } = this;
-      await map?.terrain.reset(map.source.heights, map.source.waterways, map.source);
-      if (map && !map.lesson && this.undo.next('undo'))
-        tell('The terrain is reset. Undo brings it back, until you reload.');
+      if (!map) return;
+      const { terrain, source } = map;
+      const kept = await this.autosave.aroundReset(map, () => terrain.reset(source.heights, source.waterways, source));
+      if (kept) tell('The terrain is reset. The version before stays under File, “Kept maps…”.');
+      await this.totals.count();
     });
   }
 
   /** A run that a person starts is one thing to undo. */
   play(): void {
-    this.autosave.markWorked();
     if (!this.runner.running) this.map?.terrain.journal.endRun();
     this.runner.start();
   }
 
   step(): Promise<void> {
     void this.runner.pause();
-    this.autosave.markWorked();
     const one = async (): Promise<void> => {
       this.map?.terrain.journal.endRun();
       await this.run(1);
@@ -260,6 +262,11 @@ export class App {
     return this.pending > 0;
   }
 
+  /** Whether a job that has replaced the map is still under way. */
+  get openedByJob(): boolean {
+    return this.beforeJob !== undefined && this.beforeJob.map !== this.map;
+  }
+
   /** Whether all that has been asked for is done and drawn. */
   get idle(): boolean {
     return !this.busy && this.follower.idle && this.inspector.idle && this.display.idle;
@@ -281,7 +288,9 @@ export class App {
     const held = async (): Promise<void> => {
       // What went wrong with the first map stays on show while another is tried.
       if (this.map) clearErrors();
+      this.beforeJob = { map: this.map };
       await this.runner.hold(() => withProgress(label, work).catch(report));
+      this.beforeJob = undefined;
       this.changed();
     };
     this.lastJob = this.track(this.jobs.add(held));

@@ -1,6 +1,7 @@
 import type { Point } from '../core/grid.ts';
-import { type Chart, drawChart } from '../drainage/chart.ts';
+import { type Chart, chooseCatchment, drawChart } from '../drainage/chart.ts';
 import type { Drainage, DrainageLayers } from '../drainage/drainage.ts';
+import { type LakeWater, measureLakeWater } from '../map/lake-water.ts';
 import type { Terrain } from '../map/terrain.ts';
 import { type RiverMapOptions, type Soundings, takeSoundings } from '../rivers/river-map.ts';
 import type { ShownRivers } from '../view/view.ts';
@@ -8,7 +9,11 @@ import { report, sleep } from './page.ts';
 import { RiverMapper } from './river-mapper.ts';
 
 /** What the Inspect tool reads. */
-type Census = Pick<DrainageLayers, 'accumulation' | 'biomes'>;
+interface Census extends Pick<DrainageLayers, 'biomes'> {
+  readonly areasM2: Float32Array;
+}
+
+type Found = Pick<Follower, 'chart' | 'riverMap' | 'census' | 'lakeWater'>;
 
 export interface Followed {
   /** The map whose drainage is wanted, if any is. */
@@ -29,6 +34,10 @@ export class Follower {
   chart?: Chart;
   riverMap?: ShownRivers;
   census?: Census;
+  /** In the chosen catchment's lake. */
+  lakeWater?: LakeWater;
+  /** Counts changes to those. */
+  charts = 0;
   /** The place whose catchment is marked. */
   chosen?: { readonly place: Point; readonly snapCells: number };
   private readonly mapper = new RiverMapper();
@@ -57,14 +66,32 @@ export class Follower {
     this.controller?.abort();
     this.controller = undefined;
     this.stale = true;
-    if (this.chart) this.show(undefined);
+    if (this.chart) this.show({});
   }
 
-  private show(chart?: Chart, riverMap?: ShownRivers, census?: Census): void {
+  private async survey(terrain: Terrain, drainage: Drainage): Promise<Found & { chart: Chart; soundings?: Soundings }> {
+    const { followed, chosen } = this;
+    const wanted = followed.rivers(terrain);
+    const soundings = wanted && (await takeSoundings(drainage, wanted));
+    const census = followed.counted()
+      ? { areasM2: await drainage.catchmentAreas(), ...(await drainage.read('biomes')) }
+      : undefined;
+    const found = chosen && (await chooseCatchment(drainage, chosen));
+    const lake = found?.catchment.lake;
+    const lakeWater =
+      lake && (await terrain.inspect((state) => measureLakeWater(state, drainage.network, { ...found, ...lake })));
+    // The chart comes last, since it uses the drainage up.
+    return {
+      soundings,
+      census,
+      lakeWater,
+      chart: await drawChart(drainage, followed.soaked(), chosen !== undefined, found),
+    };
+  }
+
+  private show({ chart, riverMap, census, lakeWater }: Found): void {
     const old = this.chart;
-    this.chart = chart;
-    this.riverMap = riverMap;
-    this.census = census;
+    Object.assign(this, { chart, riverMap, census, lakeWater, charts: this.charts + 1 });
     old?.destroy();
     this.followed.onChart();
   }
@@ -79,18 +106,13 @@ export class Follower {
         signal.throwIfAborted();
         this.stale = false;
         const start = performance.now();
-        const survey = async (drainage: Drainage): Promise<[Soundings | undefined, Census | undefined, Chart]> => {
-          const wanted = this.followed.rivers(terrain);
-          const soundings = wanted && (await takeSoundings(drainage, wanted));
-          const census = this.followed.counted() ? await drainage.read('accumulation', 'biomes') : undefined;
-          // The chart comes last, since it uses the drainage up.
-          return [soundings, census, await drawChart(drainage, this.followed.soaked(), this.chosen)];
-        };
-        const [soundings, census, chart] = await terrain.withDrainage(survey, { signal });
+        const { soundings, ...found } = await terrain.withDrainage((drainage) => this.survey(terrain, drainage), {
+          signal,
+        });
         const failed = (error: unknown): undefined => void report(error);
         const riverMap = soundings && (await this.mapper.draw(soundings, signal).catch(failed));
-        if (signal.aborted) return chart.destroy();
-        this.show(chart, riverMap, census);
+        if (signal.aborted) return found.chart.destroy();
+        this.show({ ...found, riverMap });
         const [end, took] = [performance.now(), performance.now() - start];
         do await sleep(20);
         while (performance.now() < end + this.followed.rest() * took);

@@ -1,5 +1,5 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
-import { readBiomeTable } from '../climate/biomes.ts';
+import { type BiomeTable, readBiomeTable } from '../climate/biomes.ts';
 import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { JobOptions } from '../core/scheduler.ts';
@@ -34,13 +34,14 @@ export async function prepare(
   next: Omit<OpenMap, 'terrain' | 'heights'>,
   parameters: Partial<TerrainParameters>,
   job: JobOptions,
+  biomes?: BiomeTable,
 ): Promise<OpenMap> {
   const old = (app.parked ?? app).map?.terrain;
   const { waterDepths, springs, mask } = next.source;
   // Defaults follow the map, so only the rain's switch and the biomes carry over.
   const options = {
     parameters: { raining: old?.parameters.raining, ...parameters },
-    biomes: old?.biomes,
+    biomes: biomes ?? old?.biomes,
     sliceMs: sliceMs(app),
     ...job,
   };
@@ -52,7 +53,7 @@ function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
   const { camera, settings, backend } = app;
   Object.assign(settings, {
     natural: terrain.parameters.climate,
-    bands: !planet,
+    bands: !terrain.parameters.climate,
     contours: !planet,
     exaggeration: exaggerationOf(terrain),
   });
@@ -76,7 +77,7 @@ function unpark(app: App): OpenMap | undefined {
 async function makeWayFor(app: App, map: OpenMap): Promise<void> {
   try {
     await checkRoomForView(app, map.terrain.grid);
-    await app.autosave.secure();
+    await app.autosave.secure(map);
   } catch (error) {
     await map.terrain.destroy();
     throw error;
@@ -90,24 +91,34 @@ export async function replace(app: App, map: OpenMap, planet: boolean): Promise<
   suitView(app, map, planet);
   app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
   app.show(map);
-  if (map.recipe?.sketch) app.autosave.markWorked();
   for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
 }
 
-/** Makes the draft's world. */
-export function generateWorld(app: App): Promise<void> {
-  const recipe = structuredClone(app.draft);
-  const retry = (size: Size): Promise<void> => {
-    app.draft = { ...recipe, ...size };
-    return generateWorld(app);
-  };
+/** A world from a link or a file. The draft takes its recipe only once it stands. */
+export interface WorldOrder {
+  readonly recipe: FullRecipe;
+  readonly settings?: Partial<TerrainParameters>;
+  /** By default, the open map's. */
+  readonly biomes?: BiomeTable;
+}
+
+/** By default, the draft's. */
+export function generateWorld(app: App, order: WorldOrder = { recipe: app.draft }): Promise<void> {
+  const { recipe } = order;
+  const retry = (size: Size): Promise<void> => generateWorld(app, { ...order, recipe: { ...recipe, ...size } });
+  const { draft } = app;
   return app.job('Making a world', (job) =>
-    withRoom(app, recipe, { verb: 'Generate at', retry }, () => makeWorld(app, recipe, job)),
+    withRoom(app, recipe, { verb: 'Generate at', retry }, async () => {
+      await makeWorld(app, order, job);
+      // The person may have gone on to set up the next.
+      if (app.draft === draft) app.draft = recipe;
+      app.autosave.opened(recipe.sketch !== undefined);
+    }),
   );
 }
 
 /** Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
-async function makeWorld(app: App, recipe: FullRecipe, job: Required<JobOptions>): Promise<void> {
+async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job: Required<JobOptions>): Promise<void> {
   const { projection } = app.camera;
   const { natural, exaggeration, bands, contours } = app.settings;
   const name = `${recipe.preset}, seed ${recipe.seed}`;
@@ -129,10 +140,10 @@ async function makeWorld(app: App, recipe: FullRecipe, job: Required<JobOptions>
   };
   try {
     const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
-    const { bayRiverLengthPercent, maxCutPercent } = source.recipe.parameters;
+    const { bayRiverLengthPercent } = source.recipe.parameters;
     const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
-    const parameters = { ...source.parameters, bayRiverLengthPercent, maxCutPercent };
-    await replace(app, await prepare(app, next, parameters, { signal: job.signal }), source.plan.board.wrap);
+    const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
+    await replace(app, await prepare(app, next, parameters, { signal: job.signal }, biomes), source.plan.board.wrap);
   } catch (error) {
     // With no map to go back to, the preview stays.
     if (app.preview && !app.map) app.show(app.preview);
@@ -149,8 +160,7 @@ export async function openBiomes(app: App, file: File): Promise<void> {
   clearErrors();
   try {
     await app.map?.terrain.setBiomes(readBiomeTable(await file.text()));
-    app.autosave.markWorked();
-    app.settings.natural = true;
+    Object.assign(app.settings, { natural: true, bands: false });
     tell(`${file.name} now decides the map’s biomes.`);
     app.repaint();
   } catch (error) {
@@ -178,6 +188,8 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
     rivers: false,
     sites: false,
     wipe: false,
+    invert: false,
+    bands: true,
     section: true,
     // A small window has room for one plot.
     totals: innerWidth > ROOMY_PIXELS,

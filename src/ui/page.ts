@@ -56,6 +56,12 @@ export function announce(text: string): void {
   byId('spoken').textContent = text;
 }
 
+function showInDialog(text: string): void {
+  const dialog = document.querySelector('dialog[open]');
+  dialog?.querySelector('.message')?.remove();
+  dialog?.lastElementChild?.before(make('p', { className: 'message error', role: 'alert' }, text));
+}
+
 /** A note fades by itself; an error or a lasting note stays until it is dismissed, or a remedy is taken. */
 export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note', ...remedies: Remedy[]): void {
   const list = byId('messages');
@@ -72,6 +78,8 @@ export function tell(text: string, kind: 'note' | 'lasting' | 'error' = 'note', 
   withdraw(text);
   if (list.children.length >= MAX_MESSAGES) list.firstChild?.remove();
   list.append(message);
+  // An open dialog lies over the page's own messages.
+  if (kind === 'error') showInDialog(text);
   if (kind === 'note') setTimeout(() => message.remove(), NOTE_MS);
 }
 
@@ -81,7 +89,7 @@ export function withdraw(text: string): void {
 }
 
 export function clearErrors(): void {
-  for (const message of byId('messages').querySelectorAll('.error')) message.remove();
+  for (const message of document.querySelectorAll('.message.error')) message.remove();
 }
 
 /** Shows a failure. Cancelling is none. */

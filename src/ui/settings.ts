@@ -72,7 +72,7 @@ export const SETTINGS = {
     default: 60,
     help: 'Slow it down to follow single ticks.',
   },
-  bands: { label: 'Height bands', default: true, help: 'Colours the map in steps of height.' },
+  bands: { label: 'Height bands', default: true, help: 'Colours the map in steps of height, in place of its biomes.' },
   contours: { label: 'Contours', default: true, help: 'Lines of equal height. They grow finer as you zoom in.' },
   relativeDepth: {
     label: 'Relative depth',

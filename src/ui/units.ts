@@ -9,7 +9,7 @@ export function withUnit(text: string, unit: string, model: Model): string {
 }
 
 export function area(m2: number, model: Model): string {
-  if (model === 'simple') return `${m2.toLocaleString('en')} cells`;
+  if (model === 'simple') return `${Math.round(m2).toLocaleString('en')} cells`;
   return m2 < 1e5 ? `${figure.format(m2)} m²` : `${figure.format(m2 / 1e6)} km²`;
 }
 

@@ -2,7 +2,7 @@ import type { Backend } from '../core/backend.ts';
 import type { Call } from '../core/pass.ts';
 import { type JobOptions, Scheduler } from '../core/scheduler.ts';
 import { type PassReport, reportOn } from './compare.ts';
-import { discrepancyOf, readFields, type Task } from './task.ts';
+import { discrepancyOf, isWorse, readFields, type Task } from './task.ts';
 import type { Twins } from './twins.ts';
 
 /**
@@ -36,10 +36,15 @@ export class Auditor extends Scheduler {
       name,
       { width, height, data: inputs[name] },
     ]);
-    const task: Task = { pass: pass.name, fields: Object.fromEntries(given), p, rect };
+    const task: Task = {
+      pass: pass.name,
+      fields: Object.fromEntries(given),
+      p,
+      rect,
+      rowAreas: pass.counters && tally?.rowAreas,
+    };
     const found = discrepancyOf(task, { fields, counts }, await this.twins.run(task));
-    if (found.maxError > (this.reports.get(pass.name)?.maxError ?? -1))
-      this.reports.set(pass.name, reportOn(pass, found));
+    if (isWorse(found, this.reports.get(pass.name))) this.reports.set(pass.name, reportOn(pass, found));
     this.calls++;
   }
 }

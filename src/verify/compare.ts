@@ -2,12 +2,11 @@ import type { Backend } from '../core/backend.ts';
 import type { Pass } from '../core/pass.ts';
 import type { JobOptions } from '../core/scheduler.ts';
 import { REGISTRY } from './registry.ts';
-import { type Discrepancy, discrepancyOf, runTask, taskOf } from './task.ts';
+import { type Discrepancy, discrepancyOf, isWorse, runTask, taskOf } from './task.ts';
 import { LOCAL_TWINS, type Twins } from './twins.ts';
 
 export interface PassReport extends Discrepancy {
   readonly name: string;
-  readonly tolerance: number;
   readonly ok: boolean;
 }
 
@@ -23,8 +22,8 @@ export interface VerifyOptions extends ComparisonOptions {
   readonly onReport?: (report: PassReport) => void;
 }
 
-export function reportOn({ name, tolerance }: Pass, worst: Discrepancy): PassReport {
-  return { name, tolerance, ok: worst.maxError <= tolerance, ...worst };
+export function reportOn({ name }: Pass, worst: Discrepancy): PassReport {
+  return { name, ok: worst.maxError <= worst.tolerance, ...worst };
 }
 
 /** Runs every pass alone, on `backend` and on its CPU twin, from the same inputs. */
@@ -34,16 +33,17 @@ export async function verify(backend: Backend, job: VerifyOptions = {}): Promise
   const scenes = await twins.scenes();
   const reports: PassReport[] = [];
   for (const { pass, trials } of chosen) {
-    let worst: Discrepancy = { maxError: 0 };
+    let worst: Discrepancy | undefined;
     for (const scene of scenes) {
       for (const trial of trials(scene)) {
         signal?.throwIfAborted();
         const task = taskOf(pass, scene, trial);
-        const { maxError, where } = discrepancyOf(task, await runTask(backend, task, signal), await twins.run(task));
-        if (maxError > worst.maxError) worst = { maxError, where: `${where} in the scene "${scene.name}"` };
+        const found = discrepancyOf(task, await runTask(backend, task, signal), await twins.run(task));
+        if (isWorse(found, worst))
+          worst = { ...found, where: found.where && `${found.where} in the scene "${scene.name}"` };
       }
     }
-    const report = reportOn(pass, worst);
+    const report = reportOn(pass, worst as Discrepancy);
     reports.push(report);
     job.onReport?.(report);
     job.onProgress?.(reports.length / chosen.length);

@@ -6,7 +6,7 @@ import { type ComparisonOptions, type PassReport, reportOn } from './compare.ts'
 import type { Excerpt } from './excerpt.ts';
 import { type Output, outputsOf } from './outputs.ts';
 import { type Journey, walk } from './steps.ts';
-import { counterError, discrepancyOf, registered, runTask, sourceOf, taskOf } from './task.ts';
+import { counterError, discrepancyOf, isWorse, registered, runTask, sourceOf, taskOf } from './task.ts';
 import { LOCAL_TWINS } from './twins.ts';
 
 /** The fastest of so many counts. A first run is slower: it compiles the shader, and the twin. */
@@ -18,7 +18,7 @@ export interface Comparison {
   readonly cpuMs: number;
 }
 
-/** Of the ways in which the registry calls the pass, all but `calls` is about the one with the largest error. */
+/** Of the ways in which the registry calls the pass, all but `calls` is about the one that comes nearest to its tolerance. */
 export interface PassComparison extends Comparison {
   readonly report: PassReport;
   readonly calls: number;
@@ -55,13 +55,13 @@ export async function comparePass(
   let [gpuMs, cpuMs] = [Infinity, Infinity];
   for (const trial of all.slice(1)) {
     const next = await attempt(trial);
-    if (next.found.maxError > worst.found.maxError) worst = next;
+    if (isWorse(next.found, worst.found)) worst = next;
   }
   for (let run = 0; run < TIMED_RUNS; run++) {
     const again = await attempt(worst.trial);
     [gpuMs, cpuMs] = [Math.min(gpuMs, again.gpu.ms), Math.min(cpuMs, again.cpu.ms)];
     // A race between threads may show in one run only.
-    if (again.found.maxError > worst.found.maxError) worst = again;
+    if (isWorse(again.found, worst.found)) worst = again;
   }
 
   const { trial, task, gpu, cpu, found } = worst;

@@ -1,6 +1,6 @@
 import { carry } from '../ages/carry.ts';
 import { JITTER } from '../ages/carving.ts';
-import { inciseUniforms, rockUniforms, shiftUniforms } from '../ages/coefficients.ts';
+import { inciseUniforms, rockUniforms, shiftFaces, shiftUniforms } from '../ages/coefficients.ts';
 import { incise } from '../ages/incise.ts';
 import { rock } from '../ages/rock.ts';
 import { settle } from '../ages/settle.ts';
@@ -12,11 +12,12 @@ import { takeWindow } from '../brushes/gully.ts';
 import { imprint } from '../brushes/imprint.ts';
 import { remap } from '../brushes/remap.ts';
 import { planStamp } from '../brushes/stamp.ts';
-import { type Brush, type DabPlan, planDab } from '../brushes/stroke.ts';
+import { type Brush, brushPace, type DabPlan, planDab } from '../brushes/stroke.ts';
 import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import { soak } from '../climate/soak.ts';
-import { cellAreaM2, type Rect, type Size } from '../core/grid.ts';
+import type { FieldData } from '../core/field.ts';
+import { cellAreaM2, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import { seaLevel } from '../core/map-parameters.ts';
 import type { Bindings, Call, Pass, Uniforms, UniformValues } from '../core/pass.ts';
 import { sample } from '../core/sample.ts';
@@ -30,6 +31,7 @@ import { route } from '../drainage/route.ts';
 import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
+import { lakeWater } from '../map/lake-water.ts';
 import { measure } from '../map/measure.ts';
 import { takeDeepest, takeLine } from '../map/probe.ts';
 import { Land } from '../rivers/land.ts';
@@ -40,10 +42,11 @@ import { send } from '../simple/send.ts';
 import { simpleUniforms } from '../simple/simple.ts';
 import { tick } from '../simple/tick.ts';
 import { advance, separateStages, slump } from '../storm/advance.ts';
-import { flowUniforms, stageUniforms } from '../storm/coefficients.ts';
+import { flowUniforms, stageUniforms, surgeUniforms } from '../storm/coefficients.ts';
 import { cover } from '../storm/cover.ts';
 import { flow } from '../storm/flow.ts';
 import { flood, steady } from '../storm/steady.ts';
+import { surge } from '../storm/surge.ts';
 import { carve } from '../world/carve.ts';
 import { drown } from '../world/drown.ts';
 import { furrow, roughen } from '../world/furrow.ts';
@@ -56,6 +59,8 @@ export interface Trial<P = Call['p']> {
   readonly rect?: Rect;
   /** The scene's data for a field, where it has another name. */
   readonly inputs?: Readonly<Record<string, string>>;
+  /** Inputs that go with the uniforms. */
+  readonly tables?: Readonly<Record<string, FieldData>>;
 }
 
 /** A pass, and the ways in which to call it on a scene. */
@@ -91,13 +96,19 @@ function worldUniforms({
   };
 }
 
-function dabOn({ grid, parameters }: Scene, tool: Brush['tool']): DabPlan {
+function dabOn({ grid, scale, parameters }: Scene, tool: Brush['tool']): DabPlan {
   const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
-  return planDab(
-    grid,
-    { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path },
-    seaLevel(parameters),
-  ) as DabPlan;
+  return planDab(grid, { tool, radiusCells: 11, strength: 50, seconds: 0.05, ...path }, seaLevel(parameters), {
+    pace: brushPace(grid, scale),
+    wrap: parameters.edges === 'wrapped',
+  }) as DabPlan;
+}
+
+function lakeCellOf({ routes }: Scene['data']): number {
+  return Math.max(
+    routes.findIndex((word) => (word & SUBMERGED) !== 0),
+    0,
+  );
 }
 
 /** A window that touches only the east edge. */
@@ -108,7 +119,13 @@ function windowOn({ width, height }: Size): Rect {
 /** Every pass. A test fails if a pass is declared and is not here. */
 export const REGISTRY: readonly Registered[] = [
   register(flow, ({ grid, parameters }) =>
-    [undefined, windowOn(grid)].map((window) => ({ p: flowUniforms(grid, parameters, 7, window) })),
+    [undefined, windowOn(grid)].map((window, half) => ({ p: flowUniforms(grid, parameters, 7, window, 1 + half, 1) })),
+  ),
+  register(surge, ({ grid, parameters }) =>
+    [wholeRect(grid), windowOn(grid)].map((rect, half) => ({
+      p: surgeUniforms(grid, parameters, rect, 1 + half),
+      rect,
+    })),
   ),
   ...[...separateStages, advance, slump].map((pass) =>
     register(pass, ({ grid, parameters }) =>
@@ -126,10 +143,16 @@ export const REGISTRY: readonly Registered[] = [
     const plan = dabOn(scene, 'raise');
     const picture = { ...scene.grid, values: new Float32Array() };
     const { p } = planStamp({ picture, at: [0, 0], radiusCells: 11, heightM: 1, turnDeg: 25 }, plan);
-    return [0, 1].map((softness) => ({ p: { ...p, softness }, rect: plan.rect, inputs: { relief: 'gains' } }));
+    return [0, 1].map((softness) => ({
+      p: { ...p, softness, range: [-(2 ** 21), 2 ** 22] },
+      rect: plan.rect,
+      inputs: { relief: 'gains' },
+    }));
   }),
-  register(remap, () => [{ p: { low: -900_000, spacing: 11 } }]),
-  register(takeWindow, ({ grid }) => [{ p: { corner: [2, 1], stride: 2, mapSize: [grid.width, grid.height] } }]),
+  register(remap, () => [{ p: { low: -900_000, spacing: 11, seaLevel: -1_000_000 } }]),
+  register(takeWindow, ({ grid }) =>
+    [0, 1].map((wrap) => ({ p: { corner: [-2, 1], stride: 2, mapSize: [grid.width, grid.height], wrap } })),
+  ),
   register(takeLine, ({ grid: { width, height } }) => [
     {
       p: {
@@ -137,8 +160,9 @@ export const REGISTRY: readonly Registered[] = [
         path: [2 - width, height - 4],
         steps: Math.max(width - 2, height - 4),
         mapWidth: width,
+        shoalM: 0.5,
       },
-      inputs: { line: 'cells' },
+      inputs: { line: 'cells', lakes: 'change' },
     },
   ]),
   register(takeDeepest, ({ grid }) => [{ p: { mapSize: [grid.width, grid.height] } }]),
@@ -151,23 +175,29 @@ export const REGISTRY: readonly Registered[] = [
     [-1, 4 * grid.width + 5].map((mouth) => ({ p: { ...routeUniforms(parameters), mouth } })),
   ),
   register(gauge, ({ grid, data }) => {
-    const cell = Math.max(
-      data.routes.findIndex((word) => (word & SUBMERGED) !== 0),
-      0,
-    );
+    const cell = lakeCellOf(data);
     return [{ p: { label: data.basins[cell], levelM: data.filled[cell], partsPerM2: 4096 / cellAreaM2(grid) } }];
+  }),
+  register(lakeWater, ({ data }) => {
+    const cell = lakeCellOf(data);
+    return [{ p: { label: data.basins[cell], levelM: data.filled[cell], wetDepth: 9000 } }];
   }),
   register(chart, ({ data }) => [
     { p: { label: data.basins[data.basins.length >> 1] }, inputs: { marks: 'basins', depths: 'surface' } },
   ]),
   register(steady, ({ parameters }) => [{ p: { ...routeUniforms(parameters), roughness: 4000, cellSizeM: 30 } }]),
   register(flood, () => [{ p: {} }]),
-  register(shift, ({ parameters }) =>
-    [0, 1].map((masked) => ({ p: shiftUniforms({ ...parameters, soilDepthM: 0.002 }, masked) })),
+  register(shift, ({ grid, parameters }) =>
+    [1, 1, 4, 64].map((stride, index) => {
+      const own = { ...parameters, soilDepthM: 0.002, creepM2PerYear: parameters.creepM2PerYear * stride ** 2 };
+      const [level, last] = [{ stride, calls: 1, share: 1 }, stride === 1];
+      const p = shiftUniforms(own, level, { last, masked: index % 2 === 1, seed: 3 });
+      return { p, tables: { faces: shiftFaces(grid, own, level, last) } };
+    }),
   ),
   register(rock, ({ grid, scale, parameters }) => [{ p: rockUniforms(grid, scale, parameters, 40) }]),
   register(incise, ({ grid, scale, parameters }) => [
-    { p: inciseUniforms(grid, scale, parameters), inputs: { change: 'surface' } },
+    { p: inciseUniforms(grid, scale, parameters, 5), inputs: { change: 'surface' } },
   ]),
   register(carry, ({ parameters }) =>
     ['change', 'hugeChange'].map((change) => ({ p: routeUniforms(parameters), inputs: { change } })),

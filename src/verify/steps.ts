@@ -1,11 +1,9 @@
 /** Whole steps of a model, on an excerpt. */
 import { Ages } from '../ages/ages.ts';
 import type { Backend } from '../core/backend.ts';
-import { FLOATS } from '../core/field.ts';
-import { call } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
-import { takeSurface } from '../drainage/surface.ts';
+import { copySurface } from '../drainage/surface.ts';
 import type { Model } from '../map/probe.ts';
 import { stepSimple } from '../simple/simple.ts';
 import { type Excerpt, placeExcerpt } from './excerpt.ts';
@@ -22,7 +20,7 @@ export interface Walk extends Timed {
   readonly stops: readonly { readonly step: number; readonly cells: Uint32Array }[];
 }
 
-/** Springs do not pour and the winds are not followed anew, so only the model's own passes run. */
+/** Springs do not pour and the rain falls as it does with no winds, so only the model's own passes run. */
 export function walk(
   backend: Backend,
   { excerpt, model, steps }: Journey,
@@ -38,11 +36,11 @@ export function walk(
       storm: () => storm.step(scheduler, parameters),
       simple: () => stepSimple(scheduler, storm, parameters),
       ages: () =>
-        scoped(backend, grid, async (own) => {
-          await ages.raise(scheduler, own, parameters);
-          const surface = await own.field(FLOATS);
-          await scheduler.run(call(takeSurface, { fields: { ...storm.fields, surface }, p: {} }));
-          await ages.settle(scheduler, await ages.carve(scheduler, own, surface, parameters, { signal }), parameters);
+        ages.step(parameters, {
+          scheduler,
+          signal,
+          copyGround: (own) => copySurface(scheduler, own, storm.fields.cells),
+          paintFor: async () => storm.fields.paint,
         }),
     };
     const stops: Walk['stops'][number][] = [];

@@ -3,6 +3,7 @@ import type { Backend } from '../core/backend.ts';
 import { type Field, type FieldData, type FieldType, type Lane, wordsPerTexel } from '../core/field.ts';
 import type { Rect, Size } from '../core/grid.ts';
 import { type Call, call, type Pass } from '../core/pass.ts';
+import { type RowAreas, rowAreasOf } from '../core/row-areas.ts';
 import { Scheduler } from '../core/scheduler.ts';
 import { REGISTRY, type Registered, type Trial } from './registry.ts';
 import type { Scene } from './scenes.ts';
@@ -13,6 +14,7 @@ export interface Task {
   readonly fields: Readonly<Record<string, Size & { readonly data?: FieldData }>>;
   readonly p: Call['p'];
   readonly rect?: Rect;
+  readonly rowAreas?: RowAreas;
 }
 
 export interface Outcome {
@@ -28,6 +30,8 @@ export interface Timed {
 export interface Discrepancy {
   /** The largest difference between GPU and CPU in any cell, in the field's own unit. */
   readonly maxError: number;
+  /** What the pass allows in this call. */
+  readonly tolerance: number;
   /** Where the largest difference is; absent when there is none. */
   readonly where?: string;
 }
@@ -46,9 +50,12 @@ export function sourceOf(trial: Trial, field: string): string {
 export function taskOf(pass: Pass, scene: Scene, trial: Trial): Task {
   const fields = Object.entries(pass.fields).map(([name, [access, type]]) => {
     const { width, height } = type.coarse?.(scene.grid) ?? scene.grid;
-    return [name, { width, height, data: access === 'write' ? undefined : scene.data[sourceOf(trial, name)] }];
+    const data = trial.tables?.[name] ?? scene.data[sourceOf(trial, name)];
+    return [name, { width, height, data: access === 'write' ? undefined : data }];
   });
-  return { pass: pass.name, fields: Object.fromEntries(fields), p: trial.p, rect: trial.rect };
+  // The rivers' loads are volumes already.
+  const rowAreas = pass.whole ? undefined : rowAreasOf(scene.grid);
+  return { pass: pass.name, fields: Object.fromEntries(fields), p: trial.p, rect: trial.rect, rowAreas };
 }
 
 /** The twins are not cut into slices, since the wait between two would be timed as their work. */
@@ -60,7 +67,7 @@ export async function runTask(backend: Backend, task: Task, signal?: AbortSignal
   const { pass } = registered(task.pass);
   const scheduler = schedulerFor(backend);
   const fields: Record<string, Field> = {};
-  const tally = pass.counters && backend.createTally(pass.counters);
+  const tally = pass.counters && backend.createTally(pass.counters, task.rowAreas);
   try {
     for (const [name, [, type]] of Object.entries(pass.fields)) {
       const { width, height, data } = task.fields[name];
@@ -117,11 +124,30 @@ export function counterError(task: Task, actual: bigint, expected: bigint): numb
   return Math.abs(Number(actual - expected)) / (width * height);
 }
 
+function toleranceOf({ pass, fields, p }: Task, expected: Outcome): number {
+  const { tolerance, fields: bindings } = registered(pass).pass;
+  if (typeof tolerance === 'number') return tolerance;
+  const [{ width, height }] = Object.values(fields);
+  const arrays = Object.entries(bindings).map(([name, [access]]) => [
+    name,
+    (access !== 'write' && fields[name].data) || expected.fields[name],
+  ]);
+  return tolerance({ ...Object.fromEntries(arrays), p, width, height });
+}
+
+/** Whether the first comes nearer to its tolerance, or goes further past it. Of two that allow nothing, the larger error. */
+export function isWorse(a: Discrepancy, b: Discrepancy | undefined): boolean {
+  if (!b) return true;
+  const [own, other] = [a, b].map(({ maxError, tolerance }) => maxError / tolerance || 0);
+  return own === other ? a.maxError > b.maxError : own > other;
+}
+
 /** The worst of every field and counter. */
 export function discrepancyOf(task: Task, actual: Outcome, expected: Outcome): Discrepancy {
-  let worst: Discrepancy = { maxError: 0 };
+  const tolerance = toleranceOf(task, expected);
+  let worst: Discrepancy = { maxError: 0, tolerance };
   const note = (maxError: number, where: string): void => {
-    if (maxError > worst.maxError) worst = { maxError, where };
+    if (maxError > worst.maxError) worst = { maxError, tolerance, where };
   };
   for (const [name, [, type]] of Object.entries(registered(task.pass).pass.fields)) {
     const { error, texel } = largestDifference(type, actual.fields[name], expected.fields[name]);

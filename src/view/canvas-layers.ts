@@ -8,7 +8,8 @@ import { clamp, mix } from '../core/math.ts';
 import { PAINT_LANES, paintSampler } from '../core/paint.ts';
 import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
 import { riverDischarge, shoalM } from '../drainage/parameters.ts';
-import { POOL, SEA, SUBMERGED } from '../drainage/routes.ts';
+import { POOL, SUBMERGED } from '../drainage/routes.ts';
+import { WET_CELLS } from '../map/lake-water.ts';
 import { leastHalfWidthPixels } from '../map/picture-rivers.ts';
 import { speedScale } from '../map/probe.ts';
 import { distance } from '../rivers/line.ts';
@@ -19,9 +20,6 @@ import { bandM } from './cartography.ts';
 import { SOURCES } from './overlay.ts';
 import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
 import type { Sight } from './view.ts';
-
-/** Water this deep, in cell sides, shows through the height bands. */
-const WET_CELLS = 0.004;
 
 export interface HostLayers extends Faces {
   readonly height: Float32Array;
@@ -71,7 +69,7 @@ export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) 
     (height[at < cells - 1 ? index + step : index] - height[at > 0 ? index - step : index]) / 2 || 0;
   return (index) => {
     const [x, y] = [index % grid.width, Math.floor(index / grid.width)];
-    if (parameters.sea && height[index] <= parameters.seaLevelM && source >= SOURCES.HEIGHT) return undefined;
+    if (parameters.sea && height[index] <= parameters.seaLevelM && source !== SOURCES.PLATE) return undefined;
     if (source === SOURCES.HEIGHT) {
       return water[index] > WET_CELLS * grid.cellSizeM[0]
         ? undefined
@@ -84,7 +82,9 @@ export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) 
     if (source === SOURCES.DEPTH) return code(Math.log2(water[index]), 255);
     if (source === SOURCES.LOAD) return code(Math.log2(sediment[index]), 255);
     if (source === SOURCES.SPEED) {
-      return water[index] > 0 ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(grid, sight.model)), 255) : 0;
+      return water[index] > 0
+        ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(sight.terrain.state, sight.model)), 255)
+        : 0;
     }
     if (source === SOURCES.CHANGE) {
       const gainM = height[index] - sight.opened[index] || 0;
@@ -99,7 +99,7 @@ export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) 
           Math.floor(((x + 0.5) * plates.width) / grid.width)
       ];
     }
-    if (!marks || !depths || source === SOURCES.NOTHING || marks[index] & SEA) return undefined;
+    if (!marks || !depths || source === SOURCES.NOTHING) return undefined;
     const mark = marks[index];
     if (source === SOURCES.FLOW) return code(Math.log2(flowOf(mark)), 255);
     if (source === SOURCES.BASIN) return mark >>> BASIN_SHIFT;

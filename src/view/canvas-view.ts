@@ -1,12 +1,13 @@
 import { lookupOf } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
+import { withWinds } from '../core/paint.ts';
 import { shoalM } from '../drainage/parameters.ts';
 import { shadeMap } from '../map/picture.ts';
 import type { Pixel } from './camera.ts';
 import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
-import { contourM, landOf } from './cartography.ts';
-import { overlayOf, showsGroundAlone } from './overlays.ts';
+import { contourM, deepWaterM, landOf } from './cartography.ts';
+import { overlayOf, showsGroundAlone, showsLakes } from './overlays.ts';
 import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
@@ -85,8 +86,8 @@ export class CanvasView implements View {
     const { terrain, chart } = sight;
     const { grid, parameters } = terrain;
     this.stale = false;
-    const [paint, mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
-      this.backend.read(terrain.fields.paint),
+    const paint = withWinds(terrain.state.history.painting.texels, chart?.winds);
+    const [mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
       this.backend.read(terrain.fields.mask),
       this.backend.read(terrain.fields.axisFlow),
       this.backend.read(terrain.fields.diagonalFlow),
@@ -96,14 +97,21 @@ export class CanvasView implements View {
     ]);
     const habitats = habitatsOf(sight, paint, map.height, depths);
     const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
+    const lakes = showsLakes(sight) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
     const show = (picture: HTMLCanvasElement, own: Sight, layers: typeof map): void => {
       // Simple's rain leaves a film on every slope, which should not hide the streams.
       const water =
         sight.model === 'simple'
           ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
           : layers.water;
-      const pixels = shadeMap(grid, { ...layers, water, nature }, parameters.sea ? parameters.seaLevelM : undefined);
-      const wet = own.overlay === 'height' ? { water } : {};
+      const pixels = shadeMap(
+        grid,
+        { ...layers, water, nature, deepM: deepWaterM(sight), lakes: own === sight ? lakes : undefined },
+        parameters.sea ? parameters.seaLevelM : undefined,
+      );
+      const drawn = (depthM: number, index: number): number =>
+        own === sight && lakes && lakes[index] > 0 ? Infinity : depthM;
+      const wet = own.overlay === 'height' ? { water: water.map(drawn) } : {};
       tint(pixels, own, {
         ...layers,
         ...wet,
@@ -119,9 +127,6 @@ export class CanvasView implements View {
       Object.assign(picture, { width: grid.width, height: grid.height });
       picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
     };
-    if (sight.rivers && depths && !overlayOf(sight).dry) {
-      map.water = map.water.map((own, index) => Math.max(own, depths[index] - shoalM(terrain.scale.reliefM)));
-    }
     show(this.picture, sight, map);
     this.contours = sight.contours
       ? contourPath(grid, map.height, contourM(sight), parameters.sea ? landOf(sight)[0] : -Infinity)

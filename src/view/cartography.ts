@@ -28,6 +28,14 @@ export function reliefOf(sight: Sight): number {
   return highM - lowM || 10 * meanCellSizeM(sight.terrain.grid);
 }
 
+/** The depth at which inland water has its darkest colour. On a wide map, a cell is far more than any lake is deep. */
+export function deepWaterM(sight: Sight): number {
+  const cellM = meanCellSizeM(sight.terrain.grid);
+  return (
+    sight.deepestM || (sight.model === 'simple' ? 2 * cellM : Math.min(cellM, Math.max(0.05 * reliefOf(sight), 5)))
+  );
+}
+
 export function bandM(sight: Sight): number {
   return roundDown(reliefOf(sight) / BANDS);
 }

@@ -15,10 +15,10 @@ import { compileModule } from '../gpu/program.ts';
 import { UniformLayout } from '../gpu/uniforms.ts';
 import { speedScale } from '../map/probe.ts';
 import { FLOW_UNITS } from '../storm/faces.ts';
-import { bandM, contourM } from './cartography.ts';
+import { bandM, contourM, deepWaterM } from './cartography.ts';
 import { GLOBE_DEPTH } from './globe.ts';
 import { SOURCES } from './overlay.ts';
-import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
+import { CLOSED_LAKE_CODE, overlayOf, showsLakes } from './overlays.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
 import type { Sight } from './view.ts';
 
@@ -121,22 +121,19 @@ function sunOf({ sun, camera }: Sight): Pick<Frame, 'sun' | 'sunlight'> {
   };
 }
 
-function waterLookOf({
-  terrain: { grid, parameters },
-  model,
-  deepestM,
-  seconds,
-}: Sight): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
+function waterLookOf(sight: Sight): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
+  const { terrain, model, deepestM, seconds } = sight;
+  const { grid, parameters, state } = terrain;
   const cellM = meanCellSizeM(grid);
   const simple = model === 'simple';
   return {
-    depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, simple ? 3 : 5],
+    depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, ((simple ? 6 : 5) * cellM) / deepWaterM(sight)],
     // Simple's rain leaves a film on every slope, which should not hide the streams.
     filmCells: simple ? 0.012 + 40 * parameters.rainPerTick : 0.006,
     surfCells: Math.min(0.0014 * Math.max(grid.width, grid.height), 90 / cellM),
     // A float would lose the fractions of a long run.
     seconds: seconds % 1000,
-    speedScale: speedScale(grid, model),
+    speedScale: speedScale(state, model),
   };
 }
 
@@ -192,7 +189,7 @@ export function frameOf(
     overlay: overlay.source,
     overlayLane: overlay.lane ?? 0,
     overlaySpan: overlay.span,
-    lakes: Number((sight.rivers && !overlay.dry) || sight.overlay === 'lakes'),
+    lakes: Number(showsLakes(sight)),
     natural: Number(sight.natural),
     catchment: Number(sight.chart?.catchment !== undefined),
   };

@@ -213,7 +213,7 @@ export class GpuView implements View {
     const viewOf = (field: Field): GPUTextureView => texturesOf(field)[0].createView();
     const layers = [
       ...(chart ? [chart.depths, chart.marks].map(viewOf) : this.tables.blankChart),
-      viewOf(fields.paint),
+      this.tables.paint(sight),
       ...this.tables.views(sight),
       ...[fields.mask, fields.axisFlow, fields.diagonalFlow].map(viewOf),
     ];

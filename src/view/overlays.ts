@@ -157,6 +157,11 @@ export function overlayOf(sight: Sight): Overlay & { readonly span: readonly [nu
   return { ...overlay, source: missing ? SOURCES.NOTHING : overlay.source, span: overlay.range?.(sight) ?? [0, 1] };
 }
 
+/** Whether the drainage's lakes are drawn, beside the water of the model. */
+export function showsLakes(sight: Sight): boolean {
+  return (sight.rivers && !overlayOf(sight).dry) || sight.overlay === 'lakes';
+}
+
 export function showsDrainage(name: OverlayName): boolean {
   const { source } = OVERLAYS[name];
   return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE || source === SOURCES.BIOME;

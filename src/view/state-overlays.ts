@@ -1,6 +1,6 @@
 /** The overlays that show the cells as they stand: the ground, and the water that runs on it. */
 import { meanCellSizeM } from '../core/grid.ts';
-import { speedScale } from '../map/probe.ts';
+import { stepSeconds } from '../storm/coefficients.ts';
 import { bandM, landOf, reliefOf, roundDown } from './cartography.ts';
 import { codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
 import type { Sight } from './view.ts';
@@ -95,7 +95,7 @@ export const STATE_OVERLAYS = {
     (sight) => sight.deepestM || roundDown((sight.model === 'simple' ? 2 : 0.5) * cellM(sight)),
   ),
   speed: powers(SOURCES.SPEED, 'Water speed', 'm/s', SPEED, 25, (sight) =>
-    roundDown(cellM(sight) * (sight.model === 'simple' ? 1 : speedScale(sight.terrain.grid, 'storm'))),
+    roundDown(cellM(sight) * (sight.model === 'simple' ? 1 : 1 / stepSeconds(sight.terrain.grid))),
   ),
   sediment: powers(SOURCES.LOAD, 'Sediment in the water', 'm', LOAD, 1e4, (sight) => roundDown(0.1 * cellM(sight))),
   change: {

@@ -1,6 +1,7 @@
 import { LOOKUP_SIDE, lookupOf } from '../climate/biomes.ts';
 import { toGround, VOID } from '../core/cells.ts';
-import type { GpuBackend } from '../gpu/backend.ts';
+import { withWinds } from '../core/paint.ts';
+import { type GpuBackend, texturesOf } from '../gpu/backend.ts';
 import type { Held } from '../gpu/memory.ts';
 import { overlayOf } from './overlays.ts';
 import type { Sight } from './view.ts';
@@ -45,6 +46,15 @@ export class Tables {
         groundOf(opened),
       ),
     ];
+  }
+
+  /** The paint, with the rain that the chart's winds bring. */
+  paint({ terrain, chart }: Sight): GPUTextureView {
+    const [{ texels, size }, winds] = [terrain.state.history.painting, chart?.winds];
+    const copy = winds
+      ? this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds))
+      : this.keep(6, [undefined], 'rgba32float', [1, 1], () => new Float32Array(4));
+    return winds ? copy : texturesOf(terrain.fields.paint)[0].createView();
   }
 
   /** Stand-ins for a chart's depths and marks. */

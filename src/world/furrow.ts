@@ -6,6 +6,7 @@ import { FLOATS, UINTS } from '../core/field.ts';
 import { clamp } from '../core/math.ts';
 import { fractal } from '../core/noise.ts';
 import { definePass, eachCell } from '../core/pass.ts';
+import { largestIn, ulps } from '../core/rounding.ts';
 import { directionOf, FLAT, Lattice, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../drainage/routes.ts';
 
 /** A share of a cell's height above the sea. */
@@ -27,8 +28,8 @@ export const roughen = definePass({
   constants: { MOST_SINKING, BUMPS, BUMP_FREQUENCY },
   fields: { surface: ['replace', FLOATS] },
   uniforms: { seaLevelM: 'f32', strength: 'f32', seed: 'u32' },
-  // Metres: a few roundings of a height.
-  tolerance: 2e-3,
+  // A rise is a difference of heights, and the noise that it scales is good to a few ULPs of its place.
+  tolerance: ({ surface, width, height }) => ulps(4 + (BUMP_FREQUENCY * (width + height)) / 2, largestIn(surface)),
   twin({ surface, surfaceNext, p, width, height, rect }) {
     eachCell(rect, width, (index, x, y) => {
       const own = surface[index];
@@ -56,8 +57,8 @@ export const furrow = definePass({
     accumulation: ['read', UINTS],
   },
   uniforms: { wrap: 'u32', seaLevelM: 'f32', strength: 'f32' },
-  // Metres: a few roundings of a height.
-  tolerance: 2e-3,
+  // Sums of eight heights, in any order.
+  tolerance: ({ surface }) => ulps(16, largestIn(surface)),
   twin(context) {
     const { surface, surfaceNext, base, routes, accumulation, p, width, rect } = context;
     const lattice = new Lattice(context, p.wrap);

@@ -111,6 +111,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
     parameters: { ...parameters, ...pick(SHAPING_PARAMETERS, recipe.parameters) },
     seed: recipe.seed,
     outline,
+    firstCutPercent: recipe.parameters.maxCutPercent,
     onProgress: (done) => options.onProgress?.(1 - SHAPING_SHARE * (1 - done)),
   });
   return { ...shaped, recipe, parameters, plan };

@@ -1,5 +1,5 @@
 import { defaults } from '../core/parameters.ts';
-import { SHAPING_PARAMETERS } from '../rivers/parameters.ts';
+import { GENTLE_CUT_PERCENT, SHAPING_PARAMETERS } from '../rivers/parameters.ts';
 import type { Cut } from '../tectonics/continents.ts';
 import type { WorldParameters } from './parameters.ts';
 
@@ -26,7 +26,7 @@ export interface Preset {
   readonly tableland?: boolean;
 }
 
-const SHAPING = { ...defaults(SHAPING_PARAMETERS), bayRivers: 0 };
+const SHAPING = { ...defaults(SHAPING_PARAMETERS), bayRivers: 0, maxCutPercent: GENTLE_CUT_PERCENT };
 
 export const PRESETS = {
   island: {

@@ -170,7 +170,7 @@ test('Stamp presses a shape, or a file that can be turned', async () => {
   await person.press('Stamp');
   await person.type('stamp heightM', 100);
   await page.mouse.click(...(await at(20, 20)));
-  expect(largest(await gains())).toBeGreaterThan(60);
+  expect(largest(await gains())).toBeCloseTo(100, 1);
   await undo();
   await person.choose(path('half.png'), 'Stamp from a file…');
   await person.until('thalweg.stamps.settings.shape === "your file"');

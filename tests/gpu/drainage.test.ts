@@ -126,11 +126,14 @@ test('a brush does not wait for routing', async () => {
       lab.mapOf(200, 200, 30, (x, y) => (x * y) % 17),
     );
     const order = [];
-    const drained = terrain.withDrainage(async () => order.push('drained'));
-    await terrain.ledger();
-    await terrain.brush({ tool: 'raise', radiusCells: 5, strength: 50, seconds: 1, from: [9, 9] });
-    order.push('brushed');
-    await drained;
+    const { scheduler } = terrain.running.routing;
+    Object.assign(scheduler, { timed: false, cellsPerSlice: 200 * 50 });
+    scheduler.betweenSlices = async () => {
+      if (order.length > 0) return;
+      await terrain.brush({ tool: 'raise', radiusCells: 5, strength: 50, seconds: 1, from: [9, 9] });
+      order.push('brushed');
+    };
+    await terrain.withDrainage(async () => order.push('drained'));
     return order;
   });
   expect(order).toEqual(['brushed', 'drained']);

@@ -137,7 +137,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
     expect(gullies.filter((degrees) => (degrees + 5) % 45 > 10).length).toBeGreaterThan(gullies.length / 2);
   });
 
-  test('a stamp adds its picture, north up or turned clockwise, and fades at its rim', async () => {
+  test('a stamp adds its picture at the height asked for, north up or turned clockwise, and fades at its rim', async () => {
     const [plain, turned] = await run(kind, async (lab, backend) => {
       const picture = { width: 400, height: 400, values: lab.mapOf(400, 400, 1, (x) => (x + 0.5) / 400).heights };
       const outcomes = [];
@@ -148,12 +148,15 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         );
         await terrain.editor.stamp({ picture, at: [22, 22], radiusCells: 20, heightM: 100, turnDeg });
         const { height } = await terrain.read('height');
-        outcomes.push([0, 8, 8 * 45, 19, 20].map((offset) => Math.round(10 * height[22 * 46 + offset]) / 10));
+        // The picture is a half at its middle.
+        const scale = 50 / height[22 * 46];
+        const samples = [0, 8, 8 * 45, 19, 20].map((offset) => scale * height[22 * 46 + offset]);
+        outcomes.push([...samples, lab.largest(height)].map((heightM) => Math.round(10 * heightM) / 10));
       }
       return outcomes;
     });
-    expect(plain).toEqual([50, 70, 50, 0.1, 0]);
-    expect(turned).toEqual([50, 50, 70, 0.1, 0]);
+    expect(plain).toEqual([50, 70, 50, 0.1, 0, 100]);
+    expect(turned).toEqual([50, 50, 70, 0.1, 0, 100]);
   });
 
   test('terraces and curves give each cell the height that its old one maps to', async () => {

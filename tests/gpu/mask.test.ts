@@ -73,7 +73,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend, map, { waterDepths, parameters: { talusAngleDeg: 8 } });
           // The last of these steps slumps too.
           await terrain.runStorm(7);
-          Object.assign(terrain.running.map.stepper, { timed: false, cellsPerSlice: 75 * 9 });
+          Object.assign(terrain.running.map.stepper, { timed: false, cellsPerSlice: 75 * 5 });
           const tools = ['raise', 'rain', 'mask', 'lower', 'smooth', 'erode', 'flatten', 'roughen', 'spring'];
           const admitAll = terrain.running.map.stepper.betweenSlices;
           const strokes = [];

@@ -4,6 +4,7 @@ import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '..
 import { addRiver } from '../../src/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/rivers/parameters.ts';
 import { total } from '../support/maps.ts';
+import { bayOutcomes, dragOutcomes } from '../support/river-tool.ts';
 import { lengthOf, noisyIsland, riverFaults, walls, wells } from '../support/rivers.ts';
 
 const onDawn = (work) => withBackend('gpu', work);
@@ -116,3 +117,11 @@ describe.each(['island', 'continent'])('%s at 1024²', (preset) => {
     }),
   );
 });
+
+test('at 1024², nine in ten drags to the coast make a river, and every marked bay grows one', () =>
+  onDawn(async (gpu) => {
+    const world = await generate(gpu, { seed: 8, width: 1024 });
+    const drags = await dragOutcomes(gpu, world, 30);
+    expect(drags.filter((outcome) => outcome !== 'drawn').length).toBeLessThanOrEqual(3);
+    expect(new Set(await bayOutcomes(gpu, world))).toEqual(new Set(['drawn']));
+  }));

@@ -14,6 +14,9 @@ export function useFolder() {
   return (...names) => join(folder, ...names);
 }
 
+/** A page with no shaders to compile opens far sooner. */
+export const withoutWebGpu = (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
+
 /** Uses the app as a person would, with real pointer and key events. */
 export class Person {
   constructor(page) {

@@ -1,5 +1,6 @@
 import puppeteer from 'puppeteer';
-import { afterAll, afterEach, beforeAll, expect, inject } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, inject, onTestFinished } from 'vitest';
+import { Person } from './app.ts';
 
 /** Connects the calling file to the shared Chrome. Any console error, or request to another origin, fails its test. */
 export function useChrome() {
@@ -48,4 +49,15 @@ export function useLab() {
   });
   return (kind, experiment, ...args) =>
     page.evaluate(`(${experiment})(lab, backends.${kind}, ...${JSON.stringify(args)})`);
+}
+
+/** Gives `visit(prepare, link)`, whose page serves one test alone, so that tests can run in any order. */
+export function useVisits() {
+  const open = useChrome();
+  return async (prepare, link) => {
+    const person = await Person.visit(open, prepare, link);
+    person.page.on('dialog', (dialog) => dialog.accept());
+    onTestFinished(() => person.page.close());
+    return person;
+  };
 }

@@ -181,7 +181,7 @@ describe('a drawn river', () => {
     ['from no bay', [[10, 10]], /no bay there/],
   ])('%s is refused with the reason', async (_, places, reason) => {
     const map = ramp(1, (x, y) => 90 * Math.exp(-(Math.hypot(x - 120, y - 70) ** 2) / 120));
-    await expect(shaped(map, NO_RIVERS, { rivers: [places] })).rejects.toThrow(reason);
+    await expect(shaped(map, { ...NO_RIVERS, maxCutPercent: 12 }, { rivers: [places] })).rejects.toThrow(reason);
   });
 
   test('on a terrain is counted in the ledger, and moving or removing it gives the old ground back', async () => {

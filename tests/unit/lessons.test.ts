@@ -71,19 +71,25 @@ test('rain on a ridge gathers into channels, which spare the crest', async () =>
   expect(mean(cut.filter((_, i) => start.height[i] > top - 1))).toBeLessThan(0.15);
 });
 
-test('the lake stops rising below its rim, and drains only once the rim is notched', async () => {
+test.each([58, 59, 60])('the lake rises, stops below its rim, and drains once column %i is notched', async (notchX) => {
   const { terrain, runTo } = await begin('lake');
   const { brush, row } = kit.EXPERIMENTS.lake;
-  const [middle, rimX] = [row * width + 52, 59];
+  const [middle, rimX] = [row * width + 54, 59];
   const downstream = ({ water }) => total(within(water, [rimX + 1, width - 1]));
-  const [filling, full] = [await runTo(200), await runTo(300)];
+  const [start, filling, full] = [await runTo(0), await runTo(300), await runTo(400)];
+  expect(full.water[middle]).toBeGreaterThan(3 * start.water[middle]);
   expect(full.water[middle]).toBeGreaterThan(0.6);
   expect(Math.abs(full.water[middle] - filling.water[middle])).toBeLessThan(0.03);
   expect(full.height[middle] + full.water[middle]).toBeLessThan(full.height[row * width + rimX] - 0.3);
   expect(downstream(full)).toBeCloseTo(downstream(filling), 1);
 
-  await terrain.brush({ ...brush, from: [rimX, row], seconds: 1.5 });
-  const drained = await runTo(450);
+  const deepest = ({ water }) => largest(within(water, [0, rimX]));
+  for (let tenths = 1; tenths <= 20; tenths++) {
+    await terrain.brush({ ...brush, from: [notchX, row], seconds: 0.1 });
+    await terrain.runSimple(3);
+    expect(deepest(await terrain.read('water'))).toBeLessThan(1.05 * deepest(full));
+  }
+  const drained = await runTo(600);
   expect(drained.water[middle]).toBeLessThan(full.water[middle] / 3);
   expect(downstream(drained)).toBeGreaterThan(5 * downstream(full));
 });
@@ -115,9 +121,10 @@ test('the reservoir traps sediment until it is full, and the dam does not wear',
 
 test('the steep stream captures the long river', async () => {
   const { runTo } = await begin('capture');
-  const [before, after] = [await runTo(200), await runTo(400)];
+  const [start, before, after] = [await runTo(0), await runTo(150), await runTo(400)];
   const eastward = ({ water }) => total(within(water, [52, 56], [12, 27]));
   const southward = ({ water }) => total(within(water, [42, 52], [34, 38]));
+  for (const flow of [eastward, southward]) expect(flow(start)).toBeGreaterThan(0.6 * flow(before));
   expect(eastward(before)).toBeGreaterThan(2 * southward(before));
   expect(eastward(after)).toBeLessThan(eastward(before) / 5);
   expect(southward(after)).toBeGreaterThan(3 * southward(before));

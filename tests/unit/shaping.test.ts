@@ -210,7 +210,9 @@ describe('maps as files have them', () => {
         [20, 140],
       ],
     ];
-    await expect(shaped(map, NO_RIVERS, { rivers })).rejects.toThrow(/deeper than the deepest cut/);
+    await expect(shaped(map, { ...NO_RIVERS, maxCutPercent: 12 }, { rivers })).rejects.toThrow(
+      /deeper than the deepest cut/,
+    );
   });
 
   test('a river drawn on a river is told so, and one with no rain is not listed', async () => {

@@ -130,15 +130,19 @@ test('a pointer’s path keeps its corners and its pauses, however many events a
   expect(thinned(path)).toEqual([0, 20, 30, 40].map((i) => path[i]));
 });
 
-test('the totals stay few over a long run, and go back with Undo', () => {
-  const totals = new Totals();
-  const add = (step) =>
-    totals.add(['run'], step, { water: { standing: step, left: 0, toSea: 0 }, ground: { suspended: 0, left: 0 } });
-  for (let step = 0; step <= 5000; step++) add(step);
+test('the totals stay few over a long run, and go back with Undo', async () => {
+  const terrain = {
+    journal: { actions: { undo: [] }, turns: 0 },
+    inspect: (look) => look(),
+    ledger: async () => ({ water: { standing: 1, left: 0, toSea: 0 }, ground: { suspended: 0, left: 0 } }),
+  };
+  const totals = new Totals({ map: { terrain }, model: 'storm' });
+  const add = (stormSteps) => Object.assign(terrain, { stormSteps }) && totals.count();
+  for (let step = 0; step <= 5000; step++) await add(step);
   const steps = totals.samples.map(({ step }) => step);
   expect([steps[0], steps.at(-1), steps.length <= 401, steps.length > 150]).toEqual([0, 5000, true, true]);
   expect(Math.max(...steps.slice(1).map((step, i) => step - steps[i]))).toBeLessThan(100);
-  add(1000);
+  await add(1000);
   expect(totals.samples.at(-1).step).toBe(1000);
   expect(totals.samples.at(-2).step).toBeLessThan(1000);
 });

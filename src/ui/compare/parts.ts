@@ -36,9 +36,7 @@ export function note(text: string): HTMLElement {
 
 /** Follows `finding` with what is needed to judge a difference that is beyond its tolerance. */
 export function caution(finding: string): HTMLElement {
-  const advice =
-    'Tolerances are absolute and set on small maps, so rounding alone can exceed them where values are large. ' +
-    'If Check all finds nothing, that is the likely cause.';
+  const advice = 'That is more than WGSL’s rounding allows at these values, so the shader or this driver is at fault.';
   return make('p', { className: 'compare-caution' }, `${finding} ${advice}`);
 }
 

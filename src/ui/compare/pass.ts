@@ -39,7 +39,7 @@ function present(comparison: PassComparison, excerpt: Excerpt): Node[] {
   const method = [
     `${report.name} ran on ${placeOf(excerpt.rect)}, with the settings that Check all gives it.`,
     'Errors and tolerances are in the units that the outputs are stored in.',
-    calls > 1 && `Of ${counted(calls, 'way')} to call it, the one with the largest error is shown.`,
+    calls > 1 && `Of ${counted(calls, 'way')} to call it, the one nearest to its tolerance is shown.`,
     madeUp.length > 0 && `A map holds no ${madeUp.join(' or ')}, so noise stands in.`,
     `Each time is the fastest of ${TIMED_RUNS} runs, without uploads and read-backs.`,
   ];

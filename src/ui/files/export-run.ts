@@ -153,5 +153,5 @@ export async function exportMap(app: App): Promise<void> {
       chosen === 'view' ? exportView(app, map, job) : exportFiles(app, map, chosen, form, job),
     );
   }
-  if (resume) runner.start();
+  if (resume && map === app.map) runner.start();
 }

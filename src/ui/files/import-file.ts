@@ -32,6 +32,8 @@ async function open(app: App, file: File, options: ReadOptions, source: ReadResu
   await withRoom(app, source.grid, { verb: 'Open at', retry }, async () =>
     replace(app, await prepare(app, { name: file.name, source }, {}, job), false),
   );
+  // Opening a file is no wish to erode it.
+  void app.runner.pause();
   const { width, height, cellSizeM, georeference } = source.grid;
   const placed = georeference && georeference.frame !== 'local' ? ', in its place on the globe' : '';
   const heights = describeHeights(heightStatistics(source.heights));

@@ -39,7 +39,7 @@ async function openResampled(
   const kept = { ...boundary, climate, latitudeDeg, rainMmPerYear };
   const planet = wrap && grid.georeference?.frame === 'degrees';
   await replace(app, await prepare(app, next, kept, { signal: job.signal }), planet);
-  app.autosave.markWorked();
+  app.autosave.opened(true);
 }
 
 /** It does nothing if another map has been opened by its turn. */

@@ -1,6 +1,5 @@
 /** The line that gives the cell under the cursor. */
 import { classesOf } from '../../climate/biomes.ts';
-import { cellAreaM2 } from '../../core/grid.ts';
 import type { Reading } from '../../map/probe.ts';
 import type { App } from '../app.ts';
 import { announce, byId, make } from '../page.ts';
@@ -8,7 +7,16 @@ import { area, withUnit } from '../units.ts';
 
 const fine = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 
-function partsOf(app: App, { cell, groundM, waterM, sedimentM, speed }: Reading): Record<string, string> {
+export interface CursorReading extends Reading {
+  /** Set where the water is not the model's. */
+  readonly body?: 'sea' | 'lake';
+  readonly catchmentM2?: number;
+}
+
+function partsOf(
+  app: App,
+  { cell, groundM, waterM, sedimentM, speed, body, catchmentM2 }: CursorReading,
+): Record<string, string> {
   const { model, map, follower, pointer } = app;
   const place = { Cell: `${cell[0]}, ${cell[1]}` };
   if (!map || Number.isNaN(groundM)) return { ...place, Ground: 'none, a void' };
@@ -16,13 +24,13 @@ function partsOf(app: App, { cell, groundM, waterM, sedimentM, speed }: Reading)
   const index = cell[1] * grid.width + cell[0];
   const { census } = follower;
   const drainage = {
-    Catchment: census ? area(census.accumulation[index] * cellAreaM2(grid), model) : '…',
+    Catchment: body === 'sea' ? 'none' : catchmentM2 === undefined ? '…' : area(catchmentM2, model),
     ...(model !== 'simple' && { Biome: census ? classesOf(biomes)[census.biomes[index]]?.name : '…' }),
   };
   return {
     ...place,
     Ground: withUnit(groundM.toFixed(3), 'm', model),
-    Water: withUnit(fine.format(waterM), 'm', model),
+    Water: withUnit(fine.format(waterM), 'm', model) + (body ? ` (${body})` : ''),
     Sediment: withUnit(fine.format(sedimentM), 'm', model),
     Speed: withUnit(fine.format(speed), 'm/s', model),
     ...(pointer === 'inspect' && drainage),
@@ -30,7 +38,7 @@ function partsOf(app: App, { cell, groundM, waterM, sedimentM, speed }: Reading)
 }
 
 /** It is read aloud for the keyboard's cursor, but not at every step of a run. */
-export function showReading(app: App, reading: Reading | undefined): void {
+export function showReading(app: App, reading: CursorReading | undefined): void {
   const line = byId('cursor');
   line.hidden = !reading;
   if (!reading) return;

@@ -1,11 +1,11 @@
 /** The key to the overlay and the water, the scale bar, and the figures of the chosen catchment. */
 
-import { meanCellSizeM } from '../../core/grid.ts';
 import type { Catchment } from '../../drainage/catchment.ts';
+import type { LakeWater } from '../../map/lake-water.ts';
 import type { Model } from '../../map/probe.ts';
-import { contourM, scaleBar } from '../../view/cartography.ts';
+import { contourM, deepWaterM, scaleBar } from '../../view/cartography.ts';
 import { type Colour, codes, type Key, ramp, ticks } from '../../view/overlay.ts';
-import { overlayOf } from '../../view/overlays.ts';
+import { overlayOf, showsLakes } from '../../view/overlays.ts';
 import type { Sight } from '../../view/view.ts';
 import type { App } from '../app.ts';
 import { byId, make } from '../page.ts';
@@ -25,16 +25,22 @@ function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colo
   return make('div', { className: codes.length === 1 ? 'swatch' : 'key' }, make('p', {}, caption), bar, ticks);
 }
 
-function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment, model: Model): HTMLElement {
+/** `standing` is the model's water in the lake's hollow, where the picture shows that and not the lake of the yearly rain. */
+function catchmentRows(
+  { mouth, areaM2, dischargeM3PerS, lake }: Catchment,
+  model: Model,
+  standing?: LakeWater,
+): HTMLElement {
+  const volume = (m3: number): string => withUnit(compact.format(m3), 'm³', model);
+  const shown = standing ?? lake;
   const rows = {
     Area: area(areaM2, model),
-    Discharge: `${figure.format(dischargeM3PerS)} m³/s`,
-    [lake?.closed ? 'Lowest cell' : 'Outlet']: `column ${mouth[0]}, row ${mouth[1]}`,
-    ...(lake && {
-      [lake.closed ? 'Closed lake' : 'Lake']: area(lake.areaM2, model),
-      Level: `${lake.levelM.toFixed(1)} m`,
-      Volume: `${compact.format(lake.volumeM3)} m³`,
-    }),
+    ...(model !== 'simple' && { Discharge: `${figure.format(dischargeM3PerS)} m³/s` }),
+    [lake?.closed ? 'Lowest cell' : standing ? 'Spills at' : 'Outlet']: `column ${mouth[0]}, row ${mouth[1]}`,
+    ...(shown && { [lake?.closed ? 'Closed lake' : 'Lake']: shown.areaM2 > 0 ? area(shown.areaM2, model) : 'dry now' }),
+    ...(shown &&
+      shown.areaM2 > 0 && { Level: withUnit(shown.levelM.toFixed(1), 'm', model), Volume: volume(shown.volumeM3) }),
+    ...(lake && standing && { 'When full': volume(lake.volumeM3) }),
   };
   const lines = Object.entries(rows).map(([label, text]) =>
     make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, text)),
@@ -42,18 +48,20 @@ function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment, mode
   return make('table', {}, make('caption', {}, 'Catchment'), ...lines);
 }
 
-function waterKey({ deepestM, terrain, model }: Sight): Key {
-  const deepM = deepestM || meanCellSizeM(terrain.grid) * (model === 'simple' ? 2 : 1);
+function waterKey(sight: Sight): Key {
   return {
-    caption: model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
+    caption: sight.model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
     codes: codes(0, 255),
-    labels: ticks([0, deepM], (tick) => tick),
+    labels: ticks([0, deepWaterM(sight)], (tick) => tick),
   };
 }
 
 export function keepLegend(app: App): void {
   const [keyed, bar] = [make('div'), make('div', { id: 'scale' })];
-  byId('legend').append(keyed, bar);
+  const legend = byId('legend');
+  legend.append(keyed, bar);
+  const sizes = new ResizeObserver(() => legend.classList.toggle('scrolls', legend.scrollHeight > legend.clientHeight));
+  for (const element of [legend, keyed]) sizes.observe(element);
   let shown = '';
   const refresh = (): void => {
     const { sight, follower, model } = app;
@@ -67,6 +75,7 @@ export function keepLegend(app: App): void {
       flat && !overlay.dry && (sight.overlay === 'height' || sight.overlay === 'none') ? waterKey(sight) : undefined;
     const contours = sight.contours && `Contours every ${withUnit(`${contourM(sight)}`, 'm', model)}`;
     const catchment = sight.chart?.catchment;
+    const standing = showsLakes(sight) ? undefined : follower.lakeWater;
     const missed = follower.chosen && sight.chart?.asked && !catchment;
     const state = JSON.stringify([
       sight.overlay,
@@ -75,6 +84,7 @@ export function keepLegend(app: App): void {
       water,
       contours,
       catchment,
+      standing,
       missed,
       flat,
     ]);
@@ -83,10 +93,10 @@ export function keepLegend(app: App): void {
     const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, sight)));
     if (water) parts.push(keyRow(water, (code) => WATER(code / 255)));
     if (contours) parts.push(make('p', {}, contours));
-    if (catchment) parts.push(catchmentRows(catchment, model));
+    if (catchment) parts.push(catchmentRows(catchment, model, standing));
     if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
     keyed.replaceChildren(...parts);
-    byId('legend').hidden = parts.length === 0 && !flat;
+    legend.hidden = parts.length === 0 && !flat;
   };
   app.listeners.add(refresh);
   app.display.listeners.add(refresh);

@@ -4,6 +4,7 @@ import { nearestCell } from '../../map/probe.ts';
 import type { Bay } from '../../rivers/bays.ts';
 import { angleOf, distance, spline } from '../../rivers/line.ts';
 import type { Site } from '../../rivers/sites.ts';
+import { isSameCourse } from '../../rivers/waterways.ts';
 import type { Pixel } from '../../view/camera.ts';
 import { pixelOf, type Sight } from '../../view/view.ts';
 import type { App } from '../app.ts';
@@ -56,7 +57,7 @@ export class Markers {
   draw(): void {
     const { sight, pointer } = this.app;
     this.notes = [];
-    const { bays = [], sites = [] } = sight?.riverMap ?? {};
+    const { riverBays: bays = [], sites = [] } = sight?.riverMap ?? {};
     const tool =
       sight && pointer === 'river' ? [...bays.flatMap((bay) => this.bay(sight, bay)), ...this.handles()] : [];
     const pins = sight?.sites ? sites.toReversed().map((site) => this.site(sight, site)) : [];
@@ -142,12 +143,12 @@ export class Markers {
     const { courses, selected, draft } = this.app.rivers;
     const line = draft ? [shape('polyline', { class: 'draft', points: `${spline(draft, 4)}` })] : [];
     const dots = courses.flatMap((course) =>
-      (course === selected && draft ? draft : handlesOf(this.app, course)).map(([cx, cy]) =>
+      (isSameCourse(selected, course) && draft ? draft : handlesOf(this.app, course)).map(([cx, cy]) =>
         shape('circle', {
-          class: course === selected ? 'handle selected' : 'handle',
+          class: isSameCourse(selected, course) ? 'handle selected' : 'handle',
           cx,
           cy,
-          r: course === selected ? 5 : 3.5,
+          r: isSameCourse(selected, course) ? 5 : 3.5,
         }),
       ),
     );

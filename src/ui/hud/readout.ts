@@ -36,6 +36,7 @@ function showLedger({ water, ground, drift }: Ledger, model: Model): void {
     model === 'ages'
       ? table('Rivers', { Cut: ground.incised, 'Laid down': ground.deposited })
       : table('Water', {
+          'At the start': water.initial,
           Rain: water.rain,
           Poured: water.brushed + water.flooded,
           Evaporated: water.evaporated,
@@ -83,6 +84,10 @@ export async function keepReadout(app: App): Promise<void> {
   app.listeners.add(() => showSubject(app));
   showSubject(app);
   const told = new Set<string>();
+  app.totals.listeners.add((ledger, model) => {
+    showLedger(ledger, model);
+    for (const warning of ledgerWarnings(ledger)) if (!told.has(warning) && told.add(warning)) tell(warning, 'lasting');
+  });
   let samples: { model: Model; steps: number; time: number }[] = [];
   let counted = '';
   for (let countAfter = 0; ; await sleep(REFRESH_MS)) {
@@ -112,21 +117,9 @@ export async function keepReadout(app: App): Promise<void> {
     const state = `${model} ${app.revision}`;
     if (counted === state || (app.runner.running && start < countAfter)) continue;
     counted = state;
-    try {
-      // Asked for together, so that no step comes between.
-      const [[history, steps, begun], ledger] = await Promise.all([
-        terrain.inspect(async (own) => [own.history, MODELS[model].steps(terrain), performance.now()] as const),
-        terrain.ledger(),
-      ]);
-      // Counting reads every cell, so during a run on a large map it is done less often.
-      const share = windowOf(app) ? COUNTING_SHARE_IN_WINDOW : COUNTING_SHARE;
-      countAfter = app.runner.running ? begun + (performance.now() - begun) / share : 0;
-      app.totals.add([history, model], steps, ledger);
-      showLedger(ledger, model);
-      for (const warning of ledgerWarnings(ledger))
-        if (!told.has(warning) && told.add(warning)) tell(warning, 'lasting');
-    } catch (error) {
-      if (terrain === app.map?.terrain) report(error);
-    }
+    const begun = await app.totals.count().catch(report);
+    // Counting reads every cell, so during a run on a large map it is done less often.
+    const share = windowOf(app) ? COUNTING_SHARE_IN_WINDOW : COUNTING_SHARE;
+    countAfter = begun && app.runner.running ? begun + (performance.now() - begun) / share : 0;
   }
 }

@@ -64,7 +64,7 @@ export function keepTotals(app: App): void {
       );
     }
   };
-  totals.onChange = redraw;
+  totals.listeners.add(redraw);
   new ResizeObserver(redraw).observe(figures[0].svg);
   app.listeners.add(() => {
     panel.hidden = !settings.totals;

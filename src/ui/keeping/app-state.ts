@@ -54,6 +54,7 @@ export function applyAppState(
   { settings, brush, model, draft, line, row, projection, pose }: Record<string, unknown> = {},
 ): void {
   takeValues(SETTINGS, app.settings, settings);
+  app.settings.bands &&= !app.settings.natural;
   takeValues(BRUSH_PARAMETERS, app.brush, brush);
   if (!app.map?.lesson && (model === 'storm' || model === 'ages')) app.model = model;
   attempt(() => Object.assign(app, { draft: checkRecipe(draft ?? app.map?.recipe) }));

@@ -1,51 +1,41 @@
 import { DeviceError, messageOf } from '../../core/errors.ts';
-import { type Rect, unionRect, wholeRect } from '../../core/grid.ts';
+import { type Rect, wholeRect } from '../../core/grid.ts';
 import { Queue } from '../../core/queue.ts';
-import { captureProject } from '../../project/capture.ts';
 import type { App } from '../app.ts';
-import { linkOfMap, type OpenMap } from '../open-map.ts';
+import type { OpenMap } from '../open-map.ts';
 import { tell } from '../page.ts';
 import { appStateOf } from './app-state.ts';
-import { type Capture, type Checkpoint, latestOf } from './checkpoint.ts';
-import { withPacker } from './packer.ts';
+import { type Checkpoint, latestOf } from './checkpoint.ts';
+import { Packer } from './packer.ts';
+import { type Moment, SavedMap, type Version } from './saved-map.ts';
 import { type Kept, Shelf } from './shelf.ts';
+import { WorkCheck } from './work.ts';
 
-const CHECK_MS = 500;
-/** A save waits for this long a lull, but no longer than the other, or so many times what the last one took. */
-const LULL_MS = 1000;
-const LONGEST_MS = 20_000;
+const CHECK_MS = 100;
+/** An edit is saved after a lull, or at the latest after the other time. Saving a large map holds it up for seconds. */
+const SMALL_CELLS = 1024 ** 2;
+const EDIT_WAITS_MS = { small: { lull: 150, longest: 700 }, large: { lull: 1000, longest: 20_000 } };
+/** A run is saved this often, and a large map runs for at least so many times as long as its last save took. */
+const RUN_MS = 20_000;
 const WORK_TO_SAVING = 15;
-/** The map is held still until all of it has been read. So many parts may wait to be packed meanwhile: 256 MiB. */
-const PARTS_IN_FLIGHT = 64;
 const THIS_TAB = 'thalweg.map';
 
-/** Where a map is kept, and how it differs from that. */
-interface Slot {
-  id: string;
-  stamp?: string;
-  savedAt?: number;
-  worked: boolean;
-  /** The map's revision and the app's state, as they were saved. */
-  saved?: string;
-  dirty?: Rect;
-  /** The last save that the shelf did not take, which is kept in memory. */
-  unshelved?: Capture;
-}
-
-function uniqueId(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+function timeOf(at: number): string {
+  return new Date(at).toLocaleTimeString([], { timeStyle: 'medium' });
 }
 
 /** Keeps the open map on the device, a little after each change. Only the strips that changed are written again. */
 export class Autosave {
-  /** In words, for the panel. */
-  status = 'Not kept on this device yet.';
   /** The id of the map that was put aside for the lesson that is open. */
   parent?: string;
+  /** Told when `status` may have changed. */
+  onStatus?: () => void;
+  readonly packer = new Packer();
   private opening?: Promise<Shelf>;
-  private readonly slots = new WeakMap<OpenMap, Slot>();
+  private readonly slots = new WeakMap<OpenMap, SavedMap>();
   private readonly saves = new Queue();
-  private seen = { key: '', at: 0 };
+  /** When the first edit that is not saved was seen, and the last change that is no step. */
+  private seen = { key: '', firstAt: Infinity, lastAt: 0 };
   private last = { at: 0, tookMs: 0, failed: false };
   private saving = false;
 
@@ -67,8 +57,20 @@ export class Autosave {
 
   /** Whether the open map is on the device as it is now. */
   get upToDate(): boolean {
+    return this.unsaved === undefined;
+  }
+
+  /** In words, for the panel. It is found from the map as it is now, so it cannot be out of date. */
+  get status(): string {
     const { map } = this.app;
-    return !map || this.slotOf(map).saved === this.key;
+    const { unsaved } = this;
+    const savedAt = map && this.slotOf(map).savedAt;
+    if (this.last.failed && unsaved) return 'The latest changes could not be kept.';
+    if (!savedAt) return 'Not kept yet.';
+    if (unsaved === 'edits') return 'The latest changes are not kept yet.';
+    return unsaved === 'steps'
+      ? `The run since ${timeOf(savedAt)} is not kept yet.`
+      : `Kept on this device at ${timeOf(savedAt)}.`;
   }
 
   idOf(map: OpenMap | undefined): string | undefined {
@@ -76,36 +78,47 @@ export class Autosave {
   }
 
   start(): void {
+    this.packer.start();
     setInterval(() => this.consider(), CHECK_MS);
     document.addEventListener('visibilitychange', () => void (document.hidden ? this.save() : this.recheck()));
     addEventListener('beforeunload', (event) => {
       const { map } = this.app;
-      if (!map || !this.slotOf(map).worked || (!this.slotOf(map).dirty && !this.saving)) return;
+      if (!map || !this.worked(map) || this.upToDate || this.unsaved === 'camera') return;
       // The question gives the save time to finish.
       void this.save();
       event.preventDefault();
     });
   }
 
-  /** Notes cells that have changed. */
-  touch(map: OpenMap, rect: Rect): void {
+  /** Notes cells that an edit or a step has changed. */
+  touch(map: OpenMap, rect: Rect, stepped = false): void {
     const slot = this.slotOf(map);
-    slot.dirty = slot.dirty ? unionRect(slot.dirty, rect) : rect;
+    slot.touch(rect);
+    slot[stepped ? 'steps' : 'edits']++;
+    if (stepped) slot.work.stepped();
+    this.onStatus?.();
   }
 
-  /** A person has done something to the open map that they would not want to lose. Lessons are not such work. */
-  markWorked(): void {
-    const { map } = this.app;
-    if (map && !map.lesson) this.slotOf(map).worked = true;
+  /** Later changes are judged against the open map as it is now. `worked` says that it is work already. */
+  opened(worked = false): void {
+    const { map, draft } = this.app;
+    if (map) this.slotOf(map).work = new WorkCheck(map, draft, worked ? 'ground' : undefined);
+  }
+
+  /** The rain that the app starts by itself is not a person's work. */
+  excuseRain(): void {
+    if (this.app.map) this.slotOf(this.app.map).work.ownRain = true;
   }
 
   /** The open map has just been taken from the shelf. */
-  adopt({ id, stamp, worked, savedAt, parent }: Kept): void {
+  adopt({ id, stamp, worked, compared, savedAt, parent, lesson }: Kept): void {
+    const { map } = this.app;
+    if (!map) return;
     this.parent = parent;
-    const slot: Slot = { id, stamp, worked, savedAt };
-    if (this.app.map) this.slots.set(this.app.map, slot);
-    slot.saved = this.key;
-    this.kept(id, savedAt);
+    this.opened(worked || !(compared || lesson));
+    const slot = Object.assign(this.slotOf(map), { id, stamp, savedAt, dirty: undefined });
+    slot.saved = { ...this.versionOf(map), worked: this.worked(map) };
+    this.remember(id);
   }
 
   /** The newest whole copy of a map, once any save that is under way has ended. */
@@ -121,9 +134,14 @@ export class Autosave {
   inherit(lost: OpenMap, checkpoint: Checkpoint | undefined): void {
     const { map } = this.app;
     if (!map) return;
-    const slot = this.slotOf(lost);
-    if (checkpoint?.kept) this.adopt({ ...checkpoint.kept, worked: slot.worked, parent: this.parent });
-    else this.slots.set(map, { ...slot, saved: undefined, dirty: wholeRect(map.terrain.grid) });
+    const worked = this.worked(lost);
+    if (checkpoint?.kept) {
+      this.adopt({ ...checkpoint.kept, worked, parent: this.parent });
+      return;
+    }
+    const { id, stamp, savedAt, unshelved } = this.slotOf(lost);
+    Object.assign(this.slotOf(map), { id, stamp, savedAt, unshelved, dirty: wholeRect(map.terrain.grid) });
+    this.opened(worked);
   }
 
   /** Resolves with whether the map that is open now is safe on the device. */
@@ -133,6 +151,7 @@ export class Autosave {
       if (!map || map !== this.app.map || this.upToDate) return true;
       const start = performance.now();
       this.saving = true;
+      this.seen.firstAt = Infinity;
       let safe = false;
       try {
         await this.write(map);
@@ -143,20 +162,62 @@ export class Autosave {
       }
       this.saving = false;
       Object.assign(this.last, { at: performance.now(), tookMs: performance.now() - start });
-      for (const listener of this.app.listeners) listener();
+      this.onStatus?.();
       return safe;
     });
   }
 
-  /** Before the open map is replaced: work that cannot be kept is not given up unasked. */
-  async secure(): Promise<void> {
-    const { map } = this.app;
+  /** Before the open map is replaced: work that cannot be kept is not given up unasked. True if there is work, and it is kept. */
+  async secure(next?: OpenMap): Promise<boolean> {
+    const { map, draft } = this.app;
     await this.recheck();
-    if (!map || !this.slotOf(map).worked || (await this.save())) return;
+    if (!map) return false;
+    const slot = this.slotOf(map);
+    // A draft lives on in the world that is made from it.
+    if (JSON.stringify(next?.recipe) === JSON.stringify(draft)) slot.work.takeDraft(draft);
+    const worked = this.worked(map);
+    // A lesson gives the map back from the store, if the page is reloaded meanwhile.
+    const saved = (worked || slot.saved?.worked || next?.lesson) && (await this.save());
+    if (saved || !worked) return worked;
     if (this.app.recovery.down) throw new DOMException('The device was lost', 'AbortError');
     if (!confirm(`The latest work on ${map.name} could not be kept on this device. Go on, and lose it?`)) {
       throw new DOMException('Cancelled', 'AbortError');
     }
+    return false;
+  }
+
+  /** Any work in the ground stays on the shelf as a map of its own. Resolves with whether there was some. */
+  async aroundReset(map: OpenMap, reset: () => Promise<void>): Promise<boolean> {
+    const slot = this.slotOf(map);
+    const kept = slot.work.inGround && (await this.secure());
+    await this.saves.add(async () => {
+      if (kept) {
+        await (await this.shelf).update(slot.id, { beforeReset: true });
+        slot.branch();
+      }
+      await reset();
+      slot.work.groundWasReset();
+    });
+    return kept;
+  }
+
+  private worked(map: OpenMap): boolean {
+    return this.slotOf(map).work.any(this.app.draft);
+  }
+
+  private versionOf(map: OpenMap): Version {
+    const { edits, steps } = this.slotOf(map);
+    const { pose, ...state } = appStateOf(this.app);
+    return { edits: `${edits} ${JSON.stringify(state)}`, steps, camera: JSON.stringify(pose) };
+  }
+
+  /** The most pressing kind of change since the last save. */
+  private get unsaved(): keyof Version | undefined {
+    const { map } = this.app;
+    if (!map) return undefined;
+    const [{ saved }, now] = [this.slotOf(map), this.versionOf(map)];
+    if (saved?.worked !== this.worked(map)) return 'edits';
+    return (['edits', 'steps', 'camera'] as const).find((kind) => saved[kind] !== now[kind]);
   }
 
   /** Another tab may have deleted the open map, which is then kept anew. */
@@ -167,95 +228,43 @@ export class Autosave {
     if (!all.some(({ id }) => id === slot.id)) slot.saved = undefined;
   }
 
-  private get key(): string {
-    const { app } = this;
-    return `${app.revision} ${app.map && this.slotOf(app.map).worked} ${JSON.stringify(appStateOf(app))}`;
-  }
-
-  private slotOf(map: OpenMap): Slot {
-    const slot = this.slots.get(map) ?? { id: uniqueId(), worked: false };
+  private slotOf(map: OpenMap): SavedMap {
+    const slot = this.slots.get(map) ?? new SavedMap(new WorkCheck(map, this.app.draft));
     this.slots.set(map, slot);
     return slot;
   }
 
   private consider(): void {
-    const { app, last } = this;
-    const [now, key] = [performance.now(), this.key];
-    if (key !== this.seen.key) this.seen = { key, at: now };
-    if (this.saving || this.upToDate || app.preview || app.busy || app.recovery.down) return;
-    const overdue = now - last.at > Math.max(LONGEST_MS, WORK_TO_SAVING * last.tookMs);
-    if (overdue || (now - this.seen.at > LULL_MS && !app.runner.running && !last.failed)) void this.save();
+    const { app, last, seen, unsaved } = this;
+    const { map, runner } = app;
+    this.onStatus?.();
+    if (!map || !unsaved) return;
+    const [now, { edits, camera }] = [performance.now(), this.versionOf(map)];
+    if (seen.key !== edits + camera) Object.assign(seen, { key: edits + camera, lastAt: now });
+    if (unsaved === 'edits' && !this.saving) seen.firstAt = Math.min(seen.firstAt, now);
+    // The job that opens a map may yet say where on the shelf it belongs.
+    if (this.saving || app.preview || app.recovery.down || app.openedByJob) return;
+    const small = map.terrain.grid.width * map.terrain.grid.height <= SMALL_CELLS;
+    const { lull, longest } = EDIT_WAITS_MS[small ? 'small' : 'large'];
+    const rested = now - last.at > WORK_TO_SAVING * last.tookMs;
+    const still = now - seen.lastAt > lull && !runner.running && (small || !app.busy);
+    const edited =
+      unsaved === 'edits' && (now - seen.lastAt > lull || now - seen.firstAt > longest) && (small || rested);
+    if ((rested && now - last.at > RUN_MS) || (!last.failed && (still || edited))) void this.save();
   }
 
   private async write(map: OpenMap): Promise<void> {
-    const slot = this.slotOf(map);
-    const parts = new Map<string, Blob>();
-    const { dirty: before, stamp: after } = slot;
-    let [key, dirty] = [this.key, before];
-    const take = (): void => {
-      [key, dirty] = [this.key, slot.dirty];
-      slot.dirty = undefined;
-    };
-    const changed = (): ((strip: Rect) => boolean) => {
-      take();
-      return ({ y, height }) => dirty !== undefined && y < dirty.y + dirty.height && dirty.y < y + height;
-    };
-    try {
-      if (!after) take();
-      const manifest = await withPacker(async (pack) => {
-        const packing: Promise<unknown>[] = [];
-        const sink = async (name: string, words: Uint32Array<ArrayBuffer>): Promise<void> => {
-          const packed = pack(words).then((bytes) => parts.set(name, new Blob([bytes])));
-          packed.catch(() => undefined);
-          await packing[packing.push(packed) - PARTS_IN_FLIGHT];
-        };
-        const text = await captureProject(map, sink, {
-          wet: false,
-          app: appStateOf(this.app),
-          changed: after ? changed : undefined,
-        });
-        await Promise.all(packing);
-        return text;
-      });
-      slot.unshelved = { after, manifest, parts, at: Date.now() };
-      const shelf = await this.shelf;
-      const { width, height } = map.terrain.grid;
-      // A change of view is no new version, so it cannot put this tab's map ahead of another's.
-      const same = after !== undefined && !dirty;
-      const kept: Kept = {
-        id: slot.id,
-        stamp: same ? after : uniqueId(),
-        name: map.name,
-        cells: [width, height],
-        savedAt: (same && slot.savedAt) || Date.now(),
-        link: linkOfMap(map),
-        worked: slot.worked,
-        lesson: map.lesson !== undefined,
-        parent: map.lesson && this.parent,
-      };
-      const previous = this.ofThisTab;
-      // A lesson leaves the map that was put aside for it.
-      const replaces = (other: Kept): boolean => other.id === previous && (other.lesson || !kept.lesson);
-      if (await shelf.save(kept, after, manifest, parts, replaces)) {
-        Object.assign(slot, { stamp: kept.stamp, savedAt: kept.savedAt, saved: key, unshelved: undefined });
-        return this.kept(kept.id, kept.savedAt);
-      }
-    } catch (error) {
-      if (dirty) this.touch(map, dirty);
-      throw error;
-    }
-    slot.unshelved = undefined;
-    if ((await (await this.shelf).list()).some(({ id }) => id === slot.id)) {
-      slot.saved = dirty ? undefined : key;
-      if (!dirty) return;
+    const [slot, previous] = [this.slotOf(map), this.ofThisTab];
+    const now = (): Moment => ({ version: this.versionOf(map), worked: this.worked(map), app: appStateOf(this.app) });
+    // A lesson leaves the map that was put aside for it.
+    const replaces = (other: Kept): boolean => other.id === previous && (other.lesson || !map.lesson);
+    const order = { map, now, replaces, packer: this.packer, parent: this.parent, shelf: () => this.shelf };
+    if (await slot.write(order))
       tell(`${map.name} was changed in another tab too. Both versions are kept, under File, “Kept maps…”.`, 'lasting');
-    }
-    Object.assign(slot, { id: uniqueId(), stamp: undefined });
-    await this.write(map);
+    this.remember(slot.id);
   }
 
-  private kept(id: string, at: number): void {
-    this.status = `Kept on this device at ${new Date(at).toLocaleTimeString([], { timeStyle: 'short' })}.`;
+  private remember(id: string): void {
     try {
       sessionStorage.setItem(THIS_TAB, id);
     } catch {
@@ -265,8 +274,9 @@ export class Autosave {
 
   private failed(error: unknown): void {
     const full = error instanceof DOMException && error.name === 'QuotaExceededError';
-    const cause = full ? 'there is no room. Delete some under File, “Kept maps…”' : messageOf(error).replace(/\.$/, '');
-    this.status = 'The latest changes are not kept on this device.';
+    const cause = full
+      ? 'there is no room. Delete some under File, “Kept maps…”, and remove them for good'
+      : messageOf(error).replace(/\.$/, '');
     if (!this.last.failed)
       tell(
         `The map could not be kept on this device: ${cause}. The last good save is unharmed, and “Save project” writes a file.`,

@@ -1,24 +1,30 @@
-type Pack = (words: Uint32Array<ArrayBuffer>) => Promise<Uint8Array<ArrayBuffer>>;
+/** Packs parts in a worker. It is started with the page and kept, so that saving needs no network later. */
+export class Packer {
+  private worker?: Worker;
 
-/** Lends `work` a worker that packs parts, and takes their words away. */
-export async function withPacker<T>(work: (pack: Pack) => Promise<T>): Promise<T> {
-  const worker = new Worker(new URL('./packer.worker.ts', import.meta.url), { type: 'module' });
-  const lost = new Promise<never>((_, reject) => {
-    worker.onerror = () =>
-      reject(new Error('The part of Thalweg that saves projects did not load. Check the connection.'));
-  });
-  lost.catch(() => undefined);
-  const pack: Pack = async (words) => {
+  start(): Worker {
+    if (this.worker) return this.worker;
+    this.worker = new Worker(new URL('./packer.worker.ts', import.meta.url), { type: 'module' });
+    this.worker.onerror = () => {
+      this.worker = undefined;
+    };
+    return this.worker;
+  }
+
+  /** Takes the words away. */
+  pack(words: Uint32Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
+    const worker = this.start();
     const { port1, port2 } = new MessageChannel();
-    worker.postMessage(words, [words.buffer, port2]);
-    const answer = new Promise<MessageEvent>((resolve) => Object.assign(port1, { onmessage: resolve }));
-    const { data } = await Promise.race([answer, lost]).finally(() => port1.close());
-    if (!data) throw new Error('There is not enough memory to save the map.');
-    return data;
-  };
-  try {
-    return await work(pack);
-  } finally {
-    worker.terminate();
+    const settled = new AbortController();
+    return new Promise<Uint8Array<ArrayBuffer>>((resolve, reject) => {
+      const lost = (): void => reject(new Error('The part of Thalweg that saves did not load. Check the connection.'));
+      worker.addEventListener('error', lost, { signal: settled.signal });
+      port1.onmessage = ({ data }) =>
+        data ? resolve(data) : reject(new Error('There is not enough memory to save the map.'));
+      worker.postMessage(words, [words.buffer, port2]);
+    }).finally(() => {
+      settled.abort();
+      port1.close();
+    });
   }
 }

@@ -154,8 +154,7 @@ export class Recovery {
     label: 'Make a small world',
     take: async () => {
       await this.recover('afresh');
-      this.app.draft = this.app.openingWorld;
-      await generateWorld(this.app);
+      await generateWorld(this.app, { recipe: this.app.openingWorld });
     },
   };
 }

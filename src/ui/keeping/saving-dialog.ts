@@ -6,7 +6,7 @@ import { ask, button, paintMap } from '../dialog.ts';
 import { make, report } from '../page.ts';
 import { compact } from '../units.ts';
 import { openKept } from './saving.ts';
-import type { Kept, Shelf } from './shelf.ts';
+import { DELETED_DAYS, isSpare, type Kept, type Shelf } from './shelf.ts';
 
 const THUMBNAIL_CELLS = 96;
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
@@ -39,9 +39,14 @@ function runsOf({ stormSteps, simpleTicks, agesYears }: Project['manifest']['clo
   return runs.map((run) => (run ? ` · ${run}` : '')).join('');
 }
 
-function entryOf({ id, name, cells, savedAt, worked }: Kept, actions: readonly HTMLElement[]): Entry {
+function entryOf(kept: Kept, actions: readonly HTMLElement[]): Entry {
+  const { id, name, cells, savedAt, beforeReset } = kept;
   const picture = make('canvas', { ariaHidden: 'true' });
-  const about = make('p', {}, `${cells.join(' × ')}${worked ? '' : ' · only looked at'}`);
+  const about = make(
+    'p',
+    {},
+    `${cells.join(' × ')}${beforeReset ? ' · before a reset' : isSpare(kept) ? ' · only looked at' : ''}`,
+  );
   const time = make('p', {}, `Kept ${ago(savedAt)} · ${when.format(savedAt)}`);
   const text = make('div', {}, make('strong', {}, name), time, about);
   return { id, picture, about, row: make('li', { className: 'row' }, picture, text, ...actions) };
@@ -68,27 +73,47 @@ export async function browseKept(app: App): Promise<void> {
   const { autosave } = app;
   await autosave.save();
   const shelf = await autosave.shelf;
-  const maps = await shelf.list();
+  const maps = [...(await shelf.list()), ...(await shelf.list('deleted'))];
   const inUse = [app.map, app.parked?.map].map((map) => autosave.idOf(map));
   const chosen = await ask<string>('Kept maps', (answer, closed) => {
+    const deleted = new Set(maps.filter(({ deletedAt }) => deletedAt !== undefined).map(({ id }) => id));
+    const removeAll = async (): Promise<void> => {
+      if (!confirm(`Remove ${deleted.size === 1 ? 'the deleted map' : `the ${deleted.size} deleted maps`} for good?`))
+        return;
+      for (const { id, row } of entries.filter(({ id }) => deleted.has(id))) {
+        await shelf.remove(id);
+        deleted.delete(id);
+        row.remove();
+      }
+      empty.hidden = true;
+    };
+    const empty = button('Remove deleted maps for good…', () => void removeAll().catch(report));
     const entries = maps.map((kept) => {
       const { id } = kept;
-      // The first press only asks.
-      const remove: HTMLButtonElement = button('Delete', () => {
-        if (remove.textContent === 'Delete') remove.textContent = 'Delete for good?';
-        else void shelf.delete(id).then(() => entry.row.remove(), report);
-      });
-      const entry = entryOf(
-        kept,
-        inUse.includes(id) ? [make('p', {}, 'Open in this tab')] : [button('Open', () => answer(id)), remove],
-      );
+      if (inUse.includes(id)) return entryOf(kept, [make('p', {}, 'Open in this tab')]);
+      const [open, toggle] = [button('Open', () => answer(id)), make('button', { type: 'button' })];
+      const entry = entryOf(kept, [open, toggle]);
+      const show = (): void => {
+        entry.row.classList.toggle('deleted', deleted.has(id));
+        open.hidden = deleted.has(id);
+        toggle.textContent = deleted.has(id) ? 'Bring back' : 'Delete';
+        empty.hidden = deleted.size === 0;
+      };
+      const turn = async (): Promise<void> => {
+        await shelf.update(id, { deletedAt: deleted.has(id) ? undefined : Date.now() });
+        if (!deleted.delete(id)) deleted.add(id);
+        show();
+      };
+      // The second click of a double one is not meant for the button that has taken the first's place.
+      toggle.onclick = ({ detail }) => void (detail > 1 || turn().catch(report));
+      show();
       return entry;
     });
+    empty.hidden = deleted.size === 0;
     void illustrate(shelf, entries, closed);
     const list = make('ul', {}, ...entries.map(({ row }) => row));
-    const remark =
-      'A map that you have worked on stays here until you delete it, or clear this site’s data. For a copy of your own, save a project.';
-    return { body: [make('div', { className: 'kept' }, list, make('p', {}, remark))], buttons: [] };
+    const remark = `A map that you have worked on stays here until you delete it, or clear this site’s data. A deleted one can be brought back for ${DELETED_DAYS} days. For a copy of your own, save a project.`;
+    return { body: [make('div', { className: 'kept' }, list, make('p', {}, remark))], buttons: [empty] };
   });
   if (chosen) await openKept(app, chosen);
 }

@@ -1,10 +1,13 @@
 /** What a person does with projects, recipes and the maps that are kept on the device. */
+import { isStandard } from '../../climate/biomes.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
-import { withChanges } from '../../core/parameters.ts';
+import { defaults, withChanges } from '../../core/parameters.ts';
 import type { JobOptions } from '../../core/scheduler.ts';
 import { TERRAIN_PARAMETERS } from '../../map/parameters.ts';
+import { openArchive } from '../../project/archive.ts';
+import { streamProject } from '../../project/file.ts';
 import type { Project } from '../../project/manifest.ts';
 import { restoreProject } from '../../project/restore.ts';
 import { completeRecipe } from '../../world/recipe.ts';
@@ -15,7 +18,6 @@ import type { OpenMap } from '../open-map.ts';
 import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from '../opening.ts';
 import { report, tell } from '../page.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
-import { withPacker } from './packer.ts';
 import { withRoom } from './room.ts';
 import type { Kept } from './shelf.ts';
 
@@ -27,6 +29,7 @@ export function show(app: App, project: Project, job: JobOptions): Promise<void>
     const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
     await bringBack(app, { ...restored, heights: heightStatistics(restored.source.heights) });
     applyAppState(app, project.manifest.app);
+    app.autosave.opened();
   });
 }
 
@@ -41,7 +44,6 @@ function named(file: File, error: unknown): unknown {
 export async function openProject(app: App, file: File): Promise<void> {
   await app.runner.pause();
   await app.job(`Opening ${file.name}`, async (job) => {
-    const { openArchive } = await import('../../project/archive.ts');
     try {
       await show(app, openArchive(new Uint8Array(await file.arrayBuffer())), job);
     } catch (error) {
@@ -54,11 +56,10 @@ export function saveProject(app: App): Promise<void> {
   return app.job('Saving the project', async (job) => {
     const { map } = app;
     if (!map) return;
-    const { streamProject } = await import('../../project/file.ts');
     // Each becomes a blob at once, so that the file is not held twice.
     const pieces: Blob[] = [];
     const keep = (piece: BlobPart): number => pieces.push(new Blob([piece]));
-    await withPacker((pack) => streamProject(map, keep, { ...job, app: appStateOf(app) }, pack));
+    await streamProject(map, keep, { ...job, app: appStateOf(app) }, (words) => app.autosave.packer.pack(words));
     download(fileNameOf(map.name, 'thalweg'), ...pieces);
   });
 }
@@ -84,7 +85,8 @@ function keptMaps({ autosave }: App): Promise<Kept[]> {
 export async function resume(app: App, link: string): Promise<boolean> {
   const all = await keptMaps(app);
   const own = all.find(({ id }) => id === app.autosave.ofThisTab);
-  const worked = all.find((other) => other.worked && other.link === link);
+  app.autosave.parent = own?.lesson ? own.parent : own?.id;
+  const worked = all.find((other) => other.worked && other.link === link && !other.lesson && !other.beforeReset);
   const kept = link ? (own?.link === link ? own : worked) : (own ?? all[0]);
   if (!kept || !(await openKept(app, kept.id))) return false;
   if (link && kept !== own) tell('This is the link’s world as you left it. Generate, under World, makes it anew.');
@@ -100,27 +102,28 @@ export function saveRecipe({ map }: App): void {
     fileNameOf(`${map.name} recipe`, 'json'),
     new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),
   );
+  const biomes = isStandard(map.terrain.biomes)
+    ? ''
+    : ' It does not hold your table of biomes, which “Save biomes” writes.';
   tell(
-    'The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.',
+    `The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.${biomes}`,
   );
 }
 
 export async function openRecipe(app: App, file: File): Promise<void> {
   try {
     const { recipe, settings } = readRecipe(await file.text());
-    if (app.map) withChanges(TERRAIN_PARAMETERS, app.map.terrain.parameters, settings);
-    app.draft = completeRecipe(recipe);
-    const before = app.map;
-    await generateWorld(app);
-    if (app.map !== before) await app.set(settings);
+    withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), settings);
+    await generateWorld(app, { recipe: completeRecipe(recipe), settings });
   } catch (error) {
     report(named(file, error));
   }
 }
 
-/** After a reload the map that was put aside is on the device alone. */
+/** After a reload, or a visit that began with the lesson's link, the person's own map is on the device alone. */
 export async function leaveLesson(app: App): Promise<void> {
   if (app.parked?.map) return unparkMap(app);
-  const kept = (await keptMaps(app)).find(({ id }) => id === app.autosave.parent);
+  const own = (await keptMaps(app)).filter(({ lesson }) => !lesson);
+  const kept = own.find(({ id }) => id === app.autosave.parent) ?? own[0];
   if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);
 }

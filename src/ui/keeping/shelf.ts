@@ -17,6 +17,12 @@ export interface Kept {
   readonly link: string;
   /** Whether a person has worked on it. Such a map stays until they delete it. */
   readonly worked: boolean;
+  /** Set if `worked` was found by comparing the map. Release 0.1 missed some work, so the maps that it kept all stay. */
+  readonly compared?: boolean;
+  /** Set on the version that a reset left behind. */
+  readonly beforeReset?: boolean;
+  /** Until it is removed for good, a deleted map can be brought back. */
+  readonly deletedAt?: number;
   readonly lesson: boolean;
   /** The map that was put aside for a lesson. */
   readonly parent?: string;
@@ -30,6 +36,12 @@ interface Schema extends DBSchema {
 
 /** Of the maps that were only looked at, in other tabs or earlier visits. */
 const MOST_SPARE = 3;
+export const DELETED_DAYS = 30;
+const DAY_MS = 86_400_000;
+
+export function isSpare({ worked, compared, lesson }: Kept): boolean {
+  return !worked && (compared === true || lesson);
+}
 
 function newestFirst(a: Kept, b: Kept): number {
   return b.savedAt - a.savedAt;
@@ -55,8 +67,15 @@ export class Shelf {
   }
 
   /** Newest first. */
-  async list(): Promise<Kept[]> {
-    return (await this.db.getAll('maps')).sort(newestFirst);
+  async list(which: 'kept' | 'deleted' = 'kept'): Promise<Kept[]> {
+    const all = await this.db.getAll('maps');
+    return all.filter(({ deletedAt }) => (deletedAt === undefined) === (which === 'kept')).sort(newestFirst);
+  }
+
+  async update(id: string, changes: Pick<Kept, 'beforeReset' | 'deletedAt'>): Promise<void> {
+    const { store, done } = this.db.transaction('maps', 'readwrite');
+    const kept = await store.get(id);
+    await Promise.all([kept && store.put({ ...kept, ...changes }), done]);
   }
 
   /** All of one save, whatever is saved while it is being read. */
@@ -100,8 +119,10 @@ export class Shelf {
       for (const [name, blob] of [...parts, ['', new Blob([manifest])] as const])
         await store.put(blob, [kept.id, name]);
       await maps.put(kept);
-      const spare = all.filter(({ id, worked }) => id !== kept.id && !worked).sort(newestFirst);
-      for (const other of spare.filter((own, rank) => rank >= MOST_SPARE || replaces(own))) {
+      const others = all.filter(({ id }) => id !== kept.id && id !== kept.parent);
+      const spare = others.filter((other) => isSpare(other) && other.deletedAt === undefined).sort(newestFirst);
+      const expired = others.filter(({ deletedAt = Infinity }) => deletedAt < Date.now() - DELETED_DAYS * DAY_MS);
+      for (const other of [...spare.filter((own, rank) => rank >= MOST_SPARE || replaces(own)), ...expired]) {
         await Promise.all([maps.delete(other.id), store.delete(partsOf(other.id))]);
       }
       return true;
@@ -118,7 +139,8 @@ export class Shelf {
     return saved;
   }
 
-  async delete(id: string): Promise<void> {
+  /** For good. */
+  async remove(id: string): Promise<void> {
     const transaction = this.db.transaction(['maps', 'parts'], 'readwrite');
     await Promise.all([
       transaction.objectStore('maps').delete(id),

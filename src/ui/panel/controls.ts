@@ -38,6 +38,14 @@ function textOf(value: number): string {
     : value.toExponential().replace('+', '');
 }
 
+/** A press on a button ends the typing in a box. If the text is refused, the button must not act on the old value. */
+function ignoreClickUnderWay(): void {
+  const over = new AbortController();
+  const options = { capture: true, signal: over.signal };
+  addEventListener('click', (event) => (event.target as Element).closest('button') && event.stopPropagation(), options);
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => over.abort(), options);
+}
+
 function asProperty<T>({ get, set }: Binding<T>): { value: T } {
   return Object.defineProperty({ value: get() }, 'value', { get, set });
 }
@@ -135,6 +143,7 @@ export class Controls {
       } catch (error) {
         report(error);
         show();
+        if (document.activeElement !== input) ignoreClickUnderWay();
       }
     };
     input.onkeydown = (event) => {

@@ -38,6 +38,8 @@ export function addLessonCard(app: App, controls: Controls, gui: GUI): void {
         { id: 'leave' },
       ),
     );
+    // On a phone the panel starts folded.
+    gui.open();
     byId('panel').scrollTo(0, 0);
   });
 }

@@ -1,4 +1,5 @@
 import GUI, { type Controller } from 'lil-gui';
+import { isStandard, STANDARD_BIOMES } from '../../climate/biomes.ts';
 import { CLIMATE_PARAMETERS } from '../../climate/parameters.ts';
 import { MAP_PARAMETERS } from '../../core/map-parameters.ts';
 import { defaults, type ParameterTable } from '../../core/parameters.ts';
@@ -52,7 +53,7 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
     })),
     {
       label: 'Fill rivers',
-      help: 'Starts Storm with running rivers and full lakes, as they would stand after endless rain.',
+      help: 'Fills the rivers and lakes as endless rain would, and chooses Storm. Run then moves the water.',
       press: fill,
     },
   ]);
@@ -107,6 +108,12 @@ function addClimate(app: App, controls: Controls, folder: GUI): void {
       press: chooseFile,
     },
     { label: 'Save biomes', help: 'Saves the table of biomes as JSON, to edit.', press: saveBiomes },
+    {
+      label: 'Standard biomes',
+      help: 'Returns to the standard table of biomes.',
+      press: () => app.map && app.track(app.map.terrain.setBiomes(STANDARD_BIOMES).then(() => app.repaint())),
+      pressed: () => isStandard(app.map?.terrain.biomes ?? STANDARD_BIOMES),
+    },
   ]);
 }
 

@@ -43,7 +43,12 @@ function remapping(
 ): Change {
   const { sea, seaLevelM } = terrain.parameters;
   const lowM = sea && seaLevelM < heights.max ? Math.max(heights.min, seaLevelM) : heights.min || 0;
-  const now = (): Remapping => ({ lowM, highM: Math.max(heights.max || 0, lowM + 1e-3), curve: curve() });
+  const now = (): Remapping => ({
+    lowM,
+    highM: Math.max(heights.max || 0, lowM + 1e-3),
+    seaLevelM: sea ? seaLevelM : undefined,
+    curve: curve(),
+  });
   const line = shape('polyline', {});
   gui.$children.append(
     shape(
@@ -89,7 +94,7 @@ export function chooseCurve(app: App): Promise<void> {
   return openWorkbench(
     app,
     'Height curve',
-    'Each slider is where that part of the land goes, as a share of its range now.',
+    'Each slider moves the land that lies at one height, given as a share of the way from its lowest to its highest. Masked ground and the sea stay as they are.',
     (bench) => {
       const { controls, gui, update } = bench;
       const percents = [...CURVES.Peaks];

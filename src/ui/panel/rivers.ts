@@ -10,20 +10,12 @@ import { RIVER_TOOL } from '../tools/tools.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { toolButton } from './sculpt.ts';
 
-/** The next world takes these from the same sliders. */
-const SHARED = ['bayRiverLengthPercent', 'maxCutPercent', 'meandersPercent', 'riverWidthScale'] as const;
-
 function addSliders(app: App, controls: Controls, folder: GUI, names: readonly (keyof RiverParameters)[]): void {
   const fallback = defaults(RIVER_PARAMETERS);
   for (const name of names) {
     controls.parameter(folder, name, RIVER_PARAMETERS[name], {
       get: () => (app.map?.terrain.parameters ?? fallback)[name],
-      set: (value) => {
-        const { draft } = app;
-        if (SHARED.some((own) => own === name))
-          app.draft = { ...draft, parameters: { ...draft.parameters, [name]: value } };
-        void app.set({ [name]: value });
-      },
+      set: (value) => void app.set({ [name]: value }),
     });
   }
 }
@@ -52,7 +44,13 @@ export function addRivers(app: App, controls: Controls, folder: GUI): void {
     { label: 'Deltas', help: RIVER_PARAMETERS.deltas.help, press: () => rivers.shape('deltas') },
     { label: 'Shores', help: RIVER_PARAMETERS.shores.help, press: () => rivers.shape('shores') },
   ]);
-  addSliders(app, controls, folder, ['bayRivers', ...SHARED]);
+  addSliders(app, controls, folder, [
+    'bayRivers',
+    'bayRiverLengthPercent',
+    'maxCutPercent',
+    'meandersPercent',
+    'riverWidthScale',
+  ]);
 }
 
 export function addSites(app: App, controls: Controls, folder: GUI): void {

@@ -22,7 +22,9 @@ export function addSaving(app: App, controls: Controls, folder: GUI): void {
   // At the foot of the panel, which neither folds nor scrolls.
   const status = make('p', { id: 'kept' });
   byId('side').append(status);
-  controls.onRefresh(() => {
-    status.textContent = app.autosave.status;
-  });
+  app.autosave.onStatus = () => {
+    const text = app.autosave.status;
+    if (status.textContent !== text) status.textContent = text;
+  };
+  controls.onRefresh(app.autosave.onStatus);
 }

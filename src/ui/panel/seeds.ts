@@ -13,7 +13,7 @@ export function randomSeed(): string {
 }
 
 export async function browseSeeds(app: App): Promise<{ seed: string } | undefined> {
-  const { draft, runner } = app;
+  const { draft, runner, map } = app;
   const [{ width, height }] = levelsOf(draft);
   // They would not show at this size.
   const parameters = { ...draft.parameters, ...NO_SHAPING };
@@ -43,6 +43,6 @@ export async function browseSeeds(app: App): Promise<{ seed: string } | undefine
     void deal().catch(report);
     return { body: [grid], buttons: [button('Other seeds', () => void deal().catch(report))] };
   });
-  if (resume) runner.start();
+  if (resume && map === app.map) runner.start();
   return chosen;
 }

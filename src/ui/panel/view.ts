@@ -24,8 +24,16 @@ export function addView(app: App, controls: Controls, folder: GUI): void {
     app.changed();
   };
   const shaded = app.backend.kind === 'gpu';
-  add(['overlay', 'natural', 'rivers'], redraw);
-  add(['bands', 'contours'], respond, () => camera.projection === 'map');
+  // Both colour all of the ground, so ticking one clears the other.
+  const only = (ticked: 'natural' | 'bands', other: 'natural' | 'bands') => (): void => {
+    settings[other] &&= !settings[ticked];
+    redraw();
+  };
+  add(['overlay'], redraw);
+  add(['natural'], only('natural', 'bands'));
+  add(['rivers'], redraw);
+  add(['bands'], only('bands', 'natural'), () => camera.projection === 'map');
+  add(['contours'], respond, () => camera.projection === 'map');
   add(['relativeDepth', 'wipe'], respond);
   add(['wipePercent'], respond, () => settings.wipe);
   add(['sunAzimuthDeg', 'sunElevationDeg'], respond, () => !camera.topDown);

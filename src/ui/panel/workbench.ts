@@ -84,5 +84,5 @@ export async function openWorkbench(
     };
   });
   if (chosen) await app.job(title, async () => (map === app.map ? chosen.apply() : undefined));
-  if (resume) runner.start();
+  if (resume && map === app.map) runner.start();
 }

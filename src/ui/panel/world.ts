@@ -1,9 +1,11 @@
 import type GUI from 'lil-gui';
 import { MAX_SIDE, MIN_SIDE } from '../../core/grid.ts';
-import type { NumberParameter } from '../../core/parameters.ts';
-import { LAND_PARAMETERS, WORLD_PARAMETERS, type WorldParameters } from '../../world/parameters.ts';
+import type { NumberParameter, ParameterTable } from '../../core/parameters.ts';
+import { SHAPING_PARAMETERS } from '../../rivers/parameters.ts';
+import { LAND_PARAMETERS, type WorldParameters } from '../../world/parameters.ts';
 import { PRESETS, type PresetName } from '../../world/presets.ts';
 import { type FullRecipe, isPlanet, PRESET_PARAMETER } from '../../world/recipe.ts';
+import { fullLinkOf } from '../address.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';
 import { report, tell } from '../page.ts';
@@ -64,12 +66,16 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
       set: (value) => resize(side, value as number),
     });
   }
-  for (const name of [...Object.keys(LAND_PARAMETERS), 'bayRivers', 'deltas', 'shores'] as (keyof WorldParameters)[]) {
-    controls.parameter(folder, `world ${name}`, WORLD_PARAMETERS[name], {
-      get: () => app.draft.parameters[name],
-      set: (value) => change({ parameters: { ...app.draft.parameters, [name]: value } }),
-    });
-  }
+  const addSliders = (parent: GUI, table: ParameterTable): void => {
+    for (const name of Object.keys(table) as (keyof WorldParameters)[]) {
+      controls.parameter(parent, `world ${name}`, table[name], {
+        get: () => app.draft.parameters[name],
+        set: (value) => change({ parameters: { ...app.draft.parameters, [name]: value } }),
+      });
+    }
+  };
+  addSliders(folder, LAND_PARAMETERS);
+  addSliders(folder.addFolder('Its rivers and coast'), SHAPING_PARAMETERS);
 
   const make = (changes: Partial<FullRecipe> | undefined): unknown => {
     if (!changes) return undefined;
@@ -78,8 +84,10 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
   };
   const copyLink = async (): Promise<void> => {
     if (!app.map?.recipe) return tell('Only a generated map has a link.');
-    await navigator.clipboard.writeText(location.href);
-    tell('The link is copied. It holds the recipe, and none of what was sculpted or eroded since.');
+    await navigator.clipboard.writeText(fullLinkOf(app.map, app.map.recipe));
+    tell(
+      'The link is copied. It holds the recipe, the settings and the biomes, and none of what was sculpted or eroded since.',
+    );
   };
   controls.buttons(folder, [
     { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },

@@ -6,7 +6,7 @@ import { addRiver, moveRiver } from '../../rivers/drawing.ts';
 import type { Earthworks } from '../../rivers/earthworks.ts';
 import { NO_SHAPING } from '../../rivers/parameters.ts';
 import { type Shaping, shape } from '../../rivers/shape.ts';
-import { type Commission, type Course, styled, type Waterways } from '../../rivers/waterways.ts';
+import { type Commission, type Course, isSameCourse, styled, type Waterways } from '../../rivers/waterways.ts';
 import type { Pixel } from '../../view/camera.ts';
 import type { App } from '../app.ts';
 import { tell } from '../page.ts';
@@ -17,7 +17,9 @@ function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-const STAGES: Readonly<Record<Stage, { readonly label: string; outcome(shaping: Shaping): string }>> = {
+const STAGES: Readonly<
+  Record<Stage, { readonly label: string; outcome(shaping: Shaping): string; readonly idle?: string }>
+> = {
   bayRivers: {
     label: 'Growing rivers from the bays',
     outcome({ built, refused }) {
@@ -29,14 +31,20 @@ const STAGES: Readonly<Record<Stage, { readonly label: string; outcome(shaping: 
   },
   meanders: {
     label: 'Cutting meanders',
+    idle: 'No river here is wide and gentle enough to cut bends. Nothing was changed.',
     outcome: () => 'The larger rivers on gentle ground now have their bends cut into it.',
   },
   deltas: {
     label: 'Building deltas',
+    idle: 'No river here has a mouth to shape. Nothing was changed.',
     outcome: ({ built }) =>
       `Made ${counted(built.deltas, 'delta')} and ${counted(built.estuaries, 'estuary', 'estuaries')}.`,
   },
-  shores: { label: 'Shaping the shores', outcome: () => 'Exposed coasts now have cliffs, and sheltered ones beaches.' },
+  shores: {
+    label: 'Shaping the shores',
+    idle: 'There is no coast to shape. Nothing was changed.',
+    outcome: () => 'Exposed coasts now have cliffs, and sheltered ones beaches.',
+  },
 };
 
 export class RiverTool {
@@ -60,6 +68,8 @@ export class RiverTool {
         throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
       }
       const { bayRivers, meandersPercent } = parameters;
+      if (stage === 'meanders' && meandersPercent === 0)
+        throw new InputError('Meanders is at 0%, so there are no bends to cut.');
       const wanted = {
         bayRivers: { bayRivers: Math.max(bayRivers, 1) },
         meanders: { meandersPercent },
@@ -71,7 +81,8 @@ export class RiverTool {
         parameters: { ...parameters, ...NO_SHAPING, ...wanted },
         onProgress,
       });
-      tell(STAGES[stage].outcome(shaping));
+      const { outcome, idle } = STAGES[stage];
+      tell(!works.changed && idle ? idle : outcome(shaping));
       return shaping.waterways;
     });
   }
@@ -98,7 +109,8 @@ export class RiverTool {
   }
 
   async removeSelected(): Promise<void> {
-    if (this.selected && this.courses.includes(this.selected)) await this.move(this.selected);
+    if (this.selected && this.courses.some((course) => isSameCourse(this.selected, course)))
+      await this.move(this.selected);
     else tell('Choose the River tool, and click a handle of the river to remove.');
   }
 

@@ -1,5 +1,6 @@
 import { drawShape, SHAPES, type ShapeName } from '../../brushes/shapes.ts';
 import type { Picture } from '../../brushes/stamp.ts';
+import { brushPace } from '../../brushes/stroke.ts';
 import { InputError } from '../../core/errors.ts';
 import { meanCellSizeM, type Point } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
@@ -36,9 +37,9 @@ export class StampTool {
   constructor(private readonly app: App) {}
 
   /** A height that looks right at the brush's opening size. */
-  suit({ grid }: Terrain): void {
-    const { brush, settings } = this.app;
-    const heightM = (0.6 * brush.radiusCells * meanCellSizeM(grid)) / settings.exaggeration;
+  suit({ grid, scale }: Terrain): void {
+    const { brush } = this.app;
+    const heightM = 0.6 * brush.radiusCells * meanCellSizeM(grid) * brushPace(grid, scale);
     this.settings.heightM = clamp(Number(heightM.toPrecision(2)), 0, 4000);
   }
 

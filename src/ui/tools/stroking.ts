@@ -7,6 +7,7 @@ import { simplifyLine } from '../../rivers/line.ts';
 import type { Pixel } from '../../view/camera.ts';
 import type { App } from '../app.ts';
 import { nextFrame } from '../page.ts';
+import { nearestCopy } from './seam.ts';
 import { toolOf } from './tools.ts';
 
 /** A click is a stroke of this length. */
@@ -77,9 +78,10 @@ export class Stroking {
     const { app, brush, invert } = this;
     let [timeMs, force] = [first.timeMs - CLICK_MS, first.force];
     let from: Point | undefined;
-    const dab = (to: Point | undefined, untilMs: number): Promise<void> | undefined => {
+    const dab = (cell: Point | undefined, untilMs: number): Promise<void> | undefined => {
+      const to = cell && from && terrain ? nearestCopy(terrain, cell, from) : cell;
       const [start, seconds] = [from ?? to, Math.min((Math.max(untilMs - timeMs, 0) / 1000) * force, MAX_DAB_SECONDS)];
-      [from, timeMs] = [to, Math.max(timeMs, untilMs)];
+      [from, timeMs] = [cell, Math.max(timeMs, untilMs)];
       return start && terrain?.editor.stroke({ ...brush, from: start, to, seconds, invert }, action, true);
     };
     for (let last = false; !last; await nextFrame()) {

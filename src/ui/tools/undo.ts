@@ -53,7 +53,9 @@ export class Undo {
       void app.runner.pause();
       await app.job(way === 'undo' ? 'Undoing' : 'Redoing', async () => {
         const label = this.next(way);
+        await app.totals.count();
         await app.map?.terrain.editor.turn(way);
+        await app.totals.count();
         if (label) announce(`${label} is ${way === 'undo' ? 'undone' : 'done again'}.`);
       });
     };
