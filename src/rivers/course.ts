@@ -79,11 +79,6 @@ function endingAt(land: Land, waters: Waters, place: Place, rules: Rules, highes
   return leaves ? { kind: 'edge', place, levelM: -Infinity } : undefined;
 }
 
-/** A course runs on over a wrapped map's side. */
-function cellUnder(land: Land, place: Place): number {
-  return land.cellAt(land.nearestCopy(place));
-}
-
 function touchesItself(path: readonly Place[], cellM: number): boolean {
   const along = stations(path);
   for (let i = 0; i < path.length; i += 2) {
@@ -104,7 +99,7 @@ function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, { m
   const lengthM = along[path.length - 1];
   const across = path.map((place, i) => angleOf(path[i - 1] ?? place, path[i + 1] ?? place) + Math.PI / 2);
   const banks = path.map((place, i) => {
-    const cells = BANK_CELLS.map((side) => cellUnder(land, toward(place, across[i], side * land.cellM)));
+    const cells = BANK_CELLS.map((side) => land.cellAround(toward(place, across[i], side * land.cellM)));
     if (sunken) cells.push(land.lowestNear(land.nearestCopy(place), SUNKEN_CELLS, (cell) => land.isDry(cell)));
     const lowestM = Math.min(...cells.filter((cell) => land.isDry(cell)).map((cell) => heights[cell]));
     return lowestM < Infinity ? lowestM : ending.levelM;
@@ -156,7 +151,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
     let passed: Ending | undefined;
     let [goneM, lowestM] = [0, Infinity];
     for (const place of rules.wanders ? wander(land, through, stepM) : spline(through, stepM)) {
-      const cell = cellUnder(land, place);
+      const cell = land.cellAround(place);
       if (cell < 0) break;
       goneM += distance(place, path.at(-1) ?? place);
       const { joinsFromM } = rules;
@@ -177,7 +172,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
     if (rules.bayM !== undefined) return 'water';
     const onward = waters.downhill(path[path.length - 1]);
     const spaced = onward.filter((_, i) => i > 0 && (onward.length - 1 - i) % 3 === 0);
-    ({ path, ending } = follow([...controls.filter((place) => cellUnder(land, place) >= 0), ...spaced]));
+    ({ path, ending } = follow([...controls.filter((place) => land.cellAround(place) >= 0), ...spaced]));
     const place = path[path.length - 1];
     ending ??= { kind: 'lake', place, levelM: land.heightAt(place) };
   }
@@ -193,7 +188,7 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
   if (lengthM < Math.max(rules.leastLengthM, LEAST_LENGTH_CELLS * land.cellM)) return 'short';
   if (rules.choosy && waters.shareBeside(path, BESIDE * land.scale.extentM) > MOST_BESIDE) return 'taken';
   if (touchesItself(path, land.cellM)) return 'loop';
-  const grounds = path.map((place) => land.heights[cellUnder(land, place)]);
+  const grounds = path.map((place) => land.heights[land.cellAround(place)]);
   const farFromEnd = (i: number): boolean => lengthM - along[i] > 3 * waters.stepM;
   if (grounds.some((groundM, i) => groundM < ending.levelM && farFromEnd(i))) return 'uphill';
 
@@ -235,7 +230,7 @@ export async function cutCourse(
   waters.addRiver(path);
   const handles = laid.controls.map(
     (place) =>
-      [...land.toPoint(land.nearestCopy(place)), Math.max(land.heights[cellUnder(land, place)], land.seaM)] as const,
+      [...land.toPoint(land.nearestCopy(place)), Math.max(land.heights[land.cellAround(place)], land.seaM)] as const,
   );
   return { kind, handles, path, patch };
 }

@@ -57,6 +57,12 @@ export class Land implements Heightmap {
     return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
   }
 
+  /** As `cellAt`, but a wrapped map has no side to be off. */
+  cellAround(place: Place, columns = 0, rows = 0): number {
+    if (!this.sheet.wrap) return this.cellAt(place, columns, rows);
+    return this.cellAt(this.nearestCopy([place[0] + columns * this.grid.cellSizeM[0], place[1]]), 0, rows);
+  }
+
   /** NaN beside a void. */
   heightAt(place: Place): number {
     const { cellSizeM } = this.grid;

@@ -48,16 +48,15 @@ export function troughOf(land: Land, way: 1 | -1): Trough {
 }
 
 /** The most that a cell in the core around a place stands above a bed. */
-export function coreDepthM(land: Land, along: Place, bedM: number): number {
-  const place = land.nearestCopy(along);
+export function coreDepthM(land: Land, place: Place, bedM: number): number {
   const reachM = coreM(land) + 0.4 * land.cellM;
   const [columns, rows] = land.grid.cellSizeM.map((side) => Math.ceil(reachM / side - 0.5));
   let most = 0;
   for (let y = -rows; y <= rows; y++) {
     for (let x = -columns; x <= columns; x++) {
-      const cell = land.cellAt(place, x, y);
+      const cell = land.cellAround(place, x, y);
       const depthM = land.heights[cell] - bedM;
-      if (depthM > most && distance(land.centreOf(cell), place) <= reachM) most = depthM;
+      if (depthM > most && distance(land.nearestCopy(land.centreOf(cell), place), place) <= reachM) most = depthM;
     }
   }
   return most;

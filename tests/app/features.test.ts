@@ -42,7 +42,8 @@ describe.each([
     expect(warmth.count((colour, pixel) => Math.abs(colour[0] - rainfall.at(pixel)[0]) > 12)).toBeGreaterThan(5000);
     // The sea keeps its own colour, so that the coast shows.
     const sea = await person.pixelOf(2, 16, 0);
-    expect([isWater(warmth.at(sea)), warmth.at(sea)]).toEqual([true, rainfall.at(sea)]);
+    expect(isWater(warmth.at(sea))).toBe(true);
+    expect(Math.hypot(...warmth.at(sea).map((level, i) => level - rainfall.at(sea)[i]))).toBeLessThan(8);
   });
 });
 

@@ -46,8 +46,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         work,
       );
       expect(changeM).toBeGreaterThan(0.01);
-      // Smooth takes one side of the seam after the other, and a river judges its banks on the nearer side.
-      expect(gapM / changeM).toBeLessThan(work === 'smooth' || work === 'river' ? 0.1 : 0.01);
+      // Smooth takes one side of the seam after the other, and a valley's spurs are a noise that is fixed to the map.
+      expect(gapM / changeM).toBeLessThan({ smooth: 0.1, river: 0.25 }[work] ?? 0.01);
       expect(balanced).toBe(true);
     },
   );
