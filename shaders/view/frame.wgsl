@@ -19,9 +19,15 @@ fn lakeDepthAt(at: vec2i) -> f32 {
   return textureLoad(lakeDepths, min(at, vec2i(textureDimensions(lakeDepths)) - 1), 0).x;
 }
 
+// A place up to a map's width beyond a joined side lies on the other.
+fn wrapped(place: vec2i) -> vec2i {
+  let turns = i32(place.x < 0) - i32(place.x >= frame.size.x);
+  return vec2i(place.x + turns * i32(frame.wraps) * frame.size.x, place.y);
+}
+
 // With the drainage's lakes as water, where they are shown. They fade out in the shoals, which hides mere puddles.
 fn cellAt(place: vec2i) -> Cell {
-  let at = clamp(place, vec2i(0), frame.size - 1);
+  let at = clamp(wrapped(place), vec2i(0), frame.size - 1);
   var words = textureLoad(cells, at, 0);
   if (frame.halved > 0.0) { words = vec4u(words.xy, textureLoad(cellsRest, at, 0).xy); }
   var cell = unpackCell(words);

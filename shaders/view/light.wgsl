@@ -8,7 +8,7 @@
 // The slope from `at` up to the top of the cell nearest to `offset` from it.
 fn slopeTo(at: vec2i, z: f32, offset: vec2f) -> f32 {
   let cellsAway = round(offset / frame.cellScale);
-  let other = at + vec2i(cellsAway);
+  let other = wrapped(at + vec2i(cellsAway));
   let slope = (topOf(cellAt(other)) - z) / max(length(cellsAway * frame.cellScale), 1.0);
   return select(-1.0, slope, all(vec2u(other) < vec2u(frame.size)));
 }

@@ -20,7 +20,13 @@ struct Ground {
 // The colour of the ground in white light, and how rocky it is.
 fn groundColour(ground: Ground) -> vec4f {
   let place = ground.cell * abs(frame.cellScale) / f32(max(frame.size.x, frame.size.y));
-  let patches = fractal(place * 22.0, 3u, 0.7, 5u);
+  var patches = fractal(place * 22.0, 3u, 0.7, 5u);
+  // Towards a joined side, they turn into those that lie beyond it.
+  let beyond = frame.wraps * smoothstep(0.96, 1.0, ground.cell.x / f32(frame.size.x));
+  if (beyond > 0.0) {
+    let width = f32(frame.size.x) * abs(frame.cellScale.x) / f32(max(frame.size.x, frame.size.y));
+    patches = mix(patches, fractal(vec2f(place.x - width, place.y) * 22.0, 3u, 0.7, 5u), beyond);
+  }
   let grain = noise(vec2f(0.8 * ground.cell.x + 0.6 * ground.cell.y, 0.8 * ground.cell.y - 0.6 * ground.cell.x) * 0.43, 9u);
   let altitude = (ground.heightM - frame.landM.x) / (frame.landM.y - frame.landM.x);
   let hollow = clamp(ground.hollow * 1.6, -1.0, 1.0);

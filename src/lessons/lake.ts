@@ -25,9 +25,9 @@ function rimShare(x: number, y: number): number {
 
 function heightAt(x: number, y: number): number {
   const beyond = beyondRim(x, y);
-  const bed = basinAt(x, y) + hillside(FOOT[0] - x, 0.12, 1.5);
+  const bed = basinAt(x, y) + hillside(FOOT[0] - x, 0.12, 0.9);
   // The far side falls steeply, so that a brush on the rim opens a way out and digs no hole.
-  const valley = bed - 3 * smoothstep(-1, 6, beyond) - hillside(Math.max(beyond, 0), 0.45, 7);
+  const valley = bed - 3 * smoothstep(-1, 6, beyond) - hillside(Math.max(beyond, 0), 0.4, 3.5);
   return valley + Math.max(RIM - valley, 0) * rimShare(x, y);
 }
 

@@ -70,6 +70,8 @@ const FRAME = {
   soilM: 'f32',
   seaLevel: 'i32',
   topDown: 'f32',
+  /** 1 when the east side joins the west. */
+  wraps: 'f32',
   /** 1 when the last two words of a cell are in `cellsRest`. */
   halved: 'f32',
   /** A pixel's width in the world, for each unit of distance from the eye, and the pixels to a CSS pixel. */
@@ -183,6 +185,7 @@ export function frameOf(
     soilM: Math.max(parameters.soilDepthM, 0.01 * cellM),
     seaLevel: seaLevel(parameters),
     topDown: Number(camera.topDown),
+    wraps: Number(parameters.edges === 'wrapped'),
     halved: texturesOf(terrain.fields.cells).length - 1,
     pixel: 1 / (camera.pixelsPerUnit * camera.distance * pixelScale),
     pixelScale,

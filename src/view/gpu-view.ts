@@ -38,7 +38,8 @@ export class GpuView implements View {
   /** Of the ground, in the last frame. */
   triangles = 0;
   private readonly indexBuffer: GPUBuffer;
-  private readonly sampler: GPUSampler;
+  /** One that stops at the map's sides, and one that blends across them. */
+  private readonly samplers: readonly GPUSampler[];
   private shown?: { terrain: Terrain; now: Surface; before?: Surface; beforeLook?: string };
   private readonly rivers: Rivers;
   private readonly tables: Tables;
@@ -54,7 +55,9 @@ export class GpuView implements View {
     this.indexBuffer = this.upload(patchIndices(), GPUBufferUsage.INDEX);
     this.spent.length = 0;
     const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
-    this.sampler = backend.device.createSampler({ ...filters, maxAnisotropy: backend.software ? 1 : 8 });
+    this.samplers = (['clamp-to-edge', 'repeat'] as const).map((addressModeU) =>
+      backend.device.createSampler({ ...filters, addressModeU, maxAnisotropy: backend.software ? 1 : 8 }),
+    );
     this.rivers = new Rivers(backend);
     this.tables = new Tables(backend);
     this.attachments = new Attachments(backend, pipelines.sampleCount);
@@ -94,7 +97,8 @@ export class GpuView implements View {
       const [left, right] = half.frame.before ? [0, split] : [split, texture.width];
       pass.setScissorRect(left, 0, right - left, texture.height);
       this.drawGround(pass, stages, half);
-      if (!half.frame.before) this.rivers.draw(pass, stages, sight, half.inputs, [...half.surface.views, this.sampler]);
+      if (!half.frame.before)
+        this.rivers.draw(pass, stages, sight, half.inputs, [...half.surface.views, this.samplerFor(half.frame)]);
     }
     pass.end();
     device.queue.submit([encoder.finish()]);
@@ -167,6 +171,11 @@ export class GpuView implements View {
     return [half(sight, shown.now), before];
   }
 
+  /** A close-up holds part of the map, so its sides do not join. */
+  private samplerFor({ wraps, closeUp }: Frame): GPUSampler {
+    return this.samplers[Number(wraps > 0 && closeUp[2] === 0)];
+  }
+
   private drawGround(
     pass: GPURenderPassEncoder,
     { ground, globe, sky }: Stages,
@@ -177,7 +186,7 @@ export class GpuView implements View {
     const shading = (ground ?? globe) as GPURenderPipeline;
     const shared = ground ? inputs.shared : [...inputs.shared.slice(0, 2), undefined];
     pass.setPipeline(shading);
-    pass.setBindGroup(0, bind(device, shading, [...shared, ...surface.views, this.sampler]));
+    pass.setBindGroup(0, bind(device, shading, [...shared, ...surface.views, this.samplerFor(frame)]));
     pass.setBindGroup(
       1,
       bind(device, shading, ground ? only(inputs.layers, LAKES, PALETTE) : only(inputs.layers, PALETTE), 1),

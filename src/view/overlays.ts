@@ -48,8 +48,8 @@ const FLOW = ramp(
 const OPEN_LAKE = ramp([140, 204, 236, 255], [40, 116, 200, 255], [14, 40, 116, 255]);
 const CLOSED_LAKE = ramp([244, 184, 212, 255], [200, 84, 156, 255], [104, 24, 104, 255]);
 const WARMTH = ramp(
-  [70, 50, 130, 255],
-  [70, 130, 200, 255],
+  [110, 50, 130, 255],
+  [170, 150, 215, 255],
   [226, 236, 240, 255],
   [170, 208, 130, 255],
   [244, 184, 80, 255],
@@ -141,7 +141,8 @@ export const OVERLAYS = {
   ]),
   rainfall: painted(
     'rainfall',
-    ramp([200, 150, 84, 255], PAPER, [110, 190, 170, 255], [40, 130, 180, 255], [24, 56, 130, 255]),
+    // No blue, which is the sea's.
+    ramp([200, 150, 84, 255], PAPER, [140, 200, 130, 255], [52, 150, 70, 255], [14, 84, 26, 255]),
     ({ terrain }) => [
       terrain.parameters.climate ? 'Rain, mm/yr' : 'Rain with no winds, mm/yr',
       (share) => share * terrain.parameters.rainMmPerYear,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classesOf, readBiomeTable, STANDARD_BIOMES } from '../../src/climate/biomes.ts';
+import { channelsOf, classesOf, readBiomeTable, STANDARD_BIOMES } from '../../src/climate/biomes.ts';
 import { rainfall } from '../../src/climate/rain.ts';
 import { temperatureC } from '../../src/climate/temperature.ts';
 import { drained } from '../support/drainage.ts';
@@ -61,4 +61,12 @@ test.each([
   [{ biomes: [{ ...moss, waterMmPerYear: undefined }] }, /Entry 1 .*has no waterMmPerYear/],
 ])('the table %j is refused', (table, message) => {
   expect(() => readBiomeTable(typeof table === 'string' ? table : JSON.stringify(table))).toThrow(message);
+});
+
+test('no two standard biomes look alike', () => {
+  const colours = STANDARD_BIOMES.biomes.map(({ colour }) => channelsOf(colour));
+  const gaps = colours.flatMap((a, i) =>
+    colours.slice(0, i).map((b) => Math.hypot(...a.map((level, k) => level - b[k]))),
+  );
+  expect(Math.min(...gaps)).toBeGreaterThan(22);
 });

@@ -133,6 +133,9 @@ export class Markers {
   private bay(sight: Sight, { head, mouth, axisDeg, shelter }: Bay): Element[] {
     const [at, out] = [head, mouth].map((point) => pixelOf(sight, point, sight.terrain.parameters.seaLevelM));
     if (this.notes.some((note) => distance(note.at, at) < BAY_GAP_PIXELS)) return [];
+    // A click there would take the handle.
+    const handles = this.app.rivers.courses.flatMap((course) => handlesOf(this.app, course));
+    if (handles.some((handle) => distance(handle, at) < BAY_GAP_PIXELS / 2)) return [];
     const text = `${Math.round(100 * shelter)}% sheltered, opens to the ${COMPASS[Math.round(axisDeg / 45) % 8]}. Click to grow a river.`;
     this.notes.push({ at, title: 'Bay', text });
     const transform = `translate(${at}) rotate(${(angleOf(at, out) * 180) / Math.PI})`;
