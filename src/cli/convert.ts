@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import type { Backend } from '../core/backend.ts';
 import { InputError } from '../core/errors.ts';
@@ -94,11 +94,6 @@ function isSidecarOf(path: string, format: HeightFormat): boolean {
   return found.isFile() && found.size <= MAX_SIDECAR_BYTES && bits.test(readFileSync(path, 'utf8'));
 }
 
-/** The files that no result may replace. Naming the input as the output converts it in place. */
-function inputsOf(input: string, output: string, { recipe, biomes }: ConvertOptions): (string | undefined)[] {
-  return [resolve(input) === resolve(output) ? undefined : input, recipe, biomes];
-}
-
 /** A sidecar replaces only one of its own kind. */
 function namer(folder: OutputFolder, { format, target }: Choice): (name: string) => string {
   const own = format ?? targetOf(target).formats[0];
@@ -124,7 +119,7 @@ async function convertToProject(input: string, output: string, options: ConvertO
   const changes = parameterChanges(TERRAIN_PARAMETERS, options);
   const chosen = biomesFrom(options.biomes);
   const map = await readMapInput(input, options);
-  const folder = new OutputFolder(dirname(output), inputsOf(input, output, options));
+  const folder = new OutputFolder(dirname(output), [input, options.recipe, options.biomes]);
   await withBackend(options.backend, async (backend) => {
     const work = await workOn(backend, map, changes);
     await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
@@ -141,7 +136,7 @@ async function convert(input: string, output: string, options: ConvertOptions): 
   const chosen = biomesFrom(options.biomes);
   const map = await readMapInput(input, options);
   const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
-  const folder = new OutputFolder(path, inputsOf(input, output, options));
+  const folder = new OutputFolder(path, [input, options.recipe, options.biomes]);
   const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
     if (!backend || !map.project)

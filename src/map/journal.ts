@@ -97,7 +97,6 @@ export class Journal {
   /** Keeps the whole map, before `work` changes all of it. */
   async trackAll(action: Action, work: () => Promise<void>): Promise<void> {
     const { state } = this;
-    this.run = undefined;
     const entry = this.entryFor(action);
     const before = await this.addSnapshot(entry, wholeRect(state.grid));
     state.edits++;

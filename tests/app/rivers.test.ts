@@ -44,7 +44,8 @@ test('a click on the bay grows a river from it', async () => {
 });
 
 test('a drawn river is carved and shown, its handle moves it, and it can be removed', async () => {
-  await person.drag(await at(20, 20), await at(20, 86));
+  // It ends off the map.
+  await person.drag(await at(20, 20), await at(20, 97));
   await until(2);
   expect((await kinds()).sort()).toEqual(['bay sea', 'drawn sea']);
   expect(await cutAt(20, 50)).toBeGreaterThan(2);

@@ -54,6 +54,10 @@ test.each([
   await work(person);
   await openValley(person);
   expect(await namesKept(person)).toEqual([ISLAND, 'valley.tif']);
+  await person.press('Kept maps…');
+  await person.page.locator('.kept button::-p-text(Open)').click();
+  await person.until(`thalweg.map.name === '${ISLAND}' && !thalweg.busy`);
+  expect(await namesKept(person)).toEqual([ISLAND]);
 });
 
 test('a stroke is kept while the rain runs, and the label never says so sooner', async () => {

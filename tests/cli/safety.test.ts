@@ -57,3 +57,8 @@ test('a result that cannot be printed is a failure', async () => {
   const { code, stderr } = await shell('info valley.tif --json 1<valley.tif');
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: /)]);
 });
+
+test('convert refuses to be its own output', async () => {
+  const { code } = await shell('convert valley.tif valley.tif --resample 16');
+  expect([code, readFileSync(path('valley.tif')).equals(bytes)]).toEqual([2, true]);
+});

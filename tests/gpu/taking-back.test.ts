@@ -69,6 +69,19 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
     },
   );
 
+  test('one Undo takes back a reset that was made during a run', async () => {
+    const back = await run(kind, async (lab, backend) => {
+      const terrain = await lab.editable(backend);
+      await terrain.runStorm(3);
+      const before = await lab.wordsOf(terrain);
+      await terrain.reset(lab.hillside().heights);
+      await terrain.runStorm(3);
+      await terrain.editor.turn('undo');
+      return lab.hasWords(terrain, before);
+    });
+    expect(back).toBe(true);
+  });
+
   test('what changes nothing leaves Redo as it is', async () => {
     const left = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(

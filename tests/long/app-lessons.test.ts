@@ -72,7 +72,7 @@ test('a link opens a lesson with no WebGPU too, and a wrong name is told', async
   const prepare = (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
   person = await Person.visit(open, prepare, '#lesson=lake');
   expect(await person.text('status')).toMatch(/Starting|Paused · tick 0/);
-  expect(isWater((await person.look()).at(await person.pixelOf(52, 33, 0)))).toBe(true);
+  expect(isWater((await person.look()).at(await person.pixelOf(55.5, 33, 0)))).toBe(true);
   await person.page.evaluate('location.hash = "lesson=toString"');
   await expect.poll(() => person.text('messages')).toMatch(/no lesson "toString".*ridge, lake/);
   await person.page.close();

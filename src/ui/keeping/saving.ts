@@ -19,7 +19,7 @@ import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from '../open
 import { report, tell } from '../page.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
 import { withRoom } from './room.ts';
-import type { Kept } from './shelf.ts';
+import { isSpare, type Kept } from './shelf.ts';
 
 /** It comes back paused, as it was left. */
 export function show(app: App, project: Project, job: JobOptions): Promise<void> {
@@ -69,9 +69,14 @@ export async function openKept(app: App, id: string): Promise<boolean> {
   const before = app.map;
   await app.runner.pause();
   await app.job('Bringing your map back', async (job) => {
-    const { kept, project } = await (await app.autosave.shelf).load(id);
+    const [shelf, left] = [await app.autosave.shelf, app.autosave.idOf(app.map)];
+    const { kept, project } = await shelf.load(id);
     await show(app, project, job);
     app.autosave.adopt(kept);
+    const spare = (await shelf.list()).find((other) => other.id === left && isSpare(other));
+    if (spare && !kept.lesson) await shelf.remove(spare.id);
+    // A full disk must not stop a map from opening.
+    await shelf.update(id, { openedAt: Date.now() }).catch(() => undefined);
   });
   return app.map !== before;
 }

@@ -13,6 +13,8 @@ export interface Kept {
   readonly name: string;
   readonly cells: readonly [width: number, height: number];
   readonly savedAt: number;
+  /** When it was brought back, if it has not been saved since. */
+  readonly openedAt?: number;
   /** What follows the address's # while it is open. */
   readonly link: string;
   /** Whether a person has worked on it. Such a map stays until they delete it. */
@@ -44,7 +46,7 @@ export function isSpare({ worked, compared, lesson }: Kept): boolean {
 }
 
 function newestFirst(a: Kept, b: Kept): number {
-  return b.savedAt - a.savedAt;
+  return (b.openedAt ?? b.savedAt) - (a.openedAt ?? a.savedAt);
 }
 
 function partsOf(id: string): IDBKeyRange {
@@ -66,13 +68,13 @@ export class Shelf {
     return new Shelf(db);
   }
 
-  /** Newest first. */
+  /** The last to be saved or opened comes first. */
   async list(which: 'kept' | 'deleted' = 'kept'): Promise<Kept[]> {
     const all = await this.db.getAll('maps');
     return all.filter(({ deletedAt }) => (deletedAt === undefined) === (which === 'kept')).sort(newestFirst);
   }
 
-  async update(id: string, changes: Pick<Kept, 'beforeReset' | 'deletedAt'>): Promise<void> {
+  async update(id: string, changes: Pick<Kept, 'beforeReset' | 'deletedAt' | 'openedAt'>): Promise<void> {
     const { store, done } = this.db.transaction('maps', 'readwrite');
     const kept = await store.get(id);
     await Promise.all([kept && store.put({ ...kept, ...changes }), done]);

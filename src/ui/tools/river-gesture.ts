@@ -1,6 +1,6 @@
 /** One press of the river tool: a click on a bay, a line drawn, or a handle dragged. */
 import type { Point } from '../../core/grid.ts';
-import { distance, lengthOf, simplifyLine } from '../../rivers/line.ts';
+import { between, distance, lengthOf, simplifyLine } from '../../rivers/line.ts';
 import type { Course } from '../../rivers/waterways.ts';
 import type { Pixel } from '../../view/camera.ts';
 import { pixelOf } from '../../view/view.ts';
@@ -12,6 +12,7 @@ const CLICK_PIXELS = 5;
 /** A drawn line keeps as few handles as hold it within this distance, and none closer together than the other. */
 const STRAY_PIXELS = 3;
 const HANDLE_GAP_PIXELS = 14;
+const EDGE_HALVINGS = 6;
 
 export function handlesOf(app: App, { handles }: Course): Pixel[] {
   const { sight } = app;
@@ -50,6 +51,18 @@ export class RiverGesture {
     this.app.markers.draw();
   }
 
+  /** The last cell on the way from a pixel on the map to one that is off it. */
+  private async edgeBetween(inner: Pixel, outer: Pixel): Promise<Point | undefined> {
+    let [on, off, last]: [Pixel, Pixel, Point | undefined] = [inner, outer, undefined];
+    for (let halving = 0; halving < EDGE_HALVINGS; halving++) {
+      const middle = between(on, off, 0.5);
+      const cell = await this.cellAt(middle);
+      if (cell) [on, last] = [middle, cell];
+      else off = middle;
+    }
+    return last;
+  }
+
   async end(): Promise<void> {
     const { app, held, trail } = this;
     const last = trail[trail.length - 1];
@@ -57,7 +70,12 @@ export class RiverGesture {
     const spaced = (pixel: Pixel, i: number, all: Pixel[]): boolean =>
       i === 0 || pixel === last || Math.min(distance(pixel, all[i - 1]), distance(pixel, last)) > HANDLE_GAP_PIXELS;
     const pixels = clicked || held ? [last] : simplifyLine(trail, STRAY_PIXELS).filter(spaced);
-    const cells = (await Promise.all(pixels.map(this.cellAt))).filter((cell) => cell !== undefined);
+    const picked = await Promise.all(pixels.map(this.cellAt));
+    const onMap = picked.map((cell, i) => {
+      const inner = [i - 1, i + 1].find((other) => picked[other]);
+      return cell ?? (inner === undefined ? undefined : this.edgeBetween(pixels[inner], pixels[i]));
+    });
+    const cells = (await Promise.all(onMap)).filter((cell) => cell !== undefined);
     if (clicked && held) return this.cancel();
     if (cells.length < Math.min(pixels.length, 2)) {
       tell('That is off the map. A river must lie on it.');
