@@ -67,7 +67,7 @@ class CpuTally<Name extends string = string> implements Tally<Name> {
     this.earlier = names.map(() => 0n);
     this.count = this.byName((index) => (amount: number): void => {
       this.recent[index] += amount;
-      this.volumes[index] += amount * this.area;
+      if (rowAreas) this.volumes[index] += amount * this.area;
       if (this.recent[index] < FLUSH_ABOVE) return;
       this.earlier[index] += BigInt(this.recent[index]);
       this.recent[index] = 0;

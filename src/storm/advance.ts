@@ -61,7 +61,7 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
         freedom: 1,
         neighbours,
         flow,
-        trims: new Uint32Array(8),
+        trims: rowAreas && new Uint32Array(8),
         loose: (x, y) =>
           (p.wrap !== 0 || (x >= west && x < east)) &&
           y >= north &&
@@ -74,12 +74,14 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
       const stride = paintStride({ width, height });
       const freedomAt = freedomSampler(mask, { width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
-        for (let k = 0; k < 8; k++) around.trims[k] = trimBetween(rowAreas, y, y + NEIGHBOUR_Y[k]);
+        around.trims?.set(NEIGHBOUR_Y.map((south) => trimBetween(rowAreas, y, y + south)));
+        const rowStarts = NEIGHBOUR_Y.map((south) => clamp(y + south, 0, height - 1) * width);
         for (let x = rect.x; x < rect.x + rect.width; x++) {
           const index = y * width + x;
+          const inner = x > 0 && x < width - 1;
           for (let k = 0; k < 8; k++) {
-            const beside = clamp(y + NEIGHBOUR_Y[k], 0, height - 1) * width + columnOn(sheet, x + NEIGHBOUR_X[k]);
-            loadCell(cells, beside, neighbours[k]);
+            const column = x + NEIGHBOUR_X[k];
+            loadCell(cells, rowStarts[k] + (inner ? column : columnOn(sheet, column)), neighbours[k]);
           }
           loadFlows(faces, x, y, flow);
           around.x = x;

@@ -6,13 +6,13 @@ export const carrySediment: Stage = {
   name: 'carry-sediment',
   tolerance: 0,
   apply(cell, around) {
-    const { neighbours, flow, count } = around;
+    const { neighbours, flow, trims, count } = around;
     const own = cell.sediment;
     let resized = 0;
     for (let k = 0; k < 8; k++) {
       const gained = exchange(own, neighbours[k].sediment, flow[k]);
       cell.sediment += gained;
-      resized += resizingTowards(around, k, gained);
+      if (trims) resized += resizingTowards(around, k, gained);
     }
     cell.sediment += resized;
     if (resized !== 0) count.groundResized(resized);

@@ -6,14 +6,14 @@ export const carryWater: Stage = {
   name: 'carry-water',
   tolerance: 0,
   apply(cell, around) {
-    const { neighbours, flow, count } = around;
+    const { neighbours, flow, trims, count } = around;
     const own = cell.water;
     let outflow = 0;
     let resized = 0;
     for (let k = 0; k < 8; k++) {
       const gained = exchange(own, neighbours[k].water, flow[k]);
       cell.water += gained;
-      resized += resizingTowards(around, k, gained);
+      if (trims) resized += resizingTowards(around, k, gained);
       outflow += Math.max(flow[k], 0);
     }
     cell.water += resized;

@@ -70,8 +70,8 @@ export interface Surroundings {
   readonly neighbours: readonly Cell[];
   /** The flow out of the cell towards each neighbour. */
   readonly flow: Int32Array;
-  /** For each neighbour, as in `src/core/row-areas.ts`. */
-  readonly trims: Uint32Array;
+  /** For each neighbour, as in `src/core/row-areas.ts`. Undefined where all cells have one area. */
+  readonly trims?: Uint32Array;
   /** Whether ground may slide to and from a cell: it is within the bounds, and no mask holds it. */
   loose(x: number, y: number): boolean;
   readonly p: StageUniforms;
@@ -88,5 +88,5 @@ export interface Stage {
 
 /** What to add to the cell for the depth that it has gained from a neighbour, if that one is smaller. */
 export function resizingTowards({ x, y, trims, p }: Surroundings, neighbour: number, gained: number): number {
-  return trims[neighbour] && resizing(gained, trims[neighbour], hash(x, y, ~p.seed));
+  return trims ? resizing(gained, trims[neighbour], hash(x, y, ~p.seed)) : 0;
 }
