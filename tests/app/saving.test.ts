@@ -98,12 +98,13 @@ test('a full disk is reported, and leaves the last good save', async () => {
 });
 
 test('two tabs that change one map both keep their version, and the second is told', async () => {
-  const before = await keptMaps();
+  const versions = async () => (await keptMaps()).map(({ id, stamp, savedAt }) => [id, stamp, savedAt]);
+  const before = await versions();
   const other = await shown(new Person(await open(new URL(person.page.url()).hash, withoutWebGpu, person.page)));
   expect(sameBits(await other.layer('height'), await person.layer('height'))).toBe(true);
   await other.keys('m', '=');
   await kept(other);
-  expect(await keptMaps()).toEqual(before);
+  expect(await versions()).toEqual(before);
   const theirs = await sculpt(other, 'Shift+ArrowUp');
   await kept(other);
   await other.page.close();

@@ -60,8 +60,8 @@ test('an export’s rock, sand and snow give the colours of the view’s own pal
       return [heightM, ...shape, soil(x, y), clamp(north - south, -1, 1), nearSea, temperatureC, waterMm];
     });
     const code = `
-      struct Frame { cellScale: vec2f, size: vec2i, landM: vec2f, natural: f32 }
-      const frame = Frame(vec2f(1, -1), vec2i(${WIDTH}, ${HEIGHT}), vec2f(0, ${heightStatistics(heights).max}), ${+natural});
+      struct Frame { cellScale: vec2f, size: vec2i, landM: vec2f, natural: f32, wraps: f32 }
+      const frame = Frame(vec2f(1, -1), vec2i(${WIDTH}, ${HEIGHT}), vec2f(0, ${heightStatistics(heights).max}), ${+natural}, 0);
       @group(0) @binding(0) var<storage, read_write> cells: array<array<f32, 8>>;
       ${shader('view/frame').match(/^fn rgb.*?^}/ms)[0]}
       ${['core/hash', 'core/noise', 'view/palette'].map(shader).join('')}

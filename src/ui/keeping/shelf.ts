@@ -13,7 +13,7 @@ export interface Kept {
   readonly name: string;
   readonly cells: readonly [width: number, height: number];
   readonly savedAt: number;
-  /** When it was brought back, if it has not been saved since. */
+  /** When it was brought back, if it has not changed since. */
   readonly openedAt?: number;
   /** What follows the address's # while it is open. */
   readonly link: string;
@@ -117,10 +117,11 @@ export class Shelf {
     const [maps, store] = [transaction.objectStore('maps'), transaction.objectStore('parts')];
     const write = async (): Promise<boolean> => {
       const all = await maps.getAll();
-      if (all.find(({ id }) => id === kept.id)?.stamp !== after) return false;
+      const last = all.find(({ id }) => id === kept.id);
+      if (last?.stamp !== after) return false;
       for (const [name, blob] of [...parts, ['', new Blob([manifest])] as const])
         await store.put(blob, [kept.id, name]);
-      await maps.put(kept);
+      await maps.put({ ...kept, openedAt: kept.stamp === after ? last?.openedAt : undefined });
       const others = all.filter(({ id }) => id !== kept.id && id !== kept.parent);
       const spare = others.filter((other) => isSpare(other) && other.deletedAt === undefined).sort(newestFirst);
       const expired = others.filter(({ deletedAt = Infinity }) => deletedAt < Date.now() - DELETED_DAYS * DAY_MS);
