@@ -16,9 +16,17 @@
 const WIDEST_BEACH_M = 1200.0;
 const SEA_ICE_C = -10.0;
 
-fn riseTo(at: vec2i, own: i32) -> f32 {
-  let ground = cellAt(at).ground;
-  return select(f32(ground - own), 0.0, ground == VOID);
+fn groundAt(place: vec2i) -> i32 {
+  let at = wrapped(place);
+  return select(cellAt(at).ground, VOID, any(at < vec2i(0)) || any(at >= frame.size));
+}
+
+// To the cells a step ahead and behind. Where one is missing, the slope from the other runs on.
+fn risesAlong(at: vec2i, step: vec2i, own: i32) -> vec2f {
+  let ground = vec2i(groundAt(at + step), groundAt(at - step));
+  let missing = ground == vec2i(VOID);
+  let rises = select(vec2f(ground - own), vec2f(0.0), missing);
+  return select(rises, -rises.yx, missing);
 }
 
 fn waterOf(at: vec2i) -> vec3f {
@@ -60,10 +68,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let at = min(corner + area.stride / 2, frame.size - 1);
   let cell = cellAt(at);
   let step = vec2i(area.stride, 0);
-  let rises = vec4f(
-    riseTo(at + step, cell.ground), riseTo(at - step, cell.ground),
-    riseTo(at + step.yx, cell.ground), riseTo(at - step.yx, cell.ground),
-  ) * frame.zPerUnit / f32(area.stride);
+  let rises = vec4f(risesAlong(at, step, cell.ground), risesAlong(at, step.yx, cell.ground))
+    * frame.zPerUnit / f32(area.stride);
   let solid = f32(cell.ground != VOID);
   let slope = solid * vec2f(rises.x - rises.y, rises.z - rises.w) / (2.0 * frame.cellScale);
 

@@ -23,9 +23,9 @@ import {
   sourceOfMap,
   writeExport,
 } from './exporting.ts';
-import { addInputOptions } from './input.ts';
+import { addInputOptions, inputPaths } from './input.ts';
 import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
-import { addCommonOptions, chooseFrom, collect, parsePath } from './options.ts';
+import { addCommonOptions, chooseFrom, collect } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { biomesOf, overProject, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
 import { exampleHelp, print } from './report.ts';
@@ -102,7 +102,7 @@ function namer(folder: OutputFolder, { format, target }: Choice): (name: string)
     const [path, raw] = [folder.pathOf(name), before];
     before = name;
     if (name.endsWith('.json') && own !== 'json') {
-      const taken = existsSync(path) && !isSidecarOf(path, own);
+      const taken = existsSync(path) && (folder.isInput(name) || !isSidecarOf(path, own));
       // A sidecar comes right after its file.
       if (taken || existsSync(folder.pathOf(`${raw}.json`))) return `${raw}.json`;
     }
@@ -110,7 +110,7 @@ function namer(folder: OutputFolder, { format, target }: Choice): (name: string)
   };
 }
 
-async function convertToProject(input: string, output: string, options: ConvertOptions): Promise<void> {
+async function convertToProject(inputs: string[], output: string, options: ConvertOptions): Promise<void> {
   if (options.target || options.layers || options.format || options.tileSize || options.outRange) {
     throw new InputError(
       'A project holds the whole map, so it takes no target, layers, format, tiles or range. Leave them out.',
@@ -118,8 +118,8 @@ async function convertToProject(input: string, output: string, options: ConvertO
   }
   const changes = parameterChanges(TERRAIN_PARAMETERS, options);
   const chosen = biomesFrom(options.biomes);
-  const map = await readMapInput(input, options);
-  const folder = new OutputFolder(dirname(output), [input, options.recipe, options.biomes]);
+  const map = await readMapInput(inputs, options);
+  const folder = new OutputFolder(dirname(output), [...inputPaths(inputs), options.recipe, options.biomes]);
   await withBackend(options.backend, async (backend) => {
     const work = await workOn(backend, map, changes);
     await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
@@ -129,14 +129,26 @@ async function convertToProject(input: string, output: string, options: ConvertO
   print(options.json, { files: [output], warnings: map.warnings }, [['Files', output]]);
 }
 
-async function convert(input: string, output: string, options: ConvertOptions): Promise<void> {
-  if (/\.thalweg$/i.test(output)) return convertToProject(input, output, options);
+/** Where a pattern such as `*.tif` was given alone, its last file is another tile and not the output. */
+function checkOutput(inputs: readonly string[], output: string): void {
+  const like = (input: string): boolean => extname(input).toLowerCase() === extname(output).toLowerCase();
+  if (inputs.length < 2 || !inputs.every(like) || !statSync(output, { throwIfNoEntry: false })?.isFile()) return;
+  throw new InputError(`${output} exists and may be one of the tiles. Name a new output last, or delete it first.`);
+}
+
+async function convert(paths: string[], options: ConvertOptions): Promise<void> {
+  const [inputs, output] = [paths.slice(0, -1), paths[paths.length - 1]];
+  if (inputs.length === 0 || output === '') {
+    throw new InputError('The output is missing. Give a file, a folder or a .zip after the input.');
+  }
+  checkOutput(inputs, output);
+  if (/\.thalweg$/i.test(output)) return convertToProject(inputs, output, options);
   const { path, request } = requestOf(output, options);
   const asked = parameterChanges(PARAMETERS, options);
   const chosen = biomesFrom(options.biomes);
-  const map = await readMapInput(input, options);
+  const map = await readMapInput(inputs, options);
   const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
-  const folder = new OutputFolder(path, [input, options.recipe, options.biomes]);
+  const folder = new OutputFolder(path, [...inputPaths(inputs), options.recipe, options.biomes]);
   const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
     if (!backend || !map.project)
@@ -159,8 +171,8 @@ async function convert(input: string, output: string, options: ConvertOptions): 
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
-    .argument('<input>')
-    .argument('<output>', 'a file, a folder or a .zip', parsePath)
+    .usage('[options] <input...> <output>')
+    .argument('<paths...>', 'a heightmap or adjacent tiles, and last the output: a file, a folder or a .zip')
     .description('rewrite a heightmap in the format of the output’s extension, or export it to a folder or a .zip')
     .option('--layers <a,b>', `write only these, of ${EXPORT_LAYERS.join(', ')}`);
   addCommonOptions(addInputOptions(addExportOptions(command)))
@@ -172,6 +184,7 @@ export function addConvert(program: Command): void {
       'after',
       exampleHelp(
         'convert N57E011.hgt coast.tif',
+        'convert N46E007.hgt.zip N46E008.hgt.zip alps.tif',
         'convert valley.tif valley.png --out-range 0:3000 --tile-size 513',
         'convert valley.tif unreal.zip --target unreal',
         'convert valley.tif masks --layers slope,flow,normal',

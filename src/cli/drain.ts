@@ -42,7 +42,7 @@ function catchmentRows({ mouth, areaM2, dischargeM3PerS, lake }: Catchment): str
   ];
 }
 
-async function runDrain(input: string, options: DrainCommandOptions): Promise<void> {
+async function runDrain(inputs: string[], options: DrainCommandOptions): Promise<void> {
   const changes = parameterChanges(DRAIN_PARAMETERS, options);
   const layers = chooseFrom(
     'layer',
@@ -50,10 +50,10 @@ async function runDrain(input: string, options: DrainCommandOptions): Promise<vo
     options.layers?.split(',') ?? DRAINED_LAYERS.filter((name) => !ON_REQUEST.includes(name)),
   );
   const biomes = biomesFrom(options.biomes);
-  const map = await readMapInput(input, options);
+  const map = await readMapInput(inputs, options);
   const place = options.catchment;
   if (place) checkCell(map.grid, place);
-  const folder = openFolder(options, layers, input);
+  const folder = openFolder(options, layers, inputs);
 
   const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, (backend) =>
     writeDrainedLayers(backend, {
@@ -79,7 +79,7 @@ async function runDrain(input: string, options: DrainCommandOptions): Promise<vo
 }
 
 export function addDrain(program: Command): void {
-  const command = program.command('drain <input>').description('find a heightmap’s rivers, lakes and basins');
+  const command = program.command('drain <input...>').description('find a heightmap’s rivers, lakes and basins');
   addJobOptions(command, DRAINED_LAYERS)
     .option(...BIOMES_OPTION)
     .option('--catchment <column,row>', 'also write the land that drains through the stream at this cell', parseCell)

@@ -125,7 +125,7 @@ function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledg
   ];
 }
 
-async function erode(input: string, options: ErodeOptions): Promise<void> {
+async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
   const { model, steps = MODELS[model].steps } = options;
   if (options.fillRivers && model !== 'storm') {
     const reason = model === 'ages' ? 'Ages dries the map' : 'Simple has rules of flow of its own';
@@ -135,9 +135,9 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
   const changes = parameterChanges(table, options);
   const { layers: asked, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
   const [layers, saved] = [asked.filter((layer) => layer !== 'project'), asked.includes('project')];
-  const map = await readMapInput(input, options);
+  const map = await readMapInput(inputs, options);
   const { grid } = map;
-  const folder = openFolder(options, asked, input);
+  const folder = openFolder(options, asked, inputs);
 
   const { values, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
     simulate(backend, map, changes, { ...options, steps, saved }, folder, exports),
@@ -186,7 +186,7 @@ async function erode(input: string, options: ErodeOptions): Promise<void> {
 export function addErode(program: Command): void {
   const usualSteps = Object.values(MODELS).map(({ steps, title }) => `${steps} of ${title}`);
   const command = program
-    .command('erode <input>')
+    .command('erode <input...>')
     .description('erode a heightmap, and write what becomes of it')
     .addOption(
       new Option('--model <name>', 'a storm, geological time, or the teaching model')

@@ -1,4 +1,5 @@
 /** `--target` and the export layers, for `convert`, `erode`, `generate` and `rivers`. */
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
@@ -18,6 +19,7 @@ import { type Choice, checkChoice, type Plan, planExport } from '../export/plan.
 import type { ExportSource } from '../export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../export/targets.ts';
 import { streamZip } from '../export/zip.ts';
+import { needsPrj, streamPrj } from '../formats/text-write.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
 import { takeSoundings } from '../rivers/river-map.ts';
@@ -53,7 +55,7 @@ export function addExportOptions(command: Command): Command {
     .addOption(new Option('--target <name>', 'write what this program takes').choices(Object.keys(TARGETS)))
     .addOption(new Option('--format <name>', 'of the exported heights').choices(Object.keys(HEIGHT_FORMATS)))
     .option('--out-range <min:max>', 'lock the heights of the lowest and highest 16-bit codes', parseRange)
-    .option('--tile-size <n>', 'cut into tiles of this many samples a side, which share edges', parseCount)
+    .option('--tile-size <n>', 'cut into tiles of this many samples a side', parseCount)
     .option(
       '--mesh-error <m>',
       'how far a mesh may stray from the heights (default: 0.1% of their range)',
@@ -150,14 +152,22 @@ export async function writeExport(
   { choice, zip, ...order }: ExportRequest,
   rename = (name: string): string => name,
 ): Promise<Exported> {
-  const plan = planExport(source.grid, heightStatistics(await source.heights()), choice);
+  const plan = planExport(source.grid, heightStatistics(await source.heights()), choice, source.settings.seaLevelM);
   const bundle = new Bundle(source, { ...order, plan });
   const files = bundle.files(progress('Exporting'));
   const names: string[] = [];
   for await (const file of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
     const name = rename(file.name);
+    // An ESRI grid shares the .prj of an input that has its name.
+    if (name.endsWith('.prj') && folder.isInput(name)) continue;
     await folder.add(name, file.pieces);
     names.push(name);
+    // An older .prj of its name would put a grid that has none in the wrong place.
+    const prj = name.replace(/\.asc$/i, '.prj');
+    if (prj !== name && !needsPrj(plan.layout.grid) && existsSync(folder.pathOf(prj)) && !folder.isInput(prj)) {
+      await folder.add(prj, streamPrj(plan.layout.grid));
+      names.push(prj);
+    }
   }
   const warnings = [...plan.warnings, ...bundle.warnings];
   warn(warnings);

@@ -5,8 +5,8 @@ import { addCommonOptions, type CommonOptions } from './options.ts';
 import { readMapInput } from './project.ts';
 import { exampleHelp, figure, print } from './report.ts';
 
-async function info(file: string, options: CommonOptions & InputOptions): Promise<void> {
-  const { grid, heights, format, warnings } = await readMapInput(file, options);
+async function info(files: string[], options: CommonOptions & InputOptions): Promise<void> {
+  const { grid, heights, format, warnings } = await readMapInput(files, options);
   const { width, height, cellSizeM } = grid;
   const statistics = heightStatistics(heights);
   const { min, max, mean, voids } = statistics;
@@ -23,7 +23,9 @@ async function info(file: string, options: CommonOptions & InputOptions): Promis
 }
 
 export function addInfo(program: Command): void {
-  addCommonOptions(addInputOptions(program.command('info <file>').description('describe a heightmap')))
+  addCommonOptions(
+    addInputOptions(program.command('info <file...>').description('describe a heightmap, or adjacent tiles as one')),
+  )
     .addHelpText('after', exampleHelp('info valley.tif', 'info hill.png --cell-size 30 --range 0:1200 --json'))
     .action(info);
 }

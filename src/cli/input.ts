@@ -1,20 +1,27 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, normalize } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError, messageOf } from '../core/errors.ts';
 import type { Rect, Size } from '../core/grid.ts';
+import { likelyFiles, mayBeRead } from '../formats/file-sets.ts';
+import { HEIGHT_UNITS } from '../formats/height-units.ts';
 import { ENCODINGS } from '../formats/png-encodings.ts';
-import { checkFileBytes, MissingOptionError } from '../formats/raster.ts';
+import { checkFileBytes, type InputFile, MissingOptionError } from '../formats/raster.ts';
 import { type ReadOptions, type ReadResult, readHeightmap } from '../formats/read.ts';
 import { sizeWithin } from '../formats/resample.ts';
-import { isSidecar, MAX_SIDECAR_BYTES, sidecarNameOf } from '../formats/sidecar.ts';
+import { isSideFileOf } from '../formats/side-names.ts';
+import { isSidecar, MAX_SIDECAR_BYTES } from '../formats/sidecar.ts';
+import { textOf } from '../formats/text.ts';
 import { enlargeWithDetail } from '../map/detail.ts';
 import { withBackend } from './backend.ts';
 import { type CommonOptions, parseNumber, parseRange, parseSides } from './options.ts';
 import { progress, warn } from './report.ts';
 
 export interface InputOptions
-  extends Pick<ReadOptions, 'nodata' | 'size' | 'byteOrder' | 'encoding' | 'smoothTerraces' | 'crop' | 'resample'> {
+  extends Pick<
+    ReadOptions,
+    'nodata' | 'size' | 'byteOrder' | 'encoding' | 'smoothTerraces' | 'crop' | 'resample' | 'heightUnit' | 'heightScale'
+  > {
   readonly cellSize?: number;
   readonly range?: [number, number];
   readonly seaLevel?: number;
@@ -40,10 +47,13 @@ function parseCrop(text: string): Rect {
 
 export function addInputOptions(command: Command): Command {
   const byteOrder = new Option('--byte-order <order>', 'of a RAW file (default: the smoother)');
+  const unit = new Option('--height-unit <unit>', 'of the file’s heights (default: what it states, or m)');
   const encoding = new Option('--encoding <kind>', 'how a colour PNG holds heights (default: detected)');
   return command
     .option('--cell-size <m>', 'the side of the file’s cells on the ground', parseNumber)
     .option('--range <min:max>', 'the heights of the lowest and highest codes, or of 0 and 1 in floats', parseRange)
+    .addOption(unit.choices(Object.keys(HEIGHT_UNITS)))
+    .option('--height-scale <m>', 'metres for each of the file’s values, in place of its own scale', parseNumber)
     .option('--size <WxH>', 'the cells in a RAW file', parseFileSize)
     .addOption(byteOrder.choices(['little', 'big']))
     .addOption(encoding.choices(Object.keys(ENCODINGS)))
@@ -55,7 +65,11 @@ export function addInputOptions(command: Command): Command {
     .option('--detail <percent>', 'cut new gullies where --resample enlarges: 100 is usual, 200 the most', parseNumber);
 }
 
-const FLAGS = { size: 'Use --size WxH.', fit: 'Use --crop WxH+X+Y or --resample N.' };
+const FLAGS = {
+  size: 'Use --size WxH.',
+  fit: 'Use --crop WxH+X+Y or --resample N.',
+  encoding: 'If it is Terrarium or Terrain-RGB, use --encoding.',
+};
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file or folder',
@@ -81,35 +95,71 @@ function readBytes(path: string): Uint8Array {
   }
 }
 
-/** UTF-8, with or without a byte-order mark. */
 export function readText(path: string): string {
-  return new TextDecoder().decode(readBytes(path));
+  return textOf(readBytes(path));
 }
 
-function sidecarOf(path: string): Uint8Array | undefined {
-  // An export uses the longer name where the shorter one is taken.
-  const beside = existsSync(`${path}.json`) ? `${path}.json` : sidecarNameOf(path);
-  const found = beside === path ? undefined : statSync(beside, { throwIfNoEntry: false });
-  const bytes = found?.isFile() && found.size <= MAX_SIDECAR_BYTES ? readBytes(beside) : undefined;
-  return bytes && isSidecar(bytes) ? bytes : undefined;
+function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch {
+    // The file itself may be readable all the same, or else reading it tells the cause.
+    return [];
+  }
 }
 
-export async function readInput(path: string, options: InputOptions & CommonOptions): Promise<ReadResult> {
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** The files that are named, each followed by its side files. A folder stands for the files in it. */
+export function inputPaths(paths: readonly string[]): string[] {
+  const found = paths.flatMap((path) => {
+    const [folder, wanted] = isFolder(path)
+      ? [path, mayBeRead]
+      : [dirname(path), (name: string) => isSideFileOf(basename(path).replace(/\.(gz|zip)$/i, ''), name)];
+    const beside = listFolder(folder)
+      .filter(wanted)
+      .map((name) => join(folder, name))
+      .filter(isFile);
+    // A JSON file of the same name may be anything, such as a report or the same heights.
+    const sides = beside.filter((side) => folder === path || !/\.(json|ovr|rrd)$/i.test(side) || holdsSidecar(side));
+    return folder === path && sides.length > 0 ? sides : [path, ...sides];
+  });
+  return [...new Set(found.map((path) => normalize(path)))];
+}
+
+function holdsSidecar(path: string): boolean {
+  return /\.json$/i.test(path) && statSync(path).size <= MAX_SIDECAR_BYTES && isSidecar(readBytes(path));
+}
+
+function readFiles(paths: readonly string[]): InputFile[] {
+  const all = inputPaths(paths);
+  const oneFolder = new Set(all.map(dirname)).size === 1;
+  const files = all.map((path) => ({ name: oneFolder ? basename(path) : path, bytes: readBytes(path) }));
+  const likely = paths.some(isFolder) ? likelyFiles(files) : files;
+  if (likely.length === 0) throw new InputError(`There is no heightmap in ${paths.join(' or ')}. Check the path.`);
+  return likely;
+}
+
+export async function readInput(paths: readonly string[], options: InputOptions & CommonOptions): Promise<ReadResult> {
   const { cellSize: cellSizeM, range: rangeM, resample, detail, seaLevel } = options;
   if (detail !== undefined && resample === undefined) {
     throw new InputError('--detail adds gullies to an enlarged map. Give the new size with --resample.');
   }
-  const map = await readHeightmap(readBytes(path), {
+  const [{ name, bytes }, ...files] = readFiles(paths);
+  const map = await readHeightmap(bytes, {
     ...options,
-    name: basename(path),
+    name,
+    files,
     cellSizeM,
     rangeM,
-    sidecar: sidecarOf(path),
     resample: detail ? undefined : resample,
   }).catch((error) => {
     throw error instanceof MissingOptionError ? new InputError(`${error.message} ${FLAGS[error.option]}`) : error;
   });
-  warn(map.terraced ? [...map.warnings, 'Add --smooth-terraces to smooth them.'] : map.warnings);
+  warn(map.warnings);
+  if (map.terraced) warn(['Add --smooth-terraces to smooth them.']);
+  if (map.assumed.heightUnit) warn(['Add --height-unit ft for feet, or --height-unit m for metres.']);
   if (!detail || resample === undefined) return map;
 
   const size = typeof resample === 'number' ? sizeWithin(map.grid, resample) : resample;

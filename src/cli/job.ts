@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander';
 import { BOUNDARY_PARAMETERS, type Boundary } from '../core/map-parameters.ts';
 import { checkValue, type ParameterTable, parseAssignments, pick, rangeOf, type Values } from '../core/parameters.ts';
-import { addInputOptions, type InputOptions } from './input.ts';
+import { addInputOptions, type InputOptions, inputPaths } from './input.ts';
 import { addCommonOptions, type CommonOptions, collect, parsePath } from './options.ts';
 import { OutputFolder } from './output.ts';
 import { PROJECT_FILE, RECIPE_OPTION, recipeFrom } from './project.ts';
@@ -65,9 +65,9 @@ export function fileOfLayer(layer: string): string {
 export function openFolder(
   { out, recipe, biomes, sketch }: { out: string; recipe?: string; biomes?: string; sketch?: string },
   layers: readonly string[],
-  input?: string,
+  inputs: readonly string[] = [],
 ): OutputFolder {
-  const folder = new OutputFolder(out, [input, recipe, biomes, sketch]);
+  const folder = new OutputFolder(out, [...inputPaths(inputs), recipe, biomes, sketch]);
   for (const layer of layers) folder.check(fileOfLayer(layer));
   return folder;
 }

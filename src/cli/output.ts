@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
@@ -39,13 +39,17 @@ export class OutputFolder {
     return join(this.path, name);
   }
 
+  isInput(name: string): boolean {
+    return this.inputs.some((input) => input !== undefined && isSameFile(input, this.pathOf(name)));
+  }
+
   /** Throws if a file of this name cannot be written. */
   check(name: string): void {
     const path = this.pathOf(name);
     if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
       throw new InputError(`Cannot write ${path}: it is a folder. Move it, or choose another output.`);
     }
-    if (this.inputs.some((input) => input !== undefined && isSameFile(input, path))) {
+    if (this.isInput(name)) {
       throw new InputError(`Writing ${path} would replace the input. Choose another output.`);
     }
   }
@@ -62,9 +66,17 @@ export class OutputFolder {
 
   /** Synchronous, so that no signal handler runs between the renames. */
   commit(): void {
+    for (const name of this.names.flatMap((own) => this.sideFilesOutdatedBy(own))) rmSync(this.pathOf(name));
     for (const name of this.names) renameSync(join(this.staging, name), this.pathOf(name));
     rmdirSync(this.staging);
     process.off('exit', this.discard);
+  }
+
+  /** Those of a file that is being replaced. Left there, they would overrule what the new one says. */
+  private sideFilesOutdatedBy(name: string): string[] {
+    if (!existsSync(this.pathOf(name))) return [];
+    const isFile = (side: string): boolean => statSync(this.pathOf(side), { throwIfNoEntry: false })?.isFile() ?? false;
+    return [`${name}.aux.xml`, `${name}.msk`].filter((side) => isFile(side) && !this.isInput(side));
   }
 
   private readonly discard = (): void => {

@@ -26,6 +26,8 @@ export const RECIPE_OPTION = ['--recipe <file>', 'a recipe saved from the app; o
 const NOT_FOR_PROJECTS = [
   'cellSize',
   'range',
+  'heightUnit',
+  'heightScale',
   'nodata',
   'size',
   'byteOrder',
@@ -73,9 +75,11 @@ function holdsProject(path: string): boolean {
   return isProject(head);
 }
 
-export async function readMapInput(path: string, options: InputOptions & CommonOptions): Promise<MapInput> {
-  if (!holdsProject(path)) return { ...(await readInput(path, options)), name: basename(path) };
+export async function readMapInput(paths: readonly string[], options: InputOptions & CommonOptions): Promise<MapInput> {
+  const path = paths.find(holdsProject);
+  if (path === undefined) return { ...(await readInput(paths, options)), name: basename(paths[0]) };
   return about(path, async () => {
+    if (paths.length > 1) throw new InputError('A project cannot be joined to other files. Give it alone.');
     const given = Object.entries(options).find(
       ([name, value]) => value !== undefined && NOT_FOR_PROJECTS.includes(name),
     );

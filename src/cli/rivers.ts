@@ -28,13 +28,13 @@ interface RiversOptions extends MapJobOptions, RiverOptions, ExportOptions {
   readonly biomes?: string;
 }
 
-async function runRivers(input: string, options: RiversOptions): Promise<void> {
+async function runRivers(inputs: string[], options: RiversOptions): Promise<void> {
   const asked = parameterChanges(PARAMETERS, options);
   const { layers, exports } = shareLayers(options, LAYERS, USUAL_LAYERS);
   const chosen = biomesFrom(options.biomes);
-  const source = await readMapInput(input, options);
+  const source = await readMapInput(inputs, options);
   const [changes, biomes] = [overProject(PARAMETERS, source, asked), biomesOf(source, options.biomes, chosen)];
-  const folder = openFolder(options, layers, input);
+  const folder = openFolder(options, layers, inputs);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
     options.backend,
@@ -93,7 +93,7 @@ async function runRivers(input: string, options: RiversOptions): Promise<void> {
 
 export function addRivers(program: Command): void {
   const command = program
-    .command('rivers <input>')
+    .command('rivers <input...>')
     .description('give a heightmap bay rivers, meanders, deltas and shores, and find its sites');
   addExportOptions(addJobOptions(command, withExportLayers(LAYERS)))
     .option('--seed <text>', 'any text (default: 1)')

@@ -21,6 +21,8 @@ export interface Georeference {
   readonly geoKeys?: Readonly<Record<string, number | string | readonly number[]>>;
   /** The value that marked a void in the file. */
   readonly nodata?: number;
+  /** A person gave the cells a ground size that the coordinates do not imply, so exports must state it. */
+  readonly cellSizeGiven?: boolean;
 }
 
 export interface Size {

@@ -22,6 +22,7 @@ import { heightFiles, tileStem } from './height-files.ts';
 import { EXPORT_LAYERS, type ExportLayer } from './layers.ts';
 import { gridOfTile } from './layout.ts';
 import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
+import { groundColours } from './masks-cover.ts';
 import { writeMesh } from './mesh.ts';
 import { sheetOf } from './numbers.ts';
 import type { Plan } from './plan.ts';
@@ -118,15 +119,16 @@ export class Bundle {
   }
 
   private *pictureFiles(stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
-    const { layout, target } = this.order.plan;
+    const { plan } = this.order;
+    const { layout, target } = plan;
     this.source.release?.();
     for (const tile of layout.tiles) {
       const pixels = cutPixels(whole, layout, tile, blend);
-      const [name, grid] = [tileStem(stem, layout, tile), gridOfTile(layout, tile)];
+      const [name, grid] = [tileStem(stem, plan, tile), gridOfTile(layout, tile)];
       if (blend === 'weights' && target === 'unreal') {
         for (const [channel, cover] of SPLAT_LAYERS.entries()) {
           const pieces = streamPng(channelOf(pixels, channel));
-          yield { name: `${tileStem(`${stem}_${cover}`, layout, tile)}.png`, pieces };
+          yield { name: `${tileStem(`${stem}_${cover}`, plan, tile)}.png`, pieces };
         }
       } else if (target === 'gis' && pixels.channels === 1) {
         yield { name: `${name}.tif`, pieces: streamGeoTiff(grid, pixels.data as Uint8Array) };
@@ -149,6 +151,9 @@ export class Bundle {
   private async picture(): Promise<Pixels> {
     const source = await this.withRivers();
     const { grid, settings } = source;
+    // Terrain3D lights its colour map itself.
+    const unlit = this.order.plan.target === 'godot' ? await groundColours(source) : undefined;
+    source.release?.();
     // The habitats are copied, so that the picture can take their place.
     const habitats = settings.natural || !source.rivers ? new Uint32Array(await source.habitats()) : undefined;
     source.release?.();
@@ -156,7 +161,7 @@ export class Bundle {
     const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(known)).data;
     source.release?.();
     const nature = habitats && settings.natural ? { habitats, lookup: lookupOf(settings.biomes) } : undefined;
-    const layers = { rivers, nature, water: await source.water?.(), height: await source.heights() };
+    const layers = { rivers, nature, unlit, water: await source.water?.(), height: await source.heights() };
     const data = shadeMap(grid, layers, settings.seaLevelM, habitats && new Uint8ClampedArray(habitats.buffer));
     return { width: grid.width, height: grid.height, channels: 4, data };
   }

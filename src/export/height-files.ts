@@ -5,16 +5,17 @@ import { type Coding, codingOf } from '../formats/height-codes.ts';
 import type { Pieces } from '../formats/pieces.ts';
 import { streamHeightPng } from '../formats/png-write.ts';
 import { streamRaw, writeSidecar } from '../formats/raw-write.ts';
-import { streamAscii, streamJson } from '../formats/text-write.ts';
+import { auxXmlOf, needsPrj, streamAscii, streamJson, streamPrj } from '../formats/text-write.ts';
 import { cutHeights, resizeHeights } from './cut.ts';
-import { gridOfTile, type Layout, type Tile } from './layout.ts';
+import { gridOfTile, type Tile } from './layout.ts';
 import type { Plan } from './plan.ts';
 import { HEIGHT_FORMATS } from './targets.ts';
 import type { ExportFile } from './zip.ts';
 
-/** As Unreal finds tiles. */
-export function tileStem(stem: string, { tiles }: Layout, { column, row }: Tile): string {
-  return tiles.length > 1 ? `${stem}_x${column}_y${row}` : stem;
+/** As Unreal finds tiles, or as Unity's batch import does, with Z running north. */
+export function tileStem(stem: string, { layout: { tiles }, target }: Plan, { column, row }: Tile): string {
+  if (tiles.length === 1) return stem;
+  return target === 'unity' ? `${stem}_${column}_${tiles[tiles.length - 1].row - row}` : `${stem}_x${column}_y${row}`;
 }
 
 function piecesOf(map: Heightmap, { format, rowOrder }: Plan, coding?: Coding): Pieces {
@@ -25,19 +26,22 @@ function piecesOf(map: Heightmap, { format, rowOrder }: Plan, coding?: Coding): 
   return format === 'png' && coding ? streamHeightPng(map, coding) : streamRaw(map, rowOrder, coding);
 }
 
-/** A file for each tile, and a sidecar for each headerless one. */
+/** A file for each tile, each followed by its side files. */
 export function* heightFiles(map: Heightmap, plan: Plan, stem: string, extension?: string): Generator<ExportFile> {
   const { layout, format, rangeM, rowOrder, target } = plan;
   const heights = resizeHeights(map, layout);
   const coding = HEIGHT_FORMATS[format].coded ? codingOf(heights, rangeM) : undefined;
   for (const tile of layout.tiles) {
     const part = { grid: gridOfTile(layout, tile), heights: cutHeights(heights, layout.grid, tile) };
-    const own = tileStem(stem, layout, tile);
+    const own = tileStem(stem, plan, tile);
     // Unity's importer lists only .raw files.
-    yield {
-      name: `${own}.${extension ?? (target === 'unity' ? 'raw' : format)}`,
-      pieces: piecesOf(part, plan, coding),
-    };
+    const name = `${own}.${extension ?? (target === 'unity' ? 'raw' : format)}`;
+    yield { name, pieces: piecesOf(part, plan, coding) };
+    if (format === 'asc') {
+      const aux = auxXmlOf(part.grid);
+      if (needsPrj(part.grid)) yield { name: `${own}.prj`, pieces: streamPrj(part.grid) };
+      if (aux) yield { name: `${name}.aux.xml`, pieces: [aux] };
+    }
     if (format === 'r16' || format === 'r32') {
       yield { name: `${own}.json`, pieces: [writeSidecar(part.grid, rowOrder, coding)] };
     }

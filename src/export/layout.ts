@@ -1,7 +1,8 @@
-/** How a map is resampled and cut to suit a target. Samples are vertices: the corners stay, and tiles share edges. */
+/** How a map is resampled and cut to suit a target. Samples are vertices, so the corners stay. */
 import { InputError } from '../core/errors.ts';
 import { type Grid, MAX_SIDE, type Rect, type Size } from '../core/grid.ts';
 import { georeferenceOf } from '../formats/georeference.ts';
+import { resampledGrid } from '../formats/resample.ts';
 import type { Target } from './targets.ts';
 
 /** A side may shrink by this much rather than nearly double: 1024 becomes 1009, and not 2017. */
@@ -9,6 +10,7 @@ const KEPT_SHARE = 0.95;
 /** Cells whose sides differ by less are square. */
 const SQUARE_TOLERANCE = 1e-3;
 const MAX_TILES = 1024;
+const CORNERS = { align: 'corners' } as const;
 
 export interface Tile extends Rect {
   /** Counted from the north-west. */
@@ -33,9 +35,14 @@ export function spanM({ width, height, cellSizeM }: Grid): [x: number, y: number
   return [Math.max(width - 1, 1) * cellSizeM[0], Math.max(height - 1, 1) * cellSizeM[1]];
 }
 
+/** Samples that two neighbouring tiles both have. */
+function sharedSamples({ separateTiles }: Target): number {
+  return separateTiles ? 0 : 1;
+}
+
 /** The least side that the target allows, in one file or in whole tiles, of at least `side`. */
-function sideFor(side: number, sides: readonly number[], tileSize: number | undefined): number {
-  if (tileSize) return Math.max(1, Math.ceil((side - 1) / (tileSize - 1))) * (tileSize - 1) + 1;
+function sideFor(side: number, sides: readonly number[], tileSize: number | undefined, shared: number): number {
+  if (tileSize) return Math.max(1, Math.ceil((side - shared) / (tileSize - shared))) * (tileSize - shared) + shared;
   return sides.find((each) => each >= side) ?? sides[sides.length - 1];
 }
 
@@ -43,10 +50,11 @@ function withSquareCells(grid: Grid, longSide: number): Grid {
   const span = spanM(grid);
   const cellM = Math.max(...span) / (longSide - 1);
   const [width, height] = span.map((sideM) => Math.max(2, Math.round(sideM / cellM) + 1));
-  return { width, height, cellSizeM: [cellM, cellM] };
+  return { ...resampledGrid(grid, { width, height }, CORNERS), cellSizeM: [cellM, cellM] };
 }
 
-function resized(grid: Grid, { sides, squareCells }: Target, tileSize: number | undefined): Omit<Layout, 'tiles'> {
+function resized(grid: Grid, target: Target, tileSize: number | undefined): Omit<Layout, 'tiles'> {
+  const { sides, squareCells } = target;
   const longest = Math.max(grid.width, grid.height);
   if (!sides) {
     const [x, y] = grid.cellSizeM;
@@ -54,7 +62,7 @@ function resized(grid: Grid, { sides, squareCells }: Target, tileSize: number | 
     const square = withSquareCells(grid, Math.min(MAX_SIDE, Math.round(Math.max(...spanM(grid)) / Math.min(x, y)) + 1));
     return { grid: square, size: square };
   }
-  const allowed = (side: number): number => sideFor(side, sides, tileSize);
+  const allowed = (side: number): number => sideFor(side, sides, tileSize, sharedSamples(target));
   if (squareCells) {
     const square = withSquareCells(grid, allowed(KEPT_SHARE * longest));
     return { grid: square, size: { width: allowed(square.width), height: allowed(square.height) } };
@@ -63,7 +71,8 @@ function resized(grid: Grid, { sides, squareCells }: Target, tileSize: number | 
     allowed(KEPT_SHARE * side),
   );
   const [x, y] = spanM(grid);
-  return { grid: { width, height, cellSizeM: [x / (width - 1), y / (height - 1)] }, size: { width, height } };
+  const cellSizeM = [x / (width - 1), y / (height - 1)] as const;
+  return { grid: { ...resampledGrid(grid, { width, height }, CORNERS), cellSizeM }, size: { width, height } };
 }
 
 export function checkTileSize({ label, sides, untiled }: Target, tileSize: number): void {
@@ -81,8 +90,9 @@ export function layOut(source: Grid, target: Target, askedTileSize?: number): La
   const tooLarge = !target.untiled && KEPT_SHARE * Math.max(source.width, source.height) > largest;
   const tileSize = askedTileSize ?? (tooLarge ? largest : undefined);
   const { grid, size } = resized(source, target, tileSize);
-  const stride = (tileSize ?? Math.max(size.width, size.height, 2)) - 1;
-  const [columns, rows] = [size.width, size.height].map((side) => Math.max(1, Math.ceil((side - 1) / stride)));
+  const shared = sharedSamples(target);
+  const stride = (tileSize ?? Math.max(size.width, size.height, 2)) - shared;
+  const [columns, rows] = [size.width, size.height].map((side) => Math.max(1, Math.ceil((side - shared) / stride)));
   if (columns * rows > MAX_TILES) {
     throw new InputError(
       `Tiles of ${tileSize} samples would make ${columns * rows} files a layer, and the most is ${MAX_TILES}. Choose larger tiles.`,
@@ -91,7 +101,7 @@ export function layOut(source: Grid, target: Target, askedTileSize?: number): La
   const tiles = Array.from({ length: columns * rows }, (_, i): Tile => {
     const [column, row] = [i % columns, Math.floor(i / columns)];
     const [x, y] = [column * stride, row * stride];
-    const [width, height] = [size.width - x, size.height - y].map((rest) => Math.min(rest, stride + 1));
+    const [width, height] = [size.width - x, size.height - y].map((rest) => Math.min(rest, stride + shared));
     return { column, row, x, y, width, height };
   });
   return { grid, size: { width: size.width, height: size.height }, tiles };

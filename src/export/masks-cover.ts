@@ -94,20 +94,27 @@ class Cover {
     this.grain = noise(0.43 * (0.8 * x + 0.6 * y), 0.43 * (0.8 * y - 0.6 * x), 9);
   }
 
-  /** As in the view, a neighbour that is missing is level with the cell. */
+  /** Where a neighbour is missing, the slope from the opposite one runs on, so that the map's rim is like the rest. */
   private measure(x: number, y: number): void {
     const { ground } = this;
     const { exaggeration } = this.settings;
     const heightM = ground.heights[y * ground.width + x];
-    const east = ground.at(x + 1, y) - heightM || 0;
-    const west = ground.at(x - 1, y) - heightM || 0;
-    const north = ground.at(x, y - 1) - heightM || 0;
-    const south = ground.at(x, y + 1) - heightM || 0;
+    const east = this.riseTo(x, y, 1, 0);
+    const west = this.riseTo(x, y, -1, 0);
+    const north = this.riseTo(x, y, 0, -1);
+    const south = this.riseTo(x, y, 0, 1);
     const eastward = (exaggeration * (east - west)) / (2 * ground.grid.cellSizeM[0]);
     this.northward = (exaggeration * (north - south)) / (2 * ground.grid.cellSizeM[1]);
     this.slope = Math.sqrt(eastward * eastward + this.northward * this.northward);
     this.hollow = clamp((1.6 * exaggeration * (east + west + north + south)) / ground.cellM, -1, 1);
     this.altitude = (heightM - this.lowM) / this.reliefM;
+  }
+
+  private riseTo(x: number, y: number, stepX: number, stepY: number): number {
+    const { ground } = this;
+    const heightM = ground.heights[y * ground.width + x];
+    const riseM = ground.at(x + stepX, y + stepY) - heightM;
+    return Number.isNaN(riseM) ? heightM - ground.at(x - stepX, y - stepY) || 0 : riseM;
   }
 
   private weather(y: number, temperatureCode: number, waterCode: number): void {

@@ -1,9 +1,10 @@
 /** The numbers to type into each target. */
 import { meanCellSizeM } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
 import { TOP_CODE } from '../formats/height-codes.ts';
-import { spanM } from './layout.ts';
+import { sameSize, spanM } from './layout.ts';
 import type { Plan } from './plan.ts';
-import { CITY_SIDE_M, HEIGHT_FORMATS, type TargetName, targetOf } from './targets.ts';
+import { CITY_SEA_M, CITY_SIDE_M, GODOT_SPACING, HEIGHT_FORMATS, type TargetName, targetOf } from './targets.ts';
 
 export type Row = readonly [label: string, value: string];
 
@@ -21,6 +22,23 @@ function tileSpanM({ layout: { grid, tiles } }: Plan): number[] {
   return spanM({ ...tiles[0], cellSizeM: grid.cellSizeM });
 }
 
+/** A grid with a vertex for each sample. The tiles of the last column and row may be smaller. */
+function blenderGrids({ layout: { grid, tiles } }: Plan, lowM: number): Row[] {
+  const [first, last] = [tiles[0], tiles[tiles.length - 1]];
+  const [x, y] = spanM({ ...first, cellSizeM: grid.cellSizeM }).map(typed);
+  const cuts = `X Subdivisions ${first.width - 1}, Y Subdivisions ${first.height - 1}`;
+  const rows: Row[] = [['Grid', `X ${x} m, Y ${y} m, ${cuts}, Generate UVs, Location Z ${typed(lowM)} m`]];
+  if (tiles.length === 1) return rows;
+  if (!sameSize(first, last)) {
+    const [lastX, lastY] = spanM({ ...last, cellSizeM: grid.cellSizeM }).map(typed);
+    rows.push([
+      'Last tiles',
+      `x${last.column} has X ${lastX} m, X Subdivisions ${last.width - 1}; y${last.row} has Y ${lastY} m, Y Subdivisions ${last.height - 1}`,
+    ]);
+  }
+  return [...rows, ['Tile location', `X = x × ${x} + half its own X, Y = −(y × ${y} + half its own Y)`]];
+}
+
 const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
   unreal: (plan) => [
     ['Scale X and Y', typed(100 * plan.layout.grid.cellSizeM[0])],
@@ -30,7 +48,6 @@ const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
   unity(plan) {
     const [x, z] = tileSpanM(plan).map(typed);
     const { tiles } = plan.layout;
-    const lastRow = tiles[tiles.length - 1].row;
     const [low] = plan.rangeM.map(typed);
     return [
       ['Import Raw', `Depth Bit 16, Resolution ${tiles[0].width}, Byte Order Windows, Flip Vertically off`],
@@ -38,25 +55,32 @@ const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
       ['Terrain Length', z],
       ['Terrain Height', typed(engineRangeM(plan))],
       ['Position Y', low],
-      ...(tiles.length > 1 ? [['Position X, Z', `x × Width, (${lastRow} − y) × Length`] as const] : []),
+      ...(tiles.length > 1 ? [['Position X, Z', 'X × Width, Z × Length'] as const] : []),
     ];
   },
-  godot: ({ layout, format, rangeM }) => [
-    ['Vertex Spacing', typed(meanCellSizeM(layout.grid))],
-    ['Importer', 'Import Scale 1, Height Offset 0'],
-    ...(format === 'r16' ? [['R16 Range', rangeM.map(typed).join(', ')] as const] : []),
-  ],
+  godot({ layout, format, rangeM }) {
+    const cellM = meanCellSizeM(layout.grid);
+    const spacing = clamp(cellM, GODOT_SPACING.least, GODOT_SPACING.most);
+    const scaled = `One Godot unit is ${typed(cellM / spacing)} m, since Vertex Spacing must be from ${GODOT_SPACING.least} to ${GODOT_SPACING.most}. Import Scale keeps the slopes`;
+    return [
+      ['Vertex Spacing', typed(spacing)],
+      ['Importer', `Import Scale ${typed(spacing / cellM)}, Height Offset 0`],
+      ...(spacing === cellM ? [] : [['World scale', scaled] as const]),
+      ...(format === 'r16' ? [['R16 Range', rangeM.map(typed).join(', ')] as const] : []),
+    ];
+  },
   blender(plan) {
     const [low, high] = plan.format === 'png' ? plan.rangeM : [0, 1];
-    const [x, y] = tileSpanM(plan).map(typed);
     return [
-      ['Grid', `X ${x} m, Y ${y} m, Location Z ${typed(low)} m`],
-      ['Displace', `Strength ${typed(high - low)}, Midlevel 0, Color Space Non-Color`],
+      ...blenderGrids(plan, low),
+      ['Displace', `Coordinates UV, Direction Z, Strength ${typed(high - low)}, Midlevel 0`],
+      ['Image texture', 'Color Space Non-Color, Extension Extend, Interpolation off, Clamp off'],
     ];
   },
   cities: ({ rangeM: [low, high] }) => [
     ['Height scale', `${typed(high - low)} m`],
     ['Our 0 m lies at', `${typed(-low)} m`],
+    ['Sea level', `${CITY_SEA_M} m, which is our ${typed(Number((low + CITY_SEA_M).toFixed(4)))} m`],
     ['Playable area', `${CITY_SIDE_M} m a side`],
   ],
   gis({ layout: { grid } }) {
@@ -72,7 +96,9 @@ export function numbersOf(plan: Plan): Row[] {
   const { grid, size, tiles } = layout;
   const last = tiles[tiles.length - 1];
   const [low, high] = rangeM.map(typed);
-  const tiling = `${last.column + 1} × ${last.row + 1} of ${tiles[0].width} × ${tiles[0].height}, sharing edges; x0_y0 is the north-west one`;
+  const edges = targetOf(target).separateTiles ? 'sharing no edge' : 'sharing edges';
+  const names = target === 'unity' ? 'named _X_Z, and _0_0 is the south-west one' : 'x0_y0 is the north-west one';
+  const tiling = `${last.column + 1} × ${last.row + 1} of ${tiles[0].width} × ${tiles[0].height}, ${edges}; ${names}`;
   return [
     ['Size', `${size.width} × ${size.height} samples`],
     ...(tiles.length > 1 ? [['Tiles', tiling] as const] : []),

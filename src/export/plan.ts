@@ -6,7 +6,15 @@ import { fitRange } from '../formats/height-codes.ts';
 import { checkRange, type Pair } from '../formats/raster.ts';
 import type { RowOrder } from '../formats/raw-write.ts';
 import { checkTileSize, type Layout, layOut, sameSize, spanM } from './layout.ts';
-import { CITY_HEIGHT_M, CITY_SIDE_M, HEIGHT_FORMATS, type HeightFormat, type TargetName, targetOf } from './targets.ts';
+import {
+  CITY_HEIGHT_M,
+  CITY_SEA_M,
+  CITY_SIDE_M,
+  HEIGHT_FORMATS,
+  type HeightFormat,
+  type TargetName,
+  targetOf,
+} from './targets.ts';
 
 export interface Choice {
   readonly target?: TargetName;
@@ -28,24 +36,33 @@ export interface Plan {
   readonly warnings: readonly string[];
 }
 
-/** The game's own range where the map fits it, moved by whole metres or stretched where it does not. */
-function cityRange(statistics: HeightStatistics): Pair {
+/**
+ * Puts the map's sea, or else its 0 m, at the game's sea level, and stretches the game's range if the peaks need it.
+ * A map with no sea is lowered first, if it would not fit.
+ */
+function cityRange(statistics: HeightStatistics, seaLevelM: number | undefined): Pair {
   const [min, max] = fitRange(statistics);
-  const low = min >= 0 && max <= CITY_HEIGHT_M ? 0 : Math.floor(min);
-  return [low, Math.max(low + CITY_HEIGHT_M, Math.ceil(max))];
+  const tooHigh = min > 1 && max > CITY_HEIGHT_M - CITY_SEA_M;
+  const low = (seaLevelM ?? (tooHigh ? Math.floor(min) - 1 : 0)) - CITY_SEA_M;
+  return [low, low + Math.max(CITY_HEIGHT_M, Math.ceil(max - low))];
 }
 
 function* warningsOf(
   source: Grid,
   { min, max, voids }: HeightStatistics,
   plan: Omit<Plan, 'warnings'>,
+  locked: boolean,
 ): Generator<string> {
   const { target, format, layout, rangeM } = plan;
   const { label } = targetOf(target);
   const { coded } = HEIGHT_FORMATS[format];
   const rounded = (value: number): number => Number(value.toPrecision(6));
   const halfCodeM = (rangeM[1] - rangeM[0]) / 2 ** 17;
-  if (coded && (min < rangeM[0] - halfCodeM || max > rangeM[1] + halfCodeM)) {
+  if (target === 'cities' && !locked) {
+    if (min < rangeM[0] - halfCodeM) {
+      yield `The game’s sea is ${CITY_SEA_M} m deep at most, so the sea floor below ${rounded(rangeM[0])} m is cut flat.`;
+    }
+  } else if (coded && (min < rangeM[0] - halfCodeM || max > rangeM[1] + halfCodeM)) {
     yield `The ground runs from ${rounded(min)} to ${rounded(max)} m, and what lies outside the locked range is cut flat. Widen the range to keep it.`;
   }
   if (!sameSize(layout.grid, layout.size)) {
@@ -54,6 +71,9 @@ function* warningsOf(
   const steepening = Math.max(...spanM(source)) / CITY_SIDE_M;
   if (target === 'cities' && Math.abs(steepening - 1) > 0.02) {
     yield `The map is ${rounded(steepening * CITY_SIDE_M)} m across and the game’s is ${CITY_SIDE_M} m, so slopes there are ${steepening.toPrecision(2)} times as steep. Divide the height scale by that to keep them.`;
+  }
+  if (layout.grid.georeference?.cellSizeGiven && (format === 'tif' || format === 'asc')) {
+    yield 'The file keeps the map’s coordinates, and has its cell size as a note. A GIS measures cells by the coordinates.';
   }
   if (voids > 0 && target && target !== 'gis') {
     yield `${label} knows no voids, and the map has ${voids}. They are written as ${coded ? 'the lowest code that no ground has' : 'NaN'}.`;
@@ -72,10 +92,10 @@ export function checkChoice(choice: Choice): Choice {
   return choice;
 }
 
-export function planExport(grid: Grid, statistics: HeightStatistics, choice: Choice): Plan {
+export function planExport(grid: Grid, statistics: HeightStatistics, choice: Choice, seaLevelM?: number): Plan {
   const wanted = targetOf(choice.target);
   const { target, format = wanted.formats[0] } = checkChoice(choice);
-  const coded = choice.rangeM ?? (target === 'cities' ? cityRange(statistics) : fitRange(statistics));
+  const coded = choice.rangeM ?? (target === 'cities' ? cityRange(statistics, seaLevelM) : fitRange(statistics));
   const plan: Omit<Plan, 'warnings'> = {
     target,
     format,
@@ -83,5 +103,5 @@ export function planExport(grid: Grid, statistics: HeightStatistics, choice: Cho
     rangeM: HEIGHT_FORMATS[format].coded ? coded : [statistics.min || 0, statistics.max || 0],
     rowOrder: target === 'unity' ? 'south-first' : 'north-first',
   };
-  return { ...plan, warnings: [...warningsOf(grid, statistics, plan)] };
+  return { ...plan, warnings: [...warningsOf(grid, statistics, plan, choice.rangeM !== undefined)] };
 }

@@ -23,6 +23,8 @@ export interface Target {
   /** It has one number for the size of a cell. */
   readonly squareCells?: boolean;
   readonly untiled?: boolean;
+  /** Its tiles lie side by side, and repeat no row or column. */
+  readonly separateTiles?: boolean;
 }
 
 const TABLE = {
@@ -32,6 +34,7 @@ const TABLE = {
     layers: ['height', 'splat'],
     sides: [505, 1009, 2017, 4033, 8129],
     squareCells: true,
+    separateTiles: true,
   },
   unity: {
     label: 'Unity',
@@ -65,6 +68,9 @@ export function targetOf(name: TargetName | undefined): Target {
   return name ? TARGETS[name] : ANY_PROGRAM;
 }
 
-/** The playable area of Cities: Skylines II, and its usual height scale. */
+/** The playable area of Cities: Skylines II, its usual height scale, and the level of its sea. */
 export const CITY_SIDE_M = 14_336;
 export const CITY_HEIGHT_M = 4096;
+export const CITY_SEA_M = 511.7;
+/** Terrain3D clamps its vertex spacing to these. */
+export const GODOT_SPACING = { least: 0.25, most: 100 } as const;

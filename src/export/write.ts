@@ -19,6 +19,8 @@ export interface WriteResult {
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** With `r16` and `r32`, the JSON file that gives their size and range. */
   readonly sidecar?: Uint8Array<ArrayBuffer>;
+  /** With `asc`, the files that give its coordinate system and units, by their endings, such as `.prj`. */
+  readonly sideFiles?: Readonly<Record<string, Uint8Array<ArrayBuffer>>>;
   /** Of codes 0 and 65535; in a float format, the lowest and highest ground. */
   readonly rangeM: readonly [min: number, max: number];
   readonly warnings: readonly string[];
@@ -36,8 +38,9 @@ export async function writeHeightmap(map: Heightmap, options: WriteOptions): Pro
   checkValueCount(grid.width, grid.height, heights.length);
   for (const side of grid.cellSizeM) checkCellSize(side);
   const plan = planExport(grid, heightStatistics(heights), { format: options.format, rangeM: options.rangeM });
-  const files: Uint8Array<ArrayBuffer>[] = [];
-  for (const { pieces } of heightFiles(map, plan, 'height')) files.push(await joinPieces(pieces));
-  const [bytes, sidecar] = files;
-  return { bytes, ...(sidecar && { sidecar }), rangeM: plan.rangeM, warnings: plan.warnings };
+  const files: [ending: string, bytes: Uint8Array<ArrayBuffer>][] = [];
+  for (const { name, pieces } of heightFiles(map, plan, '')) files.push([name, await joinPieces(pieces)]);
+  const [[, bytes], ...sides] = files;
+  const beside = options.format === 'asc' ? { sideFiles: Object.fromEntries(sides) } : { sidecar: sides[0]?.[1] };
+  return { bytes, ...(sides.length > 0 && beside), rangeM: plan.rangeM, warnings: plan.warnings };
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.ts';
 import type { Georeference } from '../core/grid.ts';
-import { Words } from './ascii-words.ts';
 import { ALREADY_METRES, checkFileSides, type Raster, refuseHollow, within } from './raster.ts';
-import { headOf, toUtf8 } from './text.ts';
+import { headOf } from './text.ts';
+import { Tokenizer } from './tokenizer.ts';
 
 const KEYS = [
   'ncols',
@@ -31,12 +31,8 @@ export function isAsciiGrid(bytes: Uint8Array): boolean {
   return /^[\s"]*n(cols|rows)\b/im.test(headOf(bytes, HEAD_BYTES));
 }
 
-export function readAsciiGrid(file: Uint8Array): Raster {
-  const bytes = toUtf8(file);
-  const words = new Words(bytes);
-  const head = headOf(bytes, HEAD_BYTES);
-  words.commasSeparate = /^[\s"]*ncols"?\s*,/im.test(head);
-  const header = readHeader(words);
+export function readAsciiGrid(bytes: Uint8Array): Raster {
+  const { header } = openGrid(bytes);
   const { ncols: width, nrows: height } = header;
   if (width === undefined) throw missing('ncols');
   if (height === undefined) throw missing('nrows');
@@ -44,16 +40,11 @@ export function readAsciiGrid(file: Uint8Array): Raster {
   if (2 * width * height > bytes.length) refuseHollow(width, height);
   const georeference = georeferenceIn(header, height);
 
-  // A decimal comma stands between digits, and a number has at most one.
-  const firstRow = head.split(/\r\n|\r|\n/)[words.line - 1] ?? '';
-  words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
-  words.endHeader();
-  const rows = readValues(words, width, height);
   return {
     format: 'ESRI ASCII',
     width,
     height,
-    rows: (window) => within(rows, window),
+    rows: (window) => within(readValues(openGrid(bytes).words, width, height), window),
     toMetres: ALREADY_METRES,
     nodata: header.nodata_value,
     georeference,
@@ -61,8 +52,21 @@ export function readAsciiGrid(file: Uint8Array): Raster {
   };
 }
 
+/** The header, and the words from the first value on. */
+function openGrid(bytes: Uint8Array): { header: Header; words: Tokenizer } {
+  const words = new Tokenizer(bytes);
+  const head = headOf(bytes, HEAD_BYTES);
+  words.commasSeparate = /^[\s"]*ncols"?\s*,/im.test(head);
+  const header = readHeader(words);
+  // A decimal comma stands between digits, and a number has at most one.
+  const firstRow = head.split(/\r\n|\r|\n/)[words.line - 1] ?? '';
+  words.commasSeparate ||= /,\s|,[^\s;]*,/.test(firstRow);
+  words.endHeader();
+  return { header, words };
+}
+
 /** Stops before the first value. */
-function readHeader(words: Words): Header {
+function readHeader(words: Tokenizer): Header {
   const header: Header = {};
   while (words.next() && !words.isNumeric()) {
     const { line } = words;
@@ -98,7 +102,7 @@ function georeferenceIn(header: Header, height: number): Georeference {
 }
 
 /** Line breaks carry no meaning, since some writers wrap long rows. */
-function* readValues(words: Words, width: number, height: number): Generator<Float32Array> {
+function* readValues(words: Tokenizer, width: number, height: number): Generator<Float32Array> {
   const row = new Float32Array(width);
   const cells = width * height;
   let count = 0;

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
-import type { Size } from '../core/grid.ts';
+import type { Georeference, Size } from '../core/grid.ts';
+import { parseGeoreference } from './georeference-schema.ts';
 import { viewOf } from './png-chunks.ts';
 import { checkFileSides, damaged, isCellSize, type Pair } from './raster.ts';
 import { membersOf, parseJson } from './text.ts';
@@ -27,6 +28,7 @@ export interface ExrHeader extends Size {
   readonly channels: readonly Channel[];
   readonly compression: number;
   readonly tile?: Size;
+  readonly georeference?: Georeference;
   readonly cellSizeM?: Pair;
   /** Thalweg wrote the file, so it is in metres. */
   readonly ours: boolean;
@@ -87,7 +89,8 @@ export function readExrHeader(bytes: Uint8Array): ExrHeader {
   const tile = flags & TILED ? integers('tiles', 2) : undefined;
   if (tile?.some((side) => side < 1)) throw damaged('EXR', 'its tiles have no size');
   const notes = attributes.get('thalweg');
-  const cellSizeM = notes && membersOf(parseJson(notes, 'Its thalweg attribute')).get('cellsizem');
+  const members = membersOf(notes && parseJson(notes, 'Its thalweg attribute'));
+  const cellSizeM = members.get('cellsizem');
   if (cellSizeM !== undefined && !isCellSize(cellSizeM)) throw damaged('EXR', 'its note of the cell size is not valid');
   return {
     width,
@@ -97,6 +100,7 @@ export function readExrHeader(bytes: Uint8Array): ExrHeader {
     compression: needed('compression', 1)[0],
     tile: tile && { width: tile[0], height: tile[1] },
     cellSizeM,
+    georeference: parseGeoreference(members.get('georeference'), 'EXR'),
     ours: notes !== undefined,
     end: at + 1,
   };

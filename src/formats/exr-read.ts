@@ -79,6 +79,7 @@ export function readExr(bytes: Uint8Array): Raster {
     rows,
     unitless: !header.ours,
     toMetres: ALREADY_METRES,
+    georeference: header.georeference,
     cell: cellSizeM && { sizeM: cellSizeM, stated: true },
     warnings: [],
   };

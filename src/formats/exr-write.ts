@@ -1,5 +1,7 @@
 /** A scan-line OpenEXR of float32 metres, the same in R, G and B, as Godot's Terrain3D wants it. Voids are NaN. */
+
 import type { Heightmap } from '../core/heightmap.ts';
+import { georeferenceJson } from './georeference-schema.ts';
 import { bytesOf, heightRow, type Pieces, utf8 } from './pieces.ts';
 import { concatenate } from './png-chunks.ts';
 
@@ -18,7 +20,7 @@ function attribute(name: string, type: string, value: Uint8Array): Uint8Array[] 
   return [utf8(`${name}\0${type}\0`), ints(value.length), value];
 }
 
-function headerOf({ grid: { width, height, cellSizeM } }: Heightmap): Uint8Array {
+function headerOf({ grid: { width, height, cellSizeM, georeference } }: Heightmap): Uint8Array {
   const channels = CHANNELS.flatMap((name) => [utf8(`${name}\0`), ints(FLOAT, 0, 1, 1)]);
   const box = ints(0, 0, width - 1, height - 1);
   return concatenate([
@@ -31,7 +33,11 @@ function headerOf({ grid: { width, height, cellSizeM } }: Heightmap): Uint8Array
     ...attribute('pixelAspectRatio', 'float', floats(1)),
     ...attribute('screenWindowCenter', 'v2f', floats(0, 0)),
     ...attribute('screenWindowWidth', 'float', floats(1)),
-    ...attribute('thalweg', 'string', utf8(JSON.stringify({ cellSizeM }))),
+    ...attribute(
+      'thalweg',
+      'string',
+      utf8(JSON.stringify({ cellSizeM, georeference: georeferenceJson(georeference) })),
+    ),
     Uint8Array.of(0),
   ]);
 }

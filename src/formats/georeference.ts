@@ -1,6 +1,4 @@
-import { InputError } from '../core/errors.ts';
 import type { Georeference, Grid } from '../core/grid.ts';
-import { measuresInFeet } from './epsg-feet.ts';
 import type { Pair } from './raster.ts';
 
 export type GeoKeys = NonNullable<Georeference['geoKeys']>;
@@ -15,9 +13,8 @@ export const WGS84_KEYS: GeoKeys = { GTModelTypeGeoKey: MODEL_GEOGRAPHIC, Geogra
 
 export const FOOT_M = 0.3048;
 export const US_SURVEY_FOOT_M = 1200 / 3937;
-const UNITS_M: Readonly<Record<number, number>> = { [UNIT_METRE]: 1, 9002: FOOT_M, 9003: US_SURVEY_FOOT_M, 9036: 1000 };
 
-const WGS84_RADIUS_M = 6_378_137;
+export const WGS84_RADIUS_M = 6_378_137;
 const WGS84_FLATTENING = 1 / 298.257223563;
 const RADIANS_PER_DEGREE = Math.PI / 180;
 /** Coarser cells in degrees are rare, and cells of half a metre near a local origin are not. */
@@ -28,23 +25,16 @@ export function numberKey(keys: GeoKeys | undefined, name: string): number | und
   return typeof value === 'number' ? value : undefined;
 }
 
-/** Metres in a unit, given by its own EPSG code or by that of the system that uses it. */
-export function unitLengthM(unitCode: number | undefined, systemCode: number | undefined): number | undefined {
-  if (unitCode !== undefined) return UNITS_M[unitCode];
-  // The two kinds of foot differ by two parts in a million.
-  return systemCode !== undefined && measuresInFeet(systemCode) ? FOOT_M : 1;
+/** How GDAL and ArcGIS name Web Mercator when they write no code. */
+export function isWebMercatorName(keys: GeoKeys): boolean {
+  const name = `${keys.GTCitationGeoKey} ${keys.PCSCitationGeoKey}`;
+  return /pseudo.mercator|web.mercator|mercator.auxiliary.sphere/i.test(name);
 }
 
-export function mapUnitM(keys: GeoKeys | undefined): number {
-  const unit = numberKey(keys, 'ProjLinearUnitsGeoKey');
-  const lengthM =
-    unitLengthM(unit, numberKey(keys, 'ProjectedCSTypeGeoKey')) ?? numberKey(keys, 'ProjLinearUnitSizeGeoKey');
-  if (lengthM === undefined) {
-    throw new InputError(
-      `The map is measured in a unit that is not read (EPSG ${unit}). Reproject it to metres, for example with gdalwarp -t_srs.`,
-    );
-  }
-  return lengthM;
+/** Of a map in Mercator's projection: whether it is on the web's sphere, and not on an ellipsoid. */
+export function isWebMercator(keys: GeoKeys = {}): boolean {
+  const spelt = keys.ProjCoordTransGeoKey !== undefined || keys.ProjectedCSTypeGeoKey === 3395;
+  return !spelt || isWebMercatorName(keys) || keys.ProjectedCSTypeGeoKey === 3857;
 }
 
 /** The file's own georeference or, where there is none, local metres with the south-west corner at (0, 0). */
@@ -65,33 +55,20 @@ export function looksLikeDegrees({ origin, step }: Georeference, width: number, 
   return onGlobe && (wholeGlobe || (atZero ? largestStep < 0.01 : largestStep <= MAX_GUESSED_STEP_DEGREES));
 }
 
-/** A cell's sides on the ground, at the centre of a map of `height` rows. */
-export function groundCellSizeM({ origin, step, frame, geoKeys }: Georeference, height: number): Pair {
-  const centreY = origin[1] - (step[1] * height) / 2;
-  if (frame === 'degrees') {
-    if (Math.abs(centreY) >= 90) {
-      throw new InputError(
-        `The map claims to be in degrees, but its centre is at latitude ${centreY}. Assign the right coordinate system, for example with gdal_edit.py -a_srs.`,
-      );
-    }
-    const [parallelM, meridianM] = metresPerDegree(centreY, geoKeys);
-    return [step[0] * parallelM, step[1] * meridianM];
-  }
-  // On Mercator's sphere, cos(latitude) = 1 / cosh(y / radius).
-  const scale = mapUnitM(geoKeys) / (frame === 'mercator' ? Math.cosh(centreY / WGS84_RADIUS_M) : 1);
-  return [step[0] * scale, step[1] * scale];
-}
-
-/** Along the parallel and along the meridian, on the file's ellipsoid if it gives one, as maps of other planets do. */
-function metresPerDegree(latitudeDegrees: number, keys: GeoKeys | undefined): Pair {
+/** The file's own if it gives one, as maps of other planets do. */
+export function ellipsoidOf(keys: GeoKeys | undefined): { radiusM: number; eccentricity2: number } {
   const radiusM = numberKey(keys, 'GeogSemiMajorAxisGeoKey') ?? WGS84_RADIUS_M;
   const polarRadiusM = numberKey(keys, 'GeogSemiMinorAxisGeoKey');
   const inverseFlattening = numberKey(keys, 'GeogInvFlatteningGeoKey');
   let flattening = WGS84_FLATTENING;
   if (polarRadiusM !== undefined) flattening = 1 - polarRadiusM / radiusM;
   else if (inverseFlattening !== undefined) flattening = inverseFlattening === 0 ? 0 : 1 / inverseFlattening;
+  return { radiusM, eccentricity2: flattening * (2 - flattening) };
+}
 
-  const eccentricity2 = flattening * (2 - flattening);
+/** Along the parallel and along the meridian. */
+export function metresPerDegree(latitudeDegrees: number, keys: GeoKeys | undefined): Pair {
+  const { radiusM, eccentricity2 } = ellipsoidOf(keys);
   const latitude = latitudeDegrees * RADIANS_PER_DEGREE;
   const w2 = 1 - eccentricity2 * Math.sin(latitude) ** 2;
   const normalM = (radiusM / Math.sqrt(w2)) * RADIANS_PER_DEGREE;

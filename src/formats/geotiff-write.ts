@@ -2,6 +2,7 @@
  * Writes the TIFF by hand. The geotiff library's writer allocates a buffer for every sample, overflows a header of
  * more than 1000 bytes, and moves a map that has no EPSG code to (−180°, 90°).
  */
+
 import type { Georeference, Grid } from '../core/grid.ts';
 import {
   type GeoKeys,
@@ -13,6 +14,7 @@ import {
   UNIT_METRE,
   WGS84_KEYS,
 } from './georeference.ts';
+import { CELL_SIZE_ITEM } from './geotiff-metadata.ts';
 import { bytesOf, type Pieces } from './pieces.ts';
 import { checkValueCount } from './raster.ts';
 
@@ -84,6 +86,8 @@ async function headerOf(grid: Grid, values: Band): Promise<{ header: Uint8Array;
     [339, Uint16Array.of(float ? 3 : 1)], // Float or unsigned
     ...(await geoFields(grid)),
   ];
+  const given = givenCellSizeText(grid);
+  if (given) fields.push([42112, text(`<GDALMetadata><Item name="${CELL_SIZE_ITEM}">${given}</Item></GDALMetadata>`)]);
   if (nodata !== undefined) fields.push([42113, text(String(nodata).toLowerCase())]);
 
   const pixelsStart = fields.reduce((end, [, data]) => end + spilledBytes(data), directoryEnd(fields));
@@ -93,6 +97,11 @@ async function headerOf(grid: Grid, values: Band): Promise<{ header: Uint8Array;
   const header = new Uint8Array(pixelsStart);
   writeDirectory(header, fields);
   return { header, nodata };
+}
+
+/** The value of `CELL_SIZE_ITEM`, if the grid needs one. */
+export function givenCellSizeText({ cellSizeM, georeference }: Grid): string | undefined {
+  return georeference?.cellSizeGiven ? [...cellSizeM, ...georeference.step].join(' ') : undefined;
 }
 
 /** The input's marker unless a real value equals it. NaN, which equals nothing, is the last resort. */

@@ -1,5 +1,7 @@
 /** `{"width", "height", "heights"}`, or an array of rows. Heights are metres, north row first, and null is a void. */
+
 import { InputError } from '../core/errors.ts';
+import { parseGeoreference } from './georeference-schema.ts';
 import { ALREADY_METRES, checkFileSides, isCellSize, type Raster, sampledRows } from './raster.ts';
 import { headOf, membersOf, parseJson } from './text.ts';
 
@@ -20,6 +22,9 @@ export function readJsonField(bytes: Uint8Array): Raster {
   const members = membersOf(json);
   const heights = Array.isArray(json) ? json : members.get('heights');
   if (!Array.isArray(heights)) {
+    if (/^Feature(Collection)?$/.test(String(members.get('type')))) {
+      throw new InputError('The file is GeoJSON, which holds points, lines or areas. Open a grid of heights instead.');
+    }
     throw new InputError(
       members.has('bbp')
         ? 'The file is the sidecar of a RAW heightmap, and holds no heights. Open the RAW file, with this one beside it.'
@@ -67,6 +72,7 @@ export function readJsonField(bytes: Uint8Array): Raster {
     rows: (window) => sampledRows(width, window, at),
     unitless: !sizeM,
     toMetres: ALREADY_METRES,
+    georeference: parseGeoreference(members.get('georeference'), 'JSON'),
     cell: sizeM && { sizeM, stated: true },
     warnings: [],
   };

@@ -1,3 +1,5 @@
+import type { Georeference } from '../core/grid.ts';
+import { parseGeoreference } from './georeference-schema.ts';
 import type { Chunk } from './png-chunks.ts';
 import { damaged, isCellSize, isRange, type Pair, startsWith } from './raster.ts';
 
@@ -9,6 +11,7 @@ export interface PngNotes {
   readonly rangeM: Pair;
   readonly cellSizeM: Pair;
   readonly voidCode?: number;
+  readonly georeference?: Georeference;
 }
 
 export function encodeNotes(notes: PngNotes): Chunk {
@@ -18,9 +21,11 @@ export function encodeNotes(notes: PngNotes): Chunk {
 export function findNotes(chunks: readonly Chunk[]): PngNotes | undefined {
   const chunk = chunks.find(({ type, data }) => type === 'tEXt' && startsWith(data, KEYWORD));
   if (!chunk) return undefined;
-  const { rangeM, cellSizeM, voidCode } = parseObject(new TextDecoder().decode(chunk.data.subarray(KEYWORD.length)));
+  const { rangeM, cellSizeM, voidCode, georeference } = parseObject(
+    new TextDecoder().decode(chunk.data.subarray(KEYWORD.length)),
+  );
   if (isRange(rangeM) && isCellSize(cellSizeM) && (voidCode === undefined || typeof voidCode === 'number')) {
-    return { rangeM, cellSizeM, voidCode };
+    return { rangeM, cellSizeM, voidCode, georeference: parseGeoreference(georeference, 'PNG') };
   }
   throw damaged('PNG', 'its note of the height range and cell size is not valid');
 }

@@ -97,7 +97,9 @@ export function readPng(bytes: Uint8Array, name = '', givenEncoding?: Encoding):
     format: 'PNG',
     codes,
     toMetres: notes && scalingOf(codes, notes.rangeM),
+    rangeStated: notes !== undefined,
     nodata: notes?.voidCode,
+    georeference: notes?.georeference,
     cell: notes && { sizeM: notes.cellSizeM, stated: true },
   };
 }

@@ -1,6 +1,8 @@
 /** Writes PNG a row at a time. `fast-png` holds several copies of a picture, and cannot mark a grey as transparent. */
+
 import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
+import { georeferenceJson } from './georeference-schema.ts';
 import { type Coding, encodeHeights } from './height-codes.ts';
 import { heightRow, joinPieces, type Pieces } from './pieces.ts';
 import { type Chunk, encodeChunk, PNG_SIGNATURE, viewOf } from './png-chunks.ts';
@@ -69,7 +71,8 @@ async function* encode(
 export function streamHeightPng(map: Heightmap, coding: Coding): Pieces {
   const { width, height, cellSizeM } = map.grid;
   const { rangeM, voidCode } = coding;
-  const extras: Chunk[] = [encodeNotes({ rangeM, cellSizeM, voidCode })];
+  const georeference = georeferenceJson(map.grid.georeference);
+  const extras: Chunk[] = [encodeNotes({ rangeM, cellSizeM, voidCode, georeference })];
   // GDAL reads the transparent grey as nodata.
   if (voidCode !== undefined) extras.push({ type: 'tRNS', data: Uint8Array.of(voidCode >> 8, voidCode & 0xff) });
   return encode({ width, height, channels: 1, depth: 16 }, (y) => encodeHeights(heightRow(map, y), coding), extras);

@@ -8,7 +8,22 @@ export type ByteOrder = 'little' | 'big';
 export const MAX_FILE_SIDE = 131_072;
 const MAX_FILE_CELLS = 2 ** 31;
 /** The longest array that Node and every browser will read a file into. */
-const MAX_FILE_BYTES = 2_140_000_000;
+export const MAX_FILE_BYTES = 2_140_000_000;
+
+export interface InputFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** From a column and row, counted from the outer corner of a file's first cell, to map coordinates. In GDAL's order. */
+export type Affine = readonly [
+  x: number,
+  xPerColumn: number,
+  xPerRow: number,
+  y: number,
+  yPerColumn: number,
+  yPerRow: number,
+];
 
 /** What a file states, before options and assumptions turn it into a heightmap. */
 export interface Raster {
@@ -18,6 +33,7 @@ export interface Raster {
   /**
    * The rows of a part of the grid, both counted in the file's order, so that no more is held than is wanted. Values
    * are in the file's own units. NaN is a void; other void markers are still in place. The array may be reused.
+   * They can be read more than once.
    */
   rows(window: Rect): Iterable<Float32Array>;
   /** The file's first row is the southern one. */
@@ -28,11 +44,19 @@ export interface Raster {
   readonly unitless?: boolean;
   /** The lowest and highest codes of an integer format that a height range can apply to. */
   readonly codes?: Pair;
-  /** Metres = value × scale + offset. Absent where the values are bare codes. */
+  /** Height = value × scale + offset, in metres unless `heightUnit` is another. Absent where the values are bare codes. */
   readonly toMetres?: Scaling;
+  /** As the file spells it. */
+  readonly heightUnit?: string;
+  /** The file gives the heights of its lowest and highest codes, so both are ground. */
+  readonly rangeStated?: boolean;
   readonly nodata?: number;
   readonly georeference?: Georeference;
-  /** The cell size of a file that has no georeference, or a guess at it. */
+  /** The coordinate system of a file that does not say where it lies in it. */
+  readonly geoKeys?: Georeference['geoKeys'];
+  /** Of a grid whose rows do not run east and west. `georeference` then gives only the coordinate system. */
+  readonly rotated?: Affine;
+  /** The ground size of a cell as the file states it, or a guess for a file that has no georeference. */
   readonly cell?: { readonly sizeM: Pair; readonly stated: boolean };
   /** Of a headerless file, where it had to be worked out. */
   readonly guessed?: { readonly size: boolean; readonly byteOrder?: ByteOrder };
@@ -44,8 +68,8 @@ export interface Raster {
 export class MissingOptionError extends InputError {
   constructor(
     message: string,
-    /** `size` for a headerless file; `fit` for a crop or a resampling. */
-    readonly option: 'size' | 'fit',
+    /** `size` for a headerless file; `fit` for a crop or a resampling; `encoding` for a colour PNG. */
+    readonly option: 'size' | 'fit' | 'encoding',
     /** The likeliest size of a headerless file, or that of a file that is too large. */
     readonly size?: Size,
   ) {
@@ -150,10 +174,8 @@ export function damaged(format: string, cause: string): InputError {
 }
 
 export function colourPicture(format: string): InputError {
-  const encoded = format === 'PNG' ? ' If it is Terrarium or Terrain-RGB, give its encoding.' : '';
-  return new InputError(
-    `The ${format} file is a colour picture, not a heightmap. Export the heights as a 16-bit grey PNG or a one-band GeoTIFF.${encoded}`,
-  );
+  const message = `The ${format} file is a colour picture, not a heightmap. Export the heights as a 16-bit grey PNG or a one-band GeoTIFF.`;
+  return format === 'PNG' ? new MissingOptionError(message, 'encoding') : new InputError(message);
 }
 
 export function transparencyWarnings(transparentCells: number): string[] {

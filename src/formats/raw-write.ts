@@ -1,6 +1,8 @@
 /** Headerless little-endian heights, and the JSON sidecar that describes them. */
+
 import type { Grid } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
+import { georeferenceJson } from './georeference-schema.ts';
 import { type Coding, encodeHeights } from './height-codes.ts';
 import { bytesOf, heightRow, type Pieces, utf8 } from './pieces.ts';
 
@@ -16,8 +18,9 @@ export function* streamRaw(map: Heightmap, rowOrder: RowOrder, coding?: Coding):
 }
 
 /** `width`, `height` and `bbp` are spelt as Unreal reads them. */
-export function writeSidecar({ width, height, cellSizeM }: Grid, rowOrder: RowOrder, coding?: Coding): Uint8Array {
+export function writeSidecar(grid: Grid, rowOrder: RowOrder, coding?: Coding): Uint8Array {
+  const { width, height, cellSizeM } = grid;
   const { rangeM, voidCode } = coding ?? {};
   const sidecar = { width, height, bbp: coding ? 16 : 32, rangeM, cellSizeM, byteOrder: 'little', rowOrder, voidCode };
-  return utf8(`${JSON.stringify(sidecar)}\n`);
+  return utf8(`${JSON.stringify({ ...sidecar, georeference: georeferenceJson(grid.georeference) })}\n`);
 }

@@ -1,27 +1,27 @@
 import { InputError } from '../core/errors.ts';
-import { checkCellSize, type Size } from '../core/grid.ts';
-import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { isAsciiGrid, readAsciiGrid } from './ascii-read.ts';
-import { isExr, readExr } from './exr-read.ts';
-import { type Fit, gather } from './gather.ts';
-import { isTiff, readTiff } from './geotiff-read.ts';
-import { isHgt, readHgt } from './hgt-read.ts';
-import { isJson, readJsonField } from './json-read.ts';
+import { checkCellSize, type Size, wholeRect } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { decode } from './decode.ts';
+import { fileSets } from './file-sets.ts';
+import { checkCrop, type Fit, gather } from './gather.ts';
+import { heightScaleOf, type ScaleOptions } from './height-scale.ts';
+import { HEIGHT_UNITS } from './height-units.ts';
+import { mosaic, type NamedRaster } from './mosaic.ts';
 import { place } from './placement.ts';
 import { ENCODINGS, type Encoding } from './png-encodings.ts';
-import { isPng, readPng } from './png-read.ts';
-import { type ByteOrder, checkRange, type Pair, type Raster, type Scaling, scalingOf, startsWith } from './raster.ts';
-import { hasRawName, readRaw } from './raw-read.ts';
+import { type ByteOrder, checkRange, type InputFile, type Raster, type Scaling } from './raster.ts';
+import { northUp } from './rotation.ts';
+import { withSideFiles } from './side-files.ts';
 import { smoothTerraces } from './terraces.ts';
-import { headOf } from './text.ts';
+import type { VoidRules } from './voids.ts';
 
-export interface ReadOptions extends Fit {
-  /** The file's name, for messages and to place a tile. */
+export interface ReadOptions extends Fit, ScaleOptions {
+  /** The file's name, for messages, to place a tile, and to match it with its side files. */
   name?: string;
+  /** What came with it: side files such as a `.prj`, and more tiles of the same map. */
+  files?: readonly InputFile[];
   /** Of the file's cells, before any resampling. */
   cellSizeM?: number;
-  /** The heights of an integer format's lowest and highest codes, or of 0 and 1 in normalised floats. */
-  rangeM?: readonly [min: number, max: number];
   /** A value, in the file's own units, that marks a void, besides any that the file declares. */
   nodata?: number;
   /** Of a RAW file. */
@@ -40,45 +40,68 @@ export interface ReadResult extends Heightmap {
   warnings: string[];
   /** The heights that an integer format's lowest and highest codes were given. */
   rangeM?: readonly [min: number, max: number];
-  /** The file has 8 bits or fewer, and has not been smoothed. */
+  /** The file's values have 8 bits or fewer, and have not been smoothed. */
   terraced: boolean;
   /** True where the file did not say and no option was given. Only RAW has `size`, and `byteOrder` is the one chosen. */
-  assumed: { cellSize: boolean; range: boolean; size?: boolean; byteOrder?: ByteOrder };
+  assumed: { cellSize: boolean; range: boolean; heightUnit?: boolean; size?: boolean; byteOrder?: ByteOrder };
 }
 
-/** No land is higher, so larger codes cannot be metres. */
-const MAX_PLAUSIBLE_HEIGHT_M = 9000;
-/** Filters leave normalised floats a little outside 0 to 1. */
-const UNIT_SLACK = 0.05;
-const SAVE_AS_HEIGHTMAP = 'Save the heightmap as a GeoTIFF or a 16-bit grey PNG.';
-/** Files that are often mistaken for heightmaps: their first bytes, what they are, and the remedy. */
-const OTHER_FILES: readonly (readonly [signature: string, kind: string, remedy: string])[] = [
-  ['PK\x03\x04', 'a ZIP archive', 'Unpack it and open the heightmap inside.'],
-  ['\x1f\x8b\x08', 'compressed with gzip', 'Unpack it first.'],
-  ['\xff\xd8\xff', 'a JPEG picture, which is not read', SAVE_AS_HEIGHTMAP],
-  ['RIFF', 'a WebP picture or another RIFF file, which is not read', SAVE_AS_HEIGHTMAP],
-  ['GIF8', 'a GIF picture, which is not read', SAVE_AS_HEIGHTMAP],
-  ['8BPS', 'a Photoshop document, which is not read', SAVE_AS_HEIGHTMAP],
-  ['version https://git-lfs', 'a Git LFS pointer', 'Fetch the real file with git lfs pull.'],
-];
-
-/** Reads a GeoTIFF, PNG, OpenEXR, RAW, ESRI ASCII, SRTM or JSON heightmap. A bad file or option throws `InputError`. */
+/** Reads a heightmap, an archive that holds one, or adjacent tiles. A bad file or option throws `InputError`. */
 export async function readHeightmap(bytes: Uint8Array, options: ReadOptions = {}): Promise<ReadResult> {
   checkOptions(options);
-  try {
-    return toHeightmap(await decode(bytes, options), options);
-  } catch (error) {
-    if (error instanceof InputError && options.name) error.message = `${options.name}: ${error.message}`;
-    throw error;
+  const { name = '', files = [] } = options;
+  const sets = await about(name, () => fileSets([{ name, bytes }, ...files]));
+  const tiles: NamedRaster[] = [];
+  for (const file of sets) {
+    const raster = await about(file.name, async () => {
+      const stated = await withSideFiles(await decode(file, options), file.sides);
+      return northUp(stated, voidRules(stated, options));
+    });
+    tiles.push({ name: file.name, raster });
   }
+  if (tiles.length === 1) return about(tiles[0].name, () => toHeightmap(tiles[0].raster, options));
+  return toHeightmap(await mosaic(tiles.map(namingFaults), options.nodata), options);
 }
 
-function checkOptions({ cellSizeM, rangeM, nodata, byteOrder, encoding }: ReadOptions): void {
+function named(error: unknown, name: string): unknown {
+  if (error instanceof InputError && name) error.message = `${name}: ${error.message}`;
+  return error;
+}
+
+function about<T>(name: string, work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => {
+    throw named(error, name);
+  });
+}
+
+/** A tile's damage may show only once its rows are read among the others. */
+function namingFaults({ name, raster }: NamedRaster): NamedRaster {
+  const rows: Raster['rows'] = function* (window) {
+    try {
+      yield* raster.rows(window);
+    } catch (error) {
+      throw named(error, name);
+    }
+  };
+  return { name, raster: { ...raster, rows } };
+}
+
+function checkOptions({ cellSizeM, rangeM, nodata, byteOrder, encoding, heightUnit, heightScale }: ReadOptions): void {
   if (byteOrder !== undefined && byteOrder !== 'little' && byteOrder !== 'big') {
     throw new InputError(`There is no byte order ${JSON.stringify(byteOrder)}. Choose little or big.`);
   }
   if (encoding !== undefined && !Object.hasOwn(ENCODINGS, encoding)) {
     throw new InputError(`There is no encoding ${JSON.stringify(encoding)}. Choose terrarium or terrain-rgb.`);
+  }
+  if (heightUnit !== undefined && !Object.hasOwn(HEIGHT_UNITS, heightUnit)) {
+    const known = Object.keys(HEIGHT_UNITS).join(', ');
+    throw new InputError(`There is no height unit ${JSON.stringify(heightUnit)}. Choose from: ${known}.`);
+  }
+  if (heightScale !== undefined && !(Number.isFinite(heightScale) && heightScale !== 0)) {
+    throw new InputError(`The height scale ${heightScale} is not valid: give a finite number other than 0.`);
+  }
+  if (rangeM !== undefined && (heightUnit ?? heightScale) !== undefined) {
+    throw new InputError('A height range settles the heights by itself. Leave out the range, or the unit and scale.');
   }
   if (cellSizeM !== undefined) checkCellSize(cellSizeM);
   if (rangeM !== undefined) checkRange(rangeM);
@@ -87,93 +110,63 @@ function checkOptions({ cellSizeM, rangeM, nodata, byteOrder, encoding }: ReadOp
   }
 }
 
-async function decode(bytes: Uint8Array, options: ReadOptions): Promise<Raster> {
-  const { name = '', size, byteOrder, sidecar, encoding } = options;
-  if (bytes.length === 0) throw new InputError('The file is empty. Download or export it again.');
-  if (isTiff(bytes)) return readTiff(bytes);
-  if (isPng(bytes)) return readPng(bytes, name, encoding);
-  if (isExr(bytes)) return readExr(bytes);
-  if (isAsciiGrid(bytes)) return readAsciiGrid(bytes);
-  // The codes of a RAW file can spell anything, so short signatures give way to what the caller knows.
-  const saidRaw = (size ?? byteOrder ?? sidecar) !== undefined && !/\.hgt$/i.test(name);
-  if (saidRaw && hasRawName(name)) return readRaw(bytes, options);
-  if (isJson(bytes) ? !/\.r8$/i.test(name) : /\.json$/i.test(name)) return readJsonField(bytes);
-  for (const [signature, kind, remedy] of OTHER_FILES) {
-    if (startsWith(bytes, signature)) throw new InputError(`The file is ${kind}. ${remedy}`);
-  }
-  if (!saidRaw && isHgt(bytes, name)) return readHgt(bytes, name);
-  const binary = /[^\t\n\r -~]/.test(headOf(bytes, 64)) && !/\.(png|tiff?|exr|asc|txt|csv|bmp|pdf)$/i.test(name);
-  if (saidRaw || hasRawName(name) || binary) return readRaw(bytes, options);
-  throw new InputError(
-    'The file is not in a format that can be read. Use a GeoTIFF, a PNG, an EXR, a RAW file, an ESRI ASCII grid, an SRTM .hgt tile or a JSON height field.',
-  );
-}
-
-function isNormalised(values: Float32Array): boolean {
-  const { min, max } = heightStatistics(values);
-  return min >= -UNIT_SLACK && max <= 1 + UNIT_SLACK;
-}
-
 /** Options that the file had no use for. */
 function unusedOptions(raster: Raster, { size, byteOrder, encoding }: ReadOptions): string[] {
   const unused = [
     size && !raster.guessed && 'size',
     byteOrder && !raster.guessed && 'byte order',
-    encoding && !raster.format.endsWith('PNG') && 'encoding',
+    encoding && !raster.format.includes('PNG') && 'encoding',
   ];
   return unused.flatMap((option) => (option ? `The ${option} was ignored, because the file is ${raster.format}.` : []));
 }
 
-function toHeightmap(raster: Raster, options: ReadOptions): ReadResult {
-  const placed = place(raster, options.cellSizeM);
-  // With a range, or in an unsigned type, the customary markers are ordinary codes.
-  const findUndeclared = !(raster.codes && options.rangeM) && raster.codes?.[0] !== 0;
-  const rules = { declared: raster.nodata, given: options.nodata, findUndeclared };
-  const { grid, values, nodata, warnings: voidWarnings } = gather(raster, placed.grid, options, rules);
-  const warnings = [...raster.warnings, ...voidWarnings, ...unusedOptions(raster, options)];
-
-  const bits = raster.codes ? Math.log2(raster.codes[1] - raster.codes[0] + 1) : Infinity;
-  const terraced = bits <= 8 && !options.smoothTerraces;
-  if (bits <= 8 && !terraced) smoothTerraces(grid, values);
-
-  const normalised = raster.unitless && isNormalised(values);
-  const codes: Pair | undefined = normalised ? [0, 1] : raster.codes;
-  let scaling =
-    (codes && options.rangeM && scalingOf(codes, options.rangeM)) ?? (normalised ? undefined : raster.toMetres);
-  const rangeAssumed = scaling === undefined;
-  if (!scaling) {
-    scaling = guessScaling(values, codes);
-    warnings.push(
-      normalised
-        ? 'The file gives no height range, and its values lie from 0 to 1, which were taken as metres. Set the range if that is wrong.'
-        : `The file gives no height range, so one code was taken as ${scaling.scale} m. Set the range if that is wrong.`,
-    );
-  }
-  rescale(values, scaling);
-
-  if (placed.assumption) warnings.push(placed.assumption);
-  if (options.rangeM && !codes) {
-    warnings.push('The height range was ignored, because the file holds heights and not integer codes.');
-  }
-  if (terraced)
-    warnings.push(`The file is ${bits}-bit, so its slopes are terraces. Smooth them, or use a 16-bit file.`);
-  if (options.smoothTerraces && bits > 8) warnings.push('Nothing was smoothed, because the file has more than 8 bits.');
-
-  return {
-    grid:
-      grid.georeference && nodata !== undefined ? { ...grid, georeference: { ...grid.georeference, nodata } } : grid,
-    heights: values,
-    format: raster.format,
-    warnings,
-    rangeM: codes && [codes[0] * scaling.scale + scaling.offset, codes[1] * scaling.scale + scaling.offset],
-    terraced,
-    assumed: { cellSize: placed.assumption !== undefined, range: rangeAssumed, ...raster.guessed },
-  };
+function voidRules({ codes, rangeStated, toMetres, nodata }: Raster, options: ReadOptions): VoidRules {
+  const ranged = codes !== undefined && (rangeStated || options.rangeM !== undefined);
+  return { declared: nodata, given: options.nodata, undeclared: ranged ? 'none' : toMetres ? 'any' : 'picture' };
 }
 
-function guessScaling(values: Float32Array, codes: Pair | undefined): Scaling {
-  const decimetres = codes?.[1] === 0xffff && heightStatistics(values).max > MAX_PLAUSIBLE_HEIGHT_M;
-  return { scale: decimetres ? 0.1 : 1, offset: 0 };
+async function toHeightmap(raster: Raster, options: ReadOptions): Promise<ReadResult> {
+  const { crop = wholeRect(raster) } = options;
+  checkCrop(crop, raster);
+  const placed = await place(raster, options.cellSizeM, crop);
+  const { grid, values, nodata, terraceStep, ...gathered } = gather(
+    raster,
+    placed.grid,
+    options,
+    voidRules(raster, options),
+  );
+  const terraced = terraceStep !== undefined && !options.smoothTerraces;
+  if (terraceStep && !terraced) smoothTerraces(grid, values, terraceStep);
+  const { scaling, codes, assumed, georeference, ...scaled } = await heightScaleOf(
+    raster,
+    values,
+    grid.georeference,
+    options,
+  );
+  rescale(values, scaling);
+
+  const bits = raster.codes && Math.log2(raster.codes[1] - raster.codes[0] + 1);
+  const depth = terraceStep === 1 ? `is ${bits}-bit` : 'holds 8-bit values in 16 bits';
+  const warnings = [
+    ...raster.warnings,
+    ...gathered.warnings,
+    ...unusedOptions(raster, options),
+    ...scaled.warnings,
+    placed.assumption ?? placed.warning,
+    terraced && `The file ${depth}, so its slopes are terraces. Smooth them, or use a true 16-bit file.`,
+    options.smoothTerraces && !terraceStep && 'Nothing was smoothed, because the file has more than 8 bits.',
+  ];
+  return {
+    grid: georeference
+      ? { ...grid, georeference: nodata === undefined ? georeference : { ...georeference, nodata } }
+      : grid,
+    heights: values,
+    format: raster.format,
+    warnings: [...new Set(warnings.filter((warning) => typeof warning === 'string'))],
+    rangeM: codes && [codes[0] * scaling.scale + scaling.offset, codes[1] * scaling.scale + scaling.offset],
+    terraced,
+    assumed: { cellSize: placed.assumption !== undefined, ...assumed, ...raster.guessed },
+  };
 }
 
 function rescale(values: Float32Array, { scale, offset }: Scaling): void {

@@ -1,6 +1,8 @@
 /** The JSON file beside a RAW file: Unreal's three keys, and ours for what those leave unsaid. */
+
 import { InputError } from '../core/errors.ts';
-import type { Size } from '../core/grid.ts';
+import type { Georeference, Size } from '../core/grid.ts';
+import { parseGeoreference } from './georeference-schema.ts';
 import { type ByteOrder, isCellSize, isRange, type Pair } from './raster.ts';
 import { headOf, membersOf, parseJson } from './text.ts';
 
@@ -14,17 +16,13 @@ export interface Sidecar {
   readonly byteOrder?: ByteOrder;
   readonly southUp: boolean;
   readonly voidCode?: number;
-}
-
-/** `hills.r16` has `hills.json`. */
-export function sidecarNameOf(name: string): string {
-  return `${name.replace(/\.[^./\\]*$/, '')}.json`;
+  readonly georeference?: Georeference;
 }
 
 /** By its keys, so that one which is cut short or mistyped is still reported, and other JSON is left alone. */
 export function isSidecar(bytes: Uint8Array): boolean {
   const text = headOf(bytes, MAX_SIDECAR_BYTES);
-  return /"(width|height|bbp)"\s*:/i.test(text) && !/"(heights|thalweg|biomes)"\s*:/i.test(text);
+  return /"(width|height|bbp)"\s*:/i.test(text) && !/"(heights|thalweg|biomes|features)"\s*:/i.test(text);
 }
 
 export function readSidecar(bytes: Uint8Array): Sidecar {
@@ -53,5 +51,6 @@ export function readSidecar(bytes: Uint8Array): Sidecar {
     byteOrder: choice<ByteOrder>('byteOrder', ['little', 'big']),
     southUp: choice('rowOrder', ['north-first', 'south-first']) === 'south-first',
     voidCode: optional('voidCode', 'a number', Number.isFinite),
+    georeference: parseGeoreference(members.get('georeference'), 'sidecar'),
   };
 }

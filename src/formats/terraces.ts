@@ -1,8 +1,22 @@
 import type { Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
+import type { Pair } from './raster.ts';
 
 /** Of the boxes, in cells: the wide ones tilt broad treads, and the narrow ones round what is left. */
 const RADII = [12, 6, 3, 2, 1, 1];
+
+/** Fewer levels are a drawing, or a chance. */
+const MIN_LEVELS = 4;
+
+/**
+ * Codes from one level to the next, if there are at most 256 levels. `seen` marks the codes that a 16-bit file uses:
+ * programs widen 8 bits by multiplying them by 257 or 256.
+ */
+export function terraceStep(codes: Pair | undefined, seen: Uint8Array | undefined): number | undefined {
+  if (codes && codes[1] - codes[0] < 256) return 1;
+  const used = [...(seen?.keys() ?? [])].filter((code) => seen?.[code]);
+  return used.length < MIN_LEVELS ? undefined : [257, 256].find((step) => used.every((code) => code % step === 0));
+}
 
 /** A mean along each line, in place. It narrows towards the ends, so that a ramp stays one. */
 function blurLines(
@@ -30,16 +44,16 @@ function blurLines(
 }
 
 /**
- * Turns the steps of coarse codes back into slopes, in place. No cell moves by more than half a code, so the result is
+ * Turns the steps of coarse codes back into slopes, in place. No cell moves by more than half a step, so the result is
  * ground that could have given the file. Code 0 stays, since it is usually the sea.
  */
-export function smoothTerraces({ width, height }: Size, values: Float32Array): void {
+export function smoothTerraces({ width, height }: Size, values: Float32Array, step: number): void {
   const codes = values.slice();
   for (const radius of RADII) {
     blurLines(values, height, width, width, 1, radius);
     blurLines(values, width, 1, height, width, radius);
     for (let i = 0; i < values.length; i++) {
-      values[i] = codes[i] === 0 ? 0 : clamp(values[i], codes[i] - 0.5, codes[i] + 0.5);
+      values[i] = codes[i] === 0 ? 0 : clamp(values[i], codes[i] - step / 2, codes[i] + step / 2);
     }
   }
 }

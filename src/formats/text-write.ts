@@ -1,7 +1,10 @@
 /** Heights as text, a row to a line. Every float32 reads back as itself. */
+import type { Grid } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { georeferenceOf } from './georeference.ts';
-import { chooseNodata } from './geotiff-write.ts';
+import { georeferenceOf, looksLikeDegrees, UNIT_METRE } from './georeference.ts';
+import { georeferenceJson } from './georeference-schema.ts';
+import { CELL_SIZE_ITEM } from './geotiff-metadata.ts';
+import { chooseNodata, givenCellSizeText } from './geotiff-write.ts';
 import { heightRow, type Pieces, utf8 } from './pieces.ts';
 
 /** The float32 with as few decimals as tell it from its neighbours. */
@@ -37,10 +40,36 @@ export function* streamAscii(map: Heightmap): Pieces {
   for (let y = 0; y < grid.height; y++) yield utf8(`${lineOf(heightRow(map, y), ' ', marker)}\n`);
 }
 
+const LOCAL_METRES = 'LOCAL_CS["Local metres",UNIT["Meter",1.0]]';
+
+/** Whether an ESRI grid needs a .prj to read back in its place and at its size. */
+export function needsPrj(grid: Grid): boolean {
+  const place = georeferenceOf(grid);
+  const unit = place.geoKeys?.ProjLinearUnitsGeoKey ?? UNIT_METRE;
+  return place.frame !== 'local' || unit !== UNIT_METRE || looksLikeDegrees(place, grid.width, grid.height);
+}
+
+export async function* streamPrj(grid: Grid): Pieces {
+  const place = georeferenceOf(grid);
+  const inMetres = place.frame === 'local' && (place.geoKeys?.ProjLinearUnitsGeoKey ?? UNIT_METRE) === UNIT_METRE;
+  yield inMetres ? utf8(LOCAL_METRES) : await (await import('./wkt.ts')).prjOf(place);
+}
+
+/** GDAL's side file for what an ESRI grid and its .prj cannot say, if there is any such thing. */
+export function auxXmlOf(grid: Grid): Uint8Array | undefined {
+  const given = givenCellSizeText(grid);
+  const { VerticalUnitsGeoKey, ProjLinearUnitsGeoKey } = grid.georeference?.geoKeys ?? {};
+  const unitInDoubt = VerticalUnitsGeoKey === UNIT_METRE && ProjLinearUnitsGeoKey !== UNIT_METRE;
+  if (!given && !unitInDoubt) return undefined;
+  const metadata = given ? `<Metadata><MDI key="${CELL_SIZE_ITEM}">${given}</MDI></Metadata>` : '';
+  return utf8(`<PAMDataset>${metadata}<PAMRasterBand band="1"><UnitType>m</UnitType></PAMRasterBand></PAMDataset>\n`);
+}
+
 /** `heights` is one flat list, north row first, with null in voids. */
 export function* streamJson(map: Heightmap): Pieces {
   const { width, height, cellSizeM } = map.grid;
-  yield utf8(`{"width":${width},"height":${height},"cellSize":${JSON.stringify(cellSizeM)},"heights":[\n`);
+  const head = { width, height, cellSize: cellSizeM, georeference: georeferenceJson(map.grid.georeference) };
+  yield utf8(`${JSON.stringify(head).slice(0, -1)},"heights":[\n`);
   for (let y = 0; y < height; y++) {
     yield utf8(lineOf(heightRow(map, y), ',', 'null') + (y < height - 1 ? ',\n' : '\n]}\n'));
   }

@@ -1,28 +1,30 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { InputError, messageOf } from '../core/errors.ts';
-import { startsWith } from './raster.ts';
 
-/** Windows editors add a byte-order mark, and PowerShell writes UTF-16. */
-export function toUtf8(bytes: Uint8Array): Uint8Array {
-  if (startsWith(bytes, '\xef\xbb\xbf')) return bytes.subarray(3);
-  const bigEndian = startsWith(bytes, '\xfe\xff');
-  if (!bigEndian && !startsWith(bytes, '\xff\xfe')) return bytes;
-  const [high, low] = bigEndian ? [2, 3] : [3, 2];
-  const narrow = new Uint8Array(Math.floor(bytes.length / 2) - 1);
-  // Numbers and keys are ASCII, so any other character needs only to stay invalid.
-  for (let i = 0; i < narrow.length; i++) narrow[i] = bytes[2 * i + high] === 0 ? bytes[2 * i + low] : 0xff;
-  return narrow;
+const CHUNK_BYTES = 1 << 22;
+
+/** A long text would overflow a string, so it comes in chunks. Its byte-order mark gives its encoding. */
+export function* textChunks(bytes: Uint8Array): Generator<string, undefined> {
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? undefined);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    yield decoder.decode(bytes.subarray(at, at + CHUNK_BYTES), { stream: true });
+  }
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return [...textChunks(bytes)].join('');
 }
 
 /** The start of a file as text, to tell its kind by. */
 export function headOf(bytes: Uint8Array, length: number): string {
-  return new TextDecoder().decode(toUtf8(bytes.subarray(0, length)));
+  return textOf(bytes.subarray(0, length));
 }
 
 /** `what` starts the message if it is not JSON. */
 export function parseJson(bytes: Uint8Array, what: string): unknown {
   try {
     // Python writes NaN, which JSON lacks.
-    return JSON.parse(new TextDecoder().decode(toUtf8(bytes)).replace(/\bNaN\b/g, 'null'));
+    return JSON.parse(textOf(bytes).replace(/\bNaN\b/g, 'null'));
   } catch (error) {
     throw new InputError(
       `${what} is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}. JSON has no comments, trailing commas or decimal commas. Correct it, or export it again.`,

@@ -4,9 +4,8 @@
  */
 import { InputError } from '../core/errors.ts';
 import type { Rect } from '../core/grid.ts';
-import { inflateBlock, unpackBits } from './inflate.ts';
-import { decodeLzw } from './lzw.ts';
 import { checkFileSides, damaged, type Pair } from './raster.ts';
+import { CONVERT, type Codec, codecOf, UNCOMPRESSED } from './tiff-codecs.ts';
 import type { TiffTags } from './tiff-tags.ts';
 
 type Samples =
@@ -29,12 +28,6 @@ const SAMPLE_TYPES: Readonly<Record<string, SampleType>> = {
   float64: { array: Float64Array },
 };
 
-const UNCOMPRESSED = 1;
-const LZW = 5;
-const PACKBITS = 32773;
-/** Deflate has two numbers. */
-const DEFLATE = [8, 32946];
-const OTHER_CODECS: Readonly<Record<number, string>> = { 7: 'JPEG', 34887: 'LERC', 50000: 'Zstandard', 50001: 'WebP' };
 const NO_PREDICTOR = 1;
 const HORIZONTAL_PREDICTOR = 2;
 const FLOAT_PREDICTOR = 3;
@@ -42,7 +35,6 @@ const FLOAT_PREDICTOR = 3;
 const MAX_BLOCK_BYTES = 2 ** 29;
 /** Some writers pad a short image's only strip to their usual number of rows. */
 const MAX_PADDING_ROWS = 512;
-const CONVERT = 'Convert it with gdal_translate -b 1 -ot Float32 -co COMPRESS=DEFLATE.';
 
 export interface TiffLayout {
   readonly width: number;
@@ -50,7 +42,9 @@ export interface TiffLayout {
   readonly bands: number;
   readonly type: SampleType;
   readonly littleEndian: boolean;
-  readonly compression: number;
+  readonly codec: Codec;
+  /** A mask may have one bit a cell. */
+  readonly packed: boolean;
   readonly predictor: number;
   /** Each band has its own blocks. */
   readonly planar: boolean;
@@ -62,7 +56,7 @@ export interface TiffLayout {
   readonly byteCounts: readonly number[];
 }
 
-export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
+export async function readLayout(tags: TiffTags, fileBytes: number, isMask = false): Promise<TiffLayout> {
   const first = (name: string, fallback: number): number => tags.numbers(name)[0] ?? fallback;
   const width = first('ImageWidth', NaN);
   const height = first('ImageLength', NaN);
@@ -71,17 +65,14 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
 
   const bits = first('BitsPerSample', 1);
   const typeName = `${SAMPLE_KINDS[first('SampleFormat', 1)] ?? 'complex'}${bits}`;
-  const type: SampleType | undefined = SAMPLE_TYPES[typeName];
+  const packed = isMask && bits === 1;
+  const type: SampleType | undefined = SAMPLE_TYPES[packed ? 'uint8' : typeName];
   if (!type || tags.numbers('BitsPerSample').some((other) => other !== bits)) {
     throw new InputError(`The TIFF holds ${type ? 'mixed' : typeName} samples, which are not read. ${CONVERT}`);
   }
   const compression = first('Compression', UNCOMPRESSED);
-  if (![UNCOMPRESSED, LZW, PACKBITS, ...DEFLATE].includes(compression)) {
-    const codec = OTHER_CODECS[compression] ?? `method ${compression}`;
-    throw new InputError(`The TIFF is compressed with ${codec}, which is not read. ${CONVERT}`);
-  }
-  // Only LZW and deflate take a predictor, and writers leave a stale tag on other files.
-  const predictor = [UNCOMPRESSED, PACKBITS].includes(compression) ? NO_PREDICTOR : first('Predictor', NO_PREDICTOR);
+  const codec = await codecOf(compression, tags);
+  const predictor = codec.takesPredictor ? first('Predictor', NO_PREDICTOR) : NO_PREDICTOR;
   if (![NO_PREDICTOR, HORIZONTAL_PREDICTOR, FLOAT_PREDICTOR].includes(predictor)) {
     throw new InputError(`The TIFF uses predictor ${predictor}, which is not read. ${CONVERT}`);
   }
@@ -119,7 +110,8 @@ export function readLayout(tags: TiffTags, fileBytes: number): TiffLayout {
     bands,
     type,
     littleEndian,
-    compression,
+    codec,
+    packed,
     predictor,
     planar,
     blockWidth,
@@ -135,8 +127,8 @@ export function* bandRows(bytes: Uint8Array, layout: TiffLayout, band: number, w
   const { width, height, blockWidth, blockHeight, planar, type } = layout;
   const stride = planar ? 1 : layout.bands;
   const firstSample = planar ? 0 : band;
-  const rowBytes = blockWidth * stride * type.array.BYTES_PER_ELEMENT;
-  const decoded = new Uint8Array(rowBytes);
+  const decoded = new Uint8Array(blockWidth * stride * type.array.BYTES_PER_ELEMENT);
+  const rowBytes = layout.packed ? Math.ceil(decoded.length / 8) : decoded.length;
   const samples = new type.array(decoded.buffer);
   const across = Math.ceil(width / blockWidth);
   const firstColumn = Math.floor(window.x / blockWidth);
@@ -169,7 +161,7 @@ export function* bandRows(bytes: Uint8Array, layout: TiffLayout, band: number, w
 /** Undefined where a sparse file leaves the block out. */
 function readBlock(
   bytes: Uint8Array,
-  { offsets, byteCounts, compression, paddedHeight }: TiffLayout,
+  { offsets, byteCounts, codec, paddedHeight }: TiffLayout,
   block: number,
   rows: number,
   rowBytes: number,
@@ -177,10 +169,8 @@ function readBlock(
   if (offsets[block] === 0 && byteCounts[block] === 0) return undefined;
   const length = rows * rowBytes;
   const name = `block ${block + 1} of ${offsets.length}`;
-  let data = bytes.subarray(offsets[block], offsets[block] + byteCounts[block]);
-  if (compression === LZW) data = decodeLzw(data, length);
-  else if (compression === PACKBITS) data = unpackBits(data, length, 'tiff');
-  else if (compression !== UNCOMPRESSED) data = inflateBlock(data, paddedHeight * rowBytes, 'TIFF', name);
+  const stored = bytes.subarray(offsets[block], offsets[block] + byteCounts[block]);
+  const data = codec.unpack(stored, length, paddedHeight * rowBytes, name);
   if (offsets[block] <= 0 || data.length < length) throw damaged('TIFF', `${name} does not hold all its pixels`);
   return data;
 }
@@ -188,6 +178,10 @@ function readBlock(
 /** Fills `row` with little-endian samples, the order of every platform that has WebGPU. */
 function decodeRow(stored: Uint8Array, row: Uint8Array<ArrayBuffer>, layout: TiffLayout, stride: number): void {
   const size = layout.type.array.BYTES_PER_ELEMENT;
+  if (layout.packed) {
+    for (let i = 0; i < row.length; i++) row[i] = (stored[i >> 3] >> (7 - (i & 7))) & 1;
+    return;
+  }
   if (layout.predictor === FLOAT_PREDICTOR) {
     // Differences of bytes, grouped from the most significant byte of every sample to the least, in either byte order.
     // `stored` is changed in place; a block with a predictor is always a decompressed copy.

@@ -1,112 +1,109 @@
-const SRTM_VOID = -32768;
-/** Markers that could also be real values. */
-const DOUBTFUL_MARKERS = [-9999, 32767];
+/** Tells void markers from heights. */
+
+/** What programs write for no data, and often fail to declare. */
+const CUSTOMARY_MARKERS = new Set([
+  -9999,
+  -32767,
+  -32768,
+  -99999,
+  -999999,
+  -(2 ** 31),
+  32767,
+  65535,
+  99999,
+  2 ** 31,
+  2 ** 32,
+]);
 /** A real sea floor at −9999 m has neighbours in height; a marker stands further than this from every other value. */
 const MARKER_GAP = 500;
+/** Beyond this a value is a code or a small unit, so its gap is measured against the span of the other values. */
+const MAX_METRES = 11_000;
 /** The extremes of float32 are used as markers, rounded in several ways. */
 const HUGE = 1e38;
 const HUGE_NAME = 'an infinite or nearly infinite value';
+/** Codes with fewer levels are a drawing, in which the top code is as likely to be ground as any other. */
+const MIN_LEVELS = 8;
+const TOP_CODE = 0xffff;
 
 export interface VoidRules {
   /** The file's marker, and the caller's. */
   readonly declared?: number;
   readonly given?: number;
-  readonly findUndeclared: boolean;
-}
-
-export interface Voids {
-  /** The marker for exports to keep. */
-  readonly nodata?: number;
-  readonly warnings: string[];
+  /** `none` where a range makes every code a height. A `picture` is as likely as not to be stretched to its top code. */
+  readonly undeclared: 'none' | 'picture' | 'any';
 }
 
 /**
- * Turns void markers into NaN, in place: the file's, the caller's and, if `findUndeclared`, the customary ones.
- * Markers are compared as float32, since a header often holds more or fewer digits than the cells do.
+ * Counts a grid's values a row at a time, to find the markers that it does not declare. Markers are compared as float32,
+ * since a header often holds more or fewer digits than the cells do.
  */
-export function markVoids(values: Float32Array, rules: VoidRules): Voids {
-  let nodata = rules.declared ?? rules.given;
-  const declared = Math.fround(rules.declared ?? NaN);
-  const given = Math.fround(rules.given ?? NaN);
-  const markers = customaryMarkers(rules);
-  const warnings: string[] = [];
+export class VoidFinder {
+  /** The 16-bit codes that occur, if `countCodes`. */
+  readonly codes?: Uint8Array;
+  private readonly suspects = new Map<number, number>();
+  /** Up to `MIN_LEVELS` of the other values. */
+  private readonly levels = new Set<number>();
+  private hugeCells = 0;
+  private min = Infinity;
+  private max = -Infinity;
 
-  let min = Infinity;
-  let max = -Infinity;
-  let hugeCells = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value === declared || value === given) {
-      values[i] = NaN;
-    } else if (Math.abs(value) >= HUGE) {
-      values[i] = NaN;
-      hugeCells++;
-    } else {
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
+  constructor(
+    private readonly rules: VoidRules,
+    countCodes: boolean,
+  ) {
+    if (countCodes) this.codes = new Uint8Array(0x10000);
   }
-  if (hugeCells > 0) warnings.push(undeclaredWarning(hugeCells, HUGE_NAME));
 
-  for (const marker of markers) {
-    if (marker < min || marker > max) continue;
-    if (marker !== SRTM_VOID && hasValueNear(values, marker)) continue;
-    const cells = voidAll(values, marker);
-    if (cells === 0) continue;
-    warnings.push(undeclaredWarning(cells, String(marker)));
-    nodata ??= marker;
-  }
-  if (values.every(Number.isNaN)) warnings.push('Every cell is a void. Check the nodata value.');
-  return { nodata, warnings };
-}
-
-/**
- * As `markVoids`, for a file that is seen only a row at a time, as it is shrunk. A doubtful marker always counts: a
- * real height that equals it is barely missed from a mean. `found` is complete after the last row.
- */
-export function* markVoidsInRows(
-  rows: Iterable<Float32Array>,
-  rules: VoidRules,
-  found: { nodata?: number; warnings: string[] },
-): Generator<Float32Array> {
-  const [declared, given] = [rules.declared, rules.given].map((marker) => Math.fround(marker ?? NaN));
-  const markers = customaryMarkers(rules);
-  const least = Math.min(HUGE, ...markers.map(Math.abs));
-  const counts = new Map<number, number>();
-  for (const row of rows) {
+  /** Turns the certain voids into NaN, in place, and notes the rest. */
+  add(row: Float32Array): void {
+    const { rules, suspects, codes, levels } = this;
+    const [declared, given] = [Math.fround(rules.declared ?? NaN), Math.fround(rules.given ?? NaN)];
+    let { min, max } = this;
     for (let x = 0; x < row.length; x++) {
       const value = row[x];
-      if (value === declared || value === given) row[x] = NaN;
-      else if (Math.abs(value) >= least && (Math.abs(value) >= HUGE || markers.includes(value))) {
-        const marker = Math.abs(value) >= HUGE ? Infinity : value;
-        counts.set(marker, (counts.get(marker) ?? 0) + 1);
+      if (value === declared || value === given) {
         row[x] = NaN;
+        continue;
+      }
+      if (codes && value >= 0) codes[value] = 1;
+      if (levels.size < MIN_LEVELS && value !== row[x - 1] && value < TOP_CODE) levels.add(value);
+      // A value among the others is no marker.
+      if (!(value < min || value > max)) continue;
+      if (Math.abs(value) >= HUGE) {
+        row[x] = NaN;
+        this.hugeCells++;
+      } else if (CUSTOMARY_MARKERS.has(value)) suspects.set(value, (suspects.get(value) ?? 0) + 1);
+      else {
+        if (value < min) min = value;
+        if (value > max) max = value;
       }
     }
-    yield row;
+    [this.min, this.max] = [min, max];
   }
-  found.nodata = rules.declared ?? rules.given ?? markers.find((marker) => counts.has(marker));
-  for (const [marker, cells] of counts) {
-    found.warnings.push(undeclaredWarning(cells, marker === Infinity ? HUGE_NAME : String(marker)));
+
+  /** The customary markers that lie far from every other value so far. */
+  get markers(): number[] {
+    const { min, max, rules, levels } = this;
+    const picture = rules.undeclared === 'picture';
+    if (rules.undeclared === 'none') return [];
+    const drawing = levels.size < MIN_LEVELS && (picture || min === 0);
+    return [...this.suspects.keys()].filter((marker) => {
+      if (marker === TOP_CODE ? drawing : picture) return false;
+      const share = Math.abs(marker) < MAX_METRES ? 0 : picture ? 1 : 0.25;
+      return Math.max(min - marker, marker - max) > Math.max(MARKER_GAP, share * (max - min));
+    });
+  }
+
+  get warnings(): string[] {
+    const found = this.markers.map((marker) => undeclaredWarning(this.suspects.get(marker) ?? 0, String(marker)));
+    return this.hugeCells > 0 ? [undeclaredWarning(this.hugeCells, HUGE_NAME), ...found] : found;
   }
 }
 
-function customaryMarkers({ declared, given, findUndeclared }: VoidRules): number[] {
-  return findUndeclared ? [SRTM_VOID, ...((declared ?? given) === undefined ? DOUBTFUL_MARKERS : [])] : [];
-}
-
-function hasValueNear(values: Float32Array, marker: number): boolean {
-  return values.some((value) => value !== marker && Math.abs(value - marker) < MARKER_GAP);
-}
-
-function voidAll(values: Float32Array, marker: number): number {
-  let cells = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] !== marker) continue;
-    values[i] = NaN;
-    cells++;
+export function markVoids(values: Float32Array, markers: readonly number[]): void {
+  for (const marker of markers) {
+    for (let i = values.indexOf(marker); i >= 0; i = values.indexOf(marker, i + 1)) values[i] = NaN;
   }
-  return cells;
 }
 
 function undeclaredWarning(cells: number, marker: string): string {

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { InputError, messageOf } from '../core/errors.ts';
 import { checkGrid } from '../core/grid.ts';
+import { GEOREFERENCE_ENTRIES } from '../formats/georeference-schema.ts';
 
 export const PROJECT_VERSION = 1;
 
@@ -24,15 +25,7 @@ const GRID = v.object({
   width: count,
   height: count,
   cellSizeM: pair,
-  georeference: v.optional(
-    v.object({
-      origin: pair,
-      step: v.tuple([positive, positive]),
-      frame: v.picklist(['local', 'projected', 'mercator', 'degrees']),
-      geoKeys: v.optional(v.record(v.string(), v.union([finite, v.string(), v.array(finite)]))),
-      nodata: v.optional(measure),
-    }),
-  ),
+  georeference: v.optional(v.object({ ...GEOREFERENCE_ENTRIES, nodata: v.optional(measure) })),
 });
 
 const WATERWAYS = v.object({

@@ -34,6 +34,11 @@ export function ask<T>(
   });
 }
 
+/** As if the person had pressed Close in each. */
+export function closeDialogs(): void {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+}
+
 export function button(label: string, onclick: () => void): HTMLButtonElement {
   return make('button', { type: 'button', onclick }, label);
 }

@@ -89,6 +89,8 @@ export async function replace(app: App, map: OpenMap, planet: boolean): Promise<
   await makeWayFor(app, map);
   const old = [app.preview, app.map, unpark(app)];
   suitView(app, map, planet);
+  // A locked range suits one map's heights. A project brings its own.
+  app.settings.rangeLocked = false;
   app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
   app.show(map);
   for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
@@ -194,6 +196,7 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
     // A small window has room for one plot.
     totals: innerWidth > ROOMY_PIXELS,
     relativeDepth: true,
+    rangeLocked: false,
   });
   app.model = 'simple';
   app.camera.projection = 'map';

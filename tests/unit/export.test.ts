@@ -122,13 +122,51 @@ describe('targets', () => {
     expect((await readBack(files, 'map.raw')).heights[0]).toBeCloseTo(100, 2);
   });
 
-  test('Godot gets square cells, and Cities its own range', () => {
+  test('Godot gets square cells', () => {
     expect(planOf(101, 101, { target: 'godot' }, [10, 20]).layout.grid).toEqual({
       width: 101,
       height: 201,
       cellSizeM: [10, 10],
     });
-    expect(planOf(101, 101, { target: 'cities' }).rangeM).toEqual([0, 4096]);
+  });
+
+  test.each([
+    [30, '30', '1'],
+    [400, '100', '0.25'],
+    [0.05, '0.25', '5'],
+  ])('Godot’s cells of %d m have a spacing of %s, and heights scaled by %s', (cellM, spacing, scale) => {
+    const told = numbers(planOf(65, 65, { target: 'godot' }, [cellM, cellM]));
+    expect([told['Vertex Spacing'], told.Importer]).toEqual([spacing, `Import Scale ${scale}, Height Offset 0`]);
+  });
+
+  test.each([
+    [-300, 900, 0, 0, 4096],
+    [-300, 900, 120, 120, 4096],
+    [100, 612, undefined, 0, 4096],
+    [-50, 5000, 0, 0, 5512],
+    [4000, 5000, undefined, 3999, 4096],
+  ])('Cities has ground from %d to %d m and a sea at %s with %d m at its sea level', (min, max, sea, shore, scale) => {
+    const grid = { width: 4096, height: 4096, cellSizeM: [3.5, 3.5] };
+    const { rangeM, warnings } = planExport(grid, { min, max, mean: min, voids: 0 }, { target: 'cities' }, sea);
+    expect([shore - rangeM[0], rangeM[1] - rangeM[0]]).toEqual([expect.closeTo(511.7, 6), expect.closeTo(scale, 6)]);
+    expect(warnings).toEqual([]);
+  });
+
+  test('Unreal’s tiles share no edge', async () => {
+    const slope = mapOf(1010, 505, 10, (x) => x);
+    const { plan, files } = await exportHeights(slope, { target: 'unreal', tileSize: 505 });
+    expect(numbers(plan).Size).toBe('1010 × 505 samples');
+    const [west, east] = await Promise.all([0, 1].map((x) => readBack(files, `map_x${x}_y0.png`)));
+    expect([west.heights[504], east.heights[0]]).toEqual([expect.closeTo(504, 1), expect.closeTo(505, 1)]);
+  });
+
+  test('Unity’s tiles are named X_Z, with Z running north', async () => {
+    const { files } = await exportHeights(
+      mapOf(65, 65, 10, (x, y) => x + 100 * (64 - y)),
+      { target: 'unity', tileSize: 33 },
+    );
+    const lowest = async (name) => Math.round(Math.min(...(await readBack(files, `map_${name}.raw`)).heights));
+    expect(await Promise.all(['0_0', '1_0', '0_1', '1_1'].map(lowest))).toEqual([0, 32, 3200, 3232]);
   });
 
   test.each([
@@ -161,6 +199,20 @@ describe('a bundle', () => {
     expect(decode(files['map.png'])).toMatchObject({ width: 24, height: 20, channels: 4 });
     expect(JSON.parse(strFromU8(files['coast.geojson'])).features.length).toBeGreaterThan(0);
     expect(strFromU8(files['notes.txt'])).toMatch(/Row order: north first.*\nbiomes: Ids/s);
+  });
+
+  test('for Godot has a colour map with no sunlight', async () => {
+    const ridge = mapOf(41, 40, 50, (x) => 900 - 30 * Math.abs(x - 20));
+    const contrast = async (target) => {
+      const plan = planExport(ridge.grid, heightStatistics(ridge.heights), { target });
+      const files = await collect(new Bundle(sourceOfMap(undefined, ridge, {}), { plan, layers: ['map'] }).files());
+      const { data } = decode(files['map.png']);
+      const side = (sign) =>
+        data.reduce((sum, v, i) => sum + (i % 4 === 1 && sign * (((i >> 2) % 41) - 20) > 0 ? v : 0), 0);
+      return Math.abs(side(-1) / side(1) - 1);
+    };
+    expect(await contrast(undefined)).toBeGreaterThan(0.15);
+    expect(await contrast('godot')).toBeLessThan(0.05);
   });
 
   test('traces its rivers before it makes any file, and frees the survey', async () => {

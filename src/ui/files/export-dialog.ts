@@ -30,6 +30,7 @@ export interface Form {
 interface Subject {
   readonly grid: Grid;
   readonly statistics: HeightStatistics;
+  readonly seaLevelM?: number;
   readonly settings: App['settings'];
 }
 
@@ -172,8 +173,8 @@ class ExportDialog {
     const { coded } = HEIGHT_FORMATS[form.format];
     let remarks: readonly string[];
     try {
-      const { grid, statistics } = this.subject;
-      this.plan = planExport(grid, statistics, { ...form, rangeM: coded ? this.lockedRange() : undefined });
+      const { grid, statistics, seaLevelM } = this.subject;
+      this.plan = planExport(grid, statistics, { ...form, rangeM: coded ? this.lockedRange() : undefined }, seaLevelM);
       if (coded && !this.lock.checked) this.showRange(this.plan.rangeM);
       remarks = form.layers.size > 0 ? this.plan.warnings : ['Choose something to export.'];
     } catch (error) {

@@ -9,6 +9,7 @@ import { typed } from '../../export/numbers.ts';
 import type { Plan } from '../../export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../../export/source.ts';
 import { HEIGHT_FORMATS } from '../../export/targets.ts';
+import { needsPrj } from '../../formats/text-write.ts';
 import type { Terrain } from '../../map/terrain.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
@@ -86,7 +87,8 @@ function inWorker(source: ExportSource, order: Order, { signal, onProgress }: Re
 function orderOf(map: OpenMap, plan: Plan, form: Form): Order {
   const { target, format, layout } = plan;
   const layers = [...form.layers];
-  const hasSidecar = layers.includes('height') && (format === 'r16' || format === 'r32');
+  const described = format === 'r16' || format === 'r32' || (format === 'asc' && needsPrj(layout.grid));
+  const hasSidecar = layers.includes('height') && described;
   const sheet = target !== undefined || layers.length > 1 || layout.tiles.length > 1 || hasSidecar;
   return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, sheet };
 }
@@ -145,13 +147,16 @@ export async function exportMap(app: App): Promise<void> {
     if (!signal.aborted) statistics = measured;
   });
   await app.afterJobs();
+  const seaLevelM = terrain.parameters.sea ? terrain.parameters.seaLevelM : undefined;
   const chosen =
-    statistics && map === app.map && (await askForExport(form, { grid: terrain.grid, statistics, settings }));
+    statistics &&
+    map === app.map &&
+    (await askForExport(form, { grid: terrain.grid, statistics, seaLevelM, settings }));
   app.changed();
   if (chosen && terrain === app.map?.terrain) {
     await app.job('Exporting', (job) =>
       chosen === 'view' ? exportView(app, map, job) : exportFiles(app, map, chosen, form, job),
     );
-  }
+  } else if (chosen) tell('Another map was opened meanwhile, so nothing was exported. Choose Export… again.', 'error');
   if (resume && map === app.map) runner.start();
 }

@@ -23,7 +23,9 @@ export function fileTask<Task extends keyof FileTasks>(
 
 /** A map's name as a file name that every system accepts. */
 export function fileNameOf(name: string, extension: string): string {
-  const stem = name.replace(/\.(tiff?|png|asc|hgt|exr|raw|r8|r16|r32|json)$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
+  const stem = name
+    .replace(/\.(tiff?|png|asc|hgt|exr|raw|r8|r16|r32|json|zip|gz|nc|bil|flt|xyz)$/i, '')
+    .replace(/[^\p{L}\p{N}_-]+/gu, '-');
   return `${stem.slice(0, 80).replace(/^-|-$/g, '') || 'terrain'}.${extension}`;
 }
 

@@ -8,18 +8,22 @@ import { type ResampleOptions, resample } from '../../formats/resample.ts';
 import { previewOf } from './import-preview.ts';
 
 interface Reading {
-  readonly file: File;
+  /** The heightmap, and then what came with it. */
+  readonly files: readonly File[];
   readonly options: ReadOptions;
 }
 
-async function bytesOf(file: File): Promise<Uint8Array> {
-  checkFileBytes(file.name, file.size);
-  return new Uint8Array(await file.arrayBuffer());
+async function load({ files, options }: Reading): Promise<[Uint8Array, ReadOptions]> {
+  for (const { name, size } of files) checkFileBytes(name, size);
+  const [{ name, bytes }, ...others] = await Promise.all(
+    files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
+  );
+  return [bytes, { ...options, name, files: others }];
 }
 
 const tasks = {
-  read: async ({ file, options }: Reading) => readHeightmap(await bytesOf(file), { ...options, name: file.name }),
-  preview: async ({ file, options }: Reading) => previewOf(await bytesOf(file), { ...options, name: file.name }),
+  read: async (reading: Reading) => readHeightmap(...(await load(reading))),
+  preview: async (reading: Reading) => previewOf(...(await load(reading))),
   resample: async ({ map, size, options }: { map: Heightmap; size: Size; options?: ResampleOptions }) =>
     resample(map, size, options),
 };

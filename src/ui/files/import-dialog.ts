@@ -1,18 +1,29 @@
 /** Shows what was understood of a file, and asks for what it does not say. */
 import { messageOf } from '../../core/errors.ts';
 import { MAX_CELL_SIZE_M, MIN_CELL_SIZE_M, MIN_SIDE } from '../../core/grid.ts';
+import type { HeightUnit } from '../../formats/height-units.ts';
 import { type ByteOrder, MAX_FILE_SIDE, type MissingOptionError } from '../../formats/raster.ts';
 import type { ReadOptions } from '../../formats/read.ts';
 import { ask, paintMap } from '../dialog.ts';
 import { make, sleep } from '../page.ts';
 import { fileTask } from './files.ts';
 import { choiceField, formWith, group, labelled, numberField, reveal } from './import-fields.ts';
-import { describeCells, describeHeights } from './import-file.ts';
+import { describeCells, describeHeights, type Files } from './import-file.ts';
 import { FitOffer } from './import-fit.ts';
 import type { Preview } from './import-preview.ts';
 
 /** The file is read again once typing has paused for this long. */
 const TYPING_MS = 250;
+const UNIT_LABELS: Readonly<Record<HeightUnit | '', string>> = {
+  '': 'As stated, or metres',
+  m: 'Metres',
+  dm: 'Decimetres',
+  cm: 'Centimetres',
+  mm: 'Millimetres',
+  km: 'Kilometres',
+  ft: 'Feet',
+  'us-ft': 'US survey feet',
+};
 
 /** A group appears once the file has left it unsaid, and follows the guess until the person changes it. */
 class Questions {
@@ -23,18 +34,28 @@ class Questions {
   private readonly cell = numberField('cellSizeM', { min: MIN_CELL_SIZE_M, max: MAX_CELL_SIZE_M });
   private readonly low = numberField('lowM');
   private readonly high = numberField('highM');
+  private readonly unit = choiceField('heightUnit', UNIT_LABELS);
+  private readonly scale = numberField('heightScale');
+  private readonly nodata = numberField('nodata');
   private readonly smooth = make('input', { type: 'checkbox', name: 'smoothTerraces' });
   readonly groups = {
     size: group('', labelled('Width', this.width, 'cells'), labelled('Height', this.height, 'cells')),
     order: group('', labelled('Byte order', this.order)),
     cell: group('', labelled('Cell size', this.cell, 'm')),
     range: group('', labelled('Black is', this.low, 'm'), labelled('White is', this.high, 'm')),
+    unit: group('', labelled('Height unit', this.unit), labelled('Multiply values by', this.scale)),
+    nodata: group('', labelled('Void value', this.nodata)),
     smooth: group('', labelled('Smooth terraces', this.smooth)),
   };
   private readonly answered = new Set<HTMLElement>();
 
-  constructor(missing: MissingOptionError | undefined) {
+  /** With `all`, it also asks about what the file does state. */
+  constructor(
+    missing: MissingOptionError | undefined,
+    private readonly all: boolean,
+  ) {
     for (const one of Object.values(this.groups)) one.oninput = () => this.answered.add(one);
+    for (const field of [this.scale, this.nodata]) Object.assign(field, { required: false, placeholder: 'as stated' });
     if (missing?.option !== 'size') return;
     reveal(this.groups.size);
     this.answered.add(this.groups.size);
@@ -43,7 +64,9 @@ class Questions {
   }
 
   get complete(): boolean {
-    return [this.width, this.height, this.cell, this.low, this.high].every((field) => field.checkValidity());
+    return [this.width, this.height, this.cell, this.low, this.high, this.scale, this.nodata].every((field) =>
+      field.checkValidity(),
+    );
   }
 
   get options(): ReadOptions {
@@ -55,6 +78,9 @@ class Questions {
       ...(answered.has(groups.order) && { byteOrder: this.order.value as ByteOrder }),
       ...(answered.has(groups.cell) && { cellSizeM: this.cell.valueAsNumber }),
       ...(answered.has(groups.range) && { rangeM: [this.low.valueAsNumber, this.high.valueAsNumber] as const }),
+      ...(this.unit.value && { heightUnit: this.unit.value as HeightUnit }),
+      ...(this.scale.value && { heightScale: this.scale.valueAsNumber }),
+      ...(this.nodata.value && { nodata: this.nodata.valueAsNumber }),
       smoothTerraces: this.smooth.checked,
     };
   }
@@ -72,8 +98,11 @@ class Questions {
     };
     guess('size', assumed.size, [this.width, size.width], [this.height, size.height]);
     guess('order', assumed.byteOrder, [this.order, assumed.byteOrder]);
-    guess('cell', assumed.cellSize, [this.cell, Math.sqrt(cellSizeM[0] * cellSizeM[1])]);
+    guess('cell', assumed.cellSize || this.all, [this.cell, Math.sqrt(cellSizeM[0] * cellSizeM[1])]);
     guess('range', assumed.range, [this.low, rangeM?.[0] ?? 0], [this.high, rangeM?.[1] ?? 1]);
+    // A range and a unit would each settle the heights.
+    guess('unit', (assumed.heightUnit || this.all) && this.groups.range.hidden);
+    guess('nodata', this.all);
     guess('smooth', terraced);
   }
 }
@@ -89,20 +118,18 @@ function factsOf(name: string, { format, size, cellSizeM, statistics, oversize }
 }
 
 /** Resolves with the options to open the file with, or with undefined if the person thinks better of it. */
-export function askAboutFile(
-  file: File,
-  known: ReadOptions,
-  missing?: MissingOptionError,
-): Promise<ReadOptions | undefined> {
+export function askAboutFile(files: Files, question?: MissingOptionError | 'all'): Promise<ReadOptions | undefined> {
+  const [file] = files;
+  const missing = question === 'all' ? undefined : question;
   return ask<ReadOptions>('Open a heightmap', (answer, closed) => {
     const canvas = make('canvas', { role: 'img', ariaLabel: 'A preview', width: 1, height: 1 });
     const picture = make('div', { className: 'picture' }, canvas);
     const facts = make('dl', {}, make('dt', {}, 'File'), make('dd', {}, file.name));
     const remarks = make('div', { className: 'remarks', role: 'status' });
-    const questions = new Questions(missing);
+    const questions = new Questions(missing, question === 'all');
     const fit = new FitOffer(picture);
     picture.append(fit.frame);
-    const submit = (): void => answer({ ...known, ...questions.options, ...fit.chosen });
+    const submit = (): void => answer({ ...questions.options, ...fit.chosen });
     const [form, press] = formWith('Open', submit, fit.fields, ...Object.values(questions.groups));
     const say = (notes: readonly string[], problem?: string): void => {
       const lead = problem === undefined ? [] : [make('p', { className: 'problem' }, problem)];
@@ -120,7 +147,7 @@ export function askAboutFile(
       if (!questions.complete) return;
       try {
         await sleep(delayMs);
-        const preview = await fileTask('preview', { file, options: { ...known, ...questions.options } }, signal);
+        const preview = await fileTask('preview', { files, options: questions.options }, signal);
         const first = fit.fields.hidden && !form.querySelector(':enabled');
         paintMap(canvas, preview, false);
         picture.style.setProperty('--aspect', `${preview.size.width / preview.size.height}`);

@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.ts';
 import { checkSize, type Size } from '../../core/grid.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import type { JobOptions } from '../../core/scheduler.ts';
@@ -5,9 +6,12 @@ import { MissingOptionError } from '../../formats/raster.ts';
 import type { ReadOptions, ReadResult } from '../../formats/read.ts';
 import type { App } from '../app.ts';
 import { withRoom } from '../keeping/room.ts';
+import type { OpenMap } from '../open-map.ts';
 import { prepare, replace } from '../opening.ts';
 import { tell } from '../page.ts';
 import { fileTask } from './files.ts';
+
+const openedFrom = new WeakMap<OpenMap, Files>();
 
 export const precise = new Intl.NumberFormat('en', { maximumSignificantDigits: 6 });
 
@@ -21,19 +25,23 @@ export function describeHeights({ min, max, voids }: HeightStatistics): string {
   return voids > 0 ? `${range}, with ${voids.toLocaleString('en')} void cells` : range;
 }
 
-function readAndOpen(app: App, file: File, options: ReadOptions): Promise<void> {
-  return app.job(`Opening ${file.name}`, async (job) =>
-    open(app, file, options, await fileTask('read', { file, options }, job.signal), job),
+/** The heightmap, and then its side files or further tiles. */
+export type Files = readonly [File, ...File[]];
+
+function readAndOpen(app: App, files: Files, options: ReadOptions): Promise<void> {
+  return app.job(`Opening ${files[0].name}`, async (job) =>
+    open(app, files, options, await fileTask('read', { files, options }, job.signal), job),
   );
 }
 
-async function open(app: App, file: File, options: ReadOptions, source: ReadResult, job: JobOptions): Promise<void> {
-  const retry = (resample: Size): Promise<void> => readAndOpen(app, file, { ...options, resample });
+async function open(app: App, files: Files, options: ReadOptions, source: ReadResult, job: JobOptions): Promise<void> {
+  const retry = (resample: Size): Promise<void> => readAndOpen(app, files, { ...options, resample });
   await withRoom(app, source.grid, { verb: 'Open at', retry }, async () =>
-    replace(app, await prepare(app, { name: file.name, source }, {}, job), false),
+    replace(app, await prepare(app, { name: files[0].name, source }, {}, job), false),
   );
   // Opening a file is no wish to erode it.
   void app.runner.pause();
+  if (app.map) openedFrom.set(app.map, files);
   const { width, height, cellSizeM, georeference } = source.grid;
   const placed = georeference && georeference.frame !== 'local' ? ', in its place on the globe' : '';
   const heights = describeHeights(heightStatistics(source.heights));
@@ -42,29 +50,40 @@ async function open(app: App, file: File, options: ReadOptions, source: ReadResu
   );
 }
 
+async function askAndOpen(app: App, files: Files, question: MissingOptionError | 'all' | undefined): Promise<void> {
+  const { askAboutFile } = await import('./import-dialog.ts');
+  await app.runner.hold(async () => {
+    const options = await askAboutFile(files, question);
+    if (options) await readAndOpen(app, files, options);
+  });
+}
+
 /** Opens a file at once if it says all that is needed, and otherwise asks for the rest. */
-export async function importHeightmap(app: App, file: File, known: ReadOptions): Promise<void> {
+export async function importHeightmap(app: App, files: Files): Promise<void> {
   let unsaid: { missing?: MissingOptionError } | undefined;
-  await app.job(`Opening ${file.name}`, async (job) => {
-    const source = await fileTask('read', { file, options: known }, job.signal).catch((error) => {
-      if (!(error instanceof MissingOptionError)) throw error;
+  await app.job(`Opening ${files[0].name}`, async (job) => {
+    const source = await fileTask('read', { files, options: {} }, job.signal).catch((error) => {
+      if (!(error instanceof MissingOptionError) || error.option === 'encoding') throw error;
       unsaid = { missing: error };
     });
     if (!source) return;
     checkSize(source.grid.width, source.grid.height);
+    if (source.heights.every(Number.isNaN)) {
+      throw new InputError(`${files[0].name}: Every cell is a void, so the file holds no heights. Open another.`);
+    }
     if (source.terraced || Object.values(source.assumed).some(Boolean)) {
       unsaid = {};
       return;
     }
-    await open(app, file, known, source, job);
+    await open(app, files, {}, source, job);
     for (const warning of source.warnings) tell(warning);
   });
-  if (!unsaid) return;
+  if (unsaid) await askAndOpen(app, files, unsaid.missing);
+}
 
-  const { askAboutFile } = await import('./import-dialog.ts');
-  const { missing } = unsaid;
-  await app.runner.hold(async () => {
-    const options = await askAboutFile(file, known, missing);
-    if (options) await readAndOpen(app, file, options);
-  });
+/** Reads the open map's file again, with every option on offer. */
+export async function reopen(app: App): Promise<void> {
+  const files = app.map && openedFrom.get(app.map);
+  if (!files) throw new InputError('This map was not read from a heightmap file just now. Open the file first.');
+  await askAndOpen(app, files, 'all');
 }

@@ -31,7 +31,7 @@ async function brightnessOf(file: File): Promise<Picture> {
 }
 
 async function reliefOf(file: File, signal: AbortSignal): Promise<Picture> {
-  const { grid, heights } = await fileTask('read', { file, options: {} }, signal);
+  const { grid, heights } = await fileTask('read', { files: [file], options: {} }, signal);
   const { min, max } = heightStatistics(heights);
   const shrink = Math.min(1, MAX_SIDE / Math.max(grid.width, grid.height));
   const size = { width: Math.ceil(grid.width * shrink), height: Math.ceil(grid.height * shrink) };

@@ -1,6 +1,7 @@
 import type GUI from 'lil-gui';
 import type { App } from '../app.ts';
 import { chooseFile } from '../files/files.ts';
+import { reopen } from '../files/import-file.ts';
 import { report } from '../page.ts';
 import type { Controls } from './controls.ts';
 
@@ -8,8 +9,13 @@ export function addFile(app: App, controls: Controls, folder: GUI): void {
   controls.buttons(folder, [
     {
       label: 'Open…',
-      help: 'Opens a project, a recipe, or a GeoTIFF, PNG, EXR, RAW, ESRI ASCII, .hgt or JSON heightmap. You can also drop one on the page.',
+      help: 'Opens a project, a recipe, or a heightmap such as a GeoTIFF, PNG or .hgt, zipped or not. Pick its side files or adjacent tiles with it. You can also drop them on the page.',
       press: chooseFile,
+    },
+    {
+      label: 'Reopen as…',
+      help: 'Reads the map’s heightmap file again, with another height unit, scale, cell size or void value.',
+      press: () => reopen(app).catch(report),
     },
     {
       label: 'Resample…',

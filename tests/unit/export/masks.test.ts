@@ -70,12 +70,32 @@ test('flow is logarithmic between the discharges that it states', async () => {
 });
 
 test('wear and deposit decode to the metres lost and gained', async () => {
-  const openedHeights = (x, y) => valley.heights[y * 33 + x] + ({ 3: 8, 4: 2, 20: -5 }[x] ?? 0);
+  const openedHeights = (x, y) => valley.heights[y * 33 + x] + ({ 3: 8, 4: 2, 20: -5 }[x] ?? (x > 10 ? -1 : 0));
   const source = sourceOf(valley, { openedHeights });
   const [wear, deposit] = [await MASKS.wear.make(source), await MASKS.deposit.make(source)];
   expect([3, 4, 10, 20].map((x) => at(wear, x, 0))).toEqual([255, 128, 0, 0]);
   expect([3, 4, 10, 20].map((x) => at(deposit, x, 0))).toEqual([0, 0, 0, 255]);
   expect([wear.scale, deposit.scale]).toEqual([expect.stringContaining('² × 8,'), expect.stringContaining('² × 5,')]);
+});
+
+test('a dab shows on wear, deposit and soil, and leaves the rest of each as it was', async () => {
+  const discharge = (x) => (x === 6 ? 1 : 0.01);
+  const inDab = (x, y) => Math.hypot(x - 25, y - 10) < 3;
+  const openedHeights = (x, y) => valley.heights[y * 33 + x] + (inDab(x, y) ? 8 : 0);
+  const before = sourceOf(valley, { discharge, soil: () => 1 });
+  const after = sourceOf(valley, { discharge, openedHeights, soil: (x, y) => (inDab(x, y) ? 0 : 1) });
+  for (const name of ['wear', 'deposit', 'soil']) {
+    const { data } = await MASKS[name].make(before);
+    const dabbed = data.map((value, i) => (name === 'wear' && inDab(i % 33, Math.floor(i / 33)) ? 255 : value));
+    expect((await MASKS[name].make(after)).data).toEqual(dabbed);
+  }
+});
+
+test('the splat weights of a cliff reach the map’s edges and the rim of a void', async () => {
+  const cliff = mapOf(12, 12, (x, y) => (x === 5 && y === 5 ? NaN : 9 * (x + y)));
+  const splat = await splatMap(sourceOf(cliff));
+  const rock = cliff.heights.map((heightM, i) => (Number.isNaN(heightM) ? 255 : splat.data[4 * i + 1]));
+  expect(Math.min(...rock)).toBe(255);
 });
 
 test('soil is 85 at the depth that it started with', async () => {

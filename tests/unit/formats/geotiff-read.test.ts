@@ -166,10 +166,11 @@ describe('heights', () => {
 
 describe('refusals', () => {
   test.each<[Tags, RegExp]>([
-    [matrix(10, 1, 0, -10, 0), /rotated.*gdalwarp/],
     [{ 33922: ['Float64', Array(18).fill(1)] }, /control points/],
     [{ 256: ['Uint32', [8193]] }, /8193×2.*1 to 8192/],
-    [{ 259: ['Uint16', [50000]] }, /Zstandard.*gdal_translate/],
+    [{ 259: ['Uint16', [50001]] }, /WebP.*gdal_translate/],
+    [{ 259: ['Uint16', [50000]] }, /does not hold all its pixels/],
+    [{ 259: ['Uint16', [34887]] }, /does not hold all its pixels/],
     [{ 258: ['Uint16', [12]] }, /int12/],
     [{ 273: ['Uint32', [5000]] }, /cut short.*byte 5012/],
     [{ 279: ['Uint32', [0]] }, /does not hold all its pixels/],
@@ -177,7 +178,7 @@ describe('refusals', () => {
     [placed(0, 0, 0), /above zero/],
     [placed(0, 4e6, 30, { 1024: 2 }), /latitude/],
     [placed(0, 0, 1, { 1024: 2, 2054: 9105 }), /not in degrees/],
-    [placed(0, 0, 1, { 1024: 1, 3076: 9098 }), /unit that is not read/],
+    [placed(0, 0, 1, { 1024: 1, 3076: 9999 }), /unit that is not read/],
   ])('%j', (tags, message) => expectRefusal(six(tags), message));
 
   test.each(['none', 'lzw', 'deflate'] as const)('a short block, compression %s', (compression) =>

@@ -51,7 +51,7 @@ describe('colour PNG', () => {
 
   test('a picture in the same browns is refused, unless an encoding is given', async () => {
     const picture = rgb([120, 90, 0], [140, 110, 0]);
-    await expectRefusal(picture, /colour picture.*encoding/);
+    await expectRefusal(picture, /colour picture/);
     expect(await heightsOf(picture, { encoding: 'terrarium' })).toEqual([-1958, 3182]);
     await expectRefusal(png({ ...size, samples: SIX }), /not 8-bit colour/, { encoding: 'terrarium' });
   });

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import { textChunks } from './text.ts';
 
 const [LF, CR, SPACE, QUOTE, PLUS, COMMA, MINUS, POINT, ZERO, SEMICOLON] = [...'\n\r "+,-.0;'].map((character) =>
   character.charCodeAt(0),
@@ -9,15 +10,15 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** As C, Python and old Windows runtimes print them. */
 const NOT_FINITE = /^[+-]?(nan(\(ind\))?|inf(inity)?|1\.#(qnan|ind|inf)0*)$/i;
 const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
-const MAX_WORD_BYTES = 400;
-const decoder = new TextDecoder();
+const MAX_WORD_LENGTH = 400;
 
-/** Walks the words of a text and reads them as numbers. It works on bytes because a large grid overflows a string. */
-export class Words {
+/** Walks the words of a text, a chunk at a time, and reads them as numbers. */
+export class Tokenizer {
   /** That of the current word, from 1. */
   line = 1;
   commasSeparate = false;
-  private readonly bytes: Uint8Array;
+  private readonly chunks: Iterator<string, undefined>;
+  private chunk = '';
   private start = 0;
   private end = 0;
   private sawPoint = false;
@@ -25,20 +26,29 @@ export class Words {
   private firstComma?: string;
 
   constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
+    this.chunks = textChunks(bytes);
   }
 
   /** Moves to the next word, and returns false if there is none. */
   next(): boolean {
-    const { bytes } = this;
-    let at = this.end;
-    for (; at < bytes.length && this.separates(bytes[at]); at++) {
-      if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) this.line++;
+    let previous = 0;
+    for (;;) {
+      const { chunk } = this;
+      let at = this.end;
+      for (; at < chunk.length; at++) {
+        const code = chunk.charCodeAt(at);
+        if (!this.separates(code)) break;
+        if (code === CR || (code === LF && previous !== CR)) this.line++;
+        previous = code;
+      }
+      this.start = at;
+      while (at < chunk.length && !this.separates(chunk.charCodeAt(at))) at++;
+      this.end = at;
+      const more = at === chunk.length && at - this.start <= MAX_WORD_LENGTH ? this.chunks.next().value : undefined;
+      if (more === undefined) return at > this.start;
+      this.chunk = chunk.slice(this.start) + more;
+      this.end = 0;
     }
-    this.start = at;
-    while (at < bytes.length && !this.separates(bytes[at])) at++;
-    this.end = at;
-    return at > this.start;
   }
 
   /** Makes `next` return the current word again. */
@@ -47,7 +57,7 @@ export class Words {
   }
 
   text(): string {
-    return decoder.decode(this.bytes.subarray(this.start, Math.min(this.end, this.start + MAX_WORD_BYTES)));
+    return this.chunk.slice(this.start, Math.min(this.end, this.start + MAX_WORD_LENGTH));
   }
 
   isNumeric(): boolean {
@@ -56,19 +66,19 @@ export class Words {
   }
 
   number(): number {
-    const { bytes, end } = this;
+    const { chunk, end } = this;
     let at = this.start;
-    const sign = bytes[at] === MINUS ? -1 : 1;
-    if (sign < 0 || bytes[at] === PLUS) at++;
+    const sign = chunk.charCodeAt(at) === MINUS ? -1 : 1;
+    if (sign < 0 || chunk.charCodeAt(at) === PLUS) at++;
     let mantissa = 0;
     let digits = 0;
     let wholeDigits = -1;
     for (; at < end; at++) {
-      const digit = bytes[at] - ZERO;
+      const digit = chunk.charCodeAt(at) - ZERO;
       if (digit >= 0 && digit <= 9) {
         mantissa = mantissa * 10 + digit;
         digits++;
-      } else if (bytes[at] === POINT && wholeDigits < 0) wholeDigits = digits;
+      } else if (chunk.charCodeAt(at) === POINT && wholeDigits < 0) wholeDigits = digits;
       else return this.unusualNumber();
     }
     if (digits === 0 || digits >= POWERS_OF_TEN.length) return this.unusualNumber();
@@ -91,8 +101,8 @@ export class Words {
     );
   }
 
-  private separates(byte: number): boolean {
-    return byte <= SPACE || byte === SEMICOLON || byte === QUOTE || (byte === COMMA && this.commasSeparate);
+  private separates(code: number): boolean {
+    return code <= SPACE || code === SEMICOLON || code === QUOTE || (code === COMMA && this.commasSeparate);
   }
 
   private unusualNumber(): number {
@@ -100,7 +110,7 @@ export class Words {
     if (NOT_FINITE.test(text)) return NaN;
     const plain = text.replace(',', '.').replace('−', '-');
     const quote = (): string => `“${text.slice(0, 24)}” on line ${this.line}`;
-    if (!DECIMAL.test(plain) || this.end - this.start > MAX_WORD_BYTES) {
+    if (!DECIMAL.test(plain) || this.end - this.start > MAX_WORD_LENGTH) {
       throw new InputError(
         `${quote()} is not a number. Write plain numbers such as -1234.5, with no thousands separators or units.`,
       );
