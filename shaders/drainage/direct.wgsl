@@ -14,14 +14,18 @@ fn slopes(own: f32, others: vec4f, row: vec4f, bits: u32) -> vec4f {
   return (drops * row.xzyz) * (1.0 - chance * (p.jitter / 16.0));
 }
 
+fn walled(heights: vec4f) -> vec4f {
+  return select(heights, vec4f(WALL), heights == vec4f(VOID_HEIGHT));
+}
+
 fn column(x: i32, firstRow: i32, endRow: i32) {
   var north = loadRow(x, firstRow - 1);
   var here = loadRow(x, firstRow);
   for (var y = firstRow; y < endRow; y++) {
     let at = vec2i(x, y);
     let south = loadRow(x, y + 1);
-    let a = ahead(here, south);
-    let b = behind(here, north);
+    let a = walled(ahead(here, south));
+    let b = walled(behind(here, north));
     let label = load_labels(indexOf(at));
     let row = read_rows(vec2i(0, y));
     let bits = hash(at, p.seed);
@@ -30,7 +34,10 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
     let steepest = vec4f(-least(-slopesA, -slopesB));
     let lower = marks((slopesA == steepest) & (a < vec4f(here.y)), (slopesB == steepest) & (b < vec4f(here.y)));
     let kind = select(select(0u, SEA, here.y <= p.seaLevelM), NO_GROUND, here.y == VOID_HEIGHT);
-    var route = select((firstTrailingBit(lower) + 1u) << DIRECTION_SHIFT, OUTLET | kind, has(label, OWN));
+    // A cell beside a void was an outlet for the filling, and stays one only if there is no lower ground.
+    let border = (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1));
+    let outlet = has(label, OWN) & ((kind != 0u) | border | (lower == 0u));
+    var route = select((firstTrailingBit(lower) + 1u) << DIRECTION_SHIFT, OUTLET | kind, outlet);
     if (route == 0u) {
       let lake = load_lakes(basinOf(label));
       route = FLAT | select(0u, SUBMERGED | (lake << LAKE_SHIFT), read_surface(at).x < here.y);

@@ -1,22 +1,26 @@
 /** Drains a map and writes the layers that follow from that, for `drain`, `rivers` and `generate`. */
+
 import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import type { ClimateParameters } from '../climate/parameters.ts';
 import { soak } from '../climate/soak.ts';
 import type { Backend } from '../core/backend.ts';
+import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { pick } from '../core/parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { type Catchment, gauge } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
-import { DRAIN_PARAMETERS, DRAINAGE_LAYERS, drain } from '../drainage/drainage.ts';
+import { DRAIN_PARAMETERS, DRAINAGE_LAYERS, drain, HYDROLOGY_LAYERS } from '../drainage/drainage.ts';
 import { label } from '../drainage/label.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
 import {
+  type CatchmentFeature,
   vectorFrame,
   writeBaysGeoJson,
+  writeCatchmentsGeoJson,
   writeLakesGeoJson,
   writeRiversGeoJson,
   writeSitesGeoJson,
@@ -34,6 +38,14 @@ import { progress } from './report.ts';
 
 export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'bays', 'sites', 'map'] as const;
 
+export interface Outlets {
+  /** `asked` is the option as it was typed. One with a `mask` also gets a raster of that name. */
+  readonly places: readonly { readonly asked: string; readonly place: Point; readonly mask?: string }[];
+  readonly snapCells?: number;
+  /** Whether they go into catchments.geojson. */
+  readonly outlined: boolean;
+}
+
 export interface Request {
   readonly map: Heightmap;
   readonly changes: Partial<ClimateParameters & RiverParameters>;
@@ -41,8 +53,8 @@ export interface Request {
   readonly waterways?: Waterways;
   readonly biomes: BiomeTable;
   readonly layers: readonly string[];
-  /** A place whose catchment is written too. */
-  readonly place?: Point;
+  /** Places whose catchments are written too. */
+  readonly outlets?: Outlets;
   readonly folder: OutputFolder;
 }
 
@@ -55,6 +67,7 @@ export interface Outcome {
   readonly parameters: ClimateParameters;
   readonly counts?: { readonly reaches: number; readonly lakes: number; readonly closedLakes: number };
   readonly catchment?: Catchment;
+  readonly catchments?: readonly Catchment[];
   /** The name of each id in biomes.tif. */
   readonly biomes?: readonly string[];
 }
@@ -76,7 +89,7 @@ export function countRows({ counts }: Pick<Outcome, 'counts'>): string[][] {
 /** Each layer is written before the next is read, so that only one is in memory. */
 export async function writeDrainedLayers(
   backend: Backend,
-  { map, changes, biomes, layers, place, folder, waterways }: Request,
+  { map, changes, biomes, layers, outlets, folder, waterways }: Request,
 ): Promise<Outcome> {
   const { grid } = map;
   const natural = layers.includes('biomes') || layers.includes('map');
@@ -87,7 +100,7 @@ export async function writeDrainedLayers(
     accumulate,
     label,
     ...(natural ? [soak, surveyHabitats] : []),
-    ...(place ? [gauge] : []),
+    ...(outlets ? [gauge] : []),
   ]) {
     await backend.prepare(pass);
   }
@@ -101,7 +114,7 @@ export async function writeDrainedLayers(
   };
   const names: string[] = [];
   const add = (name: string, bytes: Uint8Array): Promise<void> => {
-    onLayers(names.push(name) / (layers.length + 1));
+    onLayers(Math.min(names.push(name) / (layers.length + 1), 1));
     return folder.add(name, bytes);
   };
 
@@ -114,13 +127,23 @@ export async function writeDrainedLayers(
   const drainage = await timed(() => drain(backend, map, options));
   const onLayers = progress('Layers');
   onLayers(0);
-  let catchment: Catchment | undefined;
-  if (place) {
-    const { inside, ...measures } = await timed(() => drainage.catchment(place));
-    catchment = measures;
-    await add('catchment.tif', await writeGeoTiff(grid, inside));
+  const catchments: Catchment[] = [];
+  const polygons: CatchmentFeature[] = [];
+  for (const { asked, place, mask } of outlets?.places ?? []) {
+    const { inside, outline, ...measures } = await timed(() => drainage.catchment(place, outlets?.snapCells)).catch(
+      (error) => {
+        throw error instanceof InputError ? new InputError(`${asked}: ${error.message}`) : error;
+      },
+    );
+    catchments.push(measures);
+    polygons.push({ ...measures, outline });
+    if (mask) await add(mask, await writeGeoTiff(grid, inside));
   }
-  for (const layer of DRAINAGE_LAYERS.filter((name) => name !== 'biomes' && layers.includes(name))) {
+  const outlined = outlets?.outlined ? await vectorFrame(grid) : undefined;
+  if (outlined) await add('catchments.geojson', writeCatchmentsGeoJson(outlined, polygons));
+  for (const layer of [...DRAINAGE_LAYERS, ...HYDROLOGY_LAYERS].filter(
+    (name) => name !== 'biomes' && layers.includes(name),
+  )) {
     const values = await timed(() => drainage.read(layer));
     await add(`${layer}.tif`, await writeGeoTiff(grid, values[layer]));
   }
@@ -167,8 +190,10 @@ export async function writeDrainedLayers(
     adapter,
     peakGpuBytes,
     parameters: drainage.parameters,
-    catchment,
+    catchment: catchments[0],
+    catchments: outlets && catchments,
     ...vectors,
+    warnings: [...new Set([...vectors.warnings, ...(outlined?.warnings ?? [])])],
     biomes: layers.includes('biomes') ? classesOf(biomes).map(({ name }) => name) : undefined,
   };
 }

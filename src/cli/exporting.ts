@@ -126,6 +126,8 @@ export function sourceOfMap(
     heights: async () => heights,
     discharge: () => drained().then(({ network, discharge }) => network.scheduler.backend.read(discharge).then(hold)),
     habitats: async () => hold(await (await drained()).habitats()),
+    hand: async () => hold((await (await drained()).read('hand')).hand),
+    wetness: async () => hold((await (await drained()).read('wetness')).wetness),
     soundings: async () => {
       const soundings = await takeSoundings(await drained(), {
         waterways,

@@ -20,7 +20,16 @@ import { progress, warn } from './report.ts';
 export interface InputOptions
   extends Pick<
     ReadOptions,
-    'nodata' | 'size' | 'byteOrder' | 'encoding' | 'smoothTerraces' | 'crop' | 'resample' | 'heightUnit' | 'heightScale'
+    | 'nodata'
+    | 'size'
+    | 'byteOrder'
+    | 'encoding'
+    | 'smoothTerraces'
+    | 'fillVoids'
+    | 'crop'
+    | 'resample'
+    | 'heightUnit'
+    | 'heightScale'
   > {
   readonly cellSize?: number;
   readonly range?: [number, number];
@@ -60,6 +69,7 @@ export function addInputOptions(command: Command): Command {
     .option('--nodata <value>', 'the value that marks a void', parseNumber)
     .option('--sea-level <m>', 'ground at or below this is sea (default: no sea)', parseNumber)
     .option('--smooth-terraces', 'turn the steps of an 8-bit file into slopes')
+    .option('--fill-voids', 'give heights to the voids that ground surrounds')
     .option('--crop <WxH+X+Y>', 'read only these cells, counted from the north-west corner', parseCrop)
     .option('--resample <N|WxH>', 'give the map this size, or this longer side', parseNewSize)
     .option('--detail <percent>', 'cut new gullies where --resample enlarges: 100 is usual, 200 the most', parseNumber);

@@ -33,6 +33,7 @@ const NOT_FOR_PROJECTS = [
   'byteOrder',
   'encoding',
   'smoothTerraces',
+  'fillVoids',
   'crop',
   'resample',
   'detail',

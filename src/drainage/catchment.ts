@@ -5,8 +5,9 @@ import { type Field, FLOATS, UINTS } from '../core/field.ts';
 import { cellAreaM2, type Point, type Rect, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
-import type { Network } from './network.ts';
-import { directionOf, EXIT, NO_GROUND, OUTLET, POOL, ROWS, SEA, STEP_X, STEP_Y, SUBMERGED } from './routes.ts';
+import type { Drainage } from './drainage.ts';
+import { directionOf, EXIT, OUTLET, POOL, ROWS, STEP_X, STEP_Y, SUBMERGED } from './routes.ts';
+import { MAX_SNAP_CELLS, snap } from './snap.ts';
 
 export interface Catchment {
   /** The cell that it drains through: on the stream that was chosen, or at the outlet of the lake. */
@@ -24,7 +25,6 @@ export interface Catchment {
 
 /** Areas are counted in these parts of the central cell's, and volumes in that times a metre. */
 const PARTS = 2 ** 16;
-const MAX_SNAP_CELLS = 256;
 /** A walk to a lake's outlet reads the routes this far around it at a time. */
 const WALK_WINDOW = 128;
 const GAUGE_COUNTERS = ['area', 'lakeArea', 'lakeVolume'] as const;
@@ -63,26 +63,6 @@ function around({ grid }: { readonly grid: Size }, [x, y]: Point, reach: number)
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-/** The nearest cell with at least half of the largest discharge in reach, so that a click does not slide downstream. */
-async function snap(network: Network, discharge: Field<'r32float'>, place: Point, reach: number): Promise<Point> {
-  const { backend } = network.scheduler;
-  const rect = around(network, place, reach);
-  const [flows, routes] = [await backend.read(discharge, rect), await backend.read(network.fields.routes, rect)];
-  const cells = Array.from(flows, (flow, i) => {
-    const at: Point = [rect.x + (i % rect.width), rect.y + Math.floor(i / rect.width)];
-    return { at, flow, route: routes[i], distance: Math.hypot(at[0] - place[0], at[1] - place[1]) };
-  })
-    .filter(({ route }) => !(route & (SEA | NO_GROUND)))
-    .sort((a, b) => a.distance - b.distance || b.flow - a.flow);
-  if (cells.length === 0) {
-    throw new InputError(
-      `Column ${place[0]}, row ${place[1]} has no catchment: it is sea or a void. Choose a place on land.`,
-    );
-  }
-  const largest = cells.reduce((most, { flow }) => Math.max(most, flow), 0);
-  return (cells.find(({ flow, route }) => route & SUBMERGED || flow >= largest / 2) ?? cells[0]).at;
-}
-
 /** Follows the routes, or a chart's marks, for as long as they stay in a lake. */
 export async function leaveLake(
   backend: Backend,
@@ -110,8 +90,7 @@ export interface FoundCatchment {
 }
 
 export async function findCatchment(
-  network: Network,
-  discharge: Field<'r32float'>,
+  { network, discharge, parameters }: Pick<Drainage, 'network' | 'discharge' | 'parameters'>,
   place: Point,
   snapCells: number,
 ): Promise<FoundCatchment> {
@@ -122,11 +101,11 @@ export async function findCatchment(
       `Column ${place[0]}, row ${place[1]} is off the map: columns run from 0 to ${grid.width - 1}, and rows from 0 to ${grid.height - 1}.`,
     );
   }
-  const reach = clamp(Math.round(snapCells) || 0, 0, MAX_SNAP_CELLS);
+  const reach = clamp(snapCells || 0, 0, MAX_SNAP_CELLS);
   const { mouth, route } = await leaveLake(
     scheduler.backend,
     network.fields.routes,
-    await snap(network, discharge, [x, y], reach),
+    await snap(network, discharge, parameters, [x, y], reach),
   );
   const atMouth = async (field: Field<'r32float'>): Promise<number> =>
     (await scheduler.backend.read(field, around(network, mouth, 0)))[0];

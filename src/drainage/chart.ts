@@ -83,10 +83,10 @@ export interface Chart {
 
 /** Undefined where the place has none, as in the sea. */
 export function chooseCatchment(
-  { network, discharge }: Drainage,
+  drainage: Drainage,
   { place, snapCells }: { place: Point; snapCells: number },
 ): Promise<FoundCatchment | undefined> {
-  return findCatchment(network, discharge, place, snapCells).catch((error) => {
+  return findCatchment(drainage, place, snapCells).catch((error) => {
     if (!(error instanceof InputError)) throw error;
     return undefined;
   });

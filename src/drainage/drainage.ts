@@ -19,11 +19,15 @@ import { Scope } from '../core/scope.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
 import { type Beds, surveyBeds } from './closed-lake-survey.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
+import { condition } from './condition.ts';
+import { hand, wetness } from './hydrology.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, routeUniforms, type Weather } from './network.ts';
-import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond } from './parameters.ts';
+import { Outliner, type Polygon } from './outline.ts';
+import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond, riverDischarge } from './parameters.ts';
 import { type Reach, traceRivers } from './rivers.ts';
 import { directionOf, VOID_HEIGHT } from './routes.ts';
+import { DEFAULT_SNAP_CELLS } from './snap.ts';
 import { type Survey, takeSurvey } from './survey.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
@@ -47,8 +51,20 @@ export interface DrainageLayers {
   basins: Uint32Array;
   /** 0 void, 1 sea, 2 lake, 3 river, 4 wetland, and from 5 the table's biomes in order. */
   biomes: Uint8Array;
+  /** Metres above the first river, sea or outlet on the way down; NaN in the sea and in voids. */
+  hand: Float32Array;
+  /** The topographic wetness index; NaN in the sea and in voids. */
+  wetness: Float32Array;
 }
+export const HYDROLOGY_LAYERS = ['hand', 'wetness'] as const;
+export type HydrologyLayer = (typeof HYDROLOGY_LAYERS)[number];
 export const DRAINAGE_LAYERS = ['filled', 'direction', 'accumulation', 'discharge', 'basins', 'biomes'] as const;
+
+export interface MappedCatchment extends Catchment {
+  readonly inside: Uint8Array;
+  /** In cells, along their edges. Parts that meet only at corners are separate polygons. */
+  readonly outline: readonly Polygon[];
+}
 
 export interface DrainOptions extends SchedulerOptions, JobOptions {
   /** Changes to the defaults. */
@@ -65,6 +81,8 @@ export interface Setting {
   readonly weather: Weather;
   /** What the winds bring to each texel of the paint, as a multiple of the mean. The weather holds it already. */
   readonly winds?: Float32Array;
+  /** The cells of each void that was given heights for water to cross. */
+  readonly crossedVoids?: readonly Int32Array[];
 }
 
 /** Where the water of one map goes. It stays on the backend until it is destroyed. */
@@ -107,31 +125,36 @@ export class Drainage {
 
   async read<L extends keyof DrainageLayers>(...layers: L[]): Promise<Pick<DrainageLayers, L>> {
     const result: Partial<DrainageLayers> = {};
-    for (const name of layers) Object.assign(result, { [name]: await this.layer(name) });
+    for (const name of layers) Object.assign(result, { [name]: this.withVoids(await this.layer(name)) });
     return result as DrainageLayers;
   }
 
   /** The rivers and lakes, with places in cells. */
   async features(): Promise<{ rivers: Reach[]; lakes: Lake[] }> {
-    const survey = await this.survey();
+    const survey = await this.survey([], true);
     const found = findLakes(survey);
     return { rivers: traceRivers(survey, found), lakes: found.lakes };
   }
 
-  /** The land that drains through the largest stream within `snapCells` of a place. `inside` is 1 on that land. */
-  async catchment(place: Point, snapCells = 2): Promise<Catchment & { inside: Uint8Array }> {
-    const { catchment, basins, label } = await findCatchment(this.network, this.discharge, place, snapCells);
+  /** The land that drains through a place, or through the stream within `snapCells` of it. `inside` is 1 on that land. */
+  async catchment(place: Point, snapCells = DEFAULT_SNAP_CELLS): Promise<MappedCatchment> {
+    const { catchment, basins, label } = await findCatchment(this, place, snapCells);
     const labels = await this.take(basins);
-    return { ...catchment, inside: new Uint8Array(labels.length).map((_, index) => Number(labels[index] === label)) };
+    const inside = new Uint8Array(labels.length);
+    const cells = new Int32Array(labels.buffer);
+    let count = 0;
+    for (let cell = 0; cell < labels.length; cell++) {
+      if (labels[cell] !== label) continue;
+      inside[cell] = 1;
+      cells[count++] = cell;
+    }
+    const outline = new Outliner(this.grid).outline(cells.subarray(0, count));
+    return { ...catchment, inside: this.withVoids(inside), outline };
   }
 
   /** @internal The land that drains through each cell, in m², with each row's true area. */
   async catchmentAreas(): Promise<Float32Array> {
-    const { scope, scheduler } = this.network;
-    const paint = await scope.field(PAINT);
-    await scheduler.backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
-    const { discharge } = await this.network.discharge({ rain: 1, evaporation: 0, paint });
-    return scheduler.backend.read(discharge).finally(() => scope.free(paint, discharge));
+    return this.takeMeasure(await this.areas());
   }
 
   /** @internal What the streams add to the soil's water. It belongs to the network's scope. */
@@ -155,12 +178,15 @@ export class Drainage {
     };
     await network.run(call(surveyHabitats, { fields, p: habitatUniforms(grid, scale, parameters) }));
     network.scope.free(fields.seep);
-    return this.take(fields.habitats);
+    return this.withVoids(await this.take(fields.habitats));
   }
 
-  /** @internal The ways down from `starts` are gauged as rivers are. */
-  survey(starts: readonly number[] = []): Promise<Survey> {
-    return takeSurvey(this.network, this.discharge, this.parameters, starts);
+  /** @internal The ways down from `starts` are gauged as rivers are. Upstream areas take another sweep. */
+  async survey(starts: readonly number[] = [], withAreas = false): Promise<Survey> {
+    const areas = withAreas ? await this.areas() : undefined;
+    const survey = await takeSurvey(this.network, this.discharge, this.parameters, starts, areas);
+    if (areas) this.network.scope.free(areas);
+    return survey;
   }
 
   destroy(): void {
@@ -191,9 +217,47 @@ export class Drainage {
         return this.take(await network.label());
       case 'biomes':
         return classify(this.setting.biomes, await this.habitats());
+      case 'hand': {
+        const fields = { ...network.fields, discharge: this.discharge, hand: await network.scope.field(FLOATS) };
+        const riverFlow = Math.max(riverDischarge(this.parameters), SMALLEST_FLOAT);
+        await network.run(call(hand, { fields, p: { ...network.p, riverFlow } }));
+        return this.takeMeasure(fields.hand);
+      }
+      case 'wetness': {
+        const fields = { ...network.fields, areas: await this.areas(), wetness: await network.scope.field(FLOATS) };
+        await network.run(call(wetness, { fields, p: network.p }));
+        network.scope.free(fields.areas);
+        return this.takeMeasure(fields.wetness);
+      }
       default:
-        throw new InputError(`There is no layer "${name}". Choose from: ${DRAINAGE_LAYERS.join(', ')}.`);
+        throw new InputError(
+          `There is no layer "${name}". Choose from: ${[...DRAINAGE_LAYERS, ...HYDROLOGY_LAYERS].join(', ')}.`,
+        );
     }
+  }
+
+  /** Blanks the voids that water crosses, in place. */
+  private withVoids<T extends Float32Array | Uint32Array | Uint8Array>(values: T): T {
+    // An integer array takes NaN as 0.
+    for (const cells of this.setting.crossedVoids ?? []) for (const cell of cells) values[cell] = NaN;
+    return values;
+  }
+
+  /** The land that drains through each cell, in m². It belongs to the network's scope. */
+  private async areas(): Promise<Field<'r32float'>> {
+    const { scope, scheduler } = this.network;
+    const paint = await scope.field(PAINT);
+    await scheduler.backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
+    const { discharge } = await this.network.discharge({ rain: 1, evaporation: 0, paint });
+    scope.free(paint);
+    return discharge;
+  }
+
+  private async takeMeasure(field: Field<'r32float'>): Promise<Float32Array> {
+    const values = await this.network.scheduler.backend.read(field);
+    this.network.scope.free(field);
+    for (let i = 0; i < values.length; i++) if (values[i] === VOID_HEIGHT) values[i] = NaN;
+    return values;
   }
 
   private async take(field: Field<'r32uint'>): Promise<Uint32Array> {
@@ -230,7 +294,10 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
   const scope = new Scope(backend, grid);
   try {
     const surface = await scope.field(FLOATS);
-    await writeSurface(backend, surface, heights);
+    const own = statistics.voids > 0 || parameters.breachDepthM > 0 ? heights.slice() : undefined;
+    const crossedVoids = own && (await condition(grid, own, parameters, options.signal));
+    await writeSurface(backend, surface, own ?? heights);
+    if (own) discard([own.buffer]);
     options.onProgress?.(0.1);
     const scheduler = new Scheduler(backend, options);
     const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options);
@@ -246,6 +313,7 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
       scale,
       biomes,
       weather: yearlyWeather(parameters, paint),
+      crossedVoids,
     });
     options.onProgress?.(1);
     return drainage;

@@ -17,6 +17,9 @@ import {
 
 /** More would exhaust the JavaScript heap. */
 const MAX_LAKES = 1_000_000;
+/** A pool of up to this many cells is a pit, and so many of them are noise. */
+const PIT_CELLS = 16;
+const MIN_PITS = 30;
 
 export interface Lake {
   /** Counts from 1, in the order of the list. */
@@ -68,13 +71,48 @@ function gatherLake(lattice: Lattice, routes: Uint32Array, mouth: number, room: 
   return room.subarray(0, count);
 }
 
+interface Pool {
+  readonly gauge: number;
+  readonly cellCount: number;
+  readonly areaM2: number;
+  readonly volumeM3: number;
+}
+
+function measurePools({ grid, surface, routes, gauges }: Survey, lattice: Lattice, room: Int32Array): Pool[] {
+  const rows = rowMetrics(grid);
+  const pools: Pool[] = [];
+  for (let gauge = 0; gauge < gauges.cells.length; gauge++) {
+    const mouth = gauges.cells[gauge];
+    if (!isClosedMouth(routes[mouth]) && !(routes[mouth] & EXIT)) continue;
+    const cells = gatherLake(lattice, routes, mouth, room);
+    let areaM2 = 0;
+    let volumeM3 = 0;
+    for (let i = 0; i < cells.length; i++) {
+      const cellM2 = rows[4 * ((cells[i] / grid.width) | 0) + 3];
+      areaM2 += cellM2;
+      volumeM3 += cellM2 * (gauges.level[gauge] - surface[cells[i]]);
+    }
+    pools.push({ gauge, cellCount: cells.length, areaM2, volumeM3 });
+  }
+  return pools;
+}
+
+/** The mean depth of the usual pit, on ground that has a great many small ones. Elsewhere it is 0. */
+function noiseDepthM(pools: readonly Pool[]): number {
+  const depths = Float64Array.from(
+    pools.filter(({ cellCount }) => cellCount <= PIT_CELLS),
+    (pit) => pit.volumeM3 / pit.areaM2,
+  );
+  const pitted = depths.length >= Math.max(MIN_PITS, pools.length / 2);
+  return pitted ? depths.sort()[depths.length >> 1] : 0;
+}
+
 /** Flags the survey's channels too. They also start at the gauged cells in `sources`, however little flows there. */
 export function findLakes(survey: Survey, sources: readonly number[] = []): FoundLakes {
-  const { grid, parameters, surface, routes, gauges } = survey;
+  const { grid, parameters, routes, gauges } = survey;
   const { level, discharge } = gauges;
   const { width } = grid;
   const lattice = new Lattice(grid, parameters.edges === 'wrapped');
-  const rows = rowMetrics(grid);
   const evaporationMPerS = metresPerSecond(parameters.lakeEvaporationMmPerYear);
   markChannels(survey, lattice, sources);
   const outliner = new Outliner(grid);
@@ -82,27 +120,22 @@ export function findLakes(survey: Survey, sources: readonly number[] = []): Foun
   let lakeAt: FoundLakes['lakeAt'] = new Uint16Array(routes.length);
   const lakes: Lake[] = [];
 
-  for (let gauge = 0; gauge < gauges.cells.length; gauge++) {
+  const pools = measurePools(survey, lattice, room);
+  const leastDepthM = parameters.lakeAreaM2 > 0 ? parameters.lakeNoiseRatio * noiseDepthM(pools) : 0;
+  for (const { gauge, areaM2, volumeM3 } of pools) {
     const mouth = gauges.cells[gauge];
     const closed = isClosedMouth(routes[mouth]);
-    if (!closed && !(routes[mouth] & EXIT)) continue;
-    const cells = gatherLake(lattice, routes, mouth, room);
-    let areaM2 = 0;
-    let volumeM3 = 0;
-    for (let i = 0; i < cells.length; i++) {
-      const cellM2 = rows[4 * ((cells[i] / width) | 0) + 3];
-      areaM2 += cellM2;
-      volumeM3 += cellM2 * (level[gauge] - surface[cells[i]]);
-    }
     // A pit that is too dry for a pool is a lake only to give a river its end.
     const wet = (routes[mouth] & SUBMERGED) !== 0;
-    if (!(wet && areaM2 >= parameters.lakeAreaM2) && !(closed && routes[mouth] & CHANNEL)) continue;
+    const large = areaM2 >= parameters.lakeAreaM2 && volumeM3 >= leastDepthM * areaM2;
+    if (!(wet && large) && !(closed && routes[mouth] & CHANNEL)) continue;
     if (lakes.length === MAX_LAKES) {
       throw new InputError(
         `There are more than ${MAX_LAKES} lakes, which is too many to list. Raise lakeAreaM2 from ${parameters.lakeAreaM2}, or riverAreaM2.`,
       );
     }
 
+    const cells = gatherLake(lattice, routes, mouth, room);
     const id = lakes.length + 1;
     if (id === 2 ** 16) lakeAt = new Uint32Array(lakeAt);
     for (let i = 0; i < cells.length; i++) lakeAt[cells[i]] = id;

@@ -42,6 +42,24 @@ export const DRAINAGE_PARAMETERS = {
     default: ({ extentM }) => extentM ** 2 / 50_000,
     help: 'A smaller pool is not listed as a lake, and rivers run on through it.',
   },
+  lakeNoiseRatio: {
+    label: 'Lake above noise',
+    unit: '×',
+    min: 0,
+    max: 100,
+    wide: true,
+    default: 5,
+    help: 'On ground that noise has pitted, a lake must be this many times as deep as the usual pit. 0 lists them all.',
+  },
+  breachDepthM: {
+    label: 'Breach up to',
+    unit: 'm',
+    min: 0,
+    max: 10_000,
+    wide: true,
+    default: 0,
+    help: 'Rivers cut through dams and embankments up to this high, by the way of least earth. At 0, all hollows fill.',
+  },
 } as const satisfies ParameterTable;
 
 export type DrainageParameters = Boundary & Values<typeof DRAINAGE_PARAMETERS>;

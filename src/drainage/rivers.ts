@@ -1,8 +1,9 @@
 /** Cuts the river network into reaches. They follow the routes, so they merge and never cross. */
+import { type Grid, rowCellSizeM } from '../core/grid.ts';
 import type { FoundLakes } from './lakes.ts';
 import { WIDTH_PER_ROOT_DISCHARGE } from './parameters.ts';
 import { EXIT, Lattice, OUTLET, SEA } from './routes.ts';
-import { CHANNEL, dischargeAt, hasTrueDischarge, levelAt, type Survey } from './survey.ts';
+import { areaAt, CHANNEL, dischargeAt, hasTrueDischarge, levelAt, type Survey } from './survey.ts';
 
 /** A cell's centre, in cells, and the height of the water there. */
 export type RiverPoint = readonly [x: number, y: number, surfaceM: number];
@@ -20,6 +21,12 @@ export interface Reach {
   /** What it delivers to its last point. */
   readonly dischargeM3PerS: number;
   readonly widthM: number;
+  /** On the ground, from its first point to its last. */
+  readonly lengthM: number;
+  /** The fall of its water over its length, in m/m. */
+  readonly slope: number;
+  /** The land that gives it that discharge. */
+  readonly upstreamAreaM2: number;
   /** Strahler's. A lake counts as one junction of all the rivers that enter it. */
   readonly order: number;
 }
@@ -31,10 +38,12 @@ interface Course {
   readonly lastCell: number;
   /** Unknown for a course that lies wholly under an unlisted pool. */
   readonly measuredM3PerS?: number;
+  readonly measuredAreaM2?: number;
   next?: Course;
-  /** How many of the courses that feed it have yet to be added to the three figures below. */
+  /** How many of the courses that feed it have yet to be added to the four figures below. */
   awaited: number;
   fedM3PerS: number;
+  fedAreaM2: number;
   highestOrder: number;
   ofHighestOrder: number;
 }
@@ -71,8 +80,9 @@ function followCourses(survey: Survey, { lakeAt }: FoundLakes): Map<number, Cour
     } while (!lakeAt[cell] && !(routes[cell] & OUTLET) && streamsInto(cell) === 1);
     const id = courses.size + 1;
     const measuredM3PerS = measured < 0 ? undefined : Math.max(dischargeAt(survey, measured), 0);
-    const unfed = { awaited: 0, fedM3PerS: 0, highestOrder: 0, ofHighestOrder: 0 };
-    courses.set(first, { id, points, lastCell: cell, measuredM3PerS, ...unfed });
+    const measuredAreaM2 = measured < 0 ? undefined : areaAt(survey, measured);
+    const unfed = { awaited: 0, fedM3PerS: 0, fedAreaM2: 0, highestOrder: 0, ofHighestOrder: 0 };
+    courses.set(first, { id, points, lastCell: cell, measuredM3PerS, measuredAreaM2, ...unfed });
   }
   return courses;
 }
@@ -94,9 +104,22 @@ function feed(courses: readonly Course[]): void {
       if (order > next.highestOrder) [next.highestOrder, next.ofHighestOrder] = [order, 0];
       if (order === next.highestOrder) next.ofHighestOrder++;
       next.fedM3PerS += dischargeOf(course);
+      next.fedAreaM2 += course.measuredAreaM2 ?? course.fedAreaM2;
       if (--next.awaited > 0) break;
     }
   }
+}
+
+export function measureRiver(grid: Grid, points: readonly RiverPoint[]): Pick<Reach, 'lengthM' | 'slope'> {
+  let lengthM = 0;
+  for (let i = 1; i < points.length; i++) {
+    const [from, to] = [points[i - 1], points[i]];
+    const [east, south] = rowCellSizeM(grid, (from[1] + to[1]) / 2);
+    const columns = Math.abs(to[0] - from[0]);
+    // The shorter way, where it steps across a wrapped seam.
+    lengthM += Math.hypot(Math.min(columns, grid.width - columns) * east, (to[1] - from[1]) * south);
+  }
+  return { lengthM, slope: lengthM > 0 ? (points[0][2] - points[points.length - 1][2]) / lengthM : 0 };
 }
 
 export function traceRivers(survey: Survey, found: FoundLakes): Reach[] {
@@ -121,6 +144,8 @@ export function traceRivers(survey: Survey, found: FoundLakes): Reach[] {
     ...endOf(course),
     dischargeM3PerS: dischargeOf(course),
     widthM: WIDTH_PER_ROOT_DISCHARGE * Math.sqrt(dischargeOf(course)),
+    ...measureRiver(grid, course.points),
+    upstreamAreaM2: course.measuredAreaM2 ?? course.fedAreaM2,
     order: orderOf(course),
   }));
 }

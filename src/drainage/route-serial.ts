@@ -29,11 +29,16 @@ export function lowestCell(surface: Float32Array): number {
   return surface.reduce((lowest, height, index) => (height < surface[lowest] ? index : lowest), 0);
 }
 
-function flagOutlets({ surface, routes, p, width, height }: Context, lattice: Lattice): void {
+function onOpenBorder({ p, width, height }: Context, index: number): boolean {
+  const [x, y] = [index % width, Math.floor(index / width)];
+  return p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
+}
+
+function flagOutlets(context: Context, lattice: Lattice): void {
+  const { surface, routes, p } = context;
   for (let index = 0; index < routes.length; index++) {
-    const [x, y] = [index % width, Math.floor(index / width)];
     const flags = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
-    let outlet = flags !== 0 || (p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1));
+    let outlet = flags !== 0 || onOpenBorder(context, index);
     for (let k = 0; k < 8 && !outlet; k++) {
       const other = lattice.neighbour(index, k);
       outlet = other >= 0 && surface[other] === VOID_HEIGHT;
@@ -43,22 +48,24 @@ function flagOutlets({ surface, routes, p, width, height }: Context, lattice: La
   if (routes.every((route) => route === 0)) routes[lowestCell(surface)] = OUTLET;
 }
 
-/** Gives each cell that has a lower neighbour its receiver, and flags the rest. */
-function descend({ surface, filled, rows, routes, p, width }: Context, lattice: Lattice): void {
+/** Gives each cell that has lower ground beside it its receiver, also next to a void, and flags the rest. */
+function descend(context: Context, lattice: Lattice): void {
+  const { surface, filled, rows, routes, p, width } = context;
   for (let index = 0; index < routes.length; index++) {
-    if (routes[index] & OUTLET) continue;
+    if (routes[index] & OUTLET && (routes[index] !== OUTLET || onOpenBorder(context, index))) continue;
     const row = Math.floor(index / width);
     const bits = hash(index % width, row, p.seed);
     let best = -1;
     let steepest = -1;
     for (let k = 0; k < 8; k++) {
       const other = lattice.neighbour(index, k);
-      if (other < 0 || filled[other] >= filled[index]) continue;
+      if (other < 0 || filled[other] >= filled[index] || filled[other] === VOID_HEIGHT) continue;
       const drop = fround(filled[index] - Math.max(filled[other], fround(p.seaLevelM)));
       const scale = fround(1 - ((bits >>> (4 * k)) & 15) * (p.jitter / 16));
       const slope = fround(fround(drop * inverseLength(rows, row, k)) * scale);
       if (slope > steepest) [best, steepest] = [k, slope];
     }
+    if (best < 0 && routes[index] & OUTLET) continue;
     routes[index] = best >= 0 ? (best + 1) << DIRECTION_SHIFT : FLAT | (filled[index] > surface[index] ? SUBMERGED : 0);
   }
 }

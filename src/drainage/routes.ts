@@ -5,7 +5,7 @@
 import type { FieldType } from '../core/field.ts';
 import { type Grid, rowCellSizeM, type Size } from '../core/grid.ts';
 
-/** Water ends here: the sea, a void or a cell beside one, an open border, or the bottom of a closed lake. */
+/** Water ends here: the sea, a void, a low point beside one, an open border, or the bottom of a closed lake. */
 export const OUTLET = 1;
 export const NO_GROUND = 2;
 export const SEA = 4;

@@ -23,6 +23,8 @@ export interface Gauges {
   readonly level: Float32Array;
   /** In m³/s. Under a lake it is net of evaporation so far, and may be negative. */
   readonly discharge: Float32Array;
+  /** The land that drains through each, in m², if that was asked for. */
+  readonly area?: Float32Array;
 }
 
 export interface Survey {
@@ -76,6 +78,11 @@ function gaugeAt({ cells }: Gauges, cell: number): number {
 /** NaN where there is no gauge. */
 export function dischargeAt({ gauges }: Survey, cell: number): number {
   return gauges.discharge[gaugeAt(gauges, cell)] ?? NaN;
+}
+
+/** NaN where there is no gauge, or the survey has no areas. */
+export function areaAt({ gauges }: Survey, cell: number): number {
+  return gauges.area?.[gaugeAt(gauges, cell)] ?? NaN;
 }
 
 /** Of any cell, since a lake is as high as its mouth. */
@@ -139,6 +146,7 @@ function copyGauges(
     if (!(routes[i] & GAUGED)) continue;
     gauges.cells[next] = first + i;
     gauges.level[next] = strip.level[i];
+    if (gauges.area && strip.area) gauges.area[next] = strip.area[i];
     gauges.discharge[next++] = strip.discharge[i];
   }
   return next;
@@ -150,6 +158,7 @@ export async function takeSurvey(
   discharge: Field<'r32float'>,
   parameters: DrainageParameters,
   starts: readonly number[],
+  areas?: Field<'r32float'>,
 ): Promise<Survey> {
   const strips = [...bands(wholeRect(grid), STRIP_CELLS)];
   const routes = await backend.read(fields.routes);
@@ -160,13 +169,22 @@ export async function takeSurvey(
     discard([flows.buffer]);
   }
   const count = gauger.finish(starts);
-  const gauges = { cells: new Uint32Array(count), level: new Float32Array(count), discharge: new Float32Array(count) };
+  const gauges = {
+    cells: new Uint32Array(count),
+    level: new Float32Array(count),
+    discharge: new Float32Array(count),
+    area: areas && new Float32Array(count),
+  };
   let next = 0;
   for (const strip of strips) {
-    const own = { level: await backend.read(fields.filled, strip), discharge: await backend.read(discharge, strip) };
+    const own = {
+      level: await backend.read(fields.filled, strip),
+      discharge: await backend.read(discharge, strip),
+      area: areas && (await backend.read(areas, strip)),
+    };
     const first = strip.y * grid.width;
     next = copyGauges(routes.subarray(first, first + own.level.length), own, gauges, first, next);
-    discard([own.level.buffer, own.discharge.buffer]);
+    discard([own.level, own.discharge, ...(own.area ? [own.area] : [])].map(({ buffer }) => buffer));
   }
   return { grid, parameters, surface: await backend.read(fields.surface), routes, gauges };
 }

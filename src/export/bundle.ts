@@ -105,6 +105,9 @@ export class Bundle {
       case 'sites':
       case 'coast':
         return yield { name: `${stem}.geojson`, pieces: [await this.geoJson(layer)] };
+      case 'hand':
+      case 'wetness':
+        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await source[layer]()) };
       case 'map':
         return yield* this.pictureFiles(stem, await this.picture(), 'smooth');
       default: {

@@ -14,6 +14,7 @@ export const LAYER_GROUPS = {
     water: 'Water',
     biomes: 'Biomes',
   },
+  Hydrology: { hand: 'Height above drainage', wetness: 'Wetness index' },
   Vectors: { rivers: 'Rivers', lakes: 'Lakes', coast: 'Coast', sites: 'Sites', svg: 'All as SVG' },
 } as const;
 

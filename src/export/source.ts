@@ -8,6 +8,8 @@ import { type Look, type MapSource, terrainSource } from './masks-source.ts';
 export interface ExportSource extends MapSource {
   /** For its rivers, lakes and sites. */
   soundings(): Promise<Soundings>;
+  hand(): Promise<Float32Array>;
+  wetness(): Promise<Float32Array>;
 }
 
 export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, look?: Look): ExportSource {
@@ -15,6 +17,8 @@ export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, l
   const parameters = pick(RIVER_PARAMETERS, terrain.parameters);
   return {
     ...terrainSource(terrain, openedHeights, look),
+    hand: async () => (await terrain.withDrainage((drainage) => drainage.read('hand'))).hand,
+    wetness: async () => (await terrain.withDrainage((drainage) => drainage.read('wetness'))).wetness,
     soundings: () => terrain.withDrainage((drainage) => takeSoundings(drainage, { waterways, parameters })),
   };
 }

@@ -1,4 +1,4 @@
-/** Rivers, lakes, coasts, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
+/** Rivers, lakes, catchments, coasts, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
 import type { Point } from '../core/grid.ts';
 import { mix } from '../core/math.ts';
 import type { VectorFrame } from './geojson-frame.ts';
@@ -15,6 +15,9 @@ export interface RiverFeature {
   readonly endId?: number;
   readonly dischargeM3PerS: number;
   readonly widthM: number;
+  readonly lengthM: number;
+  readonly slope: number;
+  readonly upstreamAreaM2: number;
   readonly order: number;
   /** By default, `drainage`. */
   readonly kind?: string;
@@ -49,6 +52,11 @@ export interface LakeFeature {
   readonly evaporationM3PerS: number;
   /** Polygons of closed rings. With north up, the water is on their left. */
   readonly outline: readonly (readonly (readonly Point[])[])[];
+}
+
+export interface CatchmentFeature extends Pick<LakeFeature, 'areaM2' | 'outline'> {
+  readonly mouth: Point;
+  readonly dischargeM3PerS: number;
 }
 
 export interface CoastFeature {
@@ -108,6 +116,11 @@ function cutAtSeam(points: readonly Vertex[], width: number): Vertex[][] {
   return parts;
 }
 
+/** A line's length in cells. */
+function spanOf(points: readonly Vertex[]): number {
+  return points.slice(1).reduce((sum, [x, y], i) => sum + Math.hypot(x - points[i][0], y - points[i][1]), 0);
+}
+
 function* riverFeatures(frame: VectorFrame, rivers: readonly RiverFeature[]): Generator<object> {
   let lastId = rivers.reduce((most, { id }) => Math.max(most, id), 0);
   for (const river of rivers) {
@@ -125,6 +138,12 @@ function* riverFeatures(frame: VectorFrame, rivers: readonly RiverFeature[]): Ge
           kind: river.kind ?? 'drainage',
           discharge: river.dischargeM3PerS,
           width: river.widthM,
+          length:
+            parts.length > 1
+              ? (river.lengthM * spanOf(part)) / parts.reduce((sum, own) => sum + spanOf(own), 0)
+              : river.lengthM,
+          slope: river.slope,
+          upstreamArea: river.upstreamAreaM2,
           order: river.order,
           navigable: river.navigable,
         },
@@ -147,11 +166,15 @@ function placeRing(frame: VectorFrame, ring: readonly Point[]): Pair[] {
   return positions;
 }
 
+function areaFeature(frame: VectorFrame, outline: LakeFeature['outline'], properties: object): object {
+  const polygons = outline.map((rings) => rings.map((ring) => placeRing(frame, ring)));
+  const single = polygons.length === 1;
+  return feature(single ? 'Polygon' : 'MultiPolygon', single ? polygons[0] : polygons, properties);
+}
+
 function* lakeFeatures(frame: VectorFrame, lakes: readonly LakeFeature[]): Generator<object> {
   for (const lake of lakes) {
-    const polygons = lake.outline.map((rings) => rings.map((ring) => placeRing(frame, ring)));
-    const single = polygons.length === 1;
-    yield feature(single ? 'Polygon' : 'MultiPolygon', single ? polygons[0] : polygons, {
+    yield areaFeature(frame, lake.outline, {
       id: lake.id,
       level: lake.levelM,
       area: lake.areaM2,
@@ -172,6 +195,19 @@ export function writeRiversGeoJson(frame: VectorFrame, rivers: readonly RiverFea
 
 export function writeLakesGeoJson(frame: VectorFrame, lakes: readonly LakeFeature[]): Uint8Array {
   return encode(lakeFeatures(frame, lakes));
+}
+
+export function writeCatchmentsGeoJson(frame: VectorFrame, catchments: readonly CatchmentFeature[]): Uint8Array {
+  return encode(
+    catchments.map(({ outline, areaM2, dischargeM3PerS, mouth }, index) =>
+      areaFeature(frame, outline, {
+        id: index + 1,
+        area: areaM2,
+        discharge: dischargeM3PerS,
+        outlet: frame.place(mouth),
+      }),
+    ),
+  );
 }
 
 function* coastFeatures(frame: VectorFrame, coast: readonly CoastFeature[]): Generator<object> {

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { checkCellSize, type Size, wholeRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
+import { fillVoids, findInnerVoids } from '../core/inner-voids.ts';
 import { decode } from './decode.ts';
 import { fileSets } from './file-sets.ts';
 import { checkCrop, type Fit, gather } from './gather.ts';
@@ -33,6 +34,8 @@ export interface ReadOptions extends Fit, ScaleOptions {
   encoding?: Encoding;
   /** Turns the steps of a file of 8 bits or fewer into slopes. */
   smoothTerraces?: boolean;
+  /** Gives heights to the voids that ground surrounds. */
+  fillVoids?: boolean;
 }
 
 export interface ReadResult extends Heightmap {
@@ -144,6 +147,8 @@ async function toHeightmap(raster: Raster, options: ReadOptions): Promise<ReadRe
     options,
   );
   rescale(values, scaling);
+  const filled = options.fillVoids ? findInnerVoids(grid, values) : undefined;
+  if (filled) fillVoids(grid, values, filled);
 
   const bits = raster.codes && Math.log2(raster.codes[1] - raster.codes[0] + 1);
   const depth = terraceStep === 1 ? `is ${bits}-bit` : 'holds 8-bit values in 16 bits';
@@ -153,6 +158,7 @@ async function toHeightmap(raster: Raster, options: ReadOptions): Promise<ReadRe
     ...unusedOptions(raster, options),
     ...scaled.warnings,
     placed.assumption ?? placed.warning,
+    filled && filledNote(filled),
     terraced && `The file ${depth}, so its slopes are terraces. Smooth them, or use a true 16-bit file.`,
     options.smoothTerraces && !terraceStep && 'Nothing was smoothed, because the file has more than 8 bits.',
   ];
@@ -167,6 +173,13 @@ async function toHeightmap(raster: Raster, options: ReadOptions): Promise<ReadRe
     terraced,
     assumed: { cellSize: placed.assumption !== undefined, ...assumed, ...raster.guessed },
   };
+}
+
+function filledNote(voids: readonly Int32Array[]): string {
+  if (voids.length === 0)
+    return 'Nothing was filled, because no void lies within the ground. One that reaches the edge stays.';
+  const cells = voids.reduce((sum, { length }) => sum + length, 0);
+  return `${cells} void ${cells === 1 ? 'cell was' : 'cells were'} given heights from the ground around.`;
 }
 
 function rescale(values: Float32Array, { scale, offset }: Scaling): void {

@@ -1,4 +1,5 @@
 /** Work on a map's drainage. It takes long, so it is done aside on a copy of the ground, and brushes do not wait for it. */
+
 import type { ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
 import { type Field, FLOATS } from '../core/field.ts';
@@ -7,8 +8,10 @@ import { PAINT, withWinds } from '../core/paint.ts';
 import { call } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
-import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
+import { condition } from '../drainage/condition.ts';
+import { Drainage, writeSurface, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
+import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { copySurface } from '../drainage/surface.ts';
 import { flood, steady } from '../storm/steady.ts';
 import type { Editing } from './editor.ts';
@@ -58,6 +61,14 @@ export class Routing {
         texels: state.history.painting.texels,
         surface: await this.copyGround(scope),
       }));
+      let crossedVoids: Int32Array[] | undefined;
+      // Storm's water runs on the ground as it is.
+      if (rain === 'yearly' && (state.hasHoles || parameters.breachDepthM > 0)) {
+        const heights = await backend.read(surface);
+        for (let i = 0; i < heights.length; i++) if (heights[i] === VOID_HEIGHT) heights[i] = NaN;
+        crossedVoids = await condition(grid, heights, parameters, signal);
+        await writeSurface(backend, surface, heights);
+      }
       const climate = parameters.climate && rain === 'yearly';
       const { paint, winds } = await this.rainfallOn(scope, surface, texels, { ...parameters, climate });
       // The rain is the terrain's, and goes with it.
@@ -71,7 +82,7 @@ export class Routing {
         rain === 'yearly'
           ? yearlyWeather(parameters, paint)
           : { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, paint };
-      return await Drainage.of(network, { parameters, scale, biomes, weather, winds });
+      return await Drainage.of(network, { parameters, scale, biomes, weather, winds, crossedVoids });
     } catch (error) {
       scope.destroy();
       throw error;

@@ -1,7 +1,8 @@
 /** Drainage takes one arm of a delta. The others are added here, each with a share of the water. */
+
 import type { RiverPoint } from '../drainage/rivers.ts';
 import { STEP_X, STEP_Y } from '../drainage/routes.ts';
-import { levelAt } from '../drainage/survey.ts';
+import { areaAt, levelAt } from '../drainage/survey.ts';
 import type { Place } from './line.ts';
 import { type Strand, strandBelow, type Traced } from './strands.ts';
 import type { Delta } from './waterways.ts';
@@ -65,6 +66,7 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
   if (index === 0 || !open || (below.at(-1) ?? strand).end !== 'sea') return;
 
   const flow = BRANCH_SHARE * Math.min(...strand.flows.slice(index), ...below.map((own) => own.flows[0]));
+  const upstreamAreaM2 = areaAt(traced.survey, strand.points[index][1] * land.grid.width + strand.points[index][0]);
   const [lowerId, branchId] = [strands.length + 1, strands.length + 2];
   let levelM = fork[2];
   const falling = course.map(([x, y, own]): RiverPoint => {
@@ -76,6 +78,7 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
     points: strand.points.slice(0, index + 1),
     flows: strand.flows.slice(0, index + 1),
     dischargeM3PerS: strand.flows[index],
+    upstreamAreaM2,
     end: 'river',
     endId: lowerId,
   };
@@ -89,6 +92,7 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
       points: [fork, ...falling],
       flows: [fork, ...falling].map(() => flow),
       dischargeM3PerS: flow,
+      upstreamAreaM2,
       end: 'sea',
       endId: undefined,
     },

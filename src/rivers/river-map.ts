@@ -7,7 +7,7 @@ import { defaults, type MapScale, withChanges } from '../core/parameters.ts';
 import type { Drainage } from '../drainage/drainage.ts';
 import type { Lake } from '../drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../drainage/parameters.ts';
-import type { Reach } from '../drainage/rivers.ts';
+import { measureRiver, type Reach, type RiverPoint } from '../drainage/rivers.ts';
 import type { Survey } from '../drainage/survey.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
@@ -62,6 +62,8 @@ export interface RiverMapOptions {
   /** From `generate` or `shapeRivers`. */
   readonly waterways?: Waterways;
   readonly bays?: boolean;
+  /** @internal Leaves out the upstream areas, which take a sweep of their own. */
+  readonly forDisplay?: boolean;
   /** Changes to the defaults, and to what the map was shaped with. */
   readonly parameters?: Partial<RiverParameters>;
 }
@@ -121,7 +123,7 @@ export async function takeSoundings(drainage: Drainage, options: RiverMapOptions
   const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
   const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
   return {
-    survey: await drainage.survey(startsOf(drainage.grid, courses)),
+    survey: await drainage.survey(startsOf(drainage.grid, courses), !options.forDisplay),
     scale,
     parameters,
     courses: courses.map(({ kind, path }) => ({ kind, path })),
@@ -156,13 +158,15 @@ export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint
     const fallM = curve[0].levelM - curve[curve.length - (strand.end === 'river' ? 1 : 2)].levelM;
     // A delta shares out a river that was large enough.
     const large = strand.dischargeM3PerS >= (strand.kind === 'distributary' ? 0.3 : 1) * boatFlow;
+    const points = curve.map(({ place, levelM }): RiverPoint => {
+      // A spread would leave each array with room for twenty numbers.
+      const point = land.toPoint(place);
+      return [point[0], point[1], levelM];
+    });
     return {
       ...strand,
-      points: curve.map(({ place, levelM }) => {
-        // A spread would leave each array with room for twenty numbers.
-        const point = land.toPoint(place);
-        return [point[0], point[1], levelM];
-      }),
+      points,
+      ...measureRiver(land.grid, points),
       flows: curve.map(({ flow }) => flow),
       widthM: riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale),
       navigable: large && 100 * fallM <= parameters.navigableSlopePercent * lengthM,

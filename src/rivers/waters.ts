@@ -65,7 +65,9 @@ export class Waters {
       1,
     );
     const blocks = stride > 1 ? lowestOfBlocks(land, stride) : undefined;
-    const options = { parameters: pick(DRAIN_PARAMETERS, parameters), signal, sliceMs: scheduler.sliceMs };
+    // Earthworks must reckon with every pool that the ground really holds.
+    const asItIs = { ...pick(DRAIN_PARAMETERS, parameters), lakeNoiseRatio: 0, breachDepthM: 0 };
+    const options = { parameters: asItIs, signal, sliceMs: scheduler.sliceMs };
     const drainage = await drain(scheduler.backend, blocks ?? land, options);
     const survey = await drainage.survey(startsOf(drainage.grid, courses)).finally(() => drainage.destroy());
     return new Waters(land, traceStrands(survey, land.scale, courses), (cell) => blocks?.cells[cell] ?? cell);

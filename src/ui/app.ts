@@ -30,8 +30,8 @@ import { StampTool } from './tools/stamp-tool.ts';
 import type { Pointer } from './tools/tools.ts';
 import { Undo } from './tools/undo.ts';
 
-/** A click for a catchment takes the largest stream within this distance. */
-const SNAP_PIXELS = 8;
+/** However far in the view is zoomed, a click for a catchment can reach the cells around its own. */
+const LEAST_SNAP_CELLS = 1.5;
 const OPENING_SEED = 8;
 
 /** The app's state, and what a person can do to it. Actions report their own failures. */
@@ -190,7 +190,9 @@ export class App {
 
   chooseCatchment(place: Point | undefined): void {
     if (!place && !this.follower.chosen) return;
-    this.follower.chosen = place && { place, snapCells: Math.max(1, SNAP_PIXELS / this.camera.pixelsPerUnit) };
+    const { snapPixels } = this.settings;
+    const snapCells = snapPixels && Math.max(LEAST_SNAP_CELLS, snapPixels / this.camera.pixelsPerUnit);
+    this.follower.chosen = place && { place, snapCells };
     this.follower.invalidate();
   }
 

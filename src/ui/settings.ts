@@ -138,6 +138,15 @@ export const SETTINGS = {
     default: 1,
     help: 'Draws the ground taller than it is. The simulation does not change.',
   },
+  snapPixels: {
+    label: 'Snap within',
+    unit: 'px',
+    min: 0,
+    max: 50,
+    integer: true,
+    default: 8,
+    help: 'A click for a catchment that misses a stream moves to one within this distance on the screen. 0 leaves it.',
+  },
   rangeLocked: {
     label: 'Lock range',
     default: false,

@@ -61,7 +61,9 @@ export function followedBy(app: App): Followed {
     counted: () => app.pointer === 'inspect',
     rivers({ parameters, waterways }) {
       const own = { ...pick(RIVER_PARAMETERS, parameters), ...(settings.sites ? {} : { sites: 0 }) };
-      return settings.rivers ? { waterways, parameters: own, bays: app.pointer === 'river' } : undefined;
+      return settings.rivers
+        ? { waterways, parameters: own, bays: app.pointer === 'river', forDisplay: true }
+        : undefined;
     },
     rest: () => (!app.runner.running ? 0 : windowOf(app) ? Infinity : REST_WHILE_RUNNING[app.model]),
     onChart: () => app.repaint(),

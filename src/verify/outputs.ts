@@ -62,7 +62,9 @@ const MEANINGS: Readonly<Record<string, readonly Meaning[]>> = {
   runoff: [{ label: 'runoff', unit: 'm³/s' }],
   discharge: [{ label: 'discharge', unit: 'm³/s' }],
   seep: [{ label: 'seep', unit: 'mm a year' }],
-  ...Object.fromEntries(['filled', 'change', 'heads', 'ground'].map((label) => [label, [{ label, unit: 'm' }]])),
+  ...Object.fromEntries(
+    ['filled', 'change', 'heads', 'ground', 'hand'].map((label) => [label, [{ label, unit: 'm' }]]),
+  ),
 };
 
 export function outputsOf(

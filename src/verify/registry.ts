@@ -25,8 +25,10 @@ import { accumulate } from '../drainage/accumulate.ts';
 import { gauge } from '../drainage/catchment.ts';
 import { chart } from '../drainage/chart.ts';
 import { discharge } from '../drainage/discharge.ts';
+import { hand, wetness } from '../drainage/hydrology.ts';
 import { label } from '../drainage/label.ts';
 import { routeUniforms } from '../drainage/network.ts';
+import { riverDischarge } from '../drainage/parameters.ts';
 import { route } from '../drainage/route.ts';
 import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
@@ -174,6 +176,10 @@ export const REGISTRY: readonly Registered[] = [
   register(label, ({ grid, parameters }) =>
     [-1, 4 * grid.width + 5].map((mouth) => ({ p: { ...routeUniforms(parameters), mouth } })),
   ),
+  register(hand, ({ parameters }) => [
+    { p: { ...routeUniforms(parameters), riverFlow: 9 * riverDischarge(parameters) } },
+  ]),
+  register(wetness, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
   register(gauge, ({ grid, data }) => {
     const cell = lakeCellOf(data);
     return [{ p: { label: data.basins[cell], levelM: data.filled[cell], partsPerM2: 4096 / cellAreaM2(grid) } }];

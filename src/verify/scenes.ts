@@ -2,6 +2,7 @@ import { RISES } from '../brushes/remap.ts';
 import { CELLS } from '../core/cells.ts';
 import { type FieldData, FLOATS } from '../core/field.ts';
 import type { Grid } from '../core/grid.ts';
+import { cellAreaM2 } from '../core/grid.ts';
 import { hash, randomStream } from '../core/hash.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
@@ -144,6 +145,7 @@ async function furnish(
   Object.assign(data, {
     sent: await backend.read(fields.axisFlow),
     heights: depths,
+    areas: Float32Array.from(data.accumulation, (cells) => cells * cellAreaM2(grid)),
     shares: heights.map((height) => height / (scale.reliefM || 1) || 0),
     rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / (most || 1)),
     axes: axesOf(grid, parameters.edges === 'wrapped'),

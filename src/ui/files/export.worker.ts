@@ -74,6 +74,8 @@ async function deliver({ grid, settings, order }: Commission): Promise<Delivery>
     openedHeights: () => fetchLayer('openedHeights', held),
     soil: () => fetchLayer('soil', held),
     water: () => fetchLayer('water', held),
+    hand: () => fetchLayer('hand', held),
+    wetness: () => fetchLayer('wetness', held),
     soundings: () => fetchLayer('soundings', held),
   };
   const bundle = new Bundle(source, order, (soundings) => {

@@ -38,6 +38,7 @@ class Questions {
   private readonly scale = numberField('heightScale');
   private readonly nodata = numberField('nodata');
   private readonly smooth = make('input', { type: 'checkbox', name: 'smoothTerraces' });
+  private readonly fill = make('input', { type: 'checkbox', name: 'fillVoids' });
   readonly groups = {
     size: group('', labelled('Width', this.width, 'cells'), labelled('Height', this.height, 'cells')),
     order: group('', labelled('Byte order', this.order)),
@@ -45,6 +46,7 @@ class Questions {
     range: group('', labelled('Black is', this.low, 'm'), labelled('White is', this.high, 'm')),
     unit: group('', labelled('Height unit', this.unit), labelled('Multiply values by', this.scale)),
     nodata: group('', labelled('Void value', this.nodata)),
+    fill: group('', labelled('Fill voids', this.fill)),
     smooth: group('', labelled('Smooth terraces', this.smooth)),
   };
   private readonly answered = new Set<HTMLElement>();
@@ -81,11 +83,12 @@ class Questions {
       ...(this.unit.value && { heightUnit: this.unit.value as HeightUnit }),
       ...(this.scale.value && { heightScale: this.scale.valueAsNumber }),
       ...(this.nodata.value && { nodata: this.nodata.valueAsNumber }),
+      fillVoids: this.fill.checked,
       smoothTerraces: this.smooth.checked,
     };
   }
 
-  follow({ assumed, size, cellSizeM, rangeM, terraced }: Preview): void {
+  follow({ assumed, size, cellSizeM, rangeM, terraced, statistics }: Preview): void {
     const guess = (
       name: keyof Questions['groups'],
       unsaid: unknown,
@@ -103,6 +106,7 @@ class Questions {
     // A range and a unit would each settle the heights.
     guess('unit', (assumed.heightUnit || this.all) && this.groups.range.hidden);
     guess('nodata', this.all);
+    guess('fill', statistics.voids > 0);
     guess('smooth', terraced);
   }
 }

@@ -48,6 +48,17 @@ async function open(app: App, files: Files, options: ReadOptions, source: ReadRe
   tell(
     `Read as ${source.format}${placed}: ${width} × ${height} cells of ${describeCells(cellSizeM)}; heights ${heights}.`,
   );
+  if (app.map?.terrain.state.hasHoles) {
+    const take = (): void => void readAndOpen(app, files, { ...options, fillVoids: true });
+    tell(
+      'The ground has holes. Rivers are routed across them, but rain that runs into one leaves the map.',
+      'lasting',
+      {
+        label: 'Fill voids',
+        take,
+      },
+    );
+  }
 }
 
 async function askAndOpen(app: App, files: Files, question: MissingOptionError | 'all' | undefined): Promise<void> {

@@ -98,7 +98,7 @@ function addErosion(app: App, controls: Controls, folder: GUI): void {
 function addClimate(app: App, controls: Controls, folder: GUI): void {
   addParameters(app, controls, folder, namesOf(CLIMATE_PARAMETERS));
   // The view draws every lake that is deep enough to see, whatever its area.
-  addParameters(app, controls, folder, namesOf(DRAINAGE_PARAMETERS, ['lakeAreaM2']));
+  addParameters(app, controls, folder, namesOf(DRAINAGE_PARAMETERS, ['lakeAreaM2', 'lakeNoiseRatio']));
   const saveBiomes = (): void =>
     download('biomes.json', new TextEncoder().encode(JSON.stringify(app.map?.terrain.biomes, undefined, 2)));
   controls.buttons(folder, [

@@ -1,5 +1,6 @@
 import type GUI from 'lil-gui';
 import type { App } from '../app.ts';
+import { report } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
 import { INSPECT_TOOLS } from '../tools/tools.ts';
 import { bindTo, type Controls } from './controls.ts';
@@ -50,6 +51,20 @@ export function addInspect(app: App, controls: Controls, folder: GUI): void {
     folder,
     INSPECT_TOOLS.map((tool) => toolButton(app, tool)),
   );
+  const again = (): void => app.chooseCatchment(app.follower.chosen?.place);
+  const snap = controls.parameter(folder, 'snapPixels', SETTINGS.snapPixels, bindTo(app.settings, 'snapPixels', again));
+  const exporting = controls.buttons(folder, [
+    {
+      label: 'Export catchment',
+      help: 'Saves the outline of the chosen catchment as GeoJSON, with its area and discharge.',
+      press: () =>
+        import('../files/export-catchment.ts').then(({ exportCatchment }) => exportCatchment(app)).catch(report),
+    },
+  ]);
+  controls.onRefresh(() => {
+    snap.show(app.pointer === 'catchment');
+    exporting.hidden = app.pointer !== 'catchment';
+  });
   for (const name of ['section', 'totals'] as const) {
     controls.parameter(
       folder,

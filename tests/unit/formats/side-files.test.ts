@@ -165,7 +165,7 @@ test('a tile of 1801×3601 has every second column', async () => {
 });
 
 test.each([
-  ['Mercator', { Standard_Parallel_1: 0 }, 8399737, [15.04, 15.04]],
+  ['Mercator', { Standard_Parallel_1: 0 }, 8399737, [14.96, 14.96]],
   ['Mercator', { Standard_Parallel_1: 60 }, 0, [59.85, 59.85]],
   ['Equidistant_Cylindrical', { Standard_Parallel_1: 0 }, 6679169, [15.04, 30.02]],
   ['Stereographic_North_Pole', { Standard_Parallel_1: 70 }, 0, [30.93, 30.93]],
