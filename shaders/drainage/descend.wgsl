@@ -19,7 +19,7 @@ fn item(index: u32) {
     let b = behind(here, north);
     let lowest = least(a, b);
     let border = (p.openEdges != 0u) & any((at == vec2i(0)) | (at == p.size - 1));
-    let sunken = here.y <= p.seaLevelM;
+    let sunken = (here.y <= p.seaLevelM) | (here.y == WALL);
     let outlet = sunken | border | (lowest == VOID_HEIGHT) | (i32(indexOf(at)) == p.sink);
     drains |= outlet;
 

@@ -3,7 +3,8 @@
 #include drainage/window
 
 fn readHeight(at: vec2i) -> f32 {
-  return read_surface(at).x;
+  let height = read_surface(at).x;
+  return select(height, WALL, (height == VOID_HEIGHT) & (p.onlyOutlet >= 0));
 }
 
 fn maskWords() -> u32 {

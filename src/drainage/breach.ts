@@ -19,6 +19,9 @@ const [SEARCHED, TRENCH] = [1, 2];
 /** Other work gets a turn after this long. */
 const SLICE_MS = 20;
 
+/** With an `outlet`, voids and the edges are walls. */
+type Outlets = Boundary & { readonly outlet?: number };
+
 class Breacher {
   private readonly lattice: Lattice;
   private readonly seaLevelM: number;
@@ -31,7 +34,7 @@ class Breacher {
   constructor(
     size: Size,
     private readonly heights: Float32Array,
-    private readonly boundary: Boundary,
+    private readonly boundary: Outlets,
     private readonly maxDepthM: number,
   ) {
     this.lattice = new Lattice(size, boundary.edges === 'wrapped');
@@ -52,9 +55,21 @@ class Breacher {
     const { heights, lattice, boundary } = this;
     for (let k = 0; k < 8; k++) {
       const other = lattice.neighbour(cell, k);
-      if (other < 0 ? boundary.edges === 'open' : !(heights[other] >= levelM)) return true;
+      const leaves = other < 0 ? boundary.edges === 'open' : Number.isNaN(heights[other]);
+      if (heights[other] < levelM || (leaves && boundary.outlet === undefined)) return true;
     }
-    return false;
+    return cell === boundary.outlet;
+  }
+
+  /** A pit of one cell is raised to its lowest neighbour, which moves less earth than any trench from it. */
+  raisePit(cell: number): void {
+    const { heights, lattice } = this;
+    let lowest = Infinity;
+    for (let k = 0; k < 8; k++) {
+      const other = heights[lattice.neighbour(cell, k)];
+      if (other < lowest) lowest = other;
+    }
+    if (lowest < Infinity) heights[cell] = Math.max(heights[cell], lowest);
   }
 
   breach(pit: number): void {
@@ -113,7 +128,7 @@ class Breacher {
 export async function breachDepressions(
   size: Size,
   heights: Float32Array,
-  boundary: Boundary,
+  boundary: Outlets,
   maxDepthM: number,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -129,6 +144,7 @@ export async function breachDepressions(
     if (!breacher.drains(cell)) pits.push(cell);
     if (cell % size.width === 0 && performance.now() > sliceEnd) await pause();
   }
+  for (const pit of pits) breacher.raisePit(pit);
   for (const pit of pits.sort((a, b) => heights[a] - heights[b] || a - b)) {
     breacher.breach(pit);
     if (performance.now() > sliceEnd) await pause();

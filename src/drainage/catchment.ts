@@ -118,7 +118,9 @@ export async function findCatchment(
   const counts = await tally.read();
   scope.free(tally);
 
-  const [areaM2, lakeAreaM2, volumeM3] = GAUGE_COUNTERS.map((name) => Number(counts[name]) / p.partsPerM2);
+  const [areaM2, lakeAreaM2, volumeM3] = GAUGE_COUNTERS.map(
+    (name) => (Number(counts[name]) / PARTS) * cellAreaM2(grid),
+  );
   const closed = (route & POOL) !== 0;
   const lake = route & SUBMERGED ? { levelM: p.levelM, areaM2: lakeAreaM2, volumeM3, closed } : undefined;
   const dischargeM3PerS = closed ? 0 : Math.max(await atMouth(discharge), 0);

@@ -8,7 +8,7 @@ import type { Backend } from '../core/backend.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import { type Field, FLOATS } from '../core/field.ts';
-import { bands, type Grid, type Point, wholeRect } from '../core/grid.ts';
+import type { Grid, Point } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../core/map-parameters.ts';
 import { PAINT } from '../core/paint.ts';
@@ -19,7 +19,7 @@ import { Scope } from '../core/scope.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
 import { type Beds, surveyBeds } from './closed-lake-survey.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
-import { condition } from './condition.ts';
+import { type ConditionedNetwork, routeConditioned, SMALLEST_FLOAT, writeSurface } from './condition.ts';
 import { hand, wetness } from './hydrology.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, routeUniforms, type Weather } from './network.ts';
@@ -33,9 +33,6 @@ import { type Survey, takeSurvey } from './survey.ts';
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
 const MAX_DRAINED_HEIGHT = 1e30;
-/** A GPU may take a smaller float for zero. */
-const SMALLEST_FLOAT = 2 ** -126;
-const STRIP_CELLS = 1 << 20;
 
 /** North row first. */
 export interface DrainageLayers {
@@ -272,17 +269,6 @@ export function yearlyWeather(parameters: DrainageParameters, paint: Field<'rgba
   return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), paint };
 }
 
-/** Heights as routing takes them: voids marked, and one kind of zero. */
-export async function writeSurface(backend: Backend, surface: Field<'r32float'>, heights: Float32Array): Promise<void> {
-  for (const strip of bands(wholeRect(surface), STRIP_CELLS)) {
-    const values = heights.slice(strip.y * strip.width, (strip.y + strip.height) * strip.width);
-    for (let i = 0; i < values.length; i++) {
-      if (!(Math.abs(values[i]) >= SMALLEST_FLOAT)) values[i] = Number.isNaN(values[i]) ? VOID_HEIGHT : 0;
-    }
-    await backend.write(surface, values, strip);
-  }
-}
-
 /** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */
 export async function drain(backend: Backend, map: Heightmap, options: DrainOptions = {}): Promise<Drainage> {
   const { grid, heights } = map;
@@ -294,13 +280,13 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
   const scope = new Scope(backend, grid);
   try {
     const surface = await scope.field(FLOATS);
-    const own = statistics.voids > 0 || parameters.breachDepthM > 0 ? heights.slice() : undefined;
-    const crossedVoids = own && (await condition(grid, own, parameters, options.signal));
-    await writeSurface(backend, surface, own ?? heights);
-    if (own) discard([own.buffer]);
+    const asGiven = statistics.voids === 0 && parameters.breachDepthM === 0;
+    if (asGiven) await writeSurface(backend, surface, heights);
     options.onProgress?.(0.1);
     const scheduler = new Scheduler(backend, options);
-    const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options);
+    const { network, crossedVoids }: ConditionedNetwork = asGiven
+      ? { network: await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options) }
+      : await routeConditioned(scheduler, scope, { grid, heights: heights.slice() }, surface, parameters, options);
     options.onProgress?.(0.8);
     const paint = await scope.field(PAINT);
     const rain = parameters.climate ? await rainOn(scheduler, grid, surface, parameters) : undefined;

@@ -20,6 +20,8 @@ const MAX_LAKES = 1_000_000;
 /** A pool of up to this many cells is a pit, and so many of them are noise. */
 const PIT_CELLS = 16;
 const MIN_PITS = 30;
+/** The best surveys are pitted less, but kerbs and furrows hold water this deep. */
+const LEAST_NOISE_M = 0.15;
 
 export interface Lake {
   /** Counts from 1, in the order of the list. */
@@ -97,14 +99,14 @@ function measurePools({ grid, surface, routes, gauges }: Survey, lattice: Lattic
   return pools;
 }
 
-/** The mean depth of the usual pit, on ground that has a great many small ones. Elsewhere it is 0. */
+/** The mean depth that nine pits in ten stay within, on ground that has a great many small ones. Elsewhere it is 0. */
 function noiseDepthM(pools: readonly Pool[]): number {
   const depths = Float64Array.from(
     pools.filter(({ cellCount }) => cellCount <= PIT_CELLS),
     (pit) => pit.volumeM3 / pit.areaM2,
   );
   const pitted = depths.length >= Math.max(MIN_PITS, pools.length / 2);
-  return pitted ? depths.sort()[depths.length >> 1] : 0;
+  return pitted ? Math.max(depths.sort()[Math.floor(0.9 * depths.length)], LEAST_NOISE_M) : 0;
 }
 
 /** Flags the survey's channels too. They also start at the gauged cells in `sources`, however little flows there. */

@@ -25,6 +25,7 @@ export function routeUniforms(boundary: Boundary, jitter = 0, seed = 0): Uniform
     seaLevelM: sea ? seaLevelM : VOID_HEIGHT,
     jitter,
     seed,
+    onlyOutlet: -1,
   };
 }
 

@@ -48,8 +48,8 @@ export const DRAINAGE_PARAMETERS = {
     min: 0,
     max: 100,
     wide: true,
-    default: 5,
-    help: 'On ground that noise has pitted, a lake must be this many times as deep as the usual pit. 0 lists them all.',
+    default: 2.5,
+    help: 'On ground that noise has pitted, a lake must be this many times as deep as most pits. 0 lists them all.',
   },
   breachDepthM: {
     label: 'Breach up to',

@@ -1,4 +1,4 @@
-import { type Lattice, OUTLET } from './routes.ts';
+import { type Lattice, NO_GROUND, OUTLET } from './routes.ts';
 
 /** Cell indices, lowest key first. */
 export class Heap {
@@ -41,7 +41,7 @@ export function priorityFlood(
   filled.set(surface);
   const heap = new Heap(filled);
   const met = Uint8Array.from(routes, (route) => route & OUTLET);
-  for (let index = 0; index < met.length; index++) if (met[index]) heap.push(index);
+  for (let index = 0; index < met.length; index++) if (met[index] && !(routes[index] & NO_GROUND)) heap.push(index);
   // Cells at the present level need no sorting.
   const level: number[] = [];
   while (heap.size > 0 || level.length > 0) {

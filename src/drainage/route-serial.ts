@@ -38,8 +38,8 @@ function flagOutlets(context: Context, lattice: Lattice): void {
   const { surface, routes, p } = context;
   for (let index = 0; index < routes.length; index++) {
     const flags = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
-    let outlet = flags !== 0 || onOpenBorder(context, index);
-    for (let k = 0; k < 8 && !outlet; k++) {
+    let outlet = flags !== 0 || onOpenBorder(context, index) || index === p.onlyOutlet;
+    for (let k = 0; k < 8 && !outlet && p.onlyOutlet < 0; k++) {
       const other = lattice.neighbour(index, k);
       outlet = other >= 0 && surface[other] === VOID_HEIGHT;
     }

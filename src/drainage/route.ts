@@ -33,6 +33,8 @@ const uniforms = {
   /** Each candidate's slope is scaled by a hash between 1 − jitter and 1, which hides the grid from erosion. */
   jitter: 'f32',
   seed: 'u32',
+  /** If it is not −1, voids are walls and water leaves at this cell, which all the ground must be joined to. */
+  onlyOutlet: 'i32',
 } as const;
 
 export type RouteFields = typeof fields;
@@ -114,7 +116,7 @@ async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; l
     await gpu.run(kernels.descend, { sink }, maskWords);
     return resolveLabels(gpu, state);
   };
-  let found = await descend(-1);
+  let found = await descend(gpu.p.onlyOutlet);
   if (!found[2]) found = await descend(lowestCell(await gpu.read('surface')));
   const [, pits, , mostPasses] = found;
 

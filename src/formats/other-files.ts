@@ -13,6 +13,8 @@ const SIGNATURES: readonly (readonly [signature: string, kind: string, remedy: s
   ['\xff\xd8\xff', 'a JPEG picture, which is not read', SAVE_AS_HEIGHTMAP],
   ['8BPS', 'a Photoshop document, which is not read', SAVE_AS_HEIGHTMAP],
   ['#?RADIANCE', 'a Radiance HDR picture, which is not read', SAVE_AS_HEIGHTMAP],
+  ['ID3\x03', 'an MP3 sound file', NOT_HEIGHTS],
+  ['ID3\x04', 'an MP3 sound file', NOT_HEIGHTS],
   ['LASF', 'a LAS point cloud', 'Make a grid of it first, for example with PDAL.'],
   ['SQLite format 3', 'a GeoPackage or another SQLite database', 'Export its heights as a GeoTIFF.'],
   ['CDF\x05', 'NetCDF in the CDF-5 format, which is not read', 'Convert it with nccopy -k nc4.'],

@@ -10,7 +10,7 @@ import { checkValue, type NumberParameter } from '../core/parameters.ts';
 import { call } from '../core/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { scoped } from '../core/scope.ts';
-import { writeSurface } from '../drainage/drainage.ts';
+import { writeSurface } from '../drainage/condition.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { resample, resampledGrid } from '../formats/resample.ts';

@@ -4,12 +4,14 @@ import type { ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
 import { type Field, FLOATS } from '../core/field.ts';
 import { meanCellSizeM, type Rect, wholeRect } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
 import { PAINT, withWinds } from '../core/paint.ts';
 import { call } from '../core/pass.ts';
 import type { JobOptions, Scheduler } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
-import { condition } from '../drainage/condition.ts';
-import { Drainage, writeSurface, yearlyWeather } from '../drainage/drainage.ts';
+import { type ConditionedNetwork, routeConditioned } from '../drainage/condition.ts';
+import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
+
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { copySurface } from '../drainage/surface.ts';
@@ -61,21 +63,17 @@ export class Routing {
         texels: state.history.painting.texels,
         surface: await this.copyGround(scope),
       }));
-      let crossedVoids: Int32Array[] | undefined;
-      // Storm's water runs on the ground as it is.
-      if (rain === 'yearly' && (state.hasHoles || parameters.breachDepthM > 0)) {
-        const heights = await backend.read(surface);
-        for (let i = 0; i < heights.length; i++) if (heights[i] === VOID_HEIGHT) heights[i] = NaN;
-        crossedVoids = await condition(grid, heights, parameters, signal);
-        await writeSurface(backend, surface, heights);
-      }
       const climate = parameters.climate && rain === 'yearly';
       const { paint, winds } = await this.rainfallOn(scope, surface, texels, { ...parameters, climate });
       // The rain is the terrain's, and goes with it.
       const release = (): void => paint.destroy();
       lifetime.addEventListener('abort', release);
       scope.own({ destroy: () => lifetime.removeEventListener('abort', release) });
-      const network = await Network.route(this.scheduler, scope, grid, surface, routeUniforms(parameters), { signal });
+      // Storm's water runs on the ground as it is.
+      const asItIs = rain === 'storm' || (!state.hasVoids && parameters.breachDepthM === 0);
+      const { network, crossedVoids }: ConditionedNetwork = asItIs
+        ? { network: await Network.route(this.scheduler, scope, grid, surface, routeUniforms(parameters), { signal }) }
+        : await routeConditioned(this.scheduler, scope, await this.heightsOf(surface), surface, parameters, { signal });
       job.onProgress?.(0.7);
       const { rainMmPerHour, evaporationMmPerHour } = parameters;
       const weather =
@@ -126,6 +124,13 @@ export class Routing {
       state.storm.substeps.alert();
       this.map.stepped(wholeRect(grid));
     });
+  }
+
+  private async heightsOf(surface: Field<'r32float'>): Promise<Heightmap> {
+    const { backend, grid } = this.map.state;
+    const heights = await backend.read(surface);
+    for (let i = 0; i < heights.length; i++) if (heights[i] === VOID_HEIGHT) heights[i] = NaN;
+    return { grid, heights };
   }
 
   private copyGround(scope: Scope): Promise<Field<'r32float'>> {

@@ -20,8 +20,8 @@ export interface MapState {
   biomes: BiomeTable;
   /** How many edits the map holds since it was opened or reset. Undo takes them away again. */
   edits: number;
-  /** Whether any ground that was loaded had voids that water crosses. */
-  hasHoles: boolean;
+  /** Whether any ground that was loaded had voids. */
+  hasVoids: boolean;
 }
 
 /** Brings the painted fields up to date on the backend, and tells the models what they need to look at. */

@@ -14,7 +14,6 @@ import { call } from '../core/pass.ts';
 import { Queue } from '../core/queue.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../core/scheduler.ts';
 import { Scope } from '../core/scope.ts';
-import { crossedVoids } from '../drainage/condition.ts';
 import type { Drainage } from '../drainage/drainage.ts';
 import type { Earthworks } from '../rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../rivers/waterways.ts';
@@ -128,7 +127,7 @@ export class Terrain {
         waterways,
         biomes,
         edits: 0,
-        hasHoles: false,
+        hasVoids: false,
       };
       const terrain = new Terrain(state, scope, options);
       await terrain.load(heights, options, options);
@@ -318,7 +317,7 @@ export class Terrain {
     { waterDepths, springs = [], mask }: Start,
     job?: JobOptions,
   ): Promise<void> {
-    this.state.hasHoles ||= crossedVoids(this.grid, heights).length > 0;
+    this.state.hasVoids ||= heights.includes(NaN);
     const { state, fields } = this;
     await writeLayers(state.backend, fields.cells, heights, waterDepths, job);
     await this.addSoil(0, state.parameters.soilDepthM);

@@ -101,7 +101,7 @@ test.each([
 ])('in %s, cells have the ground size that GDAL measures, and an ESRI grid keeps the system', async (system) => {
   const name = system.replace(':', '');
   gdal(`gdalwarp -q -t_srs ${system} source.tif ${name}.tif`);
-  const { grid } = await readMap(path(`${name}.tif`));
+  const { grid } = await converted(`${name}.tif`);
   const { origin, step } = grid.georeference;
   const [x, y] = [origin[0] + (grid.width * step[0]) / 2, origin[1] - (grid.height * step[1]) / 2];
   const points = `${x} ${y}\n${x + step[0]} ${y}\n${x} ${y + step[1]}\n`;

@@ -14,6 +14,8 @@ export async function drained(map, parameters = {}) {
     ...(await drainage.read(...DRAINAGE_LAYERS)),
     ...(await drainage.features()),
     routes: await backend.read(drainage.network.fields.routes),
+    // With the heights that small voids are given.
+    surface: await backend.read(drainage.network.fields.surface),
     level: await backend.read(drainage.network.fields.filled),
     lattice: new Lattice(map.grid, drainage.parameters.edges === 'wrapped'),
     indexOf: ([x, y]) => y * width + x,

@@ -1,4 +1,5 @@
 import { fractal } from '../../src/core/noise.ts';
+import { crossedVoids } from '../../src/drainage/condition.ts';
 import { mapOf } from './maps.ts';
 
 /** Noise, with pits everywhere and no valleys. */
@@ -70,6 +71,8 @@ export function riverFaults({ grid, heights }, { rivers, lakes }, { seaM = 0, ed
   const startingAt = new Map();
   for (const river of rivers)
     startingAt.set(`${river.points[0]}`, [...(startingAt.get(`${river.points[0]}`) ?? []), river]);
+  const holes = new Set(crossedVoids(grid, heights).flatMap((cells) => [...cells]));
+  const inHole = ([x, y]) => holes.has(Math.round(y) * width + Math.round(x));
   const faults = crossings(rivers, width);
   for (const river of rivers) {
     const { id, points, end, endId } = river;
@@ -80,7 +83,8 @@ export function riverFaults({ grid, heights }, { rivers, lakes }, { seaM = 0, ed
     const halves = points
       .slice(1, -1)
       .map(([x, y], i) => [Math.abs(x - points[i][0]) > 2 ? x : (x + points[i][0]) / 2, (y + points[i][1]) / 2]);
-    if ([...points.slice(0, -1), ...halves].some((point) => !(groundAt(point) > seaM))) fault('runs over the sea');
+    if ([...points.slice(0, -1), ...halves].some((point) => !(groundAt(point) > seaM) && !inHole(point)))
+      fault('runs over the sea');
     if (end === 'sea' && !(groundAt(last) <= seaM)) fault('ends short of the sea');
     if (end === 'lake' && last[2] !== lakes[endId - 1].levelM) fault('misses its lake');
     const besideVoid = [-1, 0, 1].some((i) =>

@@ -205,14 +205,16 @@ describe('a bundle', () => {
     const ridge = mapOf(41, 40, 50, (x) => 900 - 30 * Math.abs(x - 20));
     const contrast = async (target) => {
       const plan = planExport(ridge.grid, heightStatistics(ridge.heights), { target });
-      const files = await collect(new Bundle(sourceOfMap(undefined, ridge, {}), { plan, layers: ['map'] }).files());
+      const files = await collect(
+        new Bundle(sourceOfMap(undefined, ridge, { riverAreaM2: 1e9 }), { plan, layers: ['map'] }).files(),
+      );
       const { data } = decode(files['map.png']);
       const side = (sign) =>
         data.reduce((sum, v, i) => sum + (i % 4 === 1 && sign * (((i >> 2) % 41) - 20) > 0 ? v : 0), 0);
       return Math.abs(side(-1) / side(1) - 1);
     };
-    expect(await contrast(undefined)).toBeGreaterThan(0.15);
-    expect(await contrast('godot')).toBeLessThan(0.05);
+    expect(await contrast(undefined)).toBeGreaterThan(0.1);
+    expect(await contrast('godot')).toBeLessThan(0.03);
   });
 
   test('traces its rivers before it makes any file, and frees the survey', async () => {

@@ -142,7 +142,8 @@ describe('closed lakes', () => {
 
 describe('on rough maps', () => {
   test('every cell drains to an outlet, and donor marks agree with directions', () =>
-    forRoughCases(1, ({ routes, lattice, accumulation }) => {
+    forRoughCases(1, async ({ routes, lattice, drainage: { network } }) => {
+      const accumulation = await network.scheduler.backend.read(await network.accumulate());
       const donors = new Uint8Array(routes.length);
       for (const cell of cellsWhere(routes, (route) => directionOf(route) >= 0)) {
         donors[lattice.receiver(cell, routes[cell])] |= 1 << (directionOf(routes[cell]) ^ 4);
@@ -155,7 +156,7 @@ describe('on rough maps', () => {
     }));
 
   test('lakes are level and at most brimful, dry ground is bare, and water never rises downstream', () =>
-    forRoughCases(2, ({ routes, lattice, level, filled }, { heights }) => {
+    forRoughCases(2, ({ routes, lattice, level, filled, surface: heights }) => {
       const wrong = cellsWhere(routes, (route, cell) => {
         if (route & NO_GROUND) return false;
         const next = lattice.receiver(cell, route);
@@ -175,7 +176,10 @@ describe('on rough maps', () => {
 
   test('rain equals what leaves plus what evaporates, and each lake evaporates by its area', () =>
     forRoughCases(4, async (_, map, parameters) => {
-      const { routes, discharge, lakes } = await drained(map, { ...parameters, lakeAreaM2: 0, riverAreaM2: 0 });
+      const { routes, drainage, lakes } = await drained(map, { ...parameters, lakeAreaM2: 0, riverAreaM2: 0 });
+      const discharge = (await drainage.network.scheduler.backend.read(drainage.discharge)).map((flow) =>
+        Math.max(flow, 0),
+      );
       const cellM2 = map.grid.cellSizeM[0] * map.grid.cellSizeM[1];
       const rain = RAIN * cellM2 * cellsWhere(routes, (route) => !(route & (SEA | NO_GROUND))).length;
       const loss = metresPerSecond(parameters.lakeEvaporationMmPerYear);

@@ -30,13 +30,10 @@ describe('a valley', () => {
     expect(rivers.map(({ end, points }) => [end, points.at(-1)])).toEqual([['sea', [10, 20, 80.5]]]);
   });
 
-  test('loses its river to a void, which stays a void', async () => {
+  test('carries its river across a void, which stays a void', async () => {
     const map = mapOf(21, 30, 10, (x, y) => (x === 10 && y === 15 ? NaN : valleyHeight(x, y)));
     const { rivers, filled, discharge, basins, lakes, indexOf } = await drained(map, { riverAreaM2: 5000 });
-    expect(rivers.map(({ end, points }) => [end, points.at(-1)[1]])).toEqual([
-      ['edge', 14],
-      ['edge', 29],
-    ]);
+    expect(rivers.map(({ end, points }) => [end, points.at(-1)[1]])).toEqual([['edge', 29]]);
     expect([filled, discharge, basins].map((layer) => layer[indexOf([10, 15])])).toEqual([NaN, NaN, 0]);
     expect([filled, lakes]).toEqual([map.heights, []]);
   });

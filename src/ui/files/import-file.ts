@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { checkSize, type Size } from '../../core/grid.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import type { JobOptions } from '../../core/scheduler.ts';
+import { crossedVoids } from '../../drainage/condition.ts';
 import { MissingOptionError } from '../../formats/raster.ts';
 import type { ReadOptions, ReadResult } from '../../formats/read.ts';
 import type { App } from '../app.ts';
@@ -48,7 +49,7 @@ async function open(app: App, files: Files, options: ReadOptions, source: ReadRe
   tell(
     `Read as ${source.format}${placed}: ${width} × ${height} cells of ${describeCells(cellSizeM)}; heights ${heights}.`,
   );
-  if (app.map?.terrain.state.hasHoles) {
+  if (crossedVoids(source.grid, source.heights).length > 0) {
     const take = (): void => void readAndOpen(app, files, { ...options, fillVoids: true });
     tell(
       'The ground has holes. Rivers are routed across them, but rain that runs into one leaves the map.',

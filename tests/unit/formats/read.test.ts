@@ -74,7 +74,7 @@ test.each<[ReadOptions, RegExp]>([
 test.each([
   ['', /^map\.tif: The file is empty/],
   ['PK\x03\x04', /ZIP file is cut short/],
-  ['ID3\x03\0\0\0\0\0\0\xff\xfb\x90'.padEnd(99, '\0'), /MP3 sound file/],
+  ['ID3\x03', /MP3 sound file/],
   ['{"type":"FeatureCollection","features":[]}', /is GeoJSON/],
   ['LASF', /point cloud/],
   ['%PDF-1.4', /PDF file/],
