@@ -65,9 +65,13 @@ async function withAuxXml(raster: Raster, file: InputFile): Promise<Raster> {
     { name: 'pixel.png.aux.xml', bytes: utf8(text.replace(/^\s*<\?xml.*?\?>/, '')) },
   ];
   const args = ['-of', 'GTiff', '-b', '1', '-mask', 'none', '-ot', 'Float64'];
-  const tags = await readTiffTags((await loadGdal()).open(files, ['PNG'], (dataset) => dataset.translate(args)));
+  const { tiff, wkt } = (await loadGdal()).open(files, ['PNG'], ({ translate, wkt }) => ({
+    tiff: translate(args),
+    wkt,
+  }));
+  const tags = await readTiffTags(tiff);
   const affine = readAffine(tags, raster);
-  const named = hasCoordinateSystem(tags.geoKeys) ? withSystem(raster, tags.geoKeys) : raster;
+  const named = wkt ? withSystem(raster, await (await import('./wkt.ts')).geoKeysOf(wkt)) : raster;
   const placed = affine ? withAffine(named, affine) : named;
   const sizeM = readGivenCellSize(tags, placed.georeference?.step);
   const scaling = readScaling(tags);

@@ -25,10 +25,16 @@ export async function geoKeysOf(text: string): Promise<GeoKeys> {
     bytes: utf8(keywords ? lines : lines.replace(/\n\s*/g, '')),
   };
   const args = ['-of', 'GTiff', ...(keywords ? [] : ['-a_srs', Gdal.pathOf(prj.name)])];
-  const tiff = (await loadGdal()).open([cell, prj], ['AAIGrid'], (dataset) => dataset.translate(args));
-  const { geoKeys } = await readTiffTags(tiff);
-  if (Object.keys(geoKeys).length === 0) throw new InputError('its coordinate system is not a known one');
-  return geoKeys;
+  const gdal = await loadGdal();
+  // A system that the standard keys cannot spell goes into one of them as text, as ArcGIS does it.
+  for (const flavour of ['STANDARD', 'ESRI_PE']) {
+    const tiff = gdal.open([cell, prj], ['AAIGrid'], (dataset) =>
+      dataset.translate([...args, '-co', `GEOTIFF_KEYS_FLAVOR=${flavour}`]),
+    );
+    const { geoKeys } = await readTiffTags(tiff);
+    if (Object.keys(geoKeys).length > 0) return geoKeys;
+  }
+  throw new InputError('its coordinate system is not a known one');
 }
 
 export async function wktOf(georeference: Georeference): Promise<string> {

@@ -64,7 +64,7 @@ function crossings(rivers, width) {
   return found;
 }
 
-/** Every way in which the rivers of a map break the rules. It shares no code with what it checks. */
+/** Every way in which the rivers of a map break the rules. It shares no code with what draws them. */
 export function riverFaults({ grid, heights }, { rivers, lakes }, { seaM = 0, edges = true } = {}) {
   const { width, height } = grid;
   const groundAt = ([x, y]) => heights[Math.round(y) * width + Math.round(x)];

@@ -132,7 +132,14 @@ describe('breaching', () => {
   test('cuts an embankment where that moves the least earth, unless it is too high', async () => {
     const { filled, lakes } = await drained(dammed, { breachDepthM: 30 });
     const changed = [...filled.keys()].filter((i) => filled[i] !== dammed.heights[i]);
-    expect([lakes, changed.map((i) => [i % 32, i >> 5, filled[i]])]).toEqual([]);
+    expect([lakes, changed.map((i) => [i % 32, i >> 5, filled[i]])]).toEqual([
+      [],
+      [
+        [16, 19, 552],
+        [17, 19, 552],
+        [18, 20, 552],
+      ],
+    ]);
     expect((await drained(dammed, { breachDepthM: 5 })).lakes).toMatchObject([{ levelM: 566 }]);
   });
 
