@@ -1,10 +1,12 @@
 /** `--target` and the export layers, for `convert`, `erode`, `generate` and `rivers`. */
-import { existsSync } from 'node:fs';
+
+import { existsSync, readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
+import type { Grid } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../core/map-parameters.ts';
 import { pick } from '../core/parameters.ts';
@@ -19,6 +21,7 @@ import { type Choice, checkChoice, type Plan, planExport } from '../export/plan.
 import type { ExportSource } from '../export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../export/targets.ts';
 import { streamZip } from '../export/zip.ts';
+import { joinPieces } from '../formats/pieces.ts';
 import { needsPrj, streamPrj } from '../formats/text-write.ts';
 import type { TerrainParameters } from '../map/parameters.ts';
 import { RIVER_PARAMETERS } from '../rivers/parameters.ts';
@@ -147,6 +150,23 @@ function factsOf(plan: Plan) {
   return { target, format, ...size, cellSize: grid.cellSizeM, range: rangeM, rowOrder, tiles: tiles.length, numbers };
 }
 
+/**
+ * Gives an ESRI grid its .prj, if it needs one or an older one would misplace it. It shares that of an input with its
+ * name, and replaces no other file's.
+ */
+async function addPrj(folder: OutputFolder, gridName: string, grid: Grid): Promise<string[]> {
+  const name = gridName.replace(/\.asc$/i, '.prj');
+  const path = folder.pathOf(name);
+  if (folder.isInput(name) || !(needsPrj(grid) || existsSync(path))) return [];
+  folder.check(name);
+  const bytes = await joinPieces(streamPrj(grid));
+  if (existsSync(path) && !existsSync(folder.pathOf(gridName)) && !readFileSync(path).equals(bytes)) {
+    throw new InputError(`${path} belongs to another file, and would be read with ${gridName}. Choose another name.`);
+  }
+  await folder.add(name, bytes);
+  return [name];
+}
+
 /** `rename` sees each file's name in turn, and may change or refuse it. */
 export async function writeExport(
   folder: OutputFolder,
@@ -160,16 +180,10 @@ export async function writeExport(
   const names: string[] = [];
   for await (const file of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
     const name = rename(file.name);
-    // An ESRI grid shares the .prj of an input that has its name.
-    if (name.endsWith('.prj') && folder.isInput(name)) continue;
+    if (name.endsWith('.prj')) continue;
     await folder.add(name, file.pieces);
     names.push(name);
-    // An older .prj of its name would put a grid that has none in the wrong place.
-    const prj = name.replace(/\.asc$/i, '.prj');
-    if (prj !== name && !needsPrj(plan.layout.grid) && existsSync(folder.pathOf(prj)) && !folder.isInput(prj)) {
-      await folder.add(prj, streamPrj(plan.layout.grid));
-      names.push(prj);
-    }
+    if (/\.asc$/i.test(name)) names.push(...(await addPrj(folder, name, plan.layout.grid)));
   }
   const warnings = [...plan.warnings, ...bundle.warnings];
   warn(warnings);

@@ -5,7 +5,8 @@ import { type Field, FLOATS, UINTS } from '../core/field.ts';
 import { cellAreaM2, type Point, type Rect, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { call, definePass, eachCell } from '../core/pass.ts';
-import type { Drainage } from './drainage.ts';
+import type { Network } from './network.ts';
+import type { DrainageParameters } from './parameters.ts';
 import { directionOf, EXIT, OUTLET, POOL, ROWS, STEP_X, STEP_Y, SUBMERGED } from './routes.ts';
 import { MAX_SNAP_CELLS, snap } from './snap.ts';
 
@@ -90,7 +91,11 @@ export interface FoundCatchment {
 }
 
 export async function findCatchment(
-  { network, discharge, parameters }: Pick<Drainage, 'network' | 'discharge' | 'parameters'>,
+  {
+    network,
+    discharge,
+    parameters,
+  }: { network: Network; discharge: Field<'r32float'>; parameters: DrainageParameters },
   place: Point,
   snapCells: number,
 ): Promise<FoundCatchment> {

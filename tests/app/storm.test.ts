@@ -26,7 +26,7 @@ beforeAll(async () => {
       height: 16,
       depth: 16,
       channels: 1,
-      data: Uint16Array.from({ length: 256 }, (_, i) => 257 * i),
+      data: Uint16Array.from({ length: 256 }, (_, i) => (i === 255 ? 65_535 : 250 * i)),
     }),
   );
 });

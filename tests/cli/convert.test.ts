@@ -59,3 +59,17 @@ test('rivers writes a target’s layers at its size', async () => {
   expect(readdirSync(path('world')).sort()).toEqual(names);
   expect([report.export.width, decode(readFileSync(path('world', 'unity_slope.png'))).width]).toEqual([33, 33]);
 });
+
+test('side files and tiles are found by name, and no other file’s .prj or tile is replaced', async () => {
+  const grid = (west) => `ncols 2\nnrows 1\nxllcorner ${west}\nyllcorner 60\ncellsize 0.5\n1 2\n`;
+  const files = { 'w.asc': grid(10), 'e.asc': grid(11), 'f.asc': grid(12), 'roads.prj': 'theirs' };
+  files['w.asc.aux.xml'] = '<PAMDataset><PAMRasterBand band="1"><Scale>10</Scale></PAMRasterBand></PAMDataset>';
+  for (const [name, text] of Object.entries(files)) writeFileSync(path(name), text);
+  const joined = await cliJson('convert', path('w.asc'), path('e.asc'), path('both.asc'));
+  expect(joined.files).toEqual([path('both.asc'), path('both.prj')]);
+  expect(await cliJson('info', path('both.asc'))).toMatchObject({ width: 4, min: 1, max: 20, warnings: [] });
+  for (const output of ['f.asc', 'roads.asc']) {
+    expect((await cli('convert', path('w.asc'), path('e.asc'), path(output))).code).toBe(2);
+  }
+  expect(['f.asc', 'roads.prj'].map((name) => readFileSync(path(name), 'utf8'))).toEqual([grid(12), 'theirs']);
+});

@@ -63,7 +63,7 @@ test('--edges closed leaves the void as the only way out', async () => {
   await cliJson(
     ...drain('closed', '--edges', 'closed', '--set', 'lakeEvaporationMmPerYear=0', '--layers', 'direction'),
   );
-  expect(total(await layer('closed', 'direction.tif'), (code) => Number(code === 0))).toBe(4);
+  expect(total(await layer('closed', 'direction.tif'), (code) => Number(code === 0))).toBe(2);
 });
 
 test('--catchment snaps to the stream, and writes and reports its land', async () => {
@@ -74,10 +74,27 @@ test('--catchment snaps to the stream, and writes and reports its land', async (
   expect(readJson('catchment', 'report.json').catchment).toMatchObject({ mouth: [10, 20], areaM2: 100 * cells });
 });
 
+test('--outlet and --catchment may be repeated, and each gets its polygon', async () => {
+  const places = ['--outlet', '105,95', '--outlet', '115,195', '--catchment', '10,25', '--catchment', '3,3'];
+  const asked = [...places, '--snap', 0, '--breach', 9, '--layers', 'hand,wetness'];
+  const { catchments, files } = await cliJson(...drain('outlets', ...asked));
+  expect(catchments.map(({ mouth }) => `${mouth}`)).toEqual(['10,20', '11,10', '10,25', '3,3']);
+  expect(propertiesIn('outlets', 'catchments.geojson').map(({ area }) => area)).toEqual(
+    catchments.map(({ areaM2 }) => areaM2),
+  );
+  expect(100 * total(await layer('outlets', 'catchment-2.tif'))).toBe(catchments[3].areaM2);
+  expect(files).toHaveLength(6);
+  const { code, stderr } = await cli(...drain('outside', '--outlet', '-117.5,34'));
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/off the map, whose x runs from 0 to 210/)]);
+});
+
 test('a coordinate system that cannot be converted gets a warning', async () => {
   const { code, stderr } = await cli('drain', path('unknown.tif'), '--out', path('unknown'), '--layers', 'lakes');
   expect([code, stderr]).toEqual([0, expect.stringMatching(/Warning: .*cannot be converted/)]);
-  expect(readJson('unknown', 'report.json').warnings).toHaveLength(1);
+  expect(readJson('unknown', 'report.json').warnings).toEqual([
+    expect.stringMatching(/scale of the map's projection/),
+    expect.stringMatching(/GeoJSON/),
+  ]);
   expect(propertiesIn('unknown', 'lakes.geojson')).toMatchObject([{ outlet: [1105, 1845] }]);
 });
 

@@ -29,6 +29,16 @@ test('seeded rough maps drain as the serial algorithms drain them, and every cel
   expect(faults).toEqual([]);
 });
 
+test('a rough basin that is clipped drains through one cell on both backends', async () => {
+  const result = await run('gpu', async (lab, gpu) => {
+    const bowl = (x, y) => 9 * Math.abs(x - 30) + 4 * (50 - y) + ((x * 7919 + y * 104_729) % 13);
+    const map = lab.mapOf(61, 50, 30, (x, y) => (Math.abs(x - 30) > 26 - 0.3 * y ? NaN : bowl(x, y)));
+    const { ours, ...result } = await lab.drainBoth(lab, gpu, map, {});
+    return { ...result, ground: map.heights.filter(Number.isFinite).length };
+  });
+  expect(result).toMatchObject({ differing: [], uncounted: 0, largestCatchment: result.ground });
+});
+
 test.each(Object.keys(HARD_CASES).flatMap((name) => ['open', 'closed'].map((edges) => [name, edges])))(
   '%s, with %s edges',
   async (name, edges) => {

@@ -50,8 +50,11 @@ test('an export’s rock, sand and snow give the colours of the view’s own pal
     source.settings.biomes = biomes;
     const cells = [...heights].flatMap((heightM, i) => {
       const [x, y] = [i % WIDTH, Math.floor(i / WIDTH)];
+      // Beyond the map, the slope runs on.
       const rise = (toX, toY) =>
-        (heights[clamp(toY, 0, HEIGHT - 1) * WIDTH + clamp(toX, 0, WIDTH - 1)] - heightM) / CELL_M;
+        toX < 0 || toY < 0 || toX === WIDTH || toY === HEIGHT
+          ? -rise(2 * x - toX, 2 * y - toY)
+          : (heights[toY * WIDTH + toX] - heightM) / CELL_M;
       const [east, west, north, south] = [rise(x + 1, y), rise(x - 1, y), rise(x, y - 1), rise(x, y + 1)];
       const { temperatureC, waterMm } = habitatOf(habitats(x, y));
       const low = heightM <= 0.06 * heightStatistics(heights).max;

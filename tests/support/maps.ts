@@ -51,22 +51,30 @@ function spiralStep(x, y, side) {
 export async function drainBoth(lab, backend, map, parameters) {
   const layersOn = async (backend) => {
     const drainage = await lab.drain(backend, map, { parameters });
-    return drainage.read(...lab.DRAINAGE_LAYERS).finally(() => drainage.destroy());
+    const layers = await drainage.read(...lab.DRAINAGE_LAYERS);
+    // Water may cross a void, or end in one, and the layers leave those out.
+    const [counts, surface] = [
+      await backend.read(await drainage.network.accumulate()),
+      await backend.read(drainage.network.fields.surface),
+    ];
+    const routes = await backend.read(drainage.network.fields.routes);
+    drainage.destroy();
+    const uncounted =
+      total(surface, (height) => Number(height > -1e38)) - total(counts, (cells, i) => (routes[i] & 1 ? cells : 0));
+    return { ...layers, uncounted };
   };
   const [ours, serial] = [await layersOn(backend), await layersOn(new lab.CpuBackend())];
   const differing = ['filled', 'direction', 'accumulation', 'basins'].filter(
     (name) => !sameBits(ours[name], serial[name]),
   );
-  const { accumulation, direction, discharge } = ours;
+  const { accumulation, discharge, uncounted } = ours;
   return {
     ours,
     differing,
     dischargeError:
       largest(discharge, (flow, i) => Math.abs(flow - serial.discharge[i]) || 0) /
       (largest(discharge, (flow) => flow || 0) || 1),
-    uncounted:
-      total(map.heights, (height) => Number(!Number.isNaN(height))) -
-      total(accumulation, (cells, i) => (direction[i] ? 0 : cells)),
+    uncounted,
     largestCatchment: largest(accumulation),
   };
 }
