@@ -84,7 +84,9 @@ export async function readWithGdal(file: FileSet, format: GdalFormat): Promise<R
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(`The ${label} file cannot be read: ${error.message}. Download or export it again.`);
+    const unknown = header ? `its .${header} does not describe a grid` : 'it is cut short, or of another kind';
+    const cause = /not recognized/.test(error.message) ? unknown : error.message.replace(/\bgrid\.(?=\w)/g, 'its .');
+    throw new InputError(`The ${label} file cannot be read: ${cause}. Download or export it again.`);
   }
   // GDAL fills the missing end of an ENVI file with zeros.
   const needed = (bands * cells * (await readTiffTags(tiff)).numbers('BitsPerSample')[0]) / 8;

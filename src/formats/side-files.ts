@@ -36,7 +36,7 @@ function withSystem(raster: Raster, geoKeys: GeoKeys): Raster {
 /** A world file has six lines: the steps along a row, those down a column, and the centre of the first cell. */
 function withWorldFile(raster: Raster, file: InputFile): Raster {
   if (raster.georeference) return raster;
-  const words = sideText(file).trim().split(/\s+/);
+  const words: string[] = sideText(file).match(/\S+/g) ?? [];
   const numbers = words.map((word) => Number(word.replace(',', '.')));
   const wrong = words.find((_, i) => !Number.isFinite(numbers[i]));
   if (wrong !== undefined) throw new InputError(`“${wrong.slice(0, 24)}” is not a number`);

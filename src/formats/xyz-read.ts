@@ -19,38 +19,65 @@ const NOT_A_GRID =
 const NUMBER = '"?[+-]?[\\d.,]*\\d[\\d.,]*(e[+-]?\\d+)?"?';
 const POINT_LINE = new RegExp(`^\\s*${NUMBER}([\\s;]+|,\\s*)${NUMBER}([\\s;]+|,\\s*)${NUMBER}[\\s;,]*$`, 'i');
 
+const STARTS_WITH_POSITION = /^[\s"]*[+\-−]?[.,]?\d[\d.e+-]*[\s",;]+[+\-−]?[.,]?\d/i;
+const COLUMN_NAMES = [
+  /^(x(?![a-z])|lon|lng|east)/i,
+  /^(y(?![a-z])|lat|north)/i,
+  /^(z(?![a-z])|elev|height|alt|value)/i,
+];
+
 function firstLines(bytes: Uint8Array): string[] {
   return headOf(bytes, HEAD_BYTES).split(/\r\n|\r|\n/);
 }
 
+/** Which of a line's values are x, y and height, and how many it has. */
+interface Columns {
+  readonly chosen: readonly number[];
+  readonly count: number;
+}
+
+function namedColumns(titles: string): Columns | undefined {
+  const names = titles.split(/[,;\t]/.test(titles) ? /[,;\t]/ : ' ').filter((name) => /\w/.test(name));
+  const chosen = COLUMN_NAMES.map((pattern) => names.findIndex((name) => pattern.test(name.replace(/^\W+/, ''))));
+  if (names.length === 3 && chosen[0] >= 0 && chosen[1] >= 0) chosen[2] = 3 - chosen[0] - chosen[1];
+  return chosen.includes(-1) ? undefined : { chosen, count: names.length };
+}
+
 export function isXyz(bytes: Uint8Array, name: string): boolean {
   if (/\.xyz$/i.test(name)) return true;
+  const lines = firstLines(bytes).slice(0, 12);
   const isPoint = (line: string): boolean => line.length < 100 && line.split(',').length < 5 && POINT_LINE.test(line);
-  return firstLines(bytes).slice(0, 12).filter(isPoint).length >= 4;
+  return lines.filter(isPoint).length >= 4 || (/\.(csv|txt)$/i.test(name) && lines.some(namedColumns));
 }
 
 /** Calls `visit` with each point, after any lines of titles. */
 function readPoints(bytes: Uint8Array, visit: (x: number, y: number, z: number) => void): void {
   const lines = firstLines(bytes);
+  const titles = lines.slice(0, 12).findIndex(namedColumns);
+  const { chosen, count: expected } = namedColumns(lines[titles] ?? '') ?? { chosen: [0, 1, 2], count: 3 };
   const start = Math.max(
-    lines.findIndex((line) => /^[\s"]*[+\-−]?[.,]?\d[^a-df-z]*(nan\W*)?$/i.test(line)),
-    0,
+    lines.findIndex((line, index) => index > titles && (titles < 0 ? STARTS_WITH_POSITION : /\d/).test(line)),
+    titles + 1,
   );
-  const latitudeFirst = /^\W*(lat|y\b|north)/i.test(lines.slice(0, start).findLast((line) => /\w/.test(line)) ?? '');
   const words = new Tokenizer(bytes);
-  words.commasSeparate = /,\s/.test(lines[start]) || !/\d"?[\s;]+"?[-+−\d]/.test(lines[start]);
+  const first = lines[start] ?? '';
+  words.commasSeparate = /,\s/.test(first) || !/\d"?[\s;]+"?[-+−\d]/.test(first) || /,/.test(lines[titles] ?? '');
   let more = words.next();
   while (more && words.line <= start) more = words.next();
   const point = [0, 0, 0];
   while (more) {
     const { line } = words;
     let count = 0;
-    for (; more && words.line === line; more = words.next()) point[Math.min(count++, 2)] = words.number();
-    if (count !== 3 || Number.isNaN(point[0] + point[1])) {
-      throw new InputError(`Line ${line} has ${count} values, and each line needs three: x, y and height. Correct it.`);
+    for (; more && words.line === line; more = words.next()) {
+      const slot = chosen.indexOf(count++);
+      if (slot >= 0) point[slot] = words.number();
     }
-    if (latitudeFirst) visit(point[1], point[0], point[2]);
-    else visit(point[0], point[1], point[2]);
+    if (count !== expected || Number.isNaN(point[0] + point[1])) {
+      throw new InputError(
+        `Line ${line} has ${count} values where ${expected} are expected, with x, y and a height among them. Correct it.`,
+      );
+    }
+    visit(point[0], point[1], point[2]);
   }
   words.checkCommas();
 }
@@ -75,6 +102,7 @@ export function readXyz(bytes: Uint8Array): Raster {
     points++;
     if (xs.add(x).size * ys.add(y).size > MAX_CELLS) throw new InputError(NOT_A_GRID);
   });
+  if (points === 0) throw new InputError('The file lists no points. Export it again.');
   const [east, north] = [axisOf(xs), axisOf(ys)];
   const [width, height] = [east.count, north.count];
   if (width * height > Math.min(MAX_CELLS, points / MIN_FILLED_SHARE)) throw new InputError(NOT_A_GRID);

@@ -57,6 +57,11 @@ test.each([
   ['ENVI', { a: CELLS, 'a.hdr': ENVI }, 'projected'],
   ['XYZ', { 'a.xyz': XYZ.join('\n') }, 'local'],
   ['unsorted CSV', { 'a.csv': ['X,Y,Z', ...XYZ.toSorted()].join('\r\n').replaceAll(' ', ',') }, 'local'],
+  [
+    'named columns',
+    { 'a.csv': ['id;Height (m);Y;X', ...XYZ.map((line) => `p;${line.split(' ').reverse().join(';')}`)].join('\n') },
+    'local',
+  ],
   ['gzip', { 'a.asc.gz': gzipSync(asc()) }, 'local'],
   [
     'a ZIP with more in it',
@@ -93,6 +98,7 @@ test.each([
     /ZIP file is cut short or damaged/,
   ],
   [{ 'a.xyz': [...XYZ, '500012.3 4000001 4', '500019.9 4000008 4'].join('\n') }, /regular grid/],
+  [{ 'a.xyz': XYZ.with(0, '500005 4000015 n/a').join('\n') }, /“n\/a” on line 1/],
   [{ 'a.xyz': XYZ.with(3, '500005 4000005 high').join('\n') }, /“high” on line 4/],
   [{ 'a.asc': asc(), 'b.asc': asc() }, /same ground/],
   [{ 'a.asc': asc(), 'b.asc': asc(500300) }, /does not adjoin/],
