@@ -1,5 +1,6 @@
 /** Drains a map and writes the layers that follow from that, for `drain`, `rivers` and `generate`. */
 
+import { existsSync } from 'node:fs';
 import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import { surveyHabitats } from '../climate/habitat.ts';
 import type { ClimateParameters } from '../climate/parameters.ts';
@@ -34,7 +35,7 @@ import { mapRivers } from '../rivers/river-map.ts';
 import type { Waterways } from '../rivers/waterways.ts';
 import { readText } from './input.ts';
 import type { OutputFolder } from './output.ts';
-import { progress } from './report.ts';
+import { figure, progress } from './report.ts';
 
 export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'bays', 'sites', 'map'] as const;
 
@@ -78,10 +79,10 @@ export function biomesFrom(file: string | undefined): BiomeTable {
   return file === undefined ? STANDARD_BIOMES : readBiomeTable(readText(file));
 }
 
-export function countRows({ counts }: Pick<Outcome, 'counts'>): string[][] {
-  if (!counts) return [];
+export function countRows({ counts, parameters }: Partial<Pick<Outcome, 'counts' | 'parameters'>>): string[][] {
+  if (!counts || !parameters) return [];
   return [
-    ['River reaches', `${counts.reaches}`],
+    ['River reaches', `${counts.reaches}, from ${figure(parameters.riverAreaM2)} m² of land`],
     ['Lakes', `${counts.lakes}, ${counts.closedLakes} of them closed`],
   ];
 }
@@ -139,7 +140,11 @@ export async function writeDrainedLayers(
     polygons.push({ ...measures, outline });
     if (mask) await add(mask, await writeGeoTiff(grid, inside));
   }
-  const outlined = outlets?.outlined ? await vectorFrame(grid) : undefined;
+  // An earlier run's outlines must not stay beside this run's mask.
+  const outlined =
+    outlets && (outlets.outlined || existsSync(folder.pathOf('catchments.geojson')))
+      ? await vectorFrame(grid)
+      : undefined;
   if (outlined) await add('catchments.geojson', writeCatchmentsGeoJson(outlined, polygons));
   for (const layer of [...DRAINAGE_LAYERS, ...HYDROLOGY_LAYERS].filter(
     (name) => name !== 'biomes' && layers.includes(name),

@@ -1,6 +1,6 @@
 /** `--target` and the export layers, for `convert`, `erode`, `generate` and `rivers`. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../core/backend.ts';
@@ -13,8 +13,9 @@ import { pick } from '../core/parameters.ts';
 import { CpuBackend } from '../cpu/backend.ts';
 import { DRAIN_PARAMETERS, type Drainage, drain } from '../drainage/drainage.ts';
 import { buffersOf } from '../drainage/survey.ts';
-import { Bundle, type Order } from '../export/bundle.ts';
+import { Bundle, type Order, worldFile } from '../export/bundle.ts';
 import { EXPORT_LAYERS, type ExportLayer } from '../export/layers.ts';
+import type { Layout } from '../export/layout.ts';
 import { sourceSettings } from '../export/masks.ts';
 import { numbersOf } from '../export/numbers.ts';
 import { type Choice, checkChoice, type Plan, planExport } from '../export/plan.ts';
@@ -167,6 +168,23 @@ async function addPrj(folder: OutputFolder, gridName: string, grid: Grid): Promi
   return [name];
 }
 
+/** A picture that is replaced keeps its world files, which must then give the new place. */
+async function renewWorldFiles(folder: OutputFolder, picture: string, layout: Layout): Promise<string[]> {
+  if (!layout.grid.georeference || !existsSync(folder.pathOf(picture))) return [];
+  const names = ['wld', 'pgw', 'pngw']
+    .map((extension) => picture.replace(/png$/i, extension))
+    .filter((name) => existsSync(folder.pathOf(name)) && !folder.isInput(name));
+  for (const name of names) await folder.add(name, worldFile(layout.grid));
+  return names;
+}
+
+/** Whether a text file of this name is there, and is not the notes of an earlier export. */
+function holdsOtherText(folder: OutputFolder, name: string): boolean {
+  const path = folder.pathOf(name);
+  const isFile = name.endsWith('.txt') && statSync(path, { throwIfNoEntry: false })?.isFile();
+  return isFile === true && !readFileSync(path, 'utf8').startsWith('For: ');
+}
+
 /** `rename` sees each file's name in turn, and may change or refuse it. */
 export async function writeExport(
   folder: OutputFolder,
@@ -179,15 +197,17 @@ export async function writeExport(
   const files = bundle.files(progress('Exporting'));
   const names: string[] = [];
   for await (const file of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
-    const name = rename(file.name);
+    const name = holdsOtherText(folder, file.name) ? file.name.replace(/\.txt$/, '-export.txt') : rename(file.name);
     if (name.endsWith('.prj')) continue;
     await folder.add(name, file.pieces);
     names.push(name);
+    if (/\.png$/i.test(name) && plan.layout.tiles.length === 1)
+      names.push(...(await renewWorldFiles(folder, name, plan.layout)));
     if (/\.asc$/i.test(name)) names.push(...(await addPrj(folder, name, plan.layout.grid)));
   }
   const warnings = [...plan.warnings, ...bundle.warnings];
   warn(warnings);
-  return { names, warnings, facts: factsOf(plan) };
+  return { names: [...new Set(names)], warnings, facts: factsOf(plan) };
 }
 
 /** The numbers to type in, where the heights were exported. */

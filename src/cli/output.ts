@@ -61,7 +61,7 @@ export class OutputFolder {
       if (!error.syscall) throw error;
       throw new Error(`Cannot write ${this.pathOf(name)}: ${fileFault(error)}. The earlier files are unchanged.`);
     });
-    this.names.push(name);
+    if (!this.names.includes(name)) this.names.push(name);
   }
 
   /** Synchronous, so that no signal handler runs between the renames. */

@@ -107,11 +107,11 @@ export async function findCatchment(
     );
   }
   const reach = clamp(snapCells || 0, 0, MAX_SNAP_CELLS);
-  const { mouth, route } = await leaveLake(
-    scheduler.backend,
-    network.fields.routes,
-    await snap(network, discharge, parameters, [x, y], reach),
-  );
+  const { at, inLake } = await snap(network, discharge, parameters, [x, y], reach);
+  const exact = reach === 0 && !inLake;
+  const { mouth, route } = exact
+    ? { mouth: at, route: 0 }
+    : await leaveLake(scheduler.backend, network.fields.routes, at);
   const atMouth = async (field: Field<'r32float'>): Promise<number> =>
     (await scheduler.backend.read(field, around(network, mouth, 0)))[0];
 

@@ -83,7 +83,7 @@ export async function snap(
   parameters: DrainageParameters,
   [x, y]: Point,
   reachCells: number,
-): Promise<Point> {
+): Promise<{ at: Point; inLake: boolean }> {
   const { grid, fields, scheduler } = network;
   const reach = Math.floor(reachCells);
   const rect = grownRect(grid, { x, y, width: 1, height: 1 }, reach + POOL_REACH);
@@ -104,7 +104,9 @@ export async function snap(
   if (!nearest) {
     throw new InputError(`Column ${x}, row ${y} has no catchment: it is sea or a void. Choose a place on land.`);
   }
-  if (nearest.distance === 0 && near.onStream(nearest.cell)) return nearest.at;
   const largest = candidates.reduce((most, { cell }) => Math.max(most, near.flowAt(cell)), 0);
-  return (candidates.find(({ cell }) => near.isLake(cell) || near.flowAt(cell) >= largest / 2) ?? nearest).at;
+  const stays = nearest.distance === 0 && near.onStream(nearest.cell);
+  const { at, cell } =
+    (!stays && candidates.find(({ cell }) => near.isLake(cell) || near.flowAt(cell) >= largest / 2)) || nearest;
+  return { at, inLake: near.isLake(cell) };
 }

@@ -50,7 +50,7 @@ export interface Order {
 }
 
 /** Places a picture in a GIS: the step, two rotations, and the centre of the north-west pixel. */
-function worldFile(grid: Grid): Uint8Array {
+export function worldFile(grid: Grid): Uint8Array {
   const { origin, step } = georeferenceOf(grid);
   return utf8(`${[step[0], 0, 0, -step[1], origin[0] + step[0] / 2, origin[1] - step[1] / 2].join('\n')}\n`);
 }

@@ -76,7 +76,7 @@ function* warningsOf(
     yield 'The file keeps the map’s coordinates, and has its cell size as a note. A GIS measures cells by the coordinates.';
   }
   if (voids > 0 && target && target !== 'gis') {
-    yield `${label} knows no voids, and the map has ${voids}. They are written as ${coded ? 'the lowest code that no ground has' : 'NaN'}.`;
+    yield `${label} knows no voids, and the map has ${voids}. They are written as ${coded ? 'the lowest code that no ground has' : 'NaN'}. Fill or crop them as the map is opened.`;
   }
 }
 

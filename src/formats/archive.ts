@@ -30,7 +30,9 @@ async function* gunzip(bytes: Uint8Array, most: number): AsyncGenerator<Uint8Arr
 
 async function unzip(bytes: Uint8Array, wanted: (name: string) => boolean, most: number): Promise<InputFile[]> {
   const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await import('@zip.js/zip.js');
-  const reader = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkSignature: true });
+  // Many writers, fflate among them, give an entry's two headers different flags.
+  const options = { useWebWorkers: false, checkSignature: true, strictness: 'tolerant' } as const;
+  const reader = new ZipReader(new Uint8ArrayReader(bytes), options);
   const entries = (await reader.getEntries()).flatMap((entry) =>
     !entry.directory && wanted(entry.filename) ? [entry] : [],
   );

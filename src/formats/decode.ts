@@ -9,7 +9,7 @@ import { isHgt, readHgt } from './hgt-read.ts';
 import { isJson, readJsonField } from './json-read.ts';
 import { readNetCdf } from './netcdf-read.ts';
 import { isNetCdf } from './netcdf-variables.ts';
-import { refuseOtherFile } from './other-files.ts';
+import { isTar, refuseOtherFile } from './other-files.ts';
 import type { Encoding } from './png-encodings.ts';
 import { isPng, readPng } from './png-read.ts';
 import type { Raster } from './raster.ts';
@@ -26,7 +26,7 @@ export async function decode(file: FileSet, options: RawOptions & { readonly enc
   if (isPng(bytes)) return readPng(bytes, name, encoding);
   if (isExr(bytes)) return readExr(bytes);
   if (isNetCdf(bytes)) return readNetCdf(bytes);
-  if (isAsciiGrid(bytes) && !sideKindOf(name)) return readAsciiGrid(bytes);
+  if (isAsciiGrid(bytes) && !sideKindOf(name) && !isTar(bytes)) return readAsciiGrid(bytes);
 
   const sidecar = options.sidecar ?? sides.find((side) => sideKindOf(side.name) === 'sidecar')?.bytes;
   const raw = (): Raster => readRaw(bytes, { name, size, byteOrder, sidecar });
@@ -43,9 +43,9 @@ export async function decode(file: FileSet, options: RawOptions & { readonly enc
   await refuseOtherFile(file, saidRaw || hasRawName(name) || /\.(hgt|bin|dat)$/i.test(name) || name === '');
   if (!saidRaw && isHgt(bytes, name)) return readHgt(bytes, name);
   const binary =
-    /[^\t\n\r -~]/.test(headOf(bytes, 64)) && !/\.(png|tiff?|exr|asc|txt|csv|nc4?|geojson|svg)$/i.test(name);
+    /[^\t\n\r -~]/.test(headOf(bytes, 64)) && !/\.(png|tiff?|exr|asc|txt|csv|nc4?|geojson|svg|zip|gz)$/i.test(name);
   if (saidRaw || hasRawName(name) || binary) return raw();
   throw new InputError(
-    'The file is not in a format that can be read. Use a GeoTIFF, a PNG, an EXR, a RAW file, an ESRI ASCII grid, an SRTM .hgt tile, or NetCDF, BIL, ENVI, DTED, XYZ or JSON.',
+    'The file is not in a format that can be read. Use a GeoTIFF, a PNG, an EXR, a RAW file, an ESRI ASCII grid, an SRTM .hgt tile, or NetCDF, BIL, ENVI, DTED, XYZ or JSON. gdal_translate converts most others.',
   );
 }

@@ -1,7 +1,9 @@
 /** The formats that GDAL reads for us. It rewrites each as a GeoTIFF in memory. */
+
 import { InputError } from '../core/errors.ts';
 import type { FileSet } from './file-sets.ts';
 import { readTiff } from './geotiff-read.ts';
+import { verticalUnitIn } from './height-units.ts';
 import { utf8 } from './pieces.ts';
 import { checkFileSides, damaged, type InputFile, type Raster, startsWith } from './raster.ts';
 import { extensionOf, sideKindOf } from './side-names.ts';
@@ -34,6 +36,7 @@ const FORMATS: readonly GdalFormat[] = [
   { label: 'USGS DEM', driver: 'USGSDEM', extensions: ['dem'] },
   { label: 'Binary Terrain', driver: 'BT', extensions: ['bt'], signatures: ['binterr1'] },
   { label: 'Terragen', driver: 'Terragen', extensions: ['ter'], signatures: ['TERRAGENTERRAIN'] },
+  { label: 'GRASS ASCII', driver: 'GRASSASCIIGrid', extensions: [], signatures: ['north:'] },
   { label: 'HF2', driver: 'HF2', extensions: ['hf2'], signatures: ['HF2\0'] },
 ];
 /** The GeoTIFF is held whole, beside the file. */
@@ -71,12 +74,12 @@ export async function readWithGdal(file: FileSet, format: GdalFormat): Promise<R
   }
   const { loadGdal } = await import('./gdal.ts');
   const gdal = await loadGdal();
-  let [bands, cells] = [1, 0];
+  let [bands, cells, wkt] = [1, 0, ''];
   let tiff: Uint8Array;
   try {
     tiff = gdal.open(filesForGdal(file, format), [driver], (dataset) => {
       checkFileSides(dataset.width, dataset.height);
-      [bands, cells] = [dataset.bands, dataset.width * dataset.height];
+      [bands, cells, wkt] = [dataset.bands, dataset.width * dataset.height, dataset.wkt];
       if (cells > Math.min(MAX_CELLS, file.bytes.length * (header ? 1 : MAX_CELLS_PER_BYTE))) {
         throw new InputError(`it claims ${dataset.width}×${dataset.height} cells, which is too many`);
       }
@@ -84,6 +87,7 @@ export async function readWithGdal(file: FileSet, format: GdalFormat): Promise<R
     });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    if (/IReadBlock|VSIF|Failed to read/.test(error.message)) throw damaged(label, 'its cells cannot all be read');
     const unknown = header ? `its .${header} does not describe a grid` : 'it is cut short, or of another kind';
     const cause = /not recognized/.test(error.message) ? unknown : error.message.replace(/\bgrid\.(?=\w)/g, 'its .');
     throw new InputError(`The ${label} file cannot be read: ${cause}. Download or export it again.`);
@@ -95,5 +99,5 @@ export async function readWithGdal(file: FileSet, format: GdalFormat): Promise<R
   }
   const raster = await readTiff(tiff);
   const warnings = bands > 1 ? [`The file has ${bands} bands, and the first was read as heights.`] : [];
-  return { ...raster, format: label, warnings };
+  return { ...raster, format: label, heightUnit: raster.heightUnit ?? verticalUnitIn(wkt), warnings };
 }

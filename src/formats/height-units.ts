@@ -36,3 +36,8 @@ export function unitNamedM(name: string): number | undefined {
 export async function statedUnitM({ heightUnit, georeference, geoKeys }: Raster): Promise<number | undefined> {
   return unitNamedM(heightUnit ?? '') ?? (await verticalUnitM(georeference?.geoKeys ?? geoKeys));
 }
+
+/** The unit of the vertical system in WKT, as it is spelt there. GDAL loses it on the way to GeoTIFF keys. */
+export function verticalUnitIn(wkt: string): string | undefined {
+  return /\bVERT_?CR?S\[.*?UNIT\[\s*"([^"]*)"/s.exec(wkt)?.[1];
+}

@@ -59,7 +59,9 @@ function checkAdjacent(tiles: readonly Tile[]): void {
     for (const other of tiles) {
       const shared = other === tile ? undefined : sharedRect(tile, other);
       if (shared && [tile, other].every(({ width, height }) => width === shared.width && height === shared.height)) {
-        throw new InputError(`${tile.name} and ${other.name} cover the same ground. ${OPEN_ONE}.`);
+        throw new InputError(
+          `${tile.name} and ${other.name} cover the same ground. ${OPEN_ONE}, after unpacking any archive.`,
+        );
       }
       if (sharedRect(around, other)) joined.add(other);
     }

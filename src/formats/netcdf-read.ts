@@ -95,7 +95,11 @@ async function readGrid(bytes: Uint8Array): Promise<Raster> {
     },
     heightUnit: typeof units === 'string' && units !== '' ? units : undefined,
     nodata: numberOf(grid, '_FillValue'),
-    warnings: chosen ? [`The file holds several grids, and the first of “${grid.name}” was read as heights.`] : [],
+    warnings: chosen
+      ? [
+          `The file holds several grids, and “${grid.name}” was read as heights${grid.shape.length > 2 ? ', at its first step' : ''}.`,
+        ]
+      : [],
   };
 }
 

@@ -1,7 +1,9 @@
 /** Names the files that are mistaken for heightmaps, so that none is read as headerless cells. */
+
 import { InputError } from '../core/errors.ts';
 import { type InputFile, startsWith } from './raster.ts';
 import { extensionOf, sideKindOf } from './side-names.ts';
+import { headOf } from './text.ts';
 
 const SAVE_AS_HEIGHTMAP = 'Save the heightmap as a GeoTIFF or a 16-bit grey PNG.';
 const UNPACK = 'Unpack it, and open the heightmap inside.';
@@ -25,19 +27,29 @@ const SIGNATURES: readonly (readonly [signature: string, kind: string, remedy: s
 const SHORT_SIGNATURES =
   /^(mp[123]|aac|ac3|bmp|exe|dmg|Z|cpio|arj|ps|eps|mts|mpg|ico|cur|ttf|swf|jxl|jxr|bz2|mpc|gif|eot)$/;
 
+export function isTar(bytes: Uint8Array): boolean {
+  return startsWith(bytes.subarray(257), 'ustar');
+}
+
 /** `mayBeRaw` is true where the file's name says that it is headerless. */
 export async function refuseOtherFile({ name, bytes }: InputFile, mayBeRaw: boolean): Promise<void> {
   for (const [signature, kind, remedy] of SIGNATURES) {
     if (startsWith(bytes, signature)) throw new InputError(`The file is ${kind}. ${remedy}`);
   }
+  if (isTar(bytes)) throw new InputError(`The file is a tar archive. ${UNPACK}`);
+  if (/^\s*<(!doctype html|html)/i.test(headOf(bytes, 256))) {
+    throw new InputError('The file is a web page, perhaps one that asked for a login. Download the heightmap again.');
+  }
   if (sideKindOf(name)) {
-    throw new InputError('The file only describes a heightmap, and holds no heights. Open it together with that one.');
+    throw new InputError(
+      'The file only describes a heightmap, and holds no heights. Open the file of the same name that has them.',
+    );
   }
   const { fileTypeFromBuffer, supportedExtensions } = await import('file-type/core');
   const found = await fileTypeFromBuffer(bytes).catch(() => undefined);
   const own = extensionOf(name);
   const believed = found && !(mayBeRaw && SHORT_SIGNATURES.test(found.ext));
-  const extension = believed ? found.ext : supportedExtensions.has(own) && !/^(png|tif|raw)$/.test(own) && own;
+  const extension = believed ? found.ext : supportedExtensions.has(own) && !/^(png|tif|raw|zip|gz)$/.test(own) && own;
   if (!extension) return;
   const family = believed ? found.mime.split('/')[0] : '';
   const noun = { image: 'picture', audio: 'sound file', video: 'video' }[family] ?? 'file';

@@ -2,11 +2,13 @@
  * Adds what a raster's side files say. As in GDAL, an .aux.xml overrules the file itself, and a world file or a .prj
  * gives only what the file lacks.
  */
+
 import { InputError } from '../core/errors.ts';
 import { frameOf, hasCoordinateSystem, placeByAffine } from './affine.ts';
 import type { GeoKeys } from './georeference.ts';
 import { readAffine, readGivenCellSize, readHeightUnit, readNodata, readScaling } from './geotiff-metadata.ts';
 import { withGivenCellSize, withMask } from './geotiff-read.ts';
+import { verticalUnitIn } from './height-units.ts';
 import { utf8 } from './pieces.ts';
 import { writePicturePng } from './png-write.ts';
 import type { Affine, InputFile, Raster } from './raster.ts';
@@ -51,7 +53,10 @@ async function withPrj(raster: Raster, file: InputFile): Promise<Raster> {
   if (text.trim() === '') return raster;
   const { geoKeysOf } = await import('./wkt.ts');
   const inFeet = /^\s*zunits\s+feet/im.test(text);
-  return { ...withSystem(raster, await geoKeysOf(text)), heightUnit: raster.heightUnit ?? (inFeet ? 'ft' : undefined) };
+  return {
+    ...withSystem(raster, await geoKeysOf(text)),
+    heightUnit: raster.heightUnit ?? (inFeet ? 'ft' : verticalUnitIn(text)),
+  };
 }
 
 /** GDAL reads it beside a picture of one pixel, and writes what it found into a GeoTIFF. */
@@ -78,7 +83,7 @@ async function withAuxXml(raster: Raster, file: InputFile): Promise<Raster> {
   return {
     ...(sizeM ? withGivenCellSize(placed, sizeM) : placed),
     ...(scaling && { toMetres: scaling, unitless: false }),
-    heightUnit: readHeightUnit(tags) ?? raster.heightUnit,
+    heightUnit: readHeightUnit(tags) ?? raster.heightUnit ?? verticalUnitIn(wkt),
     nodata: readNodata(tags, raster.codes !== undefined) ?? raster.nodata,
   };
 }
@@ -99,7 +104,9 @@ export async function withSideFiles(bare: Raster, sides: readonly InputFile[]): 
       if (file) raster = await read(raster, file);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const cause = error.message.replace(/\.$/, '');
+      const cause = /SRS definition/.test(error.message)
+        ? 'its coordinate system is not valid'
+        : error.message.replace(/\.$/, '');
       throw new InputError(`Its side file ${file?.name} cannot be read: ${cause}. Correct it, or move it away.`);
     }
   }

@@ -1,7 +1,10 @@
 /** Tells void markers from heights. */
 
+/** It is often a marker, and as often the level floor of a sea. */
+const DOUBTFUL = -999;
 /** What programs write for no data, and often fail to declare. */
 const CUSTOMARY_MARKERS = new Set([
+  DOUBTFUL,
   -9999,
   -32767,
   -32768,
@@ -83,6 +86,10 @@ export class VoidFinder {
 
   /** The customary markers that lie far from every other value so far. */
   get markers(): number[] {
+    return this.outliers.filter((value) => value !== DOUBTFUL);
+  }
+
+  private get outliers(): number[] {
     const { min, max, rules, levels } = this;
     const picture = rules.undeclared === 'picture';
     if (rules.undeclared === 'none') return [];
@@ -96,6 +103,11 @@ export class VoidFinder {
 
   get warnings(): string[] {
     const found = this.markers.map((marker) => undeclaredWarning(this.suspects.get(marker) ?? 0, String(marker)));
+    if (this.outliers.includes(DOUBTFUL)) {
+      found.push(
+        `Some cells hold ${DOUBTFUL}, far below all others, and were read as ground. If they are voids, give that as the nodata value.`,
+      );
+    }
     return this.hugeCells > 0 ? [undeclaredWarning(this.hugeCells, HUGE_NAME), ...found] : found;
   }
 }

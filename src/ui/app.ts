@@ -178,6 +178,8 @@ export class App {
     this.rivers.draft = undefined;
     if (pointer === 'look') this.chooseCatchment(undefined);
     if (pointer === 'river') this.settings.rivers = true;
+    // A map that has had no rain shows no stream to click on.
+    if (pointer === 'catchment' && this.map?.terrain.stormSteps === 0 && !this.map.lesson) this.settings.rivers = true;
     if (pointer === 'section') this.settings.section = true;
     if (pointer === 'river' || pointer === 'inspect') this.follower.invalidate();
     this.repaint();

@@ -61,8 +61,8 @@ test('rivers writes a target’s layers at its size', async () => {
 });
 
 test('side files and tiles are found by name, and no other file’s .prj or tile is replaced', async () => {
-  const grid = (west) => `ncols 2\nnrows 1\nxllcorner ${west}\nyllcorner 60\ncellsize 0.5\n1 2\n`;
-  const files = { 'w.asc': grid(10), 'e.asc': grid(11), 'f.asc': grid(12), 'roads.prj': 'theirs' };
+  const grid = (west) => `ncols 2\nnrows 1\nxllcorner ${west}\nyllcorner 60\ncellsize 0.25\n1 2\n`;
+  const files = { 'w.asc': grid(10), 'e.asc': grid(10.5), 'f.asc': grid(12), 'roads.prj': 'theirs' };
   files['w.asc.aux.xml'] = '<PAMDataset><PAMRasterBand band="1"><Scale>10</Scale></PAMRasterBand></PAMDataset>';
   for (const [name, text] of Object.entries(files)) writeFileSync(path(name), text);
   const joined = await cliJson('convert', path('w.asc'), path('e.asc'), path('both.asc'));
@@ -72,4 +72,20 @@ test('side files and tiles are found by name, and no other file’s .prj or tile
     expect((await cli('convert', path('w.asc'), path('e.asc'), path(output))).code).toBe(2);
   }
   expect(['f.asc', 'roads.prj'].map((name) => readFileSync(path(name), 'utf8'))).toEqual([grid(12), 'theirs']);
+});
+
+test('a picture’s old world file is renewed, and someone’s own notes are left', async () => {
+  const files = {
+    'p.asc': 'ncols 2\nnrows 1\nxllcorner 5000\nyllcorner 7000\ncellsize 10\n1 2\n',
+    'q.png': '',
+    'q.wld': 'old',
+    'q.txt': 'mine',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(path(name), text);
+  const written = await cliJson('convert', path('p.asc'), path('q.png'), '--layers', 'height,slope');
+  expect(written.files).toContain(path('q-export.txt'));
+  expect(['q.wld', 'q.txt'].map((name) => readFileSync(path(name), 'utf8'))).toEqual([
+    '10\n0\n0\n-10\n5005\n7005\n',
+    'mine',
+  ]);
 });

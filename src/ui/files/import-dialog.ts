@@ -15,7 +15,7 @@ import type { Preview } from './import-preview.ts';
 /** The file is read again once typing has paused for this long. */
 const TYPING_MS = 250;
 const UNIT_LABELS: Readonly<Record<HeightUnit | '', string>> = {
-  '': 'As stated, or metres',
+  '': 'As stated',
   m: 'Metres',
   dm: 'Decimetres',
   cm: 'Centimetres',

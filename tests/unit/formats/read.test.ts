@@ -79,7 +79,8 @@ test.each([
   ['LASF', /point cloud/],
   ['%PDF-1.4', /PDF file/],
   ['version https://git-lfs.github.com/spec/v1', /git lfs pull/],
-  ['<!doctype html>', /not in a format.*GeoTIFF/],
+  ['<!doctype html>', /web page/],
+  ['Dear Sir', /not in a format.*GeoTIFF/],
 ])('the wrong file %j is refused by name', (text, message) =>
   expectRefusal(Buffer.from(text), message, { name: 'map.tif' }),
 );

@@ -3,7 +3,9 @@ import { zipSync } from 'fflate';
 import h5 from 'h5wasm';
 import { describe, expect, test } from 'vitest';
 import { HEIGHT_FORMATS } from '../../../src/export/targets.ts';
+import { streamZip } from '../../../src/export/zip.ts';
 import { vectorFrame } from '../../../src/formats/geojson.ts';
+import { joinPieces } from '../../../src/formats/pieces.ts';
 import { readHeightmap } from '../../../src/formats/read.ts';
 import { exportHeights } from '../../support/export.ts';
 import { png } from './png-fixture.ts';
@@ -88,6 +90,7 @@ test.each([
 
 test.each([
   [{ 'a.bil': CELLS }, /needs its \.hdr/],
+  [{ 'a.hgt.zip': '<!DOCTYPE html><p>Log in' }, /web page/],
   [{ 'a.hdr': HEADER }, /only describes a heightmap/],
   [{ 'a.dat': CELLS.subarray(0, 10), 'a.hdr': ENVI }, /cut short.*promises 12/],
   [{ 'a.asc': asc(), 'a.prj': 'no system' }, /a\.prj cannot be read/],
@@ -157,6 +160,19 @@ test('NetCDF-4, as GEBCO has it, runs from the south', async () => {
   expect([...heights]).toEqual([1, 2, 3, 4, 5, NaN]);
   expect(grid.georeference).toMatchObject({ origin: [5, 61], step: [0.5, 0.5], frame: 'degrees' });
   await expect(read({ 'gebco.nc': bytes.subarray(0, 900) })).rejects.toThrow(/NetCDF file is cut short/);
+});
+
+test('a vertical system in a .prj gives the unit of the heights', async () => {
+  const vertical =
+    'VERTCS["NAVD_1988",VDATUM["North_American_Vertical_Datum_1988"],PARAMETER["Direction",1.0],UNIT["Foot",0.3048]]';
+  expect((await read({ 'a.asc': asc(), 'a.prj': `${UTM},${vertical}` })).heights[0]).toBeCloseTo(0.3048, 6);
+});
+
+test('an archive that we export opens as its heights', async () => {
+  const { files } = await exportHeights(await read({ 'a.asc': asc(), 'a.prj': UTM }), { format: 'asc' });
+  const layers = { ...files, 'map_hand.tif': tiff({ ...SMALL, tags: placed(5e5, 4000020, 10) }) };
+  const zip = await joinPieces(streamZip(Object.entries(layers).map(([name, bytes]) => ({ name, pieces: [bytes] }))));
+  expect([...(await read({ 'map.zip': zip })).heights]).toEqual(VALUES);
 });
 
 test('a mask file marks voids', async () => {
