@@ -18,7 +18,7 @@ export default defineConfig({
   base: './',
   worker: { format: 'es' },
   // Else the development server finds a worker's packages only when it starts, and reloads the page under the person.
-  optimizeDeps: { entries: ['index.html', 'src/ui/**/*.worker.ts'] },
+  optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts'] },
   test: {
     projects: [
       suite('unit', 'unit', 2, 2),

@@ -1,6 +1,6 @@
 // What decides each cell's biome, as explained in src/climate/habitat.ts.
 #include climate/habitat
-#include core/paint
+#include domain/paint
 
 fn cell(at: vec2i) {
   let route = read_routes(at).x;

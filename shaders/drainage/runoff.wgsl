@@ -1,5 +1,5 @@
 // What each cell adds to the flow through it: rain, less evaporation if it is under a lake.
-#include core/paint
+#include domain/paint
 
 fn cell(at: vec2i) {
   let route = read_routes(at).x;

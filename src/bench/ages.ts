@@ -1,6 +1,6 @@
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
-import { Terrain } from '../map/terrain.ts';
+import { Terrain } from '../engine/terrain.ts';
 import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { MAX_PEAK_BYTES } from './drain.ts';
 import { fractalMap } from './fractal.ts';

@@ -1,7 +1,7 @@
-import type { Brush } from '../brushes/stroke.ts';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
-import { Terrain } from '../map/terrain.ts';
+import { Terrain } from '../engine/terrain.ts';
+import type { Brush } from '../landforms/brushes/stroke.ts';
 import { type Figure, median, type Result, seconds } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 

@@ -1,9 +1,9 @@
-import type { Backend } from '../core/backend.ts';
-import { FLOATS } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { FLOATS } from '../compute/field.ts';
+import { bytesMovedPerCell, call, definePass, eachCell } from '../compute/pass.ts';
+import { Scheduler } from '../compute/scheduler.ts';
 import type { Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { bytesMovedPerCell, call, definePass, eachCell } from '../core/pass.ts';
-import { Scheduler } from '../core/scheduler.ts';
 import { type ProfileRow, rowsOf } from './profile.ts';
 
 /** The yardstick: times are given in copies, which cancels most of what differs between machines and runs. */
@@ -11,7 +11,7 @@ export const copy = definePass({
   name: 'bench/copy',
   fields: { heights: ['read', FLOATS], copied: ['write', FLOATS] },
   uniforms: {},
-  shader: 'core/copy',
+  shader: 'compute/copy',
   yardstick: true,
   tolerance: 0,
   twin({ heights, copied, width, rect }) {

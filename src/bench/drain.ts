@@ -1,11 +1,11 @@
-import type { Backend } from '../core/backend.ts';
-import { FLOATS } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { FLOATS } from '../compute/field.ts';
+import { Scheduler } from '../compute/scheduler.ts';
+import { scoped } from '../compute/scope.ts';
 import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { Scheduler } from '../core/scheduler.ts';
-import { scoped } from '../core/scope.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
-import { Terrain } from '../map/terrain.ts';
+import { Terrain } from '../engine/terrain.ts';
 import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 

@@ -1,11 +1,11 @@
-import type { Backend } from '../core/backend.ts';
-import { FLOATS } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { FLOATS } from '../compute/field.ts';
+import { call, definePass, eachCell } from '../compute/pass.ts';
+import { Scheduler } from '../compute/scheduler.ts';
+import { scoped } from '../compute/scope.ts';
 import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { fractal } from '../core/noise.ts';
-import { call, definePass, eachCell } from '../core/pass.ts';
-import { Scheduler } from '../core/scheduler.ts';
-import { scoped } from '../core/scope.ts';
 
 const CELL_SIZE_M = 30;
 /** The broadest hills are this many cells apart at every size, so that a larger map is more of the same country. */

@@ -1,8 +1,8 @@
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { drain } from '../drainage/drainage.ts';
-import { mapRivers } from '../rivers/river-map.ts';
-import { generate } from '../world/generate.ts';
+import { generate } from '../generation/world/generate.ts';
+import { mapRivers } from '../landforms/rivers/river-map.ts';
 import { type Figure, type Result, timeInCopies } from './copy.ts';
 import { MAX_PEAK_BYTES } from './drain.ts';
 

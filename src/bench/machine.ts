@@ -1,5 +1,5 @@
 /** The benchmarks at sizes that suit the adapter, for a person who is waiting. */
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { benchAges } from './ages.ts';
 import type { Result } from './copy.ts';

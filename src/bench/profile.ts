@@ -1,5 +1,5 @@
 /** A profile, set beside the time of the whole work and of a copy. */
-import type { Profile } from '../core/profile.ts';
+import type { Profile } from '../compute/profile.ts';
 
 export interface ProfileRow {
   readonly name: string;

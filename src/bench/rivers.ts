@@ -1,9 +1,9 @@
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
-import { NO_SHAPING } from '../rivers/parameters.ts';
-import { type ShapeParameters, shapeRivers } from '../rivers/shape.ts';
-import { generate } from '../world/generate.ts';
-import { PRESETS } from '../world/presets.ts';
+import { generate } from '../generation/world/generate.ts';
+import { PRESETS } from '../generation/world/presets.ts';
+import { NO_SHAPING } from '../landforms/rivers/parameters.ts';
+import { type ShapeParameters, shapeRivers } from '../landforms/rivers/shape.ts';
 import { type Figure, type Result, type Timing, timeInCopies } from './copy.ts';
 
 /** At 8192². */

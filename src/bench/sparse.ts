@@ -1,9 +1,9 @@
 /** Storm where there is less to do: on a map that is mostly sea or dry, and in a window. */
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import { type Size, wholeRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { Terrain } from '../map/terrain.ts';
-import { TALUS_INTERVAL } from '../storm/talus.ts';
+import { Terrain } from '../engine/terrain.ts';
+import { TALUS_INTERVAL } from '../processes/storm/talus.ts';
 import { type Figure, median, type Result, seconds } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 import { wetDepths, wetTerrain } from './storm.ts';

@@ -1,13 +1,13 @@
-import type { Backend } from '../core/backend.ts';
-import { bytesPerTexel } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { CpuBackend } from '../compute/cpu/backend.ts';
+import { bytesPerTexel } from '../compute/field.ts';
+import { bytesMovedPerCell } from '../compute/pass.ts';
 import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { bytesMovedPerCell } from '../core/pass.ts';
-import { CpuBackend } from '../cpu/backend.ts';
-import { Terrain } from '../map/terrain.ts';
-import { advance } from '../storm/advance.ts';
-import { STORM_PASSES } from '../storm/storm.ts';
-import { TALUS_INTERVAL } from '../storm/talus.ts';
+import { Terrain } from '../engine/terrain.ts';
+import { advance } from '../processes/storm/advance.ts';
+import { STORM_PASSES } from '../processes/storm/storm.ts';
+import { TALUS_INTERVAL } from '../processes/storm/talus.ts';
 import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
 

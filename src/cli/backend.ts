@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
+import { CpuBackend } from '../compute/cpu/backend.ts';
+import { GpuBackend } from '../compute/gpu/backend.ts';
 import { DeviceError } from '../core/errors.ts';
-import { CpuBackend } from '../cpu/backend.ts';
-import { GpuBackend } from '../gpu/backend.ts';
 import { NO_DRIVER_REMEDY, openDawn } from '../node/dawn.ts';
 import { note } from './report.ts';
 

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import type { Command } from 'commander';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
-import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../export/layers.ts';
-import type { Choice } from '../export/plan.ts';
-import { sourceOfTerrain } from '../export/source.ts';
-import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../export/targets.ts';
-import { MAX_SIDECAR_BYTES } from '../formats/sidecar.ts';
-import { TERRAIN_PARAMETERS } from '../map/parameters.ts';
-import { SITE_PARAMETERS } from '../rivers/parameters.ts';
+import { TERRAIN_PARAMETERS } from '../engine/parameters.ts';
+import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../io/export/layers.ts';
+import type { Choice } from '../io/export/plan.ts';
+import { sourceOfTerrain } from '../io/export/source.ts';
+import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../io/export/targets.ts';
+import { MAX_SIDECAR_BYTES } from '../io/formats/sidecar.ts';
+import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom } from './drained-layers.ts';
 import {

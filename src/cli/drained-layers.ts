@@ -5,11 +5,11 @@ import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDAR
 import { surveyHabitats } from '../climate/habitat.ts';
 import type { ClimateParameters } from '../climate/parameters.ts';
 import { soak } from '../climate/soak.ts';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import { InputError } from '../core/errors.ts';
 import type { Point } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { pick } from '../core/parameters.ts';
+import { pick } from '../domain/parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { type Catchment, gauge } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
@@ -17,6 +17,8 @@ import { DRAIN_PARAMETERS, DRAINAGE_LAYERS, drain, HYDROLOGY_LAYERS } from '../d
 import { label } from '../drainage/label.ts';
 import { route } from '../drainage/route.ts';
 import { runoff } from '../drainage/runoff.ts';
+import { shadeMap } from '../engine/picture.ts';
+import { riverCover } from '../engine/picture-rivers.ts';
 import {
   type CatchmentFeature,
   vectorFrame,
@@ -25,14 +27,12 @@ import {
   writeLakesGeoJson,
   writeRiversGeoJson,
   writeSitesGeoJson,
-} from '../formats/geojson.ts';
-import { writeGeoTiff } from '../formats/geotiff-write.ts';
-import { writePicturePng } from '../formats/png-write.ts';
-import { shadeMap } from '../map/picture.ts';
-import { riverCover } from '../map/picture-rivers.ts';
-import { RIVER_PARAMETERS, type RiverParameters } from '../rivers/parameters.ts';
-import { mapRivers } from '../rivers/river-map.ts';
-import type { Waterways } from '../rivers/waterways.ts';
+} from '../io/formats/geojson.ts';
+import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
+import { writePicturePng } from '../io/formats/png-write.ts';
+import { RIVER_PARAMETERS, type RiverParameters } from '../landforms/rivers/parameters.ts';
+import { mapRivers } from '../landforms/rivers/river-map.ts';
+import type { Waterways } from '../landforms/rivers/waterways.ts';
 import { readText } from './input.ts';
 import type { OutputFolder } from './output.ts';
 import { figure, progress } from './report.ts';

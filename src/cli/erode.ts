@@ -1,20 +1,20 @@
 import { type Command, Option } from 'commander';
-import { AGES_PASSES } from '../ages/ages.ts';
-import { AGES_PARAMETERS } from '../ages/parameters.ts';
 import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
 import { InputError } from '../core/errors.ts';
-import { MAP_PARAMETERS } from '../core/map-parameters.ts';
+import { MAP_PARAMETERS } from '../domain/map-parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
-import { sourceOfTerrain } from '../export/source.ts';
-import { writeGeoTiff } from '../formats/geotiff-write.ts';
-import { writePicturePng } from '../formats/png-write.ts';
-import { type Ledger, ledgerWarnings } from '../map/ledger.ts';
-import type { TerrainParameters } from '../map/parameters.ts';
-import { shadeMap } from '../map/picture.ts';
-import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
-import { SIMPLE_PASSES } from '../simple/simple.ts';
-import { STORM_PARAMETERS } from '../storm/parameters.ts';
+import { type Ledger, ledgerWarnings } from '../engine/ledger.ts';
+import type { TerrainParameters } from '../engine/parameters.ts';
+import { shadeMap } from '../engine/picture.ts';
+import { sourceOfTerrain } from '../io/export/source.ts';
+import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
+import { writePicturePng } from '../io/formats/png-write.ts';
+import { AGES_PASSES } from '../processes/ages/ages.ts';
+import { AGES_PARAMETERS } from '../processes/ages/parameters.ts';
+import { SIMPLE_PARAMETERS } from '../processes/simple/parameters.ts';
+import { SIMPLE_PASSES } from '../processes/simple/simple.ts';
+import { STORM_PARAMETERS } from '../processes/storm/parameters.ts';
 import { withBackend } from './backend.ts';
 import {
   addExportOptions,

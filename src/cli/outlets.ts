@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { type Grid, meanCellSizeM, type Point } from '../core/grid.ts';
 import { MAX_SNAP_CELLS } from '../drainage/snap.ts';
-import { georeferenceOf } from '../formats/georeference.ts';
+import { georeferenceOf } from '../io/formats/georeference.ts';
 import type { Outlets } from './drained-layers.ts';
 import { parseNumber } from './options.ts';
 import { figure } from './report.ts';

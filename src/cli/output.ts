@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, stat
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import type { Pieces } from '../formats/pieces.ts';
+import type { Pieces } from '../io/formats/pieces.ts';
 import { fileFault } from './input.ts';
 
 /** Whether two paths lead to one file, whatever links or letter case lie between. */

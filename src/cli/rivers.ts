@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { pick } from '../core/parameters.ts';
-import { writeGeoTiff } from '../formats/geotiff-write.ts';
-import { SITE_PARAMETERS } from '../rivers/parameters.ts';
-import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../rivers/shape.ts';
+import { pick } from '../domain/parameters.ts';
+import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
+import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
+import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../landforms/rivers/shape.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
 import {

@@ -1,7 +1,7 @@
 /** What `generate` and `rivers` share: rivers given as text, and the report of what was built. */
 import { InvalidArgumentError } from 'commander';
 import type { Point } from '../core/grid.ts';
-import type { Shaping } from '../rivers/shape.ts';
+import type { Shaping } from '../landforms/rivers/shape.ts';
 
 export interface RiverOptions {
   readonly river?: Point[][];

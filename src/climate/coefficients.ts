@@ -1,7 +1,8 @@
 /** Turns parameters and a map's scale into the uniforms of the climate's passes. */
+
+import type { UniformValues } from '../compute/pass.ts';
 import type { Grid } from '../core/grid.ts';
-import type { MapScale } from '../core/parameters.ts';
-import type { UniformValues } from '../core/pass.ts';
+import type { MapScale } from '../domain/parameters.ts';
 import { routeUniforms } from '../drainage/network.ts';
 import { metresPerSecond, riverDischarge, shoalM } from '../drainage/parameters.ts';
 import type { surveyHabitats } from './habitat.ts';

@@ -2,10 +2,10 @@
  * What decides a cell's biome, in one word: a byte for its temperature, a byte for the water in its soil, which is the
  * rain on it and what seeps from the rivers, and then what covers it.
  */
-import { type FieldType, FLOATS, UINTS } from '../core/field.ts';
+import { type FieldType, FLOATS, UINTS } from '../compute/field.ts';
+import { definePass, eachCell } from '../compute/pass.ts';
 import { clamp, mix } from '../core/math.ts';
-import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../core/paint.ts';
-import { definePass, eachCell } from '../core/pass.ts';
+import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../domain/paint.ts';
 import { NO_GROUND, SEA } from '../drainage/routes.ts';
 import { TEMPERATURE_CONSTANTS, temperatureC } from './temperature.ts';
 

@@ -1,4 +1,4 @@
-import type { ParameterTable, Values } from '../core/parameters.ts';
+import type { ParameterTable, Values } from '../domain/parameters.ts';
 import type { DrainageParameters } from '../drainage/parameters.ts';
 
 export const CLIMATE_PARAMETERS = {

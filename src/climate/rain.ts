@@ -2,13 +2,13 @@
  * Where the yearly rain falls. Air is followed downwind to each cell of a coarse grid: it takes up moisture over the sea,
  * loses it slowly over land and fast where it is lifted, and rains by what it has left and how steeply it is rising.
  */
-import type { Field } from '../core/field.ts';
+import type { Field } from '../compute/field.ts';
+import { readSamples } from '../compute/sample.ts';
+import type { Scheduler } from '../compute/scheduler.ts';
 import type { Grid, Size } from '../core/grid.ts';
 import { clamp, mix, radians, smoothstep } from '../core/math.ts';
-import { paintSize } from '../core/paint.ts';
 import { blur, columnOn, resample, type Sheet } from '../core/raster.ts';
-import { readSamples } from '../core/sample.ts';
-import type { Scheduler } from '../core/scheduler.ts';
+import { paintSize } from '../domain/paint.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import type { ClimateParameters } from './parameters.ts';
 import { latitudesOf } from './temperature.ts';

@@ -2,9 +2,9 @@
  * The water that streams add to the soil, in mm a year. A stream gives more the larger it is and the flatter its bed,
  * and the ground that drains to it shares in that, less with every metre that it lies higher or further off.
  */
-import { FLOATS, UINTS } from '../core/field.ts';
-import { definePass } from '../core/pass.ts';
-import { largestIn, roundingsUpRiver, ulps } from '../core/rounding.ts';
+import { FLOATS, UINTS } from '../compute/field.ts';
+import { definePass } from '../compute/pass.ts';
+import { largestIn, roundingsUpRiver, ulps } from '../compute/rounding.ts';
 import { directionOf, inverseLength, ROWS } from '../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../drainage/upstream.ts';
 

@@ -139,3 +139,20 @@ export function* bands(rect: Rect, maxCells: number): Generator<Rect> {
   const end = rect.y + rect.height;
   for (let y = rect.y; y < end; y += rows) yield { ...rect, y, height: Math.min(rows, end - y) };
 }
+
+export function checkSides(width: number, height: number): void {
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE;
+  if (!fits(width) || !fits(height)) {
+    throw new InputError(
+      `A grid of ${width}×${height} cells is out of range: each side must be a whole number from 1 to ${MAX_SIDE}. Crop or resample it.`,
+    );
+  }
+}
+
+export function checkValueCount(width: number, height: number, count: number, valuesPerCell = 1): void {
+  checkSides(width, height);
+  const expected = width * height * valuesPerCell;
+  if (count !== expected) {
+    throw new InputError(`A grid of ${width}×${height} cells needs ${expected} values, but ${count} were given.`);
+  }
+}

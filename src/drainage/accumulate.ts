@@ -1,5 +1,5 @@
-import { UINTS } from '../core/field.ts';
-import { definePass } from '../core/pass.ts';
+import { UINTS } from '../compute/field.ts';
+import { definePass } from '../compute/pass.ts';
 import { downstream, sweepDownstream } from './downstream.ts';
 import { NO_GROUND } from './routes.ts';
 

@@ -4,7 +4,7 @@
  * Trenches are level, with no added slope. A depression with no such way within the limits is left for filling.
  */
 import type { Size } from '../core/grid.ts';
-import type { Boundary } from '../core/map-parameters.ts';
+import type { Boundary } from '../domain/map-parameters.ts';
 import { Heap } from './priority-flood.ts';
 import { Lattice, STEP_X, STEP_Y } from './routes.ts';
 

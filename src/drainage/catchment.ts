@@ -1,10 +1,10 @@
 /** The land that drains through a chosen place. */
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
+import { type Field, FLOATS, UINTS } from '../compute/field.ts';
+import { call, definePass, eachCell } from '../compute/pass.ts';
 import { InputError } from '../core/errors.ts';
-import { type Field, FLOATS, UINTS } from '../core/field.ts';
 import { cellAreaM2, type Point, type Rect, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { call, definePass, eachCell } from '../core/pass.ts';
 import type { Network } from './network.ts';
 import type { DrainageParameters } from './parameters.ts';
 import { directionOf, EXIT, OUTLET, POOL, ROWS, STEP_X, STEP_Y, SUBMERGED } from './routes.ts';

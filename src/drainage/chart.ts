@@ -1,10 +1,11 @@
 /** Drainage cut down to what a picture of it needs, so that it can stay on screen while the next is worked out. */
+
+import { type Field, FLOATS, UINTS } from '../compute/field.ts';
+import { call, definePass, eachCell } from '../compute/pass.ts';
 import { InputError } from '../core/errors.ts';
-import { type Field, FLOATS, UINTS } from '../core/field.ts';
 import type { Point } from '../core/grid.ts';
 import { hash } from '../core/hash.ts';
 import { clamp } from '../core/math.ts';
-import { call, definePass, eachCell } from '../core/pass.ts';
 import { type Catchment, type FoundCatchment, findCatchment } from './catchment.ts';
 import type { Drainage } from './drainage.ts';
 import { ROUTE_CONSTANTS } from './routes.ts';

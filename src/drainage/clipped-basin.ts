@@ -4,7 +4,7 @@
  */
 import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
-import type { Boundary } from '../core/map-parameters.ts';
+import type { Boundary } from '../domain/map-parameters.ts';
 import { Lattice } from './routes.ts';
 
 /** On a divide, the ground falls inwards from at least this share of the rim. Along any other cut it does from half. */

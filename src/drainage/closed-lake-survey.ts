@@ -1,6 +1,6 @@
 /** Brings to the host only what lies under and beside closed lakes. The pages of an array that are never written take no memory. */
-import type { Backend } from '../core/backend.ts';
-import type { Field } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import type { Field } from '../compute/field.ts';
 import { bands, type Grid, type Rect, wholeRect } from '../core/grid.ts';
 import { Pace } from './closed-lake-pace.ts';
 import type { Network } from './network.ts';

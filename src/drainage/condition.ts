@@ -1,13 +1,13 @@
 /** Makes the surface that is routed: small inner voids get heights, and depressions are breached if that is asked for. */
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
+import type { Field } from '../compute/field.ts';
+import { call } from '../compute/pass.ts';
+import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
+import type { Scope } from '../compute/scope.ts';
 import { discard } from '../core/discard.ts';
-import type { Field } from '../core/field.ts';
 import { bands, type Size, wholeRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { fillVoids, findInnerVoids } from '../core/inner-voids.ts';
-import { call } from '../core/pass.ts';
-import type { JobOptions, Scheduler } from '../core/scheduler.ts';
-import type { Scope } from '../core/scope.ts';
 import { breachDepressions } from './breach.ts';
 import { findClippedBasin, holdsItsWater } from './clipped-basin.ts';
 import { Network, routeUniforms } from './network.ts';

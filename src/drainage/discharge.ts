@@ -1,5 +1,5 @@
-import { FLOATS, UINTS } from '../core/field.ts';
-import { definePass } from '../core/pass.ts';
+import { FLOATS, UINTS } from '../compute/field.ts';
+import { definePass } from '../compute/pass.ts';
 import { downstream, sweepDownstream } from './downstream.ts';
 import { EXIT } from './routes.ts';
 

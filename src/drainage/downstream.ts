@@ -5,7 +5,7 @@
  * gathers its donors' words, two threads may each miss the other's, since atomics are relaxed. So the cells finished are
  * counted, and any that are left are found by another scan. A walk is cut off at a fixed length and goes on from a queue.
  */
-import type { Bindings, Kernel, Uniforms, Whole } from '../core/pass.ts';
+import type { Bindings, Kernel, Uniforms, Whole } from '../compute/pass.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
 

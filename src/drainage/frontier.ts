@@ -2,8 +2,8 @@
  * A queue that kernels work through a generation at a time, for searches whose length is not known. One kernel seeds it
  * with `push`, and another `visit`s what was pushed and may push more. See `shaders/drainage/frontier.wgsl`.
  */
-import type { Words } from '../core/field.ts';
-import type { Kernel, Steering } from '../core/pass.ts';
+import type { Words } from '../compute/field.ts';
+import type { Kernel, Steering } from '../compute/pass.ts';
 
 export const FRONTIER_UNIFORMS = { turn: 'u32', threads: 'u32' } as const;
 /** The turn of the seeding kernel, so that its pushes are the generation of turn 0. */

@@ -1,7 +1,7 @@
 /** Two measures of how wet ground is likely to be. Both are `VOID_HEIGHT` in the sea and in voids. */
-import { FLOATS, UINTS } from '../core/field.ts';
-import { definePass, eachCell } from '../core/pass.ts';
-import { largestIn, ulps } from '../core/rounding.ts';
+import { FLOATS, UINTS } from '../compute/field.ts';
+import { definePass, eachCell } from '../compute/pass.ts';
+import { largestIn, ulps } from '../compute/rounding.ts';
 import {
   directionOf,
   donorsOf,

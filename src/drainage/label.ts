@@ -1,5 +1,5 @@
-import { UINTS } from '../core/field.ts';
-import { definePass, type Kernel } from '../core/pass.ts';
+import { UINTS } from '../compute/field.ts';
+import { definePass, type Kernel } from '../compute/pass.ts';
 import { STATE_WORDS } from './frontier.ts';
 import { LABEL, resolve, resolveLabels } from './resolve.ts';
 import { Lattice, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';

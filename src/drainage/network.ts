@@ -1,11 +1,11 @@
 /** The fields of a drainage network, and the passes that work on it. Drainage and Ages both build on this. */
-import type { Backend } from '../core/backend.ts';
-import { type Field, FLOATS, UINTS } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { type Field, FLOATS, UINTS } from '../compute/field.ts';
+import { type Call, call, type UniformValues } from '../compute/pass.ts';
+import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
+import type { Scope } from '../compute/scope.ts';
 import type { Grid } from '../core/grid.ts';
-import type { Boundary } from '../core/map-parameters.ts';
-import { type Call, call, type UniformValues } from '../core/pass.ts';
-import type { JobOptions, Scheduler } from '../core/scheduler.ts';
-import type { Scope } from '../core/scope.ts';
+import type { Boundary } from '../domain/map-parameters.ts';
 import { accumulate } from './accumulate.ts';
 import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
 import { label } from './label.ts';

@@ -1,5 +1,5 @@
-import type { Boundary } from '../core/map-parameters.ts';
-import type { ParameterTable, Values } from '../core/parameters.ts';
+import type { Boundary } from '../domain/map-parameters.ts';
+import type { ParameterTable, Values } from '../domain/parameters.ts';
 
 const SECONDS_PER_YEAR = 365.25 * 86_400;
 /** More than the Earth's surface. */

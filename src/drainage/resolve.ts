@@ -1,5 +1,5 @@
-import type { Words } from '../core/field.ts';
-import type { Kernel, Steering } from '../core/pass.ts';
+import type { Words } from '../compute/field.ts';
+import type { Kernel, Steering } from '../compute/pass.ts';
 import { STATE_WORDS } from './frontier.ts';
 
 /** Marks a word of `labels` as a label. Without it, the word is the index of a cell nearer to one. */

@@ -1,6 +1,7 @@
 /** The CPU twin of `route`: Priority-Flood, then the same rules for receivers. */
+
+import type { TwinContext } from '../compute/pass.ts';
 import { hash } from '../core/hash.ts';
-import type { TwinContext } from '../core/pass.ts';
 import { AGE_MASK, diagonalsOpen, TIE_BITS, tieBreak } from './flats.ts';
 import { priorityFlood } from './priority-flood.ts';
 import type { RouteFields, RouteUniforms } from './route.ts';

@@ -9,9 +9,9 @@
  * and a lake is entered at one cell only, so it has one outlet. Every step falls in the strict order of (level, distance,
  * tie-break), so there are no cycles, and without jitter no two diagonals cross.
  */
-import { FLOATS, UINTS, type Words } from '../core/field.ts';
+import { FLOATS, UINTS, type Words } from '../compute/field.ts';
+import { type Bindings, definePass, type Kernel, type Steering, type Uniforms } from '../compute/pass.ts';
 import { clamp } from '../core/math.ts';
-import { type Bindings, definePass, type Kernel, type Steering, type Uniforms } from '../core/pass.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';

@@ -2,7 +2,7 @@
  * A cell's route, in one word: flags in the low bits, the direction of its receiver in bits 8 to 11 (0 for none, else
  * 1 + the neighbour's number), and in bits 16 to 23 a mark for each neighbour that is its donor.
  */
-import type { FieldType } from '../core/field.ts';
+import type { FieldType } from '../compute/field.ts';
 import { type Grid, rowCellSizeM, type Size } from '../core/grid.ts';
 
 /** Water ends here: the sea, a void, a low point beside one, an open border, or the bottom of a closed lake. */

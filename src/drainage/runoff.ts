@@ -1,7 +1,7 @@
-import { FLOATS, UINTS } from '../core/field.ts';
-import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../core/paint.ts';
-import { definePass, eachCell } from '../core/pass.ts';
-import { largestIn, ulps } from '../core/rounding.ts';
+import { FLOATS, UINTS } from '../compute/field.ts';
+import { definePass, eachCell } from '../compute/pass.ts';
+import { largestIn, ulps } from '../compute/rounding.ts';
+import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../domain/paint.ts';
 import { NO_GROUND, ROUTE_CONSTANTS, ROWS, SEA, SUBMERGED } from './routes.ts';
 
 /** What each cell adds to the flow through it, in m³/s: rain, less evaporation if it is under a lake. */

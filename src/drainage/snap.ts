@@ -1,6 +1,7 @@
 /** Moves a chosen place onto the stream or the lake that was meant. */
+
+import type { Field } from '../compute/field.ts';
 import { InputError } from '../core/errors.ts';
-import type { Field } from '../core/field.ts';
 import { cellAreaM2, grownRect, type Point, type Rect } from '../core/grid.ts';
 import type { Network } from './network.ts';
 import { type DrainageParameters, riverDischarge } from './parameters.ts';

@@ -1,8 +1,8 @@
-import { CELL_CONSTANTS, CELLS, GROUND_UNITS_PER_M, groundAt, VOID } from '../core/cells.ts';
-import { type Field, FLOATS } from '../core/field.ts';
-import { call, definePass, eachCell } from '../core/pass.ts';
-import type { Scheduler } from '../core/scheduler.ts';
-import type { Scope } from '../core/scope.ts';
+import { type Field, FLOATS } from '../compute/field.ts';
+import { call, definePass, eachCell } from '../compute/pass.ts';
+import type { Scheduler } from '../compute/scheduler.ts';
+import type { Scope } from '../compute/scope.ts';
+import { CELL_CONSTANTS, CELLS, GROUND_UNITS_PER_M, groundAt, VOID } from '../domain/cells.ts';
 import { VOID_HEIGHT } from './routes.ts';
 
 /** Takes the ground out of the map's cells, in metres, so that routing can go on while brushes change them. */

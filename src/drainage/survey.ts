@@ -2,8 +2,9 @@
  * A map's drainage on the host, for the work that is serial by nature: outlines and reaches. Levels and discharges are
  * kept only along rivers and at the mouths of lakes, which halves the memory.
  */
+
+import type { Field } from '../compute/field.ts';
 import { discard } from '../core/discard.ts';
-import type { Field } from '../core/field.ts';
 import { bands, type Grid, wholeRect } from '../core/grid.ts';
 import type { Network } from './network.ts';
 import { type DrainageParameters, riverDischarge } from './parameters.ts';

@@ -4,7 +4,7 @@
  * A thread walks up a stream, always into the donor with the most discharge, and queues the others. A path leaves the
  * main stem only a few times, so there are few generations. A walk is cut off at a fixed length and queued too.
  */
-import type { Bindings, Kernel, Uniforms, Whole } from '../core/pass.ts';
+import type { Bindings, Kernel, Uniforms, Whole } from '../compute/pass.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
 

@@ -2,9 +2,10 @@
  * The hollow that holds the lake and the reservoir: five short streams meet in it, and a gorge leaves it to the east.
  * Still water spreads only a few cells before it has evaporated, so it lies level and deep only if fed from all sides.
  */
-import type { Spring } from '../brushes/springs.ts';
+
 import type { Point } from '../core/grid.ts';
 import { smoothstep } from '../core/math.ts';
+import type { Spring } from '../landforms/brushes/springs.ts';
 import { bumps, hillside, rounded, spring } from './landforms.ts';
 
 /** Where the streams meet. */

@@ -1,7 +1,7 @@
-import type { Spring } from '../brushes/springs.ts';
-import type { Brush } from '../brushes/stroke.ts';
 import type { Grid } from '../core/grid.ts';
-import type { SimpleParameters } from '../simple/parameters.ts';
+import type { Spring } from '../landforms/brushes/springs.ts';
+import type { Brush } from '../landforms/brushes/stroke.ts';
+import type { SimpleParameters } from '../processes/simple/parameters.ts';
 
 export const LESSON_GRID: Grid = { width: 96, height: 64, cellSizeM: [1, 1] };
 

@@ -1,8 +1,9 @@
 /** What the lessons' landscapes are made from. Places are in cells, with y running south. */
-import type { Spring } from '../brushes/springs.ts';
+
 import type { Point } from '../core/grid.ts';
 import { fractal } from '../core/noise.ts';
-import { SIMPLE_PARAMETERS } from '../simple/parameters.ts';
+import type { Spring } from '../landforms/brushes/springs.ts';
+import { SIMPLE_PARAMETERS } from '../processes/simple/parameters.ts';
 import { LESSON_GRID } from './experiment.ts';
 
 export function layer(valueAt: (x: number, y: number) => number): Float32Array {

@@ -1,8 +1,8 @@
 import { delimiter } from 'node:path';
-import type { Backend } from '../core/backend.ts';
+import type { Backend } from '../compute/backend.ts';
+import { requestGpuBackend } from '../compute/gpu/device.ts';
 import { messageOf } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
-import { requestGpuBackend } from '../gpu/device.ts';
 import { acceptedDrivers } from './driver-trial.ts';
 import { hardwareDrivers, loadVulkan, softwareDrivers } from './drivers.ts';
 import { napThrough } from './nap.ts';

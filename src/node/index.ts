@@ -1,6 +1,6 @@
 /** The library in Node. It differs from the browser's only in where `openBackend` looks for a GPU. */
-import type { Backend } from '../core/backend.ts';
-import { type BackendChoice, chooseBackend } from '../map/open-backend.ts';
+import type { Backend } from '../compute/backend.ts';
+import { type BackendChoice, chooseBackend } from '../engine/open-backend.ts';
 import { loadDawn, NO_DRIVER_REMEDY, openDawn } from './dawn.ts';
 
 export * from '../index.ts';

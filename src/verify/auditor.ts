@@ -1,6 +1,6 @@
-import type { Backend } from '../core/backend.ts';
-import type { Call } from '../core/pass.ts';
-import { type JobOptions, Scheduler } from '../core/scheduler.ts';
+import type { Backend } from '../compute/backend.ts';
+import type { Call } from '../compute/pass.ts';
+import { type JobOptions, Scheduler } from '../compute/scheduler.ts';
 import { type PassReport, reportOn } from './compare.ts';
 import { discrepancyOf, isWorse, readFields, type Task } from './task.ts';
 import type { Twins } from './twins.ts';

@@ -1,6 +1,6 @@
-import type { Backend } from '../core/backend.ts';
-import type { Pass } from '../core/pass.ts';
-import type { JobOptions } from '../core/scheduler.ts';
+import type { Backend } from '../compute/backend.ts';
+import type { Pass } from '../compute/pass.ts';
+import type { JobOptions } from '../compute/scheduler.ts';
 import { REGISTRY } from './registry.ts';
 import { type Discrepancy, discrepancyOf, isWorse, runTask, taskOf } from './task.ts';
 import { LOCAL_TWINS, type Twins } from './twins.ts';

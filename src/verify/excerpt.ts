@@ -1,18 +1,18 @@
 /** A window of a map, copied to the host as a small map of its own. Nothing done with it can touch the original. */
-import type { Backend } from '../core/backend.ts';
-import { CELLS } from '../core/cells.ts';
-import { type Field, type FieldData, wordsPerTexel } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { type Field, type FieldData, wordsPerTexel } from '../compute/field.ts';
+import { eachCell } from '../compute/pass.ts';
+import type { Scope } from '../compute/scope.ts';
 import { type Grid, isWhole, type Point, type Rect, rowCellSizeM, type Size } from '../core/grid.ts';
-import { MASK } from '../core/mask.ts';
 import { clamp } from '../core/math.ts';
-import { PAINT, paintSize, paintStride } from '../core/paint.ts';
-import type { MapScale } from '../core/parameters.ts';
-import { eachCell } from '../core/pass.ts';
-import type { Scope } from '../core/scope.ts';
-import type { TerrainParameters } from '../map/parameters.ts';
-import type { Terrain } from '../map/terrain.ts';
-import { highFace, lowFace, packFaces } from '../storm/faces.ts';
-import { Storm } from '../storm/storm.ts';
+import { CELLS } from '../domain/cells.ts';
+import { MASK } from '../domain/mask.ts';
+import { PAINT, paintSize, paintStride } from '../domain/paint.ts';
+import type { MapScale } from '../domain/parameters.ts';
+import type { TerrainParameters } from '../engine/parameters.ts';
+import type { Terrain } from '../engine/terrain.ts';
+import { highFace, lowFace, packFaces } from '../processes/storm/faces.ts';
+import { Storm } from '../processes/storm/storm.ts';
 
 type Name = keyof Storm['fields'];
 

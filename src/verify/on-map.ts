@@ -1,6 +1,6 @@
 /** GPU against CPU on an excerpt of a real map: one pass, or whole steps. */
-import type { Backend } from '../core/backend.ts';
-import { CELLS } from '../core/cells.ts';
+import type { Backend } from '../compute/backend.ts';
+import { CELLS } from '../domain/cells.ts';
 import { Auditor } from './auditor.ts';
 import { type ComparisonOptions, type PassReport, reportOn } from './compare.ts';
 import type { Excerpt } from './excerpt.ts';

@@ -1,7 +1,8 @@
 /** Takes the fields that a pass writes apart into the numbers that people know: ground, water, flow to the east. */
-import { CELLS, GROUND_UNITS_PER_M, VOID, WATER_UNITS_PER_M } from '../core/cells.ts';
-import { type FieldData, type FieldType, type Lane, wordsPerTexel } from '../core/field.ts';
+
+import { type FieldData, type FieldType, type Lane, wordsPerTexel } from '../compute/field.ts';
 import type { Point, Size } from '../core/grid.ts';
+import { CELLS, GROUND_UNITS_PER_M, VOID, WATER_UNITS_PER_M } from '../domain/cells.ts';
 import { BASIN_SHIFT } from '../drainage/chart.ts';
 import { directionOf, VOID_HEIGHT } from '../drainage/routes.ts';
 import { gapBetween, laneValue } from './task.ts';

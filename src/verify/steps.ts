@@ -1,11 +1,12 @@
 /** Whole steps of a model, on an excerpt. */
-import { Ages } from '../ages/ages.ts';
-import type { Backend } from '../core/backend.ts';
-import type { JobOptions, Scheduler } from '../core/scheduler.ts';
-import { scoped } from '../core/scope.ts';
+
+import type { Backend } from '../compute/backend.ts';
+import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
+import { scoped } from '../compute/scope.ts';
 import { copySurface } from '../drainage/surface.ts';
-import type { Model } from '../map/probe.ts';
-import { stepSimple } from '../simple/simple.ts';
+import type { Model } from '../engine/probe.ts';
+import { Ages } from '../processes/ages/ages.ts';
+import { stepSimple } from '../processes/simple/simple.ts';
 import { type Excerpt, placeExcerpt } from './excerpt.ts';
 import { schedulerFor, type Timed } from './task.ts';
 

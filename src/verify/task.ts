@@ -1,10 +1,10 @@
 /** One call of a pass as plain data, so that it can be given to either backend, or sent to a worker. */
-import type { Backend } from '../core/backend.ts';
-import { type Field, type FieldData, type FieldType, type Lane, wordsPerTexel } from '../core/field.ts';
+import type { Backend } from '../compute/backend.ts';
+import { type Field, type FieldData, type FieldType, type Lane, wordsPerTexel } from '../compute/field.ts';
+import { type Call, call, type Pass } from '../compute/pass.ts';
+import { Scheduler } from '../compute/scheduler.ts';
 import type { Rect, Size } from '../core/grid.ts';
-import { type Call, call, type Pass } from '../core/pass.ts';
 import { type RowAreas, rowAreasOf } from '../core/row-areas.ts';
-import { Scheduler } from '../core/scheduler.ts';
 import { REGISTRY, type Registered, type Trial } from './registry.ts';
 import type { Scene } from './scenes.ts';
 

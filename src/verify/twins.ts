@@ -1,4 +1,4 @@
-import { CpuBackend } from '../cpu/backend.ts';
+import { CpuBackend } from '../compute/cpu/backend.ts';
 import type { Excerpt } from './excerpt.ts';
 import { createScenes, type Scene, sceneOfMap } from './scenes.ts';
 import { type Journey, type Walk, walk } from './steps.ts';

@@ -1,7 +1,7 @@
 /** Each test starts as a first visit does, with the rain running. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder, withoutWebGpu } from '../support/app.ts';
 import { useVisits } from '../support/chrome.ts';
 import { groundHash, kept } from '../support/faults.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { decode } from 'fast-png';
 import { unzipSync } from 'fflate';
 import { beforeAll, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder } from '../support/app.ts';
 import { cli, cliJson, readMap } from '../support/cli.ts';
 import { largest, mapOf, sameBits } from '../support/maps.ts';

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder } from '../support/app.ts';
 import { cli, start } from '../support/cli.ts';
 import { VALLEY } from '../support/studio.ts';

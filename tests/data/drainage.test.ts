@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { useFolder } from '../support/app.ts';
 import { cliJson, readMap } from '../support/cli.ts';
 import { crossings } from '../support/drainage.ts';

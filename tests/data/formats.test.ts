@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { heightStatistics } from '../../src/core/heightmap.ts';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
-import { type ReadOptions, readHeightmap } from '../../src/formats/read.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
+import { type ReadOptions, readHeightmap } from '../../src/io/formats/read.ts';
 import { writeHeightPng } from '../support/png.ts';
 
 vi.setConfig({ testTimeout: 60_000 });

@@ -3,10 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
-import { traceCoast } from '../../src/export/coast.ts';
-import { writeMesh } from '../../src/export/mesh.ts';
-import { vectorFrame, writeCoastGeoJson } from '../../src/formats/geojson.ts';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { traceCoast } from '../../src/io/export/coast.ts';
+import { writeMesh } from '../../src/io/export/mesh.ts';
+import { vectorFrame, writeCoastGeoJson } from '../../src/io/formats/geojson.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { useFolder } from '../support/app.ts';
 import { sourceOf } from '../support/products.ts';
 

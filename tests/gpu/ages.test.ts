@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { AGES_PARAMETERS } from '../../src/ages/parameters.ts';
+import { AGES_PARAMETERS } from '../../src/processes/ages/parameters.ts';
 import { useLab } from '../support/chrome.ts';
 
 const run = useLab();

@@ -4,8 +4,8 @@ import { lookupOf } from '../../src/climate/biomes.ts';
 import { habitatCode, habitatOf } from '../../src/climate/habitat.ts';
 import { heightStatistics } from '../../src/core/heightmap.ts';
 import { clamp } from '../../src/core/math.ts';
-import { groundColours } from '../../src/export/masks-cover.ts';
-import { seaside } from '../../src/map/picture.ts';
+import { seaside } from '../../src/engine/picture.ts';
+import { groundColours } from '../../src/io/export/masks-cover.ts';
 import { useChrome } from '../support/chrome.ts';
 import { hills, mapOf, sourceOf } from '../support/products.ts';
 
@@ -66,8 +66,8 @@ test('an export’s rock, sand and snow give the colours of the view’s own pal
       struct Frame { cellScale: vec2f, size: vec2i, landM: vec2f, natural: f32, wraps: f32 }
       const frame = Frame(vec2f(1, -1), vec2i(${WIDTH}, ${HEIGHT}), vec2f(0, ${heightStatistics(heights).max}), ${+natural}, 0);
       @group(0) @binding(0) var<storage, read_write> cells: array<array<f32, 8>>;
-      ${shader('view/frame').match(/^fn rgb.*?^}/ms)[0]}
-      ${['core/hash', 'core/noise', 'view/palette'].map(shader).join('')}
+      ${shader('render/frame').match(/^fn rgb.*?^}/ms)[0]}
+      ${['core/hash', 'core/noise', 'render/palette'].map(shader).join('')}
       fn climateAt(at: vec2i) -> vec2f { let c = cells[at.y * ${WIDTH} + at.x]; return vec2f(c[6], c[7]); }
       fn natureOf(climate: vec2f) -> vec4f { return vec4f(${lookupOf(biomes).subarray(0, 4)}) / 255.0; }
       @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PRESETS } from '../../src/world/presets.ts';
+import { PRESETS } from '../../src/generation/world/presets.ts';
 import { useLab } from '../support/chrome.ts';
 
 const run = useLab();

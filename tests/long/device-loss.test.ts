@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { onSwiftShader, startCli } from '../support/cli.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fractalMap } from '../../src/bench/fractal.ts';
 import { withBackend } from '../../src/cli/backend.ts';
-import { CpuBackend } from '../../src/cpu/backend.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { DRAINAGE_LAYERS, drain } from '../../src/drainage/drainage.ts';
 import { drainBoth, HARD_CASES, mapOf } from '../support/maps.ts';
 

@@ -1,7 +1,7 @@
 /** Long use leaves no memory behind, and no drift. */
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome, useLab } from '../support/chrome.ts';
 import { kept, messagesOf, withFaults } from '../support/faults.ts';

@@ -1,7 +1,7 @@
 /** One person's whole use of a map, in Chrome. `THALWEG_SIZE` chooses its side in place of 8192. */
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { groundHash, kept, messagesOf } from '../support/faults.ts';

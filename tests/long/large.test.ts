@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder } from '../support/app.ts';
 import { cliJson, readMap } from '../support/cli.ts';
 import { largest, mapOf } from '../support/maps.ts';

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { encodeChunk } from '../../src/formats/png-chunks.ts';
+import { encodeChunk } from '../../src/io/formats/png-chunks.ts';
 import { useFolder } from '../support/app.ts';
 import { startCli } from '../support/cli.ts';
 import { exr } from '../unit/formats/exr-fixture.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { CpuBackend } from '../../src/cpu/backend.ts';
-import { generate } from '../../src/world/generate.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
+import { generate } from '../../src/generation/world/generate.ts';
 
 test.each([
   { width: 8 },

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { withBackend } from '../../src/cli/backend.ts';
 import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '../../src/index.ts';
-import { addRiver } from '../../src/rivers/drawing.ts';
-import { NO_SHAPING } from '../../src/rivers/parameters.ts';
+import { addRiver } from '../../src/landforms/rivers/drawing.ts';
+import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { total } from '../support/maps.ts';
 import { bayOutcomes, dragOutcomes } from '../support/river-tool.ts';
 import { lengthOf, noisyIsland, riverFaults, walls, wells } from '../support/rivers.ts';

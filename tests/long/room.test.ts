@@ -1,7 +1,7 @@
 /** The device refuses memory, past a budget, in each kind of work. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { groundHash, kept, messagesOf, take, told, withFaults } from '../support/faults.ts';

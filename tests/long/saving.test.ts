@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { Person, useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { onSwiftShader, startCli } from '../support/cli.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
+import { STORM_PARAMETERS } from '../../src/processes/storm/parameters.ts';
 import { useLab } from '../support/chrome.ts';
 
 const run = useLab();

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { softwareDrivers } from '../../src/node/drivers.ts';
 
 /** The environment that puts a command on the app tests' driver. Others round differently, and Dawn warns of some. */

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { CpuBackend } from '../../src/cpu/backend.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { DRAINAGE_LAYERS, drain } from '../../src/drainage/drainage.ts';
 import { Lattice } from '../../src/drainage/routes.ts';
 import { mapOf } from './maps.ts';

@@ -1,9 +1,10 @@
 /** What the tests of editing and of undo share. It runs in the lab page. */
-import { terraces } from '../../src/brushes/remap.ts';
+
 import { smoothstep } from '../../src/core/math.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { Terrain } from '../../src/map/terrain.ts';
-import { addRiver } from '../../src/rivers/drawing.ts';
+import { Terrain } from '../../src/engine/terrain.ts';
+import { terraces } from '../../src/landforms/brushes/remap.ts';
+import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { mapOf, sameBits } from './maps.ts';
 
 /** 75×67 oblong cells that fall eastwards to below zero. The north is smooth and the rest rough, with a void at 30,30. */

@@ -1,8 +1,8 @@
 import { heightStatistics } from '../../src/core/heightmap.ts';
-import { heightFiles } from '../../src/export/height-files.ts';
-import { planExport } from '../../src/export/plan.ts';
-import { joinPieces } from '../../src/formats/pieces.ts';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { heightFiles } from '../../src/io/export/height-files.ts';
+import { planExport } from '../../src/io/export/plan.ts';
+import { joinPieces } from '../../src/io/formats/pieces.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 
 export async function collect(files) {
   const bytes = {};

@@ -2,8 +2,8 @@
 const modules = import.meta.glob(
   [
     '../../src/**/*.ts',
-    '!**/src/{cli,node,ui,view,formats}/**',
-    '!**/src/{main,index}.ts',
+    '!**/src/{cli,node,app,render,io/formats}/**',
+    '!**/src/index.ts',
     '!**/*.d.ts',
     './{edits,measures,maps}.ts',
   ],

@@ -1,7 +1,7 @@
 import { heightStatistics } from '../../src/core/heightmap.ts';
-import { codingOf, fitRange } from '../../src/formats/height-codes.ts';
-import { joinPieces } from '../../src/formats/pieces.ts';
-import { streamHeightPng } from '../../src/formats/png-write.ts';
+import { codingOf, fitRange } from '../../src/io/formats/height-codes.ts';
+import { joinPieces } from '../../src/io/formats/pieces.ts';
+import { streamHeightPng } from '../../src/io/formats/png-write.ts';
 
 /** With no range given, it spans the map's heights. */
 export async function writeHeightPng(map, rangeM = fitRange(heightStatistics(map.heights))) {

@@ -1,8 +1,8 @@
 import { habitatCode } from '../../src/climate/habitat.ts';
 import { heightStatistics } from '../../src/core/heightmap.ts';
-import { scaleOf } from '../../src/core/map-parameters.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { sourceSettings } from '../../src/export/masks.ts';
+import { scaleOf } from '../../src/domain/map-parameters.ts';
+import { sourceSettings } from '../../src/io/export/masks.ts';
 
 export function mapOf(width, height, heightAt, cellSizeM = [10, 10]) {
   const heights = new Float32Array(width * height).map((_, i) => heightAt(i % width, Math.floor(i / width)));

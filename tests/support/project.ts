@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { Terrain } from '../../src/map/terrain.ts';
-import { addRiver } from '../../src/rivers/drawing.ts';
-import { completeRecipe } from '../../src/world/recipe.ts';
+import { Terrain } from '../../src/engine/terrain.ts';
+import { completeRecipe } from '../../src/generation/world/recipe.ts';
+import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { mapOf } from './maps.ts';
 
 /** A map with some of everything that a project keeps. */

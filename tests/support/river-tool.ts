@@ -1,12 +1,13 @@
 /** Uses the river tool on copies of a world, with the settings that the app has for it. */
+
+import { Scheduler } from '../../src/compute/scheduler.ts';
 import { randomStream } from '../../src/core/hash.ts';
-import { defaults } from '../../src/core/parameters.ts';
-import { Scheduler } from '../../src/core/scheduler.ts';
+import { defaults } from '../../src/domain/parameters.ts';
+import { worksOn } from '../../src/engine/patching.ts';
 import { drain, mapRivers } from '../../src/index.ts';
-import { worksOn } from '../../src/map/patching.ts';
-import { addRiver } from '../../src/rivers/drawing.ts';
-import { NO_SHAPING } from '../../src/rivers/parameters.ts';
-import { SHAPE_PARAMETERS, shape } from '../../src/rivers/shape.ts';
+import { addRiver } from '../../src/landforms/rivers/drawing.ts';
+import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
+import { SHAPE_PARAMETERS, shape } from '../../src/landforms/rivers/shape.ts';
 
 /** Makes a change, and gives for each new river whether the map shows it. */
 async function shownAfter(backend, { grid, heights, parameters, waterways }, change) {

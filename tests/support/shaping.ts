@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { CpuBackend } from '../../src/cpu/backend.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { drain, mapRivers, shapeRivers } from '../../src/index.ts';
-import { NO_SHAPING } from '../../src/rivers/parameters.ts';
+import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { mapOf } from './maps.ts';
 import { riverFaults } from './rivers.ts';
 

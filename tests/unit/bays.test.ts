@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CpuBackend } from '../../src/cpu/backend.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { findBays, shapeRivers } from '../../src/index.ts';
 import { mapOf, sameBits } from '../support/maps.ts';
 

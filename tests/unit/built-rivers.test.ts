@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Terrain } from '../../src/index.ts';
-import { addRiver, moveRiver } from '../../src/rivers/drawing.ts';
+import { addRiver, moveRiver } from '../../src/landforms/rivers/drawing.ts';
 import { largest, mapOf, sameBits, total } from '../support/maps.ts';
 import { lengthOf, sinuosity, steepest, wells } from '../support/rivers.ts';
 import { cpu, gapTo, NO_RIVERS, ramp, shaped } from '../support/shaping.ts';

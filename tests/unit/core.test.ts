@@ -2,12 +2,12 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { defaults, parseAssignments, withChanges } from '../../src/core/parameters.ts';
-import { composeShader } from '../../src/gpu/composer.ts';
-import { UniformLayout } from '../../src/gpu/uniforms.ts';
-import { TERRAIN_PARAMETERS } from '../../src/map/parameters.ts';
+import { composeShader } from '../../src/compute/gpu/composer.ts';
+import { UniformLayout } from '../../src/compute/gpu/uniforms.ts';
+import { defaults, parseAssignments, withChanges } from '../../src/domain/parameters.ts';
+import { TERRAIN_PARAMETERS } from '../../src/engine/parameters.ts';
+import { MIN_RANGE, MORPH_START, PATCH_QUADS, selectPatches } from '../../src/render/patches.ts';
 import { REGISTRY } from '../../src/verify/registry.ts';
-import { MIN_RANGE, MORPH_START, PATCH_QUADS, selectPatches } from '../../src/view/patches.ts';
 
 test('every pass that is declared is in the registry', async () => {
   const files = readdirSync('src', { recursive: true }).filter((file) =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { CpuBackend } from '../../src/cpu/backend.ts';
-import { resample } from '../../src/formats/resample.ts';
-import { enlargeWithDetail } from '../../src/map/detail.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
+import { resample } from '../../src/domain/resample.ts';
+import { enlargeWithDetail } from '../../src/engine/detail.ts';
 import { mapOf } from '../support/maps.ts';
 
 /** From the west: sea, a slope of 10 m a cell with a void in it, and a plateau. */

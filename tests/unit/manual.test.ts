@@ -1,16 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGES_PARAMETERS } from '../../src/ages/parameters.ts';
 import { CLIMATE_PARAMETERS } from '../../src/climate/parameters.ts';
-import { MAP_PARAMETERS } from '../../src/core/map-parameters.ts';
-import { defaults } from '../../src/core/parameters.ts';
+import { MAP_PARAMETERS } from '../../src/domain/map-parameters.ts';
+import { defaults } from '../../src/domain/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../../src/drainage/parameters.ts';
-import { RIVER_PARAMETERS } from '../../src/rivers/parameters.ts';
-import { SIMPLE_PARAMETERS } from '../../src/simple/parameters.ts';
-import { STORM_PARAMETERS } from '../../src/storm/parameters.ts';
-import { LAND_PARAMETERS } from '../../src/world/parameters.ts';
-import { PRESETS } from '../../src/world/presets.ts';
+import { LAND_PARAMETERS } from '../../src/generation/world/parameters.ts';
+import { PRESETS } from '../../src/generation/world/presets.ts';
+import { RIVER_PARAMETERS } from '../../src/landforms/rivers/parameters.ts';
+import { AGES_PARAMETERS } from '../../src/processes/ages/parameters.ts';
+import { SIMPLE_PARAMETERS } from '../../src/processes/simple/parameters.ts';
+import { STORM_PARAMETERS } from '../../src/processes/storm/parameters.ts';
 
 const line = (cells) => `| ${cells.join(' | ')} |`;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(line).join('\n');

@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { findLakes } from '../../src/drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../../src/drainage/parameters.ts';
 import { DIRECTION_SHIFT, EXIT, OUTLET, POOL, rowMetrics, SEA, SUBMERGED } from '../../src/drainage/routes.ts';
-import { writeGeoTiff } from '../../src/formats/geotiff-write.ts';
-import { readHeightmap } from '../../src/formats/read.ts';
+import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
+import { readHeightmap } from '../../src/io/formats/read.ts';
 import { crossings, drained, forRoughCases } from '../support/drainage.ts';
 import { largest, mapOf, total } from '../support/maps.ts';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Latest } from '../../src/ui/latest.ts';
-import { Runner } from '../../src/ui/runner.ts';
+import { Latest } from '../../src/app/latest.ts';
+import { Runner } from '../../src/app/runner.ts';
 
 test('a held runner takes no step, and then does what was last asked of it', async () => {
   const run = vi.fn(async () => {});

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { Scheduler } from '../../src/compute/scheduler.ts';
 import { wholeRect } from '../../src/core/grid.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { Scheduler } from '../../src/core/scheduler.ts';
 import { shapeRivers } from '../../src/index.ts';
-import { Earthworks } from '../../src/rivers/earthworks.ts';
-import { Land } from '../../src/rivers/land.ts';
-import { NO_SHAPING } from '../../src/rivers/parameters.ts';
-import { siltUp } from '../../src/rivers/silt.ts';
+import { Earthworks } from '../../src/landforms/rivers/earthworks.ts';
+import { Land } from '../../src/landforms/rivers/land.ts';
+import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
+import { siltUp } from '../../src/landforms/rivers/silt.ts';
 import { largest, mapOf, sameBits, total } from '../support/maps.ts';
 import { noisyIsland, sinuosity, wells } from '../support/rivers.ts';
 import { cpu, gapTo, NO_RIVERS, ramp, shaped } from '../support/shaping.ts';

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { discard } from '../../src/core/discard.ts';
-import { CpuBackend } from '../../src/cpu/backend.ts';
 import { Beds } from '../../src/drainage/closed-lake-survey.ts';
 import { drain } from '../../src/drainage/drainage.ts';
 import { findLakes } from '../../src/drainage/lakes.ts';
 import { Lattice, OUTLET, POOL, SUBMERGED } from '../../src/drainage/routes.ts';
 import { buffersOf, dischargeAt, levelAt } from '../../src/drainage/survey.ts';
-import { drawRiverMap, takeSoundings } from '../../src/rivers/river-map.ts';
-import { Squares } from '../../src/rivers/squares.ts';
+import { drawRiverMap, takeSoundings } from '../../src/landforms/rivers/river-map.ts';
+import { Squares } from '../../src/landforms/rivers/squares.ts';
 import { forRoughCases } from '../support/drainage.ts';
 import { mapOf } from '../support/maps.ts';
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reliefOnPaint, stretched, withinRange } from '../../src/brushes/selection.ts';
-import { Totals } from '../../src/ui/hud/totals.ts';
-import { thinned } from '../../src/ui/tools/stroking.ts';
-import { Camera } from '../../src/view/camera.ts';
-import { bandM, contourM, roundDown } from '../../src/view/cartography.ts';
-import { MIN_RANGE, PATCH_QUADS, selectPatches } from '../../src/view/patches.ts';
-import { Staleness } from '../../src/view/staleness.ts';
+import { Totals } from '../../src/app/hud/totals.ts';
+import { thinned } from '../../src/app/tools/stroking.ts';
+import { reliefOnPaint, stretched, withinRange } from '../../src/landforms/brushes/selection.ts';
+import { Camera } from '../../src/render/camera.ts';
+import { bandM, contourM, roundDown } from '../../src/render/cartography.ts';
+import { MIN_RANGE, PATCH_QUADS, selectPatches } from '../../src/render/patches.ts';
+import { Staleness } from '../../src/render/staleness.ts';
 import { mapOf } from '../support/maps.ts';
 
 const SEEDED = { seed: 1, numRuns: 100 };

@@ -1,16 +1,16 @@
 import { describe, expect, test, vi } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
-import { CpuBackend } from '../../src/cpu/backend.ts';
-import { Board } from '../../src/tectonics/board.ts';
-import { overridingSide } from '../../src/tectonics/features.ts';
-import { generate } from '../../src/world/generate.ts';
-import { levelsOf } from '../../src/world/levels.ts';
-import { linkOf, recipeOf } from '../../src/world/link.ts';
-import { planWorld } from '../../src/world/plan.ts';
-import { PRESETS } from '../../src/world/presets.ts';
-import { completeRecipe } from '../../src/world/recipe.ts';
-import { checkRoom } from '../../src/world/room.ts';
-import { readSketch } from '../../src/world/sketch.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
+import { Board } from '../../src/generation/tectonics/board.ts';
+import { overridingSide } from '../../src/generation/tectonics/features.ts';
+import { generate } from '../../src/generation/world/generate.ts';
+import { levelsOf } from '../../src/generation/world/levels.ts';
+import { linkOf, recipeOf } from '../../src/generation/world/link.ts';
+import { planWorld } from '../../src/generation/world/plan.ts';
+import { PRESETS } from '../../src/generation/world/presets.ts';
+import { completeRecipe } from '../../src/generation/world/recipe.ts';
+import { checkRoom } from '../../src/generation/world/room.ts';
+import { readSketch } from '../../src/generation/world/sketch.ts';
 import { largest, total } from '../support/maps.ts';
 import { percentile } from '../support/measures.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { hash } from '../../../src/core/hash.ts';
-import { traceCoast, traceLevel } from '../../../src/export/coast.ts';
-import { writeMapSvg } from '../../../src/export/svg.ts';
-import { vectorFrame, writeCoastGeoJson } from '../../../src/formats/geojson.ts';
+import { traceCoast, traceLevel } from '../../../src/io/export/coast.ts';
+import { writeMapSvg } from '../../../src/io/export/svg.ts';
+import { vectorFrame, writeCoastGeoJson } from '../../../src/io/formats/geojson.ts';
 import { mapOf } from '../../support/products.ts';
 
 const radius = (x, y) => Math.hypot(x - 30, y - 25);

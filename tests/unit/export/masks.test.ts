@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { MASKS, normalMap, splatMap, terrainSource } from '../../../src/export/masks.ts';
-import { openBackend } from '../../../src/map/open-backend.ts';
-import { Terrain } from '../../../src/map/terrain.ts';
+import { openBackend } from '../../../src/engine/open-backend.ts';
+import { Terrain } from '../../../src/engine/terrain.ts';
+import { MASKS, normalMap, splatMap, terrainSource } from '../../../src/io/export/masks.ts';
 import { habitat, hills, mapOf, sourceOf } from '../../support/products.ts';
 
 const at = ({ width, channels, data }, x, y) => {

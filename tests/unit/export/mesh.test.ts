@@ -4,7 +4,7 @@ import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import { hash } from '../../../src/core/hash.ts';
-import { writeMesh } from '../../../src/export/mesh.ts';
+import { writeMesh } from '../../../src/io/export/mesh.ts';
 import { hills, mapOf, sourceOf } from '../../support/products.ts';
 
 const rough = mapOf(83, 47, hills, [10, 25]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { writeGeoTiff } from '../../../src/formats/geotiff-write.ts';
-import { readHeightmap } from '../../../src/formats/read.ts';
+import { writeGeoTiff } from '../../../src/io/formats/geotiff-write.ts';
+import { readHeightmap } from '../../../src/io/formats/read.ts';
 import { expectRefusal, heightsOf } from './helpers.ts';
 
 const HEADER = 'ncols 3\nnrows 2\nxllcorner 340620\nyllcorner 100.5\ncellsize 30\nNODATA_value -9999\n';

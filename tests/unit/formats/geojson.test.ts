@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson } from '../../../src/formats/geojson.ts';
+import { vectorFrame, writeLakesGeoJson, writeRiversGeoJson } from '../../../src/io/formats/geojson.ts';
 import { drained, signedArea } from '../../support/drainage.ts';
 import { mapOf } from '../../support/maps.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readHeightmap } from '../../../src/formats/read.ts';
+import { readHeightmap } from '../../../src/io/formats/read.ts';
 import { expectRefusal, heightsOf, scattered } from './helpers.ts';
 import { geoKeys, placed, type Tags, type TiffSpec, tiff, UTM_KEYS } from './tiff-fixture.ts';
 

@@ -2,8 +2,8 @@ import { fromArrayBuffer } from 'geotiff';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import type { Georeference, Grid } from '../../../src/core/grid.ts';
-import { writeGeoTiff } from '../../../src/formats/geotiff-write.ts';
-import { readHeightmap } from '../../../src/formats/read.ts';
+import { writeGeoTiff } from '../../../src/io/formats/geotiff-write.ts';
+import { readHeightmap } from '../../../src/io/formats/read.ts';
 import { scattered } from './helpers.ts';
 import { tiff } from './tiff-fixture.ts';
 

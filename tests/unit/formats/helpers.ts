@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
-import { type ReadOptions, readHeightmap } from '../../../src/formats/read.ts';
+import { type ReadOptions, readHeightmap } from '../../../src/io/formats/read.ts';
 
 export async function heightsOf(bytes: Uint8Array, options?: ReadOptions) {
   return [...(await readHeightmap(bytes, options)).heights];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHeightmap } from '../../../src/formats/read.ts';
+import { readHeightmap } from '../../../src/io/formats/read.ts';
 import { expectRefusal } from './helpers.ts';
 
 const TILE = Buffer.alloc(2 * 1201 * 1201);

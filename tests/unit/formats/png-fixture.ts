@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import { encodeChunk } from '../../../src/formats/png-chunks.ts';
+import { encodeChunk } from '../../../src/io/formats/png-chunks.ts';
 
 export interface PngSpec {
   width: number;

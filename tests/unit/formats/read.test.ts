@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
-import { writeGeoTiff } from '../../../src/formats/geotiff-write.ts';
-import { type ReadOptions, readHeightmap } from '../../../src/formats/read.ts';
+import { writeGeoTiff } from '../../../src/io/formats/geotiff-write.ts';
+import { type ReadOptions, readHeightmap } from '../../../src/io/formats/read.ts';
 import { writeHeightPng } from '../../support/png.ts';
 import { expectRefusal, heightsOf, scattered } from './helpers.ts';
 import { png } from './png-fixture.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { heightStatistics } from '../../../src/core/heightmap.ts';
-import { resample } from '../../../src/formats/resample.ts';
+import { resample } from '../../../src/domain/resample.ts';
 import { scattered } from './helpers.ts';
 
 const georeference = { origin: [1000, 5000], step: [10, 10], frame: 'projected' };

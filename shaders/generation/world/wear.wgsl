@@ -1,0 +1,19 @@
+// Creep, as explained in src/generation/world/wear.ts.
+#include drainage/routes
+
+fn landAt(at: vec2i) -> f32 {
+  return max(read_surface(clampToGrid(wrapped(at))).x, 0.0);
+}
+
+fn cell(at: vec2i) {
+  var height = read_surface(at).x;
+  if (height > 0.0) {
+    let row = read_rows(vec2i(0, at.y));
+    let reach = vec2i(clamp(i32(row.x / row.y + 0.45), 1, p.size.x >> 1u), 0);
+    let sides = landAt(at - reach) + landAt(at + reach) + landAt(at - vec2i(0, 1)) + landAt(at + vec2i(0, 1));
+    let corners = landAt(at - 1) + landAt(at + vec2i(1, -1)) + landAt(at + vec2i(-1, 1)) + landAt(at + 1);
+    let cells = max(read_discharge(at).x, 0.0) * f32(p.size.x * p.size.y) / CHANNEL_CELLS;
+    height = mix(height, sides / 5.0 + corners / 20.0, CREEP / (1.0 + cells));
+  }
+  replace_surface(at, vec4f(height));
+}

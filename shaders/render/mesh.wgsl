@@ -1,0 +1,35 @@
+// Places the vertices of a patch, as explained in src/render/patches.ts.
+struct Vertex {
+  @builtin(position) position: vec4f,
+  @location(0) cell: vec2f,
+  @location(1) world: vec3f,
+  // The way that a wall faces, growing from nothing at its top; zero on the ground.
+  @location(2) wall: vec2f,
+  // z of the ground under any water, and of the rock under the soil.
+  @location(3) beds: vec2f,
+  // Above zero in any triangle that touches a void.
+  @location(4) missing: f32,
+}
+
+fn levelsAt(at: vec2f) -> vec4f {
+  let cell = cellAt(vec2i(at));
+  return vec4f(topOf(cell), vec2f(f32(cell.ground), f32(cell.ground) - f32(cell.soil)) * frame.zPerUnit, f32(cell.ground == VOID));
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @location(0) part: vec3f) -> Vertex {
+  let last = vec2f(frame.size - 1);
+  let ringed = vec2i(i32(index) % PATCH_VERTICES, i32(index) / PATCH_VERTICES) - 1;
+  let inPatch = clamp(ringed, vec2i(0), vec2i(PATCH_QUADS));
+  let fine = min(part.xy + vec2f(inPatch) * part.z, last);
+  let coarse = select(part.xy + vec2f(inPatch & vec2i(~1)) * part.z, last, fine == last);
+  let away = length(vec3f(fine * frame.cellScale - frame.lod.xy, frame.lod.z)) / (frame.lod.w * part.z);
+  let morph = saturate((away - MORPH_START) / (1.0 - MORPH_START));
+
+  let cell = mix(fine, coarse, morph);
+  let levels = mix(levelsAt(fine), levelsAt(coarse), morph);
+  let outward = select(vec2f(0.0), vec2f(ringed - inPatch), (fine == vec2f(0.0)) | (fine == last)) * (1.0 - frame.topDown);
+  let world = vec3f(cell * frame.cellScale, select(levels.x, min(frame.zRange.x, levels.z), any(outward != vec2f(0.0))));
+  let position = frame.viewProjection * vec4f(world, 1.0);
+  return Vertex(position, cell, world, outward * vec2f(1.0, -1.0), levels.yz, levels.w * (1.0 - frame.topDown));
+}

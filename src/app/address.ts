@@ -1,0 +1,69 @@
+/** Keeps the page's address and the world in step, so that the address is always a link to it. */
+
+import { isStandard } from '../climate/biomes.ts';
+import { InputError } from '../core/errors.ts';
+import { defaults } from '../domain/parameters.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
+import { extrasOf, linkOf, recipeOf } from '../generation/world/link.ts';
+import { type FullRecipe, isPlanet } from '../generation/world/recipe.ts';
+import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
+import type { App } from './app.ts';
+import { linkOfMap, type OpenMap } from './open-map.ts';
+import { generateWorld, startLesson } from './opening.ts';
+import { report } from './page.ts';
+import { resume } from './storage/saving.ts';
+
+function addressOf(link: string): string {
+  return `${location.origin}${location.pathname}${location.search}${link ? `#${link}` : ''}`;
+}
+
+/** The open map's own, with the settings and the biomes that have been changed since it was generated. */
+export function fullLinkOf({ terrain }: OpenMap, recipe: FullRecipe): string {
+  const { landPercent, latitudeDeg, rainMmPerYear, bayRiverLengthPercent, meandersPercent, riverWidthScale } =
+    recipe.parameters;
+  const generated: TerrainParameters = {
+    ...defaults(TERRAIN_PARAMETERS, terrain.scale),
+    ...{ latitudeDeg, rainMmPerYear, bayRiverLengthPercent, meandersPercent, riverWidthScale },
+    ...{ climate: true, sea: landPercent < 100, edges: isPlanet(recipe.preset) ? 'wrapped' : 'open' },
+  };
+  const changed = Object.entries(terrain.parameters).filter(
+    ([name, value]) => value !== generated[name as keyof TerrainParameters],
+  );
+  const biomes = isStandard(terrain.biomes) ? undefined : terrain.biomes;
+  return addressOf(linkOf(recipe, { settings: Object.fromEntries(changed), biomes }));
+}
+
+/** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */
+export async function followAddress(app: App): Promise<boolean> {
+  const opening = app.openingWorld;
+  let shown = app.map;
+  const show = (): void => {
+    shown = app.map;
+    if (shown) history.replaceState(null, '', addressOf(linkOfMap(shown)));
+  };
+  const visit = async (): Promise<void> => {
+    const link = location.hash.slice(1);
+    const lesson = new URLSearchParams(link).get('lesson');
+    try {
+      if (lesson !== null && !Object.hasOwn(EXPERIMENTS, lesson))
+        throw new InputError(`There is no lesson "${lesson}". Choose from: ${Object.keys(EXPERIMENTS).join(', ')}.`);
+      if (lesson !== null) await startLesson(app, lesson as ExperimentName);
+      else
+        await generateWorld(app, {
+          recipe: link ? recipeOf(link, opening.width) : opening,
+          ...extrasOf(link, TERRAIN_PARAMETERS),
+        });
+    } catch (error) {
+      if (!app.map) await generateWorld(app);
+      report(error);
+    }
+    // A link that was refused or cancelled is not this map's.
+    if (location.hash.slice(1) === link) show();
+  };
+  app.listeners.add(() => app.map === shown || show());
+  window.addEventListener('hashchange', () => void visit());
+  // Once the device has been lost, the person chooses what to load next.
+  if ((await resume(app, location.hash.slice(1))) || app.recovery.everLost) return false;
+  await visit();
+  return app.map?.recipe !== undefined && !app.recovery.everLost;
+}

@@ -1,0 +1,20 @@
+import { InputError } from '../../core/errors.ts';
+import { vectorFrame, writeCatchmentsGeoJson } from '../../io/formats/geojson.ts';
+import type { App } from '../app.ts';
+import { tell } from '../page.ts';
+import { area } from '../units.ts';
+import { download } from './files.ts';
+
+/** The same file as `drain --outlet` writes, for the place that the Catchment tool has chosen. */
+export function exportCatchment(app: App): Promise<void> {
+  return app.job('Outlining the catchment', async (job) => {
+    const { map, follower, model } = app;
+    if (!map || !follower.chosen) throw new InputError('No catchment is chosen. Click a stream or a lake first.');
+    const { place, snapCells } = follower.chosen;
+    const catchment = await map.terrain.withDrainage((drainage) => drainage.catchment(place, snapCells), job);
+    const frame = await vectorFrame(map.terrain.grid);
+    download('catchments.geojson', writeCatchmentsGeoJson(frame, [catchment]));
+    tell(`Exported catchments.geojson: ${area(catchment.areaM2, model)}.`);
+    for (const warning of frame.warnings) tell(warning, 'lasting');
+  });
+}

@@ -1,0 +1,162 @@
+/** Exports the map on screen. The panel loads this only when it is asked for. */
+
+import type { JobOptions } from '../../compute/scheduler.ts';
+import { discard } from '../../core/discard.ts';
+import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
+import { buffersOf } from '../../drainage/survey.ts';
+import type { Terrain } from '../../engine/terrain.ts';
+import type { Order } from '../../io/export/bundle.ts';
+import { typed } from '../../io/export/numbers.ts';
+import type { Plan } from '../../io/export/plan.ts';
+import { type ExportSource, sourceOfTerrain } from '../../io/export/source.ts';
+import { HEIGHT_FORMATS } from '../../io/export/targets.ts';
+import { needsPrj } from '../../io/formats/text-write.ts';
+import type { App } from '../app.ts';
+import type { OpenMap } from '../open-map.ts';
+import { byId, sleep, tell } from '../page.ts';
+import type { Commission, Delivery, Fetch, Parcel, WorkerMessage } from './export.worker.ts';
+import { askForExport, type Form } from './export-dialog.ts';
+import { download } from './files.ts';
+
+/** The page takes a breath after this many cells. */
+const BREATH_CELLS = 1 << 22;
+const forms = new WeakMap<Terrain, Form>();
+
+/** A name that every system accepts, and that Unreal does not take for a tile's. */
+function stemOf({ name, terrain }: OpenMap): string {
+  const safe = name.replace(/\.[a-z][a-z\d]{1,6}$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
+  const untiled = safe.replace(/(\d)x(?=\d)/gi, '$1by').replace(/_([xy]\d)/gi, '-$1');
+  const short = [...untiled].slice(0, 60).join('');
+  const stem = short.replace(/^-+|-+$/g, '') || 'terrain';
+  const eroded = terrain.stormSteps + terrain.agesSteps + terrain.simpleTicks > 0;
+  return eroded && !stem.endsWith('-eroded') ? `${stem}-eroded` : stem;
+}
+
+async function inBreaths(values: Float32Array, use: (part: Float32Array, first: number) => void): Promise<void> {
+  for (let first = 0; first < values.length; first += BREATH_CELLS) {
+    use(values.subarray(first, first + BREATH_CELLS), first);
+    await sleep(0);
+  }
+}
+
+async function measure(terrain: Terrain): Promise<HeightStatistics> {
+  const { height } = await terrain.read('height');
+  let [min, max, sum, voids] = [Infinity, -Infinity, 0, 0];
+  await inBreaths(height, (part) => {
+    const own = heightStatistics(part);
+    voids += own.voids;
+    if (own.voids === part.length) return;
+    [min, max] = [Math.min(min, own.min), Math.max(max, own.max)];
+    sum += own.mean * (part.length - own.voids);
+  });
+  const ground = height.length - voids;
+  discard([height.buffer]);
+  return ground > 0 ? { min, max, voids, mean: sum / ground } : { min: NaN, max: NaN, mean: NaN, voids };
+}
+
+async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<Parcel> {
+  if (fetch === 'soundings') {
+    const soundings = await source.soundings();
+    return { layer: soundings, buffers: buffersOf(soundings.survey) };
+  }
+  const values = await source[fetch]?.();
+  if (!values || fetch !== 'openedHeights') return { layer: values, buffers: values ? [values.buffer] : [] };
+  // The map still needs its own.
+  const copy = new Float32Array(values.length);
+  await inBreaths(values as Float32Array, (part, first) => copy.set(part, first));
+  return { layer: copy, buffers: [copy.buffer] };
+}
+
+/** Each export has its own worker, so cancelling stops it at once and its memory goes with it. */
+function inWorker(source: ExportSource, order: Order, { signal, onProgress }: Required<JobOptions>): Promise<Delivery> {
+  const worker = new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
+  return new Promise<Delivery>((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason));
+    worker.onerror = () => reject(new Error('The part of Thalweg that exports did not load. Reload the page.'));
+    worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
+      if ('error' in data) reject(new Error(data.error));
+      else if ('delivery' in data) resolve(data.delivery);
+      else if ('fetch' in data)
+        fetchLayer(source, data.fetch).then((parcel) => worker.postMessage(parcel, parcel.buffers), reject);
+      else if (data.done > 0) onProgress(data.done);
+    };
+    worker.postMessage({ grid: source.grid, settings: source.settings, order } satisfies Commission);
+  }).finally(() => worker.terminate());
+}
+
+function orderOf(map: OpenMap, plan: Plan, form: Form): Order {
+  const { target, format, layout } = plan;
+  const layers = [...form.layers];
+  const described = format === 'r16' || format === 'r32' || (format === 'asc' && needsPrj(layout.grid));
+  const hasSidecar = layers.includes('height') && described;
+  const sheet = target !== undefined || layers.length > 1 || layout.tiles.length > 1 || hasSidecar;
+  return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, sheet };
+}
+
+async function exportFiles(app: App, map: OpenMap, plan: Plan, form: Form, job: Required<JobOptions>): Promise<void> {
+  const { natural, exaggeration } = app.settings;
+  const source = sourceOfTerrain(map.terrain, map.source.heights, { natural, exaggeration });
+  const order = orderOf(map, plan, form);
+  const { name, blob, warnings } = await inWorker(source, order, job);
+  download(name, blob);
+  const coded = form.layers.has('height') && HEIGHT_FORMATS[plan.format].coded;
+  if (coded) form.lastRangeM = plan.rangeM;
+  if (order.sheet) tell(`Exported ${name}. Its .txt file has the numbers to type in.`);
+  // A lone picture has no text file, and is of no use without its range.
+  else if (coded) tell(`Exported ${name}, with heights from ${plan.rangeM.map(typed).join(' to ')} m.`, 'lasting');
+  else tell(`Exported ${name}.`);
+  for (const warning of warnings.slice(plan.warnings.length)) tell(warning, 'lasting');
+}
+
+/** The canvas beside the panel, once the frames have stopped improving. */
+async function exportView(app: App, map: OpenMap, { signal }: Required<JobOptions>): Promise<void> {
+  if (!app.keyed) app.hover = undefined;
+  app.display.request();
+  while (!app.display.idle || !app.follower.idle) {
+    await sleep(15);
+    signal.throwIfAborted();
+  }
+  const canvas = byId<HTMLCanvasElement>('map');
+  const { free, viewport } = app.camera;
+  const picture = new OffscreenCanvas(
+    Math.max(1, Math.round((canvas.width * free[0]) / viewport.width)),
+    canvas.height,
+  );
+  // Drawn directly, a WebGPU canvas is blank once its frame has been shown.
+  const whole = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+  if (!whole) throw new Error('The browser could not make a picture of the view. Make the window smaller.');
+  picture.getContext('2d')?.drawImage(await createImageBitmap(whole), 0, 0);
+  const name = `${stemOf(map)}_view.png`;
+  download(name, await picture.convertToBlob());
+  tell(`Exported ${name}: ${picture.width} × ${picture.height} pixels.`);
+}
+
+/** The run is held throughout, so that the files agree with the numbers in the dialog. */
+export async function exportMap(app: App): Promise<void> {
+  await app.afterJobs();
+  const { map, runner, settings } = app;
+  if (!map) return;
+  const { terrain } = map;
+  const form = forms.get(terrain) ?? { format: 'png', layers: new Set(['height']) };
+  forms.set(terrain, form);
+  const resume = runner.running;
+  await runner.pause();
+  let statistics: HeightStatistics | undefined;
+  await app.job('Measuring the map', async ({ signal }) => {
+    const measured = await measure(terrain);
+    if (!signal.aborted) statistics = measured;
+  });
+  await app.afterJobs();
+  const seaLevelM = terrain.parameters.sea ? terrain.parameters.seaLevelM : undefined;
+  const chosen =
+    statistics &&
+    map === app.map &&
+    (await askForExport(form, { grid: terrain.grid, statistics, seaLevelM, settings }));
+  app.changed();
+  if (chosen && terrain === app.map?.terrain) {
+    await app.job('Exporting', (job) =>
+      chosen === 'view' ? exportView(app, map, job) : exportFiles(app, map, chosen, form, job),
+    );
+  } else if (chosen) tell('Another map was opened meanwhile, so nothing was exported. Choose Export… again.', 'error');
+  if (resume && map === app.map) runner.start();
+}

@@ -1,0 +1,103 @@
+/** The key to the overlay and the water, the scale bar, and the figures of the chosen catchment. */
+
+import type { Catchment } from '../../drainage/catchment.ts';
+import type { LakeWater } from '../../engine/lake-water.ts';
+import type { Model } from '../../engine/probe.ts';
+import { contourM, deepWaterM, scaleBar } from '../../render/cartography.ts';
+import { type Colour, codes, type Key, ramp, ticks } from '../../render/overlay.ts';
+import { overlayOf, showsLakes } from '../../render/overlays.ts';
+import type { Sight } from '../../render/view.ts';
+import type { App } from '../app.ts';
+import { byId, make } from '../page.ts';
+import { area, compact, figure, length, withUnit } from '../units.ts';
+
+const SCALE_PIXELS = 130;
+/** Inland water as the map draws it, from the shallowest to the deepest. */
+const WATER = ramp([104, 172, 186, 255], [52, 124, 162, 255], [32, 92, 136, 255], [24, 72, 118, 255]);
+
+function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colour): HTMLElement {
+  if (codes.length === 0) return make('p', {}, caption);
+  const bar = make('div', { className: 'bar' });
+  const stop = (code: number, i: number): string =>
+    `rgb(${palette(code).slice(0, 3).join(' ')}) ${(100 * i) / codes.length}% ${(100 * (i + 1)) / codes.length}%`;
+  bar.style.background = `linear-gradient(to right, ${codes.map(stop).join()})`;
+  const ticks = make('div', { className: 'ticks' }, ...(labels ?? []).map((label) => make('span', {}, label)));
+  return make('div', { className: codes.length === 1 ? 'swatch' : 'key' }, make('p', {}, caption), bar, ticks);
+}
+
+/** `standing` is the model's water in the lake's hollow, where the picture shows that and not the lake of the yearly rain. */
+function catchmentRows(
+  { mouth, areaM2, dischargeM3PerS, lake }: Catchment,
+  model: Model,
+  standing?: LakeWater,
+): HTMLElement {
+  const volume = (m3: number): string => withUnit(compact.format(m3), 'm³', model);
+  const shown = standing ?? lake;
+  const rows = {
+    Area: area(areaM2, model),
+    ...(model !== 'simple' && { Discharge: `${figure.format(dischargeM3PerS)} m³/s` }),
+    [lake?.closed ? 'Lowest cell' : standing ? 'Spills at' : 'Outlet']: `column ${mouth[0]}, row ${mouth[1]}`,
+    ...(shown && { [lake?.closed ? 'Closed lake' : 'Lake']: shown.areaM2 > 0 ? area(shown.areaM2, model) : 'dry now' }),
+    ...(shown &&
+      shown.areaM2 > 0 && { Level: withUnit(shown.levelM.toFixed(1), 'm', model), Volume: volume(shown.volumeM3) }),
+    ...(lake && standing && { 'When full': volume(lake.volumeM3) }),
+  };
+  const lines = Object.entries(rows).map(([label, text]) =>
+    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, text)),
+  );
+  return make('table', {}, make('caption', {}, 'Catchment'), ...lines);
+}
+
+function waterKey(sight: Sight): Key {
+  return {
+    caption: sight.model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
+    codes: codes(0, 255),
+    labels: ticks([0, deepWaterM(sight)], (tick) => tick),
+  };
+}
+
+export function keepLegend(app: App): void {
+  const [keyed, bar] = [make('div'), make('div', { id: 'scale' })];
+  const legend = byId('legend');
+  legend.append(keyed, bar);
+  const sizes = new ResizeObserver(() => legend.classList.toggle('scrolls', legend.scrollHeight > legend.clientHeight));
+  for (const element of [legend, keyed]) sizes.observe(element);
+  let shown = '';
+  const refresh = (): void => {
+    const { sight, follower, model } = app;
+    if (!sight) return;
+    const flat = sight.camera.projection === 'map';
+    const scale = scaleBar(sight, SCALE_PIXELS);
+    Object.assign(bar, { hidden: !flat, textContent: length(scale.lengthM, model) }).style.width = `${scale.pixels}px`;
+    const overlay = overlayOf(sight);
+    const keys = overlay.keys(overlay.span, sight);
+    const water =
+      flat && !overlay.dry && (sight.overlay === 'height' || sight.overlay === 'none') ? waterKey(sight) : undefined;
+    const contours = sight.contours && `Contours every ${withUnit(`${contourM(sight)}`, 'm', model)}`;
+    const catchment = sight.chart?.catchment;
+    const standing = showsLakes(sight) ? undefined : follower.lakeWater;
+    const missed = follower.chosen && sight.chart?.asked && !catchment;
+    const state = JSON.stringify([
+      sight.overlay,
+      keys,
+      sight.overlay === 'biomes' && sight.terrain.biomes,
+      water,
+      contours,
+      catchment,
+      standing,
+      missed,
+      flat,
+    ]);
+    if (state === shown) return;
+    shown = state;
+    const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, sight)));
+    if (water) parts.push(keyRow(water, (code) => WATER(code / 255)));
+    if (contours) parts.push(make('p', {}, contours));
+    if (catchment) parts.push(catchmentRows(catchment, model, standing));
+    if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
+    keyed.replaceChildren(...parts);
+    legend.hidden = parts.length === 0 && !flat;
+  };
+  app.listeners.add(refresh);
+  app.display.listeners.add(refresh);
+}

@@ -1,0 +1,171 @@
+/** What is drawn over the map: sites, springs, the cursor, the section's line, Storm's window, and for the river tool the bays, the handles and the line being drawn. */
+import type { Point } from '../../core/grid.ts';
+import { nearestCell } from '../../engine/probe.ts';
+import type { Bay } from '../../landforms/rivers/bays.ts';
+import { angleOf, distance, spline } from '../../landforms/rivers/line.ts';
+import type { Site } from '../../landforms/rivers/sites.ts';
+import { isSameCourse } from '../../landforms/rivers/waterways.ts';
+import type { Pixel } from '../../render/camera.ts';
+import { pixelOf, type Sight } from '../../render/view.ts';
+import type { App } from '../app.ts';
+import { byId, make, shape } from '../page.ts';
+import { handlesOf } from '../tools/river-gesture.ts';
+import { outlineOf, windowOf } from '../tools/storm-window.ts';
+
+/** A lesser bay is left out when its mark would be this near to another's. */
+const BAY_GAP_PIXELS = 30;
+const LINE_POINTS = 300;
+const HOVER_PIXELS = 14;
+const COMPASS = ['north', 'north-east', 'east', 'south-east', 'south', 'south-west', 'west', 'north-west'];
+
+interface Note {
+  readonly at: Pixel;
+  readonly title: string;
+  readonly text: string;
+}
+
+export function describeSite({ rank, kind, score, reasons }: Site): Pick<Note, 'title' | 'text'> {
+  return {
+    title: `${rank}. ${kind[0].toUpperCase()}${kind.slice(1)} · ${Math.round(100 * score)}%`,
+    text: reasons.join(', '),
+  };
+}
+
+/** What is out of sight lies far off, and breaks the line. */
+function pathThrough(pixels: readonly Pixel[]): string {
+  return pixels.map((pixel, i) => `${i > 0 && distance(pixel, pixels[i - 1]) < 1e4 ? 'L' : 'M'}${pixel}`).join('');
+}
+
+export class Markers {
+  /** The river that the keyboard is drawing. */
+  path: readonly Point[] = [];
+  private notes: Note[] = [];
+  private over?: Pixel;
+
+  constructor(private readonly app: App) {}
+
+  hover(pixel: Pixel | undefined): void {
+    this.over = pixel;
+    const note = pixel && this.notes.findLast(({ at }) => distance(at, pixel) < HOVER_PIXELS);
+    const box = byId('note');
+    box.hidden = !note;
+    if (!note) return;
+    box.replaceChildren(make('strong', {}, note.title), make('p', {}, note.text));
+    box.style.translate = `${note.at[0] + HOVER_PIXELS}px ${note.at[1] - HOVER_PIXELS}px`;
+  }
+
+  draw(): void {
+    const { sight, pointer } = this.app;
+    this.notes = [];
+    const { riverBays: bays = [], sites = [] } = sight?.riverMap ?? {};
+    const tool =
+      sight && pointer === 'river' ? [...bays.flatMap((bay) => this.bay(sight, bay)), ...this.handles()] : [];
+    const pins = sight?.sites ? sites.toReversed().map((site) => this.site(sight, site)) : [];
+    byId('markers').replaceChildren(...tool, ...pins, ...(sight && !this.app.preview ? this.marks(sight) : []));
+    this.hover(this.over);
+  }
+
+  /** The top of a cell: as it is now under the cursor, and elsewhere as it was opened. */
+  heightAt(place: Point): number {
+    const { map, inspector } = this.app;
+    if (!map) return 0;
+    const { grid, parameters } = map.terrain;
+    const [x, y] = nearestCell(grid, place);
+    const { reading } = inspector;
+    const near = reading && distance(reading.cell, [x, y]) < 1.5;
+    const heightM = near ? reading.groundM + reading.waterM : map.source.heights[y * grid.width + x];
+    return Math.max(
+      Number.isNaN(heightM) ? map.heights.min || 0 : heightM,
+      parameters.sea ? parameters.seaLevelM : -Infinity,
+    );
+  }
+
+  private marks(sight: Sight): Element[] {
+    const { hover, keyed, settings } = this.app;
+    const at = (place: Point): Pixel => pixelOf(sight, place, this.heightAt(place));
+    const { springs } = sight.terrain.state.history.painting;
+    const marks = springs.map(({ place }) =>
+      shape('path', {
+        class: 'spring',
+        d: 'M0 -11Q6 -3 6 0A6 6 0 0 1 -6 0Q-6 -3 0 -11Z',
+        transform: `translate(${at(place)})`,
+      }),
+    );
+    const rect = windowOf(this.app);
+    if (rect) marks.push(shape('path', { class: 'window', d: pathThrough(outlineOf(rect).map(at)) }));
+    if (settings.section) marks.push(...this.sectionLine(sight));
+    if (this.path.length > 0) marks.push(shape('polyline', { class: 'draft', points: `${this.path.map(at)}` }));
+    if (keyed && hover) {
+      const d = 'M-16 0H-6M6 0H16M0 -16V-6M0 6V16M-6 -6H6V6H-6Z';
+      marks.push(
+        shape(
+          'g',
+          { class: 'cursor', transform: `translate(${at(hover)})` },
+          shape('path', { d }),
+          shape('path', { d }),
+        ),
+      );
+    }
+    return marks;
+  }
+
+  private sectionLine(sight: Sight): SVGElement[] {
+    const { columns } = this.app.inspector;
+    const { sea, seaLevelM } = sight.terrain.parameters;
+    const every = Math.ceil(columns.length / LINE_POINTS);
+    const pixels = columns
+      .filter(({ groundM }, index) => !Number.isNaN(groundM) && (index % every === 0 || index === columns.length - 1))
+      .map(({ cell, groundM, waterM }) =>
+        pixelOf(sight, cell, Math.max(groundM + waterM, sea ? seaLevelM : -Infinity)),
+      );
+    if (pixels.length < 2) return [];
+    const ends = [pixels[0], pixels[pixels.length - 1]].map((pixel, end) =>
+      shape(
+        'g',
+        { class: 'end', transform: `translate(${pixel})` },
+        shape('circle', { r: 8 }),
+        shape('text', { y: 4 }, 'AB'[end]),
+      ),
+    );
+    return [shape('path', { class: 'section', d: pathThrough(pixels) }), ...ends];
+  }
+
+  private bay(sight: Sight, { head, mouth, axisDeg, shelter }: Bay): Element[] {
+    const [at, out] = [head, mouth].map((point) => pixelOf(sight, point, sight.terrain.parameters.seaLevelM));
+    if (this.notes.some((note) => distance(note.at, at) < BAY_GAP_PIXELS)) return [];
+    // A click there would take the handle.
+    const handles = this.app.rivers.courses.flatMap((course) => handlesOf(this.app, course));
+    if (handles.some((handle) => distance(handle, at) < BAY_GAP_PIXELS / 2)) return [];
+    const text = `${Math.round(100 * shelter)}% sheltered, opens to the ${COMPASS[Math.round(axisDeg / 45) % 8]}. Click to grow a river.`;
+    this.notes.push({ at, title: 'Bay', text });
+    const transform = `translate(${at}) rotate(${(angleOf(at, out) * 180) / Math.PI})`;
+    return [shape('path', { class: 'bay', d: 'M11 0L-4 -6Q-1 0 -4 6Z', transform })];
+  }
+
+  private handles(): Element[] {
+    const { courses, selected, draft } = this.app.rivers;
+    const line = draft ? [shape('polyline', { class: 'draft', points: `${spline(draft, 4)}` })] : [];
+    const dots = courses.flatMap((course) =>
+      (isSameCourse(selected, course) && draft ? draft : handlesOf(this.app, course)).map(([cx, cy]) =>
+        shape('circle', {
+          class: isSameCourse(selected, course) ? 'handle selected' : 'handle',
+          cx,
+          cy,
+          r: isSameCourse(selected, course) ? 5 : 3.5,
+        }),
+      ),
+    );
+    return [...line, ...dots];
+  }
+
+  private site(sight: Sight, site: Site): Element {
+    const at = pixelOf(sight, site.place, site.heightM);
+    this.notes.push({ at: [at[0], at[1] - 15], ...describeSite(site) });
+    return shape(
+      'g',
+      { class: 'site', transform: `translate(${at})` },
+      shape('path', { d: 'M0 0L-7 -9A9.5 9.5 0 1 1 7 -9Z' }),
+      shape('text', { y: -11.5 }, `${site.rank}`),
+    );
+  }
+}

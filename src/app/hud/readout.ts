@@ -1,0 +1,125 @@
+/** The text over the map: what is open, how to move, the speed and the ledger. */
+import { meanCellSizeM } from '../../core/grid.ts';
+import { type Ledger, ledgerWarnings } from '../../engine/ledger.ts';
+import type { Model } from '../../engine/probe.ts';
+import type { App } from '../app.ts';
+import { MODELS } from '../models.ts';
+import { byId, make, report, sleep, tell } from '../page.ts';
+import { windowOf } from '../tools/storm-window.ts';
+import { toolOf } from '../tools/tools.ts';
+import { figure as brief, compact, withUnit } from '../units.ts';
+
+const REFRESH_MS = 400;
+/** The ledger is counted for at most this share of a run's time. */
+const COUNTING_SHARE = 1 / 4;
+const COUNTING_SHARE_IN_WINDOW = 1 / 30;
+/** Storm is slow below this many steps a second, and a window helps on a map of more than this many cells. */
+const SLOW_RATE = 4;
+const LARGE_CELLS = 1024 ** 2;
+const TRY_A_WINDOW =
+  'Storm is slow on all of this map. “Storm window”, under Erosion, runs a part of it at full speed.';
+
+const spelt = new Intl.NumberFormat('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 3 });
+
+function tableOf(model: Model, caption: string, rows: Readonly<Record<string, number>>): HTMLTableElement {
+  const lines = Object.entries(rows).map(([label, m3]) =>
+    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, withUnit(compact.format(m3), 'm³', model))),
+  );
+  return make('table', {}, make('caption', {}, caption), ...lines);
+}
+
+function showLedger({ water, ground, drift }: Ledger, model: Model): void {
+  const table = tableOf.bind(undefined, model);
+  const moved: Record<string, number> =
+    model === 'ages' ? { Uplifted: ground.uplifted } : { 'In the water': ground.suspended };
+  byId('ledger').replaceChildren(
+    model === 'ages'
+      ? table('Rivers', { Cut: ground.incised, 'Laid down': ground.deposited })
+      : table('Water', {
+          'At the start': water.initial,
+          Rain: water.rain,
+          Poured: water.brushed + water.flooded,
+          Evaporated: water.evaporated,
+          'Left the land': water.left + water.toSea,
+          ...(water.undone !== 0 && { Undone: water.undone }),
+          'On the map': water.standing,
+          Drift: drift.water,
+        }),
+    table('Ground', {
+      'Tools added': ground.raised + ground.built,
+      'Tools took': ground.lowered + ground.carved,
+      ...moved,
+      'Left the map': ground.left,
+      ...(ground.undone !== 0 && { Undone: ground.undone }),
+      'Net change': ground.standing - ground.initial,
+      Drift: drift.ground,
+    }),
+  );
+}
+
+function duration(seconds: number): string {
+  if (seconds < 120) return `${brief.format(seconds)} s`;
+  return seconds < 7200 ? `${brief.format(seconds / 60)} min` : `${brief.format(seconds / 3600)} h`;
+}
+
+function showSubject(app: App): void {
+  const { pointer, camera } = app;
+  const map = app.preview ?? app.map;
+  byId('adapter').textContent = `Adapter: ${app.backend.adapter}`;
+  if (!map) return;
+  const { grid } = map.terrain;
+  byId('subject').textContent =
+    `${map.name} · ${grid.width} × ${grid.height} cells${map.lesson ? '' : ` of ${brief.format(meanCellSizeM(grid))} m`}`;
+  const turn = camera.topDown ? 'pan' : 'orbit';
+  const moves =
+    pointer === 'look'
+      ? `Drag to ${turn}${camera.topDown ? '' : ' · Shift-drag to pan'}`
+      : `${toolOf(app).help} Right-drag to ${turn}`;
+  byId('hint').textContent = `${moves} · scroll to zoom · ? for keys`;
+  byId('strip').classList.toggle('long', pointer === 'inspect');
+  byId('map').classList.toggle('brushing', pointer !== 'look');
+}
+
+export async function keepReadout(app: App): Promise<void> {
+  app.listeners.add(() => showSubject(app));
+  showSubject(app);
+  const told = new Set<string>();
+  app.totals.listeners.add((ledger, model) => {
+    showLedger(ledger, model);
+    for (const warning of ledgerWarnings(ledger)) if (!told.has(warning) && told.add(warning)) tell(warning, 'lasting');
+  });
+  let samples: { model: Model; steps: number; time: number }[] = [];
+  let counted = '';
+  for (let countAfter = 0; ; await sleep(REFRESH_MS)) {
+    const terrain = app.map?.terrain;
+    const start = performance.now();
+    if (!terrain && !app.busy) byId('status').textContent = 'No map';
+    if (!terrain) continue;
+    const { model } = app;
+    const now = { model, steps: MODELS[model].steps(terrain), time: start };
+    samples = app.runner.running
+      ? [...samples.slice(-8).filter((then) => then.model === model && then.steps <= now.steps), now]
+      : [];
+    const rate = samples.length > 1 ? (1000 * (now.steps - samples[0].steps)) / (now.time - samples[0].time) : 0;
+    const large = model === 'storm' && !windowOf(app) && terrain.grid.width * terrain.grid.height > LARGE_CELLS;
+    if (large && samples.length > 8 && rate < SLOW_RATE && !told.has(TRY_A_WINDOW) && told.add(TRY_A_WINDOW))
+      tell(TRY_A_WINDOW);
+    const { step } = MODELS[model];
+    const pace = app.runner.running
+      ? `${brief.format(rate)} ${step}s/s${windowOf(app) ? ' in the window' : ''}`
+      : 'Paused';
+    const elapsed =
+      model === 'ages'
+        ? `${spelt.format(terrain.agesYears)} years`
+        : `${duration(now.steps * terrain.stormStepSeconds)} of weather`;
+    byId('status').textContent =
+      `${pace} · ${step} ${now.steps.toLocaleString('en')}${model === 'simple' ? '' : ` · ${elapsed}`}`;
+    const state = `${model} ${app.revision}`;
+    if (counted === state || (app.runner.running && start < countAfter)) continue;
+    counted = state;
+    const begun = await app.totals.count().catch(report);
+    // Counting reads every cell, so during a run on a large map it is done less often.
+    const share = windowOf(app) ? COUNTING_SHARE_IN_WINDOW : COUNTING_SHARE;
+    countAfter = begun && app.runner.running ? begun + (performance.now() - begun) / share : 0;
+  }
+}

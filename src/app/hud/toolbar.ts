@@ -1,0 +1,64 @@
+/** The buttons over the map: undo, the kinds of view, and help. */
+import type { Projection } from '../../render/camera.ts';
+import type { App } from '../app.ts';
+import { byId, make } from '../page.ts';
+import { showShortcuts } from '../tools/shortcuts.ts';
+
+const VIEWS: Readonly<Record<Projection, [label: string, help: string]>> = {
+  '3D': ['3D', 'The ground in sunlight'],
+  map: ['Map', 'A shaded map, north up'],
+  globe: ['Globe', 'The planet from space'],
+};
+
+/** The ways that this map can be seen on this machine. */
+export function projectionsOf({ backend, sight }: App): Projection[] {
+  if (backend.kind === 'cpu') return ['map'];
+  const planet =
+    sight?.terrain.parameters.edges === 'wrapped' && sight.terrain.grid.width === 2 * sight.terrain.grid.height;
+  return planet ? ['3D', 'map', 'globe'] : ['3D', 'map'];
+}
+
+export function createToolbar(app: App): void {
+  const { undo, camera } = app;
+  const add = (
+    label: string,
+    title: string,
+    press: () => unknown,
+    refresh?: (button: HTMLButtonElement) => void,
+  ): HTMLElement => {
+    const button = make('button', { type: 'button', title, onclick: () => void press() }, label);
+    const holder = make('span', {}, button);
+    holder.dataset.name = label;
+    if (refresh) app.listeners.add(() => refresh(button));
+    return holder;
+  };
+  const turns = (['Undo', 'Redo'] as const).map((label) => {
+    const way = label === 'Undo' ? 'undo' : 'redo';
+    return add(
+      label,
+      '',
+      () => undo.turn(way),
+      (button) => {
+        const next = undo.next(way);
+        const memory = `${Math.ceil(undo.usedMegabytes)} of ${app.settings.undoMegabytes} MB used`;
+        button.ariaDisabled = String(!next);
+        button.title = next ? `${label} ${next} (${memory})` : `Nothing to ${way}`;
+      },
+    );
+  });
+  const views = (Object.keys(VIEWS) as Projection[]).map((projection) =>
+    add(
+      ...VIEWS[projection],
+      () => app.setProjection(projection),
+      (button) => {
+        button.hidden = !projectionsOf(app).includes(projection) && camera.projection !== projection;
+        button.ariaPressed = String(camera.projection === projection);
+      },
+    ),
+  );
+  const help = add('?', 'Keys and gestures', showShortcuts, (button) =>
+    Object.assign(button, { ariaLabel: 'Keys and gestures' }),
+  );
+  const groups = [turns, [...views, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
+  byId('toolbar').append(...groups.map((group) => make('div', {}, ...group)));
+}

@@ -1,0 +1,86 @@
+import { CpuBackend } from '../compute/cpu/backend.ts';
+import { requestGpuBackend } from '../compute/gpu/device.ts';
+import { STORM_PASSES } from '../processes/storm/storm.ts';
+import { CanvasView } from '../render/canvas-view.ts';
+import { followAddress } from './address.ts';
+import { App } from './app.ts';
+import { listenForFiles } from './files/files.ts';
+import { openFiles } from './files/import-router.ts';
+import { greet, keepLayout } from './hud/layout.ts';
+import { keepLegend } from './hud/legend.ts';
+import { keepReadout } from './hud/readout.ts';
+import { keepSection } from './hud/section-plot.ts';
+import { createToolbar } from './hud/toolbar.ts';
+import { keepTotals } from './hud/totals-plot.ts';
+import { keepWipe } from './hud/wipe.ts';
+import { byId, nextFrame, report, tell } from './page.ts';
+import { createPanel } from './panel/panel.ts';
+import { viewOn } from './storage/recovery.ts';
+import { watchRoom } from './storage/room.ts';
+import { KeyboardInput } from './tools/keyboard.ts';
+import { PointerInput } from './tools/pointer.ts';
+
+function howToGetWebGpu(): string {
+  const remedy = window.isSecureContext
+    ? 'Use a current Chrome or Edge, and turn on “Use graphics acceleration” in its settings. On Linux, also enable ' +
+      'chrome://flags/#enable-unsafe-webgpu and #enable-vulkan.'
+    : 'It needs a secure page: open this one over https or on localhost.';
+  return `WebGPU is not available, so Thalweg is running a small map on the CPU, seen from above. ${remedy}`;
+}
+
+/** Says what the page is waiting for, until there is a picture or nothing more to wait for. */
+async function showStarting(app: App, opened: Promise<unknown>): Promise<void> {
+  let opening = true;
+  void opened
+    .catch(() => undefined)
+    .then(() => {
+      opening = false;
+    });
+  while (app.display.frames === 0 && (opening || !app.idle)) {
+    const text = app.sight ? 'Drawing the first picture…' : 'Preparing the map…';
+    if (byId('starting-label').textContent !== text) byId('starting-label').textContent = text;
+    await nextFrame();
+  }
+  byId('starting').hidden = true;
+}
+
+async function start(): Promise<void> {
+  const canvas = byId<HTMLCanvasElement>('map');
+  byId('starting-label').textContent = 'Compiling shaders…';
+  const gpu = await requestGpuBackend(navigator.gpu).catch(() => undefined);
+  const backend = gpu ?? new CpuBackend();
+  const view = gpu ? await viewOn(gpu) : new CanvasView(backend, canvas);
+  const app = new App(backend, view);
+  if (gpu) app.recovery.watch(gpu);
+  else tell(howToGetWebGpu(), 'lasting');
+  watchRoom(app);
+  // For the browser's console, and for tests.
+  Object.assign(window, { thalweg: app });
+
+  createToolbar(app);
+  keepSection(app);
+  keepTotals(app);
+  keepLayout(app, createPanel(app));
+  keepLegend(app);
+  keepWipe(app);
+  new PointerInput(app, canvas);
+  new KeyboardInput(app, canvas);
+  listenForFiles((files) => void openFiles(app, files).catch(report));
+  void keepReadout(app).catch(report);
+  app.autosave.start();
+
+  const opened = followAddress(app);
+  // Every map needs these, so they compile while the first is made. A fault in one shows then.
+  for (const [pass] of STORM_PASSES) backend.prepare(pass).catch(() => undefined);
+  void showStarting(app, opened);
+  // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
+  if (!(await opened)) return;
+  app.autosave.excuseRain();
+  app.runner.start();
+  greet();
+}
+
+start().catch((error) => {
+  byId('starting').hidden = true;
+  report(error);
+});

@@ -1,0 +1,236 @@
+/** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
+import { type BiomeTable, readBiomeTable } from '../climate/biomes.ts';
+import type { JobOptions } from '../compute/scheduler.ts';
+import type { Size } from '../core/grid.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import type { TerrainParameters } from '../engine/parameters.ts';
+import { Terrain } from '../engine/terrain.ts';
+import { generate, type World } from '../generation/world/generate.ts';
+import { drawPlates } from '../generation/world/plate-picture.ts';
+import type { FullRecipe } from '../generation/world/recipe.ts';
+import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
+import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
+import type { Projection } from '../render/camera.ts';
+import type { App } from './app.ts';
+import { exaggerationOf, type OpenMap } from './open-map.ts';
+import { byId, clearErrors, report, tell } from './page.ts';
+import { applyAppState, appStateOf } from './storage/app-state.ts';
+import { checkRoomForView, withRoom } from './storage/room.ts';
+
+/** A person's own map and how they saw it, kept while they take a lesson. */
+export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
+  readonly projection: Projection;
+  readonly state: Record<string, unknown>;
+}
+
+const ROOMY_PIXELS = 1100;
+
+export function sliceMs({ backend }: App): number {
+  return backend.software ? 40 : 8;
+}
+
+export async function prepare(
+  app: App,
+  next: Omit<OpenMap, 'terrain' | 'heights'>,
+  parameters: Partial<TerrainParameters>,
+  job: JobOptions,
+  biomes?: BiomeTable,
+): Promise<OpenMap> {
+  const old = (app.parked ?? app).map?.terrain;
+  const { waterDepths, springs, mask } = next.source;
+  // Defaults follow the map, so only the rain's switch and the biomes carry over.
+  const options = {
+    parameters: { raining: old?.parameters.raining, ...parameters },
+    biomes: biomes ?? old?.biomes,
+    sliceMs: sliceMs(app),
+    ...job,
+  };
+  const terrain = await Terrain.create(app.backend, next.source, { ...options, waterDepths, springs, mask });
+  return { ...next, terrain, heights: heightStatistics(next.source.heights) };
+}
+
+function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
+  const { camera, settings, backend } = app;
+  Object.assign(settings, {
+    natural: terrain.parameters.climate,
+    bands: !terrain.parameters.climate,
+    contours: !planet,
+    exaggeration: exaggerationOf(terrain),
+  });
+  if (backend.kind === 'cpu') camera.projection = 'map';
+  else if (planet) camera.projection = 'globe';
+  else if (camera.projection === 'globe') camera.projection = '3D';
+}
+
+/** Takes the settings back from before a lesson, and gives the map that was put aside for it. */
+function unpark(app: App): OpenMap | undefined {
+  const { parked } = app;
+  if (!parked) return undefined;
+  app.parked = undefined;
+  app.model = parked.model;
+  app.pointer = 'look';
+  app.camera.projection = parked.projection;
+  Object.assign(app.settings, parked.settings);
+  return parked.map;
+}
+
+async function makeWayFor(app: App, map: OpenMap): Promise<void> {
+  try {
+    await checkRoomForView(app, map.terrain.grid);
+    await app.autosave.secure(map);
+  } catch (error) {
+    await map.terrain.destroy();
+    throw error;
+  }
+}
+
+/** The old map goes only once the new one stands, and any work on it is on the device. */
+export async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
+  await makeWayFor(app, map);
+  const old = [app.preview, app.map, unpark(app)];
+  suitView(app, map, planet);
+  // A locked range suits one map's heights. A project brings its own.
+  app.settings.rangeLocked = false;
+  app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
+  app.show(map);
+  for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
+}
+
+/** A world from a link or a file. The draft takes its recipe only once it stands. */
+export interface WorldOrder {
+  readonly recipe: FullRecipe;
+  readonly settings?: Partial<TerrainParameters>;
+  /** By default, the open map's. */
+  readonly biomes?: BiomeTable;
+}
+
+/** By default, the draft's. */
+export function generateWorld(app: App, order: WorldOrder = { recipe: app.draft }): Promise<void> {
+  const { recipe } = order;
+  const retry = (size: Size): Promise<void> => generateWorld(app, { ...order, recipe: { ...recipe, ...size } });
+  const { draft } = app;
+  return app.job('Making a world', (job) =>
+    withRoom(app, recipe, { verb: 'Generate at', retry }, async () => {
+      await makeWorld(app, order, job);
+      // The person may have gone on to set up the next.
+      if (app.draft === draft) app.draft = recipe;
+      app.autosave.opened(recipe.sketch !== undefined);
+    }),
+  );
+}
+
+/** Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
+async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job: Required<JobOptions>): Promise<void> {
+  const { projection } = app.camera;
+  const { natural, exaggeration, bands, contours } = app.settings;
+  const name = `${recipe.preset}, seed ${recipe.seed}`;
+  const preview = async (next: OpenMap | undefined): Promise<void> => {
+    const old = app.preview;
+    app.preview = next;
+    app.frame();
+    app.repaint();
+    await old?.terrain.destroy();
+  };
+  const onPreview = async (source: World): Promise<void> => {
+    const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
+    await checkRoomForView(app, map.terrain.grid).catch(async (error) => {
+      await map.terrain.destroy();
+      throw error;
+    });
+    suitView(app, map, source.plan.board.wrap);
+    await preview(map);
+  };
+  try {
+    const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
+    const { bayRiverLengthPercent } = source.recipe.parameters;
+    const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
+    const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
+    await replace(app, await prepare(app, next, parameters, { signal: job.signal }, biomes), source.plan.board.wrap);
+  } catch (error) {
+    // With no map to go back to, the preview stays.
+    if (app.preview && !app.map) app.show(app.preview);
+    else if (app.preview) {
+      app.camera.projection = projection;
+      Object.assign(app.settings, { natural, exaggeration, bands, contours });
+      await preview(undefined);
+    }
+    throw error;
+  }
+}
+
+export async function openBiomes(app: App, file: File): Promise<void> {
+  clearErrors();
+  try {
+    await app.map?.terrain.setBiomes(readBiomeTable(await file.text()));
+    Object.assign(app.settings, { natural: true, bands: false });
+    tell(`${file.name} now decides the map’s biomes.`);
+    app.repaint();
+  } catch (error) {
+    report(error);
+  }
+}
+
+export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName): Promise<void> {
+  const experiment: Experiment = EXPERIMENTS[lesson];
+  await makeWayFor(app, map);
+  const old = app.parked && app.map;
+  if (!app.parked && app.map) app.autosave.parent = app.autosave.idOf(app.map);
+  const { model, settings, camera } = app;
+  app.parked ??= {
+    map: app.map,
+    model,
+    settings: { ...settings },
+    projection: camera.projection,
+    state: appStateOf(app),
+  };
+  suitView(app, map, false);
+  Object.assign(app.settings, {
+    overlay: 'none',
+    natural: false,
+    rivers: false,
+    sites: false,
+    wipe: false,
+    invert: false,
+    bands: true,
+    section: true,
+    // A small window has room for one plot.
+    totals: innerWidth > ROOMY_PIXELS,
+    relativeDepth: true,
+    rangeLocked: false,
+  });
+  app.model = 'simple';
+  app.camera.projection = 'map';
+  app.show(map);
+  app.inspector.chooseRow(experiment.row);
+  Object.assign(app.brush, experiment.brush);
+  app.setPointer(experiment.brush ? 'brush' : 'look');
+  await old?.terrain.destroy();
+}
+
+export async function startLesson(app: App, lesson: ExperimentName): Promise<void> {
+  const experiment: Experiment = EXPERIMENTS[lesson];
+  await app.runner.pause();
+  await app.job('Setting up the experiment', async (job) => {
+    const source = { grid: LESSON_GRID, ...experiment.landscape() };
+    const map = await prepare(
+      app,
+      { name: experiment.title, source, lesson },
+      { raining: true, ...experiment.parameters },
+      job,
+    );
+    await enterLesson(app, map, lesson);
+  });
+}
+
+/** Back to the person's own map, as they left it. */
+export async function unparkMap(app: App): Promise<void> {
+  await app.runner.pause();
+  await app.job('Leaving the lesson', async () => {
+    const [lesson, state, own] = [app.map, app.parked?.state, unpark(app)];
+    if (!own) return;
+    app.show(own);
+    applyAppState(app, state);
+    byId('map').focus();
+    await lesson?.terrain.destroy();
+  });
+}

@@ -1,0 +1,160 @@
+/** Builds lil-gui controls from parameter tables. */
+import type GUI from 'lil-gui';
+import type { Controller } from 'lil-gui';
+import { clamp } from '../../core/math.ts';
+import { checkValue, type NumberParameter, numberOrText, type Parameter, rangeOf } from '../../domain/parameters.ts';
+import { byId, clearErrors, make, report } from '../page.ts';
+
+export interface Binding<T = number | boolean | string> {
+  get(): T;
+  set(value: T): void;
+}
+
+export interface Button {
+  readonly label: string;
+  readonly help: string;
+  press(): unknown;
+  /** For a button that shows a state. */
+  pressed?(): boolean;
+}
+
+/** A wide slider is a cube law: it gives the small values room, and still reaches zero. */
+const WIDE_POWER = 3;
+
+export function bindTo<T extends object, K extends keyof T>(object: T, key: K, then?: () => void): Binding<T[K]> {
+  return {
+    get: () => object[key],
+    set: (value) => {
+      object[key] = value;
+      then?.();
+    },
+  };
+}
+
+/** A long row of zeros would not fit its box. */
+function textOf(value: number): string {
+  return value === 0 || (Math.abs(value) >= 1e-5 && Math.abs(value) < 1e6)
+    ? String(value)
+    : value.toExponential().replace('+', '');
+}
+
+/** A press on a button ends the typing in a box. If the text is refused, the button must not act on the old value. */
+function ignoreClickUnderWay(): void {
+  const over = new AbortController();
+  const options = { capture: true, signal: over.signal };
+  addEventListener('click', (event) => (event.target as Element).closest('button') && event.stopPropagation(), options);
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => over.abort(), options);
+}
+
+function asProperty<T>({ get, set }: Binding<T>): { value: T } {
+  return Object.defineProperty({ value: get() }, 'value', { get, set });
+}
+
+export class Controls {
+  private readonly refreshers: (() => void)[] = [];
+
+  /** Shows the present values. */
+  refresh(): void {
+    for (const refresher of this.refreshers) refresher();
+  }
+
+  onRefresh(refresher: () => void): void {
+    this.refreshers.push(refresher);
+  }
+
+  parameter(folder: GUI, name: string, parameter: Parameter, binding: Binding): Controller {
+    if ('min' in parameter) return this.number(folder, name, parameter, binding as Binding<number>);
+    const controller = folder.add(
+      asProperty(binding),
+      'value',
+      'choices' in parameter ? [...parameter.choices] : undefined,
+    );
+    return this.describe(controller, name, parameter.label, parameter.help);
+  }
+
+  text(folder: GUI, name: string, label: string, help: string, binding: Binding<string>): Controller {
+    return this.describe(folder.add(asProperty(binding), 'value'), name, label, help);
+  }
+
+  /** Buttons side by side. */
+  buttons(folder: GUI, buttons: readonly Button[]): HTMLElement {
+    const row = make('div', { className: 'buttons' });
+    folder.$children.append(row);
+    for (const button of buttons) {
+      const controller = folder.add({ press: () => void button.press() }, 'press');
+      row.append(this.describe(controller, button.label, button.label, button.help).domElement);
+      const { pressed } = button;
+      if (pressed) this.onRefresh(() => controller.$disable.setAttribute('aria-pressed', String(pressed())));
+    }
+    return row;
+  }
+
+  private describe(controller: Controller, name: string, label: string, help: string): Controller {
+    const { domElement } = controller.name(label);
+    domElement.dataset.name = name;
+    domElement.title = help;
+    for (const type of ['pointerenter', 'focusin']) {
+      domElement.addEventListener(type, () => {
+        byId('help').textContent = help;
+      });
+    }
+    this.onRefresh(() => controller.updateDisplay());
+    return controller;
+  }
+
+  /** lil-gui's slider holds a position from 0 to 1. Its text box clamps in silence, so ours takes its place. */
+  private number(folder: GUI, name: string, parameter: NumberParameter, binding: Binding<number>): Controller {
+    const { min, max, wide, integer, label, unit, help } = parameter;
+    // The law is about zero when the range spans it.
+    const [origin, power] = [Math.max(min, 0), wide ? WIDE_POWER : 1];
+    const bend = (value: number, exponent: number): number => Math.sign(value) * Math.abs(value) ** exponent;
+    const [low, high] = [min, max].map((end) => bend(end - origin, 1 / power));
+    const round = (value: number): number =>
+      clamp(integer ? Math.round(value) : Number(value.toPrecision(3)), min, max);
+    const position: Binding<number> = {
+      get: () => (bend(binding.get() - origin, 1 / power) - low) / (high - low),
+      set: (share) => set(round(origin + bend(low + share * (high - low), power))),
+    };
+    const controller = folder.add(asProperty(position), 'value', 0, 1, 0.001);
+    this.describe(controller, name, label, `${help} It is ${rangeOf(parameter)}.`);
+    controller.$name.append(make('span', { className: 'unit' }, unit));
+
+    const input = make('input', { type: 'text', inputMode: min < 0 ? 'text' : 'decimal' });
+    input.setAttribute('aria-labelledby', controller.$name.id);
+    controller.$disable.replaceWith(input);
+    let typing = false;
+    const show = (): void => {
+      if (!typing) input.value = textOf(binding.get());
+    };
+    const set = (value: number): void => {
+      binding.set(value);
+      input.value = textOf(value);
+    };
+    input.oninput = () => {
+      typing = true;
+    };
+    input.onchange = () => {
+      typing = false;
+      const value = numberOrText(input.value);
+      try {
+        checkValue(label, parameter, value);
+        clearErrors();
+        set(value as number);
+      } catch (error) {
+        report(error);
+        show();
+        if (document.activeElement !== input) ignoreClickUnderWay();
+      }
+    };
+    input.onkeydown = (event) => {
+      const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (!direction) return;
+      event.preventDefault();
+      const before = binding.get();
+      position.set(clamp(position.get() + 0.01 * direction, 0, 1));
+      if (integer && input.value === textOf(before)) set(round(before + direction));
+    };
+    this.onRefresh(show);
+    return controller;
+  }
+}

@@ -1,0 +1,124 @@
+/** Terraces and the height curve: a new height for each old one, over the land of the whole map. */
+
+import { defaults, type NumberParameter, type ParameterTable } from '../../domain/parameters.ts';
+import { curveThrough, type Remapping, riseM, terraces } from '../../landforms/brushes/remap.ts';
+import type { App } from '../app.ts';
+import { shape } from '../page.ts';
+import { bindTo } from './controls.ts';
+import { type Bench, type Change, openWorkbench } from './workbench.ts';
+
+const TERRACES = {
+  count: {
+    label: 'Steps',
+    unit: '',
+    min: 2,
+    max: 64,
+    wide: true,
+    integer: true,
+    default: 8,
+    help: 'From the lowest land to the highest.',
+  },
+  sharpnessPercent: {
+    label: 'Sharpness',
+    unit: '%',
+    min: 0,
+    max: 100,
+    integer: true,
+    default: 70,
+    help: 'How level the treads are, and how steep the risers.',
+  },
+} as const satisfies ParameterTable;
+
+const LEVELS = ['Lowest', 'Low', 'Middle', 'High', 'Highest'];
+const CURVES = {
+  Straight: [0, 25, 50, 75, 100],
+  Peaks: [0, 11, 32, 66, 115],
+  Plateau: [0, 45, 72, 82, 86],
+};
+const CURVE_POINTS = 256;
+
+function remapping(
+  { terrain, relief, heights, gui, controls }: Bench,
+  label: string,
+  curve: () => Remapping['curve'],
+): Change {
+  const { sea, seaLevelM } = terrain.parameters;
+  const lowM = sea && seaLevelM < heights.max ? Math.max(heights.min, seaLevelM) : heights.min || 0;
+  const now = (): Remapping => ({
+    lowM,
+    highM: Math.max(heights.max || 0, lowM + 1e-3),
+    seaLevelM: sea ? seaLevelM : undefined,
+    curve: curve(),
+  });
+  const line = shape('polyline', {});
+  gui.$children.append(
+    shape(
+      'svg',
+      {
+        class: 'curve',
+        viewBox: '0 -150 100 150',
+        preserveAspectRatio: 'none',
+        role: 'img',
+        'aria-label': 'New height against old',
+      },
+      shape('path', { d: 'M0 0L100 -100' }),
+      line,
+    ),
+  );
+  controls.onRefresh(() => {
+    const own = curve();
+    line.setAttribute(
+      'points',
+      `${Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [(100 * i) / CURVE_POINTS, -100 * own(i / CURVE_POINTS)])}`,
+    );
+  });
+  const mask = terrain.state.history.painting.coat('mask');
+  return {
+    preview() {
+      const own = now();
+      return { heightM: relief.heightM.map((heightM, texel) => heightM + (1 - mask[texel]) * riseM(own, heightM)) };
+    },
+    apply: () => terrain.editor.remap(now(), { label }),
+  };
+}
+
+export function chooseTerraces(app: App): Promise<void> {
+  return openWorkbench(app, 'Terrace', 'Masked ground and the sea stay as they are.', (bench) => {
+    const values = defaults(TERRACES);
+    for (const name of ['count', 'sharpnessPercent'] as const)
+      bench.controls.parameter(bench.gui, name, TERRACES[name], bindTo(values, name, bench.update));
+    return remapping(bench, 'Terrace', () => terraces(values.count, values.sharpnessPercent / 100));
+  });
+}
+
+export function chooseCurve(app: App): Promise<void> {
+  return openWorkbench(
+    app,
+    'Height curve',
+    'Each slider moves the land that lies at one height, given as a share of the way from its lowest to its highest. Masked ground and the sea stay as they are.',
+    (bench) => {
+      const { controls, gui, update } = bench;
+      const percents = [...CURVES.Peaks];
+      const presets = Object.entries(CURVES).map(([label, own]) => ({
+        label,
+        help: 'Sets the sliders.',
+        press: () => Object.assign(percents, own) && update(),
+        pressed: () => `${own}` === `${percents}`,
+      }));
+      controls.buttons(gui, presets);
+      for (const [index, label] of [...LEVELS.entries()].reverse()) {
+        const parameter: NumberParameter = {
+          label,
+          unit: '%',
+          min: 0,
+          max: 150,
+          integer: true,
+          default: 0,
+          help: `It is at ${25 * index}% now.`,
+        };
+        controls.parameter(gui, label, parameter, bindTo(percents, index, update));
+      }
+      return remapping(bench, 'Height curve', () => curveThrough(percents.map((percent) => percent / 100)));
+    },
+  );
+}

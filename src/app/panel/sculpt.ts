@@ -1,0 +1,91 @@
+import type GUI from 'lil-gui';
+import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
+import type { App } from '../app.ts';
+import { make } from '../page.ts';
+import { SETTINGS } from '../settings.ts';
+import { STAMP_SETTINGS } from '../tools/stamp-tool.ts';
+import { FIELD_TOOLS, SCULPT_TOOLS, STAMP_TOOL, type Tool, toolOf } from '../tools/tools.ts';
+import { type Button, bindTo, type Controls } from './controls.ts';
+import { fillField } from './fill-field.ts';
+import { chooseCurve, chooseTerraces } from './remap-dialog.ts';
+
+const STRENGTHS = { Gentle: 12, Medium: BRUSH_PARAMETERS.strength.default, Strong: 90 };
+
+export function toolButton(app: App, tool: Tool): Button {
+  return { ...tool, press: () => app.setPointer(tool.pointer, tool.brush), pressed: () => toolOf(app) === tool };
+}
+
+function addStamp(app: App, controls: Controls, folder: GUI): void {
+  const { stamps } = app;
+  const own = (['shape', 'heightM', 'turnDeg'] as const).map(
+    (name) =>
+      controls.parameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamps.settings, name)).domElement,
+  );
+  const help = 'Stamps a heightmap or a picture of your own. White adds the most.';
+  own.push(controls.buttons(folder, [{ label: 'Stamp from a file…', help, press: () => stamps.chooseFile() }]));
+  controls.onRefresh(() => {
+    for (const element of own) element.hidden = app.pointer !== 'stamp';
+  });
+}
+
+function addUndo(app: App, controls: Controls, folder: GUI): void {
+  const { undo, settings } = app;
+  controls.parameter(
+    folder,
+    'undoMegabytes',
+    SETTINGS.undoMegabytes,
+    bindTo(settings, 'undoMegabytes', () => undo.fitBudget()),
+  );
+  const used = make('p', { id: 'undo-memory', className: 'remark' });
+  folder.$children.append(used);
+  controls.onRefresh(() => {
+    const count = app.map?.terrain.journal.actions.undo.length ?? 0;
+    used.textContent = `${count} ${count === 1 ? 'action' : 'actions'} to undo, in ${undo.usedMegabytes.toFixed(1)} MB.`;
+  });
+}
+
+export function addSculpt(app: App, controls: Controls, folder: GUI): void {
+  const { brush } = app;
+  const tools = [...SCULPT_TOOLS, STAMP_TOOL].map((tool) => toolButton(app, tool));
+  controls.buttons(folder, tools).classList.add('tools');
+  const [, strength] = (['radiusCells', 'strength'] as const).map((name) =>
+    controls.parameter(
+      folder,
+      name,
+      BRUSH_PARAMETERS[name],
+      bindTo(brush, name, () => app.changed()),
+    ),
+  );
+  const presets = Object.entries(STRENGTHS).map(([label, percent]) => ({
+    label,
+    help: `Sets the strength to ${percent}%.`,
+    press: () => bindTo(brush, 'strength', () => app.changed()).set(percent),
+    pressed: () => brush.strength === percent,
+  }));
+  const row = controls.buttons(folder, presets);
+  controls.onRefresh(() => {
+    for (const element of [strength.domElement, row]) element.hidden = app.pointer === 'stamp';
+  });
+  addStamp(app, controls, folder);
+  controls.parameter(folder, 'invert', SETTINGS.invert, bindTo(app.settings, 'invert'));
+
+  const more = folder.addFolder('Fields, whole map and undo');
+  controls.buttons(
+    more,
+    FIELD_TOOLS.map((tool) => toolButton(app, tool)),
+  );
+  controls.buttons(more, [
+    {
+      label: 'Fill a field…',
+      help: 'Sets the mask, rainfall, hardness or uplift from a picture, or from a range of height or slope.',
+      press: () => app.track(fillField(app)),
+    },
+    { label: 'Terrace…', help: 'Cuts the whole map into steps.', press: () => app.track(chooseTerraces(app)) },
+    {
+      label: 'Height curve…',
+      help: 'Stretches some heights and squeezes others, over the whole map.',
+      press: () => app.track(chooseCurve(app)),
+    },
+  ]);
+  addUndo(app, controls, more);
+}

@@ -1,0 +1,110 @@
+import type GUI from 'lil-gui';
+import { MAX_SIDE, MIN_SIDE } from '../../core/grid.ts';
+import type { NumberParameter, ParameterTable } from '../../domain/parameters.ts';
+import { LAND_PARAMETERS, type WorldParameters } from '../../generation/world/parameters.ts';
+import { PRESETS, type PresetName } from '../../generation/world/presets.ts';
+import { type FullRecipe, isPlanet, PRESET_PARAMETER } from '../../generation/world/recipe.ts';
+import { SHAPING_PARAMETERS } from '../../landforms/rivers/parameters.ts';
+import { fullLinkOf } from '../address.ts';
+import type { App } from '../app.ts';
+import { generateWorld } from '../opening.ts';
+import { report, tell } from '../page.ts';
+import type { Controls } from './controls.ts';
+import { browseSeeds, randomSeed } from './seeds.ts';
+import { editSketch } from './sketchpad.ts';
+
+const SIDE = { unit: 'cells', min: MIN_SIDE, max: MAX_SIDE, wide: true, integer: true, default: 1024 } as const;
+const WIDTH: NumberParameter = {
+  ...SIDE,
+  label: 'Width',
+  help: 'The size of the next world. A seed is the same place at any size.',
+};
+const HEIGHT: NumberParameter = {
+  ...SIDE,
+  label: 'Height',
+  help: 'It follows the width until you set it apart. A planet’s is half of its width.',
+};
+
+function planetOf(height: number): Pick<FullRecipe, 'width' | 'height'> {
+  const half = Math.min(Math.max(Math.round(height), MIN_SIDE), MAX_SIDE / 2);
+  return { width: 2 * half, height: half };
+}
+
+export function addWorld(app: App, controls: Controls, folder: GUI): void {
+  const change = (changes: Partial<FullRecipe>): void => {
+    app.draft = { ...app.draft, ...changes };
+    app.changed();
+  };
+  const choose = (preset: PresetName): void => {
+    const { height, preset: before } = app.draft;
+    const size = isPlanet(preset) ? planetOf(height) : isPlanet(before) ? { width: height } : {};
+    change({ preset, parameters: PRESETS[preset].parameters, ...size });
+    void generateWorld(app);
+  };
+  controls.parameter(folder, 'preset', PRESET_PARAMETER, {
+    get: () => app.draft.preset,
+    set: (value) => choose(value as PresetName),
+  });
+  const seed = controls.text(folder, 'seed', 'Seed', 'Any text. Press Enter or Generate to see its world.', {
+    get: () => app.draft.seed,
+    set: (text) => {
+      app.draft = { ...app.draft, seed: text };
+    },
+  });
+  seed.domElement.addEventListener('keydown', (event) => event.key === 'Enter' && void generateWorld(app));
+  const resize = (side: 'width' | 'height', cells: number): void => {
+    const { width, height, preset } = app.draft;
+    if (isPlanet(preset)) change(planetOf(side === 'width' ? cells / 2 : cells));
+    else change(side === 'width' && width === height ? { width: cells, height: cells } : { [side]: cells });
+  };
+  for (const [side, parameter] of [
+    ['width', WIDTH],
+    ['height', HEIGHT],
+  ] as const) {
+    controls.parameter(folder, side, parameter, {
+      get: () => app.draft[side],
+      set: (value) => resize(side, value as number),
+    });
+  }
+  const addSliders = (parent: GUI, table: ParameterTable): void => {
+    for (const name of Object.keys(table) as (keyof WorldParameters)[]) {
+      controls.parameter(parent, `world ${name}`, table[name], {
+        get: () => app.draft.parameters[name],
+        set: (value) => change({ parameters: { ...app.draft.parameters, [name]: value } }),
+      });
+    }
+  };
+  addSliders(folder, LAND_PARAMETERS);
+  addSliders(folder.addFolder('Its rivers and coast'), SHAPING_PARAMETERS);
+
+  const make = (changes: Partial<FullRecipe> | undefined): unknown => {
+    if (!changes) return undefined;
+    change(changes);
+    return generateWorld(app);
+  };
+  const copyLink = async (): Promise<void> => {
+    if (!app.map?.recipe) return tell('Only a generated map has a link.');
+    await navigator.clipboard.writeText(fullLinkOf(app.map, app.map.recipe));
+    tell(
+      'The link is copied. It holds the recipe, the settings and the biomes, and none of what was sculpted or eroded since.',
+    );
+  };
+  controls.buttons(folder, [
+    { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },
+    { label: 'Random seed', help: 'Replaces the map with another world.', press: () => make({ seed: randomSeed() }) },
+  ]);
+  controls.buttons(folder, [
+    {
+      label: 'Browse seeds…',
+      help: 'Shows small previews to choose from.',
+      press: () => browseSeeds(app).then(make, report),
+    },
+    {
+      label: 'Sketch…',
+      help: 'Paint land, sea and mountains for the next world to follow.',
+      press: () => editSketch(app).then((now) => now && make({}), report),
+      pressed: () => app.draft.sketch !== undefined,
+    },
+    { label: 'Copy link', help: 'Copies a link that makes this world again.', press: () => copyLink().catch(report) },
+  ]);
+}

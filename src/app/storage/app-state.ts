@@ -1,0 +1,68 @@
+/** How the app shows a map, as a project keeps it. What is missing or not understood is left as it is. */
+import * as v from 'valibot';
+import { checkValue, type ParameterTable } from '../../domain/parameters.ts';
+import { checkRecipe } from '../../generation/world/recipe-file.ts';
+import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
+import type { App } from '../app.ts';
+import { projectionsOf } from '../hud/toolbar.ts';
+import { SETTINGS } from '../settings.ts';
+
+const finite = v.pipe(v.number(), v.finite());
+const POSE = v.object({
+  target: v.tuple([finite, finite, finite]),
+  distance: v.pipe(finite, v.gtValue(0)),
+  yaw: finite,
+  pitch: finite,
+});
+const LINE = v.tuple([v.tuple([finite, finite]), v.tuple([finite, finite])]);
+
+export function appStateOf({ settings, brush, model, camera, draft, inspector, fitted }: App): Record<string, unknown> {
+  const { line, row } = inspector;
+  return structuredClone({
+    settings,
+    brush,
+    model,
+    draft,
+    line,
+    row,
+    projection: camera.projection,
+    pose: fitted ? undefined : camera.pose,
+  });
+}
+
+function attempt(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // A setting is not worth refusing the map for.
+  }
+}
+
+function takeValues(table: ParameterTable, target: object, stored: unknown): void {
+  for (const [name, parameter] of Object.entries(table)) {
+    attempt(() => {
+      const value = (stored as Record<string, unknown>)[name];
+      checkValue(name, parameter, value);
+      Object.assign(target, { [name]: value });
+    });
+  }
+}
+
+/** Once the map is on show. */
+export function applyAppState(
+  app: App,
+  { settings, brush, model, draft, line, row, projection, pose }: Record<string, unknown> = {},
+): void {
+  takeValues(SETTINGS, app.settings, settings);
+  app.settings.bands &&= !app.settings.natural;
+  takeValues(BRUSH_PARAMETERS, app.brush, brush);
+  if (!app.map?.lesson && (model === 'storm' || model === 'ages')) app.model = model;
+  attempt(() => Object.assign(app, { draft: checkRecipe(draft ?? app.map?.recipe) }));
+  if (v.is(LINE, line)) app.inspector.chooseLine(...line);
+  if (v.is(LINE, line) && row === line[0][1]) app.inspector.chooseRow(line[0][1]);
+  app.setProjection(projectionsOf(app).find((own) => own === projection) ?? app.camera.projection);
+  if (v.is(POSE, pose) && projection === app.camera.projection) app.camera.pose = pose;
+  app.undo.fitBudget();
+  app.follower.invalidate();
+  app.repaint();
+}

@@ -1,0 +1,134 @@
+/** What a person does with projects, recipes and the maps that are kept on the device. */
+import { isStandard } from '../../climate/biomes.ts';
+import type { JobOptions } from '../../compute/scheduler.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Size } from '../../core/grid.ts';
+import { heightStatistics } from '../../core/heightmap.ts';
+import { defaults, withChanges } from '../../domain/parameters.ts';
+import { TERRAIN_PARAMETERS } from '../../engine/parameters.ts';
+import { completeRecipe } from '../../generation/world/recipe.ts';
+import { readRecipe, writeRecipe } from '../../generation/world/recipe-file.ts';
+import { openArchive } from '../../io/project/archive.ts';
+import { streamProject } from '../../io/project/file.ts';
+import type { Project } from '../../io/project/manifest.ts';
+import { restoreProject } from '../../io/project/restore.ts';
+import type { App } from '../app.ts';
+import { download, fileNameOf } from '../files/files.ts';
+import type { OpenMap } from '../open-map.ts';
+import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from '../opening.ts';
+import { report, tell } from '../page.ts';
+import { applyAppState, appStateOf } from './app-state.ts';
+import { withRoom } from './room.ts';
+import { isSpare, type Kept } from './shelf.ts';
+
+/** It comes back paused, as it was left. */
+export function show(app: App, project: Project, job: JobOptions): Promise<void> {
+  const retry = async (size: Size): Promise<void> =>
+    (await import('../files/resampling.ts')).openGroundOf(app, project, size);
+  return withRoom(app, project.manifest.grid, { verb: 'Open its ground at', retry }, async () => {
+    const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
+    await bringBack(app, { ...restored, heights: heightStatistics(restored.source.heights) });
+    applyAppState(app, project.manifest.app);
+    app.autosave.opened();
+  });
+}
+
+export function bringBack(app: App, map: OpenMap): Promise<void> {
+  return map.lesson ? enterLesson(app, map, map.lesson) : replace(app, map, map.recipe?.preset === 'planet');
+}
+
+function named(file: File, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${file.name}: ${error.message}`) : error;
+}
+
+export async function openProject(app: App, file: File): Promise<void> {
+  await app.runner.pause();
+  await app.job(`Opening ${file.name}`, async (job) => {
+    try {
+      await show(app, openArchive(new Uint8Array(await file.arrayBuffer())), job);
+    } catch (error) {
+      throw named(file, error);
+    }
+  });
+}
+
+export function saveProject(app: App): Promise<void> {
+  return app.job('Saving the project', async (job) => {
+    const { map } = app;
+    if (!map) return;
+    // Each becomes a blob at once, so that the file is not held twice.
+    const pieces: Blob[] = [];
+    const keep = (piece: BlobPart): number => pieces.push(new Blob([piece]));
+    await streamProject(map, keep, { ...job, app: appStateOf(app) }, (words) => app.autosave.packer.pack(words));
+    download(fileNameOf(map.name, 'thalweg'), ...pieces);
+  });
+}
+
+/** Resolves with whether it is open. */
+export async function openKept(app: App, id: string): Promise<boolean> {
+  const before = app.map;
+  await app.runner.pause();
+  await app.job('Bringing your map back', async (job) => {
+    const [shelf, left] = [await app.autosave.shelf, app.autosave.idOf(app.map)];
+    const { kept, project } = await shelf.load(id);
+    await show(app, project, job);
+    app.autosave.adopt(kept);
+    const spare = (await shelf.list()).find((other) => other.id === left && isSpare(other));
+    if (spare && !kept.lesson) await shelf.remove(spare.id);
+    // A full disk must not stop a map from opening.
+    await shelf.update(id, { openedAt: Date.now() }).catch(() => undefined);
+  });
+  return app.map !== before;
+}
+
+/** None where the browser allows no storage, which the first save then reports. */
+function keptMaps({ autosave }: App): Promise<Kept[]> {
+  return autosave.shelf.then((shelf) => shelf.list()).catch(() => []);
+}
+
+/** After a reload, this tab's own map. With no link in the address, a new tab gets the newest, and with one, any work on its world. */
+export async function resume(app: App, link: string): Promise<boolean> {
+  const all = await keptMaps(app);
+  const own = all.find(({ id }) => id === app.autosave.ofThisTab);
+  app.autosave.parent = own?.lesson ? own.parent : own?.id;
+  const worked = all.find((other) => other.worked && other.link === link && !other.lesson && !other.beforeReset);
+  const kept = link ? (own?.link === link ? own : worked) : (own ?? all[0]);
+  if (!kept || !(await openKept(app, kept.id))) return false;
+  if (link && kept !== own) tell('This is the link’s world as you left it. Generate, under World, makes it anew.');
+  return true;
+}
+
+export function saveRecipe({ map }: App): void {
+  if (!map?.recipe) {
+    tell('Only a generated map has a recipe. “Save project” keeps any map.');
+    return;
+  }
+  download(
+    fileNameOf(`${map.name} recipe`, 'json'),
+    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),
+  );
+  const biomes = isStandard(map.terrain.biomes)
+    ? ''
+    : ' It does not hold your table of biomes, which “Save biomes” writes.';
+  tell(
+    `The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.${biomes}`,
+  );
+}
+
+export async function openRecipe(app: App, file: File): Promise<void> {
+  try {
+    const { recipe, settings } = readRecipe(await file.text());
+    withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), settings);
+    await generateWorld(app, { recipe: completeRecipe(recipe), settings });
+  } catch (error) {
+    report(named(file, error));
+  }
+}
+
+/** After a reload, or a visit that began with the lesson's link, the person's own map is on the device alone. */
+export async function leaveLesson(app: App): Promise<void> {
+  if (app.parked?.map) return unparkMap(app);
+  const own = (await keptMaps(app)).filter(({ lesson }) => !lesson);
+  const kept = own.find(({ id }) => id === app.autosave.parent) ?? own[0];
+  if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);
+}

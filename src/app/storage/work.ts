@@ -1,0 +1,63 @@
+import type { FullRecipe } from '../../generation/world/recipe.ts';
+import type { OpenMap } from '../open-map.ts';
+
+/** What a map holds that can be counted. Undo turns each figure back with the map. */
+function groundOf({ terrain, lesson }: OpenMap, withStorm: boolean): string {
+  // A lesson is there to be run, and gives the same again.
+  const runs = lesson ? [] : [terrain.agesSteps, terrain.simpleTicks, withStorm && terrain.stormSteps];
+  return `${[terrain.state.edits, ...runs]}`;
+}
+
+/** Tells whether a map holds a person's work, by comparing it with what was opened. */
+export class WorkCheck {
+  /** Whether all of its rain is what the app started by itself, with the settings that it opened with. */
+  ownRain = false;
+  private ground: readonly string[] = [];
+  private readonly parameters: string;
+  private draft = '';
+
+  /** `before` says what work it held when it was opened, which no comparison can show. */
+  constructor(
+    private readonly map: OpenMap,
+    draft: FullRecipe,
+    private before?: 'ground' | 'settings',
+  ) {
+    this.parameters = JSON.stringify(map.terrain.parameters);
+    this.takeGround();
+    this.takeDraft(draft);
+  }
+
+  /** Whether a reset would lose any. */
+  get inGround(): boolean {
+    return this.before === 'ground' || groundOf(this.map, !this.ownRain) !== this.ground[Number(!this.ownRain)];
+  }
+
+  /** `draft` is the world that Generate would make, with any sketch. */
+  any(draft: FullRecipe): boolean {
+    return this.before !== undefined || this.inGround || this.otherSettings || JSON.stringify(draft) !== this.draft;
+  }
+
+  /** For each step of a model. */
+  stepped(): void {
+    if (this.ownRain && this.otherSettings) this.ownRain = false;
+  }
+
+  /** The ground has been reset, and what it held is kept elsewhere. */
+  groundWasReset(): void {
+    this.before &&= 'settings';
+    this.takeGround();
+  }
+
+  /** This draft is no work on this map. */
+  takeDraft(draft: FullRecipe): void {
+    this.draft = JSON.stringify(draft);
+  }
+
+  private get otherSettings(): boolean {
+    return JSON.stringify(this.map.terrain.parameters) !== this.parameters;
+  }
+
+  private takeGround(): void {
+    this.ground = [false, true].map((withStorm) => groundOf(this.map, withStorm));
+  }
+}

@@ -1,0 +1,309 @@
+import { isWhole, type Rect, type Size, wholeRect } from '../../core/grid.ts';
+import { type RowAreas, rowAreaTable } from '../../core/row-areas.ts';
+import type { Backend, Dispatch } from '../backend.ts';
+import {
+  type Activity,
+  checkAlive,
+  destroyedError,
+  type Field,
+  type FieldData,
+  type FieldFormat,
+  type FieldType,
+  type Tally,
+  unitsOf,
+  type Words,
+} from '../field.ts';
+import type { Call, Kernel, Pass } from '../pass.ts';
+import type { Profile } from '../profile.ts';
+import { activityBytes, GpuActivity } from './activity.ts';
+import { SHADERS, type ShaderSources } from './composer.ts';
+import { GpuMemory, type Held } from './memory.ts';
+import { createPlanes, type GpuField, HALVED_FORMAT, type Planes, readPlanes, writePlanes } from './planes.ts';
+import { compileProgram, type Program, type Storage } from './program.ts';
+import { Recorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
+import { sumTally, tallyBytes } from './tally.ts';
+
+interface GpuTally<Name extends string = string> extends Tally<Name> {
+  /** The counters, and then any areas of rows. */
+  readonly buffers: readonly Held<GPUBuffer>[];
+}
+
+interface GpuWords extends Words {
+  /** One buffer, or two when a binding cannot hold them all. */
+  readonly parts: readonly Held<GPUBuffer>[];
+}
+
+/** The textures that hold a field now. A `replace` changes them, so do not keep them across steps. */
+export function texturesOf(field: Field): GPUTexture[] {
+  return (field as GpuField).planes.map(({ resource }) => resource);
+}
+
+function isHalved(field: Field): boolean {
+  return (field as GpuField).planes.length > 1;
+}
+
+function wake(field: Field, changed: Rect): void {
+  (field as GpuField).activity?.wake(field.type.coarse ? undefined : changed);
+}
+
+/** A call that skips watches its fields from then on. Any other wakes what it writes, in a spare too. */
+function noteChanges({ pass, fields, rect, skipping }: Call): void {
+  for (const [name, [access]] of Object.entries(pass.fields)) {
+    if (skipping) (fields[name] as GpuField).activity = skipping.activity as GpuActivity;
+    else if (access !== 'read') wake(fields[name], rect);
+    if (!skipping && access === 'replace') wake(fields[name], wholeRect(rect));
+  }
+}
+
+/** Runs each pass's shader. */
+export class GpuBackend implements Backend {
+  readonly kind = 'gpu';
+  readonly memory: GpuMemory;
+  readonly recorder: Recorder;
+  /** WebGPU's default limit on a storage binding, 128 MiB. */
+  wordsPerBinding = 2 ** 25;
+  /** Halves every field that can be, and not only those that the driver refuses whole. */
+  alwaysHalve = false;
+  /** The cells that a thread does, in a pass that has no columns of its own. */
+  cellRows = 1;
+  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly groups = new Map<string, GPUBindGroup>();
+  /** Bound for a call that skips nothing. */
+  private readonly noActivity: Held<GPUBuffer>;
+
+  constructor(
+    readonly device: GPUDevice,
+    readonly adapter: string,
+    readonly software: boolean,
+    private readonly sources: ShaderSources = SHADERS,
+  ) {
+    this.memory = new GpuMemory(device);
+    this.recorder = new Recorder(device, this.memory);
+    this.noActivity = this.memory.buffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+  }
+
+  get peakGpuBytes(): number {
+    return this.memory.peakBytes;
+  }
+
+  async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
+    const create = (halved: boolean): Promise<Planes> =>
+      createPlanes(this.memory, type.format, { width, height }, halved);
+    const planes = await (type.format === HALVED_FORMAT
+      ? create(this.alwaysHalve).catch(() => create(true))
+      : create(false));
+    const field: GpuField<F> = {
+      type,
+      width,
+      height,
+      planes,
+      destroyed: false,
+      destroy: () => {
+        field.destroyed = true;
+        this.release(...field.planes, ...(field.spare ?? []));
+      },
+    };
+    return field;
+  }
+
+  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name> {
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const size = tallyBytes(names.length, rowAreas !== undefined);
+    const buffers = [this.memory.buffer({ size, usage: STORAGE | COPY_SRC })];
+    if (rowAreas) {
+      const table = rowAreaTable(rowAreas);
+      buffers.push(this.memory.buffer({ size: table.byteLength, usage: STORAGE | COPY_DST }));
+      this.device.queue.writeBuffer(buffers[1].resource, 0, table);
+    }
+    let destroyed = false;
+    const tally: GpuTally<Name> = {
+      names,
+      rowAreas,
+      get buffers() {
+        if (destroyed) throw destroyedError();
+        return buffers;
+      },
+      read: async () => unitsOf(await tally.readSums()),
+      readSums: async () => sumTally(names, await this.download(tally.buffers[0], size)),
+      destroy: () => {
+        destroyed = true;
+        this.release(...buffers);
+      },
+    };
+    return tally;
+  }
+
+  async createWords(count: number): Promise<Words> {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
+    const limit = this.wordsPerBinding;
+    const words: GpuWords = await this.memory.checked('its working memory', 4 * count, () => {
+      const sizes = count > limit ? [limit, count - limit] : [count];
+      const parts = sizes.map((size) => this.memory.buffer({ size: 4 * size, usage }));
+      const read = async (first: number): Promise<Uint32Array> =>
+        new Uint32Array(await this.download(parts[0], 4 * first));
+      return { parts, read, destroy: () => this.release(...parts) };
+    });
+    return words;
+  }
+
+  createActivity(size: Size): Activity {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+    const buffer = this.memory.buffer({ size: activityBytes(size), usage });
+    return new GpuActivity(size, buffer, this.recorder, () => this.release(buffer));
+  }
+
+  trim(field: Field): void {
+    this.release(...((field as GpuField).spare ?? []));
+    (field as GpuField).spare = undefined;
+  }
+
+  async write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect = wholeRect(field)): Promise<void> {
+    checkAlive(field);
+    wake(field, rect);
+    return writePlanes(this.device.queue, this.recorder, field as GpuField<F>, data, rect);
+  }
+
+  read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
+    return readPlanes(this.recorder, field as GpuField<F>, rect);
+  }
+
+  async prepare(pass: Kernel | Pass): Promise<void> {
+    const kernels = ('whole' in pass && pass.whole?.kernels) || [pass];
+    await Promise.all(
+      kernels.map((kernel) =>
+        this.program(kernel, { splits: kernel.words?.map(() => 0) ?? [], halved: [], weighted: false }),
+      ),
+    );
+  }
+
+  async begin(call: Call): Promise<Dispatch> {
+    const { pass, rect } = call;
+    const words = pass.words?.map((name) => (call.words as Record<string, GpuWords>)[name].parts) ?? [];
+    const program = await this.program(pass, {
+      splits: words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
+      halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
+      weighted: pass.counters !== undefined && call.tally?.rowAreas !== undefined,
+    });
+    const bound = Object.keys(pass.fields).map((name) => call.fields[name]);
+    bound.forEach(checkAlive);
+    const textures: Held<GPUTexture>[] = [];
+    const replaced: [GpuField, Planes][] = [];
+    for (const slot of program.slots) {
+      const field = call.fields[slot.field] as GpuField;
+      if (!slot.next) {
+        textures.push(...field.planes);
+        continue;
+      }
+      const next = await this.spareOf(field, rect);
+      textures.push(...next);
+      replaced.push([field, next]);
+    }
+    const buffers = [...(pass.counters ? (call.tally as GpuTally).buffers : []), ...words.flat()];
+    if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
+    bound.forEach(checkAlive);
+    noteChanges(call);
+    const group = this.bindGroup(pass, program, textures, buffers);
+    return {
+      run: (band) => {
+        bound.forEach(checkAlive);
+        if (call.skipping) (call.skipping.activity as GpuActivity).allAwake = false;
+        this.recorder.dispatch(program, group, call, band);
+      },
+      lend: async (passed, work) => {
+        const inNext = (area: Rect): Rect => ({ ...area, x: area.x - rect.x, y: area.y - rect.y });
+        for (const [field, next] of replaced) {
+          if (passed) this.copy(next, inNext(passed), field.planes, passed);
+          field.spare = undefined;
+        }
+        await work();
+        for (const [field, next] of replaced) {
+          if (passed) this.copy(field.planes, passed, next, inNext(passed));
+          this.trim(field);
+          field.spare = next;
+        }
+      },
+      commit: () => {
+        for (const [field, next] of replaced) {
+          if (isWhole(field, rect)) [field.planes, field.spare] = [next, field.planes];
+          else this.copy(next, wholeRect(rect), field.planes, rect);
+        }
+      },
+    };
+  }
+
+  submit(): Promise<void> {
+    return this.recorder.submit();
+  }
+
+  finish(): Promise<void> {
+    return this.recorder.finish();
+  }
+
+  profile(work: () => Promise<unknown>): Promise<Profile> {
+    return this.recorder.profile(work);
+  }
+
+  destroy(): void {
+    this.device.destroy();
+  }
+
+  private program(pass: Kernel, storage: Storage): Promise<Program> {
+    const key = `${pass.name} ${storage.splits} ${storage.halved} ${storage.weighted} ${this.cellRows}`;
+    const program =
+      this.programs.get(key) ??
+      this.recorder.wait(compileProgram(this.device, pass, this.sources, storage, this.cellRows));
+    this.programs.set(key, program);
+    return program;
+  }
+
+  private async spareOf(field: GpuField, { width, height }: Size): Promise<Planes> {
+    const held = field.spare?.[0].resource;
+    if (field.spare && held && held.width >= width && held.height >= height) return field.spare;
+    const size = { width: Math.max(width, held?.width ?? 0), height: Math.max(height, held?.height ?? 0) };
+    if (held) this.trim(field);
+    field.spare = await createPlanes(this.memory, field.type.format, size, isHalved(field));
+    // A skipped tile counts on the spare to hold its texels already.
+    wake(field, wholeRect(size));
+    return field.spare;
+  }
+
+  private copy(from: Planes, { x, y, width, height }: Rect, to: Planes, corner: Rect): void {
+    for (const [half, { resource }] of from.entries()) {
+      const target = { texture: to[half].resource, origin: [corner.x, corner.y] };
+      this.recorder.commands.copyTextureToTexture({ texture: resource, origin: [x, y] }, target, [width, height]);
+    }
+  }
+
+  private download({ resource }: Held<GPUBuffer>, size: number): Promise<ArrayBuffer> {
+    return this.recorder.download(size, (encoder, staging) =>
+      encoder.copyBufferToBuffer(resource, 0, staging, 0, size),
+    );
+  }
+
+  private bindGroup(
+    pass: Kernel,
+    program: Program,
+    textures: Held<GPUTexture>[],
+    buffers: Held<GPUBuffer>[],
+  ): GPUBindGroup {
+    const key = `${pass.name} ${[...textures, ...buffers].map((held) => held.id)}`;
+    const cached = this.groups.get(key);
+    if (cached) return cached;
+    const resources: GPUBindingResource[] = [
+      { buffer: this.recorder.uniformBuffer, size: UNIFORM_SLOT_BYTES },
+      ...textures.map((texture) => texture.resource.createView()),
+      ...buffers.map(({ resource }) => ({ buffer: resource })),
+    ];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const group = this.device.createBindGroup({ layout: program.layout, entries });
+    this.groups.set(key, group);
+    return group;
+  }
+
+  /** Recorded commands may still name the resources, so those go first. */
+  private release(...resources: Held<unknown>[]): void {
+    this.recorder.flush();
+    this.groups.clear();
+    for (const resource of resources) resource.destroy();
+  }
+}

@@ -1,0 +1,58 @@
+/**
+ * What a person has painted on the map. It lies on a coarse grid, so it costs little at any size. A texel holds:
+ *
+ * 0. uplift, as a share of the uplift rate
+ * 1. hardness, in doublings of the rock's own
+ * 2. rainfall, as a multiple of the rain rate, in whole 64ths so that Storm can apply it in integers
+ * 3. the yearly rain, as a multiple of its mean: that rainfall, and any spring. `withWinds` gives a copy what the winds bring
+ */
+import type { FieldType } from '../compute/field.ts';
+import type { Size } from '../core/grid.ts';
+import { clamp, mix } from '../core/math.ts';
+
+export const PAINT: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: paintSize };
+export const PAINT_LANES = { uplift: 0, hardness: 1, rainfall: 2, yearlyRain: 3 } as const;
+export const RAINFALL_STEPS = 64;
+const MAX_PAINT_SIDE = 512;
+
+/** For the `constants` of any pass that includes `domain/paint`. */
+export const PAINT_CONSTANTS = { MAX_PAINT_SIDE, RAINFALL_STEPS } as const;
+
+/** The cells to a texel's side. */
+export function paintStride({ width, height }: Size): number {
+  return Math.ceil(Math.max(width, height) / MAX_PAINT_SIDE);
+}
+
+export function paintSize(size: Size): Size {
+  const stride = paintStride(size);
+  return { width: Math.ceil(size.width / stride), height: Math.ceil(size.height / stride) };
+}
+
+/** A copy, whose rainfall is multiplied by what the winds bring to each texel. */
+export function withWinds(texels: Float32Array, winds: Float32Array | undefined): Float32Array<ArrayBuffer> {
+  const copy = texels.slice();
+  for (let texel = 0; winds && texel < winds.length; texel++) {
+    copy[4 * texel + PAINT_LANES.yearlyRain] += copy[4 * texel + PAINT_LANES.rainfall] * (winds[texel] - 1);
+  }
+  return copy;
+}
+
+/** Interpolates one lane at a cell. The twin of `paintAt` in `shaders/domain/paint.wgsl`. */
+export function paintSampler(
+  paint: Float32Array,
+  size: Size,
+  lane: number,
+  lanes = 4,
+): (x: number, y: number) => number {
+  const stride = paintStride(size);
+  const { width, height } = paintSize(size);
+  const at = (column: number, row: number): number =>
+    paint[lanes * (Math.min(row, height - 1) * width + Math.min(column, width - 1)) + lane];
+  return (x, y) => {
+    const u = clamp((x + 0.5) / stride - 0.5, 0, width - 1);
+    const v = clamp((y + 0.5) / stride - 0.5, 0, height - 1);
+    const [left, top] = [Math.floor(u), Math.floor(v)];
+    const north = mix(at(left, top), at(left + 1, top), u - left);
+    return mix(north, mix(at(left, top + 1), at(left + 1, top + 1), u - left), v - top);
+  };
+}

@@ -1,0 +1,196 @@
+/** The two forms in which undo keeps a change to the cells on the host. Reverting either turns it into its own redo. */
+
+import { bands, covers, type Rect, unionRect } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
+import { MAX_GROUND, MAX_SOIL, MAX_WATER, toGround, VOID } from '../domain/cells.ts';
+import { type Flows, RowSum } from './ledger.ts';
+import type { MapState } from './state.ts';
+
+const TILE = 64;
+const STRIP_CELLS = 1 << 20;
+/** Enough for a tile's number at any size. */
+const TILES_A_ROW = 256;
+
+export interface Change {
+  readonly bytes: number;
+  /** Returns the cells that it spans. */
+  revert(state: MapState): Promise<Rect | undefined>;
+}
+
+/** What edits added to the ground and the water, by tile. No model may have run since, past the step that they were made in. */
+export class Additions implements Change {
+  bytes = 0;
+  /** For the ground's word and the water's. A change in the water, with its sign, takes more than 32 bits. */
+  private readonly tiles = [new Map<number, Int32Array | Float64Array>(), new Map<number, Int32Array | Float64Array>()];
+
+  private constructor(private flows: Partial<Flows>) {}
+
+  static async begin({ history }: MapState): Promise<Additions> {
+    return new Additions(await history.toolFlows());
+  }
+
+  /** Notes what `work` does, which must stay within `rects`, but for the cells of `except`. They must not overlap. */
+  async track(
+    { backend, fields }: MapState,
+    rects: readonly Rect[],
+    work: () => Promise<void>,
+    except?: Rect,
+  ): Promise<void> {
+    const read = (): Promise<Uint32Array[]> => Promise.all(rects.map((rect) => backend.read(fields.cells, rect)));
+    const before = await read();
+    await work();
+    for (const [index, after] of (await read()).entries()) this.add(rects[index], before[index], after, except);
+  }
+
+  async revert({ backend, fields, grid, history }: MapState): Promise<Rect | undefined> {
+    const rows = new Map<number, Rect>();
+    for (const number of this.tiles.flatMap((tiles) => [...tiles.keys()])) {
+      const [x, y] = [TILE * (number % TILES_A_ROW), TILE * Math.floor(number / TILES_A_ROW)];
+      const rect = { x, y, width: Math.min(TILE, grid.width - x), height: Math.min(TILE, grid.height - y) };
+      rows.set(y, unionRect(rows.get(y) ?? rect, rect));
+    }
+    for (const rect of rows.values()) {
+      const old = await backend.read(fields.cells, rect);
+      const next = old.slice();
+      const [groundKept, waterKept] = [0, 1].map(() => new RowSum(history.rowAreas));
+      for (let x = rect.x; x < rect.x + rect.width; x++) {
+        const [ground, water] = this.tiles.map((tiles) =>
+          tiles.get((rect.y / TILE) * TILES_A_ROW + Math.floor(x / TILE)),
+        );
+        for (let y = 0; y < rect.height; y++) {
+          const [word, own] = [4 * (y * rect.width + x - rect.x), y * TILE + (x % TILE)];
+          if (ground && (old[word] | 0) !== VOID) {
+            const wanted = (old[word] | 0) - ground[own];
+            next[word] = clamp(wanted, -MAX_GROUND, MAX_GROUND);
+            groundKept.add(rect.y + y, (next[word] | 0) - wanted);
+            ground[own] = -ground[own];
+          }
+          // Water that has run off within its step cannot be taken back.
+          if (water) {
+            const wanted = old[word + 1] - water[own];
+            next[word + 1] = clamp(wanted, 0, Math.max(MAX_WATER, old[word + 1]));
+            waterKept.add(rect.y + y, next[word + 1] - wanted);
+            water[own] = -water[own];
+          }
+        }
+      }
+      history.book({ groundUndone: groundKept.sum, waterUndone: waterKept.sum });
+      await backend.write(fields.cells, next, rect);
+    }
+    this.flows = await history.exchangeFlows(this.flows);
+    return rows.size > 0 ? [...rows.values()].reduce(unionRect) : undefined;
+  }
+
+  private add(rect: Rect, before: Uint32Array, after: Uint32Array, except?: Rect): void {
+    for (const [word, tiles] of this.tiles.entries()) {
+      for (let cell = 0; cell < before.length / 4; cell++) {
+        const added = after[4 * cell + word] - before[4 * cell + word];
+        if (added === 0) continue;
+        const [x, y] = [rect.x + (cell % rect.width), rect.y + Math.floor(cell / rect.width)];
+        if (except && covers(except, { x, y, width: 1, height: 1 })) continue;
+        const number = Math.floor(y / TILE) * TILES_A_ROW + Math.floor(x / TILE);
+        let tile = tiles.get(number);
+        if (!tile) {
+          tile = new (word === 0 ? Int32Array : Float64Array)(TILE * TILE);
+          tiles.set(number, tile);
+          this.bytes += tile.byteLength;
+        }
+        tile[(y % TILE) * TILE + (x % TILE)] += added;
+      }
+    }
+  }
+}
+
+/** One word of each of a strip's cells, or the value that they all have. */
+type Plane = Uint32Array | number;
+
+function planesOf(cells: Uint32Array): Plane[] {
+  return [0, 1, 2, 3].map((word) => {
+    let same = word;
+    while (same < cells.length && cells[same] === cells[word]) same += 4;
+    if (same >= cells.length) return cells[word];
+    const plane = new Uint32Array(cells.length / 4);
+    for (let cell = 0; cell < plane.length; cell++) plane[cell] = cells[4 * cell + word];
+    return plane;
+  });
+}
+
+type Clock = ReturnType<typeof clockOf>;
+
+function clockOf({ storm, history: { ages, simpleTicks } }: MapState): {
+  stormSteps: number;
+  simpleTicks: number;
+  ages: Pick<typeof ages, 'steps' | 'years' | 'raisedM'>;
+} {
+  return {
+    stormSteps: storm.steps,
+    simpleTicks,
+    ages: { steps: ages.steps, years: ages.years, raisedM: ages.raisedM },
+  };
+}
+
+/** The cells of a rectangle, the models' time and the ledger. The water comes back at rest. */
+export class Snapshot implements Change {
+  private readonly strips: Plane[][] = [];
+
+  private constructor(
+    readonly rect: Rect,
+    private flows: Partial<Flows>,
+    private clock: Clock,
+    private soilDepthM: number,
+  ) {}
+
+  /** Undefined if it would take more than `mostBytes`. */
+  static async take(state: MapState, rect: Rect, mostBytes: number): Promise<Snapshot | undefined> {
+    const snapshot = new Snapshot(rect, await state.history.flows(), clockOf(state), state.parameters.soilDepthM);
+    for (const strip of bands(rect, STRIP_CELLS)) {
+      snapshot.strips.push(planesOf(await state.backend.read(state.fields.cells, strip)));
+      if (snapshot.bytes > mostBytes) return undefined;
+    }
+    return snapshot;
+  }
+
+  get bytes(): number {
+    return this.strips
+      .flat()
+      .reduce<number>((sum, plane) => sum + (typeof plane === 'number' ? 0 : plane.byteLength), 0);
+  }
+
+  equals({ clock, strips }: Snapshot): boolean {
+    const others = strips.flat();
+    const same = (a: Plane, b: Plane): boolean =>
+      typeof a === 'number' || typeof b === 'number' ? a === b : a.every((word, cell) => word === b[cell]);
+    return (
+      JSON.stringify(clock) === JSON.stringify(this.clock) && this.strips.flat().every((own, i) => same(own, others[i]))
+    );
+  }
+
+  async revert(state: MapState): Promise<Rect> {
+    const { backend, fields, storm, history, parameters } = state;
+    // Parameters are not undone, so soil that one of them has added since stays.
+    const addedSoil = toGround(parameters.soilDepthM) - toGround(this.soilDepthM);
+    this.soilDepthM = parameters.soilDepthM;
+    for (const [index, strip] of [...bands(this.rect, STRIP_CELLS)].entries()) {
+      const old = await backend.read(fields.cells, strip);
+      const next = new Uint32Array(old.length);
+      for (const [word, plane] of this.strips[index].entries()) {
+        for (let cell = 0; cell < next.length / 4; cell++)
+          next[4 * cell + word] = typeof plane === 'number' ? plane : plane[cell];
+      }
+      for (let word = 3; addedSoil !== 0 && word < next.length; word += 4) {
+        next[word] = (next[word] & ~MAX_SOIL) | clamp((next[word] & MAX_SOIL) + addedSoil, 0, MAX_SOIL);
+      }
+      this.strips[index] = planesOf(old);
+      await backend.write(fields.cells, next, strip);
+      for (const faces of [fields.axisFlow, fields.diagonalFlow])
+        await backend.write(faces, new Uint32Array(old.length / 4), strip);
+    }
+    const { stormSteps, simpleTicks, ages } = this.clock;
+    this.clock = clockOf(state);
+    storm.steps = stormSteps;
+    history.simpleTicks = simpleTicks;
+    Object.assign(history.ages, ages);
+    this.flows = await history.exchangeFlows(this.flows);
+    return this.rect;
+  }
+}

@@ -1,0 +1,197 @@
+import { call } from '../compute/pass.ts';
+import type { Scheduler } from '../compute/scheduler.ts';
+import { scoped } from '../compute/scope.ts';
+import { grownRect, type Point, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
+import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
+import { seaLevel } from '../domain/map-parameters.ts';
+import { paintStride } from '../domain/paint.ts';
+import { dab } from '../landforms/brushes/dab.ts';
+import { falloff } from '../landforms/brushes/falloff.ts';
+import { cutGullies } from '../landforms/brushes/gully.ts';
+import { imprint, imprintAt, RELIEF } from '../landforms/brushes/imprint.ts';
+import { planRemap, type Remapping, RISES, remap, riseM } from '../landforms/brushes/remap.ts';
+import { type Spring, springsAfter } from '../landforms/brushes/springs.ts';
+import { checkStamp, fitPicture, planStamp, type Stamp } from '../landforms/brushes/stamp.ts';
+import {
+  brushPace,
+  checkStroke,
+  copiesOf,
+  type DabPlan,
+  dabsOf,
+  isPaintTool,
+  type PaintTool,
+  planDab,
+  type Stroke,
+} from '../landforms/brushes/stroke.ts';
+import { Interjections } from './interjections.ts';
+import type { Action, Journal } from './journal.ts';
+import { reshapeCourses } from './patching.ts';
+import { probe } from './probe.ts';
+import { type MapState, uploadPaint } from './state.ts';
+
+export interface Editing {
+  readonly state: MapState;
+  readonly journal: Journal;
+  readonly scheduler: Scheduler;
+  /** Runs a task between whole steps. */
+  enqueue<T>(task: () => Promise<T>): Promise<T>;
+  /** Tells of an edit. */
+  changed(rect: Rect): void;
+}
+
+/** The cells that a dab and its copies touch, in rectangles that do not overlap. */
+function rectsOf(plans: readonly DabPlan[]): Rect[] {
+  const rects = plans.map(({ rect }) => rect);
+  const overlap = rects.some((rect, index) => rects.slice(0, index).some((other) => sharedRect(rect, other)));
+  return overlap ? [rects.reduce(unionRect)] : rects;
+}
+
+/** What a person's tools do to a map. Each edit is kept in the journal. */
+export class Editor {
+  readonly interjections: Interjections;
+  /** Flatten keeps to the height at which its action began. */
+  private readonly levels = new WeakMap<Action, number>();
+  /** An action places one spring, and then drags it. */
+  private readonly placed = new WeakMap<Action, Spring>();
+
+  constructor(private readonly map: Editing) {
+    this.interjections = new Interjections(map.enqueue);
+  }
+
+  /** With `soon`, it does not wait for a slow step to end. Edits are still made in the order asked for. */
+  async stroke(stroke: Stroke, action: Action, soon: boolean): Promise<void> {
+    checkStroke(stroke);
+    const { state, journal, changed } = this.map;
+    const { tool } = stroke;
+    const painted = isPaintTool(tool) || tool === 'spring';
+    const work = async (): Promise<void> => {
+      const rects = rectsOf(this.plansOf(stroke));
+      if (rects.length === 0) return;
+      const [{ from }] = this.copiesOf(stroke);
+      const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
+      if (Number.isNaN(levelM)) return;
+      await journal.track(action, painted ? [] : rects, async () => {
+        for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
+      });
+      for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
+    };
+    if (!soon) return this.interjections.inTurn(work);
+    const plans = this.plansOf(stroke);
+    if (plans.length === 0) return;
+    // Paint is coarse, so it reaches cells beyond the brush.
+    const spill = painted ? 3 * paintStride(state.grid) : 0;
+    const pouredM = tool === 'rain' ? (plans.length * plans[0].p.amount) / GROUND_UNITS_PER_M : 0;
+    return this.interjections.add(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
+  }
+
+  async stamp(stamp: Stamp): Promise<void> {
+    const { state, journal, scheduler, changed } = this.map;
+    const { backend, fields, history } = state;
+    const { radiusCells, at } = stamp;
+    const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
+    checkStroke(footprint);
+    checkStamp(stamp);
+    return this.interjections.inTurn(async () => {
+      const plans = this.plansOf(footprint);
+      if (plans.length === 0) return;
+      const picture = fitPicture(stamp.picture, radiusCells);
+      const { p: first, relief } = planStamp({ ...stamp, picture }, plans[0]);
+      await scoped(backend, picture, async (scope) => {
+        const field = await scope.field(RELIEF);
+        await backend.write(field, new Uint32Array(relief.buffer));
+        await journal.track({ label: 'Stamp' }, rectsOf(plans), async () => {
+          for (const { rect, p: own } of plans) {
+            const p = { ...first, start: own.start };
+            history.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
+            await scheduler.run(
+              call(imprint, { fields: { ...fields, relief: field }, p, rect, tally: history.brushes }),
+            );
+          }
+        });
+      });
+      for (const rect of rectsOf(plans)) changed(rect);
+    });
+  }
+
+  remap(remapping: Remapping, action: Action): Promise<void> {
+    const { state, journal, scheduler, changed } = this.map;
+    const { backend, grid, fields, history } = state;
+    return this.interjections.inTurn(() =>
+      scoped(backend, grid, async (scope) => {
+        const { p, rises } = planRemap(remapping);
+        const table = await scope.field(RISES);
+        await backend.write(table, rises);
+        await journal.trackAll(action, async () => {
+          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, tally: history.brushes }));
+          const rise = (heightM: number): number => riseM(remapping, heightM);
+          history.painting.reform(wholeRect(grid), rise);
+          reshapeCourses(state, wholeRect(grid), rise);
+        });
+        changed(wholeRect(grid));
+      }),
+    );
+  }
+
+  /** Replaces a painted field. The values lie on the paint's grid, and are held to the field's range. */
+  coat(tool: PaintTool, values: Float32Array, action: Action): Promise<void> {
+    const { state, journal, changed } = this.map;
+    return this.interjections.inTurn(async () => {
+      const fitted = state.history.painting.fit(tool, values);
+      await journal.track(action, [], () => {
+        state.history.painting.restore({ [tool]: fitted });
+        return uploadPaint(state);
+      });
+      changed(wholeRect(state.grid));
+    });
+  }
+
+  turn(way: 'undo' | 'redo'): Promise<void> {
+    const { journal, changed } = this.map;
+    return this.interjections.inTurn(async () => {
+      const rect = await journal.turn(way);
+      if (rect) changed(rect);
+    });
+  }
+
+  private copiesOf(stroke: Stroke): Stroke[] {
+    const { grid, parameters } = this.map.state;
+    return copiesOf(grid, stroke, parameters.edges === 'wrapped');
+  }
+
+  /** One, or across a seam two. None if the stroke misses the map. */
+  private plansOf(stroke: Stroke): DabPlan[] {
+    const { grid, scale, parameters } = this.map.state;
+    const options = { pace: brushPace(grid, scale), wrap: parameters.edges === 'wrapped' };
+    return this.copiesOf(stroke).flatMap((copy) => planDab(grid, copy, seaLevel(parameters), options) ?? []);
+  }
+
+  /** NaN until an action that began in a void has come to ground. */
+  private async levelOf(action: Action, place: Point): Promise<number> {
+    const { state } = this.map;
+    const levelM = this.levels.get(action) ?? (await probe(state, place, 'storm')).groundM;
+    if (!Number.isNaN(levelM)) this.levels.set(action, levelM);
+    return levelM;
+  }
+
+  private async dab(stroke: Stroke, action: Action): Promise<void> {
+    const { state, scheduler } = this.map;
+    const { grid, fields, history } = state;
+    const { painting, brushes: tally } = history;
+    const { tool, invert, levelM = 0 } = stroke;
+    const plans = this.plansOf(stroke);
+    if (plans.length === 0) return;
+    for (const plan of plans) painting.dab(stroke, plan);
+    for (const copy of tool === 'spring' ? this.copiesOf(stroke) : []) {
+      const springs = springsAfter(grid, painting.springs, copy, this.placed.get(action));
+      if (springs !== painting.springs && !invert) this.placed.set(action, springs[springs.length - 1]);
+      painting.restore({ springs });
+    }
+    if (isPaintTool(tool) || tool === 'spring') return uploadPaint(state);
+    if (tool === 'erode') return cutGullies(scheduler, { grid, fields, tally }, plans);
+    for (const { rect, p } of plans) {
+      await scheduler.run(call(dab, { fields, tally, rect, p }));
+      if (tool !== 'flatten') continue;
+      reshapeCourses(state, rect, (heightM, x, y) => (1 - Math.exp(-p.amount * falloff(p, x, y))) * (levelM - heightM));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+/** Moves the map between floats in metres, on the host, and a backend's fixed-point cells, a strip at a time. */
+import type { Backend } from '../compute/backend.ts';
+import type { Field } from '../compute/field.ts';
+import type { JobOptions } from '../compute/scheduler.ts';
+import { discard } from '../core/discard.ts';
+import { InputError } from '../core/errors.ts';
+import { bands, checkGrid, wholeRect } from '../core/grid.ts';
+import { checkValues, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { GROUND_UNITS_PER_M, MAX_DEPTH_M, MAX_SOIL, toGround, VOID, WATER_UNITS_PER_M } from '../domain/cells.ts';
+
+const STRIP_CELLS = 1 << 20;
+
+export const LAYERS = ['height', 'water', 'sediment', 'soil'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export function checkLayers({ grid, heights }: Heightmap, waterDepths?: Float32Array): void {
+  checkGrid(grid);
+  checkValues(grid, 'height', heights, -MAX_HEIGHT_M, MAX_HEIGHT_M);
+  if (waterDepths) checkValues(grid, 'water depth', waterDepths, 0, MAX_DEPTH_M);
+}
+
+export async function writeLayers(
+  backend: Backend,
+  cells: Field<'rgba32uint'>,
+  heights: Float32Array,
+  waterDepths?: Float32Array,
+  job: JobOptions = {},
+): Promise<void> {
+  for (const strip of bands(wholeRect(cells), STRIP_CELLS)) {
+    job.signal?.throwIfAborted();
+    job.onProgress?.(strip.y / cells.height);
+    const first = strip.y * strip.width;
+    const data = new Uint32Array(strip.width * strip.height * 4);
+    for (let i = 0; i < data.length / 4; i++) {
+      const height = heights[first + i];
+      data[4 * i] = Number.isNaN(height) ? VOID : toGround(height);
+      // Rounded like the ground, so that a level lake is level to the last bit.
+      if (waterDepths) data[4 * i + 1] = (toGround(height + waterDepths[first + i]) - toGround(height)) * 16;
+    }
+    await backend.write(cells, data, strip);
+  }
+}
+
+const DECODE: Readonly<Record<Layer, (data: Uint32Array, word: number) => number>> = {
+  height: (data, word) => (data[word] | 0) / GROUND_UNITS_PER_M,
+  water: (data, word) => data[word + 1] / WATER_UNITS_PER_M,
+  sediment: (data, word) => data[word + 2] / GROUND_UNITS_PER_M,
+  soil: (data, word) => (data[word + 3] & MAX_SOIL) / GROUND_UNITS_PER_M,
+};
+
+export async function readLayers<L extends Layer>(
+  backend: Backend,
+  cells: Field<'rgba32uint'>,
+  names: readonly L[],
+): Promise<Record<L, Float32Array>> {
+  const unknown = names.find((name) => !LAYERS.includes(name));
+  if (unknown !== undefined) throw new InputError(`There is no layer "${unknown}". Choose from: ${LAYERS.join(', ')}.`);
+  const layers = names.map((name) => [name, new Float32Array(cells.width * cells.height)] as const);
+  for (const strip of bands(wholeRect(cells), STRIP_CELLS)) {
+    const first = strip.y * strip.width;
+    const data = await backend.read(cells, strip);
+    for (const [name, values] of layers) {
+      const decode = DECODE[name];
+      for (let i = 0; i < data.length / 4; i++)
+        values[first + i] = (data[4 * i] | 0) === VOID ? NaN : decode(data, 4 * i);
+    }
+    discard([data.buffer]);
+  }
+  return Object.fromEntries(layers) as Record<L, Float32Array>;
+}

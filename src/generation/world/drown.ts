@@ -1,0 +1,29 @@
+import { FLOATS } from '../../compute/field.ts';
+import { definePass, eachCell } from '../../compute/pass.ts';
+import { cubic, PLAN, placeOn, sheetOf } from '../../domain/lookup.ts';
+
+/** Sinks the carved land. Valleys at the coast become bays, and those in a sag become lakes. */
+export const drown = definePass({
+  name: 'world/drown',
+  fields: { heights: ['write', FLOATS], surface: ['read', FLOATS], shore: ['read', PLAN] },
+  uniforms: { wrap: 'u32', planSize: 'vec2i', depth: 'f32', sagging: 'f32' },
+  // Shares of the mountain height.
+  tolerance: 1e-5,
+  twin(context) {
+    const { heights, surface, shore, p, width, rect } = context;
+    const plan = sheetOf(p.planSize, p.wrap);
+    eachCell(rect, width, (index, x, y) => {
+      const [drowning, sag] = [2, 3].map((lane) =>
+        cubic(plan, ...placeOn(plan, context, x, y), false, (cell) => shore[4 * cell + lane]),
+      );
+      heights[index] = sunken(surface[index], p.depth * drowning, p.sagging * sag);
+    });
+  },
+});
+
+/** Ground sinks by less the higher it is, so that the slopes of rivers inland are never turned back. */
+function sunken(height: number, depth: number, sag: number): number {
+  const risen = Math.max(height, 0);
+  const sunk = height - (2 * depth * depth) / (depth + risen + 1e-9);
+  return sunk > 0 ? (sunk * sunk) / (sunk + sag) : sunk;
+}

@@ -1,0 +1,71 @@
+/** A recipe as a JSON file. Every value is written out, so that it outlasts a change of defaults. */
+import * as v from 'valibot';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
+
+const VERSION = 1;
+
+export type Settings = Readonly<Record<string, number | boolean | string>>;
+
+export interface RecipeFile {
+  /** As it was written, so that what it leaves out can still be chosen. */
+  readonly recipe: Recipe;
+  /** The parameters of erosion, drainage and climate that go with it. */
+  readonly settings: Settings;
+}
+
+const values = v.record(
+  v.string(),
+  v.union([v.number(), v.boolean(), v.string()], 'must be a number, true, false or a word'),
+  'must be an object',
+);
+const RECIPE = {
+  preset: v.optional(v.string('must be text')),
+  seed: v.optional(v.union([v.string(), v.number()], 'must be text or a number')),
+  width: v.optional(v.number('must be a number')),
+  height: v.optional(v.number('must be a number')),
+  parameters: v.optional(values),
+  sketch: v.optional(v.array(v.string('must be text'), 'must be a list of rows')),
+};
+const FILE = v.strictObject(
+  {
+    thalweg: v.optional(v.literal('recipe', 'must be "recipe"')),
+    version: v.optional(v.literal(VERSION, `must be ${VERSION}`)),
+    ...RECIPE,
+    settings: v.optional(values, {}),
+  },
+  `is not one of ${[...Object.keys(RECIPE), 'settings'].join(', ')}`,
+);
+
+function parsed<Schema extends v.GenericSchema>(schema: Schema, json: unknown): v.InferOutput<Schema> {
+  if (typeof json !== 'object' || json === null || Array.isArray(json))
+    throw new InputError('A recipe must be a JSON object, such as {"preset": "island", "seed": "8"}.');
+  const result = v.safeParse(schema, json, { abortEarly: true });
+  if (result.success) return result.output;
+  throw new InputError(`The recipe’s ${JSON.stringify(v.getDotPath(result.issues[0]))} ${result.issues[0].message}.`);
+}
+
+export function checkRecipe(json: unknown): FullRecipe {
+  return completeRecipe(parsed(v.object(RECIPE), json) as Recipe);
+}
+
+export function readRecipe(text: string): RecipeFile {
+  let json: { version?: unknown } | null;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new InputError(`The recipe is not JSON: ${messageOf(error)}. Save it from the app again, or correct it.`);
+  }
+  if (typeof json?.version === 'number' && json.version > VERSION) {
+    throw new InputError(
+      `The recipe was saved by a newer Thalweg, in format ${json.version}. Update Thalweg to use it.`,
+    );
+  }
+  const { thalweg: _kind, version: _version, settings, ...recipe } = parsed(FILE, json);
+  completeRecipe(recipe as Recipe);
+  return { recipe: recipe as Recipe, settings };
+}
+
+export function writeRecipe(recipe: FullRecipe, settings: Settings): string {
+  return `${JSON.stringify({ thalweg: 'recipe', version: VERSION, ...recipe, settings }, undefined, 2)}\n`;
+}

@@ -1,0 +1,197 @@
+/** Makes an export's files one at a time, so that only one layer is in memory. */
+import { lookupOf } from '../../climate/biomes.ts';
+import type { Grid } from '../../core/grid.ts';
+import type { Heightmap } from '../../core/heightmap.ts';
+import { shadeMap } from '../../engine/picture.ts';
+import { riverCover } from '../../engine/picture-rivers.ts';
+import { drawRiverMap, type RiverMap, type Soundings } from '../../landforms/rivers/river-map.ts';
+import {
+  vectorFrame,
+  writeCoastGeoJson,
+  writeLakesGeoJson,
+  writeRiversGeoJson,
+  writeSitesGeoJson,
+} from '../formats/geojson.ts';
+import { georeferenceOf } from '../formats/georeference.ts';
+import { streamGeoTiff } from '../formats/geotiff-write.ts';
+import { utf8 } from '../formats/pieces.ts';
+import { type Pixels, streamPng } from '../formats/png-write.ts';
+import { traceCoast } from './coast.ts';
+import { type Blend, channelOf, cutPixels } from './cut.ts';
+import { heightFiles, tileStem } from './height-files.ts';
+import { EXPORT_LAYERS, type ExportLayer } from './layers.ts';
+import { gridOfTile } from './layout.ts';
+import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
+import { groundColours } from './masks-cover.ts';
+import { writeMesh } from './mesh.ts';
+import { sheetOf } from './numbers.ts';
+import type { Plan } from './plan.ts';
+import type { ExportSource } from './source.ts';
+import { writeMapSvg } from './svg.ts';
+import type { ExportFile } from './zip.ts';
+
+/** A larger picture draws its rivers from cell to cell, since their curves would not fit in memory beside its layers. */
+const MAX_CURVED_CELLS = 4096 ** 2;
+const TRACED_LAYERS: readonly ExportLayer[] = ['rivers', 'lakes', 'sites', 'svg'];
+
+/** Plain data, which a worker can be sent. */
+export interface Order {
+  readonly plan: Plan;
+  readonly layers: readonly ExportLayer[];
+  /** Files are called `STEM_LAYER`, or with no stem `LAYER`. */
+  readonly stem?: string;
+  /** The layer that is called `STEM` alone. */
+  readonly main?: ExportLayer;
+  /** Of the heights, in place of their format's usual one. */
+  readonly extension?: string;
+  readonly meshErrorM?: number;
+  /** Whether a text file gives the numbers to type in. */
+  readonly sheet: boolean;
+}
+
+/** Places a picture in a GIS: the step, two rotations, and the centre of the north-west pixel. */
+export function worldFile(grid: Grid): Uint8Array {
+  const { origin, step } = georeferenceOf(grid);
+  return utf8(`${[step[0], 0, 0, -step[1], origin[0] + step[0] / 2, origin[1] - step[1] / 2].join('\n')}\n`);
+}
+
+export class Bundle {
+  /** Those that only making the files could tell. */
+  readonly warnings = new Set<string>();
+  private readonly remarks: string[] = [];
+  private drawn?: RiverMap;
+
+  constructor(
+    private readonly source: ExportSource,
+    private readonly order: Order,
+    private readonly draw: (soundings: Soundings) => RiverMap | Promise<RiverMap> = drawRiverMap,
+  ) {}
+
+  async *files(onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
+    const { plan, stem, sheet } = this.order;
+    const layers = EXPORT_LAYERS.filter((layer) => this.order.layers.includes(layer));
+    // Tracing takes the most memory, so it is done before any file is held.
+    if (layers.some((layer) => TRACED_LAYERS.includes(layer))) await this.riverMap();
+    for (const [index, layer] of layers.entries()) {
+      onProgress?.(index / layers.length);
+      yield* this.filesOf(layer);
+      this.source.release?.();
+    }
+    const text = sheetOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
+    if (sheet) yield { name: `${stem ?? 'notes'}.txt`, pieces: [utf8(text)] };
+    onProgress?.(1);
+  }
+
+  private async *filesOf(layer: ExportLayer): AsyncGenerator<ExportFile> {
+    const source = layer === 'water' || layer === 'mesh' ? await this.withRivers() : this.source;
+    const { plan, main, extension, meshErrorM } = this.order;
+    const own = layer === 'svg' ? 'map' : layer;
+    const stem = layer === main ? (this.order.stem ?? own) : [this.order.stem, own].filter(Boolean).join('_');
+    switch (layer) {
+      case 'height':
+        return yield* heightFiles(await this.heightmap(), plan, stem, extension);
+      case 'mesh': {
+        const { bytes, triangles, errorM, warnings } = await writeMesh(source, { maxErrorM: meshErrorM });
+        for (const warning of warnings) this.warnings.add(warning);
+        this.remarks.push(`mesh: ${triangles} triangles, within ${errorM.toPrecision(3)} m. Y is up, in metres.`);
+        return yield { name: `${stem}.glb`, pieces: [bytes] };
+      }
+      case 'svg': {
+        const features = { ...(await this.riverMap()), title: this.order.stem, seaLevelM: source.settings.seaLevelM };
+        return yield { name: `${stem}.svg`, pieces: [writeMapSvg(await this.heightmap(), features)] };
+      }
+      case 'rivers':
+      case 'lakes':
+      case 'sites':
+      case 'coast':
+        return yield { name: `${stem}.geojson`, pieces: [await this.geoJson(layer)] };
+      case 'hand':
+      case 'wetness':
+        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await source[layer]()) };
+      case 'map':
+        return yield* this.pictureFiles(stem, await this.picture(), 'smooth');
+      default: {
+        const mask = await (layer === 'normal'
+          ? normalMap(source, plan.target === 'unreal' ? 'directx' : 'opengl')
+          : (layer === 'splat' ? splatMap : MASKS[layer].make)(source));
+        const apart = layer === 'splat' && plan.target === 'unreal';
+        this.remarks.push(`${layer}: ${apart ? 'One file for each layer. They sum to 255.' : mask.scale}`);
+        yield* this.pictureFiles(stem, mask, layer === 'splat' ? 'weights' : mask.classes ? 'ids' : 'smooth');
+      }
+    }
+  }
+
+  private *pictureFiles(stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
+    const { plan } = this.order;
+    const { layout, target } = plan;
+    this.source.release?.();
+    for (const tile of layout.tiles) {
+      const pixels = cutPixels(whole, layout, tile, blend);
+      const [name, grid] = [tileStem(stem, plan, tile), gridOfTile(layout, tile)];
+      if (blend === 'weights' && target === 'unreal') {
+        for (const [channel, cover] of SPLAT_LAYERS.entries()) {
+          const pieces = streamPng(channelOf(pixels, channel));
+          yield { name: `${tileStem(`${stem}_${cover}`, plan, tile)}.png`, pieces };
+        }
+      } else if (target === 'gis' && pixels.channels === 1) {
+        yield { name: `${name}.tif`, pieces: streamGeoTiff(grid, pixels.data as Uint8Array) };
+      } else {
+        yield { name: `${name}.png`, pieces: streamPng(pixels) };
+        if (target === 'gis') yield { name: `${name}.pgw`, pieces: [worldFile(grid)] };
+      }
+    }
+  }
+
+  /** The rivers are traced first, since that lets go of every layer. */
+  private async withRivers(): Promise<ExportSource> {
+    const { source } = this;
+    const { grid } = source;
+    if (grid.width * grid.height > MAX_CURVED_CELLS) return source;
+    const cover = riverCover(grid, (await this.riverMap()).strokes);
+    return { ...source, rivers: async () => cover };
+  }
+
+  private async picture(): Promise<Pixels> {
+    const source = await this.withRivers();
+    const { grid, settings } = source;
+    // Terrain3D lights its colour map itself.
+    const unlit = this.order.plan.target === 'godot' ? await groundColours(source) : undefined;
+    source.release?.();
+    // The habitats are copied, so that the picture can take their place.
+    const habitats = settings.natural || !source.rivers ? new Uint32Array(await source.habitats()) : undefined;
+    source.release?.();
+    const known = habitats ? { ...source, habitats: async () => habitats } : source;
+    const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(known)).data;
+    source.release?.();
+    const nature = habitats && settings.natural ? { habitats, lookup: lookupOf(settings.biomes) } : undefined;
+    const layers = { rivers, nature, unlit, water: await source.water?.(), height: await source.heights() };
+    const data = shadeMap(grid, layers, settings.seaLevelM, habitats && new Uint8ClampedArray(habitats.buffer));
+    return { width: grid.width, height: grid.height, channels: 4, data };
+  }
+
+  private async geoJson(layer: 'rivers' | 'lakes' | 'sites' | 'coast'): Promise<Uint8Array> {
+    const { grid, settings } = this.source;
+    const frame = await vectorFrame(grid);
+    for (const warning of frame.warnings) this.warnings.add(warning);
+    if (layer === 'rivers') return writeRiversGeoJson(frame, (await this.riverMap()).rivers);
+    if (layer === 'lakes') return writeLakesGeoJson(frame, (await this.riverMap()).lakes);
+    if (layer === 'sites') return writeSitesGeoJson(frame, (await this.riverMap()).sites);
+    if (settings.seaLevelM !== undefined) {
+      return writeCoastGeoJson(frame, traceCoast(await this.heightmap(), settings.seaLevelM));
+    }
+    this.warnings.add('The map has no sea, so its coast is empty. Give it a sea level for one.');
+    return writeCoastGeoJson(frame, []);
+  }
+
+  private async heightmap(): Promise<Heightmap> {
+    return { grid: this.source.grid, heights: await this.source.heights() };
+  }
+
+  private async riverMap(): Promise<RiverMap> {
+    if (!this.drawn) {
+      this.drawn = await this.draw(await this.source.soundings());
+      this.source.release?.();
+    }
+    return this.drawn;
+  }
+}

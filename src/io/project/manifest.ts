@@ -1,0 +1,110 @@
+/** `project.json`: all of a project that is not an array of cells. `docs/saving.md` describes the format. */
+import * as v from 'valibot';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { checkGrid } from '../../core/grid.ts';
+import { GEOREFERENCE_ENTRIES } from '../formats/georeference-schema.ts';
+
+export const PROJECT_VERSION = 1;
+
+const finite = v.pipe(v.number(), v.finite());
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const positive = v.pipe(finite, v.gtValue(0));
+/** JSON writes NaN as null. */
+const measure = v.union([
+  finite,
+  v.pipe(
+    v.null(),
+    v.transform(() => NaN),
+  ),
+]);
+const pair = v.tuple([finite, finite]);
+const values = v.record(v.string(), v.union([finite, v.boolean(), v.string()]));
+const side = v.pipe(count, v.minValue(1), v.maxValue(8192));
+
+const GRID = v.object({
+  width: count,
+  height: count,
+  cellSizeM: pair,
+  georeference: v.optional(v.object({ ...GEOREFERENCE_ENTRIES, nodata: v.optional(measure) })),
+});
+
+const WATERWAYS = v.object({
+  courses: v.array(
+    v.object({
+      kind: v.picklist(['bay', 'drawn']),
+      handles: v.array(v.tuple([finite, finite, measure])),
+      path: v.array(pair),
+      /** The tiles that it cut. Their changes are in the part `cuts`. */
+      tiles: v.array(count),
+    }),
+  ),
+  /** Whether there is a part `beds` too. Release 0.1 wrote none. */
+  beds: v.optional(v.boolean()),
+  deltas: v.array(v.array(v.array(pair))),
+  style: v.optional(v.object({ meandersPercent: finite, riverWidthScale: finite })),
+});
+
+const MANIFEST = v.object({
+  thalweg: v.literal('project'),
+  version: v.literal(PROJECT_VERSION),
+  name: v.string(),
+  grid: GRID,
+  /** Whether the parts `water` and `sediment` are there. */
+  wet: v.boolean(),
+  scale: v.object({ cellSizeM: positive, extentM: positive, reliefM: v.pipe(finite, v.minValue(0)) }),
+  parameters: values,
+  biomes: v.unknown(),
+  clock: v.object({ stormSteps: count, simpleTicks: count, agesSteps: count, agesYears: finite, raisedM: finite }),
+  springs: v.pipe(v.array(v.object({ place: pair, cells: v.pipe(finite, v.minValue(0)) })), v.maxLength(1024)),
+  waterways: WATERWAYS,
+  openedWaterways: WATERWAYS,
+  recipe: v.optional(v.unknown()),
+  plates: v.optional(v.object({ width: side, height: side })),
+  lesson: v.optional(v.string()),
+  /** How the app showed it. Whatever the app does not understand of this, it passes over. */
+  app: v.optional(v.record(v.string(), v.unknown())),
+});
+
+export type Manifest = v.InferOutput<typeof MANIFEST>;
+export type StoredWaterways = Manifest['waterways'];
+
+/** A project, with its arrays still packed. */
+export interface Project {
+  readonly manifest: Manifest;
+  part(name: string, words: number): Promise<Uint32Array<ArrayBuffer>>;
+}
+
+/** By the zip's first entry, which a file that is cut short still has. */
+export function isProject(head: Uint8Array): boolean {
+  return /^PK.{28}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/s.test(
+    String.fromCharCode(...head.subarray(0, 48)),
+  );
+}
+
+export function damagedProject(cause: string): InputError {
+  return new InputError(`The project is cut short or damaged: ${cause}. Open an earlier copy of it.`);
+}
+
+/** Its version is looked at first, since a newer one may differ in every other way. */
+export function readManifest(text: string): Manifest {
+  let json: { version?: unknown } | null;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw damagedProject(`project.json is not JSON (${messageOf(error)})`);
+  }
+  if (typeof json?.version === 'number' && json.version > PROJECT_VERSION) {
+    throw new InputError(
+      `The project was saved by a newer Thalweg, in format ${json.version}, and this one reads up to format ${PROJECT_VERSION}. Update Thalweg to open it.`,
+    );
+  }
+  const result = v.safeParse(MANIFEST, json, { abortEarly: true });
+  if (!result.success) throw damagedProject(`project.json has no valid ${v.getDotPath(result.issues[0]) ?? 'content'}`);
+  checkGrid(result.output.grid);
+  return result.output;
+}
+
+/** What is written has been read back, so no save can leave a project that will not open. */
+export function writeManifest(manifest: Manifest): string {
+  return JSON.stringify(readManifest(JSON.stringify(manifest)));
+}

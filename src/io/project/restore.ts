@@ -1,0 +1,169 @@
+/** Brings a project back: onto a backend, or only as heights. */
+import type { BiomeTable } from '../../climate/biomes.ts';
+import type { Backend } from '../../compute/backend.ts';
+import type { JobOptions, SchedulerOptions } from '../../compute/scheduler.ts';
+import { Scheduler } from '../../compute/scheduler.ts';
+import type { Heightmap } from '../../core/heightmap.ts';
+import { GROUND_UNITS_PER_M, MAX_GROUND, MAX_SOIL, VOID } from '../../domain/cells.ts';
+import { type MapState, uploadPaint } from '../../engine/state.ts';
+import { type Start, Terrain } from '../../engine/terrain.ts';
+import { checkRecipe } from '../../generation/world/recipe-file.ts';
+import { Patch, TILE, tilesOn } from '../../landforms/rivers/tiles.ts';
+import type { Waterways } from '../../landforms/rivers/waterways.ts';
+import type { Experiment } from '../../lessons/experiment.ts';
+import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
+import type { Work } from './capture.ts';
+import { damagedProject, type Project } from './manifest.ts';
+import { CELL_PARTS, isKept, PAINT_PARTS, stripsOf } from './parts.ts';
+
+export interface Restored extends Work {
+  readonly source: Work['source'] & Start;
+  readonly lesson?: ExperimentName;
+}
+
+/** The parts are read before the whole is made, so a header that claims more than the file holds costs nothing. */
+async function joined(
+  project: Project,
+  part: string,
+  decode: (words: Uint32Array<ArrayBuffer>) => Float32Array,
+  job: JobOptions,
+): Promise<Float32Array> {
+  const { grid } = project.manifest;
+  let heights: Float32Array | undefined;
+  for (const [index, { y, width, height }] of stripsOf(grid).entries()) {
+    job.signal?.throwIfAborted();
+    const strip = decode(await project.part(`${part}/${index}`, width * height));
+    heights ??= new Float32Array(grid.width * grid.height);
+    heights.set(strip, y * width);
+  }
+  return heights as Float32Array;
+}
+
+function checkGround(words: Uint32Array): void {
+  if (words.some((word) => (word | 0) !== VOID && Math.abs(word | 0) > MAX_GROUND))
+    throw damagedProject('its ground is out of range');
+}
+
+/** Where a project has no beds, its rivers are taken to have left the ground as `heights` has it. */
+async function waterwaysOf(
+  project: Project,
+  when: 'now' | 'opened',
+  heights: () => Promise<Float32Array>,
+): Promise<Waterways> {
+  const { manifest } = project;
+  const { grid } = manifest;
+  const { courses, beds: hasBeds, deltas, style } = when === 'now' ? manifest.waterways : manifest.openedWaterways;
+  const [tiles, { width, height }] = [courses.flatMap((course) => course.tiles), tilesOn(grid)];
+  const read = async (part: string): Promise<Float32Array> =>
+    new Float32Array((await project.part(`${part}/${when}`, tiles.length * TILE * TILE)).buffer);
+  const cuts = await read('cuts');
+  const beds = hasBeds ? await read('beds') : new Float32Array(cuts.length);
+  if (tiles.some((tile) => tile >= width * height) || !cuts.every(Number.isFinite))
+    throw damagedProject('a river lies off the map');
+  let next = 0;
+  const own = courses.map(({ tiles, ...course }) => {
+    const patch = new Patch();
+    for (const tile of tiles) {
+      const [first, end] = [next * TILE * TILE, ++next * TILE * TILE];
+      patch.tiles.set(tile, cuts.slice(first, end));
+      patch.beds.set(tile, beds.slice(first, end));
+    }
+    return { ...course, patch };
+  });
+  const ground = !hasBeds && tiles.length > 0 ? (await heights()).slice() : undefined;
+  for (const { patch } of ground ? own.toReversed() : []) {
+    patch.eachCell(grid, (x, y, cell, changes, left) => {
+      const earlier = ground as Float32Array;
+      left[cell] = earlier[y * grid.width + x];
+      earlier[y * grid.width + x] -= changes[cell];
+    });
+  }
+  return { courses: own, deltas, ...(style && { style }) };
+}
+
+function groundOf(project: Project, job: JobOptions): Promise<Float32Array> {
+  const decode = (words: Uint32Array): Float32Array => {
+    checkGround(words);
+    return new Float32Array(words.length).map((_, i) =>
+      (words[i] | 0) === VOID ? NaN : (words[i] | 0) / GROUND_UNITS_PER_M,
+    );
+  };
+  return joined(project, 'ground', decode, job);
+}
+
+/** The ground as it was when it was saved, and its rivers. */
+export async function projectHeights(
+  project: Project,
+  job: JobOptions = {},
+): Promise<Heightmap & { waterways: Waterways }> {
+  const heights = await groundOf(project, job);
+  return { grid: project.manifest.grid, heights, waterways: await waterwaysOf(project, 'now', async () => heights) };
+}
+
+/** A project with no water of its own keeps what the map starts with. */
+async function restoreCells({ backend, grid, fields }: MapState, project: Project, job: JobOptions): Promise<void> {
+  const strips = stripsOf(grid);
+  for (const [index, strip] of strips.entries()) {
+    job.signal?.throwIfAborted();
+    job.onProgress?.(0.4 + (0.6 * index) / strips.length);
+    const cells = await backend.read(fields.cells, strip);
+    for (const [word, part] of CELL_PARTS.entries()) {
+      if (!isKept(part, project.manifest.wet)) continue;
+      const words = await project.part(`${part}/${index}`, cells.length / 4);
+      if (part === 'ground') checkGround(words);
+      const bits = part === 'soil' ? MAX_SOIL : -1;
+      for (let cell = 0; cell < words.length; cell++) cells[4 * cell + word] = words[cell] & bits;
+    }
+    await backend.write(fields.cells, cells, strip);
+  }
+}
+
+async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<void> {
+  const { backend, storm, history } = state;
+  const { painting, ages } = history;
+  const { clock, springs } = project.manifest;
+  await restoreCells(state, project, job);
+  for (const coat of PAINT_PARTS) {
+    const values = new Float32Array(
+      (await project.part(`paint/${coat}`, painting.size.width * painting.size.height)).buffer,
+    );
+    if (!values.every(Number.isFinite)) throw damagedProject(`its ${coat} has gaps`);
+    painting.restore({ [coat]: coat === 'form' ? values : painting.fit(coat, values), springs });
+  }
+  state.waterways = await waterwaysOf(project, 'now', () => groundOf(project, job));
+  storm.steps = clock.stormSteps;
+  Object.assign(ages, { steps: clock.agesSteps, years: clock.agesYears, raisedM: clock.raisedM });
+  history.simpleTicks = clock.simpleTicks;
+  await history.restartLedger(new Scheduler(backend));
+  await uploadPaint(state);
+}
+
+export async function restoreProject(
+  backend: Backend,
+  project: Project,
+  options: SchedulerOptions & JobOptions = {},
+): Promise<Restored> {
+  const { name, grid, scale, parameters, biomes, ...manifest } = project.manifest;
+  const recipe = manifest.recipe === undefined ? undefined : checkRecipe(manifest.recipe);
+  const lesson = Object.keys(EXPERIMENTS).find((own) => own === manifest.lesson) as ExperimentName | undefined;
+  const start = lesson && (EXPERIMENTS[lesson] as Experiment).landscape();
+  const heights = await joined(project, 'opened', (words) => new Float32Array(words.buffer), options);
+  const source = { ...start, grid, heights, waterways: await waterwaysOf(project, 'opened', async () => heights) };
+  const size = manifest.plates;
+  const plates = size && { ...size, codes: Uint8Array.from(await project.part('plates', size.width * size.height)) };
+  const terrain = await Terrain.create(backend, source, {
+    ...options,
+    onProgress: (done) => options.onProgress?.(0.2 + 0.2 * done),
+    waterDepths: start?.waterDepths,
+    parameters,
+    scale,
+    biomes: biomes as BiomeTable,
+  });
+  try {
+    await terrain.inspect((state) => restoreState(state, project, options));
+  } catch (error) {
+    await terrain.destroy();
+    throw error;
+  }
+  return { name, terrain, source, recipe, plates, lesson };
+}

@@ -1,0 +1,212 @@
+import type { Backend } from '../../compute/backend.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Grid, Rect, Size } from '../../core/grid.ts';
+import { heightStatistics } from '../../core/heightmap.ts';
+import { clamp, mix } from '../../core/math.ts';
+import { fractal } from '../../core/noise.ts';
+import { blur, seamless } from '../../core/raster.ts';
+import { GROUND_UNITS_PER_M, type MapFields } from '../../domain/cells.ts';
+import type { Boundary } from '../../domain/map-parameters.ts';
+import { PAINT_LANES, paintSize, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
+import { falloff } from './falloff.ts';
+import type { Spring } from './springs.ts';
+import { type DabPlan, isPaintTool, PAINT_TOOLS, type PaintTool, type Stroke } from './stroke.ts';
+
+/** The least and the most of each field. */
+export const PAINT_RANGES = { mask: [0, 1], uplift: [-1, 3], hardness: [-3, 3], rainfall: [0, 4] } as const;
+/** At full strength, in a field's unit a second at the brush's centre. A mask should cover in one stroke. */
+const PAINT_RATES = { mask: 60, uplift: 6, hardness: 6, rainfall: 6 } as const;
+/** Uplift follows the land's form at this share of the map's side and no finer, or it would fix the valleys in place. */
+const FORM_BLUR = 1 / 40;
+
+/** About how many of the broadest swells of uneven uplift there are across the map. */
+const SWELLS = 9;
+
+type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: number };
+
+const FOCUS_NAMES = ['edges', 'sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
+
+/** `form` is in metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
+type Coat = PaintTool | 'form';
+
+/** All that has been painted, at one moment. It never changes. */
+export interface Coats extends Readonly<Record<Coat, Float32Array>> {
+  readonly springs: readonly Spring[];
+}
+
+export function sameCoats(a: Coats, b: Coats): boolean {
+  const same = (coat: Coat): boolean => a[coat] === b[coat] || a[coat].every((value, i) => value === b[coat][i]);
+  return JSON.stringify(a.springs) === JSON.stringify(b.springs) && PAINT_TOOLS.every(same) && same('form');
+}
+
+/** Painted uplift is added to the land's own, which is about 1, so it may go that much lower. */
+function held(tool: PaintTool, value: number): number {
+  const [least, most] = PAINT_RANGES[tool];
+  return clamp(value, tool === 'uplift' ? least - 1 : least, most);
+}
+
+/** The host's copy of the painted fields and the springs, and of the form of the land that uplift follows. */
+export class Painting {
+  /** Whether hardness or rainfall differs from place to place, and whether any ground is protected, as last uploaded. */
+  uneven = false;
+  masked = false;
+  readonly size: Size;
+  /** The paint's field, as last uploaded. It is replaced and never changed. */
+  texels = new Float32Array();
+  private coats!: Coats;
+  /** The coats that no one else holds, which may be changed in place. */
+  private readonly own = new Set<Coat>();
+  private swells?: { readonly wrap: boolean; readonly values: Float32Array };
+  private readonly stride: number;
+  private uploaded?: Focus;
+
+  /** It holds nothing until `start`. */
+  constructor(
+    private readonly grid: Grid,
+    private readonly fields: MapFields,
+  ) {
+    this.size = paintSize(grid);
+    this.stride = paintStride(grid);
+  }
+
+  /** Unpainted, on this ground. */
+  start(heights: Float32Array, wrap: boolean): void {
+    const { width, height } = this.size;
+    const zeros = new Float32Array(width * height);
+    const sampled = zeros.map((_, texel) => {
+      const [x, y] = this.cellOf(texel % width, Math.floor(texel / width)).map(Math.floor);
+      return heights[y * this.grid.width + x];
+    });
+    const lowestM = heightStatistics(sampled).min || 0;
+    const solid = sampled.map((own) => (Number.isNaN(own) ? lowestM : own));
+    const form = blur({ width, height, wrap }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
+    this.restore({ mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.map(() => 1), form, springs: [] });
+  }
+
+  get springs(): readonly Spring[] {
+    return this.coats.springs;
+  }
+
+  /** To look at, not to keep. */
+  coat(name: Coat): Float32Array {
+    return this.coats[name];
+  }
+
+  /** A copy that is within the field's range. */
+  fit(tool: PaintTool, values: Float32Array): Float32Array {
+    const { width, height } = this.size;
+    if (values.length !== width * height || !values.every(Number.isFinite)) {
+      throw new InputError(`The ${tool} must be ${width}×${height} numbers, with no gaps.`);
+    }
+    return values.map((value) => held(tool, value));
+  }
+
+  save(): Coats {
+    this.own.clear();
+    return this.coats;
+  }
+
+  /** Replaces any of the coats. */
+  restore(coats: Partial<Coats>): void {
+    this.coats = { ...this.save(), ...coats };
+    this.uploaded = undefined;
+  }
+
+  /** Paints a dab, or notes what it does to the form of the land. */
+  dab({ tool, invert }: Stroke, { rect, p, effort }: DabPlan): void {
+    const sign = (tool === 'lower') === Boolean(invert) ? 1 : -1;
+    // A brush narrower than a texel still marks the nearest.
+    const widened = Math.min(1 / (this.stride * Math.max(p.radiiPerCell[0], p.radiiPerCell[1])), 1);
+    const shape = {
+      ...p,
+      path: Array.from(p.path, (v) => v * widened),
+      radiiPerCell: Array.from(p.radiiPerCell, (v) => v * widened),
+    };
+    const weight = (x: number, y: number): number => widened ** 2 * falloff(shape, x, y);
+    if (isPaintTool(tool)) {
+      const amount = sign * effort * PAINT_RATES[tool];
+      this.change(tool, rect, (value, x, y) => held(tool, value + amount * falloff(shape, x, y)));
+    } else if (tool === 'raise' || tool === 'lower') {
+      this.reform(rect, (_, x, y) => (sign * weight(x, y) * p.amount) / GROUND_UNITS_PER_M);
+    } else if (tool === 'flatten') {
+      this.reform(
+        rect,
+        (formM, x, y) => (1 - Math.exp(-p.amount * weight(x, y))) * (p.level / GROUND_UNITS_PER_M - formM),
+      );
+    }
+  }
+
+  /** Notes that the ground has been sculpted. */
+  reform(rect: Rect, riseM: (formM: number, x: number, y: number) => number): void {
+    const { mask } = this.coats;
+    this.change('form', rect, (formM, x, y, texel) => formM + (1 - mask[texel]) * riseM(formM, x, y));
+  }
+
+  /** Brings the fields up to date. */
+  async upload(backend: Backend, parameters: Focus): Promise<void> {
+    const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
+    const { uploaded, stride } = this;
+    const { form, mask, uplift, hardness, rainfall, springs } = this.coats;
+    if (FOCUS_NAMES.every((name) => uploaded?.[name] === parameters[name])) return;
+    this.uploaded = parameters;
+    const { min, max: top } = heightStatistics(form);
+    const base = sea ? Math.max(min, seaLevelM) : min;
+    const texels = new Float32Array(4 * form.length);
+    const swells = this.swellsOn(parameters.edges === 'wrapped');
+    let [uneven, masked] = [false, false];
+    for (let texel = 0; texel < form.length; texel++) {
+      const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
+      const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * swells[texel], 0);
+      const rain = Math.round(rainfall[texel] * RAINFALL_STEPS) / RAINFALL_STEPS;
+      texels[4 * texel + PAINT_LANES.uplift] = clamp(uplift[texel] + own, ...PAINT_RANGES.uplift);
+      texels[4 * texel + PAINT_LANES.hardness] = hardness[texel];
+      texels[4 * texel + PAINT_LANES.rainfall] = rain;
+      texels[4 * texel + PAINT_LANES.yearlyRain] = rain;
+      uneven ||= hardness[texel] !== 0 || rain !== 1;
+      masked ||= mask[texel] > 0;
+    }
+    for (const { place, cells } of springs) {
+      const texel = Math.floor(place[1] / stride) * this.size.width + Math.floor(place[0] / stride);
+      texels[4 * texel + PAINT_LANES.yearlyRain] += cells / stride ** 2;
+    }
+    Object.assign(this, { uneven, masked, texels });
+    await backend.write(this.fields.paint, texels);
+    await backend.write(this.fields.mask, mask);
+  }
+
+  private swellsOn(wrap: boolean): Float32Array {
+    if (this.swells?.wrap === wrap) return this.swells.values;
+    const { width, height } = this.size;
+    const [sheet, perTexel] = [{ width, height, wrap }, SWELLS / Math.sqrt(width * height)];
+    const values = new Float32Array(width * height).map((_, i) =>
+      seamless(sheet, i % width, (x) => 1.6 * fractal(x * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24)),
+    );
+    this.swells = { wrap, values };
+    return values;
+  }
+
+  private change(coat: Coat, rect: Rect, next: (value: number, x: number, y: number, texel: number) => number): void {
+    if (!this.own.has(coat)) this.coats = { ...this.coats, [coat]: this.coats[coat].slice() };
+    this.own.add(coat);
+    const { stride, size } = this;
+    const values = this.coats[coat];
+    const span = (first: number, cells: number, texels: number): number[] =>
+      [first / stride - 1, (first + cells) / stride + 2].map((edge) => clamp(Math.floor(edge), 0, texels));
+    const [[left, right], [top, bottom]] = [
+      span(rect.x, rect.width, size.width),
+      span(rect.y, rect.height, size.height),
+    ];
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        const texel = row * size.width + column;
+        values[texel] = next(values[texel], ...this.cellOf(column, row), texel);
+      }
+    }
+    this.uploaded = undefined;
+  }
+
+  private cellOf(column: number, row: number): [x: number, y: number] {
+    const centre = (texel: number, cells: number): number => Math.min((texel + 0.5) * this.stride - 0.5, cells - 1);
+    return [centre(column, this.grid.width), centre(row, this.grid.height)];
+  }
+}

@@ -1,0 +1,95 @@
+/**
+ * Carries what is cut down the rivers, in whole ground units. Each dry cell with room takes what it can of the load that
+ * reaches it, and what reaches an outlet leaves the map. A load may be the cut of every cell, so it takes two words.
+ *
+ * A lake traps its load as a whole: every cell fills by the same share of its room, the largest that the load pays for.
+ * Filling only the cells on the river's way would build a causeway.
+ */
+
+import { type FieldType, FLOATS, UINTS } from '../../compute/field.ts';
+import { definePass, type Kernel } from '../../compute/pass.ts';
+import { clamp } from '../../core/math.ts';
+import { GROUND_UNITS_PER_M, MAX_GROUND } from '../../domain/cells.ts';
+import { downstream, sweepDownstream } from '../../drainage/downstream.ts';
+import { STATE_WORDS } from '../../drainage/frontier.ts';
+import { LABEL, resolve, resolveLabels } from '../../drainage/resolve.ts';
+import { EXIT, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../../drainage/routes.ts';
+import { sweepUpstream } from '../../drainage/upstream.ts';
+
+export const GAINS: FieldType<'r32uint'> = {
+  format: 'r32uint',
+  lanes: [{ word: 0, shift: 0, bits: 32, signed: true }],
+};
+/** A word of a load holds this many bits, so that nine can be summed without overflow. */
+export const LOAD_BITS = 28;
+/** A lake's share is in 2^SHARE_BITS parts, and its room in as many ground units, so their product is whole. */
+const SHARE_BITS = 10;
+/** What leaves is counted in two parts, like a load. */
+export const CARRY_COUNTERS = ['leftLow', 'leftHigh'] as const;
+
+const kernel = {
+  name: 'ages/carry',
+  defines: ['PREPARE_ALL'],
+  constants: { ...ROUTE_CONSTANTS, GROUND_UNITS_PER_M, MAX_GROUND, LOAD_BITS, SHARE_BITS, LABEL },
+  fields: { routes: ['read', UINTS], change: ['read', FLOATS], gains: ['write', GAINS] },
+  uniforms: { wrap: 'u32' },
+  counters: CARRY_COUNTERS,
+} as const;
+
+const ARRAYS = ['lows', 'highs', 'labels'];
+const [link, gather] = ['LINK', 'GATHER'].map(
+  (define): Kernel => ({
+    ...kernel,
+    name: `ages/carry ${define}`,
+    shader: 'ages/lake-room',
+    defines: [define],
+    counters: undefined,
+    words: ARRAYS,
+  }),
+);
+
+export const carry = definePass({
+  ...kernel,
+  tolerance: 0,
+  whole: downstream(kernel, ARRAYS, {
+    kernels: [link, resolve, gather],
+    async steer(gpu) {
+      await gpu.run(link);
+      await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
+      await gpu.run(gather);
+    },
+  }),
+  twin(context) {
+    const { routes, change, gains, count } = context;
+    const wantedAt = (index: number): number =>
+      Math.trunc(clamp(change[index] * GROUND_UNITS_PER_M, -2 * MAX_GROUND, 2 ** LOAD_BITS - 1));
+    const roomAt = (index: number): number => Math.max(wantedAt(index), 0) >> SHARE_BITS;
+    const loads = new BigUint64Array(change.length);
+    const rooms = new Float64Array(change.length);
+    const shares = new Uint16Array(change.length);
+    sweepDownstream(context, (index, route, lattice) => {
+      let load = 0n;
+      lattice.eachDonor(index, route, (donor) => {
+        load += loads[donor];
+        if (!(routes[donor] & EXIT)) rooms[index] += rooms[donor];
+      });
+      const gain = Math.min(wantedAt(index), route & SUBMERGED ? 0 : Number(load));
+      gains[index] = gain;
+      load -= BigInt(gain);
+      if (route & SUBMERGED) rooms[index] += roomAt(index);
+      if (route & EXIT && rooms[index] > 0) {
+        shares[index] = Math.min(Number(load / BigInt(rooms[index])), 2 ** SHARE_BITS);
+        load -= BigInt(shares[index]) * BigInt(rooms[index]);
+      }
+      loads[index] = load;
+      if (!(route & OUTLET)) return;
+      count.leftLow(Number(BigInt.asUintN(LOAD_BITS, load)));
+      count.leftHigh(Number(load >> BigInt(LOAD_BITS)));
+    });
+    sweepUpstream(context, (index, route, receiver) => {
+      if (!(route & SUBMERGED)) return;
+      if (!(route & EXIT)) shares[index] = shares[receiver];
+      gains[index] += shares[index] * roomAt(index);
+    });
+  },
+});

@@ -1,0 +1,57 @@
+import type { Backend } from '../../compute/backend.ts';
+import { type Arguments, call } from '../../compute/pass.ts';
+import type { Scheduler } from '../../compute/scheduler.ts';
+import { SURGE_COUNTERS, type SurgeCounter, substepsFor, surge } from './surge.ts';
+
+/** While nothing happens, a surge is looked for once in this many steps. */
+const CALM_INTERVAL = 32;
+/** After an edit, or a divided step, it is looked for in each of this many. */
+const ALERT_STEPS = 4;
+
+export type Look = Omit<Arguments<typeof surge.fields, typeof surge.uniforms, SurgeCounter>, 'tally'>;
+
+/**
+ * Chooses how many sub-steps each of Storm's steps has. In calm water an answer is taken only when the next look is due,
+ * so a run does not wait for the GPU. Either way the choice follows from the map and the steps alone, and not from timing.
+ */
+export class Substeps {
+  count = 1;
+  private alertSteps = ALERT_STEPS;
+  private calmSteps = 0;
+  private pending?: Promise<number>;
+
+  constructor(private readonly backend: Backend) {}
+
+  /** For when something other than Storm has changed the map. */
+  alert(): void {
+    this.alertSteps = ALERT_STEPS;
+  }
+
+  /** `supply` is as `substepsFor` takes it. */
+  async choose(scheduler: Scheduler, look: () => Look, supply: number): Promise<number> {
+    if (this.alertSteps === 0) {
+      if (++this.calmSteps % CALM_INTERVAL !== 0) return this.count;
+      if (((await this.pending) ?? 1) === 1) {
+        this.pending = (await this.measure(scheduler, look(), supply)).answer;
+        return this.count;
+      }
+    }
+    [this.pending, this.calmSteps] = [undefined, 0];
+    this.count = await (await this.measure(scheduler, look(), supply)).answer;
+    this.alertSteps = this.count > 1 ? ALERT_STEPS : Math.max(this.alertSteps - 1, 0);
+    return this.count;
+  }
+
+  private async measure(scheduler: Scheduler, look: Look, supply: number): Promise<{ answer: Promise<number> }> {
+    const tally = this.backend.createTally(SURGE_COUNTERS);
+    try {
+      await scheduler.run(call(surge, { ...look, tally }));
+      const answer = tally.read().then((counts) => substepsFor(counts, supply));
+      // The run may end before it asks, and a failed device tells whatever uses it next.
+      answer.catch(() => undefined);
+      return { answer };
+    } finally {
+      tally.destroy();
+    }
+  }
+}

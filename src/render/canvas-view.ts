@@ -1,0 +1,145 @@
+import { lookupOf } from '../climate/biomes.ts';
+import type { Backend } from '../compute/backend.ts';
+import { withWinds } from '../domain/paint.ts';
+import { shoalM } from '../drainage/parameters.ts';
+import { shadeMap } from '../engine/picture.ts';
+import type { Pixel } from './camera.ts';
+import { contourPath } from './canvas-contours.ts';
+import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
+import { contourM, deepWaterM, landOf } from './cartography.ts';
+import { overlayOf, showsGroundAlone, showsLakes } from './overlays.ts';
+import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+
+/** The top-down map on a 2D canvas, for browsers with no WebGPU. */
+export class CanvasView implements View {
+  private readonly picture = document.createElement('canvas');
+  private readonly pictureBefore = document.createElement('canvas');
+  private contours?: Path2D;
+  private stale = true;
+  private look = '';
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly canvas: HTMLCanvasElement,
+  ) {}
+
+  invalidate(): void {
+    this.stale = true;
+  }
+
+  async draw(look: () => Sight): Promise<boolean> {
+    const sight = look();
+    const { camera, ring } = sight;
+    const { grid } = sight.terrain;
+    const wanted = `${[sight.overlay, overlayOf(sight).span, sight.wipe === undefined, sight.contours && contourM(sight)]}`;
+    if (this.stale || wanted !== this.look) await this.paint(sight);
+    this.look = wanted;
+
+    const [width, height] = [camera.viewport.width, camera.viewport.height].map((side) =>
+      Math.ceil(side * devicePixelRatio),
+    );
+    Object.assign(this.canvas, { width, height });
+    const context = this.canvas.getContext('2d');
+    if (!context) throw new Error('This browser cannot draw on a canvas.');
+    const zoom = camera.pixelsPerUnit;
+    const [scaleX, scaleY] = [camera.cellScale[0] * zoom, -camera.cellScale[1] * zoom];
+    const [left, top] = [camera.centre[0] - camera.target[0] * zoom, camera.centre[1] + camera.target[1] * zoom];
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.imageSmoothingQuality = 'high';
+    context.save();
+    context.transform(scaleX, 0, 0, scaleY, left, top);
+    context.drawImage(this.picture, -0.5, -0.5);
+    if (this.contours && sight.wipe === undefined)
+      Object.assign(context, { strokeStyle: '#4a301880', lineWidth: 0.8 / zoom }).stroke(this.contours);
+    if (sight.rivers) strokeRivers(context, sight);
+    if (sight.wipe !== undefined) {
+      context.beginPath();
+      context.rect(-1, -1, Math.max((sight.wipe - left) / scaleX + 1, 0), grid.height + 2);
+      context.clip();
+      context.drawImage(this.pictureBefore, -0.5, -0.5);
+    }
+    context.restore();
+    if (ring) {
+      context.beginPath();
+      context.arc(
+        left + ring.centre[0] * scaleX,
+        top + ring.centre[1] * scaleY,
+        ring.radiusCells * zoom,
+        0,
+        2 * Math.PI,
+      );
+      for (const [strokeStyle, lineWidth] of [
+        ['#0008', 4],
+        ['#ffd23f', 2],
+      ]) {
+        Object.assign(context, { strokeStyle, lineWidth }).stroke();
+      }
+    }
+    return false;
+  }
+
+  async pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined> {
+    return pickFromAbove(sight, pixel);
+  }
+
+  private async paint(sight: Sight): Promise<void> {
+    const { terrain, chart } = sight;
+    const { grid, parameters } = terrain;
+    this.stale = false;
+    const paint = withWinds(terrain.state.history.painting.texels, chart?.winds);
+    const [mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
+      this.backend.read(terrain.fields.mask),
+      this.backend.read(terrain.fields.axisFlow),
+      this.backend.read(terrain.fields.diagonalFlow),
+      chart && this.backend.read(chart.marks),
+      chart && this.backend.read(chart.depths),
+      terrain.read('height', 'water', 'sediment'),
+    ]);
+    const habitats = habitatsOf(sight, paint, map.height, depths);
+    const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
+    const lakes = showsLakes(sight) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
+    const show = (picture: HTMLCanvasElement, own: Sight, layers: typeof map): void => {
+      // Simple's rain leaves a film on every slope, which should not hide the streams.
+      const water =
+        sight.model === 'simple'
+          ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
+          : layers.water;
+      const pixels = shadeMap(
+        grid,
+        { ...layers, water, nature, deepM: deepWaterM(sight), lakes: own === sight ? lakes : undefined },
+        parameters.sea ? parameters.seaLevelM : undefined,
+      );
+      const drawn = (depthM: number, index: number): number =>
+        own === sight && lakes && lakes[index] > 0 ? Infinity : depthM;
+      const wet = own.overlay === 'height' ? { water: water.map(drawn) } : {};
+      tint(pixels, own, {
+        ...layers,
+        ...wet,
+        paint,
+        mask,
+        axisFlow,
+        diagonalFlow,
+        width: grid.width,
+        habitats,
+        marks,
+        depths,
+      });
+      Object.assign(picture, { width: grid.width, height: grid.height });
+      picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
+    };
+    show(this.picture, sight, map);
+    this.contours = sight.contours
+      ? contourPath(grid, map.height, contourM(sight), parameters.sea ? landOf(sight)[0] : -Infinity)
+      : undefined;
+    if (sight.wipe === undefined) return;
+    const [dry, overlay] = [
+      new Float32Array(map.water.length),
+      showsGroundAlone(sight.overlay) ? sight.overlay : 'none',
+    ];
+    show(
+      this.pictureBefore,
+      { ...sight, overlay, chart: undefined },
+      { height: sight.opened, water: dry, sediment: dry },
+    );
+  }
+}

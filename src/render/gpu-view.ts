@@ -1,0 +1,248 @@
+import { vec3 } from 'wgpu-matrix';
+import type { Field } from '../compute/field.ts';
+import { type GpuBackend, texturesOf } from '../compute/gpu/backend.ts';
+import type { Held } from '../compute/gpu/memory.ts';
+import { type Rect, wholeRect } from '../core/grid.ts';
+import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
+import type { Terrain } from '../engine/terrain.ts';
+import type { Pixel } from './camera.ts';
+import { bind, type Detail, FRAME_LAYOUT, type Frame, frameOf, type Inputs, only } from './frame.ts';
+import { SOURCES } from './overlay.ts';
+import { showsGroundAlone } from './overlays.ts';
+import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
+import { featuresOf, Pipelines, type Stage, stagesOf } from './pipelines.ts';
+import { Rivers } from './rivers.ts';
+import { Attachments, type Screen } from './screen.ts';
+import { Surface } from './surface.ts';
+import { Tables } from './tables.ts';
+import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+
+const INDEX_COUNT = 6 * (PATCH_VERTICES - 1) ** 2;
+/** A software driver shades about this many pixels in the time that a hurried frame may take. */
+const SOFTWARE_PIXELS = 300_000;
+/** In `Inputs.layers`. */
+const [LAKES, PALETTE, OPENED] = [0, 3, 6];
+
+type Stages = Partial<Record<Stage, GPURenderPipeline>>;
+
+/** The map at one time, now or as it was opened, ready to be drawn. */
+interface Half {
+  readonly sight: Sight;
+  readonly surface: Surface;
+  readonly frame: Frame;
+  readonly inputs: Inputs;
+}
+
+/** The lit 3D view, the map and the globe, drawn straight from the map's textures. */
+export class GpuView implements View {
+  /** Of the ground, in the last frame. */
+  triangles = 0;
+  private readonly indexBuffer: GPUBuffer;
+  /** One that stops at the map's sides, and one that blends across them. */
+  private readonly samplers: readonly GPUSampler[];
+  private shown?: { terrain: Terrain; now: Surface; before?: Surface; beforeLook?: string };
+  private readonly rivers: Rivers;
+  private readonly tables: Tables;
+  private readonly attachments: Attachments;
+  /** Buffers for the work that is being recorded. */
+  private readonly spent: Held<GPUBuffer>[] = [];
+
+  private constructor(
+    private readonly backend: GpuBackend,
+    private readonly screen: Screen,
+    private readonly pipelines: Pipelines,
+  ) {
+    this.indexBuffer = this.upload(patchIndices(), GPUBufferUsage.INDEX);
+    this.spent.length = 0;
+    const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
+    this.samplers = (['clamp-to-edge', 'repeat'] as const).map((addressModeU) =>
+      backend.device.createSampler({ ...filters, addressModeU, maxAnisotropy: backend.software ? 1 : 8 }),
+    );
+    this.rivers = new Rivers(backend);
+    this.tables = new Tables(backend);
+    this.attachments = new Attachments(backend, pipelines.sampleCount);
+  }
+
+  static async create(backend: GpuBackend, screen: Screen): Promise<GpuView> {
+    return new GpuView(
+      backend,
+      screen,
+      await Pipelines.create(backend.device, screen.format, backend.software ? 1 : 4),
+    );
+  }
+
+  invalidate(rect: Rect): void {
+    this.shown?.now.invalidate(rect);
+  }
+
+  async draw(look: () => Sight, hurried: boolean): Promise<boolean> {
+    const { sight, stages } = await this.compile(look, hurried);
+    const { device, recorder, software } = this.backend;
+    const coarse = hurried && software;
+    const { width, height } = sight.camera.viewport;
+    const scale = Math.min(this.screen.density(), coarse ? Math.sqrt(SOFTWARE_PIXELS / (width * height)) : Infinity);
+    const halves = this.halves(sight, { quadPixels: software ? 5 : 2.5, pixelScale: scale }, coarse);
+    const texture = this.screen.texture(
+      Math.max(1, Math.round(width * scale)),
+      Math.max(1, Math.round(height * scale)),
+    );
+
+    const encoder = device.createCommandEncoder();
+    for (const { surface, frame, inputs } of halves)
+      this.spent.push(...surface.update(encoder, frame, inputs, hurried));
+    const pass = encoder.beginRenderPass(this.attachments.around(texture));
+    const split = Math.min(Math.max(Math.round((sight.wipe ?? 0) * scale), 0), texture.width);
+    this.triangles = 0;
+    for (const half of halves) {
+      const [left, right] = half.frame.before ? [0, split] : [split, texture.width];
+      pass.setScissorRect(left, 0, right - left, texture.height);
+      this.drawGround(pass, stages, half);
+      if (!half.frame.before)
+        this.rivers.draw(pass, stages, sight, half.inputs, [...half.surface.views, this.samplerFor(half.frame)]);
+    }
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    this.release();
+    await device.queue.onSubmittedWorkDone();
+    recorder.check();
+    return coarse || halves.some(({ surface }) => surface.unfinished);
+  }
+
+  async pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined> {
+    const { camera } = sight;
+    if (camera.topDown) return pickFromAbove(sight, pixel);
+    const { device, recorder } = this.backend;
+    const frame = frameOf(sight, { quadPixels: 1, pixelScale: 1 }, { closeUp: [0, 0, 0, 0], overview: [1, 1] });
+    const { shared, layers } = this.inputs(sight, frame);
+    const { origin, direction } = camera.ray(pixel);
+    const ray = this.upload(
+      new Float32Array([...origin, 0, ...direction, 0]),
+      GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
+    );
+    const answer = recorder.download(16, (encoder, staging) => {
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(this.pipelines.pick);
+      pass.setBindGroup(0, bind(device, this.pipelines.pick, [...shared, { buffer: ray }]));
+      pass.setBindGroup(1, bind(device, this.pipelines.pick, only(layers, LAKES), 1));
+      pass.dispatchWorkgroups(1);
+      pass.end();
+      encoder.copyBufferToBuffer(ray, 0, staging, 0, 16);
+    });
+    this.release();
+    const distance = new Float32Array(await answer)[3];
+    return distance > 0 ? { cell: camera.toCell(vec3.addScaled(origin, direction, distance)), distance } : undefined;
+  }
+
+  /** The sight as it is after the wait, and all that draws it. */
+  private async compile(look: () => Sight, hurried: boolean): Promise<{ sight: Sight; stages: Stages }> {
+    const needs = (sight: Sight) => [stagesOf(sight), featuresOf(sight, this.backend.software, hurried)] as const;
+    for (;;) {
+      const [names, features] = needs(look());
+      const compiled = await Promise.all(names.map(async (name) => [name, await this.pipelines.stage(name, features)]));
+      const sight = look();
+      if (`${needs(sight)}` === `${[names, features]}`) return { sight, stages: Object.fromEntries(compiled) };
+    }
+  }
+
+  private halves(sight: Sight, detail: Detail, coarse: boolean): Half[] {
+    const { terrain, camera } = sight;
+    const create = (): Surface => new Surface(this.backend, this.pipelines.kernels, terrain.grid);
+    if (this.shown?.terrain !== terrain) {
+      for (const surface of [this.shown?.now, this.shown?.before]) surface?.destroy();
+      this.shown = { terrain, now: create() };
+    }
+    const { shown } = this;
+    const half = (own: Sight, surface: Surface, changes: Partial<Frame> = {}): Half => {
+      const frame = { ...frameOf(own, detail, surface.place(camera, coarse)), ...changes };
+      return { sight: own, surface, frame, inputs: this.inputs(own, frame) };
+    };
+    if (sight.wipe === undefined) {
+      shown.before?.destroy();
+      shown.before = undefined;
+      return [half(sight, shown.now)];
+    }
+    shown.before ??= create();
+    const plain = showsGroundAlone(sight.overlay) ? {} : { overlay: SOURCES.NOTHING };
+    const before = half(sight, shown.before, { before: 1, halved: 0, catchment: 0, lakes: 0, ...plain });
+    const { natural, seaLevel, zPerUnit, warmingC, rainMm } = before.frame;
+    const look = `${[natural, seaLevel, zPerUnit, warmingC, rainMm, sight.chart === undefined]}`;
+    if (look !== shown.beforeLook) shown.before.invalidate(wholeRect(terrain.grid));
+    shown.beforeLook = look;
+    return [half(sight, shown.now), before];
+  }
+
+  /** A close-up holds part of the map, so its sides do not join. */
+  private samplerFor({ wraps, closeUp }: Frame): GPUSampler {
+    return this.samplers[Number(wraps > 0 && closeUp[2] === 0)];
+  }
+
+  private drawGround(
+    pass: GPURenderPassEncoder,
+    { ground, globe, sky }: Stages,
+    { sight, surface, frame, inputs }: Half,
+  ): void {
+    const { device } = this.backend;
+    const { camera, terrain } = sight;
+    const shading = (ground ?? globe) as GPURenderPipeline;
+    const shared = ground ? inputs.shared : [...inputs.shared.slice(0, 2), undefined];
+    pass.setPipeline(shading);
+    pass.setBindGroup(0, bind(device, shading, [...shared, ...surface.views, this.samplerFor(frame)]));
+    pass.setBindGroup(
+      1,
+      bind(device, shading, ground ? only(inputs.layers, LAKES, PALETTE) : only(inputs.layers, PALETTE), 1),
+    );
+    if (sky) {
+      const patches = selectPatches({
+        size: terrain.grid,
+        cellScale: camera.cellScale,
+        viewpoint: [frame.lod[0], frame.lod[1], frame.lod[2]],
+        range: frame.lod[3],
+        zRange: [frame.zRange[0], frame.zRange[1]],
+        floor: Math.max(frame.zRange[0], frame.lowestM * frame.zPerUnit * GROUND_UNITS_PER_M),
+        ceiling: camera.ceiling,
+        viewProjection: camera.viewProjection,
+      });
+      pass.setIndexBuffer(this.indexBuffer, 'uint16');
+      pass.setVertexBuffer(0, this.upload(patches, GPUBufferUsage.VERTEX));
+      if (patches.length > 0) pass.drawIndexed(INDEX_COUNT, patches.length / 3);
+      this.triangles += (INDEX_COUNT / 3) * (patches.length / 3);
+      pass.setPipeline(sky);
+      pass.setBindGroup(0, bind(device, sky, [shared[0]]));
+    }
+    pass.draw(3);
+  }
+
+  /** Sends the simulation's recorded work ahead, so that the cells' texture is whole, and writes the uniforms. */
+  private inputs(sight: Sight, frame: Frame): Inputs {
+    const { terrain, chart } = sight;
+    const { fields } = terrain;
+    this.backend.recorder.flush();
+    const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
+    FRAME_LAYOUT.pack(frame, bytes);
+    const viewOf = (field: Field): GPUTextureView => texturesOf(field)[0].createView();
+    const layers = [
+      ...(chart ? [chart.depths, chart.marks].map(viewOf) : this.tables.blankChart),
+      this.tables.paint(sight),
+      ...this.tables.views(sight),
+      ...[fields.mask, fields.axisFlow, fields.diagonalFlow].map(viewOf),
+    ];
+    const [cells, rest = cells] = frame.before
+      ? [layers[OPENED]]
+      : texturesOf(fields.cells).map((texture) => texture.createView());
+    return {
+      shared: [{ buffer: this.upload(new Uint8Array(bytes.buffer), GPUBufferUsage.UNIFORM) }, cells, rest],
+      layers,
+    };
+  }
+
+  private upload(data: ArrayBufferView<ArrayBuffer>, usage: number): GPUBuffer {
+    const buffer = this.backend.memory.buffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
+    this.backend.device.queue.writeBuffer(buffer.resource, 0, data);
+    this.spent.push(buffer);
+    return buffer.resource;
+  }
+
+  private release(): void {
+    for (const buffer of this.spent.splice(0)) buffer.destroy();
+  }
+}

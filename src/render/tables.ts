@@ -1,0 +1,93 @@
+import { LOOKUP_SIDE, lookupOf } from '../climate/biomes.ts';
+import { type GpuBackend, texturesOf } from '../compute/gpu/backend.ts';
+import type { Held } from '../compute/gpu/memory.ts';
+import { toGround, VOID } from '../domain/cells.ts';
+import { withWinds } from '../domain/paint.ts';
+import { overlayOf } from './overlays.ts';
+import type { Sight } from './view.ts';
+
+interface Table {
+  readonly from: readonly unknown[];
+  readonly texture: Held<GPUTexture>;
+}
+
+function groundOf(heights: Float32Array = new Float32Array(1)): Int32Array<ArrayBuffer> {
+  return new Int32Array(heights.length).map((_, index) =>
+    Number.isNaN(heights[index]) ? VOID : toGround(heights[index]),
+  );
+}
+
+/** The textures that the host draws for the view's shaders. Each is made anew only when what it shows changes. */
+export class Tables {
+  private readonly tables: Table[] = [];
+
+  constructor(private readonly backend: GpuBackend) {}
+
+  /** The overlay's palette, the biomes' lookup, the picture of the plates, and the ground as it was opened. */
+  views(sight: Sight): GPUTextureView[] {
+    const { overlay, plates, terrain } = sight;
+    // It is as large as the map, so it is held only while it is shown.
+    const opened = sight.wipe !== undefined || overlay === 'change' ? sight.opened : undefined;
+    const palette = (): Uint8ClampedArray<ArrayBuffer> => {
+      const colourOf = overlayOf(sight).palette;
+      return new Uint8ClampedArray(Array.from({ length: 256 }, (_, code) => colourOf(code, sight)).flat());
+    };
+    return [
+      this.keep(0, [overlay, terrain.biomes], 'rgba8unorm', [256, 1], palette),
+      this.keep(1, [terrain.biomes], 'rgba8unorm', [LOOKUP_SIDE, LOOKUP_SIDE], () => lookupOf(terrain.biomes)),
+      this.keep(
+        2,
+        [plates],
+        'r8uint',
+        [plates?.width ?? 1, plates?.height ?? 1],
+        () => plates?.codes ?? new Uint8Array(1),
+      ),
+      this.keep(3, [opened], 'r32uint', opened ? [terrain.grid.width, terrain.grid.height] : [1, 1], () =>
+        groundOf(opened),
+      ),
+    ];
+  }
+
+  /** The paint, with the rain that the chart's winds bring. */
+  paint({ terrain, chart }: Sight): GPUTextureView {
+    const [{ texels, size }, winds] = [terrain.state.history.painting, chart?.winds];
+    const copy = winds
+      ? this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds))
+      : this.keep(6, [undefined], 'rgba32float', [1, 1], () => new Float32Array(4));
+    return winds ? copy : texturesOf(terrain.fields.paint)[0].createView();
+  }
+
+  /** Stand-ins for a chart's depths and marks. */
+  get blankChart(): GPUTextureView[] {
+    return (['r32float', 'r32uint'] as const).map((format, i) =>
+      this.keep(4 + i, [], format, [1, 1], () => new Uint8Array(4)),
+    );
+  }
+
+  private keep(
+    slot: number,
+    from: readonly unknown[],
+    format: GPUTextureFormat,
+    size: number[],
+    draw: () => ArrayBufferView<ArrayBuffer>,
+  ): GPUTextureView {
+    const old: Table | undefined = this.tables[slot];
+    if (!old || from.some((part, i) => part !== old.from[i])) {
+      old?.texture.destroy();
+      const texture = this.backend.memory.texture({
+        format,
+        size,
+        usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+      });
+      const data = draw();
+      this.backend.device.queue.writeTexture(
+        { texture: texture.resource },
+        data,
+        { bytesPerRow: data.byteLength / size[1] },
+        size,
+      );
+      this.tables[slot] = { from, texture };
+    }
+    return this.tables[slot].texture.resource.createView();
+  }
+}

@@ -1,7 +1,0 @@
-import type { Point } from '../../core/grid.ts';
-import type { Terrain } from '../../map/terrain.ts';
-
-/** On a map that wraps, `place` moved by whole widths to lie nearest to `other`, so that a line takes the short way. */
-export function nearestCopy({ grid, parameters }: Terrain, [x, y]: Point, other: Point): Point {
-  return [parameters.edges === 'wrapped' ? x - grid.width * Math.round((x - other[0]) / grid.width) : x, y];
-}
