@@ -1,6 +1,6 @@
 // The entry point of every pass. It runs over the rectangle from p.first up to p.end, on a grid of p.size.
-#if TALLY
-#include compute/tally
+#if COUNTERS
+#include compute/counterSet
 #include core/row-areas
 #endif
 #if SKIPS
@@ -39,13 +39,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     cell(vec2i(at.x, y));
   }
 #endif
-#if TALLY
-  publishCounts((id.x + id.y * THREADS_X) % TALLY_STRIPES);
+#if COUNTERS
+  publishCounts((id.x + id.y * THREADS_X) % COUNTER_STRIPES);
 #endif
 }
 
 fn rowBegins(y: i32) {
-#if TALLY
+#if COUNTERS
   countInRow(y);
 #endif
 }

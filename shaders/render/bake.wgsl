@@ -34,7 +34,7 @@ fn waterOf(at: vec2i) -> vec3f {
   let cell = cellAt(clamp(at, vec2i(1), frame.size - 2));
   let depthM = f32(cell.water) / WATER_UNITS_PER_M;
   let loadM = f32(cell.sediment) / GROUND_UNITS_PER_M;
-  // A lake of the chart covers the ground once it is a few times the shoals, however wide its cells.
+  // A lake of the drainage covers the ground once it is a few times the shoals, however wide its cells.
   let lakeM = frame.lakes * (lakeDepthAt(clamp(at, vec2i(0), frame.size - 1)) - frame.shoalM);
   let depth = max(depthM / frame.cellM, min(0.015 * lakeM / (frame.shoalM + 1e-6), 0.3));
   let cover = depth / (depth + frame.filmCells);
@@ -88,7 +88,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   water *= f32(frame.dry == 0.0) / max(f32(area.stride), water.x);
 
   let heightM = f32(cell.ground) / GROUND_UNITS_PER_M;
-  // A file with no soundings has its whole sea at sea level.
+  // A file with no input has its whole sea at sea level.
   let aboveSea = select((heightM - f32(frame.seaLevel) / GROUND_UNITS_PER_M) / frame.seaDepthM, -0.8, cell.ground == frame.seaLevel);
   let soil = select(f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM, 1.0, frame.before > 0.0);
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));

@@ -24,8 +24,8 @@ fn bandColour(heightM: f32) -> vec3f {
 // Lines give way where they would crowd, and on ground that lies level at a contour's own height.
 fn lineCover(heightM: f32, intervalM: f32, risePerPixel: f32, halfWidth: f32) -> f32 {
   let away = abs(fract(heightM / intervalM + 0.5) - 0.5) * intervalM / max(risePerPixel, 1e-9);
-  let room = smoothstep(1.5, 4.5, intervalM / max(risePerPixel, 1e-9) / frame.pixelScale);
-  return saturate(halfWidth * frame.pixelScale + 0.5 - away) * room * f32(risePerPixel > 2e-5 * intervalM);
+  let spacing = smoothstep(1.5, 4.5, intervalM / max(risePerPixel, 1e-9) / frame.pixelScale);
+  return saturate(halfWidth * frame.pixelScale + 0.5 - away) * spacing * f32(risePerPixel > 2e-5 * intervalM);
 }
 
 // Every fifth is heavier.

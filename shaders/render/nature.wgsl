@@ -11,7 +11,7 @@ fn texelIn(texels: Texels, at: vec2i) -> vec4f {
 @group(1) @binding(2) var painted: texture_2d<f32>;
 @group(1) @binding(4) var biomes: texture_2d<f32>;
 
-// The temperature, and the water in the soil. On dry ground a chart's depth is minus the seep.
+// The temperature, and the water in the soil. On dry ground the drainage's depth is minus the seep.
 fn climateAt(at: vec2i) -> vec2f {
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, (f32(at.y) + 0.5) / f32(frame.size.y));
   let heightM = f32(cellAt(at).ground) / GROUND_UNITS_PER_M - frame.baseM;

@@ -63,7 +63,7 @@ export async function followAddress(app: App): Promise<boolean> {
   app.listeners.add(() => app.map === shown || show());
   window.addEventListener('hashchange', () => void visit());
   // Once the device has been lost, the person chooses what to load next.
-  if ((await resume(app, location.hash.slice(1))) || app.recovery.everLost) return false;
+  if ((await resume(app, location.hash.slice(1))) || app.device.everLost) return false;
   await visit();
-  return app.map?.recipe !== undefined && !app.recovery.everLost;
+  return app.map?.recipe !== undefined && !app.device.everLost;
 }

@@ -1,4 +1,4 @@
-import type { Sight, View } from '../render/view.ts';
+import type { View, ViewState } from '../render/view.ts';
 import { nextFrame, report, sleep } from './page.ts';
 
 /** A person counts as interacting for this long after their last input. */
@@ -17,7 +17,7 @@ export class Display {
 
   constructor(
     public view: View,
-    private readonly sight: () => Sight | undefined,
+    private readonly viewState: () => ViewState | undefined,
     private readonly simulating: () => boolean,
   ) {}
 
@@ -47,10 +47,10 @@ export class Display {
       while (this.wanted) {
         await nextFrame();
         this.wanted = false;
-        const sight = this.sight();
-        if (!sight) return;
+        const viewState = this.viewState();
+        if (!viewState) return;
         const start = performance.now();
-        const drawn = this.view.draw(() => this.sight() ?? sight, this.interacting || this.simulating());
+        const drawn = this.view.draw(() => this.viewState() ?? viewState, this.interacting || this.simulating());
         for (const listener of this.listeners) listener();
         const improvable = await drawn;
         this.frames++;

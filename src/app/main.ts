@@ -15,8 +15,8 @@ import { keepTotals } from './hud/totals-plot.ts';
 import { keepWipe } from './hud/wipe.ts';
 import { byId, nextFrame, report, tell } from './page.ts';
 import { createPanel } from './panel/panel.ts';
-import { viewOn } from './storage/recovery.ts';
-import { watchRoom } from './storage/room.ts';
+import { watchMemory } from './storage/memory-watch.ts';
+import { Recovery, viewOn } from './storage/recovery.ts';
 import { KeyboardInput } from './tools/keyboard.ts';
 import { PointerInput } from './tools/pointer.ts';
 
@@ -37,7 +37,7 @@ async function showStarting(app: App, opened: Promise<unknown>): Promise<void> {
       opening = false;
     });
   while (app.display.frames === 0 && (opening || !app.idle)) {
-    const text = app.sight ? 'Drawing the first picture…' : 'Preparing the map…';
+    const text = app.viewState ? 'Drawing the first picture…' : 'Preparing the map…';
     if (byId('starting-label').textContent !== text) byId('starting-label').textContent = text;
     await nextFrame();
   }
@@ -51,9 +51,9 @@ async function start(): Promise<void> {
   const backend = gpu ?? new CpuBackend();
   const view = gpu ? await viewOn(gpu) : new CanvasView(backend, canvas);
   const app = new App(backend, view);
-  if (gpu) app.recovery.watch(gpu);
+  if (gpu) new Recovery(app).watch(gpu);
   else tell(howToGetWebGpu(), 'lasting');
-  watchRoom(app);
+  watchMemory(app);
   // For the browser's console, and for tests.
   Object.assign(window, { thalweg: app });
 

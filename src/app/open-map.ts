@@ -1,5 +1,5 @@
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
-import type { Start, Terrain } from '../engine/terrain.ts';
+import type { InitialState, Terrain } from '../engine/terrain.ts';
 import { linkOf } from '../generation/world/link.ts';
 import type { PlatePicture } from '../generation/world/plate-picture.ts';
 import type { FullRecipe } from '../generation/world/recipe.ts';
@@ -11,7 +11,7 @@ export interface OpenMap {
   readonly name: string;
   readonly terrain: Terrain;
   /** What Reset terrain returns to. */
-  readonly source: Heightmap & Start & { readonly waterways?: Waterways };
+  readonly source: Heightmap & InitialState & { readonly waterways?: Waterways };
   readonly heights: HeightStatistics;
   /** Both set for a generated map. */
   readonly recipe?: FullRecipe;

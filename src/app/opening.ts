@@ -10,18 +10,11 @@ import { drawPlates } from '../generation/world/plate-picture.ts';
 import type { FullRecipe } from '../generation/world/recipe.ts';
 import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
-import type { Projection } from '../render/camera.ts';
 import type { App } from './app.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
 import { applyAppState, appStateOf } from './storage/app-state.ts';
-import { checkRoomForView, withRoom } from './storage/room.ts';
-
-/** A person's own map and how they saw it, kept while they take a lesson. */
-export interface Parked extends Pick<App, 'map' | 'model' | 'settings'> {
-  readonly projection: Projection;
-  readonly state: Record<string, unknown>;
-}
+import { checkMemoryForView, withMemoryFallback } from './storage/memory.ts';
 
 const ROOMY_PIXELS = 1100;
 
@@ -36,7 +29,7 @@ export async function prepare(
   job: JobOptions,
   biomes?: BiomeTable,
 ): Promise<OpenMap> {
-  const old = (app.parked ?? app).map?.terrain;
+  const old = (app.suspended ?? app).map?.terrain;
   const { waterDepths, springs, mask } = next.source;
   // Defaults follow the map, so only the rain's switch and the biomes carry over.
   const options = {
@@ -63,20 +56,20 @@ function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
 }
 
 /** Takes the settings back from before a lesson, and gives the map that was put aside for it. */
-function unpark(app: App): OpenMap | undefined {
-  const { parked } = app;
-  if (!parked) return undefined;
-  app.parked = undefined;
-  app.model = parked.model;
-  app.pointer = 'look';
-  app.camera.projection = parked.projection;
-  Object.assign(app.settings, parked.settings);
-  return parked.map;
+function resumeSuspended(app: App): OpenMap | undefined {
+  const { suspended } = app;
+  if (!suspended) return undefined;
+  app.suspended = undefined;
+  app.model = suspended.model;
+  app.tool = app.tools.look;
+  app.camera.projection = suspended.projection;
+  Object.assign(app.settings, suspended.settings);
+  return suspended.map;
 }
 
 async function makeWayFor(app: App, map: OpenMap): Promise<void> {
   try {
-    await checkRoomForView(app, map.terrain.grid);
+    await checkMemoryForView(app, map.terrain.grid);
     await app.autosave.secure(map);
   } catch (error) {
     await map.terrain.destroy();
@@ -87,7 +80,7 @@ async function makeWayFor(app: App, map: OpenMap): Promise<void> {
 /** The old map goes only once the new one stands, and any work on it is on the device. */
 export async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
   await makeWayFor(app, map);
-  const old = [app.preview, app.map, unpark(app)];
+  const old = [app.preview, app.map, resumeSuspended(app)];
   suitView(app, map, planet);
   // A locked range suits one map's heights. A project brings its own.
   app.settings.rangeLocked = false;
@@ -110,7 +103,7 @@ export function generateWorld(app: App, order: WorldOrder = { recipe: app.draft 
   const retry = (size: Size): Promise<void> => generateWorld(app, { ...order, recipe: { ...recipe, ...size } });
   const { draft } = app;
   return app.job('Making a world', (job) =>
-    withRoom(app, recipe, { verb: 'Generate at', retry }, async () => {
+    withMemoryFallback(app, recipe, { verb: 'Generate at', retry }, async () => {
       await makeWorld(app, order, job);
       // The person may have gone on to set up the next.
       if (app.draft === draft) app.draft = recipe;
@@ -133,11 +126,11 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
   };
   const onPreview = async (source: World): Promise<void> => {
     const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
-    await checkRoomForView(app, map.terrain.grid).catch(async (error) => {
+    await checkMemoryForView(app, map.terrain.grid).catch(async (error) => {
       await map.terrain.destroy();
       throw error;
     });
-    suitView(app, map, source.plan.board.wrap);
+    suitView(app, map, source.plan.plateGrid.wrap);
     await preview(map);
   };
   try {
@@ -145,7 +138,11 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
     const { bayRiverLengthPercent } = source.recipe.parameters;
     const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
     const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
-    await replace(app, await prepare(app, next, parameters, { signal: job.signal }, biomes), source.plan.board.wrap);
+    await replace(
+      app,
+      await prepare(app, next, parameters, { signal: job.signal }, biomes),
+      source.plan.plateGrid.wrap,
+    );
   } catch (error) {
     // With no map to go back to, the preview stays.
     if (app.preview && !app.map) app.show(app.preview);
@@ -173,10 +170,10 @@ export async function openBiomes(app: App, file: File): Promise<void> {
 export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName): Promise<void> {
   const experiment: Experiment = EXPERIMENTS[lesson];
   await makeWayFor(app, map);
-  const old = app.parked && app.map;
-  if (!app.parked && app.map) app.autosave.parent = app.autosave.idOf(app.map);
+  const old = app.suspended && app.map;
+  if (!app.suspended && app.map) app.autosave.parent = app.autosave.idOf(app.map);
   const { model, settings, camera } = app;
-  app.parked ??= {
+  app.suspended ??= {
     map: app.map,
     model,
     settings: { ...settings },
@@ -203,7 +200,7 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
   app.show(map);
   app.inspector.chooseRow(experiment.row);
   Object.assign(app.brush, experiment.brush);
-  app.setPointer(experiment.brush ? 'brush' : 'look');
+  app.chooseTool(app.tools[experiment.brush ? app.brush.tool : 'look']);
   await old?.terrain.destroy();
 }
 
@@ -223,10 +220,10 @@ export async function startLesson(app: App, lesson: ExperimentName): Promise<voi
 }
 
 /** Back to the person's own map, as they left it. */
-export async function unparkMap(app: App): Promise<void> {
+export async function returnFromLesson(app: App): Promise<void> {
   await app.runner.pause();
   await app.job('Leaving the lesson', async () => {
-    const [lesson, state, own] = [app.map, app.parked?.state, unpark(app)];
+    const [lesson, state, own] = [app.map, app.suspended?.state, resumeSuspended(app)];
     if (!own) return;
     app.show(own);
     applyAppState(app, state);

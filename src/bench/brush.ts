@@ -14,7 +14,7 @@ const TOOLS: readonly Brush['tool'][] = ['raise', 'smooth', 'erode', 'rain', 'ma
 /** With each tool, and with Undo on as in the app. */
 async function dabMs(backend: Backend, size: Size): Promise<number[]> {
   const terrain = await Terrain.create(backend, await fractalMap(backend, size), { sliceMs: 100 });
-  terrain.journal.budgetBytes = UNDO_BYTES;
+  terrain.undoHistory.budgetBytes = UNDO_BYTES;
   const medians: number[] = [];
   for (const tool of TOOLS) {
     const [action, times]: [{ label: string }, number[]] = [{ label: tool }, []];

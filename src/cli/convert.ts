@@ -6,7 +6,7 @@ import { InputError } from '../core/errors.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { TERRAIN_PARAMETERS } from '../engine/parameters.ts';
 import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../io/export/layers.ts';
-import type { Choice } from '../io/export/plan.ts';
+import type { ExportChoice } from '../io/export/plan.ts';
 import { sourceOfTerrain } from '../io/export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../io/export/targets.ts';
 import { MAX_SIDECAR_BYTES } from '../io/formats/sidecar.ts';
@@ -96,7 +96,7 @@ function isSidecarOf(path: string, format: HeightFormat): boolean {
 }
 
 /** A sidecar replaces only one of its own kind. */
-function namer(folder: OutputFolder, { format, target }: Choice): (name: string) => string {
+function namer(folder: OutputFolder, { format, target }: ExportChoice): (name: string) => string {
   const own = format ?? targetOf(target).formats[0];
   let before = '';
   return (name) => {

@@ -2,12 +2,12 @@
 
 import { existsSync } from 'node:fs';
 import { type BiomeTable, classesOf, classify, lookupOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
-import { surveyHabitats } from '../climate/habitat.ts';
+import { findHabitats } from '../climate/habitat.ts';
 import type { ClimateParameters } from '../climate/parameters.ts';
 import { soak } from '../climate/soak.ts';
 import type { Backend } from '../compute/backend.ts';
 import { InputError } from '../core/errors.ts';
-import type { Point } from '../core/grid.ts';
+import type { CellPoint } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { pick } from '../domain/parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
@@ -41,7 +41,7 @@ export const DRAINED_LAYERS = [...DRAINAGE_LAYERS, 'rivers', 'lakes', 'bays', 's
 
 export interface Outlets {
   /** `asked` is the option as it was typed. One with a `mask` also gets a raster of that name. */
-  readonly places: readonly { readonly asked: string; readonly place: Point; readonly mask?: string }[];
+  readonly places: readonly { readonly asked: string; readonly place: CellPoint; readonly mask?: string }[];
   readonly snapCells?: number;
   /** Whether they go into catchments.geojson. */
   readonly outlined: boolean;
@@ -100,7 +100,7 @@ export async function writeDrainedLayers(
     discharge,
     accumulate,
     label,
-    ...(natural ? [soak, surveyHabitats] : []),
+    ...(natural ? [soak, findHabitats] : []),
     ...(outlets ? [gauge] : []),
   ]) {
     await backend.prepare(pass);

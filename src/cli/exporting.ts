@@ -12,21 +12,21 @@ import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
 import { pick } from '../domain/parameters.ts';
 import { DRAIN_PARAMETERS, type Drainage, drain } from '../drainage/drainage.ts';
-import { buffersOf } from '../drainage/survey.ts';
+import { buffersOf } from '../drainage/snapshot.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
-import { Bundle, type Order, worldFile } from '../io/export/bundle.ts';
+import { Bundle, type ExportOrder, worldFile } from '../io/export/bundle.ts';
 import { EXPORT_LAYERS, type ExportLayer } from '../io/export/layers.ts';
 import type { Layout } from '../io/export/layout.ts';
 import { sourceSettings } from '../io/export/masks.ts';
 import { numbersOf } from '../io/export/numbers.ts';
-import { type Choice, checkChoice, type Plan, planExport } from '../io/export/plan.ts';
+import { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
 import type { ExportSource } from '../io/export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../io/export/targets.ts';
 import { streamZip } from '../io/export/zip.ts';
 import { joinPieces } from '../io/formats/pieces.ts';
 import { needsPrj, streamPrj } from '../io/formats/text-write.ts';
 import { RIVER_PARAMETERS } from '../landforms/rivers/parameters.ts';
-import { takeSoundings } from '../landforms/rivers/river-map.ts';
+import { readRiverMapInput } from '../landforms/rivers/river-map.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
 import { chooseFrom, parseCount, parseNumber, parseRange } from './options.ts';
 import type { OutputFolder } from './output.ts';
@@ -42,8 +42,8 @@ export interface ExportOptions {
 }
 
 /** The order, less what only the finished map can settle. */
-export interface ExportRequest extends Omit<Order, 'plan'> {
-  readonly choice: Choice;
+export interface ExportRequest extends Omit<ExportOrder, 'plan'> {
+  readonly choice: ExportChoice;
   /** The name of an archive that takes all the files. */
   readonly zip?: string;
 }
@@ -67,7 +67,7 @@ export function addExportOptions(command: Command): Command {
     );
 }
 
-export function choiceOf({ target, format, outRange, tileSize }: ExportOptions): Choice {
+export function choiceOf({ target, format, outRange, tileSize }: ExportOptions): ExportChoice {
   return checkChoice({ target, format, rangeM: outRange, tileSize });
 }
 
@@ -132,19 +132,19 @@ export function sourceOfMap(
     habitats: async () => hold(await (await drained()).habitats()),
     hand: async () => hold((await (await drained()).read('hand')).hand),
     wetness: async () => hold((await (await drained()).read('wetness')).wetness),
-    soundings: async () => {
-      const soundings = await takeSoundings(await drained(), {
+    riverMapInput: async () => {
+      const riverMapInput = await readRiverMapInput(await drained(), {
         waterways,
         parameters: pick(RIVER_PARAMETERS, parameters),
       });
-      held.push(...buffersOf(soundings.survey));
-      return soundings;
+      held.push(...buffersOf(riverMapInput.snapshot));
+      return riverMapInput;
     },
     release: () => discard(held.splice(0)),
   };
 }
 
-function factsOf(plan: Plan) {
+function factsOf(plan: ExportPlan) {
   const { target, format, layout, rangeM, rowOrder } = plan;
   const numbers = Object.fromEntries(numbersOf(plan));
   const { size, grid, tiles } = layout;

@@ -1,7 +1,7 @@
 /** The places whose catchments `drain` finds. */
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.ts';
-import { type Grid, meanCellSizeM, type Point } from '../core/grid.ts';
+import { type CellPoint, type Grid, meanCellSizeM } from '../core/grid.ts';
 import { MAX_SNAP_CELLS } from '../drainage/snap.ts';
 import { georeferenceOf } from '../io/formats/georeference.ts';
 import type { Outlets } from './drained-layers.ts';
@@ -9,18 +9,18 @@ import { parseNumber } from './options.ts';
 import { figure } from './report.ts';
 
 export interface OutletOptions {
-  readonly catchment?: readonly Point[];
-  readonly outlet?: readonly Point[];
+  readonly catchment?: readonly CellPoint[];
+  readonly outlet?: readonly CellPoint[];
   readonly snap?: number;
 }
 
-function addCell(text: string, earlier: readonly Point[] = []): Point[] {
+function addCell(text: string, earlier: readonly CellPoint[] = []): CellPoint[] {
   const match = /^\s*(\d+)\s*,\s*(\d+)\s*$/.exec(text);
   if (match) return [...earlier, [Number(match[1]), Number(match[2])]];
   throw new InvalidArgumentError('It must be COLUMN,ROW, counted from 0 at the north-west corner, such as 120,45.');
 }
 
-function addPosition(text: string, earlier: readonly Point[] = []): Point[] {
+function addPosition(text: string, earlier: readonly CellPoint[] = []): CellPoint[] {
   const [x, y, ...more] = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
   if (more.length === 0 && Number.isFinite(x + y)) return [...earlier, [x, y]];
   throw new InvalidArgumentError(
@@ -35,7 +35,7 @@ export function addOutletOptions(command: Command): Command {
     .option('--snap <m>', 'how far a place may move to reach a stream; may be 0 (default: two cells)', parseNumber);
 }
 
-function checkedCell({ width, height }: Grid, [column, row]: Point): Point {
+function checkedCell({ width, height }: Grid, [column, row]: CellPoint): CellPoint {
   if (column < width && row < height) return [column, row];
   throw new InputError(
     `--catchment ${column},${row} is off the map: columns run from 0 to ${width - 1}, and rows from 0 to ${height - 1}.`,
@@ -43,7 +43,7 @@ function checkedCell({ width, height }: Grid, [column, row]: Point): Point {
 }
 
 /** The cell that holds a position. One on the map's outer edge is in the cell inside it. */
-function cellAt(grid: Grid, [x, y]: Point): Point {
+function cellAt(grid: Grid, [x, y]: CellPoint): CellPoint {
   const { origin, step, frame } = georeferenceOf(grid);
   const east = frame === 'degrees' ? (((x - origin[0]) % 360) + 360) % 360 : x - origin[0];
   const [column, row] = [east / step[0], (origin[1] - y) / step[1]];

@@ -22,11 +22,11 @@ function clock(ms: number): string {
 
 function barLine(label: string, done: number, elapsedMs: number): string {
   // A line that wraps cannot be redrawn.
-  const room = (process.stderr.columns || 80) - 1;
+  const columns = (process.stderr.columns || 80) - 1;
   const figures = `${String(Math.floor(100 * done)).padStart(2)}% ${clock(elapsedMs)}`;
-  const width = Math.min(BAR_COLUMNS, room - label.length - figures.length - 2);
+  const width = Math.min(BAR_COLUMNS, columns - label.length - figures.length - 2);
   const bar = width > 0 ? [`${'█'.repeat(Math.floor(done * width))}`.padEnd(width, '░')] : [];
-  return [label, ...bar, figures].join(' ').slice(0, room);
+  return [label, ...bar, figures].join(' ').slice(0, columns);
 }
 
 function drawBar(label: string): (done: number) => void {

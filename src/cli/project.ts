@@ -10,7 +10,7 @@ import { Terrain } from '../engine/terrain.ts';
 import { type RecipeFile, readRecipe } from '../generation/world/recipe-file.ts';
 import type { ReadResult } from '../io/formats/read.ts';
 import { openArchive } from '../io/project/archive.ts';
-import type { Work } from '../io/project/capture.ts';
+import type { MapWithSource } from '../io/project/capture.ts';
 import { projectFile } from '../io/project/file.ts';
 import { isProject, type Project } from '../io/project/manifest.ts';
 import { projectHeights, restoreProject } from '../io/project/restore.ts';
@@ -114,7 +114,11 @@ export function biomesOf({ project }: MapInput, file: string | undefined, chosen
 }
 
 /** Puts an input on the backend, a project with all that it holds. */
-export async function workOn(backend: Backend, map: MapInput, parameters: Partial<TerrainParameters>): Promise<Work> {
+export async function workOn(
+  backend: Backend,
+  map: MapInput,
+  parameters: Partial<TerrainParameters>,
+): Promise<MapWithSource> {
   if (!map.project)
     return { name: map.name, source: map, terrain: await Terrain.create(backend, map, { parameters, sliceMs: 100 }) };
   const work = await restoreProject(backend, map.project, { sliceMs: 100 });
@@ -123,6 +127,11 @@ export async function workOn(backend: Backend, map: MapInput, parameters: Partia
 }
 
 /** `from` is the project that it came from, whose view it keeps. */
-export async function writeProject(folder: OutputFolder, name: string, work: Work, from?: Project): Promise<void> {
+export async function writeProject(
+  folder: OutputFolder,
+  name: string,
+  work: MapWithSource,
+  from?: Project,
+): Promise<void> {
   await folder.add(name, await projectFile(work, { app: from?.manifest.app, onProgress: progress('Saving') }));
 }

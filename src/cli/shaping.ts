@@ -1,13 +1,13 @@
 /** What `generate` and `rivers` share: rivers given as text, and the report of what was built. */
 import { InvalidArgumentError } from 'commander';
-import type { Point } from '../core/grid.ts';
-import type { Shaping } from '../landforms/rivers/shape.ts';
+import type { CellPoint } from '../core/grid.ts';
+import type { ShapingResult } from '../landforms/rivers/shape.ts';
 
 export interface RiverOptions {
-  readonly river?: Point[][];
+  readonly river?: CellPoint[][];
 }
 
-function parseRiver(text: string, earlier: readonly Point[][] = []): Point[][] {
+function parseRiver(text: string, earlier: readonly CellPoint[][] = []): CellPoint[][] {
   const pairs = text
     .trim()
     .replace(/\s*,\s*/g, ',')
@@ -26,11 +26,11 @@ export const RIVER_OPTION = [
   parseRiver,
 ] as const;
 
-export function shapingFacts({ built, refused }: Shaping): Pick<Shaping, 'built' | 'refused'> {
+export function shapingFacts({ built, refused }: ShapingResult): Pick<ShapingResult, 'built' | 'refused'> {
   return { built, refused };
 }
 
-export function shapingRows({ built, refused }: Pick<Shaping, 'built' | 'refused'>): string[][] {
+export function shapingRows({ built, refused }: Pick<ShapingResult, 'built' | 'refused'>): string[][] {
   const none =
     refused.length > 0 ? `; ${refused.length} more ${refused.length > 1 ? 'bays take' : 'bay takes'} no river` : '';
   return [

@@ -5,7 +5,7 @@ import type { Grid } from '../core/grid.ts';
 import type { MapScale } from '../domain/parameters.ts';
 import { routeUniforms } from '../drainage/network.ts';
 import { metresPerSecond, riverDischarge, shoalM } from '../drainage/parameters.ts';
-import type { surveyHabitats } from './habitat.ts';
+import type { findHabitats } from './habitat.ts';
 import type { ClimateParameters } from './parameters.ts';
 import type { soak } from './soak.ts';
 import { baseM, latitudesOf } from './temperature.ts';
@@ -27,7 +27,7 @@ export function habitatUniforms(
   grid: Grid,
   { reliefM }: MapScale,
   parameters: ClimateParameters,
-): UniformValues<typeof surveyHabitats.uniforms> {
+): UniformValues<typeof findHabitats.uniforms> {
   return {
     latitudes: latitudesOf(grid, parameters),
     baseM: baseM(parameters),

@@ -35,8 +35,8 @@ export function habitatOf(code: number): { temperatureC: number; waterMm: number
   };
 }
 
-export const surveyHabitats = definePass({
-  name: 'climate/survey',
+export const findHabitats = definePass({
+  name: 'climate/find-habitats',
   constants: { ...HABITAT_CONSTANTS, ...PAINT_CONSTANTS, ...COVERS, COVER_SHIFT, SEA, NO_GROUND },
   fields: {
     routes: ['read', UINTS],

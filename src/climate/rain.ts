@@ -7,7 +7,7 @@ import { readSamples } from '../compute/sample.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import type { Grid, Size } from '../core/grid.ts';
 import { clamp, mix, radians, smoothstep } from '../core/math.ts';
-import { blur, columnOn, resample, type Sheet } from '../core/raster.ts';
+import { blur, columnOn, resample, type WrappingSize } from '../core/raster.ts';
 import { paintSize } from '../domain/paint.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import type { ClimateParameters } from './parameters.ts';
@@ -23,7 +23,7 @@ const DRYING_M = 2_500_000;
 /** The most rain, as a multiple of the mean. */
 const MAX_RAINFALL = 4;
 
-type Weather = Pick<ClimateParameters, 'latitudeDeg' | 'windTurnDeg' | 'sea' | 'seaLevelM' | 'edges'>;
+type AirState = Pick<ClimateParameters, 'latitudeDeg' | 'windTurnDeg' | 'sea' | 'seaLevelM' | 'edges'>;
 
 /** Wet at the equator and under the storm tracks, and dry in the subtropics and at the poles. */
 function zonalRain(latitudeDeg: number): number {
@@ -38,8 +38,8 @@ function westerly(latitudeDeg: number): number {
 }
 
 /** What the air passes over, on the coarse grid. */
-interface Terrain {
-  readonly sheet: Sheet;
+interface CoarseGround {
+  readonly sheet: WrappingSize;
   readonly ground: Float32Array;
   /** The share of each cell that is sea. */
   readonly sea: Float32Array;
@@ -48,7 +48,7 @@ interface Terrain {
 }
 
 /** The paths to a row's cells are parallel, so they are followed side by side and share their weights. */
-function rainOnRow({ sheet, ground, sea, scaleM, stepM }: Terrain, y: number, bearingDeg: number): Float64Array {
+function rainOnRow({ sheet, ground, sea, scaleM, stepM }: CoarseGround, y: number, bearingDeg: number): Float64Array {
   const { width, height } = sheet;
   const [east, down] = [Math.sin(radians(bearingDeg)), -Math.cos(radians(bearingDeg))];
   const [moistures, cloudsM, rises] = [1, NaN, 0].map((start) => new Float64Array(width).fill(start));
@@ -81,7 +81,7 @@ export async function rainOn(
   scheduler: Scheduler,
   grid: Grid,
   surface: Field<'r32float'>,
-  weather: Weather,
+  weather: AirState,
 ): Promise<Float32Array> {
   const shrink = Math.min(Math.sqrt((4 * RAIN_CELLS) / (grid.width * grid.height)), 1);
   const size = { width: Math.ceil(grid.width * shrink), height: Math.ceil(grid.height * shrink) };
@@ -92,12 +92,18 @@ export async function rainOn(
 }
 
 /** Multiples of the mean on land, on a grid of `size`. `heights` is any grid of samples of the map, with NaN in voids. */
-export function rainfall(grid: Grid, samples: Size, heights: Float32Array, weather: Weather, size: Size): Float32Array {
+export function rainfall(
+  grid: Grid,
+  samples: Size,
+  heights: Float32Array,
+  weather: AirState,
+  size: Size,
+): Float32Array {
   const [widthM, heightM] = [grid.width * grid.cellSizeM[0], grid.height * grid.cellSizeM[1]];
   const stepM = Math.sqrt((widthM * heightM) / RAIN_CELLS);
   const [width, height] = [widthM, heightM].map((side) => clamp(Math.round(side / stepM), 4, 512));
   const wrap = weather.edges === 'wrapped';
-  const sheet: Sheet = { width, height, wrap };
+  const sheet: WrappingSize = { width, height, wrap };
   const seaM = weather.sea ? weather.seaLevelM : -Infinity;
   const lowest = heights.reduce((least, own) => (own < least ? Math.max(own, seaM) : least), Infinity);
   const coarsen = (values: Float32Array): Float32Array =>

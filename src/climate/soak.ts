@@ -34,7 +34,7 @@ export const soak = definePass({
   ...kernel,
   // A power is good to about 32 ULPs, and each step up a river takes an `exp`.
   tolerance: (call) => ulps(32 + 3 * roundingsUpRiver(call), largestIn(call.seep)),
-  whole: upstream(kernel, ['seeps']),
+  multiKernel: upstream(kernel, ['seeps']),
   twin(context) {
     const { filled, discharge, rows, seep, p, width } = context;
     const { RIVER_SEEP_MM, SEEP_POWER, LEAST_SEEP_MM } = constants;

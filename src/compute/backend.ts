@@ -1,6 +1,6 @@
 import type { Rect, Size } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
-import type { Activity, Field, FieldData, FieldFormat, FieldType, Tally, Words } from './field.ts';
+import type { CounterSet, Field, FieldData, FieldFormat, FieldType, StorageBuffer, TileActivity } from './field.ts';
 import type { Call, Kernel, Pass } from './pass.ts';
 import type { Profile } from './profile.ts';
 
@@ -28,11 +28,11 @@ export interface Backend {
   /** @internal A field of zeros. */
   createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
   /** @internal */
-  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name>;
+  createCounterSet<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): CounterSet<Name>;
   /** @internal Zeroed. Only a GPU has them. */
-  createWords?(count: number): Promise<Words>;
+  createStorageBuffer?(count: number): Promise<StorageBuffer>;
   /** @internal With every tile awake. Only a GPU skips tiles, so the twins are a check on that too. */
-  createActivity?(size: Size): Activity;
+  createActivity?(size: Size): TileActivity;
   /** @internal Frees the copy that a field keeps for `replace`, until it is next needed. */
   trim(field: Field): void;
   /** @internal */

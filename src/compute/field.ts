@@ -59,7 +59,7 @@ export function unitsOf<Name extends string>(sums: Record<Name, Sum>): Record<Na
 }
 
 /** Named 64-bit counters that passes add to. */
-export interface Tally<Name extends string = string> {
+export interface CounterSet<Name extends string = string> {
   readonly names: readonly Name[];
   readonly rowAreas: RowAreas;
   read(): Promise<Record<Name, bigint>>;
@@ -68,7 +68,7 @@ export interface Tally<Name extends string = string> {
 }
 
 /** An array of atomic 32-bit words on the GPU, for kernels whose threads work together. Textures have no atomics. */
-export interface Words {
+export interface StorageBuffer {
   read(count: number): Promise<Uint32Array>;
   destroy(): void;
 }
@@ -77,7 +77,7 @@ export interface Words {
  * When each tile of a grid was last stirred, so that passes can skip the tiles where nothing goes on. Once a call has
  * used it, whatever else changes one of that call's fields wakes the tiles there.
  */
-export interface Activity {
+export interface TileActivity {
   /** Wakes every tile. */
   wake(): void;
   destroy(): void;

@@ -1,13 +1,13 @@
 import type { Rect } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
 import {
-  type Activity,
   bytesPerTexel,
+  type CounterSet,
   type Field,
   type FieldData,
   type FieldType,
-  type Tally,
-  type Words,
+  type StorageBuffer,
+  type TileActivity,
 } from './field.ts';
 
 /**
@@ -38,7 +38,7 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
   readonly fields: B;
   readonly uniforms: U;
   /**
-   * The counters of the tally that the pass is called with. The shader adds with `count_name(amount)`, and a
+   * The counters of the counter set that the pass is called with. The shader adds with `count_name(amount)`, and a
    * kernel of columns says with `countInRow(y)` which row it has come to.
    */
   readonly counters?: readonly C[];
@@ -64,23 +64,23 @@ export interface Kernel<B extends Bindings = Bindings, U extends Uniforms = Unif
 export const LIST_WIDTH = 1024;
 
 /** What a whole-grid algorithm uses to run its kernels. They bind its fields, uniforms and word arrays by name. */
-export interface Steering<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
+export interface KernelRunner<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
   /** As the backend's. */
   readonly software: boolean;
   readonly p: UniformValues<U>;
   readonly width: number;
   readonly height: number;
   /** Zeroed words, which take the place of any with that name and last until the pass ends. */
-  words(name: string, count: number): Promise<Words>;
+  words(name: string, count: number): Promise<StorageBuffer>;
   /** Runs over the grid, or over so many items, with more uniforms. */
   run(kernel: Kernel, uniforms?: Call['p'], items?: number): Promise<void>;
   read<K extends keyof B & string>(field: K): Promise<FieldData<B[K][1]['format']>>;
 }
 
 /** The GPU side of a whole-grid algorithm. */
-export interface Whole<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
+export interface MultiKernel<B extends Bindings = Bindings, U extends Uniforms = Uniforms> {
   readonly kernels: readonly Kernel[];
-  steer(gpu: Steering<B, U>): Promise<void>;
+  runKernels(gpu: KernelRunner<B, U>): Promise<void>;
 }
 
 type Arrays<B extends Bindings> = { readonly [K in keyof B]: FieldData<B[K][1]['format']> } & {
@@ -95,7 +95,7 @@ export type TwinContext<B extends Bindings, U extends Uniforms, C extends string
   readonly height: number;
   readonly rect: Rect;
   readonly count: Readonly<Record<C, (amount: number) => void>>;
-  /** The tally's. */
+  /** The counter set's. */
   readonly rowAreas: RowAreas;
 };
 
@@ -113,10 +113,10 @@ export interface Pass<B extends Bindings = Bindings, U extends Uniforms = Unifor
   readonly tolerance: number | NoInfer<ToleranceRule<B, U>>;
   twin(context: TwinContext<B, U, C>): void;
   /**
-   * Set for a whole-grid algorithm. On the GPU it is several kernels, run by `steer`. Its twin is the classic serial
+   * Set for a whole-grid algorithm. On the GPU it is several kernels, run by `runKernels`. Its twin is the classic serial
    * algorithm, which makes that an independent check.
    */
-  readonly whole?: NoInfer<Whole<B, U>>;
+  readonly multiKernel?: NoInfer<MultiKernel<B, U>>;
 }
 
 export function definePass<const B extends Bindings, const U extends Uniforms, const C extends string = never>(
@@ -128,14 +128,14 @@ export function definePass<const B extends Bindings, const U extends Uniforms, c
 export interface Arguments<B extends Bindings, U extends Uniforms, C extends string> {
   readonly fields: { readonly [K in keyof B]: Field<B[K][1]['format']> };
   readonly p: UniformValues<U>;
-  readonly tally?: Tally<C>;
+  readonly counterSet?: CounterSet<C>;
   /** The cells to run over; by default, all of the first field. */
   readonly rect?: Rect;
 }
 
 /** Lets a call over the whole grid leave out the tiles that the tick before left at rest. */
-export interface Skipping {
-  readonly activity: Activity;
+export interface TileSkipping {
+  readonly activity: TileActivity;
   /** The present one, from 1. */
   readonly tick: number;
   /** Also runs the tiles that have changed since this tick. */
@@ -147,9 +147,9 @@ export interface Call {
   readonly pass: Kernel | Pass;
   readonly fields: Readonly<Record<string, Field>>;
   readonly p: Readonly<Record<string, number | ArrayLike<number>>>;
-  readonly tally?: Tally;
-  readonly words?: Readonly<Record<string, Words>>;
-  readonly skipping?: Skipping;
+  readonly counterSet?: CounterSet;
+  readonly words?: Readonly<Record<string, StorageBuffer>>;
+  readonly skipping?: TileSkipping;
   readonly rect: Rect;
   readonly width: number;
   readonly height: number;
@@ -157,10 +157,10 @@ export interface Call {
 
 export function call<B extends Bindings, U extends Uniforms, C extends string>(
   pass: Kernel<B, U, C>,
-  { fields, p, tally, rect }: NoInfer<Arguments<B, U, C>>,
+  { fields, p, counterSet, rect }: NoInfer<Arguments<B, U, C>>,
 ): Call {
   const { width, height } = fields[Object.keys(pass.fields)[0]];
-  return { pass, fields, p, tally, width, height, rect: rect ?? { x: 0, y: 0, width, height } };
+  return { pass, fields, p, counterSet, width, height, rect: rect ?? { x: 0, y: 0, width, height } };
 }
 
 /** Each texel that a dispatch reads or writes, counted once for each. */

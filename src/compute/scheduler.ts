@@ -1,7 +1,7 @@
 import { type Rect, sharedRect } from '../core/grid.ts';
 import type { Backend } from './backend.ts';
-import type { Words } from './field.ts';
-import { type Call, LIST_WIDTH, type Whole } from './pass.ts';
+import type { StorageBuffer } from './field.ts';
+import { type Call, LIST_WIDTH, type MultiKernel } from './pass.ts';
 
 export interface JobOptions {
   /** Cancels the job at the next point where the map is whole. The job then rejects with the signal's reason. */
@@ -18,10 +18,10 @@ export interface SchedulerOptions {
 }
 
 /** Called between the stages of long work on the host. It rejects if the work is cancelled. */
-export type Pause = () => Promise<void>;
+export type YieldToPage = () => Promise<void>;
 
 /** Does work on a rectangle in the middle of a call, unless the call's bands are crossing it. `work` must not reject. */
-export type Admit = (area: Rect, work: () => Promise<void>) => Promise<boolean>;
+export type RunBetweenBands = (area: Rect, work: () => Promise<void>) => Promise<boolean>;
 
 /** What a dispatch costs apart from its cells, so that a slice of tiny passes is bounded too. */
 const DISPATCH_COST_CELLS = 4096;
@@ -44,7 +44,7 @@ export class Scheduler {
   readonly backend: Backend;
   readonly sliceMs: number;
   /** Called between slices. It suits calls that read no further than the next cell. */
-  betweenSlices?: (admit: Admit) => Promise<void>;
+  betweenSlices?: (admit: RunBetweenBands) => Promise<void>;
   private readonly timed: boolean;
   private cellsPerSlice: number;
   private pendingCells = 0;
@@ -62,13 +62,13 @@ export class Scheduler {
   /** Pass `job` only where a half-done call may be thrown away: it is then cancelled and reported between bands. */
   async run(call: Call, job: JobOptions = {}): Promise<void> {
     const { rect, pass } = call;
-    const whole = 'whole' in pass ? pass.whole : undefined;
-    if (whole && this.backend.createWords) return this.steer(call, whole, job.signal);
+    const multiKernel = 'multiKernel' in pass ? pass.multiKernel : undefined;
+    if (multiKernel && this.backend.createStorageBuffer) return this.runKernels(call, multiKernel, job.signal);
     const rowCost = rect.width * (pass.itemCost ?? 1);
     const dispatch = await this.backend.begin(call);
     for (let done = 0; done < rect.height; ) {
       job.signal?.throwIfAborted();
-      const rows = whole ? rect.height : Math.min(rect.height - done, this.bandRows(rowCost));
+      const rows = multiKernel ? rect.height : Math.min(rect.height - done, this.bandRows(rowCost));
       const start = performance.now();
       dispatch.run({ ...rect, y: rect.y + done, height: rows });
       done += rows;
@@ -105,16 +105,16 @@ export class Scheduler {
     await this.backend.finish();
   }
 
-  private async steer(call: Call, whole: Whole, signal?: AbortSignal): Promise<void> {
+  private async runKernels(call: Call, multiKernel: MultiKernel, signal?: AbortSignal): Promise<void> {
     const { backend } = this;
-    const words: Record<string, Words> = {};
+    const words: Record<string, StorageBuffer> = {};
     try {
-      await whole.steer({
+      await multiKernel.runKernels({
         ...call,
         software: backend.software,
         words: async (name, count) => {
           words[name]?.destroy();
-          words[name] = (await backend.createWords?.(count)) as Words;
+          words[name] = (await backend.createStorageBuffer?.(count)) as StorageBuffer;
           return words[name];
         },
         run: (pass, uniforms, items) => {

@@ -14,7 +14,7 @@ export class OutOfMemoryError extends DeviceError {}
 /** A size was asked for that the device has no room for. */
 export class TooLargeError extends InputError {}
 
-export function isLackOfRoom(error: unknown): boolean {
+export function isOutOfMemory(error: unknown): boolean {
   return error instanceof OutOfMemoryError || error instanceof TooLargeError;
 }
 

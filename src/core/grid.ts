@@ -38,7 +38,7 @@ export interface Grid extends Size {
 }
 
 /** A place on the map in cells: (0, 0) is the centre of the north-west cell. */
-export type Point = readonly [x: number, y: number];
+export type CellPoint = readonly [x: number, y: number];
 
 export interface Rect extends Size {
   readonly x: number;

@@ -3,23 +3,23 @@ import type { Size } from './grid.ts';
 import { clamp, mix, smoothstep } from './math.ts';
 
 /** A grid that may join east to west. */
-export interface Sheet extends Size {
+export interface WrappingSize extends Size {
   readonly wrap: number | boolean;
 }
 
-export function columnOn({ width, wrap }: Sheet, x: number): number {
+export function columnOn({ width, wrap }: WrappingSize, x: number): number {
   return wrap ? ((x % width) + width) % width : clamp(x, 0, width - 1);
 }
 
 /** A pattern of the columns, which on a sheet that wraps fades into its own start. As `seamBlend` in the shaders. */
-export function seamless({ width, wrap }: Sheet, x: number, pattern: (x: number) => number): number {
+export function seamless({ width, wrap }: WrappingSize, x: number, pattern: (x: number) => number): number {
   const blend = wrap ? smoothstep(0.85, 1, x / width) : 0;
   return blend > 0 ? mix(pattern(x), pattern(x - width), blend) : pattern(x);
 }
 
 /** Between cell centres. `values` may hold several lanes to a cell. */
 export function interpolate(
-  sheet: Sheet,
+  sheet: WrappingSize,
   values: Float32Array | Int32Array,
   x: number,
   y: number,
@@ -40,7 +40,7 @@ export function interpolate(
 }
 
 /** The same ground on another grid. */
-export function resample(sheet: Sheet, values: Float32Array, { width, height }: Size): Float32Array {
+export function resample(sheet: WrappingSize, values: Float32Array, { width, height }: Size): Float32Array {
   const [perColumn, perRow] = [sheet.width / width, sheet.height / height];
   const result = new Float32Array(width * height);
   const places = new Float64Array(width).map((_, x) => (x + 0.5) * perColumn - 0.5);
@@ -61,7 +61,7 @@ export function resample(sheet: Sheet, values: Float32Array, { width, height }: 
 }
 
 /** Two passes of a box of this radius each way, which is close to a bell. */
-export function blur(sheet: Sheet, values: Float32Array, radius: number): Float32Array {
+export function blur(sheet: WrappingSize, values: Float32Array, radius: number): Float32Array {
   const { width, height } = sheet;
   const along = (
     source: Float32Array,

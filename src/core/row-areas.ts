@@ -1,5 +1,5 @@
 /**
- * On a map in degrees or on Mercator's, a cell's area changes from row to row. A tally that is given those areas sums
+ * On a map in degrees or on Mercator's, a cell's area changes from row to row. A counter set that is given those areas sums
  * true volumes beside its exact counts, and lets its passes conserve volume between rows: where a depth crosses a face,
  * the smaller cell changes by all of it, and the larger one by less. The twins of `shaders/core/row-areas.wgsl`.
  */

@@ -2,14 +2,14 @@
 import type { FieldType } from '../compute/field.ts';
 import type { Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { columnOn, type Sheet } from '../core/raster.ts';
+import { columnOn, type WrappingSize } from '../core/raster.ts';
 
 /** Generation makes these at sizes of its own. A check of one pass makes them half of the map's. */
 const half = ({ width, height }: Size): Size => ({ width: Math.ceil(width / 2), height: Math.ceil(height / 2) });
 export const PLAN: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: half };
 export const COARSER: FieldType<'r32float'> = { format: 'r32float', coarse: half };
 
-export function sheetOf(size: ArrayLike<number>, wrap: number): Sheet {
+export function sheetOf(size: ArrayLike<number>, wrap: number): WrappingSize {
   return { width: size[0], height: size[1], wrap };
 }
 
@@ -25,7 +25,13 @@ function weights(t: number, sharp: boolean): number[] {
 }
 
 /** A cubic over 4×4 cells: a B-spline, or if `sharp` one that passes through them. */
-export function cubic(sheet: Sheet, x: number, y: number, sharp: boolean, valueAt: (index: number) => number): number {
+export function cubic(
+  sheet: WrappingSize,
+  x: number,
+  y: number,
+  sharp: boolean,
+  valueAt: (index: number) => number,
+): number {
   const [left, top] = [Math.floor(x), Math.floor(y)];
   const [across, down] = [weights(x - left, sharp), weights(y - top, sharp)];
   let sum = 0;

@@ -14,7 +14,7 @@ const kernel = {
 export const accumulate = definePass({
   ...kernel,
   tolerance: 0,
-  whole: downstream(kernel, ['totals']),
+  multiKernel: downstream(kernel, ['totals']),
   twin(context) {
     const { accumulation } = context;
     sweepDownstream(context, (index, route, lattice) => {

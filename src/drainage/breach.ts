@@ -6,7 +6,7 @@
 import type { Size } from '../core/grid.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { Heap } from './priority-flood.ts';
-import { Lattice, STEP_X, STEP_Y } from './routes.ts';
+import { Neighbours, STEP_X, STEP_Y } from './routes.ts';
 
 /** A search gives up after this many cells. */
 const MAX_SEARCH_CELLS = 1 << 20;
@@ -23,7 +23,7 @@ const SLICE_MS = 20;
 type Outlets = Boundary & { readonly outlet?: number };
 
 class Breacher {
-  private readonly lattice: Lattice;
+  private readonly lattice: Neighbours;
   private readonly seaLevelM: number;
   private readonly costs: Float32Array;
   private readonly heap: Heap;
@@ -37,7 +37,7 @@ class Breacher {
     private readonly boundary: Outlets,
     private readonly maxDepthM: number,
   ) {
-    this.lattice = new Lattice(size, boundary.edges === 'wrapped');
+    this.lattice = new Neighbours(size, boundary.edges === 'wrapped');
     this.seaLevelM = boundary.sea ? boundary.seaLevelM : -Infinity;
     this.costs = new Float32Array(heights.length);
     this.heap = new Heap(this.costs);

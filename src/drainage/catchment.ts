@@ -3,7 +3,7 @@ import type { Backend } from '../compute/backend.ts';
 import { type Field, FLOATS, UINTS } from '../compute/field.ts';
 import { call, definePass, eachCell } from '../compute/pass.ts';
 import { InputError } from '../core/errors.ts';
-import { cellAreaM2, type Point, type Rect, type Size } from '../core/grid.ts';
+import { type CellPoint, cellAreaM2, type Rect, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { Network } from './network.ts';
 import type { DrainageParameters } from './parameters.ts';
@@ -12,7 +12,7 @@ import { MAX_SNAP_CELLS, snap } from './snap.ts';
 
 export interface Catchment {
   /** The cell that it drains through: on the stream that was chosen, or at the outlet of the lake. */
-  readonly mouth: Point;
+  readonly mouth: CellPoint;
   readonly areaM2: number;
   readonly dischargeM3PerS: number;
   /** Set when the place is on a lake. */
@@ -58,18 +58,18 @@ export const gauge = definePass({
   },
 });
 
-function around({ grid }: { readonly grid: Size }, [x, y]: Point, reach: number): Rect {
+function around({ grid }: { readonly grid: Size }, [x, y]: CellPoint, reach: number): Rect {
   const [left, top] = [Math.max(x - reach, 0), Math.max(y - reach, 0)];
   const [right, bottom] = [Math.min(x + reach + 1, grid.width), Math.min(y + reach + 1, grid.height)];
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-/** Follows the routes, or a chart's marks, for as long as they stay in a lake. */
+/** Follows the routes, or the marks of the drainage textures, for as long as they stay in a lake. */
 export async function leaveLake(
   backend: Backend,
   field: Field<'r32uint'>,
-  start: Point,
-): Promise<{ mouth: Point; route: number }> {
+  start: CellPoint,
+): Promise<{ mouth: CellPoint; route: number }> {
   const { width } = field;
   for (let [x, y] = start; ; ) {
     const rect = around({ grid: field }, [x, y], WALK_WINDOW);
@@ -96,7 +96,7 @@ export async function findCatchment(
     discharge,
     parameters,
   }: { network: Network; discharge: Field<'r32float'>; parameters: DrainageParameters },
-  place: Point,
+  place: CellPoint,
   snapCells: number,
 ): Promise<FoundCatchment> {
   const { grid, scope, scheduler } = network;
@@ -118,10 +118,10 @@ export async function findCatchment(
   const label = mouth[1] * grid.width + mouth[0] + 1;
   const basins = await network.label(label - 1);
   const p = { label, levelM: await atMouth(network.fields.filled), partsPerM2: PARTS / cellAreaM2(grid) };
-  const tally = scope.own(scheduler.backend.createTally(GAUGE_COUNTERS));
-  await network.run(call(gauge, { fields: { ...network.fields, basins }, p, tally }));
-  const counts = await tally.read();
-  scope.free(tally);
+  const counterSet = scope.own(scheduler.backend.createCounterSet(GAUGE_COUNTERS));
+  await network.run(call(gauge, { fields: { ...network.fields, basins }, p, counterSet }));
+  const counts = await counterSet.read();
+  scope.free(counterSet);
 
   const [areaM2, lakeAreaM2, volumeM3] = GAUGE_COUNTERS.map(
     (name) => (Number(counts[name]) / PARTS) * cellAreaM2(grid),

@@ -5,7 +5,7 @@
 import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
-import { Lattice } from './routes.ts';
+import { Neighbours } from './routes.ts';
 
 /** On a divide, the ground falls inwards from at least this share of the rim. Along any other cut it does from half. */
 const DIVIDE_SHARE = 0.7;
@@ -20,7 +20,7 @@ export interface ClippedBasin {
   readonly maxPondingM: number;
 }
 
-function rimOf(lattice: Lattice, heights: Float32Array): { rim: number[]; besideVoids: number } {
+function rimOf(lattice: Neighbours, heights: Float32Array): { rim: number[]; besideVoids: number } {
   const { width, height } = lattice;
   const rim: number[] = [];
   let besideVoids = 0;
@@ -39,7 +39,7 @@ function rimOf(lattice: Lattice, heights: Float32Array): { rim: number[]; beside
   return { rim, besideVoids };
 }
 
-function countJoined(lattice: Lattice, heights: Float32Array, start: number): number {
+function countJoined(lattice: Neighbours, heights: Float32Array, start: number): number {
   const seen = new Uint8Array(heights.length);
   seen[start] = 1;
   let count = 0;
@@ -63,7 +63,7 @@ function countJoined(lattice: Lattice, heights: Float32Array, start: number): nu
 export function findClippedBasin(size: Size, heights: Float32Array, boundary: Boundary): ClippedBasin | undefined {
   const { min, max, voids } = heightStatistics(heights);
   if (voids === 0 || boundary.edges === 'wrapped' || (boundary.sea && min <= boundary.seaLevelM)) return undefined;
-  const lattice = new Lattice(size, false);
+  const lattice = new Neighbours(size, false);
   const { rim, besideVoids } = rimOf(lattice, heights);
   if (2 * besideVoids <= rim.length) return undefined;
 

@@ -1,6 +1,6 @@
 /** The ground under one brimful lake: its cells in the order that water would cover them, and how they drain when dry. */
-import { Pace } from './closed-lake-pace.ts';
-import type { BedSurvey } from './closed-lake-survey.ts';
+
+import type { LakeBedSnapshot } from './closed-lake-snapshot.ts';
 import { diagonalsOpen } from './flats.ts';
 import {
   DIRECTION_SHIFT,
@@ -10,12 +10,13 @@ import {
   EXIT,
   FLAT,
   inverseLength,
-  Lattice,
+  Neighbours,
   rowMetrics,
   STEP_X,
   STEP_Y,
   SUBMERGED,
 } from './routes.ts';
+import { TimeSlicer } from './time-slicer.ts';
 
 /** Sides before corners: a diagonal that must beat both of its sides can never be crossed by the other diagonal. */
 export const SIDES_FIRST: readonly number[] = [0, 2, 4, 6, 1, 3, 5, 7];
@@ -24,8 +25,8 @@ const RADIX_BITS = 11;
 
 /** One of these serves every depression of a map in turn. Its arrays are touched only under them. */
 export class LakeBed {
-  readonly pace = new Pace();
-  readonly lattice: Lattice;
+  readonly pace = new TimeSlicer();
+  readonly lattice: Neighbours;
   readonly rows: Float32Array;
   /** A cell's place in the flood order of its depression. */
   readonly rank: Int32Array;
@@ -35,9 +36,9 @@ export class LakeBed {
   readonly queue: Int32Array;
   private readonly offsets: Int32Array;
 
-  constructor(readonly survey: BedSurvey) {
-    const { grid, parameters, routes } = survey;
-    this.lattice = new Lattice(grid, parameters.edges === 'wrapped');
+  constructor(readonly snapshot: LakeBedSnapshot) {
+    const { grid, parameters, routes } = snapshot;
+    this.lattice = new Neighbours(grid, parameters.edges === 'wrapped');
     this.rows = rowMetrics(grid);
     this.rank = new Int32Array(routes.length);
     this.links = new Uint8Array(routes.length);
@@ -56,7 +57,7 @@ export class LakeBed {
 
   /** Whether a route runs across the diagonal k. */
   crossed(cell: number, k: number): boolean {
-    const { routes } = this.survey;
+    const { routes } = this.snapshot;
     return (
       directionOf(routes[this.step(cell, k - 1)]) === ((k + 2) & 7) ||
       directionOf(routes[this.step(cell, (k + 1) & 7)]) === ((k + 6) & 7)
@@ -68,7 +69,7 @@ export class LakeBed {
    * is a pit, and its donor marks name only the cells of the shore.
    */
   async expose(exit: number): Promise<Int32Array> {
-    const { routes } = this.survey;
+    const { routes } = this.snapshot;
     const cells = await this.gather(exit);
     await this.link(cells);
     const outward = directionOf(routes[exit]);
@@ -83,7 +84,7 @@ export class LakeBed {
 
   private async gather(exit: number): Promise<Int32Array> {
     const { queue, rank, pace } = this;
-    const { routes } = this.survey;
+    const { routes } = this.snapshot;
     let count = 0;
     queue[count++] = exit;
     await pace.repeat((next) => {
@@ -102,7 +103,7 @@ export class LakeBed {
   /** A diagonal that a route of the shore crosses is left out, unless the lake drained along it and so may need it. */
   private async link(cells: Int32Array): Promise<void> {
     const { lattice, rank, links, pace } = this;
-    const { routes } = this.survey;
+    const { routes } = this.snapshot;
     await pace.each(cells.length, (i) => {
       const cell = cells[i];
       let inside = 0;
@@ -121,7 +122,7 @@ export class LakeBed {
   /** A radix sort where the built-in one, which cannot pause, would take too long. */
   private async sortByHeight(cells: Int32Array): Promise<Int32Array> {
     const { pace } = this;
-    const { surface } = this.survey;
+    const { surface } = this.snapshot;
     const digits = 1 << RADIX_BITS;
     if (cells.length <= digits) return cells.sort((a, b) => surface[a] - surface[b]);
     const bits = new Int32Array(surface.buffer, surface.byteOffset, surface.length);
@@ -147,7 +148,7 @@ export class LakeBed {
   /** By height, and on level ground outwards from where it drains or, on a level floor, from the middle. */
   private async floodOrder(sorted: Int32Array): Promise<Int32Array> {
     const { rank, pace } = this;
-    const { surface } = this.survey;
+    const { surface } = this.snapshot;
     const order = new Int32Array(sorted.length);
     let [start, end, count] = [0, 0, 0];
     // Ranks a cell that has a way down, and stops after a height at which some cell has none.
@@ -176,7 +177,7 @@ export class LakeBed {
   private async spread(order: Int32Array, start: number, end: number): Promise<number> {
     const { rank, links, pace } = this;
     const { width } = this.lattice;
-    const { surface } = this.survey;
+    const { surface } = this.snapshot;
     let count = end;
     await pace.repeat((done) => {
       if (start + done === count) return false;
@@ -233,7 +234,7 @@ export class LakeBed {
 
   /** −1 where no neighbour is lower. */
   private steepest(cell: number): number {
-    const { surface } = this.survey;
+    const { surface } = this.snapshot;
     const row = (cell / this.lattice.width) | 0;
     let best = -1;
     let steepest = 0;

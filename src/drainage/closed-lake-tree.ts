@@ -86,16 +86,16 @@ export class BasinTree {
     rain: Float32Array,
     evaporationMPerS: number,
   ): Promise<BasinTree> {
-    const { pace, survey } = bed;
+    const { pace, snapshot } = bed;
     let pits = 0;
     await pace.each(order.length, (i) => {
-      if (directionOf(survey.routes[order[i]]) < 0) pits++;
+      if (directionOf(snapshot.routes[order[i]]) < 0) pits++;
     });
     const tree = new BasinTree(bed, order.length, 2 * pits - 1);
     await pace.each(order.length, (i) => {
       tree.addCell(order[i], rain[order[i]], evaporationMPerS);
     });
-    tree.brimM[tree.count - 1] = survey.level[order[0]];
+    tree.brimM[tree.count - 1] = snapshot.level[order[0]];
     await tree.pour(pits);
     return tree;
   }
@@ -118,7 +118,7 @@ export class BasinTree {
   private addCell(cell: number, rainM3PerS: number, evaporationMPerS: number): void {
     const { bed, basinAt, pitAt } = this;
     const { rank, links } = bed;
-    const { routes, surface, discharge } = bed.survey;
+    const { routes, surface, discharge } = bed.snapshot;
     const direction = directionOf(routes[cell]);
     const below = direction < 0 ? NONE : rank[bed.step(cell, direction)];
     const pit = below === NONE ? this.addBasin(surface[cell], 1) : pitAt[below];

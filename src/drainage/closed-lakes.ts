@@ -5,12 +5,12 @@
  * depth, and its area matches its inflow to half a cell on any ground.
  */
 import { hasBothSides, LakeBed, SIDES_FIRST } from './closed-lake-ground.ts';
-import type { BedSurvey } from './closed-lake-survey.ts';
+import type { LakeBedSnapshot } from './closed-lake-snapshot.ts';
 import { BasinTree, NONE } from './closed-lake-tree.ts';
 import { DIRECTION_SHIFT, DONOR_SHIFT, directionOf, donorsOf, EXIT, FLAT, OUTLET, POOL, SUBMERGED } from './routes.ts';
 
 /** The lakes of one depression. */
-interface Waters {
+interface DepressionLakes {
   /** By rank: the basin whose lake covers the cell, or `NONE`. */
   readonly lakeAt: Int32Array;
   /** By basin. */
@@ -20,8 +20,13 @@ interface Waters {
 }
 
 /** Raises each pool a cell at a time. It stands halfway between the last cell that it covers and the next. */
-async function flood(bed: LakeBed, order: Int32Array, tree: BasinTree, evaporationMPerS: number): Promise<Waters> {
-  const { surface } = bed.survey;
+async function flood(
+  bed: LakeBed,
+  order: Int32Array,
+  tree: BasinTree,
+  evaporationMPerS: number,
+): Promise<DepressionLakes> {
+  const { surface } = bed.snapshot;
   const { basinAt } = tree;
   const [spare, lastWetM, firstDryM] = [tree.spare.slice(), tree.floorM.slice(), tree.brimM.slice()];
   const bottom = new Int32Array(tree.count).fill(NONE);
@@ -52,8 +57,8 @@ async function flood(bed: LakeBed, order: Int32Array, tree: BasinTree, evaporati
 }
 
 /** Sets levels and flags. Of the cells under water, only the exits have a direction afterwards. */
-async function mark(bed: LakeBed, order: Int32Array, tree: BasinTree, waters: Waters): Promise<void> {
-  const { surface, level, routes } = bed.survey;
+async function mark(bed: LakeBed, order: Int32Array, tree: BasinTree, waters: DepressionLakes): Promise<void> {
+  const { surface, level, routes } = bed.snapshot;
   await bed.pace.each(order.length, (i) => {
     const cell = order[i];
     const lake = waters.lakeAt[i];
@@ -73,7 +78,7 @@ async function mark(bed: LakeBed, order: Int32Array, tree: BasinTree, waters: Wa
 /** Routes each lake to its exit or bottom, breadth first. */
 async function routeLakes(bed: LakeBed, order: Int32Array, lakeAt: Int32Array): Promise<void> {
   const { queue, rank, links, pace } = bed;
-  const { routes } = bed.survey;
+  const { routes } = bed.snapshot;
   let count = 0;
   await pace.each(order.length, (i) => {
     if (lakeAt[i] !== NONE && routes[order[i]] & (EXIT | OUTLET)) queue[count++] = order[i];
@@ -97,7 +102,7 @@ async function routeLakes(bed: LakeBed, order: Int32Array, lakeAt: Int32Array): 
 }
 
 async function markDonors(bed: LakeBed, order: Int32Array): Promise<void> {
-  const { routes } = bed.survey;
+  const { routes } = bed.snapshot;
   await bed.pace.each(order.length, (i) => {
     const k = directionOf(routes[order[i]]);
     if (k >= 0) routes[bed.step(order[i], k)] |= 1 << (DONOR_SHIFT + (k ^ 4));
@@ -105,16 +110,16 @@ async function markDonors(bed: LakeBed, order: Int32Array): Promise<void> {
 }
 
 /**
- * Edits `survey.level` and `survey.routes` under the lake of each of its exits. `rain` is what falls on
+ * Edits `snapshot.level` and `snapshot.routes` under the lake of each of its exits. `rain` is what falls on
  * each cell, in m³/s. Such a lake passes nothing on before or after, so the lakes do not affect each other.
  */
 export async function settleClosedLakes(
-  survey: BedSurvey,
+  snapshot: LakeBedSnapshot,
   rain: Float32Array,
   evaporationMPerS: number,
 ): Promise<void> {
-  const bed = new LakeBed(survey);
-  for (const exit of survey.exits) {
+  const bed = new LakeBed(snapshot);
+  for (const exit of snapshot.exits) {
     const order = await bed.expose(exit);
     const tree = await BasinTree.balance(bed, order, rain, evaporationMPerS);
     const waters = await flood(bed, order, tree, evaporationMPerS);

@@ -20,7 +20,7 @@ export const discharge = definePass({
   ...kernel,
   // The same additions in the same order.
   tolerance: 0,
-  whole: downstream(kernel, ['totals']),
+  multiKernel: downstream(kernel, ['totals']),
   twin(context) {
     const { routes, discharge, count } = context;
     sweepDownstream(context, (index, route, lattice) => {

@@ -5,9 +5,9 @@
  * gathers its donors' words, two threads may each miss the other's, since atomics are relaxed. So the cells finished are
  * counted, and any that are left are found by another scan. A walk is cut off at a fixed length and goes on from a queue.
  */
-import type { Bindings, Kernel, Uniforms, Whole } from '../compute/pass.ts';
+import type { Bindings, Kernel, MultiKernel, Uniforms } from '../compute/pass.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
-import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
+import { Neighbours, ROUTE_CONSTANTS } from './routes.ts';
 
 const ROWS_PER_THREAD = 32;
 const MAX_WALK = 2048;
@@ -20,8 +20,8 @@ const MAX_WALK = 2048;
 export function downstream<B extends Bindings, U extends Uniforms>(
   pass: Kernel<B, U>,
   arrays: readonly string[],
-  before?: Whole<B, U>,
-): Whole<B, U> {
+  before?: MultiKernel<B, U>,
+): MultiKernel<B, U> {
   const { defines = [] } = pass;
   const shared = {
     ...pass,
@@ -54,12 +54,12 @@ export function downstream<B extends Bindings, U extends Uniforms>(
   const store = defines.includes('CARRIED') ? undefined : stage('STORE');
   return {
     kernels: [...(before?.kernels ?? []), prepare ?? [], scan, resume, store ?? []].flat(),
-    async steer(gpu) {
+    async runKernels(gpu) {
       const cells = gpu.width * gpu.height;
       for (const name of arrays) await gpu.words(name, cells);
       // A thread queues at most a cell a row, and only after a full walk.
       await gpu.words('queue', (ROWS_PER_THREAD + 2) * Math.ceil(cells / MAX_WALK));
-      await before?.steer(gpu);
+      await before?.runKernels(gpu);
       if (prepare) await gpu.run(prepare);
       for (let done = 0, rescan = 0; done < cells; rescan = 1) {
         const state = await gpu.words('state', STATE_WORDS);
@@ -77,8 +77,8 @@ export function downstream<B extends Bindings, U extends Uniforms>(
 /** The CPU side: calls `visit` on each cell after all of its donors. */
 export function sweepDownstream(
   context: { routes: Uint32Array; width: number; height: number; p: { wrap: number } },
-  visit: (index: number, route: number, lattice: Lattice) => void,
+  visit: (index: number, route: number, lattice: Neighbours) => void,
 ): void {
-  const lattice = new Lattice(context, context.p.wrap);
+  const lattice = new Neighbours(context, context.p.wrap);
   for (const index of lattice.upstreamOrder(context.routes).reverse()) visit(index, context.routes[index], lattice);
 }

@@ -1,6 +1,6 @@
 import { type BiomeTable, checkBiomeTable, classify, STANDARD_BIOMES } from '../climate/biomes.ts';
 import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
-import { HABITATS, surveyHabitats } from '../climate/habitat.ts';
+import { findHabitats, HABITATS } from '../climate/habitat.ts';
 import { CLIMATE_PARAMETERS, type ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
 import { soak } from '../climate/soak.ts';
@@ -11,24 +11,24 @@ import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/sc
 import { Scope } from '../compute/scope.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
-import type { Grid, Point } from '../core/grid.ts';
+import type { CellPoint, Grid } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../domain/map-parameters.ts';
 import { PAINT } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
-import { type Beds, surveyBeds } from './closed-lake-survey.ts';
+import { type LakeBedCells, readLakeBeds } from './closed-lake-snapshot.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
 import { type ConditionedNetwork, routeConditioned, SMALLEST_FLOAT, writeSurface } from './condition.ts';
 import { hand, wetness } from './hydrology.ts';
 import { findLakes, type Lake } from './lakes.ts';
-import { Network, routeUniforms, type Weather } from './network.ts';
+import { Network, type RainAndEvaporation, routeUniforms } from './network.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond, riverDischarge } from './parameters.ts';
 import { type Reach, traceRivers } from './rivers.ts';
 import { directionOf, VOID_HEIGHT } from './routes.ts';
 import { DEFAULT_SNAP_CELLS } from './snap.ts';
-import { type Survey, takeSurvey } from './survey.ts';
+import { type DrainageSnapshot, readSnapshot } from './snapshot.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
@@ -71,11 +71,11 @@ export interface DrainOptions extends SchedulerOptions, JobOptions {
 }
 
 /** All that drainage follows, apart from the ground. */
-export interface Setting {
+export interface DrainageInputs {
   readonly parameters: Readonly<ClimateParameters>;
   readonly scale: MapScale;
   readonly biomes: BiomeTable;
-  readonly weather: Weather;
+  readonly weather: RainAndEvaporation;
   /** What the winds bring to each texel of the paint, as a multiple of the mean. The weather holds it already. */
   readonly winds?: Float32Array;
   /** The cells of each void that was given heights for water to cross. */
@@ -87,32 +87,32 @@ export class Drainage {
   private constructor(
     readonly grid: Grid,
     /** @internal */
-    readonly setting: Setting,
+    readonly setting: DrainageInputs,
     /** @internal Its `filled` is the top of the lakes as they stand. */
     readonly network: Network,
     /** @internal */
     readonly discharge: Field<'r32float'>,
     /** The filled surface, where closed lakes have taken its place in the network. */
-    private readonly brimful?: { readonly beds: Beds; readonly level: Float32Array },
+    private readonly brimful?: { readonly beds: LakeBedCells; readonly level: Float32Array },
   ) {}
 
   /** @internal Balances the lakes of a routed network, which it then owns. */
-  static async of(network: Network, setting: Setting): Promise<Drainage> {
+  static async of(network: Network, setting: DrainageInputs): Promise<Drainage> {
     const { weather } = setting;
     const { discharge, closedLakes } = await network.discharge(weather);
     if (closedLakes === 0) return new Drainage(network.grid, setting, network, discharge);
 
     const { scope, fields, scheduler } = network;
-    const { survey, beds } = await surveyBeds(network, discharge, setting.parameters);
+    const { snapshot, beds } = await readLakeBeds(network, discharge, setting.parameters);
     const brimful = { beds, level: await beds.read(fields.filled) };
     scope.free(discharge);
     const runoff = await network.runoff({ ...weather, evaporation: 0 });
     const rain = await beds.read(runoff);
     scope.free(runoff);
-    await settleClosedLakes(survey, rain, weather.evaporation);
-    await beds.write(fields.filled, survey.level);
-    await scheduler.backend.write(fields.routes, survey.routes);
-    discard([rain, survey.routes, survey.surface, survey.level, survey.discharge].map(({ buffer }) => buffer));
+    await settleClosedLakes(snapshot, rain, weather.evaporation);
+    await beds.write(fields.filled, snapshot.level);
+    await scheduler.backend.write(fields.routes, snapshot.routes);
+    discard([rain, snapshot.routes, snapshot.surface, snapshot.level, snapshot.discharge].map(({ buffer }) => buffer));
     return new Drainage(network.grid, setting, network, (await network.discharge(weather)).discharge, brimful);
   }
 
@@ -128,13 +128,13 @@ export class Drainage {
 
   /** The rivers and lakes, with places in cells. */
   async features(): Promise<{ rivers: Reach[]; lakes: Lake[] }> {
-    const survey = await this.survey([], true);
-    const found = findLakes(survey);
-    return { rivers: traceRivers(survey, found), lakes: found.lakes };
+    const snapshot = await this.snapshot([], true);
+    const found = findLakes(snapshot);
+    return { rivers: traceRivers(snapshot, found), lakes: found.lakes };
   }
 
   /** The land that drains through a place, or through the stream within `snapCells` of it. `inside` is 1 on that land. */
-  async catchment(place: Point, snapCells = DEFAULT_SNAP_CELLS): Promise<MappedCatchment> {
+  async catchment(place: CellPoint, snapCells = DEFAULT_SNAP_CELLS): Promise<MappedCatchment> {
     const { catchment, basins, label } = await findCatchment(this, place, snapCells);
     const labels = await this.take(basins);
     const inside = new Uint8Array(labels.length);
@@ -173,17 +173,17 @@ export class Drainage {
       seep: await this.soak(),
       habitats: await network.scope.field(HABITATS),
     };
-    await network.run(call(surveyHabitats, { fields, p: habitatUniforms(grid, scale, parameters) }));
+    await network.run(call(findHabitats, { fields, p: habitatUniforms(grid, scale, parameters) }));
     network.scope.free(fields.seep);
     return this.withVoids(await this.take(fields.habitats));
   }
 
   /** @internal The ways down from `starts` are gauged as rivers are. Upstream areas take another sweep. */
-  async survey(starts: readonly number[] = [], withAreas = false): Promise<Survey> {
+  async snapshot(starts: readonly number[] = [], withAreas = false): Promise<DrainageSnapshot> {
     const areas = withAreas ? await this.areas() : undefined;
-    const survey = await takeSurvey(this.network, this.discharge, this.parameters, starts, areas);
+    const snapshot = await readSnapshot(this.network, this.discharge, this.parameters, starts, areas);
     if (areas) this.network.scope.free(areas);
-    return survey;
+    return snapshot;
   }
 
   destroy(): void {
@@ -264,7 +264,7 @@ export class Drainage {
   }
 }
 
-export function yearlyWeather(parameters: DrainageParameters, paint: Field<'rgba32float'>): Weather {
+export function yearlyWeather(parameters: DrainageParameters, paint: Field<'rgba32float'>): RainAndEvaporation {
   const { rainMmPerYear, lakeEvaporationMmPerYear } = parameters;
   return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), paint };
 }

@@ -2,8 +2,8 @@
  * A queue that kernels work through a generation at a time, for searches whose length is not known. One kernel seeds it
  * with `push`, and another `visit`s what was pushed and may push more. See `shaders/drainage/frontier.wgsl`.
  */
-import type { Words } from '../compute/field.ts';
-import type { Kernel, Steering } from '../compute/pass.ts';
+import type { StorageBuffer } from '../compute/field.ts';
+import type { Kernel, KernelRunner } from '../compute/pass.ts';
 
 export const FRONTIER_UNIFORMS = { turn: 'u32', threads: 'u32' } as const;
 /** The turn of the seeding kernel, so that its pushes are the generation of turn 0. */
@@ -24,9 +24,9 @@ const MAX_TURNS_A_BATCH = 256;
  * Once the device is busy, a thread takes a `share` of several visits, which also evens out their lengths.
  */
 export async function exhaust(
-  gpu: Pick<Steering, 'run' | 'software'>,
+  gpu: Pick<KernelRunner, 'run' | 'software'>,
   kernel: Kernel,
-  state: Words,
+  state: StorageBuffer,
   share = 1,
 ): Promise<Uint32Array> {
   const { least, busy } = THREADS[gpu.software ? 'software' : 'hardware'];

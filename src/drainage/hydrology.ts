@@ -6,7 +6,7 @@ import {
   directionOf,
   donorsOf,
   inverseLength,
-  Lattice,
+  Neighbours,
   NO_GROUND,
   ROUTE_CONSTANTS,
   ROWS,
@@ -26,7 +26,7 @@ export const hand = definePass({
   ...handKernel,
   // One subtraction.
   tolerance: ({ filled }) => ulps(1, 2 * largestIn(filled)),
-  whole: upstream(handKernel, ['levels']),
+  multiKernel: upstream(handKernel, ['levels']),
   twin(context) {
     const { filled, discharge, hand, p } = context;
     const levels = new Float32Array(filled.length);
@@ -60,7 +60,7 @@ export const wetness = definePass({
   tolerance: ({ wetness }) => ulps(16, Math.max(largestIn(wetness), 1)),
   twin(context) {
     const { routes, filled, rows, areas, wetness, p, width, rect } = context;
-    const lattice = new Lattice(context, p.wrap);
+    const lattice = new Neighbours(context, p.wrap);
     eachCell(rect, width, (index, _, y) => {
       const route = routes[index];
       wetness[index] = VOID_HEIGHT;

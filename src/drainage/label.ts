@@ -2,7 +2,7 @@ import { UINTS } from '../compute/field.ts';
 import { definePass, type Kernel } from '../compute/pass.ts';
 import { STATE_WORDS } from './frontier.ts';
 import { LABEL, resolve, resolveLabels } from './resolve.ts';
-import { Lattice, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';
+import { Neighbours, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';
 
 const fields = { routes: ['read', UINTS], basins: ['write', UINTS] } as const;
 const uniforms = { wrap: 'u32', /** A cell that ends a basin of its own, or −1. */ mouth: 'i32' } as const;
@@ -25,9 +25,9 @@ export const label = definePass({
   fields,
   uniforms,
   tolerance: 0,
-  whole: {
+  multiKernel: {
     kernels: [start, resolve, end],
-    async steer(gpu) {
+    async runKernels(gpu) {
       await gpu.words('labels', gpu.width * gpu.height);
       await gpu.run(start);
       await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
@@ -36,7 +36,7 @@ export const label = definePass({
   },
   twin(context) {
     const { routes, basins, p } = context;
-    const lattice = new Lattice(context, p.wrap);
+    const lattice = new Neighbours(context, p.wrap);
     for (const index of lattice.upstreamOrder(routes)) {
       const receiver = lattice.receiver(index, routes[index]);
       basins[index] = receiver < 0 || index === p.mouth ? index + 1 : basins[receiver];

@@ -1,19 +1,19 @@
 /** The list of a map's lakes, with their measures, water balance and outlines. */
 import { InputError } from '../core/errors.ts';
-import type { Point } from '../core/grid.ts';
+import type { CellPoint } from '../core/grid.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { metresPerSecond } from './parameters.ts';
-import { EXIT, Lattice, rowMetrics, SUBMERGED } from './routes.ts';
+import { EXIT, Neighbours, rowMetrics, SUBMERGED } from './routes.ts';
 import {
   CHANNEL,
   canRise,
+  type DrainageSnapshot,
   flagDownstream,
   hasTrueDischarge,
   isClosedMouth,
   leastRiverFlow,
   MAX_RIVER_CELLS,
-  type Survey,
-} from './survey.ts';
+} from './snapshot.ts';
 
 /** More would exhaust the JavaScript heap. */
 const MAX_LAKES = 1_000_000;
@@ -32,7 +32,7 @@ export interface Lake {
   /** It evaporates all that it gets. */
   readonly closed: boolean;
   /** The cell of the lake that it overflows from. A closed lake has none. */
-  readonly outlet?: Point;
+  readonly outlet?: CellPoint;
   /** With the rain that falls on the lake. It equals the outflow plus the evaporation. */
   readonly inflowM3PerS: number;
   readonly outflowM3PerS: number;
@@ -47,7 +47,11 @@ export interface FoundLakes {
   readonly lakeAt: Uint16Array | Uint32Array;
 }
 
-function markChannels({ routes, gauges, parameters }: Survey, lattice: Lattice, sources: readonly number[]): void {
+function markChannels(
+  { routes, samples, parameters }: DrainageSnapshot,
+  lattice: Neighbours,
+  sources: readonly number[],
+): void {
   const least = leastRiverFlow(parameters);
   let count = 0;
   const follow = (source: number): void => {
@@ -58,19 +62,19 @@ function markChannels({ routes, gauges, parameters }: Survey, lattice: Lattice, 
       );
     }
   };
-  for (let i = 0; i < gauges.cells.length; i++) if (gauges.discharge[i] >= least) follow(gauges.cells[i]);
+  for (let i = 0; i < samples.cells.length; i++) if (samples.discharge[i] >= least) follow(samples.cells[i]);
   for (const source of sources) follow(source);
 }
 
-/** The cells of the lake that drains through `mouth`. They lie in `room`. */
-function gatherLake(lattice: Lattice, routes: Uint32Array, mouth: number, room: Int32Array): Int32Array {
+/** The cells of the lake that drains through `mouth`. They lie in `scratch`. */
+function gatherLake(lattice: Neighbours, routes: Uint32Array, mouth: number, scratch: Int32Array): Int32Array {
   let count = 0;
   const add = (donor: number): void => {
-    if (!hasTrueDischarge(routes[donor])) room[count++] = donor;
+    if (!hasTrueDischarge(routes[donor])) scratch[count++] = donor;
   };
-  room[count++] = mouth;
-  for (let next = 0; next < count; next++) lattice.eachDonor(room[next], routes[room[next]], add);
-  return room.subarray(0, count);
+  scratch[count++] = mouth;
+  for (let next = 0; next < count; next++) lattice.eachDonor(scratch[next], routes[scratch[next]], add);
+  return scratch.subarray(0, count);
 }
 
 interface Pool {
@@ -80,19 +84,23 @@ interface Pool {
   readonly volumeM3: number;
 }
 
-function measurePools({ grid, surface, routes, gauges }: Survey, lattice: Lattice, room: Int32Array): Pool[] {
+function measurePools(
+  { grid, surface, routes, samples }: DrainageSnapshot,
+  lattice: Neighbours,
+  scratch: Int32Array,
+): Pool[] {
   const rows = rowMetrics(grid);
   const pools: Pool[] = [];
-  for (let gauge = 0; gauge < gauges.cells.length; gauge++) {
-    const mouth = gauges.cells[gauge];
+  for (let gauge = 0; gauge < samples.cells.length; gauge++) {
+    const mouth = samples.cells[gauge];
     if (!isClosedMouth(routes[mouth]) && !(routes[mouth] & EXIT)) continue;
-    const cells = gatherLake(lattice, routes, mouth, room);
+    const cells = gatherLake(lattice, routes, mouth, scratch);
     let areaM2 = 0;
     let volumeM3 = 0;
     for (let i = 0; i < cells.length; i++) {
       const cellM2 = rows[4 * ((cells[i] / grid.width) | 0) + 3];
       areaM2 += cellM2;
-      volumeM3 += cellM2 * (gauges.level[gauge] - surface[cells[i]]);
+      volumeM3 += cellM2 * (samples.level[gauge] - surface[cells[i]]);
     }
     pools.push({ gauge, cellCount: cells.length, areaM2, volumeM3 });
   }
@@ -109,23 +117,23 @@ function noiseDepthM(pools: readonly Pool[]): number {
   return pitted ? Math.max(depths.sort()[Math.floor(0.9 * depths.length)], LEAST_NOISE_M) : 0;
 }
 
-/** Flags the survey's channels too. They also start at the gauged cells in `sources`, however little flows there. */
-export function findLakes(survey: Survey, sources: readonly number[] = []): FoundLakes {
-  const { grid, parameters, routes, gauges } = survey;
-  const { level, discharge } = gauges;
+/** Flags the snapshot's channels too. They also start at the gauged cells in `sources`, however little flows there. */
+export function findLakes(snapshot: DrainageSnapshot, sources: readonly number[] = []): FoundLakes {
+  const { grid, parameters, routes, samples } = snapshot;
+  const { level, discharge } = samples;
   const { width } = grid;
-  const lattice = new Lattice(grid, parameters.edges === 'wrapped');
+  const lattice = new Neighbours(grid, parameters.edges === 'wrapped');
   const evaporationMPerS = metresPerSecond(parameters.lakeEvaporationMmPerYear);
-  markChannels(survey, lattice, sources);
+  markChannels(snapshot, lattice, sources);
   const outliner = new Outliner(grid);
-  const room = new Int32Array(routes.length);
+  const scratch = new Int32Array(routes.length);
   let lakeAt: FoundLakes['lakeAt'] = new Uint16Array(routes.length);
   const lakes: Lake[] = [];
 
-  const pools = measurePools(survey, lattice, room);
+  const pools = measurePools(snapshot, lattice, scratch);
   const leastDepthM = parameters.lakeAreaM2 > 0 ? parameters.lakeNoiseRatio * noiseDepthM(pools) : 0;
   for (const { gauge, areaM2, volumeM3 } of pools) {
-    const mouth = gauges.cells[gauge];
+    const mouth = samples.cells[gauge];
     const closed = isClosedMouth(routes[mouth]);
     // A pit that is too dry for a pool is a lake only to give a river its end.
     const wet = (routes[mouth] & SUBMERGED) !== 0;
@@ -137,7 +145,7 @@ export function findLakes(survey: Survey, sources: readonly number[] = []): Foun
       );
     }
 
-    const cells = gatherLake(lattice, routes, mouth, room);
+    const cells = gatherLake(lattice, routes, mouth, scratch);
     const id = lakes.length + 1;
     if (id === 2 ** 16) lakeAt = new Uint32Array(lakeAt);
     for (let i = 0; i < cells.length; i++) lakeAt[cells[i]] = id;

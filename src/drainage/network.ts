@@ -9,11 +9,12 @@ import type { Boundary } from '../domain/map-parameters.ts';
 import { accumulate } from './accumulate.ts';
 import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
 import { label } from './label.ts';
-import { type RouteUniforms, route } from './route.ts';
+import { route } from './route.ts';
+import type { RouteUniforms } from './route-bindings.ts';
 import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
 import { runoff } from './runoff.ts';
 
-export interface Weather extends UniformValues<typeof runoff.uniforms> {
+export interface RainAndEvaporation extends UniformValues<typeof runoff.uniforms> {
   readonly paint: Field<'rgba32float'>;
 }
 
@@ -80,7 +81,7 @@ export class Network {
     return accumulation;
   }
 
-  async runoff(weather: Weather): Promise<Field<'r32float'>> {
+  async runoff(weather: RainAndEvaporation): Promise<Field<'r32float'>> {
     const { paint, ...p } = weather;
     const fields = { ...this.fields, paint, runoff: await this.scope.field(FLOATS) };
     await this.run(call(runoff, { fields, p }));
@@ -88,13 +89,13 @@ export class Network {
   }
 
   /** Also says how many lakes lose more than they get. */
-  async discharge(weather: Weather): Promise<{ discharge: Field<'r32float'>; closedLakes: number }> {
+  async discharge(weather: RainAndEvaporation): Promise<{ discharge: Field<'r32float'>; closedLakes: number }> {
     const { scope } = this;
     const fields = { ...this.fields, discharge: await this.runoff(weather) };
-    const tally = scope.own(this.scheduler.backend.createTally(DISCHARGE_COUNTERS));
-    await this.run(call(discharge, { fields, p: this.p, tally }));
-    const closedLakes = weather.evaporation > 0 ? Number((await tally.read()).closedLakes) : 0;
-    scope.free(tally);
+    const counterSet = scope.own(this.scheduler.backend.createCounterSet(DISCHARGE_COUNTERS));
+    await this.run(call(discharge, { fields, p: this.p, counterSet }));
+    const closedLakes = weather.evaporation > 0 ? Number((await counterSet.read()).closedLakes) : 0;
+    scope.free(counterSet);
     return { discharge: fields.discharge, closedLakes };
   }
 

@@ -3,10 +3,10 @@
  * its interior is connected. Where a piece meets itself at a corner, the dry cells there lie in different rings, and a
  * ring that keeps to its dry cell never touches itself.
  */
-import type { Point, Size } from '../core/grid.ts';
+import type { CellPoint, Size } from '../core/grid.ts';
 
 /** Closed rings, the shore and then any islands. With north up, the water is on their left. */
-export type Polygon = readonly (readonly Point[])[];
+export type Polygon = readonly (readonly CellPoint[])[];
 
 /** West, south, east, north: each is a left turn from the one before. */
 const HEADING_X = [-1, 0, 1, 0];
@@ -70,9 +70,9 @@ export class Outliner {
   }
 
   /** Sets off westwards along the north side of `start`, and keeps only the corners. */
-  private trace(start: number): Point[] {
+  private trace(start: number): CellPoint[] {
     const { width } = this.size;
-    const ring: Point[] = [];
+    const ring: CellPoint[] = [];
     let [x, y, heading] = [start % width, (start / width) | 0, 0];
     do {
       if (heading === 0) this.marks[y * width + x] = TRACED;

@@ -1,4 +1,4 @@
-import { type Lattice, NO_GROUND, OUTLET } from './routes.ts';
+import { type Neighbours, NO_GROUND, OUTLET } from './routes.ts';
 
 /** Cell indices, lowest key first. */
 export class Heap {
@@ -33,7 +33,7 @@ export class Heap {
 
 /** Priority-Flood: floods inwards from the outlets, lowest cell first, raising each cell to the level it is met at. */
 export function priorityFlood(
-  lattice: Lattice,
+  lattice: Neighbours,
   surface: Float32Array,
   routes: Uint32Array,
   filled: Float32Array,

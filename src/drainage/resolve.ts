@@ -1,5 +1,5 @@
-import type { Words } from '../compute/field.ts';
-import type { Kernel, Steering } from '../compute/pass.ts';
+import type { StorageBuffer } from '../compute/field.ts';
+import type { Kernel, KernelRunner } from '../compute/pass.ts';
 import { STATE_WORDS } from './frontier.ts';
 
 /** Marks a word of `labels` as a label. Without it, the word is the index of a cell nearer to one. */
@@ -18,7 +18,7 @@ export const resolve: Kernel = {
 };
 
 /** Replaces each cell's link with the label at the end of its chain, and returns the state. */
-export async function resolveLabels(gpu: Pick<Steering, 'run'>, state: Words): Promise<Uint32Array> {
+export async function resolveLabels(gpu: Pick<KernelRunner, 'run'>, state: StorageBuffer): Promise<Uint32Array> {
   for (let round = 1; ; round++) {
     await gpu.run(resolve, { round, links: round === 1 ? 2 : LINKS });
     if (round === 1) continue;

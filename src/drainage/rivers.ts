@@ -2,8 +2,8 @@
 import { type Grid, rowCellSizeM } from '../core/grid.ts';
 import type { FoundLakes } from './lakes.ts';
 import { WIDTH_PER_ROOT_DISCHARGE } from './parameters.ts';
-import { EXIT, Lattice, OUTLET, SEA } from './routes.ts';
-import { areaAt, CHANNEL, dischargeAt, hasTrueDischarge, levelAt, type Survey } from './survey.ts';
+import { EXIT, Neighbours, OUTLET, SEA } from './routes.ts';
+import { areaAt, CHANNEL, type DrainageSnapshot, dischargeAt, hasTrueDischarge, levelAt } from './snapshot.ts';
 
 /** A cell's centre, in cells, and the height of the water there. */
 export type RiverPoint = readonly [x: number, y: number, surfaceM: number];
@@ -32,14 +32,14 @@ export interface Reach {
 }
 
 /** A reach while it is being joined to the others. */
-interface Course {
+interface PartialReach {
   readonly id: number;
   readonly points: RiverPoint[];
   readonly lastCell: number;
   /** Unknown for a course that lies wholly under an unlisted pool. */
   readonly measuredM3PerS?: number;
   readonly measuredAreaM2?: number;
-  next?: Course;
+  next?: PartialReach;
   /** How many of the courses that feed it have yet to be added to the four figures below. */
   awaited: number;
   fedM3PerS: number;
@@ -49,9 +49,9 @@ interface Course {
 }
 
 /** By first cell. */
-function followCourses(survey: Survey, { lakeAt }: FoundLakes): Map<number, Course> {
-  const { grid, parameters, routes, gauges } = survey;
-  const lattice = new Lattice(grid, parameters.edges === 'wrapped');
+function followCourses(snapshot: DrainageSnapshot, { lakeAt }: FoundLakes): Map<number, PartialReach> {
+  const { grid, parameters, routes, samples } = snapshot;
+  const lattice = new Neighbours(grid, parameters.edges === 'wrapped');
   const streamsInto = (cell: number): number => {
     let count = 0;
     lattice.eachDonor(cell, routes[cell], (donor) => {
@@ -62,11 +62,11 @@ function followCourses(survey: Survey, { lakeAt }: FoundLakes): Map<number, Cour
   const pointAt = (cell: number): RiverPoint => [
     cell % grid.width,
     Math.floor(cell / grid.width),
-    routes[cell] & SEA ? parameters.seaLevelM : levelAt(survey, cell),
+    routes[cell] & SEA ? parameters.seaLevelM : levelAt(snapshot, cell),
   ];
 
-  const courses = new Map<number, Course>();
-  for (const first of gauges.cells) {
+  const courses = new Map<number, PartialReach>();
+  for (const first of samples.cells) {
     if (!(routes[first] & CHANNEL)) continue;
     const starts = lakeAt[first] ? routes[first] & EXIT : !(routes[first] & OUTLET) && streamsInto(first) !== 1;
     if (!starts) continue;
@@ -79,24 +79,24 @@ function followCourses(survey: Survey, { lakeAt }: FoundLakes): Map<number, Cour
       points.push(pointAt(cell));
     } while (!lakeAt[cell] && !(routes[cell] & OUTLET) && streamsInto(cell) === 1);
     const id = courses.size + 1;
-    const measuredM3PerS = measured < 0 ? undefined : Math.max(dischargeAt(survey, measured), 0);
-    const measuredAreaM2 = measured < 0 ? undefined : areaAt(survey, measured);
+    const measuredM3PerS = measured < 0 ? undefined : Math.max(dischargeAt(snapshot, measured), 0);
+    const measuredAreaM2 = measured < 0 ? undefined : areaAt(snapshot, measured);
     const unfed = { awaited: 0, fedM3PerS: 0, fedAreaM2: 0, highestOrder: 0, ofHighestOrder: 0 };
     courses.set(first, { id, points, lastCell: cell, measuredM3PerS, measuredAreaM2, ...unfed });
   }
   return courses;
 }
 
-function orderOf({ highestOrder, ofHighestOrder }: Course): number {
+function orderOf({ highestOrder, ofHighestOrder }: PartialReach): number {
   return ofHighestOrder === 1 ? highestOrder : highestOrder + 1;
 }
 
-function dischargeOf(course: Course): number {
+function dischargeOf(course: PartialReach): number {
   return course.measuredM3PerS ?? course.fedM3PerS;
 }
 
 /** Hands order and discharge down from the sources. */
-function feed(courses: readonly Course[]): void {
+function feed(courses: readonly PartialReach[]): void {
   for (const { next } of courses) if (next) next.awaited++;
   for (let course of courses.filter(({ awaited }) => awaited === 0)) {
     for (let next = course.next; next; course = next, next = next.next) {
@@ -122,10 +122,10 @@ export function measureRiver(grid: Grid, points: readonly RiverPoint[]): Pick<Re
   return { lengthM, slope: lengthM > 0 ? (points[0][2] - points[points.length - 1][2]) / lengthM : 0 };
 }
 
-export function traceRivers(survey: Survey, found: FoundLakes): Reach[] {
-  const { grid, routes } = survey;
+export function traceRivers(snapshot: DrainageSnapshot, found: FoundLakes): Reach[] {
+  const { grid, routes } = snapshot;
   const { lakes, lakeAt } = found;
-  const byFirstCell = followCourses(survey, found);
+  const byFirstCell = followCourses(snapshot, found);
   const courses = [...byFirstCell.values()];
   for (const course of courses) {
     const outlet = lakeAt[course.lastCell] ? lakes[lakeAt[course.lastCell] - 1].outlet : undefined;
@@ -133,7 +133,7 @@ export function traceRivers(survey: Survey, found: FoundLakes): Reach[] {
   }
   feed(courses);
 
-  const endOf = ({ lastCell, next }: Course): Pick<Reach, 'end' | 'endId'> => {
+  const endOf = ({ lastCell, next }: PartialReach): Pick<Reach, 'end' | 'endId'> => {
     if (lakeAt[lastCell]) return { end: 'lake', endId: lakeAt[lastCell] };
     if (next) return { end: 'river', endId: next.id };
     return { end: routes[lastCell] & SEA ? 'sea' : 'edge' };

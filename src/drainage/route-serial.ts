@@ -4,7 +4,7 @@ import type { TwinContext } from '../compute/pass.ts';
 import { hash } from '../core/hash.ts';
 import { AGE_MASK, diagonalsOpen, TIE_BITS, tieBreak } from './flats.ts';
 import { priorityFlood } from './priority-flood.ts';
-import type { RouteFields, RouteUniforms } from './route.ts';
+import type { RouteFields, RouteUniforms } from './route-bindings.ts';
 import {
   DIRECTION_SHIFT,
   DONOR_SHIFT,
@@ -12,7 +12,7 @@ import {
   EXIT,
   FLAT,
   inverseLength,
-  Lattice,
+  Neighbours,
   NO_GROUND,
   OUTLET,
   SEA,
@@ -35,7 +35,7 @@ function onOpenBorder({ p, width, height }: Context, index: number): boolean {
   return p.openEdges !== 0 && (x === 0 || y === 0 || x === width - 1 || y === height - 1);
 }
 
-function flagOutlets(context: Context, lattice: Lattice): void {
+function flagOutlets(context: Context, lattice: Neighbours): void {
   const { surface, routes, p } = context;
   for (let index = 0; index < routes.length; index++) {
     const flags = surface[index] === VOID_HEIGHT ? NO_GROUND : surface[index] <= fround(p.seaLevelM) ? SEA : 0;
@@ -50,7 +50,7 @@ function flagOutlets(context: Context, lattice: Lattice): void {
 }
 
 /** Gives each cell that has lower ground beside it its receiver, also next to a void, and flags the rest. */
-function descend(context: Context, lattice: Lattice): void {
+function descend(context: Context, lattice: Neighbours): void {
   const { surface, filled, rows, routes, p, width } = context;
   for (let index = 0; index < routes.length; index++) {
     if (routes[index] & OUTLET && (routes[index] !== OUTLET || onOpenBorder(context, index))) continue;
@@ -72,13 +72,13 @@ function descend(context: Context, lattice: Lattice): void {
 }
 
 /** Dry ground does not step diagonally between two cells of a lake, whose water may take the other diagonal. */
-function fordsLake(routes: Uint32Array, lattice: Lattice, index: number, k: number): boolean {
+function fordsLake(routes: Uint32Array, lattice: Neighbours, index: number, k: number): boolean {
   const wet = (side: number): boolean => (routes[lattice.neighbour(index, side & 7)] & SUBMERGED) !== 0;
   return (k & 1) === 1 && !(routes[index] & SUBMERGED) && !wet(k) && wet(k - 1) && wet(k + 1);
 }
 
 /** Searches the flats breadth first. A lake is entered once, at the earliest of the cells that are reached first. */
-function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint32Array {
+function searchFlats({ filled, routes, width }: Context, lattice: Neighbours): Uint32Array {
   const distances = new Uint32Array(routes.length);
   const entered = new Uint8Array(routes.length);
   const kindOf = (index: number): number => (index < 0 ? 0 : routes[index] & (FLAT | SUBMERGED));
@@ -129,7 +129,7 @@ function searchFlats({ filled, routes, width }: Context, lattice: Lattice): Uint
 
 function acrossFlat(
   { filled, routes, width }: Context,
-  lattice: Lattice,
+  lattice: Neighbours,
   distances: Uint32Array,
   index: number,
 ): number {
@@ -149,7 +149,7 @@ function acrossFlat(
 
 export function routeSerially(context: Context): void {
   const { surface, filled, routes, p } = context;
-  const lattice = new Lattice(context, p.wrap);
+  const lattice = new Neighbours(context, p.wrap);
   flagOutlets(context, lattice);
   priorityFlood(lattice, surface, routes, filled);
   descend(context, lattice);

@@ -9,36 +9,21 @@
  * and a lake is entered at one cell only, so it has one outlet. Every step falls in the strict order of (level, distance,
  * tie-break), so there are no cycles, and without jitter no two diagonals cross.
  */
-import { FLOATS, UINTS, type Words } from '../compute/field.ts';
-import { type Bindings, definePass, type Kernel, type Steering, type Uniforms } from '../compute/pass.ts';
+
+import { FLOATS, type StorageBuffer } from '../compute/field.ts';
+import { type Bindings, definePass, type Kernel, type KernelRunner, type Uniforms } from '../compute/pass.ts';
 import { clamp } from '../core/math.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
 import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';
+import {
+  ROUTE_FIELDS as fields,
+  type RouteFields,
+  type RouteUniforms,
+  ROUTE_UNIFORMS as uniforms,
+} from './route-bindings.ts';
 import { lowestCell, routeSerially } from './route-serial.ts';
-import { ROUTE_CONSTANTS, ROWS } from './routes.ts';
-
-const fields = {
-  surface: ['read', FLOATS],
-  rows: ['read', ROWS],
-  filled: ['write', FLOATS],
-  routes: ['write', UINTS],
-} as const;
-
-const uniforms = {
-  wrap: 'u32',
-  openEdges: 'u32',
-  /** `VOID_HEIGHT` for no sea. */
-  seaLevelM: 'f32',
-  /** Each candidate's slope is scaled by a hash between 1 − jitter and 1, which hides the grid from erosion. */
-  jitter: 'f32',
-  seed: 'u32',
-  /** If it is not −1, voids are walls and water leaves at this cell, which all the ground must be joined to. */
-  onlyOutlet: 'i32',
-} as const;
-
-export type RouteFields = typeof fields;
-export type RouteUniforms = typeof uniforms;
+import { ROUTE_CONSTANTS } from './routes.ts';
 
 /** A word of the mask of saddles covers this many rows of a column. */
 const MASK_ROWS = 32;
@@ -79,7 +64,7 @@ function onBasins(...defines: string[]): Kernel {
 const kernels = {
   descend: kernel('descend', { surface }, ['labels', 'saddles', 'state'], { ...onMasks, uniforms: { sink: 'i32' } }),
   listPasses: kernel('list-passes', { surface }, ['labels', 'saddles', 'state', 'passes'], onMasks),
-  surveyPasses: kernel('survey-passes', { surface }, ['labels', ...PASS_LIST], onList),
+  measurePasses: kernel('measure-passes', { surface }, ['labels', ...PASS_LIST], onList),
   separate: onBasins('SEPARATE', 'CLEAR'),
   lowestPass: kernel('lowest-pass', {}, ['basins', ...PASS_LIST], onList),
   choosePass: kernel('choose-pass', {}, ['basins', ...PASS_LIST], {
@@ -104,10 +89,10 @@ const kernels = {
   link: kernel('link', { routes: fields.routes }, ['labels'], columns),
 };
 
-type Gpu = Steering<RouteFields, RouteUniforms>;
+type Gpu = KernelRunner<RouteFields, RouteUniforms>;
 
 /** Labels the cells with their basins and lists the passes between those. Basin 0 is every outlet. */
-async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; list: Words[] }> {
+async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; list: StorageBuffer[] }> {
   const maskWords = gpu.width * Math.ceil(gpu.height / MASK_ROWS);
   await gpu.words('labels', gpu.width * gpu.height);
   const list = [await gpu.words('saddles', maskWords)];
@@ -125,7 +110,7 @@ async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; l
   await gpu.run(kernels.listPasses, {}, maskWords);
   const [passes] = await state.read(1);
   for (const name of ['nearSides', 'farSides']) list.push(await gpu.words(name, Math.max(passes, 1)));
-  if (passes > 0) await gpu.run(kernels.surveyPasses, { count: passes }, passes);
+  if (passes > 0) await gpu.run(kernels.measurePasses, { count: passes }, passes);
   return { basins: pits + 1, passes, list };
 }
 
@@ -148,7 +133,7 @@ async function fill(gpu: Gpu): Promise<void> {
   await gpu.run(kernels.flood);
 }
 
-async function steer(gpu: Gpu): Promise<void> {
+async function runKernels(gpu: Gpu): Promise<void> {
   await fill(gpu);
   await gpu.words('queue', gpu.width * gpu.height);
   const state = await gpu.words('state', STATE_WORDS);
@@ -162,6 +147,6 @@ export const route = definePass({
   fields,
   uniforms,
   tolerance: 0,
-  whole: { kernels: [resolve, ...Object.values(kernels)], steer },
+  multiKernel: { kernels: [resolve, ...Object.values(kernels)], runKernels },
   twin: routeSerially,
 });

@@ -52,7 +52,7 @@ export function donorsOf(route: number): number {
 }
 
 /** Finds neighbours by index, across the seam if the map wraps east to west. */
-export class Lattice {
+export class Neighbours {
   readonly width: number;
   readonly height: number;
 

@@ -2,10 +2,10 @@
 
 import type { Field } from '../compute/field.ts';
 import { InputError } from '../core/errors.ts';
-import { cellAreaM2, grownRect, type Point, type Rect } from '../core/grid.ts';
+import { type CellPoint, cellAreaM2, grownRect, type Rect } from '../core/grid.ts';
 import type { Network } from './network.ts';
 import { type DrainageParameters, riverDischarge } from './parameters.ts';
-import { Lattice, NO_GROUND, SEA, SUBMERGED } from './routes.ts';
+import { Neighbours, NO_GROUND, SEA, SUBMERGED } from './routes.ts';
 
 export const DEFAULT_SNAP_CELLS = 2;
 export const MAX_SNAP_CELLS = 256;
@@ -15,8 +15,8 @@ const POOL_REACH = 64;
 const STREAM_CONTRAST = 3;
 
 /** The routes and flows around a place. Its indices count within `rect`. */
-class Surroundings {
-  private readonly lattice: Lattice;
+class FlowWindow {
+  private readonly lattice: Neighbours;
   /** For each cell under water that has been looked at, its pool. */
   private readonly pools = new Map<number, { isLake: boolean; onStream: boolean; flow: number }>();
 
@@ -26,7 +26,7 @@ class Surroundings {
     private readonly flows: Float32Array,
     private readonly least: { readonly riverFlow: number; readonly lakeCells: number },
   ) {
-    this.lattice = new Lattice(rect, false);
+    this.lattice = new Neighbours(rect, false);
   }
 
   /** A pool has the flow of its exit. */
@@ -82,13 +82,13 @@ export async function snap(
   network: Network,
   discharge: Field<'r32float'>,
   parameters: DrainageParameters,
-  [x, y]: Point,
+  [x, y]: CellPoint,
   reachCells: number,
-): Promise<{ at: Point; inLake: boolean }> {
+): Promise<{ at: CellPoint; inLake: boolean }> {
   const { grid, fields, scheduler } = network;
   const reach = Math.floor(reachCells);
   const rect = grownRect(grid, { x, y, width: 1, height: 1 }, reach + POOL_REACH);
-  const near = new Surroundings(
+  const near = new FlowWindow(
     rect,
     await scheduler.backend.read(fields.routes, rect),
     await scheduler.backend.read(discharge, rect),
@@ -96,7 +96,7 @@ export async function snap(
   );
   const square = grownRect(grid, { x, y, width: 1, height: 1 }, reach);
   const candidates = Array.from({ length: square.width * square.height }, (_, i) => {
-    const at: Point = [square.x + (i % square.width), square.y + Math.floor(i / square.width)];
+    const at: CellPoint = [square.x + (i % square.width), square.y + Math.floor(i / square.width)];
     return { at, cell: (at[1] - rect.y) * rect.width + at[0] - rect.x, distance: Math.hypot(at[0] - x, at[1] - y) };
   })
     .filter(({ cell, distance }) => distance <= reachCells && !(near.routes[cell] & (SEA | NO_GROUND)))

@@ -4,9 +4,9 @@
  * A thread walks up a stream, always into the donor with the most discharge, and queues the others. A path leaves the
  * main stem only a few times, so there are few generations. A walk is cut off at a fixed length and queued too.
  */
-import type { Bindings, Kernel, Uniforms, Whole } from '../compute/pass.ts';
+import type { Bindings, Kernel, MultiKernel, Uniforms } from '../compute/pass.ts';
 import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
-import { Lattice, ROUTE_CONSTANTS } from './routes.ts';
+import { Neighbours, ROUTE_CONSTANTS } from './routes.ts';
 
 const WALK_CONSTANTS = { MAX_WALK: 512, ALONE_WIDTH: 1, ALONE_VISITS: 4, VISITS_A_THREAD: 32 } as const;
 const WALKS_A_THREAD = 8;
@@ -15,7 +15,7 @@ const WALKS_A_THREAD = 8;
 export function upstream<B extends Bindings, U extends Uniforms>(
   pass: Kernel<B, U>,
   arrays: readonly string[],
-): Whole<B, U> {
+): MultiKernel<B, U> {
   const shared = {
     ...pass,
     shader: pass.name,
@@ -28,7 +28,7 @@ export function upstream<B extends Bindings, U extends Uniforms>(
   const store: Kernel = { ...shared, name: `${pass.name} store`, defines: ['STORE'] };
   return {
     kernels: [seed, climb, store],
-    async steer(gpu) {
+    async runKernels(gpu) {
       for (const name of [...arrays, 'queue']) await gpu.words(name, gpu.width * gpu.height);
       const state = await gpu.words('state', STATE_WORDS);
       await gpu.run(seed, SEEDING);
@@ -44,7 +44,7 @@ export function sweepUpstream(
   visit: (index: number, route: number, receiver: number) => void,
 ): void {
   const { routes } = context;
-  const lattice = new Lattice(context, context.p.wrap);
+  const lattice = new Neighbours(context, context.p.wrap);
   for (const index of lattice.upstreamOrder(routes))
     visit(index, routes[index], lattice.receiver(index, routes[index]));
 }

@@ -18,15 +18,15 @@ export interface Change {
 }
 
 /** What edits added to the ground and the water, by tile. No model may have run since, past the step that they were made in. */
-export class Additions implements Change {
+export class TileDeltas implements Change {
   bytes = 0;
   /** For the ground's word and the water's. A change in the water, with its sign, takes more than 32 bits. */
   private readonly tiles = [new Map<number, Int32Array | Float64Array>(), new Map<number, Int32Array | Float64Array>()];
 
   private constructor(private flows: Partial<Flows>) {}
 
-  static async begin({ history }: MapState): Promise<Additions> {
-    return new Additions(await history.toolFlows());
+  static async begin({ models }: MapState): Promise<TileDeltas> {
+    return new TileDeltas(await models.toolFlows());
   }
 
   /** Notes what `work` does, which must stay within `rects`, but for the cells of `except`. They must not overlap. */
@@ -42,7 +42,7 @@ export class Additions implements Change {
     for (const [index, after] of (await read()).entries()) this.add(rects[index], before[index], after, except);
   }
 
-  async revert({ backend, fields, grid, history }: MapState): Promise<Rect | undefined> {
+  async revert({ backend, fields, grid, models }: MapState): Promise<Rect | undefined> {
     const rows = new Map<number, Rect>();
     for (const number of this.tiles.flatMap((tiles) => [...tiles.keys()])) {
       const [x, y] = [TILE * (number % TILES_A_ROW), TILE * Math.floor(number / TILES_A_ROW)];
@@ -52,7 +52,7 @@ export class Additions implements Change {
     for (const rect of rows.values()) {
       const old = await backend.read(fields.cells, rect);
       const next = old.slice();
-      const [groundKept, waterKept] = [0, 1].map(() => new RowSum(history.rowAreas));
+      const [groundKept, waterKept] = [0, 1].map(() => new RowSum(models.rowAreas));
       for (let x = rect.x; x < rect.x + rect.width; x++) {
         const [ground, water] = this.tiles.map((tiles) =>
           tiles.get((rect.y / TILE) * TILES_A_ROW + Math.floor(x / TILE)),
@@ -74,10 +74,10 @@ export class Additions implements Change {
           }
         }
       }
-      history.book({ groundUndone: groundKept.sum, waterUndone: waterKept.sum });
+      models.book({ groundUndone: groundKept.sum, waterUndone: waterKept.sum });
       await backend.write(fields.cells, next, rect);
     }
-    this.flows = await history.exchangeFlows(this.flows);
+    this.flows = await models.exchangeFlows(this.flows);
     return rows.size > 0 ? [...rows.values()].reduce(unionRect) : undefined;
   }
 
@@ -117,7 +117,7 @@ function planesOf(cells: Uint32Array): Plane[] {
 
 type Clock = ReturnType<typeof clockOf>;
 
-function clockOf({ storm, history: { ages, simpleTicks } }: MapState): {
+function clockOf({ storm, models: { ages, simpleTicks } }: MapState): {
   stormSteps: number;
   simpleTicks: number;
   ages: Pick<typeof ages, 'steps' | 'years' | 'raisedM'>;
@@ -130,7 +130,7 @@ function clockOf({ storm, history: { ages, simpleTicks } }: MapState): {
 }
 
 /** The cells of a rectangle, the models' time and the ledger. The water comes back at rest. */
-export class Snapshot implements Change {
+export class CellSnapshot implements Change {
   private readonly strips: Plane[][] = [];
 
   private constructor(
@@ -141,8 +141,8 @@ export class Snapshot implements Change {
   ) {}
 
   /** Undefined if it would take more than `mostBytes`. */
-  static async take(state: MapState, rect: Rect, mostBytes: number): Promise<Snapshot | undefined> {
-    const snapshot = new Snapshot(rect, await state.history.flows(), clockOf(state), state.parameters.soilDepthM);
+  static async take(state: MapState, rect: Rect, mostBytes: number): Promise<CellSnapshot | undefined> {
+    const snapshot = new CellSnapshot(rect, await state.models.flows(), clockOf(state), state.parameters.soilDepthM);
     for (const strip of bands(rect, STRIP_CELLS)) {
       snapshot.strips.push(planesOf(await state.backend.read(state.fields.cells, strip)));
       if (snapshot.bytes > mostBytes) return undefined;
@@ -156,7 +156,7 @@ export class Snapshot implements Change {
       .reduce<number>((sum, plane) => sum + (typeof plane === 'number' ? 0 : plane.byteLength), 0);
   }
 
-  equals({ clock, strips }: Snapshot): boolean {
+  equals({ clock, strips }: CellSnapshot): boolean {
     const others = strips.flat();
     const same = (a: Plane, b: Plane): boolean =>
       typeof a === 'number' || typeof b === 'number' ? a === b : a.every((word, cell) => word === b[cell]);
@@ -166,7 +166,7 @@ export class Snapshot implements Change {
   }
 
   async revert(state: MapState): Promise<Rect> {
-    const { backend, fields, storm, history, parameters } = state;
+    const { backend, fields, storm, models, parameters } = state;
     // Parameters are not undone, so soil that one of them has added since stays.
     const addedSoil = toGround(parameters.soilDepthM) - toGround(this.soilDepthM);
     this.soilDepthM = parameters.soilDepthM;
@@ -188,9 +188,9 @@ export class Snapshot implements Change {
     const { stormSteps, simpleTicks, ages } = this.clock;
     this.clock = clockOf(state);
     storm.steps = stormSteps;
-    history.simpleTicks = simpleTicks;
-    Object.assign(history.ages, ages);
-    this.flows = await history.exchangeFlows(this.flows);
+    models.simpleTicks = simpleTicks;
+    Object.assign(models.ages, ages);
+    this.flows = await models.exchangeFlows(this.flows);
     return this.rect;
   }
 }

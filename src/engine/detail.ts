@@ -15,7 +15,7 @@ import { writeSurface } from '../drainage/condition.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { furrow, roughen } from '../generation/world/furrow.ts';
-import { checkRoom } from '../generation/world/room.ts';
+import { checkMemory } from '../generation/world/memory.ts';
 import { JITTER } from '../processes/ages/carving.ts';
 
 export const DETAIL_PERCENT = {
@@ -61,7 +61,7 @@ export async function enlargeWithDetail(
       `Detail is added only to a larger map, and ${size.width}×${size.height} is no larger than ${map.grid.width}×${map.grid.height}. Choose a larger size, or no detail.`,
     );
   }
-  await checkRoom(backend, size);
+  await checkMemory(backend, size);
   const boundary: Boundary = { edges: 'open', sea: false, seaLevelM: 0, ...options.boundary };
   // A closed border would flood the valleys that run out through it.
   const wrap = boundary.edges === 'wrapped';

@@ -1,7 +1,7 @@
 import { call } from '../compute/pass.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import { scoped } from '../compute/scope.ts';
-import { grownRect, type Point, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
+import { type CellPoint, grownRect, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
 import { paintStride } from '../domain/paint.ts';
@@ -23,15 +23,15 @@ import {
   planDab,
   type Stroke,
 } from '../landforms/brushes/stroke.ts';
-import { Interjections } from './interjections.ts';
-import type { Action, Journal } from './journal.ts';
+import { EditQueue } from './edit-queue.ts';
 import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
 import { type MapState, uploadPaint } from './state.ts';
+import type { Action, UndoHistory } from './undo-history.ts';
 
-export interface Editing {
+export interface EditContext {
   readonly state: MapState;
-  readonly journal: Journal;
+  readonly undoHistory: UndoHistory;
   readonly scheduler: Scheduler;
   /** Runs a task between whole steps. */
   enqueue<T>(task: () => Promise<T>): Promise<T>;
@@ -46,22 +46,22 @@ function rectsOf(plans: readonly DabPlan[]): Rect[] {
   return overlap ? [rects.reduce(unionRect)] : rects;
 }
 
-/** What a person's tools do to a map. Each edit is kept in the journal. */
+/** What a person's tools do to a map. Each edit is kept in the undo history. */
 export class Editor {
-  readonly interjections: Interjections;
+  readonly editQueue: EditQueue;
   /** Flatten keeps to the height at which its action began. */
   private readonly levels = new WeakMap<Action, number>();
   /** An action places one spring, and then drags it. */
   private readonly placed = new WeakMap<Action, Spring>();
 
-  constructor(private readonly map: Editing) {
-    this.interjections = new Interjections(map.enqueue);
+  constructor(private readonly map: EditContext) {
+    this.editQueue = new EditQueue(map.enqueue);
   }
 
   /** With `soon`, it does not wait for a slow step to end. Edits are still made in the order asked for. */
   async stroke(stroke: Stroke, action: Action, soon: boolean): Promise<void> {
     checkStroke(stroke);
-    const { state, journal, changed } = this.map;
+    const { state, undoHistory, changed } = this.map;
     const { tool } = stroke;
     const painted = isPaintTool(tool) || tool === 'spring';
     const work = async (): Promise<void> => {
@@ -70,28 +70,28 @@ export class Editor {
       const [{ from }] = this.copiesOf(stroke);
       const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
       if (Number.isNaN(levelM)) return;
-      await journal.track(action, painted ? [] : rects, async () => {
+      await undoHistory.track(action, painted ? [] : rects, async () => {
         for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
       });
       for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
     };
-    if (!soon) return this.interjections.inTurn(work);
+    if (!soon) return this.editQueue.inTurn(work);
     const plans = this.plansOf(stroke);
     if (plans.length === 0) return;
     // Paint is coarse, so it reaches cells beyond the brush.
     const spill = painted ? 3 * paintStride(state.grid) : 0;
     const pouredM = tool === 'rain' ? (plans.length * plans[0].p.amount) / GROUND_UNITS_PER_M : 0;
-    return this.interjections.add(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
+    return this.editQueue.add(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
   }
 
   async stamp(stamp: Stamp): Promise<void> {
-    const { state, journal, scheduler, changed } = this.map;
-    const { backend, fields, history } = state;
+    const { state, undoHistory, scheduler, changed } = this.map;
+    const { backend, fields, models } = state;
     const { radiusCells, at } = stamp;
     const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
     checkStroke(footprint);
     checkStamp(stamp);
-    return this.interjections.inTurn(async () => {
+    return this.editQueue.inTurn(async () => {
       const plans = this.plansOf(footprint);
       if (plans.length === 0) return;
       const picture = fitPicture(stamp.picture, radiusCells);
@@ -99,12 +99,12 @@ export class Editor {
       await scoped(backend, picture, async (scope) => {
         const field = await scope.field(RELIEF);
         await backend.write(field, new Uint32Array(relief.buffer));
-        await journal.track({ label: 'Stamp' }, rectsOf(plans), async () => {
+        await undoHistory.track({ label: 'Stamp' }, rectsOf(plans), async () => {
           for (const { rect, p: own } of plans) {
             const p = { ...first, start: own.start };
-            history.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
+            models.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
             await scheduler.run(
-              call(imprint, { fields: { ...fields, relief: field }, p, rect, tally: history.brushes }),
+              call(imprint, { fields: { ...fields, relief: field }, p, rect, counterSet: models.brushes }),
             );
           }
         });
@@ -114,17 +114,17 @@ export class Editor {
   }
 
   remap(remapping: Remapping, action: Action): Promise<void> {
-    const { state, journal, scheduler, changed } = this.map;
-    const { backend, grid, fields, history } = state;
-    return this.interjections.inTurn(() =>
+    const { state, undoHistory, scheduler, changed } = this.map;
+    const { backend, grid, fields, models } = state;
+    return this.editQueue.inTurn(() =>
       scoped(backend, grid, async (scope) => {
         const { p, rises } = planRemap(remapping);
         const table = await scope.field(RISES);
         await backend.write(table, rises);
-        await journal.trackAll(action, async () => {
-          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, tally: history.brushes }));
+        await undoHistory.trackAll(action, async () => {
+          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, counterSet: models.brushes }));
           const rise = (heightM: number): number => riseM(remapping, heightM);
-          history.painting.reform(wholeRect(grid), rise);
+          models.painting.reform(wholeRect(grid), rise);
           reshapeCourses(state, wholeRect(grid), rise);
         });
         changed(wholeRect(grid));
@@ -133,12 +133,12 @@ export class Editor {
   }
 
   /** Replaces a painted field. The values lie on the paint's grid, and are held to the field's range. */
-  coat(tool: PaintTool, values: Float32Array, action: Action): Promise<void> {
-    const { state, journal, changed } = this.map;
-    return this.interjections.inTurn(async () => {
-      const fitted = state.history.painting.fit(tool, values);
-      await journal.track(action, [], () => {
-        state.history.painting.restore({ [tool]: fitted });
+  paintLayer(tool: PaintTool, values: Float32Array, action: Action): Promise<void> {
+    const { state, undoHistory, changed } = this.map;
+    return this.editQueue.inTurn(async () => {
+      const fitted = state.models.painting.fit(tool, values);
+      await undoHistory.track(action, [], () => {
+        state.models.painting.restore({ [tool]: fitted });
         return uploadPaint(state);
       });
       changed(wholeRect(state.grid));
@@ -146,9 +146,9 @@ export class Editor {
   }
 
   turn(way: 'undo' | 'redo'): Promise<void> {
-    const { journal, changed } = this.map;
-    return this.interjections.inTurn(async () => {
-      const rect = await journal.turn(way);
+    const { undoHistory, changed } = this.map;
+    return this.editQueue.inTurn(async () => {
+      const rect = await undoHistory.turn(way);
       if (rect) changed(rect);
     });
   }
@@ -166,7 +166,7 @@ export class Editor {
   }
 
   /** NaN until an action that began in a void has come to ground. */
-  private async levelOf(action: Action, place: Point): Promise<number> {
+  private async levelOf(action: Action, place: CellPoint): Promise<number> {
     const { state } = this.map;
     const levelM = this.levels.get(action) ?? (await probe(state, place, 'storm')).groundM;
     if (!Number.isNaN(levelM)) this.levels.set(action, levelM);
@@ -175,8 +175,8 @@ export class Editor {
 
   private async dab(stroke: Stroke, action: Action): Promise<void> {
     const { state, scheduler } = this.map;
-    const { grid, fields, history } = state;
-    const { painting, brushes: tally } = history;
+    const { grid, fields, models } = state;
+    const { painting, brushes: counterSet } = models;
     const { tool, invert, levelM = 0 } = stroke;
     const plans = this.plansOf(stroke);
     if (plans.length === 0) return;
@@ -187,9 +187,9 @@ export class Editor {
       painting.restore({ springs });
     }
     if (isPaintTool(tool) || tool === 'spring') return uploadPaint(state);
-    if (tool === 'erode') return cutGullies(scheduler, { grid, fields, tally }, plans);
+    if (tool === 'erode') return cutGullies(scheduler, { grid, fields, counterSet }, plans);
     for (const { rect, p } of plans) {
-      await scheduler.run(call(dab, { fields, tally, rect, p }));
+      await scheduler.run(call(dab, { fields, counterSet, rect, p }));
       if (tool !== 'flatten') continue;
       reshapeCourses(state, rect, (heightM, x, y) => (1 - Math.exp(-p.amount * falloff(p, x, y))) * (levelM - heightM));
     }

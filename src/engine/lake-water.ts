@@ -45,14 +45,14 @@ export const lakeWater = definePass({
 
 /** `basins` holds `label` in the lake's catchment. */
 export async function measureLakeWater(
-  { backend, grid, fields, history }: MapState,
+  { backend, grid, fields, models }: MapState,
   network: Network,
   { basins, label, levelM }: { basins: Field<'r32uint'>; label: number; levelM: number },
 ): Promise<LakeWater> {
-  const tally = network.scope.own(backend.createTally(COUNTERS, history.rowAreas));
+  const counterSet = network.scope.own(backend.createCounterSet(COUNTERS, models.rowAreas));
   const p = { label, levelM, wetDepth: toGround(WET_CELLS * meanCellSizeM(grid)) };
-  await network.run(call(lakeWater, { fields: { ...network.fields, cells: fields.cells, basins }, p, tally }));
-  const { volume, wet, above, below } = await tally.readSums();
+  await network.run(call(lakeWater, { fields: { ...network.fields, cells: fields.cells, basins }, p, counterSet }));
+  const { volume, wet, above, below } = await counterSet.readSums();
   return {
     areaM2: (Number(wet.volume) / CELL_PARTS) * cellAreaM2(grid),
     volumeM3: (Number(volume.volume) / GROUND_UNITS_PER_M) * cellAreaM2(grid),

@@ -74,7 +74,7 @@ export function minus(a: Sum, b: Sum): Sum {
   return { units: a.units - b.units, volume: a.volume - b.volume };
 }
 
-/** Sums depths on the host, as a tally does in a pass. */
+/** Sums depths on the host, as a counter set does in a pass. */
 export class RowSum {
   private units = 0;
   private volume = 0;

@@ -35,11 +35,11 @@ export async function takeStock(
   cells: Field<'rgba32uint'>,
   rowAreas: RowAreas,
 ): Promise<Record<MeasureCounter, Sum>> {
-  const tally = scheduler.backend.createTally(MEASURE_COUNTERS, rowAreas);
+  const counterSet = scheduler.backend.createCounterSet(MEASURE_COUNTERS, rowAreas);
   try {
-    await scheduler.run(call(measure, { fields: { cells }, p: {}, tally }));
-    return await tally.readSums();
+    await scheduler.run(call(measure, { fields: { cells }, p: {}, counterSet }));
+    return await counterSet.readSums();
   } finally {
-    tally.destroy();
+    counterSet.destroy();
   }
 }

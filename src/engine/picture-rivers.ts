@@ -1,9 +1,9 @@
 /** Rivers as strokes on a picture of the map. */
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { nearestShare, type Place } from '../landforms/rivers/line.ts';
+import { type MetrePoint, nearestShare } from '../landforms/rivers/line.ts';
 import { riverWidthM } from '../landforms/rivers/parameters.ts';
-import type { Strokes } from '../landforms/rivers/river-map.ts';
+import type { RiverLines } from '../landforms/rivers/river-map.ts';
 
 /** A river too narrow to see is drawn as a line that grows with it. As `shaders/render/rivers.wgsl` has it. */
 export function leastHalfWidthPixels(flow: number, riverFlow: number): number {
@@ -11,13 +11,13 @@ export function leastHalfWidthPixels(flow: number, riverFlow: number): number {
 }
 
 /** How much of each cell the rivers cover, in 255ths. */
-export function riverCover(grid: Grid, { threads, widthScale, riverFlow }: Strokes): Uint8Array {
+export function riverCover(grid: Grid, { threads, widthScale, riverFlow }: RiverLines): Uint8Array {
   const { width, height } = grid;
   const cover = new Uint8Array(width * height);
   const pixelsPerM = 1 / meanCellSizeM(grid);
   for (const { points, flows } of threads) {
     for (let i = 1; i < points.length; i++) {
-      const [a, b] = [points[i - 1], points[i]] as unknown as Place[];
+      const [a, b] = [points[i - 1], points[i]] as unknown as MetrePoint[];
       if (Math.abs(a[0] - b[0]) > width / 2) continue;
       const flow = flows[i - 1];
       const half = Math.max((pixelsPerM * riverWidthM(flow, widthScale)) / 2, leastHalfWidthPixels(flow, riverFlow));

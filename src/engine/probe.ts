@@ -4,7 +4,7 @@ import { type Field, type FieldType, FLOATS, UINTS } from '../compute/field.ts';
 import { call, definePass, eachCell } from '../compute/pass.ts';
 import { Scheduler } from '../compute/scheduler.ts';
 import { scoped } from '../compute/scope.ts';
-import type { Point, Size } from '../core/grid.ts';
+import type { CellPoint, Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import {
   CELL_CONSTANTS,
@@ -26,7 +26,7 @@ import type { MapState } from './state.ts';
 export type Model = 'storm' | 'ages' | 'simple';
 
 export interface Column {
-  readonly cell: Point;
+  readonly cell: CellPoint;
   /** All four are NaN in a void. */
   readonly groundM: number;
   readonly soilM: number;
@@ -44,11 +44,11 @@ export function speedScale({ grid, storm }: MapState, model: Model): number {
   return model === 'simple' ? FLOW_UNITS / SEND_UNITS : storm.substeps.count / stepSeconds(grid);
 }
 
-export function nearestCell({ width, height }: Size, [x, y]: Point): Point {
+export function nearestCell({ width, height }: Size, [x, y]: CellPoint): CellPoint {
   return [clamp(Math.round(x), 0, width - 1), clamp(Math.round(y), 0, height - 1)];
 }
 
-function columnOf(cells: Uint32Array, index: number, cell: Point): Column {
+function columnOf(cells: Uint32Array, index: number, cell: CellPoint): Column {
   const { ground, soil, water, sediment } = loadCell(cells, index, emptyCell());
   if (ground === VOID) return { cell, groundM: NaN, soilM: NaN, waterM: NaN, sedimentM: NaN };
   return {
@@ -60,7 +60,7 @@ function columnOf(cells: Uint32Array, index: number, cell: Point): Column {
   };
 }
 
-export async function probe(state: MapState, place: Point, model: Model): Promise<Reading> {
+export async function probe(state: MapState, place: CellPoint, model: Model): Promise<Reading> {
   const { backend, grid, fields } = state;
   const cell = nearestCell(grid, place);
   const [x, y] = cell.map((at) => Math.min(at, 1));
@@ -85,7 +85,7 @@ const LINE: FieldType<'rgba32uint'> = {
 function cellAlong(
   { start, path, steps }: Record<'start' | 'path', ArrayLike<number>> & { steps: number },
   index: number,
-): Point {
+): CellPoint {
   const along = (axis: number): number =>
     start[axis] +
     Math.sign(path[axis]) * Math.floor((2 * Math.abs(path[axis]) * Math.min(index, steps) + steps) / (2 * steps));
@@ -115,8 +115,8 @@ export const takeLine = definePass({
 /** Every cell from one place to another, with the water of any lakes that are drawn. */
 export function section(
   { backend, grid, scale, fields }: MapState,
-  from: Point,
-  to: Point,
+  from: CellPoint,
+  to: CellPoint,
   drawnLakes?: Field<'r32float'>,
 ): Promise<Column[]> {
   const [start, end] = [from, to].map((place) => nearestCell(grid, place));

@@ -1,4 +1,4 @@
-/** Work on a map's drainage. It takes long, so it is done aside on a copy of the ground, and brushes do not wait for it. */
+/** Work on a map's drainage. It takes long, so it is done on a copy of the ground, and brushes do not wait for it. */
 
 import type { ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
@@ -16,13 +16,13 @@ import { Network, routeUniforms } from '../drainage/network.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { copySurface } from '../drainage/surface.ts';
 import { flood, steady } from '../processes/storm/steady.ts';
-import type { Editing } from './editor.ts';
+import type { EditContext } from './editor.ts';
 import { uploadPaint } from './state.ts';
 
 /** From this size, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
-export const TIGHT_CELLS = 2 ** 22;
+export const LARGE_MAP_CELLS = 2 ** 22;
 
-export interface Routed extends Editing {
+export interface StepContext extends EditContext {
   /** Runs the passes of a step, which brushes may interrupt. */
   readonly stepper: Scheduler;
   /** Tells of a model's step. */
@@ -40,15 +40,15 @@ interface Rainfall {
 /** Its methods must be called one at a time. Draining a map writes nothing to it. */
 export class Routing {
   constructor(
-    private readonly map: Routed,
+    private readonly map: StepContext,
     readonly scheduler: Scheduler,
     /** Lets edits in between its slices. Its passes must not touch the cells. */
     private readonly carver: Scheduler,
   ) {}
 
-  get tight(): boolean {
+  get sharesMemory(): boolean {
     const { width, height } = this.map.state.grid;
-    return width * height >= TIGHT_CELLS;
+    return width * height >= LARGE_MAP_CELLS;
   }
 
   /** Under the yearly rain, or else under Storm's, which the winds do not change. */
@@ -60,7 +60,7 @@ export class Routing {
     try {
       const { surface, parameters, biomes, texels } = await enqueue(async () => ({
         ...state,
-        texels: state.history.painting.texels,
+        texels: state.models.painting.texels,
         surface: await this.copyGround(scope),
       }));
       const climate = parameters.climate && rain === 'yearly';
@@ -88,7 +88,7 @@ export class Routing {
   }
 
   async fillRivers(job: JobOptions): Promise<void> {
-    const { state, journal, scheduler, enqueue } = this.map;
+    const { state, undoHistory, scheduler, enqueue } = this.map;
     const drainage = await this.drain('storm', job);
     try {
       const { network, discharge } = drainage;
@@ -97,8 +97,8 @@ export class Routing {
       await network.run(call(steady, { fields, p }));
       network.scope.free(discharge);
       await enqueue(() =>
-        journal.trackAll({ label: 'Fill rivers' }, () =>
-          scheduler.run(call(flood, { fields, p: {}, tally: state.history.floods })),
+        undoHistory.trackAll({ label: 'Fill rivers' }, () =>
+          scheduler.run(call(flood, { fields, p: {}, counterSet: state.models.floods })),
         ),
       );
     } finally {
@@ -108,18 +108,18 @@ export class Routing {
 
   /** The map is held for all of it, so that nothing reads half a step. Only brushes get in. */
   stepAges(): Promise<void> {
-    const { state, journal, scheduler, stepper, enqueue } = this.map;
+    const { state, undoHistory, scheduler, stepper, enqueue } = this.map;
     return enqueue(async () => {
-      const { grid, history, parameters } = state;
-      await journal.beforeStep('Ages', wholeRect(grid));
+      const { grid, models, parameters } = state;
+      await undoHistory.beforeStep('Ages', wholeRect(grid));
       await uploadPaint(state);
-      await history.ages.step(parameters, {
+      await models.ages.step(parameters, {
         scheduler,
         carver: this.carver,
         settler: stepper,
         copyGround: (scope) => this.copyGround(scope),
         paintFor: async (scope, surface) =>
-          (await this.rainfallOn(scope, surface, history.painting.texels, parameters)).paint,
+          (await this.rainfallOn(scope, surface, models.painting.texels, parameters)).paint,
       });
       state.storm.substeps.alert();
       this.map.stepped(wholeRect(grid));
@@ -135,7 +135,7 @@ export class Routing {
 
   private copyGround(scope: Scope): Promise<Field<'r32float'>> {
     const { state, scheduler } = this.map;
-    if (this.tight) state.backend.trim(state.fields.cells);
+    if (this.sharesMemory) state.backend.trim(state.fields.cells);
     return copySurface(scheduler, scope, state.fields.cells);
   }
 

@@ -8,7 +8,7 @@ import { pourSprings } from '../landforms/brushes/springs.ts';
 import { stepSimple } from '../processes/simple/simple.ts';
 import { waterPerStep } from '../processes/storm/coefficients.ts';
 import { TERRAIN_PARAMETERS } from './parameters.ts';
-import type { Routed, Routing } from './routing.ts';
+import type { Routing, StepContext } from './routing.ts';
 
 /** Its rim is outlets, so a smaller window has next to nothing inside. */
 const MIN_WINDOW_CELLS = 8;
@@ -16,10 +16,10 @@ const MIN_WINDOW_CELLS = 8;
 /** Runs the erosion models on a map, a whole step at a time. */
 export class Running {
   constructor(
-    private readonly map: Routed,
+    private readonly map: StepContext,
     private readonly routing: Routing,
     /** The queue of work that needs much memory. */
-    private readonly aside: Queue,
+    private readonly largeJobs: Queue,
   ) {}
 
   /** Keeps Storm to the part of `window` that is on the map, or with none gives it all of the map again. */
@@ -48,12 +48,12 @@ export class Running {
     const area = (): Rect => wholeRect(state.grid);
     return this.rain('Simple', ticks, job, TERRAIN_PARAMETERS.rainPerTick.default, area, async () => {
       await stepSimple(stepper, state.storm, state.parameters);
-      state.history.simpleTicks++;
+      state.models.simpleTicks++;
     });
   }
 
   ages(steps: number, job: JobOptions): Promise<void> {
-    return this.repeat('Ages', steps, job, () => this.aside.add(() => this.routing.stepAges()));
+    return this.repeat('Ages', steps, job, () => this.largeJobs.add(() => this.routing.stepAges()));
   }
 
   /** Runs a model of water, whose usual rain is `rainM` deep a step. */
@@ -65,22 +65,26 @@ export class Running {
     area: () => Rect,
     flow: () => Promise<void>,
   ): Promise<void> {
-    const { state, journal, scheduler, enqueue } = this.map;
+    const { state, undoHistory, scheduler, enqueue } = this.map;
     const step = (): Promise<void> =>
       enqueue(async () => {
         const rect = area();
-        await journal.beforeStep(model, rect);
-        const { painting, brushes: tally } = state.history;
+        await undoHistory.beforeStep(model, rect);
+        const { painting, brushes: counterSet } = state.models;
         const springs = painting.springs.filter(({ place: [x, y] }) => sharedRect(rect, { x, y, width: 1, height: 1 }));
-        await pourSprings(scheduler, { ...state, tally }, springs, { rainM, area: rect, boundary: state.parameters });
+        await pourSprings(scheduler, { ...state, counterSet }, springs, {
+          rainM,
+          area: rect,
+          boundary: state.parameters,
+        });
         state.storm.springUnits = springs.reduce((sum, { cells }) => sum + cells * rainM * WATER_UNITS_PER_M, 0);
         await flow();
         this.map.stepped(rect);
       });
     // A window needs no second copy of the whole map, so it need not wait for routing to give that back.
     const waits = (): boolean =>
-      this.routing.tight && 16 * area().width * area().height > state.grid.width * state.grid.height;
-    return this.repeat(model, steps, job, () => (waits() ? this.aside.add(step) : step()));
+      this.routing.sharesMemory && 16 * area().width * area().height > state.grid.width * state.grid.height;
+    return this.repeat(model, steps, job, () => (waits() ? this.largeJobs.add(step) : step()));
   }
 
   private async repeat(model: string, steps: number, job: JobOptions, step: () => Promise<void>): Promise<void> {

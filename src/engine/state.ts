@@ -4,7 +4,7 @@ import type { Grid } from '../core/grid.ts';
 import type { MapScale } from '../domain/parameters.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
 import type { Storm } from '../processes/storm/storm.ts';
-import type { History } from './history.ts';
+import type { ModelState } from './model-state.ts';
 import type { TerrainParameters } from './parameters.ts';
 
 /** What a `Terrain` shares with the parts that edit it, undo it and inspect it. */
@@ -14,7 +14,7 @@ export interface MapState {
   readonly fields: Storm['fields'];
   readonly storm: Storm;
   readonly scale: MapScale;
-  readonly history: History;
+  readonly models: ModelState;
   parameters: TerrainParameters;
   waterways: Waterways;
   biomes: BiomeTable;
@@ -25,12 +25,7 @@ export interface MapState {
 }
 
 /** Brings the painted fields up to date on the backend, and tells the models what they need to look at. */
-export async function uploadPaint({
-  backend,
-  storm,
-  history: { painting, ages },
-  parameters,
-}: MapState): Promise<void> {
+export async function uploadPaint({ backend, storm, models: { painting, ages }, parameters }: MapState): Promise<void> {
   await painting.upload(backend, parameters);
   storm.painted = painting.uneven;
   storm.masked = painting.masked;

@@ -21,18 +21,18 @@ import { stepSeconds } from '../processes/storm/coefficients.ts';
 import { cover } from '../processes/storm/cover.ts';
 import { Storm } from '../processes/storm/storm.ts';
 import { Editor } from './editor.ts';
-import { History } from './history.ts';
-import { type Action, Journal } from './journal.ts';
 import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
+import { ModelState } from './model-state.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
-import { type Routed, Routing } from './routing.ts';
+import { Routing, type StepContext } from './routing.ts';
 import { Running } from './running.ts';
 import { type MapState, uploadPaint } from './state.ts';
+import { type Action, UndoHistory } from './undo-history.ts';
 
 /** What a map may start with, apart from its ground. */
-export interface Start {
+export interface InitialState {
   /** Metres of water in each cell. */
   readonly waterDepths?: Float32Array;
   /** @internal */
@@ -41,7 +41,7 @@ export interface Start {
   readonly mask?: Float32Array;
 }
 
-export interface TerrainOptions extends SchedulerOptions, JobOptions, Start {
+export interface TerrainOptions extends SchedulerOptions, JobOptions, InitialState {
   /** Changes to the defaults. */
   readonly parameters?: Partial<TerrainParameters>;
   /** In place of the standard biomes. */
@@ -56,14 +56,14 @@ export class Terrain {
   onChange?: (rect: Rect, stepped?: boolean) => void;
   readonly grid: Grid;
   /** @internal */
-  readonly journal: Journal;
+  readonly undoHistory: UndoHistory;
   /** @internal */
   readonly editor: Editor;
   /** @internal */
   readonly running: Running;
   private readonly routing: Routing;
   private readonly queue = new Queue();
-  private readonly aside = new Queue();
+  private readonly largeJobs = new Queue();
   private readonly lifetime = new AbortController();
   private readonly scheduler: Scheduler;
 
@@ -76,11 +76,11 @@ export class Terrain {
     this.grid = state.grid;
     this.scheduler = new Scheduler(state.backend, options);
     const stepper = new Scheduler(state.backend, options);
-    this.journal = new Journal(state);
-    const { scheduler, journal } = this;
-    const map: Routed = {
+    this.undoHistory = new UndoHistory(state);
+    const { scheduler, undoHistory } = this;
+    const map: StepContext = {
       state,
-      journal,
+      undoHistory,
       scheduler,
       stepper,
       signal: this.lifetime.signal,
@@ -91,9 +91,9 @@ export class Terrain {
     this.editor = new Editor(map);
     const carver = new Scheduler(state.backend, options);
     this.routing = new Routing(map, new Scheduler(state.backend, options), carver);
-    this.running = new Running(map, this.routing, this.aside);
-    stepper.betweenSlices = (admit) => this.editor.interjections.admitAll(admit);
-    carver.betweenSlices = () => this.editor.interjections.admitAll((_, work) => work().then(() => true));
+    this.running = new Running(map, this.routing, this.largeJobs);
+    stepper.betweenSlices = (admit) => this.editor.editQueue.admitAll(admit);
+    carver.betweenSlices = () => this.editor.editQueue.admitAll((_, work) => work().then(() => true));
   }
 
   static async create(
@@ -114,7 +114,7 @@ export class Terrain {
     try {
       const own = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
       const storm = scope.own(await Storm.create(backend, grid, own));
-      const history = scope.own(new History(backend, grid, scale, storm));
+      const models = scope.own(new ModelState(backend, grid, scale, storm));
       const [parameters, biomes] = [changed(scale), options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES];
       const state = {
         backend,
@@ -122,7 +122,7 @@ export class Terrain {
         scale,
         fields: storm.fields,
         storm,
-        history,
+        models,
         parameters,
         waterways,
         biomes,
@@ -172,16 +172,16 @@ export class Terrain {
   }
 
   get agesSteps(): number {
-    return this.state.history.ages.steps;
+    return this.state.models.ages.steps;
   }
 
   /** The time that Ages has covered so far. */
   get agesYears(): number {
-    return this.state.history.ages.years;
+    return this.state.models.ages.years;
   }
 
   get simpleTicks(): number {
-    return this.state.history.simpleTicks;
+    return this.state.models.simpleTicks;
   }
 
   /** Changes parameters, during a run too. If one is out of range it rejects, and none is changed. */
@@ -199,9 +199,9 @@ export class Terrain {
 
   /** Replaces the table of biomes. If it is faulty it rejects, and the old one stays. */
   setBiomes(table: BiomeTable): Promise<void> {
-    return this.editor.interjections.inTurn(async () => {
+    return this.editor.editQueue.inTurn(async () => {
       const biomes = checkBiomeTable(table);
-      await this.journal.track({ label: 'Biomes' }, [], async () => void Object.assign(this.state, { biomes }));
+      await this.undoHistory.track({ label: 'Biomes' }, [], async () => void Object.assign(this.state, { biomes }));
       this.changed();
     });
   }
@@ -223,12 +223,12 @@ export class Terrain {
 
   /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use, and before the terrain. */
   drain(job: JobOptions = {}): Promise<Drainage> {
-    return this.aside.add(() => this.routing.drain('yearly', job));
+    return this.largeJobs.add(() => this.routing.drain('yearly', job));
   }
 
   /** @internal As `drain`, but the memory is given back before any other large work starts. */
   withDrainage<T>(use: (drainage: Drainage) => Promise<T>, job: JobOptions = {}): Promise<T> {
-    return this.aside.add(async () => {
+    return this.largeJobs.add(async () => {
       const drainage = await this.routing.drain('yearly', job);
       return use(drainage).finally(() => drainage.destroy());
     });
@@ -236,7 +236,7 @@ export class Terrain {
 
   /** Tops up the rivers and lakes to where Storm's rain would bring them in the end. */
   fillRivers(job: JobOptions = {}): Promise<void> {
-    return this.aside.add(() => this.routing.fillRivers(job)).then(() => this.changed());
+    return this.largeJobs.add(() => this.routing.fillRivers(job)).then(() => this.changed());
   }
 
   brush(stroke: Stroke): Promise<void> {
@@ -245,31 +245,31 @@ export class Terrain {
 
   /** @internal Shapes rivers on a copy of the ground. Only if that succeeds is the change made to the map. */
   rework(action: Action, work: (works: Earthworks) => Promise<Waterways>, signal?: AbortSignal): Promise<void> {
-    return this.aside.add(async () => {
-      const { state, grid, journal } = this;
-      if (this.routing.tight) await this.enqueue(async () => state.backend.trim(state.fields.cells));
+    return this.largeJobs.add(async () => {
+      const { state, grid, undoHistory } = this;
+      if (this.routing.sharesMemory) await this.enqueue(async () => state.backend.trim(state.fields.cells));
       const { height: heights } = await this.read('height');
       const { works, patch } = worksOn(this.routing.scheduler, { grid, heights }, state.parameters, signal);
       const waterways = await work(works);
       if (!works.changed && waterways.courses.length === state.waterways.courses.length) return;
       await this.enqueue(async () => {
-        const rect = await applyPatch(state, patch, (block, write) => journal.track(action, [block], write));
+        const rect = await applyPatch(state, patch, (block, write) => undoHistory.track(action, [block], write));
         maskNewCourses(state, waterways);
-        await journal.track(action, [], async () => void Object.assign(state, { waterways }));
+        await undoHistory.track(action, [], async () => void Object.assign(state, { waterways }));
         this.changed(rect);
       });
     });
   }
 
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
-  reset(heights: Float32Array, waterways = NO_WATERWAYS, start: Start = {}): Promise<void> {
-    return this.editor.interjections.inTurn(async () => {
+  reset(heights: Float32Array, waterways = NO_WATERWAYS, start: InitialState = {}): Promise<void> {
+    return this.editor.editQueue.inTurn(async () => {
       const { state } = this;
       checkLayers({ grid: this.grid, heights }, start.waterDepths);
-      await this.journal.trackAll({ label: 'Reset terrain' }, async () => {
+      await this.undoHistory.trackAll({ label: 'Reset terrain' }, async () => {
         state.storm.reset();
-        Object.assign(state.history.ages, { steps: 0, years: 0, raisedM: 0 });
-        state.history.simpleTicks = 0;
+        Object.assign(state.models.ages, { steps: 0, years: 0, raisedM: 0 });
+        state.models.simpleTicks = 0;
         Object.assign(state, { waterways, edits: 0 });
         await this.load(heights, start);
       });
@@ -288,7 +288,7 @@ export class Terrain {
   }
 
   ledger(): Promise<Ledger> {
-    return this.inspect(({ history }) => history.ledger(this.scheduler));
+    return this.inspect(({ models }) => models.ledger(this.scheduler));
   }
 
   /** Frees the map's memory, after the calls made so far. Routing that is under way is given up. */
@@ -296,8 +296,8 @@ export class Terrain {
     await this.queue.add(() =>
       this.lifetime.abort(new InputError('This terrain has been destroyed. Create a new one.')),
     );
-    this.journal.clear();
-    await this.aside.add(() => this.scope.destroy());
+    this.undoHistory.clear();
+    await this.largeJobs.add(() => this.scope.destroy());
   }
 
   private changed(rect = wholeRect(this.grid)): void {
@@ -314,16 +314,16 @@ export class Terrain {
 
   private async load(
     heights: Float32Array,
-    { waterDepths, springs = [], mask }: Start,
+    { waterDepths, springs = [], mask }: InitialState,
     job?: JobOptions,
   ): Promise<void> {
     this.state.hasVoids ||= heights.includes(NaN);
     const { state, fields } = this;
     await writeLayers(state.backend, fields.cells, heights, waterDepths, job);
     await this.addSoil(0, state.parameters.soilDepthM);
-    await state.history.restartLedger(this.scheduler);
-    state.history.painting.start(heights, state.parameters.edges === 'wrapped');
-    state.history.painting.restore({ springs, ...(mask && { mask }) });
+    await state.models.restartLedger(this.scheduler);
+    state.models.painting.start(heights, state.parameters.edges === 'wrapped');
+    state.models.painting.restore({ springs, ...(mask && { mask }) });
     await uploadPaint(state);
   }
 

@@ -3,13 +3,13 @@
  * Still water spreads only a few cells before it has evaporated, so it lies level and deep only if fed from all sides.
  */
 
-import type { Point } from '../core/grid.ts';
+import type { CellPoint } from '../core/grid.ts';
 import { smoothstep } from '../core/math.ts';
 import type { Spring } from '../landforms/brushes/springs.ts';
 import { bumps, hillside, rounded, spring } from './landforms.ts';
 
 /** Where the streams meet. */
-export const FOOT: Point = [52, 32];
+export const FOOT: CellPoint = [52, 32];
 export const FOOT_HEIGHT = 5;
 /** From north to south. */
 const STREAM_LENGTHS = [22, 27, 18, 25, 20];

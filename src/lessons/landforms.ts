@@ -1,6 +1,6 @@
 /** What the lessons' landscapes are made from. Places are in cells, with y running south. */
 
-import type { Point } from '../core/grid.ts';
+import type { CellPoint } from '../core/grid.ts';
 import { fractal } from '../core/noise.ts';
 import type { Spring } from '../landforms/brushes/springs.ts';
 import { SIMPLE_PARAMETERS } from '../processes/simple/parameters.ts';
@@ -26,6 +26,6 @@ export function hillside(distance: number, slope: number, top: number): number {
   return top * Math.tanh((slope * distance) / top);
 }
 
-export function spring(place: Point, waterPerTick: number): Spring {
+export function spring(place: CellPoint, waterPerTick: number): Spring {
   return { place, cells: waterPerTick / SIMPLE_PARAMETERS.rainPerTick.default };
 }

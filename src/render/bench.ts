@@ -9,7 +9,7 @@ import { heightStatistics } from '../core/heightmap.ts';
 import { Terrain } from '../engine/terrain.ts';
 import { Camera } from './camera.ts';
 import { GpuView } from './gpu-view.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 const VIEWPORT = { width: 1440, height: 900, covered: 0, coveredAbove: 0, coveredBelow: 0 };
 const BASE = { width: 1024, height: 1024 };
@@ -29,7 +29,7 @@ async function timeShots(
   const terrain = await Terrain.create(backend, map, { sliceMs: 100 });
   const camera = Object.assign(new Camera(), { viewport: VIEWPORT });
   const heights = heightStatistics(map.heights);
-  const sight: Sight = {
+  const viewState: ViewState = {
     terrain,
     heights,
     camera,
@@ -49,11 +49,11 @@ async function timeShots(
     camera.frame(map.grid, middleM / meanCellSizeM(map.grid));
     camera.distance = distance ?? camera.distance;
     // The first frame compiles and bakes.
-    await view.draw(() => sight, false);
+    await view.draw(() => viewState, false);
     const times: number[] = [];
     for (let frame = 0; frame < FRAMES; frame++) {
       camera.orbit(4, 0);
-      times.push(await seconds(() => view.draw(() => sight, false)));
+      times.push(await seconds(() => view.draw(() => viewState, false)));
     }
     return { ms: 1000 * median(times), triangles: view.triangles };
   };

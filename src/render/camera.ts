@@ -1,5 +1,5 @@
 import { mat4, type Vec3, vec3, vec4 } from 'wgpu-matrix';
-import { type Grid, meanCellSizeM, type Point, type Size } from '../core/grid.ts';
+import { type CellPoint, type Grid, meanCellSizeM, type Size } from '../core/grid.ts';
 import { clamp, radians } from '../core/math.ts';
 import { axesAbove, cellOn, GLOBE_DEPTH, onSphere } from './globe.ts';
 
@@ -185,7 +185,7 @@ export class Camera {
   }
 
   /** The place under a pixel when looking straight down, on the map or off it; undefined beside the globe. */
-  placeBelow(pixel: Pixel): Point | undefined {
+  placeBelow(pixel: Pixel): CellPoint | undefined {
     if (this.projection !== 'globe') return this.toCell(this.ray(pixel).origin);
     const [x, y] = pixel.map((at, axis) => (at - this.centre[axis]) / this.pixelsPerUnit / this.globeRadius);
     if (Math.hypot(x, y) > 1) return undefined;
@@ -197,7 +197,7 @@ export class Camera {
   }
 
   /** What lies behind the eye or the globe is put far off screen. */
-  project([x, y]: Point, z: number): Pixel {
+  project([x, y]: CellPoint, z: number): Pixel {
     const globe = this.projection === 'globe';
     const world = globe ? onSphere(this.size, [x, y]) : [x * this.cellScale[0], y * this.cellScale[1], z];
     const [across, up, facing, depth] = vec4.transformMat4([...world, 1], this.viewProjection);
@@ -207,17 +207,17 @@ export class Camera {
       : [-1e5, -1e5];
   }
 
-  centreOn([x, y]: Point, z: number): void {
+  centreOn([x, y]: CellPoint, z: number): void {
     this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
   }
 
   /** Comes close to a place. */
-  visit(place: Point, z: number): void {
+  visit(place: CellPoint, z: number): void {
     this.centreOn(place, z);
     this.distance = Math.max(0.3 * Math.max(...this.extent), MIN_DISTANCE_CELLS);
   }
 
-  toCell(world: ArrayLike<number>): Point {
+  toCell(world: ArrayLike<number>): CellPoint {
     return [world[0] / this.cellScale[0], world[1] / this.cellScale[1]];
   }
 

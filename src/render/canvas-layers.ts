@@ -6,20 +6,20 @@ import { temperatureC } from '../climate/temperature.ts';
 import { meanCellSizeM } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
 import { PAINT_LANES, paintSampler } from '../domain/paint.ts';
-import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/chart.ts';
 import { riverDischarge, shoalM } from '../drainage/parameters.ts';
 import { POOL, SUBMERGED } from '../drainage/routes.ts';
+import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/textures.ts';
 import { WET_CELLS } from '../engine/lake-water.ts';
 import { leastHalfWidthPixels } from '../engine/picture-rivers.ts';
 import { speedScale } from '../engine/probe.ts';
 import { distance } from '../landforms/rivers/line.ts';
 import { riverWidthM } from '../landforms/rivers/parameters.ts';
-import type { Thread } from '../landforms/rivers/river-map.ts';
+import type { RiverLine } from '../landforms/rivers/river-map.ts';
 import { type Faces, travelM } from '../processes/storm/speed.ts';
 import { bandM } from './cartography.ts';
 import { SOURCES } from './overlay.ts';
 import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 export interface HostLayers extends Faces {
   readonly height: Float32Array;
@@ -28,14 +28,14 @@ export interface HostLayers extends Faces {
   readonly mask: Float32Array;
   readonly paint: Float32Array;
   readonly habitats: Uint32Array;
-  /** The chart's. */
+  /** The drainage's. */
   readonly marks?: Uint32Array;
   readonly depths?: Float32Array;
 }
 
-/** As the pass `climate/survey` gives them, but with no cover. */
+/** As the pass `climate/find-habitats` gives them, but with no cover. */
 export function habitatsOf(
-  { terrain }: Sight,
+  { terrain }: ViewState,
   paint: Float32Array,
   height: Float32Array,
   depths?: Float32Array,
@@ -55,16 +55,16 @@ export function habitatsOf(
 }
 
 /** A cell's code, or undefined where the overlay has nothing to show. */
-export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) => number | undefined {
+export function overlayCodes(viewState: ViewState, layers: HostLayers): (index: number) => number | undefined {
   const { paint, mask, habitats, marks, depths, height, water, sediment } = layers;
-  const { grid, biomes, scale, parameters } = sight.terrain;
-  const { plates } = sight;
-  const { source, lane = 0, span } = overlayOf(sight);
+  const { grid, biomes, scale, parameters } = viewState.terrain;
+  const { plates } = viewState;
+  const { source, lane = 0, span } = overlayOf(viewState);
   const code = (value: number, most: number): number =>
     Math.floor(most * clamp((value - span[0]) / (span[1] - span[0]), 0, 1));
   const paintAt = paintSampler(paint, grid, lane);
   const maskAt = paintSampler(mask, grid, 0, 1);
-  const band = bandM(sight);
+  const band = bandM(viewState);
   const rise = (index: number, step: number, at: number, cells: number): number =>
     (height[at < cells - 1 ? index + step : index] - height[at > 0 ? index - step : index]) / 2 || 0;
   return (index) => {
@@ -83,11 +83,11 @@ export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) 
     if (source === SOURCES.LOAD) return code(Math.log2(sediment[index]), 255);
     if (source === SOURCES.SPEED) {
       return water[index] > 0
-        ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(sight.terrain.state, sight.model)), 255)
+        ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(viewState.terrain.state, viewState.model)), 255)
         : 0;
     }
     if (source === SOURCES.CHANGE) {
-      const gainM = height[index] - sight.opened[index] || 0;
+      const gainM = height[index] - viewState.opened[index] || 0;
       return code(Math.sign(gainM) * Math.sqrt(Math.abs(gainM)), 255);
     }
     if (source === SOURCES.PROTECTED) return code(maskAt(x, y), 255);
@@ -113,14 +113,14 @@ export function overlayCodes(sight: Sight, layers: HostLayers): (index: number) 
   };
 }
 
-export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers): void {
-  const codeAt = overlayCodes(sight, layers);
-  const { palette } = overlayOf(sight);
+export function tint(pixels: Uint8ClampedArray, viewState: ViewState, layers: HostLayers): void {
+  const codeAt = overlayCodes(viewState, layers);
+  const { palette } = overlayOf(viewState);
   for (let index = 0; index < pixels.length / 4; index++) {
     const code = pixels[4 * index + 3] > 0 ? codeAt(index) : undefined;
-    const colour = code === undefined ? undefined : palette(code, sight);
+    const colour = code === undefined ? undefined : palette(code, viewState);
     const shade = 0.6 + pixels[4 * index + 1] / 400;
-    const dimmed = sight.chart?.catchment && layers.marks && !(layers.marks[index] & CHOSEN) ? 0.6 : 1;
+    const dimmed = viewState.drainageTextures?.catchment && layers.marks && !(layers.marks[index] & CHOSEN) ? 0.6 : 1;
     for (let channel = 0; channel < 3; channel++) {
       const own = pixels[4 * index + channel];
       pixels[4 * index + channel] = dimmed * (colour ? mix(own, shade * colour[channel], colour[3] / 255) : own);
@@ -129,11 +129,11 @@ export function tint(pixels: Uint8ClampedArray, sight: Sight, layers: HostLayers
 }
 
 /** The context's unit must be a cell, with the origin at the centre of the first. */
-export function strokeRivers(context: CanvasRenderingContext2D, { terrain, camera, riverMap, sites }: Sight): void {
+export function strokeRivers(context: CanvasRenderingContext2D, { terrain, camera, riverMap, sites }: ViewState): void {
   if (!riverMap) return;
   const { threads, widthScale, riverFlow } = riverMap.strokes;
   const pixel = 1 / camera.pixelsPerUnit;
-  const stroke = ({ points }: Thread, strokeStyle: string, lineWidth: number, dashes: number[]): void => {
+  const stroke = ({ points }: RiverLine, strokeStyle: string, lineWidth: number, dashes: number[]): void => {
     Object.assign(context, { strokeStyle, lineWidth, lineCap: 'round', lineJoin: 'round' }).setLineDash(dashes);
     context.beginPath();
     for (const [i, point] of points.entries()) {

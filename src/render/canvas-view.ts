@@ -8,7 +8,7 @@ import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
 import { contourM, deepWaterM, landOf } from './cartography.ts';
 import { overlayOf, showsGroundAlone, showsLakes } from './overlays.ts';
-import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+import { type Hit, pickFromAbove, type View, type ViewState } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
 export class CanvasView implements View {
@@ -27,12 +27,12 @@ export class CanvasView implements View {
     this.stale = true;
   }
 
-  async draw(look: () => Sight): Promise<boolean> {
-    const sight = look();
-    const { camera, ring } = sight;
-    const { grid } = sight.terrain;
-    const wanted = `${[sight.overlay, overlayOf(sight).span, sight.wipe === undefined, sight.contours && contourM(sight)]}`;
-    if (this.stale || wanted !== this.look) await this.paint(sight);
+  async draw(look: () => ViewState): Promise<boolean> {
+    const viewState = look();
+    const { camera, ring } = viewState;
+    const { grid } = viewState.terrain;
+    const wanted = `${[viewState.overlay, overlayOf(viewState).span, viewState.wipe === undefined, viewState.contours && contourM(viewState)]}`;
+    if (this.stale || wanted !== this.look) await this.paint(viewState);
     this.look = wanted;
 
     const [width, height] = [camera.viewport.width, camera.viewport.height].map((side) =>
@@ -49,12 +49,12 @@ export class CanvasView implements View {
     context.save();
     context.transform(scaleX, 0, 0, scaleY, left, top);
     context.drawImage(this.picture, -0.5, -0.5);
-    if (this.contours && sight.wipe === undefined)
+    if (this.contours && viewState.wipe === undefined)
       Object.assign(context, { strokeStyle: '#4a301880', lineWidth: 0.8 / zoom }).stroke(this.contours);
-    if (sight.rivers) strokeRivers(context, sight);
-    if (sight.wipe !== undefined) {
+    if (viewState.rivers) strokeRivers(context, viewState);
+    if (viewState.wipe !== undefined) {
       context.beginPath();
-      context.rect(-1, -1, Math.max((sight.wipe - left) / scaleX + 1, 0), grid.height + 2);
+      context.rect(-1, -1, Math.max((viewState.wipe - left) / scaleX + 1, 0), grid.height + 2);
       context.clip();
       context.drawImage(this.pictureBefore, -0.5, -0.5);
     }
@@ -78,39 +78,39 @@ export class CanvasView implements View {
     return false;
   }
 
-  async pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined> {
-    return pickFromAbove(sight, pixel);
+  async pick(viewState: ViewState, pixel: Pixel): Promise<Hit | undefined> {
+    return pickFromAbove(viewState, pixel);
   }
 
-  private async paint(sight: Sight): Promise<void> {
-    const { terrain, chart } = sight;
+  private async paint(viewState: ViewState): Promise<void> {
+    const { terrain, drainageTextures } = viewState;
     const { grid, parameters } = terrain;
     this.stale = false;
-    const paint = withWinds(terrain.state.history.painting.texels, chart?.winds);
+    const paint = withWinds(terrain.state.models.painting.texels, drainageTextures?.winds);
     const [mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
       this.backend.read(terrain.fields.mask),
       this.backend.read(terrain.fields.axisFlow),
       this.backend.read(terrain.fields.diagonalFlow),
-      chart && this.backend.read(chart.marks),
-      chart && this.backend.read(chart.depths),
+      drainageTextures && this.backend.read(drainageTextures.marks),
+      drainageTextures && this.backend.read(drainageTextures.depths),
       terrain.read('height', 'water', 'sediment'),
     ]);
-    const habitats = habitatsOf(sight, paint, map.height, depths);
-    const nature = sight.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
-    const lakes = showsLakes(sight) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
-    const show = (picture: HTMLCanvasElement, own: Sight, layers: typeof map): void => {
+    const habitats = habitatsOf(viewState, paint, map.height, depths);
+    const nature = viewState.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
+    const lakes = showsLakes(viewState) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
+    const show = (picture: HTMLCanvasElement, own: ViewState, layers: typeof map): void => {
       // Simple's rain leaves a film on every slope, which should not hide the streams.
       const water =
-        sight.model === 'simple'
+        viewState.model === 'simple'
           ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
           : layers.water;
       const pixels = shadeMap(
         grid,
-        { ...layers, water, nature, deepM: deepWaterM(sight), lakes: own === sight ? lakes : undefined },
+        { ...layers, water, nature, deepM: deepWaterM(viewState), lakes: own === viewState ? lakes : undefined },
         parameters.sea ? parameters.seaLevelM : undefined,
       );
       const drawn = (depthM: number, index: number): number =>
-        own === sight && lakes && lakes[index] > 0 ? Infinity : depthM;
+        own === viewState && lakes && lakes[index] > 0 ? Infinity : depthM;
       const wet = own.overlay === 'height' ? { water: water.map(drawn) } : {};
       tint(pixels, own, {
         ...layers,
@@ -127,19 +127,19 @@ export class CanvasView implements View {
       Object.assign(picture, { width: grid.width, height: grid.height });
       picture.getContext('2d')?.putImageData(new ImageData(pixels, grid.width), 0, 0);
     };
-    show(this.picture, sight, map);
-    this.contours = sight.contours
-      ? contourPath(grid, map.height, contourM(sight), parameters.sea ? landOf(sight)[0] : -Infinity)
+    show(this.picture, viewState, map);
+    this.contours = viewState.contours
+      ? contourPath(grid, map.height, contourM(viewState), parameters.sea ? landOf(viewState)[0] : -Infinity)
       : undefined;
-    if (sight.wipe === undefined) return;
+    if (viewState.wipe === undefined) return;
     const [dry, overlay] = [
       new Float32Array(map.water.length),
-      showsGroundAlone(sight.overlay) ? sight.overlay : 'none',
+      showsGroundAlone(viewState.overlay) ? viewState.overlay : 'none',
     ];
     show(
       this.pictureBefore,
-      { ...sight, overlay, chart: undefined },
-      { height: sight.opened, water: dry, sediment: dry },
+      { ...viewState, overlay, drainageTextures: undefined },
+      { height: viewState.opened, water: dry, sediment: dry },
     );
   }
 }

@@ -1,6 +1,6 @@
 /** The round numbers of a map: its height bands, its contours and its scale bar. */
 import { meanCellSizeM } from '../core/grid.ts';
-import type { Sight } from './view.ts';
+import type { SceneState } from './scene.ts';
 
 /** The land has at least this many bands. */
 const BANDS = 7;
@@ -17,35 +17,36 @@ export function roundDown(value: number): number {
 export function landOf({
   heights,
   terrain: { parameters },
-}: Pick<Sight, 'heights' | 'terrain'>): [lowM: number, highM: number] {
+}: Pick<SceneState, 'heights' | 'terrain'>): [lowM: number, highM: number] {
   const lowM = Math.max(heights.min || 0, parameters.sea ? parameters.seaLevelM : -Infinity);
   return [lowM, Math.max(heights.max || 0, lowM)];
 }
 
 /** A flat map is given a range, for what is sculpted on it. */
-export function reliefOf(sight: Sight): number {
-  const [lowM, highM] = landOf(sight);
-  return highM - lowM || 10 * meanCellSizeM(sight.terrain.grid);
+export function reliefOf(viewState: SceneState): number {
+  const [lowM, highM] = landOf(viewState);
+  return highM - lowM || 10 * meanCellSizeM(viewState.terrain.grid);
 }
 
 /** The depth at which inland water has its darkest colour. On a wide map, a cell is far more than any lake is deep. */
-export function deepWaterM(sight: Sight): number {
-  const cellM = meanCellSizeM(sight.terrain.grid);
+export function deepWaterM(viewState: SceneState): number {
+  const cellM = meanCellSizeM(viewState.terrain.grid);
   return (
-    sight.deepestM || (sight.model === 'simple' ? 2 * cellM : Math.min(cellM, Math.max(0.05 * reliefOf(sight), 5)))
+    viewState.deepestM ||
+    (viewState.model === 'simple' ? 2 * cellM : Math.min(cellM, Math.max(0.05 * reliefOf(viewState), 5)))
   );
 }
 
-export function bandM(sight: Sight): number {
-  return roundDown(reliefOf(sight) / BANDS);
+export function bandM(viewState: SceneState): number {
+  return roundDown(reliefOf(viewState) / BANDS);
 }
 
 /** Finer as the map is enlarged. A band's edge is always a contour. */
-export function contourM(sight: Sight): number {
-  const { width, height } = sight.terrain.grid;
-  const pixels = Math.max(width, height) * sight.camera.pixelsPerUnit;
-  const wantedM = (reliefOf(sight) * 8 * CONTOUR_PIXELS) / pixels;
-  const band = bandM(sight);
+export function contourM(viewState: SceneState): number {
+  const { width, height } = viewState.terrain.grid;
+  const pixels = Math.max(width, height) * viewState.camera.pixelsPerUnit;
+  const wantedM = (reliefOf(viewState) * 8 * CONTOUR_PIXELS) / pixels;
+  const band = bandM(viewState);
   const round = [1, 2, 4, 5, 10, 20, 25, 50]
     .map((parts) => band / parts)
     .filter((m) => Math.abs(roundDown(m) / m - 1) < 1e-6);
@@ -53,7 +54,7 @@ export function contourM(sight: Sight): number {
 }
 
 /** A round length that takes at most `pixels` at the camera's target. */
-export function scaleBar({ camera, terrain }: Sight, pixels: number): { lengthM: number; pixels: number } {
+export function scaleBar({ camera, terrain }: SceneState, pixels: number): { lengthM: number; pixels: number } {
   const pixelM = meanCellSizeM(terrain.grid) / camera.pixelsPerUnit;
   const lengthM = roundDown(pixels * pixelM);
   return { lengthM, pixels: lengthM / pixelM };

@@ -12,7 +12,7 @@ import { radians, smoothstep } from '../core/math.ts';
 import { CELL_CONSTANTS, GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
 import { PAINT_CONSTANTS } from '../domain/paint.ts';
-import { CHART_CONSTANTS } from '../drainage/chart.ts';
+import { DRAINAGE_TEXTURE_CONSTANTS } from '../drainage/textures.ts';
 import { speedScale } from '../engine/probe.ts';
 import { FLOW_UNITS } from '../processes/storm/faces.ts';
 import { bandM, contourM, deepWaterM } from './cartography.ts';
@@ -20,7 +20,7 @@ import { GLOBE_DEPTH } from './globe.ts';
 import { SOURCES } from './overlay.ts';
 import { CLOSED_LAKE_CODE, overlayOf, showsLakes } from './overlays.ts';
 import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 const FRAME = {
   viewProjection: 'mat4x4f',
@@ -83,7 +83,7 @@ const FRAME = {
   overlaySpan: 'vec2f',
   /** 1 when the overlay takes the water's place. */
   dry: 'f32',
-  /** 1 when the chart's lakes are shown, and when it has a chosen catchment. */
+  /** 1 when the drainage's lakes are shown, and when it has a chosen catchment. */
   lakes: 'f32',
   catchment: 'f32',
   shoalM: 'f32',
@@ -91,7 +91,7 @@ const FRAME = {
   riverFlow: 'f32',
   /** 1 when the ground has its biomes' colours. */
   natural: 'f32',
-  /** As the pass `climate/survey` takes them. */
+  /** As the pass `climate/find-habitats` takes them. */
   latitudes: 'vec2f',
   baseM: 'f32',
   warmingC: 'f32',
@@ -113,7 +113,7 @@ export interface Detail {
 }
 
 /** A low sun is redder. A high one is dimmed, as an eye would adapt to it. */
-function sunOf({ sun, camera }: Sight): Pick<Frame, 'sun' | 'sunlight'> {
+function sunOf({ sun, camera }: ViewState): Pick<Frame, 'sun' | 'sunlight'> {
   const [azimuth, elevation] = [sun.azimuthDeg, sun.elevationDeg].map(radians);
   const high = camera.topDown ? 1 : smoothstep(-8, 27, sun.elevationDeg);
   const power = camera.topDown ? 1.9 : Math.min(1.9 * (0.47 / Math.sin(elevation)) ** 0.5, 2.5);
@@ -123,13 +123,15 @@ function sunOf({ sun, camera }: Sight): Pick<Frame, 'sun' | 'sunlight'> {
   };
 }
 
-function waterLookOf(sight: Sight): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
-  const { terrain, model, deepestM, seconds } = sight;
+function waterLookOf(
+  viewState: ViewState,
+): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
+  const { terrain, model, deepestM, seconds } = viewState;
   const { grid, parameters, state } = terrain;
   const cellM = meanCellSizeM(grid);
   const simple = model === 'simple';
   return {
-    depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, ((simple ? 6 : 5) * cellM) / deepWaterM(sight)],
+    depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, ((simple ? 6 : 5) * cellM) / deepWaterM(viewState)],
     // Simple's rain leaves a film on every slope, which should not hide the streams.
     filmCells: simple ? 0.012 + 40 * parameters.rainPerTick : 0.006,
     surfCells: Math.min(0.0014 * Math.max(grid.width, grid.height), 90 / cellM),
@@ -140,11 +142,11 @@ function waterLookOf(sight: Sight): Pick<Frame, 'depthLook' | 'filmCells' | 'sur
 }
 
 export function frameOf(
-  sight: Sight,
+  viewState: ViewState,
   { quadPixels, pixelScale }: Detail,
   layers: Pick<Frame, 'closeUp' | 'overview'>,
 ): Frame {
-  const { terrain, heights, camera, exaggeration, ring } = sight;
+  const { terrain, heights, camera, exaggeration, ring } = viewState;
   const { grid, parameters } = terrain;
   const cellM = meanCellSizeM(grid);
   const side = Math.max(grid.width, grid.height);
@@ -155,19 +157,19 @@ export function frameOf(
   const lift = camera.topDown ? 1e9 : 0.7 * (eye[2] - camera.target[2]);
   const stretch = Math.max(camera.cellScale[0], -camera.cellScale[1]);
   const range = Math.max(MIN_RANGE * stretch, (camera.pixelsPerUnit * camera.distance) / quadPixels);
-  const overlay = overlayOf(sight);
+  const overlay = overlayOf(viewState);
   return {
     ...layers,
     ...habitatUniforms(grid, terrain.scale, parameters),
     viewProjection,
     screenToWorld: mat4.inverse(viewProjection),
     eye: [...eye, camera.distance],
-    ...sunOf(sight),
-    ...waterLookOf(sight),
+    ...sunOf(viewState),
+    ...waterLookOf(viewState),
     globe: camera.projection === 'globe' ? camera.disc : [0, 0, 0, 0],
     before: 0,
-    bandM: bandM(sight),
-    contourM: sight.contours ? contourM(sight) : 0,
+    bandM: bandM(viewState),
+    contourM: viewState.contours ? contourM(viewState) : 0,
     lowestM: min - Math.max(max - min, 16 * cellM),
     baseZ: seaM * zPerM,
     dry: Number(overlay.dry ?? false),
@@ -192,9 +194,9 @@ export function frameOf(
     overlay: overlay.source,
     overlayLane: overlay.lane ?? 0,
     overlaySpan: overlay.span,
-    lakes: Number(showsLakes(sight)),
-    natural: Number(sight.natural),
-    catchment: Number(sight.chart?.catchment !== undefined),
+    lakes: Number(showsLakes(viewState)),
+    natural: Number(viewState.natural),
+    catchment: Number(viewState.drainageTextures?.catchment !== undefined),
   };
 }
 
@@ -202,7 +204,7 @@ export function frameOf(
 export function viewModule(device: GPUDevice, name: string, defines: readonly string[] = []): Promise<GPUShaderModule> {
   const constants = declareConstants({
     ...CELL_CONSTANTS,
-    ...CHART_CONSTANTS,
+    ...DRAINAGE_TEXTURE_CONSTANTS,
     ...PAINT_CONSTANTS,
     ...SOURCES,
     ...HABITAT_CONSTANTS,
@@ -228,7 +230,7 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
 export interface Inputs {
   /** Group 0: the frame's uniforms and the cells. */
   readonly shared: readonly GPUBindingResource[];
-  /** Group 1: the chart's depths and marks, the paint, the textures of `Tables`, the mask and the two kinds of face. */
+  /** Group 1: the drainage's depths and marks, the paint, the textures of `Tables`, the mask and the two kinds of face. */
   readonly layers: readonly GPUBindingResource[];
 }
 

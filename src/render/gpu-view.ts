@@ -1,7 +1,7 @@
 import { vec3 } from 'wgpu-matrix';
 import type { Field } from '../compute/field.ts';
 import { type GpuBackend, texturesOf } from '../compute/gpu/backend.ts';
-import type { Held } from '../compute/gpu/memory.ts';
+import type { Allocation } from '../compute/gpu/memory.ts';
 import { type Rect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import type { Terrain } from '../engine/terrain.ts';
@@ -10,12 +10,12 @@ import { bind, type Detail, FRAME_LAYOUT, type Frame, frameOf, type Inputs, only
 import { SOURCES } from './overlay.ts';
 import { showsGroundAlone } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
-import { featuresOf, Pipelines, type Stage, stagesOf } from './pipelines.ts';
+import { type DrawStage, featuresOf, Pipelines, stagesOf } from './pipelines.ts';
 import { Rivers } from './rivers.ts';
 import { Attachments, type Screen } from './screen.ts';
 import { Surface } from './surface.ts';
 import { Tables } from './tables.ts';
-import { type Hit, pickFromAbove, type Sight, type View } from './view.ts';
+import { type Hit, pickFromAbove, type View, type ViewState } from './view.ts';
 
 const INDEX_COUNT = 6 * (PATCH_VERTICES - 1) ** 2;
 /** A software driver shades about this many pixels in the time that a hurried frame may take. */
@@ -23,11 +23,11 @@ const SOFTWARE_PIXELS = 300_000;
 /** In `Inputs.layers`. */
 const [LAKES, PALETTE, OPENED] = [0, 3, 6];
 
-type Stages = Partial<Record<Stage, GPURenderPipeline>>;
+type Stages = Partial<Record<DrawStage, GPURenderPipeline>>;
 
 /** The map at one time, now or as it was opened, ready to be drawn. */
-interface Half {
-  readonly sight: Sight;
+interface WipeSide {
+  readonly viewState: ViewState;
   readonly surface: Surface;
   readonly frame: Frame;
   readonly inputs: Inputs;
@@ -45,7 +45,7 @@ export class GpuView implements View {
   private readonly tables: Tables;
   private readonly attachments: Attachments;
   /** Buffers for the work that is being recorded. */
-  private readonly spent: Held<GPUBuffer>[] = [];
+  private readonly spent: Allocation<GPUBuffer>[] = [];
 
   private constructor(
     private readonly backend: GpuBackend,
@@ -75,13 +75,13 @@ export class GpuView implements View {
     this.shown?.now.invalidate(rect);
   }
 
-  async draw(look: () => Sight, hurried: boolean): Promise<boolean> {
-    const { sight, stages } = await this.compile(look, hurried);
+  async draw(look: () => ViewState, hurried: boolean): Promise<boolean> {
+    const { viewState, stages } = await this.compile(look, hurried);
     const { device, recorder, software } = this.backend;
     const coarse = hurried && software;
-    const { width, height } = sight.camera.viewport;
+    const { width, height } = viewState.camera.viewport;
     const scale = Math.min(this.screen.density(), coarse ? Math.sqrt(SOFTWARE_PIXELS / (width * height)) : Infinity);
-    const halves = this.halves(sight, { quadPixels: software ? 5 : 2.5, pixelScale: scale }, coarse);
+    const halves = this.halves(viewState, { quadPixels: software ? 5 : 2.5, pixelScale: scale }, coarse);
     const texture = this.screen.texture(
       Math.max(1, Math.round(width * scale)),
       Math.max(1, Math.round(height * scale)),
@@ -91,14 +91,14 @@ export class GpuView implements View {
     for (const { surface, frame, inputs } of halves)
       this.spent.push(...surface.update(encoder, frame, inputs, hurried));
     const pass = encoder.beginRenderPass(this.attachments.around(texture));
-    const split = Math.min(Math.max(Math.round((sight.wipe ?? 0) * scale), 0), texture.width);
+    const split = Math.min(Math.max(Math.round((viewState.wipe ?? 0) * scale), 0), texture.width);
     this.triangles = 0;
     for (const half of halves) {
       const [left, right] = half.frame.before ? [0, split] : [split, texture.width];
       pass.setScissorRect(left, 0, right - left, texture.height);
       this.drawGround(pass, stages, half);
       if (!half.frame.before)
-        this.rivers.draw(pass, stages, sight, half.inputs, [...half.surface.views, this.samplerFor(half.frame)]);
+        this.rivers.draw(pass, stages, viewState, half.inputs, [...half.surface.views, this.samplerFor(half.frame)]);
     }
     pass.end();
     device.queue.submit([encoder.finish()]);
@@ -108,12 +108,12 @@ export class GpuView implements View {
     return coarse || halves.some(({ surface }) => surface.unfinished);
   }
 
-  async pick(sight: Sight, pixel: Pixel): Promise<Hit | undefined> {
-    const { camera } = sight;
-    if (camera.topDown) return pickFromAbove(sight, pixel);
+  async pick(viewState: ViewState, pixel: Pixel): Promise<Hit | undefined> {
+    const { camera } = viewState;
+    if (camera.topDown) return pickFromAbove(viewState, pixel);
     const { device, recorder } = this.backend;
-    const frame = frameOf(sight, { quadPixels: 1, pixelScale: 1 }, { closeUp: [0, 0, 0, 0], overview: [1, 1] });
-    const { shared, layers } = this.inputs(sight, frame);
+    const frame = frameOf(viewState, { quadPixels: 1, pixelScale: 1 }, { closeUp: [0, 0, 0, 0], overview: [1, 1] });
+    const { shared, layers } = this.inputs(viewState, frame);
     const { origin, direction } = camera.ray(pixel);
     const ray = this.upload(
       new Float32Array([...origin, 0, ...direction, 0]),
@@ -133,42 +133,43 @@ export class GpuView implements View {
     return distance > 0 ? { cell: camera.toCell(vec3.addScaled(origin, direction, distance)), distance } : undefined;
   }
 
-  /** The sight as it is after the wait, and all that draws it. */
-  private async compile(look: () => Sight, hurried: boolean): Promise<{ sight: Sight; stages: Stages }> {
-    const needs = (sight: Sight) => [stagesOf(sight), featuresOf(sight, this.backend.software, hurried)] as const;
+  /** The state as it is after the wait, and all that draws it. */
+  private async compile(look: () => ViewState, hurried: boolean): Promise<{ viewState: ViewState; stages: Stages }> {
+    const needs = (viewState: ViewState) =>
+      [stagesOf(viewState), featuresOf(viewState, this.backend.software, hurried)] as const;
     for (;;) {
       const [names, features] = needs(look());
       const compiled = await Promise.all(names.map(async (name) => [name, await this.pipelines.stage(name, features)]));
-      const sight = look();
-      if (`${needs(sight)}` === `${[names, features]}`) return { sight, stages: Object.fromEntries(compiled) };
+      const viewState = look();
+      if (`${needs(viewState)}` === `${[names, features]}`) return { viewState, stages: Object.fromEntries(compiled) };
     }
   }
 
-  private halves(sight: Sight, detail: Detail, coarse: boolean): Half[] {
-    const { terrain, camera } = sight;
+  private halves(viewState: ViewState, detail: Detail, coarse: boolean): WipeSide[] {
+    const { terrain, camera } = viewState;
     const create = (): Surface => new Surface(this.backend, this.pipelines.kernels, terrain.grid);
     if (this.shown?.terrain !== terrain) {
       for (const surface of [this.shown?.now, this.shown?.before]) surface?.destroy();
       this.shown = { terrain, now: create() };
     }
     const { shown } = this;
-    const half = (own: Sight, surface: Surface, changes: Partial<Frame> = {}): Half => {
+    const half = (own: ViewState, surface: Surface, changes: Partial<Frame> = {}): WipeSide => {
       const frame = { ...frameOf(own, detail, surface.place(camera, coarse)), ...changes };
-      return { sight: own, surface, frame, inputs: this.inputs(own, frame) };
+      return { viewState: own, surface, frame, inputs: this.inputs(own, frame) };
     };
-    if (sight.wipe === undefined) {
+    if (viewState.wipe === undefined) {
       shown.before?.destroy();
       shown.before = undefined;
-      return [half(sight, shown.now)];
+      return [half(viewState, shown.now)];
     }
     shown.before ??= create();
-    const plain = showsGroundAlone(sight.overlay) ? {} : { overlay: SOURCES.NOTHING };
-    const before = half(sight, shown.before, { before: 1, halved: 0, catchment: 0, lakes: 0, ...plain });
+    const plain = showsGroundAlone(viewState.overlay) ? {} : { overlay: SOURCES.NOTHING };
+    const before = half(viewState, shown.before, { before: 1, halved: 0, catchment: 0, lakes: 0, ...plain });
     const { natural, seaLevel, zPerUnit, warmingC, rainMm } = before.frame;
-    const look = `${[natural, seaLevel, zPerUnit, warmingC, rainMm, sight.chart === undefined]}`;
+    const look = `${[natural, seaLevel, zPerUnit, warmingC, rainMm, viewState.drainageTextures === undefined]}`;
     if (look !== shown.beforeLook) shown.before.invalidate(wholeRect(terrain.grid));
     shown.beforeLook = look;
-    return [half(sight, shown.now), before];
+    return [half(viewState, shown.now), before];
   }
 
   /** A close-up holds part of the map, so its sides do not join. */
@@ -179,10 +180,10 @@ export class GpuView implements View {
   private drawGround(
     pass: GPURenderPassEncoder,
     { ground, globe, sky }: Stages,
-    { sight, surface, frame, inputs }: Half,
+    { viewState, surface, frame, inputs }: WipeSide,
   ): void {
     const { device } = this.backend;
-    const { camera, terrain } = sight;
+    const { camera, terrain } = viewState;
     const shading = (ground ?? globe) as GPURenderPipeline;
     const shared = ground ? inputs.shared : [...inputs.shared.slice(0, 2), undefined];
     pass.setPipeline(shading);
@@ -213,17 +214,17 @@ export class GpuView implements View {
   }
 
   /** Sends the simulation's recorded work ahead, so that the cells' texture is whole, and writes the uniforms. */
-  private inputs(sight: Sight, frame: Frame): Inputs {
-    const { terrain, chart } = sight;
+  private inputs(viewState: ViewState, frame: Frame): Inputs {
+    const { terrain, drainageTextures } = viewState;
     const { fields } = terrain;
     this.backend.recorder.flush();
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
     const viewOf = (field: Field): GPUTextureView => texturesOf(field)[0].createView();
     const layers = [
-      ...(chart ? [chart.depths, chart.marks].map(viewOf) : this.tables.blankChart),
-      this.tables.paint(sight),
-      ...this.tables.views(sight),
+      ...(drainageTextures ? [drainageTextures.depths, drainageTextures.marks].map(viewOf) : this.tables.blankDrainage),
+      this.tables.paint(viewState),
+      ...this.tables.views(viewState),
       ...[fields.mask, fields.axisFlow, fields.diagonalFlow].map(viewOf),
     ];
     const [cells, rest = cells] = frame.before

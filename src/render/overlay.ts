@@ -1,6 +1,6 @@
 /** What an overlay is, and the parts that they are made of. */
 import { clamp, mix } from '../core/math.ts';
-import type { Sight } from './view.ts';
+import type { SceneState } from './scene.ts';
 
 /** From 0 to 255. Alpha is how much it hides the ground's own colour. */
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
@@ -37,9 +37,9 @@ export interface Overlay {
   /** It shows the water in its own way, so none is drawn over it. */
   readonly dry?: boolean;
   /** The values that get the lowest code and the highest. */
-  range?(sight: Sight): readonly [number, number];
-  palette(code: number, sight: Sight): Colour;
-  keys(range: readonly [number, number], sight: Sight): readonly Key[];
+  range?(viewState: SceneState): readonly [number, number];
+  palette(code: number, viewState: SceneState): Colour;
+  keys(range: readonly [number, number], viewState: SceneState): readonly Key[];
 }
 
 export function ramp(...stops: Colour[]): (share: number) => Colour {
@@ -55,10 +55,10 @@ export function codes(from: number, to: number, count = 64): number[] {
   return Array.from({ length: count }, (_, i) => Math.round(mix(from, to, i / (count - 1))));
 }
 
-const brief = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
 
 export function ticks([low, high]: readonly [number, number], value: (tick: number) => number): string[] {
-  return [low, (low + high) / 2, high].map((tick) => brief.format(value(tick)));
+  return [low, (low + high) / 2, high].map((tick) => compact.format(value(tick)));
 }
 
 export const PAPER: Colour = [226, 222, 210, 255];

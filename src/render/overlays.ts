@@ -12,8 +12,8 @@ import { PLATE_CODES } from '../generation/world/plate-picture.ts';
 import { PAINT_RANGES } from '../landforms/brushes/painting.ts';
 import type { PaintTool } from '../landforms/brushes/stroke.ts';
 import { type Colour, codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
+import type { SceneState } from './scene.ts';
 import { STATE_OVERLAYS } from './state-overlays.ts';
-import type { Sight } from './view.ts';
 
 /** Soft colours that are far apart for neighbouring codes. */
 function distinct(code: number, alpha: number): Colour {
@@ -25,15 +25,15 @@ function distinct(code: number, alpha: number): Colour {
 function painted(
   name: Exclude<PaintTool, 'mask'>,
   shades: (share: number) => Colour,
-  key: (sight: Sight) => [string, (tick: number) => number],
+  key: (viewState: SceneState) => [string, (tick: number) => number],
 ): Overlay {
   return {
     source: SOURCES.PAINTED,
     lane: PAINT_LANES[name === 'rainfall' ? 'yearlyRain' : name],
     range: () => PAINT_RANGES[name],
     palette: (code) => shades(code / 255),
-    keys(range, sight) {
-      const [caption, value] = key(sight);
+    keys(range, viewState) {
+      const [caption, value] = key(viewState);
       return [{ caption, codes: codes(0, 255), labels: ticks(range, value) }];
     },
   };
@@ -152,16 +152,19 @@ export const OVERLAYS = {
 } as const satisfies Record<string, Overlay>;
 
 export type OverlayName = keyof typeof OVERLAYS;
+type Overlaid = SceneState & { readonly overlay: OverlayName };
 
-export function overlayOf(sight: Sight): Overlay & { readonly span: readonly [number, number] } {
-  const overlay: Overlay = OVERLAYS[sight.overlay];
-  const missing = (overlay.source === SOURCES.PLATE && !sight.plates) || (showsDrainage(sight.overlay) && !sight.chart);
-  return { ...overlay, source: missing ? SOURCES.NOTHING : overlay.source, span: overlay.range?.(sight) ?? [0, 1] };
+export function overlayOf(viewState: Overlaid): Overlay & { readonly span: readonly [number, number] } {
+  const overlay: Overlay = OVERLAYS[viewState.overlay];
+  const missing =
+    (overlay.source === SOURCES.PLATE && !viewState.plates) ||
+    (showsDrainage(viewState.overlay) && !viewState.drainageTextures);
+  return { ...overlay, source: missing ? SOURCES.NOTHING : overlay.source, span: overlay.range?.(viewState) ?? [0, 1] };
 }
 
 /** Whether the drainage's lakes are drawn, beside the water of the model. */
-export function showsLakes(sight: Sight): boolean {
-  return (sight.rivers && !overlayOf(sight).dry) || sight.overlay === 'lakes';
+export function showsLakes(viewState: Overlaid): boolean {
+  return (viewState.rivers && !overlayOf(viewState).dry) || viewState.overlay === 'lakes';
 }
 
 export function showsDrainage(name: OverlayName): boolean {

@@ -1,7 +1,7 @@
 import { viewKernel, viewModule } from './frame.ts';
 import { PIECE_FORMATS } from './rivers.ts';
 import { hasCloseUp, type SurfaceKernels, surfaceKernels } from './surface.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 const STAGES = {
   sky: { shader: 'sky', formats: [], defines: [] },
@@ -11,18 +11,18 @@ const STAGES = {
   lanes: { shader: 'rivers', formats: PIECE_FORMATS, defines: ['LANES'] },
 } as const;
 
-export type Stage = keyof typeof STAGES;
+export type DrawStage = keyof typeof STAGES;
 
 type Feature = 'CLOSE_UP' | 'CONTOURS' | 'GRAIN' | 'STREAKS' | 'WAVES';
 
-export function stagesOf({ camera, rivers, riverMap, sites }: Sight): Stage[] {
-  const strokes: Stage[] = !rivers || !riverMap ? [] : sites ? ['rivers', 'lanes'] : ['rivers'];
+export function stagesOf({ camera, rivers, riverMap, sites }: ViewState): DrawStage[] {
+  const strokes: DrawStage[] = !rivers || !riverMap ? [] : sites ? ['rivers', 'lanes'] : ['rivers'];
   return camera.projection === 'globe' ? ['globe', ...strokes] : ['ground', 'sky', ...strokes];
 }
 
 /** A GPU skips the branches that a pixel does not take. A software driver pays for them all, so it is given few. */
 export function featuresOf(
-  { terrain, camera, overlay, contours }: Sight,
+  { terrain, camera, overlay, contours }: ViewState,
   software: boolean,
   hurried: boolean,
 ): Feature[] {
@@ -53,7 +53,7 @@ export class Pipelines {
     return new Pipelines(device, format, sampleCount, kernels, pick);
   }
 
-  stage(name: Stage, features: readonly Feature[]): Promise<GPURenderPipeline> {
+  stage(name: DrawStage, features: readonly Feature[]): Promise<GPURenderPipeline> {
     const { shader } = STAGES[name];
     const used = features.filter((feature) => shader !== 'sky' && (shader !== 'rivers' || feature === 'CLOSE_UP'));
     const key = `${name} ${used}`;
@@ -62,7 +62,7 @@ export class Pipelines {
     return pipeline;
   }
 
-  private async compile(name: Stage, features: readonly Feature[]): Promise<GPURenderPipeline> {
+  private async compile(name: DrawStage, features: readonly Feature[]): Promise<GPURenderPipeline> {
     const { shader, defines } = STAGES[name];
     const formats: readonly GPUVertexFormat[] = STAGES[name].formats;
     const module = await viewModule(this.device, shader, [...defines, ...features]);

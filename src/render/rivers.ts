@@ -1,14 +1,14 @@
 /** Rivers as strokes on the ground. Their pieces are as long as a pixel or two, so the cost follows the screen. */
 
 import type { GpuBackend } from '../compute/gpu/backend.ts';
-import type { Held } from '../compute/gpu/memory.ts';
+import type { Allocation } from '../compute/gpu/memory.ts';
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
 import { smoothstep } from '../core/math.ts';
 import { distance } from '../landforms/rivers/line.ts';
 import { riverWidthM } from '../landforms/rivers/parameters.ts';
-import type { Strokes } from '../landforms/rivers/river-map.ts';
+import type { RiverLines } from '../landforms/rivers/river-map.ts';
 import { bind, type Inputs, only } from './frame.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 /** As `Piece` in the shader. */
 export const PIECE_FORMATS = ['float32x4', 'float32x4'] as const;
@@ -25,13 +25,17 @@ export interface RiverPipelines {
 }
 
 interface Pieces {
-  readonly buffer: Held<GPUBuffer>;
+  readonly buffer: Allocation<GPUBuffer>;
   /** The navigable ones come last, from this one on. */
   readonly firstLane: number;
   readonly count: number;
 }
 
-function piecesOf(grid: Grid, { threads, widthScale }: Strokes, spacing: number): [plain: number[], lanes: number[]] {
+function piecesOf(
+  grid: Grid,
+  { threads, widthScale }: RiverLines,
+  spacing: number,
+): [plain: number[], lanes: number[]] {
   const lists: [number[], number[]] = [[], []];
   const cellM = meanCellSizeM(grid);
   // The larger lie on top, so that a side stream's banks end at theirs.
@@ -55,7 +59,7 @@ function piecesOf(grid: Grid, { threads, widthScale }: Strokes, spacing: number)
 }
 
 export class Rivers {
-  private strokes?: Strokes;
+  private strokes?: RiverLines;
   /** By the length of their pieces. */
   private readonly levels = new Map<number, Pieces>();
 
@@ -65,19 +69,19 @@ export class Rivers {
   draw(
     pass: GPURenderPassEncoder,
     pipelines: RiverPipelines,
-    sight: Sight,
+    viewState: ViewState,
     inputs: Inputs,
     surface: readonly GPUBindingResource[],
   ): void {
-    const strokes = sight.rivers ? sight.riverMap?.strokes : undefined;
+    const strokes = viewState.rivers ? viewState.riverMap?.strokes : undefined;
     if (strokes !== this.strokes) {
       for (const { buffer } of this.levels.values()) buffer.destroy();
       this.levels.clear();
       this.strokes = strokes;
     }
     if (!strokes) return;
-    const spacing = Math.max(2 ** Math.floor(Math.log2(PIECE_PIXELS / sight.camera.pixelsPerUnit)), FINEST_CELLS);
-    const pieces = this.levels.get(spacing) ?? this.upload(piecesOf(sight.terrain.grid, strokes, spacing));
+    const spacing = Math.max(2 ** Math.floor(Math.log2(PIECE_PIXELS / viewState.camera.pixelsPerUnit)), FINEST_CELLS);
+    const pieces = this.levels.get(spacing) ?? this.upload(piecesOf(viewState.terrain.grid, strokes, spacing));
     this.levels.set(spacing, pieces);
     const { device } = this.backend;
     const stroke = (

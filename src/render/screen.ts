@@ -1,5 +1,5 @@
 import type { GpuBackend } from '../compute/gpu/backend.ts';
-import type { Held } from '../compute/gpu/memory.ts';
+import type { Allocation } from '../compute/gpu/memory.ts';
 
 /** Where a frame goes. */
 export interface Screen {
@@ -27,7 +27,7 @@ export function canvasScreen(device: GPUDevice, canvas: HTMLCanvasElement): Scre
 
 /** The depth and the samples that go with a screen's texture. */
 export class Attachments {
-  private targets: Held<GPUTexture>[] = [];
+  private targets: Allocation<GPUTexture>[] = [];
 
   constructor(
     private readonly backend: GpuBackend,

@@ -3,7 +3,7 @@ import { meanCellSizeM } from '../core/grid.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
 import { bandM, landOf, reliefOf, roundDown } from './cartography.ts';
 import { codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
-import type { Sight } from './view.ts';
+import type { SceneState } from './scene.ts';
 
 const LAND = ramp(
   [126, 168, 116, 255],
@@ -33,7 +33,7 @@ const LOAD = ramp(PAPER, [238, 202, 120, 255], [214, 134, 50, 255], [150, 66, 24
 const CHANGE = ramp([140, 22, 34, 255], [226, 126, 90, 255], PAPER, [104, 168, 208, 255], [20, 66, 150, 255]);
 
 /** Simple's units are made up. */
-function captioned(name: string, unit: string, { model }: Sight): string {
+function captioned(name: string, unit: string, { model }: SceneState): string {
   return model === 'simple' ? name : `${name}, ${unit}`;
 }
 
@@ -44,38 +44,38 @@ function powers(
   unit: string,
   shades: typeof LAND,
   span: number,
-  most: (sight: Sight) => number,
+  most: (viewState: SceneState) => number,
 ): Overlay {
   return {
     source,
     dry: true,
-    range: (sight) => [Math.log2(most(sight) / span), Math.log2(most(sight))],
+    range: (viewState) => [Math.log2(most(viewState) / span), Math.log2(most(viewState))],
     palette: (code) => shades(code / 255),
-    keys: (range, sight) => [
-      { caption: captioned(name, unit, sight), codes: codes(0, 255), labels: ticks(range, (tick) => 2 ** tick) },
+    keys: (range, viewState) => [
+      { caption: captioned(name, unit, viewState), codes: codes(0, 255), labels: ticks(range, (tick) => 2 ** tick) },
     ],
   };
 }
 
-function cellM({ terrain }: Sight): number {
+function cellM({ terrain }: SceneState): number {
   return meanCellSizeM(terrain.grid);
 }
 
 export const STATE_OVERLAYS = {
   height: {
     source: SOURCES.HEIGHT,
-    range(sight) {
-      const [[lowM], band] = [landOf(sight), bandM(sight)];
+    range(viewState) {
+      const [[lowM], band] = [landOf(viewState), bandM(viewState)];
       const first = Math.floor(lowM / band);
       // An even count puts the middle label on a band's edge.
-      return [first * band, (first + 2 * Math.ceil(((lowM + reliefOf(sight)) / band - first) / 2)) * band];
+      return [first * band, (first + 2 * Math.ceil(((lowM + reliefOf(viewState)) / band - first) / 2)) * band];
     },
     palette: (code) => LAND(code / 255),
-    keys([low, high], sight) {
-      const count = Math.round((high - low) / bandM(sight));
+    keys([low, high], viewState) {
+      const count = Math.round((high - low) / bandM(viewState));
       const labels = [low, (low + high) / 2, high].map((tick) => tick.toLocaleString('en'));
       return [
-        { caption: captioned('Height', 'm', sight), codes: codes(127 / count, 255 - 127 / count, count), labels },
+        { caption: captioned('Height', 'm', viewState), codes: codes(127 / count, 255 - 127 / count, count), labels },
       ];
     },
   },
@@ -92,24 +92,26 @@ export const STATE_OVERLAYS = {
     'm',
     DEPTH,
     400,
-    (sight) => sight.deepestM || roundDown((sight.model === 'simple' ? 2 : 0.5) * cellM(sight)),
+    (viewState) => viewState.deepestM || roundDown((viewState.model === 'simple' ? 2 : 0.5) * cellM(viewState)),
   ),
-  speed: powers(SOURCES.SPEED, 'Water speed', 'm/s', SPEED, 25, (sight) =>
-    roundDown(cellM(sight) * (sight.model === 'simple' ? 1 : 1 / stepSeconds(sight.terrain.grid))),
+  speed: powers(SOURCES.SPEED, 'Water speed', 'm/s', SPEED, 25, (viewState) =>
+    roundDown(cellM(viewState) * (viewState.model === 'simple' ? 1 : 1 / stepSeconds(viewState.terrain.grid))),
   ),
-  sediment: powers(SOURCES.LOAD, 'Sediment in the water', 'm', LOAD, 1e4, (sight) => roundDown(0.1 * cellM(sight))),
+  sediment: powers(SOURCES.LOAD, 'Sediment in the water', 'm', LOAD, 1e4, (viewState) =>
+    roundDown(0.1 * cellM(viewState)),
+  ),
   change: {
     source: SOURCES.CHANGE,
     dry: true,
     // In roots of a metre.
-    range(sight) {
-      const root = Math.sqrt(roundDown((sight.model === 'storm' ? 0.04 : 0.15) * reliefOf(sight)));
+    range(viewState) {
+      const root = Math.sqrt(roundDown((viewState.model === 'storm' ? 0.04 : 0.15) * reliefOf(viewState)));
       return [-root, root];
     },
     palette: (code) => CHANGE(code / 255),
-    keys: (range, sight) => [
+    keys: (range, viewState) => [
       {
-        caption: captioned('Ground lost and gained', 'm', sight),
+        caption: captioned('Ground lost and gained', 'm', viewState),
         codes: codes(0, 255),
         labels: ticks(range, (tick) => tick * Math.abs(tick)),
       },

@@ -5,12 +5,12 @@
  */
 
 import type { GpuBackend } from '../compute/gpu/backend.ts';
-import type { Held } from '../compute/gpu/memory.ts';
-import { type Point, type Rect, type Size, wholeRect } from '../core/grid.ts';
+import type { Allocation } from '../compute/gpu/memory.ts';
+import { type CellPoint, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import type { Camera } from './camera.ts';
+import { DirtyRegions } from './dirty-regions.ts';
 import { bind, CLOSE_UP_CELLS_PER_PIXEL, type Frame, type Inputs, viewKernel } from './frame.ts';
-import { Staleness } from './staleness.ts';
 
 export const MAX_LAYER_SIDE = 2048;
 const MIP_LEVELS = 4;
@@ -39,10 +39,10 @@ export function hasCloseUp({ width, height }: Size): boolean {
 
 /** The cells that a layer holds, and what it has yet to catch up with. */
 interface Layer {
-  origin: Point;
+  origin: CellPoint;
   readonly stride: number;
-  readonly stale: Staleness;
-  readonly staleLight: Staleness;
+  readonly stale: DirtyRegions;
+  readonly staleLight: DirtyRegions;
   /** It holds nothing yet of the cells that it should, so it cannot be done a band at a time. */
   blank: boolean;
 }
@@ -50,8 +50,8 @@ interface Layer {
 export class Surface {
   private readonly layerSize: Size;
   /** Colour, shape, water and current, as `shaders/render/bake.wgsl` describes them. */
-  private readonly textures: Held<GPUTexture>[];
-  private readonly light: Held<GPUTexture>;
+  private readonly textures: Allocation<GPUTexture>[];
+  private readonly light: Allocation<GPUTexture>;
   private readonly layers: Layer[];
   private readonly budget: { readonly layer: number; readonly light: number };
   /** How many of the layers are in use. */
@@ -74,8 +74,8 @@ export class Surface {
     this.layers = strides.map((stride) => ({
       origin: [0, 0],
       stride,
-      stale: new Staleness(this.budget.layer),
-      staleLight: new Staleness(0),
+      stale: new DirtyRegions(this.budget.layer),
+      staleLight: new DirtyRegions(0),
       blank: true,
     }));
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
@@ -116,7 +116,7 @@ export class Surface {
       const start = (centre: number, side: number, mapSide: number): number =>
         clamp(Math.round((centre - side / 2) / CLOSE_UP_STEP) * CLOSE_UP_STEP, 0, Math.max(mapSide - side, 0));
       const [x, y] = camera.toCell(camera.target);
-      const origin: Point = [start(x, width, this.size.width), start(y, height, this.size.height)];
+      const origin: CellPoint = [start(x, width, this.size.width), start(y, height, this.size.height)];
       const fresh = close.blank || `${origin}` !== `${close.origin}` || (this.used === 1 && close.stale.any);
       this.deferred = fresh && stay;
       if (fresh && !stay) Object.assign(close, { origin, blank: true });
@@ -127,10 +127,15 @@ export class Surface {
   }
 
   /** Records the work that brings the textures up to date, or if `hurried` a bounded part of it. */
-  update(encoder: GPUCommandEncoder, frame: Frame, { shared, layers }: Inputs, hurried: boolean): Held<GPUBuffer>[] {
+  update(
+    encoder: GPUCommandEncoder,
+    frame: Frame,
+    { shared, layers }: Inputs,
+    hurried: boolean,
+  ): Allocation<GPUBuffer>[] {
     const { device, memory } = this.backend;
     const pass = encoder.beginComputePass();
-    const buffers: Held<GPUBuffer>[] = [];
+    const buffers: Allocation<GPUBuffer>[] = [];
     const run = (
       kernel: GPUComputePipeline,
       area: number[],
@@ -151,7 +156,7 @@ export class Surface {
     this.notice(frame);
     for (const [index, layer] of this.layers.slice(0, this.used).entries()) {
       const { origin, stride, stale, staleLight, blank } = layer;
-      const viewOf = ({ resource }: Held<GPUTexture>, baseMipLevel = 0): GPUTextureView =>
+      const viewOf = ({ resource }: Allocation<GPUTexture>, baseMipLevel = 0): GPUTextureView =>
         resource.createView({
           dimension: '2d',
           baseArrayLayer: index,

@@ -1,14 +1,14 @@
 import { LOOKUP_SIDE, lookupOf } from '../climate/biomes.ts';
 import { type GpuBackend, texturesOf } from '../compute/gpu/backend.ts';
-import type { Held } from '../compute/gpu/memory.ts';
+import type { Allocation } from '../compute/gpu/memory.ts';
 import { toGround, VOID } from '../domain/cells.ts';
 import { withWinds } from '../domain/paint.ts';
 import { overlayOf } from './overlays.ts';
-import type { Sight } from './view.ts';
+import type { ViewState } from './view.ts';
 
 interface Table {
   readonly from: readonly unknown[];
-  readonly texture: Held<GPUTexture>;
+  readonly texture: Allocation<GPUTexture>;
 }
 
 function groundOf(heights: Float32Array = new Float32Array(1)): Int32Array<ArrayBuffer> {
@@ -24,13 +24,13 @@ export class Tables {
   constructor(private readonly backend: GpuBackend) {}
 
   /** The overlay's palette, the biomes' lookup, the picture of the plates, and the ground as it was opened. */
-  views(sight: Sight): GPUTextureView[] {
-    const { overlay, plates, terrain } = sight;
+  views(viewState: ViewState): GPUTextureView[] {
+    const { overlay, plates, terrain } = viewState;
     // It is as large as the map, so it is held only while it is shown.
-    const opened = sight.wipe !== undefined || overlay === 'change' ? sight.opened : undefined;
+    const opened = viewState.wipe !== undefined || overlay === 'change' ? viewState.opened : undefined;
     const palette = (): Uint8ClampedArray<ArrayBuffer> => {
-      const colourOf = overlayOf(sight).palette;
-      return new Uint8ClampedArray(Array.from({ length: 256 }, (_, code) => colourOf(code, sight)).flat());
+      const colourOf = overlayOf(viewState).palette;
+      return new Uint8ClampedArray(Array.from({ length: 256 }, (_, code) => colourOf(code, viewState)).flat());
     };
     return [
       this.keep(0, [overlay, terrain.biomes], 'rgba8unorm', [256, 1], palette),
@@ -48,17 +48,17 @@ export class Tables {
     ];
   }
 
-  /** The paint, with the rain that the chart's winds bring. */
-  paint({ terrain, chart }: Sight): GPUTextureView {
-    const [{ texels, size }, winds] = [terrain.state.history.painting, chart?.winds];
+  /** The paint, with the rain that the drainage's winds bring. */
+  paint({ terrain, drainageTextures }: ViewState): GPUTextureView {
+    const [{ texels, size }, winds] = [terrain.state.models.painting, drainageTextures?.winds];
     const copy = winds
       ? this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds))
       : this.keep(6, [undefined], 'rgba32float', [1, 1], () => new Float32Array(4));
     return winds ? copy : texturesOf(terrain.fields.paint)[0].createView();
   }
 
-  /** Stand-ins for a chart's depths and marks. */
-  get blankChart(): GPUTextureView[] {
+  /** Stand-ins for the drainage's depths and marks. */
+  get blankDrainage(): GPUTextureView[] {
     return (['r32float', 'r32uint'] as const).map((format, i) =>
       this.keep(4 + i, [], format, [1, 1], () => new Uint8Array(4)),
     );

@@ -1,9 +1,9 @@
 import type { Backend } from '../compute/backend.ts';
 import type { Pass } from '../compute/pass.ts';
 import type { JobOptions } from '../compute/scheduler.ts';
+import { type CpuService, LOCAL_TWINS } from './cpu-service.ts';
 import { REGISTRY } from './registry.ts';
 import { type Discrepancy, discrepancyOf, isWorse, runTask, taskOf } from './task.ts';
-import { LOCAL_TWINS, type Twins } from './twins.ts';
 
 export interface PassReport extends Discrepancy {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface PassReport extends Discrepancy {
 
 export interface ComparisonOptions extends JobOptions {
   /** By default, they run on the caller's thread. */
-  readonly twins?: Twins;
+  readonly twins?: CpuService;
 }
 
 export interface VerifyOptions extends ComparisonOptions {

@@ -3,7 +3,7 @@ import type { Backend } from '../compute/backend.ts';
 import { type Field, type FieldData, wordsPerTexel } from '../compute/field.ts';
 import { eachCell } from '../compute/pass.ts';
 import type { Scope } from '../compute/scope.ts';
-import { type Grid, isWhole, type Point, type Rect, rowCellSizeM, type Size } from '../core/grid.ts';
+import { type CellPoint, type Grid, isWhole, type Rect, rowCellSizeM, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { CELLS } from '../domain/cells.ts';
 import { MASK } from '../domain/mask.ts';
@@ -29,7 +29,7 @@ export interface Excerpt {
 }
 
 /** At most `side` cells each way, and as near to being centred as the map's edges allow. */
-export function windowAround(map: Size, centre: Point, side: number): Rect {
+export function windowAround(map: Size, centre: CellPoint, side: number): Rect {
   const [width, height] = [Math.min(side, map.width), Math.min(side, map.height)];
   const x = clamp(Math.round(centre[0] - (width - 1) / 2), 0, map.width - width);
   const y = clamp(Math.round(centre[1] - (height - 1) / 2), 0, map.height - height);
@@ -73,7 +73,7 @@ function closeFaces({ width, height }: Size, axisFlow: Uint32Array, diagonalFlow
 
 /** A window that is cut from a larger map has open edges, whatever the map's are. */
 export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
-  return terrain.inspect(async ({ backend, grid, fields, storm, history, parameters }) => {
+  return terrain.inspect(async ({ backend, grid, fields, storm, models, parameters }) => {
     const data = {
       cells: await backend.read(fields.cells, rect),
       axisFlow: await backend.read(fields.axisFlow, rect),
@@ -89,7 +89,7 @@ export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
       parameters: isWhole(grid, rect) ? parameters : { ...parameters, edges: 'open' },
       data,
       storm: { steps: storm.steps, painted: storm.painted, masked: storm.masked },
-      raisedM: history.ages.raisedM,
+      raisedM: models.ages.raisedM,
     };
   });
 }

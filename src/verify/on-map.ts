@@ -1,13 +1,13 @@
 /** GPU against CPU on an excerpt of a real map: one pass, or whole steps. */
 import type { Backend } from '../compute/backend.ts';
 import { CELLS } from '../domain/cells.ts';
-import { Auditor } from './auditor.ts';
 import { type ComparisonOptions, type PassReport, reportOn } from './compare.ts';
+import { ComparingScheduler } from './comparing-scheduler.ts';
+import { LOCAL_TWINS } from './cpu-service.ts';
 import type { Excerpt } from './excerpt.ts';
 import { type Output, outputsOf } from './outputs.ts';
-import { type Journey, walk } from './steps.ts';
+import { type StepsRequest, walk } from './steps.ts';
 import { counterError, discrepancyOf, isWorse, registered, runTask, sourceOf, taskOf } from './task.ts';
-import { LOCAL_TWINS } from './twins.ts';
 
 /** The fastest of so many counts. A first run is slower: it compiles the shader, and the twin. */
 export const TIMED_RUNS = 3;
@@ -94,11 +94,11 @@ export async function comparePass(
  */
 export async function compareSteps(
   backend: Backend,
-  journey: Journey,
+  journey: StepsRequest,
   { twins = LOCAL_TWINS, signal, onProgress }: ComparisonOptions = {},
 ): Promise<StepsComparison> {
   const part = (from: number, to: number) => (done: number) => onProgress?.(from + (to - from) * done);
-  const auditor = new Auditor(backend, twins);
+  const auditor = new ComparingScheduler(backend, twins);
   // This also compiles the shaders and the twins, before they are timed.
   await walk(backend, journey, { signal, onProgress: part(0, 0.7) }, auditor);
   const gpu = await walk(backend, journey, { signal, onProgress: part(0.7, 0.8) });

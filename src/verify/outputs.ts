@@ -1,10 +1,10 @@
 /** Takes the fields that a pass writes apart into the numbers that people know: ground, water, flow to the east. */
 
 import { type FieldData, type FieldType, type Lane, wordsPerTexel } from '../compute/field.ts';
-import type { Point, Size } from '../core/grid.ts';
+import type { CellPoint, Size } from '../core/grid.ts';
 import { CELLS, GROUND_UNITS_PER_M, VOID, WATER_UNITS_PER_M } from '../domain/cells.ts';
-import { BASIN_SHIFT } from '../drainage/chart.ts';
 import { directionOf, VOID_HEIGHT } from '../drainage/routes.ts';
+import { BASIN_SHIFT } from '../drainage/textures.ts';
 import { gapBetween, laneValue } from './task.ts';
 
 export interface Meaning {
@@ -26,7 +26,7 @@ export interface Output extends Meaning, Size {
   readonly gpu: Float64Array;
   readonly cpu: Float64Array;
   readonly maxError: number;
-  readonly worstAt: Point;
+  readonly worstAt: CellPoint;
   /** The largest magnitude that the CPU left, voids apart. */
   readonly largest: number;
   /** The texels in which the backends differ at all. */
@@ -93,7 +93,7 @@ export function outputsOf(
       if (cpu[texel] !== (before?.[texel] ?? 0)) changed++;
     }
     const meaning: Meaning = meanings?.[index] ?? { label: lanes.length > 1 ? `${name} ${index}` : name };
-    const worstAt: Point = [worst % width, Math.floor(worst / width)];
+    const worstAt: CellPoint = [worst % width, Math.floor(worst / width)];
     const { none = float ? VOID_HEIGHT : undefined } = meaning;
     const largest = cpu.reduce((most, value) => (value !== none && Math.abs(value) > most ? Math.abs(value) : most), 0);
     return { ...meaning, none, width, height, float, before, gpu, cpu, maxError, worstAt, largest, differing, changed };

@@ -1,7 +1,7 @@
 import { copy } from '../bench/copy.ts';
 import { fractalSurface } from '../bench/fractal.ts';
 import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
-import { surveyHabitats } from '../climate/habitat.ts';
+import { findHabitats } from '../climate/habitat.ts';
 import { soak } from '../climate/soak.ts';
 import type { FieldData } from '../compute/field.ts';
 import type { Bindings, Call, Pass, Uniforms, UniformValues } from '../compute/pass.ts';
@@ -10,7 +10,6 @@ import { cellAreaM2, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { gauge } from '../drainage/catchment.ts';
-import { chart } from '../drainage/chart.ts';
 import { discharge } from '../drainage/discharge.ts';
 import { hand, wetness } from '../drainage/hydrology.ts';
 import { label } from '../drainage/label.ts';
@@ -20,6 +19,7 @@ import { route } from '../drainage/route.ts';
 import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
+import { packDrainage } from '../drainage/textures.ts';
 import { lakeWater } from '../engine/lake-water.ts';
 import { measure } from '../engine/measure.ts';
 import { takeDeepest, takeLine } from '../engine/probe.ts';
@@ -36,8 +36,8 @@ import { planStamp } from '../landforms/brushes/stamp.ts';
 import { type Brush, brushPace, type DabPlan, planDab } from '../landforms/brushes/stroke.ts';
 import { Land } from '../landforms/rivers/land.ts';
 import { shores } from '../landforms/rivers/shores.ts';
-import { troughOf } from '../landforms/rivers/strokes.ts';
 import { valley } from '../landforms/rivers/valley.ts';
+import { troughOf } from '../landforms/rivers/valley-segments.ts';
 import { carry } from '../processes/ages/carry.ts';
 import { JITTER } from '../processes/ages/carving.ts';
 import { inciseUniforms, rockUniforms, shiftFaces, shiftUniforms } from '../processes/ages/coefficients.ts';
@@ -188,7 +188,7 @@ export const REGISTRY: readonly Registered[] = [
     const cell = lakeCellOf(data);
     return [{ p: { label: data.basins[cell], levelM: data.filled[cell], wetDepth: 9000 } }];
   }),
-  register(chart, ({ data }) => [
+  register(packDrainage, ({ data }) => [
     { p: { label: data.basins[data.basins.length >> 1] }, inputs: { marks: 'basins', depths: 'surface' } },
   ]),
   register(steady, ({ parameters }) => [{ p: { ...routeUniforms(parameters), roughness: 4000, cellSizeM: 30 } }]),
@@ -214,7 +214,7 @@ export const REGISTRY: readonly Registered[] = [
   register(copy, () => [{ p: {} }]),
   register(sample, ({ grid }) => [{ p: { sourceSize: [2 * grid.width, 2 * grid.height] } }]),
   register(soak, ({ scale, parameters }) => [{ p: soakUniforms(scale, parameters) }]),
-  register(surveyHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
+  register(findHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
   ...[refine, enlarge].map((pass) => register(pass, (scene) => [{ p: worldUniforms(scene) }])),
   register(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
   register(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),

@@ -10,13 +10,13 @@ import { stepSimple } from '../processes/simple/simple.ts';
 import { type Excerpt, placeExcerpt } from './excerpt.ts';
 import { schedulerFor, type Timed } from './task.ts';
 
-export interface Journey {
+export interface StepsRequest {
   readonly excerpt: Excerpt;
   readonly model: Model;
   readonly steps: number;
 }
 
-export interface Walk extends Timed {
+export interface StepsResult extends Timed {
   /** The cells after 1, 2, 4, 8 and so on steps, and after the last. */
   readonly stops: readonly { readonly step: number; readonly cells: Uint32Array }[];
 }
@@ -24,10 +24,10 @@ export interface Walk extends Timed {
 /** Springs do not pour and the rain falls as it does with no winds, so only the model's own passes run. */
 export function walk(
   backend: Backend,
-  { excerpt, model, steps }: Journey,
+  { excerpt, model, steps }: StepsRequest,
   { signal, onProgress }: JobOptions = {},
   scheduler: Scheduler = schedulerFor(backend),
-): Promise<Walk> {
+): Promise<StepsResult> {
   const { grid, scale, parameters, raisedM } = excerpt;
   return scoped(backend, grid, async (scope) => {
     const storm = await placeExcerpt(backend, scope, excerpt);
@@ -44,7 +44,7 @@ export function walk(
           paintFor: async () => storm.fields.paint,
         }),
     };
-    const stops: Walk['stops'][number][] = [];
+    const stops: StepsResult['stops'][number][] = [];
     let ms = 0;
     await scheduler.finish();
     for (let step = 0; step < steps; ) {

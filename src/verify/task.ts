@@ -54,7 +54,7 @@ export function taskOf(pass: Pass, scene: Scene, trial: Trial): Task {
     return [name, { width, height, data: access === 'write' ? undefined : data }];
   });
   // The rivers' loads are volumes already.
-  const rowAreas = pass.whole ? undefined : rowAreasOf(scene.grid);
+  const rowAreas = pass.multiKernel ? undefined : rowAreasOf(scene.grid);
   return { pass: pass.name, fields: Object.fromEntries(fields), p: trial.p, rect: trial.rect, rowAreas };
 }
 
@@ -67,7 +67,7 @@ export async function runTask(backend: Backend, task: Task, signal?: AbortSignal
   const { pass } = registered(task.pass);
   const scheduler = schedulerFor(backend);
   const fields: Record<string, Field> = {};
-  const tally = pass.counters && backend.createTally(pass.counters, task.rowAreas);
+  const counterSet = pass.counters && backend.createCounterSet(pass.counters, task.rowAreas);
   try {
     for (const [name, [, type]] of Object.entries(pass.fields)) {
       const { width, height, data } = task.fields[name];
@@ -76,12 +76,12 @@ export async function runTask(backend: Backend, task: Task, signal?: AbortSignal
     }
     await scheduler.finish();
     const start = performance.now();
-    await scheduler.run(call(pass, { fields, tally, p: task.p as never, rect: task.rect }), { signal });
+    await scheduler.run(call(pass, { fields, counterSet, p: task.p as never, rect: task.rect }), { signal });
     await scheduler.finish();
     const ms = performance.now() - start;
-    return { ms, fields: await readFields(backend, fields), counts: (await tally?.read()) ?? {} };
+    return { ms, fields: await readFields(backend, fields), counts: (await counterSet?.read()) ?? {} };
   } finally {
-    for (const resource of [...Object.values(fields), tally]) resource?.destroy();
+    for (const resource of [...Object.values(fields), counterSet]) resource?.destroy();
   }
 }
 

@@ -35,7 +35,7 @@ test('tiles and a .prj open as one map, whose catchment exports as the command l
 
   await person.press('Catchment');
   await page.mouse.click(...(await person.pixelOf(16, 26, 158)));
-  await person.until('thalweg.follower.chart?.catchment');
+  await person.until('thalweg.drainageUpdater.drainageTextures?.catchment');
   mkdirSync(path('catchment'));
   const { bytes } = await person.save('Export catchment', path('catchment'));
   const zip = file(

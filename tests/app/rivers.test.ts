@@ -12,7 +12,8 @@ const map = mapOf(96, 96, 50, (x, y) => 2 * Math.max(Math.min(80.2 - y, Math.hyp
 let person;
 const at = (x, y) => person.pixelOf(x, y, 0);
 const cutAt = async (x, y) => map.heights[96 * y + x] - (await person.layer('height'))[96 * y + x];
-const kinds = () => person.page.evaluate('thalweg.follower.riverMap.rivers.map(({ kind, end }) => kind + " " + end)');
+const kinds = () =>
+  person.page.evaluate('thalweg.drainageUpdater.riverMap.rivers.map(({ kind, end }) => kind + " " + end)');
 const until = async (courses) => {
   await person.until(`thalweg.rivers.courses.length === ${courses} && !thalweg.rivers.draft`);
   await person.rest();

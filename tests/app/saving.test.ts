@@ -15,7 +15,7 @@ const shown = async (own) => {
   return own;
 };
 const kept = (own = person) => own.until('thalweg.idle && thalweg.autosave.upToDate');
-const keptMaps = () => person.page.evaluate('thalweg.autosave.shelf.then((shelf) => shelf.list())');
+const keptMaps = () => person.page.evaluate('thalweg.autosave.store.then((store) => store.list())');
 const reload = async () => {
   await person.page.reload();
   await shown(person);
@@ -38,7 +38,7 @@ test('the ground, the paint and the settings come back after a reload, and the w
   const height = await sculpt(person, 'Shift+ArrowLeft');
   const state = () =>
     person.page.evaluate(
-      `(({ map, settings, draft, camera }) => [map.terrain.parameters, settings, draft, camera.pose, map.terrain.waterways.courses.length, [...map.terrain.state.history.painting.coat('mask')]])(thalweg)`,
+      `(({ map, settings, draft, camera }) => [map.terrain.parameters, settings, draft, camera.pose, map.terrain.waterways.courses.length, [...map.terrain.state.models.painting.paintLayer('mask')]])(thalweg)`,
     );
   const [before, soil] = [await state(), await person.layer('soil')];
   expect([largest(await person.layer('water')) > 0, largest(before[5]) > 0]).toEqual([true, true]);
@@ -57,7 +57,7 @@ test('a save that is interrupted at any write leaves the last good one', async (
   const [good] = await keptMaps();
   const outcome = await person.page.evaluate(async (id) => {
     const { autosave, map } = thalweg;
-    const ground = async () => `${await (await (await autosave.shelf).load(id)).project.part('ground/0', 48 * 48)}`;
+    const ground = async () => `${await (await (await autosave.store).load(id)).project.part('ground/0', 48 * 48)}`;
     const [before, { put }] = [await ground(), IDBObjectStore.prototype];
     let left = 0;
     IDBObjectStore.prototype.put = function (...values) {
@@ -130,7 +130,7 @@ test('two tabs that change one map both keep their version, and the second is to
 test('a map that another tab has deleted is kept anew before it is replaced', async () => {
   const id = await person.page.evaluate('thalweg.autosave.idOf(thalweg.map)');
   const count = (await keptMaps()).length;
-  await person.page.evaluate(`thalweg.autosave.shelf.then((shelf) => shelf.remove('${id}'))`);
+  await person.page.evaluate(`thalweg.autosave.store.then((store) => store.remove('${id}'))`);
   await person.page.evaluate('thalweg.autosave.secure()');
   expect((await keptMaps()).length).toBe(count);
 });

@@ -16,7 +16,7 @@ const { at, settled, gains, untouched } = useValley(path, async (visitor) => {
   writeFileSync(path('half.png'), encode({ width: 64, height: 64, channels: 3, data }));
   await person.type('radiusCells', 6);
 });
-const coat = (name) => page.evaluate(`[...thalweg.map.terrain.state.history.painting.coat('${name}')]`);
+const paintLayer = (name) => page.evaluate(`[...thalweg.map.terrain.state.models.painting.paintLayer('${name}')]`);
 const drift = () => page.evaluate('thalweg.map.terrain.ledger().then(({ drift }) => drift)');
 const undo = async () => {
   await person.press('Undo');
@@ -106,7 +106,7 @@ test('a painted mask keeps a brush off', async () => {
   await person.press('Mask');
   await page.mouse.move(...(await at(20, 30)));
   await page.mouse.down();
-  await person.until(`thalweg.map.terrain.state.history.painting.coat('mask')[${indexOf(21, 30)}] === 1`);
+  await person.until(`thalweg.map.terrain.state.models.painting.paintLayer('mask')[${indexOf(21, 30)}] === 1`);
   await page.mouse.up();
   await person.press('Raise');
   await person.drag(await at(10, 30), await at(40, 30));
@@ -114,7 +114,7 @@ test('a painted mask keeps a brush off', async () => {
   expect([gain[indexOf(20, 30)], gain[indexOf(32, 30)] > 0]).toEqual([0, true]);
   await undo();
   await undo();
-  expect(largest(await coat('mask'))).toBe(0);
+  expect(largest(await paintLayer('mask'))).toBe(0);
 });
 
 test('strokes that a slow device has yet to draw keep their tools and their order', async () => {
@@ -142,7 +142,7 @@ test('a field is filled from a range of height, a range of slope or a picture', 
   expect(await person.barriers()).toEqual([]);
   await page.click('#apply');
   await settled();
-  expect(await coat('mask')).toEqual([...VALLEY.heights].map((z) => Number(z >= 450)));
+  expect(await paintLayer('mask')).toEqual([...VALLEY.heights].map((z) => Number(z >= 450)));
 
   await dialogFor('Fill a field…');
   await person.select('fill field', 'hardness');
@@ -150,7 +150,7 @@ test('a field is filled from a range of height, a range of slope or a picture', 
   await person.type('fill lowDeg', 8);
   await page.click('#apply');
   await settled();
-  const hardness = await coat('hardness');
+  const hardness = await paintLayer('hardness');
   expect([hardness[indexOf(20, 30)], hardness[indexOf(40, 30)]]).toEqual([2, 0]);
 
   await dialogFor('Fill a field…');
@@ -160,7 +160,7 @@ test('a field is filled from a range of height, a range of slope or a picture', 
   await page.waitForSelector('dialog ::-p-text(half.png)');
   await page.click('#apply');
   await settled();
-  const rainfall = await coat('rainfall');
+  const rainfall = await paintLayer('rainfall');
   expect([rainfall[indexOf(20, 30)], rainfall[indexOf(60, 30)]]).toEqual([2, 1]);
   await person.keys('Control+z', 'Control+z', 'Control+z');
   await settled();
@@ -173,7 +173,7 @@ test('Stamp presses a shape, or a file that can be turned', async () => {
   expect(largest(await gains())).toBeCloseTo(100, 1);
   await undo();
   await person.choose(path('half.png'), 'Stamp from a file…');
-  await person.until('thalweg.stamps.settings.shape === "your file"');
+  await person.until('thalweg.tools.stamp.settings.shape === "your file"');
   await person.type('stamp turnDeg', 90);
   await page.mouse.click(...(await at(40, 40)));
   const gain = await gains();
@@ -222,11 +222,11 @@ test('Storm keeps to a window that a click places, until it is given all of the 
 
 test('Undo says when it has no room', async () => {
   expect(await person.text('undo-memory')).toMatch(/^0 actions to undo, in \d+\.\d MB/);
-  await page.evaluate('thalweg.map.terrain.journal.budgetBytes = 1000');
+  await page.evaluate('thalweg.map.terrain.undoHistory.budgetBytes = 1000');
   await person.press('Step');
   await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/Storm.*too large for Undo/);
   await person.type('undoMegabytes', 64);
-  expect(await page.evaluate('thalweg.map.terrain.journal.budgetBytes')).toBe(2 ** 26);
+  expect(await page.evaluate('thalweg.map.terrain.undoHistory.budgetBytes')).toBe(2 ** 26);
   await person.press('Reset terrain');
   await page.click('#messages button');
 });

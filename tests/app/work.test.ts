@@ -12,8 +12,8 @@ const visit = useVisits();
 const path = useFolder();
 const ISLAND = 'island, seed 1';
 
-const shelved = (person) => person.page.evaluate('thalweg.autosave.shelf.then((shelf) => shelf.list())');
-const namesKept = async (person) => (await shelved(person)).map(({ name }) => name).sort();
+const stored = (person) => person.page.evaluate('thalweg.autosave.store.then((store) => store.list())');
+const namesKept = async (person) => (await stored(person)).map(({ name }) => name).sort();
 const raise = (person) => person.keys('m', '2', 'Enter');
 const edits = (person) => person.page.evaluate('thalweg.map.terrain.state.edits');
 async function openValley(person) {

@@ -23,7 +23,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend);
           const look = async () => {
             const { height, water } = await terrain.read('height', 'water');
-            if (lab.isPaintTool(tool)) return terrain.state.history.painting.coat(tool).slice();
+            if (lab.isPaintTool(tool)) return terrain.state.models.painting.paintLayer(tool).slice();
             return tool === 'rain' ? water : height;
           };
           const [before, action] = [await look(), { label: tool }];
@@ -184,7 +184,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a spring is dragged by one action, pours on every step, and is taken away by a reversed stroke', async () => {
     const { places, poured, left, balanced } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend, lab.hillside(), { parameters: { raining: false } });
-      const [{ painting }, action] = [terrain.state.history, { label: 'Spring' }];
+      const [{ painting }, action] = [terrain.state.models, { label: 'Spring' }];
       for (const x of [12, 20]) await terrain.editor.stroke(lab.strokeOf('spring', { to: [x, 9] }), action, true);
       const places = painting.springs.map(({ place }) => place);
       const pour = async () => {
@@ -204,16 +204,16 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('painted fields stay within their ranges, and rain falls as it is painted', async () => {
     const { extremes, rainShare } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { painting } = terrain.state.history;
+      const { painting } = terrain.state.models;
       const extremes = {};
       for (const tool of ['mask', 'hardness', 'rainfall']) {
         await terrain.brush(lab.strokeOf(tool, { to: [24, 27], seconds: 9 }));
         await terrain.brush(lab.strokeOf(tool, { from: [46, 40], seconds: 9, invert: true }));
-        extremes[tool] = [Math.min(...painting.coat(tool)), Math.max(...painting.coat(tool))];
+        extremes[tool] = [Math.min(...painting.paintLayer(tool)), Math.max(...painting.paintLayer(tool))];
       }
       const rainWith = async (value) => {
         const own = await lab.editable(backend);
-        await own.editor.coat('rainfall', new Float32Array(75 * 67).fill(value), { label: 'Rainfall' });
+        await own.editor.paintLayer('rainfall', new Float32Array(75 * 67).fill(value), { label: 'Rainfall' });
         await own.runStorm(1);
         return (await own.ledger()).water.rain;
       };
@@ -237,10 +237,10 @@ test('a faulty edit is refused with the reason, and changes nothing', async () =
       editor.stamp({ ...stamp, heightM: 1e6 }),
       editor.remap({ lowM: 9, highM: 1, curve: (share) => share }, action),
       editor.remap({ lowM: 1, highM: 9, curve: () => NaN }, action),
-      editor.coat('mask', new Float32Array(3), action),
+      editor.paintLayer('mask', new Float32Array(3), action),
     ].map((attempt) => attempt.catch((error) => `${error.name}: ${error.message}`));
     const errors = await Promise.all(attempts);
-    return { errors, same: await lab.hasWords(terrain, before), actions: terrain.journal.actions.undo };
+    return { errors, same: await lab.hasWords(terrain, before), actions: terrain.undoHistory.actions.undo };
   });
   const reasons = [
     'flatten to NaN',

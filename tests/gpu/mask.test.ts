@@ -12,7 +12,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         const map = lab.hillside();
         const terrain = await lab.editable(backend, map, { waterDepths: map.heights.map((z) => (z > 0 ? 0.5 : 0)) });
         const mask = map.heights.map((_, i) => Number(i % 75 < 36));
-        await terrain.editor.coat('mask', mask, { label: 'Mask' });
+        await terrain.editor.paintLayer('mask', mask, { label: 'Mask' });
         const before = await lab.wordsOf(terrain);
         await lab.GROUND_EDITS[name](terrain);
         const rises = lab.risesM(before, await lab.wordsOf(terrain));
@@ -29,13 +29,13 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const terrain = await lab.editable(backend);
       const before = await lab.wordsOf(terrain);
       const mask = new Float32Array(75 * 67);
-      await terrain.editor.coat(
+      await terrain.editor.paintLayer(
         'mask',
         mask.map((_, i) => (i % 75) / 60),
         { label: 'Mask' },
       );
       await lab.GROUND_EDITS.river(terrain);
-      await terrain.editor.coat('mask', mask, { label: 'Mask' });
+      await terrain.editor.paintLayer('mask', mask, { label: 'Mask' });
       const { parameters, waterways } = terrain;
       await terrain.rework({ label: 'River' }, (works) =>
         lab.moveRiver(works, { parameters, waterways, seed: 1 }, waterways.courses[0]),
@@ -89,7 +89,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           await terrain[method](1);
           await Promise.all(strokes);
           const { drift, ground, water } = await terrain.ledger();
-          const order = terrain.journal.actions.undo.map(({ label }) => label).slice(-strokes.length);
+          const order = terrain.undoHistory.actions.undo.map(({ label }) => label).slice(-strokes.length);
           return {
             drift,
             within,

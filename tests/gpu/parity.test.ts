@@ -93,7 +93,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           for (let step = 0; step < 40; step++)
             await storm.step(scheduler, parameters, separate ? lab.unfused : undefined);
           const fields = await Promise.all(Object.values(storm.fields).map((field) => backend.read(field)));
-          return { fields, counts: Object.values(await storm.tally.read()).map(Number) };
+          return { fields, counts: Object.values(await storm.counterSet.read()).map(Number) };
         };
         const [plain, other] = [await outcome({}), await outcome(variant)];
         return {

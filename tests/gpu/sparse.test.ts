@@ -19,7 +19,7 @@ test.each([
       const play = async (backend) => {
         const parameters = { sea: true, seaLevelM: 0, rainMmPerHour: 900, evaporationMmPerHour: 500, soilDepthM: 0.01 };
         const terrain = await lab.Terrain.create(backend, { grid, heights }, { parameters, cellsPerSlice });
-        terrain.journal.budgetBytes = 1e8;
+        terrain.undoHistory.budgetBytes = 1e8;
         const dab = (tool, from, soon = false) =>
           terrain.editor.stroke({ tool, from, radiusCells: 3, strength: 100, seconds: 1 }, { label: tool }, soon);
         const events = [

@@ -94,7 +94,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       for (const tool of ['mask', 'spring']) await terrain.brush(lab.strokeOf(tool, { invert: true }));
       await terrain.rework({ label: 'Rivers' }, async () => lab.styled(terrain.waterways, terrain.parameters));
       await terrain.reset(new Float32Array(1600).fill(5));
-      return terrain.journal.actions;
+      return terrain.undoHistory.actions;
     });
     expect(left).toEqual({ undo: [], redo: [{ label: 'raise' }] });
   });

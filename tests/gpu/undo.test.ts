@@ -8,7 +8,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('every kind of edit is undone and redone bit for bit, and the ledger balances after each', async () => {
     const { names, faults, actions } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { state, editor, journal } = terrain;
+      const { state, editor, undoHistory } = terrain;
       const brushes = ['rain', 'spring', ...lab.PAINT_TOOLS].map((tool) => [
         tool,
         () => terrain.brush(lab.strokeOf(tool)),
@@ -24,14 +24,14 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           await lab.wordsOf(terrain),
           await backend.read(state.fields.paint),
           await backend.read(state.fields.mask),
-          state.history.painting.coat('form').slice(),
+          state.models.painting.paintLayer('form').slice(),
         ],
         rest: JSON.stringify([
           terrain.stormSteps,
           terrain.simpleTicks,
           terrain.agesYears,
           terrain.waterways.courses.length,
-          state.history.painting.springs,
+          state.models.painting.springs,
         ]),
       });
       // The paint's field is brought up to date only when a model needs it.
@@ -47,7 +47,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         moments.push(await settled());
         await check(name, !same(moments.at(-1), moments.at(-2)));
       }
-      const actions = journal.actions.undo.length;
+      const actions = undoHistory.actions.undo.length;
       for (const way of ['undo', 'redo']) {
         for (const i of way === 'undo' ? [...edits.keys()].reverse() : edits.keys()) {
           await editor.turn(way);
@@ -64,16 +64,16 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('the frames of a stroke are one action, which Undo waits for, and a new edit ends what could be redone', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { editor, journal } = terrain;
+      const { editor, undoHistory } = terrain;
       const [before, action, changed] = [await lab.wordsOf(terrain), { label: 'Raise' }, []];
       const frames = [20, 40, 70].map((x) => editor.stroke(lab.strokeOf('raise', { to: [x, 66] }), action, true));
       await Promise.all([...frames, editor.turn('undo')]);
-      const undone = [await lab.hasWords(terrain, before), journal.actions];
+      const undone = [await lab.hasWords(terrain, before), undoHistory.actions];
       terrain.onChange = (rect) => changed.push(rect);
       await editor.turn('undo');
       await terrain.brush(lab.strokeOf('lower', { from: [9, 9], to: [9, 9] }));
       await editor.turn('redo');
-      const actions = journal.actions;
+      const actions = undoHistory.actions;
       await editor.turn('undo');
       return { undone, actions, changed };
     });
@@ -90,7 +90,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a stroke that was made in the middle of a step is taken back with the run that followed it', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend, lab.hillside(), { cellsPerSlice: 75 * 20 });
-      const { editor, journal } = terrain;
+      const { editor, undoHistory } = terrain;
       const { stepper } = terrain.running.map;
       const stroke = lab.strokeOf('raise', { from: [20, 50], to: [40, 52] });
       const start = await lab.wordsOf(terrain);
@@ -105,7 +105,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         return admitAll(admit);
       };
       await terrain.runStorm(9);
-      const [end, labels] = [await lab.wordsOf(terrain), journal.actions.undo.map(({ label }) => label)];
+      const [end, labels] = [await lab.wordsOf(terrain), undoHistory.actions.undo.map(({ label }) => label)];
       await editor.turn('undo');
       const takenOff = lab.largest(lab.risesM(stepped, await lab.wordsOf(terrain)), Math.abs) < 0.01;
       await editor.turn('undo');
@@ -129,7 +129,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const terrain = await lab.editable(backend);
       const before = await lab.wordsOf(terrain);
       let undoing;
-      terrain.journal.onChange = () => {
+      terrain.undoHistory.onChange = () => {
         undoing ??= terrain.editor.turn('undo');
       };
       await terrain.runAges(1);
@@ -162,23 +162,23 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('the oldest actions are forgotten to keep within the budget, and the rest are still exact', async () => {
     const { kept, mostBytes, undone, lost, emptied } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { editor, journal } = terrain;
+      const { editor, undoHistory } = terrain;
       const [moments, lost] = [[], []];
       let mostBytes = 0;
-      journal.budgetBytes = 3.5 * 64 * 64 * 4;
-      journal.onChange = (action) => {
-        mostBytes = Math.max(mostBytes, journal.bytes);
+      undoHistory.budgetBytes = 3.5 * 64 * 64 * 4;
+      undoHistory.onChange = (action) => {
+        mostBytes = Math.max(mostBytes, undoHistory.bytes);
         if (action) lost.push(action);
       };
       for (const label of 'abcde') {
         moments.push(await lab.wordsOf(terrain));
         await editor.stroke(lab.strokeOf('roughen'), { label }, false);
       }
-      const kept = journal.actions.undo.map(({ label }) => label).join('');
+      const kept = undoHistory.actions.undo.map(({ label }) => label).join('');
       for (const _ of 'abcde') await editor.turn('undo');
       const undone = await lab.hasWords(terrain, moments[2]);
-      journal.budgetBytes = 0;
-      return { kept, mostBytes, undone, lost, emptied: [journal.bytes, journal.actions] };
+      undoHistory.budgetBytes = 0;
+      return { kept, mostBytes, undone, lost, emptied: [undoHistory.bytes, undoHistory.actions] };
     });
     expect({ kept, mostBytes, undone, lost }).toEqual({
       kept: 'cde',
@@ -194,12 +194,12 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       kind,
       async (lab, backend, what) => {
         const terrain = await lab.editable(backend);
-        const { editor, journal } = terrain;
+        const { editor, undoHistory } = terrain;
         const [lost, action] = [[], { label: 'Long' }];
-        journal.budgetBytes = 17_000;
-        journal.onChange = (action) => action && lost.push(action.label);
+        undoHistory.budgetBytes = 17_000;
+        undoHistory.onChange = (action) => action && lost.push(action.label);
         await terrain.brush(lab.strokeOf('roughen'));
-        const [before, earlier] = [await lab.wordsOf(terrain), journal.actions.undo.length];
+        const [before, earlier] = [await lab.wordsOf(terrain), undoHistory.actions.undo.length];
         if (what === 'run') await terrain.runStorm(3);
         else for (const x of [40, 74, 40]) await editor.stroke(lab.strokeOf('roughen', { to: [x, 40] }), action, true);
         const after = await lab.wordsOf(terrain);
@@ -229,13 +229,13 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a run whose result outgrows the budget is undone, but cannot be redone', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { editor, journal } = terrain;
+      const { editor, undoHistory } = terrain;
       const [before, lost] = [await lab.wordsOf(terrain), []];
-      journal.budgetBytes = 2 * 4 * 75 * 67;
-      journal.onChange = (action) => action && lost.push(action.label);
+      undoHistory.budgetBytes = 2 * 4 * 75 * 67;
+      undoHistory.onChange = (action) => action && lost.push(action.label);
       await terrain.runStorm(9);
       await editor.turn('undo');
-      return { undone: await lab.hasWords(terrain, before), lost, actions: journal.actions };
+      return { undone: await lab.hasWords(terrain, before), lost, actions: undoHistory.actions };
     });
     expect(outcome).toEqual({ undone: true, lost: ['Storm'], actions: { undo: [], redo: [] } });
   });

@@ -42,7 +42,7 @@ describe('the app', () => {
     await kept(person);
     await noAutosave(person);
   });
-  afterEach(() => run(`thalweg.recovery.lostAt = []; document.getElementById('messages').replaceChildren()`));
+  afterEach(() => run(`thalweg.device.lostAt = []; document.getElementById('messages').replaceChildren()`));
 
   test('in a stroke, with the settings as they were at the loss', async () => {
     const ground = await checkpoint();
@@ -51,13 +51,13 @@ describe('the app', () => {
     const { mouse } = person.page;
     await mouse.move(...(await person.pixelOf(30, 20, 400)));
     await mouse.down();
-    await person.until('thalweg.map.terrain.journal.actions.undo.length > 1');
+    await person.until('thalweg.map.terrain.undoHistory.actions.undo.length > 1');
     await run('faults.loseIn = 2');
     await backAt(ground, /checkpoint of .* Changes to it since then are lost/);
     await mouse.move(...(await person.pixelOf(50, 20, 400)));
     await mouse.up();
-    const state = '[thalweg.map.terrain.parameters.talusAngleDeg, thalweg.settings.overlay, thalweg.pointer]';
-    expect(await run(state)).toEqual([33, 'slope', 'brush']);
+    const state = '[thalweg.map.terrain.parameters.talusAngleDeg, thalweg.settings.overlay, thalweg.tool.label]';
+    expect(await run(state)).toEqual([33, 'slope', 'Raise']);
     await person.select('overlay', 'none');
     const { count } = await person.look();
     expect(count(([red, green, blue]) => green > blue + 20 && red > 40)).toBeGreaterThan(5000);
@@ -80,14 +80,14 @@ describe('the app', () => {
 
   test('in a save, which leaves the last good one', async () => {
     const ground = await checkpoint();
-    const shelved = () => run('thalweg.autosave.shelf.then((shelf) => shelf.list())');
-    const before = await shelved();
+    const stored = () => run('thalweg.autosave.store.then((store) => store.list())');
+    const before = await stored();
     await sculpt();
     expect(await run('faults.loseIn = 1, thalweg.autosave.save()')).toBe(false);
     await backAt(ground);
-    expect(await shelved()).toEqual(before);
+    expect(await stored()).toEqual(before);
     await checkpoint();
-    expect((await shelved()).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
+    expect((await stored()).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
   });
 
   test('in saving a project, which writes no file', async () => {

@@ -18,10 +18,10 @@ test(`${SIDE}² is generated, eroded, sculpted, saved, reloaded and exported`, {
   page.setDefaultTimeout(0);
   page.on('dialog', (dialog) => dialog.accept());
   console.log(`Adapter: ${await page.evaluate('thalweg.backend.adapter')}`);
-  const failed = `document.querySelector('#messages .error') || thalweg.recovery.everLost`;
+  const failed = `document.querySelector('#messages .error') || thalweg.device.everLost`;
   const until = async (condition) => {
     await person.until(`window.thalweg && (${failed} || (${condition}))`);
-    expect([await messagesOf(person, 'error'), await page.evaluate('thalweg.recovery.everLost')]).toEqual([[], false]);
+    expect([await messagesOf(person, 'error'), await page.evaluate('thalweg.device.everLost')]).toEqual([[], false]);
   };
   let peak = 0;
   const stage = async (name, work) => {

@@ -28,9 +28,9 @@ async function withDrawnRiver(gpu, bare, parameters) {
       [x, y],
       [x + (x < width / 2 ? -9 : 9), y + (y < height / 2 ? -5 : 5)],
     ];
-    const commission = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
+    const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
     await terrain
-      .rework({ label: 'Rivers' }, (works) => addRiver(works, commission, line))
+      .rework({ label: 'Rivers' }, (works) => addRiver(works, shapingSettings, line))
       .catch((error) => expect(error).toBeInstanceOf(InputError));
   }
   const { height: heights } = await terrain.read('height');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { DRAINAGE_LAYERS, drain } from '../../src/drainage/drainage.ts';
-import { Lattice } from '../../src/drainage/routes.ts';
+import { Neighbours } from '../../src/drainage/routes.ts';
 import { mapOf } from './maps.ts';
 
 /** Everything that the CPU backend finds on a map, and the routes and levels behind it. */
@@ -17,7 +17,7 @@ export async function drained(map, parameters = {}) {
     // With the heights that small voids are given.
     surface: await backend.read(drainage.network.fields.surface),
     level: await backend.read(drainage.network.fields.filled),
-    lattice: new Lattice(map.grid, drainage.parameters.edges === 'wrapped'),
+    lattice: new Neighbours(map.grid, drainage.parameters.edges === 'wrapped'),
     indexOf: ([x, y]) => y * width + x,
   };
 }

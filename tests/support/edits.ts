@@ -13,13 +13,13 @@ export function hillside() {
   return mapOf(75, 67, [10, 12], (x, y) => (x === 30 && y === 30 ? NaN : 130 - 2 * x + roughM(x, y)));
 }
 
-/** A terrain that keeps a journal, with a sea, and no river of its own to stop a drawn one. */
+/** A terrain that keeps a undo history, with a sea, and no river of its own to stop a drawn one. */
 export async function editable(backend, map = hillside(), options = {}) {
   const terrain = await Terrain.create(backend, map, {
     ...options,
     parameters: { sea: true, riverAreaM2: 1e14, ...options.parameters },
   });
-  terrain.journal.budgetBytes = 2 ** 26;
+  terrain.undoHistory.budgetBytes = 2 ** 26;
   return terrain;
 }
 
@@ -32,12 +32,12 @@ const stroke = (tool) => (terrain) => terrain.brush(strokeOf(tool));
 /** Each changes the ground of `hillside` on both sides of column 36, as one action. */
 export const GROUND_EDITS = {
   river: (terrain) => {
-    const commission = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
+    const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
     const line = [
       [4, 5],
       [70, 5],
     ];
-    return terrain.rework({ label: 'River' }, (works) => addRiver(works, commission, line));
+    return terrain.rework({ label: 'River' }, (works) => addRiver(works, shapingSettings, line));
   },
   ...Object.fromEntries(
     ['raise', 'lower', 'smooth', 'flatten', 'roughen', 'erode'].map((tool) => [tool, stroke(tool)]),
@@ -47,9 +47,9 @@ export const GROUND_EDITS = {
     return editor.stamp({ picture, at: [36, 60], radiusCells: 15, heightM: -40, turnDeg: 30 });
   },
   terrace: ({ editor }) => editor.remap({ lowM: 0, highM: 140, curve: terraces(7, 1) }, { label: 'Terrace' }),
-  storm: (terrain) => terrain.runStorm(17).then(() => terrain.journal.endRun()),
-  simple: (terrain) => terrain.runSimple(5).then(() => terrain.journal.endRun()),
-  ages: (terrain) => terrain.runAges(2).then(() => terrain.journal.endRun()),
+  storm: (terrain) => terrain.runStorm(17).then(() => terrain.undoHistory.endRun()),
+  simple: (terrain) => terrain.runSimple(5).then(() => terrain.undoHistory.endRun()),
+  ages: (terrain) => terrain.runAges(2).then(() => terrain.undoHistory.endRun()),
 };
 
 /** Every word of every cell, which `read` would round. */

@@ -9,5 +9,4 @@ const modules = import.meta.glob(
   ],
   { eager: true },
 );
-// Storm has a stage called `drain` too.
-window.lab = Object.assign({}, ...Object.values(modules), modules['../../src/drainage/drainage.ts']);
+window.lab = Object.assign({}, ...Object.values(modules));

@@ -19,9 +19,9 @@ export async function workedMap(backend) {
   const biomes = { biomes: [{ name: 'Heath', colour: '#aa66aa', temperatureC: [-99, 99], waterMmPerYear: [0, 1e6] }] };
   const terrain = await Terrain.create(backend, source, { biomes, parameters: { riverAreaM2: 1e9 } });
   await terrain.set({ sea: true, seaLevelM: 1 });
-  const commission = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
+  const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
   await terrain.rework({ label: 'Rivers' }, (works) =>
-    addRiver(works, commission, [
+    addRiver(works, shapingSettings, [
       [20, 6],
       [24, 37],
     ]),
@@ -46,10 +46,10 @@ export async function digestOf({ name, terrain, source, recipe, plates }) {
     createHash('sha1')
       .update(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
       .digest('hex');
-  const { springs, ...coats } = terrain.state.history.painting.save();
+  const { springs, ...paintLayers } = terrain.state.models.painting.save();
   const arrays = {
     ...(await terrain.read('height', 'water', 'sediment', 'soil')),
-    ...coats,
+    ...paintLayers,
     opened: source.heights,
     plates: plates.codes,
   };

@@ -29,7 +29,7 @@ async function shownAfter(backend, { grid, heights, parameters, waterways }, cha
 }
 
 function outcomeOf(backend, world, points) {
-  return shownAfter(backend, world, (works, commission) => addRiver(works, commission, points)).then(
+  return shownAfter(backend, world, (works, shapingSettings) => addRiver(works, shapingSettings, points)).then(
     ([shown]) => (shown ? 'drawn' : 'not drawn'),
     ({ message }) => message,
   );
@@ -61,9 +61,9 @@ export async function bayOutcomes(backend, world) {
 
 export async function grownAndShown(backend, world, seed) {
   let grown;
-  const shown = await shownAfter(backend, world, async (works, commission) => {
-    const parameters = { ...commission.parameters, ...NO_SHAPING, bayRivers: 14 };
-    const { built, waterways } = await shape(works, { ...commission, parameters, seed });
+  const shown = await shownAfter(backend, world, async (works, shapingSettings) => {
+    const parameters = { ...shapingSettings.parameters, ...NO_SHAPING, bayRivers: 14 };
+    const { built, waterways } = await shape(works, { ...shapingSettings, parameters, seed });
     grown = built.bayRivers;
     return waterways;
   });

@@ -112,7 +112,7 @@ export function walker(person, { next, among }, files, more = []) {
 
 /** Runs in the page, once it is at rest, and gives all that is wrong. */
 export async function audit() {
-  const { map, parked, preview, runner, settings, model, camera, undo, backend } = thalweg;
+  const { map, suspended, preview, runner, settings, model, camera, undo, backend } = thalweg;
   const { terrain } = map;
   const wrong = [];
   const same = (what, found, expected) => {
@@ -133,7 +133,7 @@ export async function audit() {
   same('The progress bar being hidden', document.getElementById('job').hidden, true);
   same('Holds on the run', runner.holds, 0);
   same('The model being Simple', model === 'simple', map.lesson !== undefined);
-  same('A map being parked', parked !== undefined, map.lesson !== undefined);
+  same('A map being parked', suspended !== undefined, map.lesson !== undefined);
   same('The card being hidden', document.getElementById('lesson').hidden, !map.lesson);
   same('The address', new URLSearchParams(location.hash.slice(1)).get('lesson') ?? undefined, map.lesson);
   const { width, height } = terrain.grid;
@@ -142,11 +142,11 @@ export async function audit() {
     document.getElementById('subject').textContent.split(' cells')[0],
     `${map.name} · ${width} × ${height}`,
   );
-  same('The history’s budget', terrain.journal.budgetBytes, settings.undoMegabytes * 2 ** 20);
-  same('The history being within it', terrain.journal.bytes <= terrain.journal.budgetBytes, true);
+  same('The history’s budget', terrain.undoHistory.budgetBytes, settings.undoMegabytes * 2 ** 20);
+  same('The history being within it', terrain.undoHistory.bytes <= terrain.undoHistory.budgetBytes, true);
 
   const pressed = { Run: runner.running, Pause: !runner.running, Storm: model === 'storm', Ages: model === 'ages' };
-  Object.assign(pressed, { '3D': camera.projection === '3D', Look: thalweg.pointer === 'look' });
+  Object.assign(pressed, { '3D': camera.projection === '3D', Look: thalweg.tool === thalweg.tools.look });
   for (const [name, on] of Object.entries(pressed)) same(name, control(name, 'button').ariaPressed, on);
   same('A globe being of a planet', camera.projection !== 'globe' || width === 2 * height, true);
   same('Undo', control('Undo', 'button').ariaDisabled, !undo.next('undo'));

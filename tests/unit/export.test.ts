@@ -219,10 +219,10 @@ describe('a bundle', () => {
 
   test('traces its rivers before it makes any file, and frees the survey', async () => {
     const source = sourceOf();
-    const soundings = await source.soundings();
-    const files = bundleOf({}, ['height', 'rivers'], { ...source, soundings: async () => soundings }).files();
+    const riverMapInput = await source.riverMapInput();
+    const files = bundleOf({}, ['height', 'rivers'], { ...source, riverMapInput: async () => riverMapInput }).files();
     const { name } = (await files.next()).value;
-    expect([name, soundings.survey.surface.length]).toEqual(['height.png', 0]);
+    expect([name, riverMapInput.snapshot.surface.length]).toEqual(['height.png', 0]);
   });
 
   test('for Unreal has a file for each weight, which still sum to 255, and unblended ids', async () => {

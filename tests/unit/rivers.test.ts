@@ -115,9 +115,9 @@ test('a network too large to list is refused, with the remedy', () => {
   const ones = new Float32Array(side * side).fill(1);
   const grid = { width: side, height: side, cellSizeM: [1, 1] };
   const parameters = { edges: 'open', rainMmPerYear: 1000, riverAreaM2: 0 };
-  const gauges = { cells: routes.map((_, cell) => cell), level: ones, discharge: ones };
-  const survey = { grid, parameters, routes, surface: ones, gauges };
-  expect(() => findLakes(survey)).toThrow(/too many to list.*riverAreaM2/);
+  const samples = { cells: routes.map((_, cell) => cell), level: ones, discharge: ones };
+  const snapshot = { grid, parameters, routes, surface: ones, samples };
+  expect(() => findLakes(snapshot)).toThrow(/too many to list.*riverAreaM2/);
 });
 
 describe('on rough maps', () => {

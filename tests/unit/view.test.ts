@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Totals } from '../../src/app/hud/totals.ts';
-import { thinned } from '../../src/app/tools/stroking.ts';
+import { thinned } from '../../src/app/tools/brush-gesture.ts';
 import { reliefOnPaint, stretched, withinRange } from '../../src/landforms/brushes/selection.ts';
 import { Camera } from '../../src/render/camera.ts';
 import { bandM, contourM, roundDown } from '../../src/render/cartography.ts';
+import { DirtyRegions } from '../../src/render/dirty-regions.ts';
 import { MIN_RANGE, PATCH_QUADS, selectPatches } from '../../src/render/patches.ts';
-import { Staleness } from '../../src/render/staleness.ts';
 import { mapOf } from '../support/maps.ts';
 
 const SEEDED = { seed: 1, numRuns: 100 };
@@ -76,7 +76,7 @@ test('every texel that went stale is baked after that, however the frames fall',
   const property = fc.property(
     fc.array(fc.oneof(rect, fc.integer({ min: 1, max: 200 })), { maxLength: 30 }),
     (events) => {
-      const [staleness, stale] = [new Staleness(30), new Uint8Array(32 * 32)];
+      const [staleness, stale] = [new DirtyRegions(30), new Uint8Array(32 * 32)];
       const mark = ({ x, y, width, height }, value) => {
         for (let row = y; row < y + height; row++) stale.fill(value, 32 * row + x, 32 * row + x + width);
       };
@@ -91,7 +91,7 @@ test('every texel that went stale is baked after that, however the frames fall',
 });
 
 test('a dab is baked at once while the whole map is worked off in bands, round and round', () => {
-  const staleness = new Staleness(100);
+  const staleness = new DirtyRegions(100);
   const [whole, dab] = [
     { x: 0, y: 0, width: 100, height: 100 },
     { x: 90, y: 90, width: 5, height: 5 },
@@ -108,15 +108,15 @@ test('contours are round, grow finer with zoom, and include the edge of every ba
   expect([1, 1.9, 2, 7, 0.03, 1000].map(roundDown)).toEqual([1, 1, 2, 5, 0.02, 1000]);
   for (const max of [3, 170, 900, 4100]) {
     const terrain = { grid: { width: 1000, height: 1000, cellSizeM: [10, 10] }, parameters: {} };
-    const sights = [0.5, 2, 8, 32].map((pixelsPerUnit) => ({
+    const viewStates = [0.5, 2, 8, 32].map((pixelsPerUnit) => ({
       terrain,
       heights: { min: 0, max },
       camera: { pixelsPerUnit },
     }));
-    const intervals = sights.map(contourM);
+    const intervals = viewStates.map(contourM);
     expect(intervals).toEqual(intervals.toSorted((a, b) => b - a));
     expect(intervals[3]).toBeLessThan(intervals[0]);
-    for (const parts of intervals.map((interval) => bandM(sights[0]) / interval))
+    for (const parts of intervals.map((interval) => bandM(viewStates[0]) / interval))
       expect(parts).toBeCloseTo(Math.round(parts));
   }
 });
@@ -132,7 +132,7 @@ test('a pointer’s path keeps its corners and its pauses, however many events a
 
 test('the totals stay few over a long run, and go back with Undo', async () => {
   const terrain = {
-    journal: { actions: { undo: [] }, turns: 0 },
+    undoHistory: { actions: { undo: [] }, turns: 0 },
     inspect: (look) => look(),
     ledger: async () => ({ water: { standing: 1, left: 0, toSea: 0 }, ground: { suspended: 0, left: 0 } }),
   };

@@ -1,15 +1,15 @@
 import { describe, expect, test, vi } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
-import { Board } from '../../src/generation/tectonics/board.ts';
 import { overridingSide } from '../../src/generation/tectonics/features.ts';
+import { PlateGrid } from '../../src/generation/tectonics/plate-grid.ts';
 import { generate } from '../../src/generation/world/generate.ts';
 import { levelsOf } from '../../src/generation/world/levels.ts';
 import { linkOf, recipeOf } from '../../src/generation/world/link.ts';
+import { checkMemory } from '../../src/generation/world/memory.ts';
 import { planWorld } from '../../src/generation/world/plan.ts';
 import { PRESETS } from '../../src/generation/world/presets.ts';
 import { completeRecipe } from '../../src/generation/world/recipe.ts';
-import { checkRoom } from '../../src/generation/world/room.ts';
 import { readSketch } from '../../src/generation/world/sketch.ts';
 import { largest, total } from '../support/maps.ts';
 import { percentile } from '../support/measures.ts';
@@ -19,16 +19,16 @@ const { belt } = PRESETS.continent;
 
 describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
   const made = generate(new CpuBackend(), { preset: 'continent', seed, width: 128 });
-  const heightAt = ({ plan: { board }, heights }, point) => {
-    const [x, y] = board.locate(point).map((cell) => Math.min(Math.max(Math.floor((cell + 0.5) / 2), 0), 127));
+  const heightAt = ({ plan: { plateGrid }, heights }, point) => {
+    const [x, y] = plateGrid.locate(point).map((cell) => Math.min(Math.max(Math.floor((cell + 0.5) / 2), 0), 127));
     return heights[128 * y + x];
   };
 
   test('has its ranges where continents close', async () => {
     const world = await made;
-    const { board, plates, edges } = world.plan;
+    const { plateGrid, plates, edges } = world.plan;
     const colliding = edges.filter(
-      (edge) => edge.closing > 0.6 && overridingSide(board, plates, edge, belt).continents === 2,
+      (edge) => edge.closing > 0.6 && overridingSide(plateGrid, plates, edge, belt).continents === 2,
     );
     expect(colliding.length).toBeGreaterThan(30);
     const land = world.heights.filter((height) => height > 0);
@@ -38,16 +38,16 @@ describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
 
   test('has its trenches on the side that sinks', async () => {
     const world = await made;
-    const { board, plates, edges, features } = world.plan;
+    const { plateGrid, plates, edges, features } = world.plan;
     const beside = (values, way) =>
       mean(
         edges.flatMap((edge) => {
-          const { side, continents } = overridingSide(board, plates, edge, belt);
-          const point = board.walk(edge.at, edge.normal, way * side * belt);
+          const { side, continents } = overridingSide(plateGrid, plates, edge, belt);
+          const point = plateGrid.walk(edge.at, edge.normal, way * side * belt);
           return edge.closing > 0.3 && continents === 1 ? values(point) : [];
         }),
       );
-    const trench = (point) => board.sample(features.trenches, point);
+    const trench = (point) => plateGrid.sample(features.trenches, point);
     const height = (point) => heightAt(world, point);
     expect(beside(trench, -0.3)).toBeGreaterThan(5 * beside(trench, 0.6));
     expect([beside(height, -0.4) < -500, beside(height, 1.2) > 200]).toEqual([true, true]);
@@ -141,15 +141,15 @@ test('a size that does not fit is refused with the largest that does, and nothin
       };
     },
   };
-  await expect(checkRoom(backend, { width: 8192, height: 8192 })).rejects.toThrow(/8192×8192.*fits now is 4096×4096/);
-  await checkRoom(backend, { width: 4096, height: 4096 });
+  await expect(checkMemory(backend, { width: 8192, height: 8192 })).rejects.toThrow(/8192×8192.*fits now is 4096×4096/);
+  await checkMemory(backend, { width: 4096, height: 4096 });
   expect(held).toBe(0);
 });
 
 test('the plates do not hang on the last bit of a sine, in which Chrome and Node differ', async () => {
   const recipe = completeRecipe({ preset: 'archipelago', seed: 'x', width: 96 });
   const plan = async () => {
-    const { plates, features } = await planWorld(recipe, new Board({ width: 96, height: 96 }, false));
+    const { plates, features } = await planWorld(recipe, new PlateGrid({ width: 96, height: 96 }, false));
     return [plates.ids, features.ranges];
   };
   const [ids, ranges] = await plan();

@@ -1,5 +1,5 @@
 // Carries what is cut down the rivers, as explained in src/processes/ages/carry.ts. Each word of a load is marked when it is
-// published, since either may be seen before the other. Until then a lake's exit holds the lake's room in them, and
+// published, since either may be seen before the other. Until then a lake's exit holds the lake's capacity in them, and
 // afterwards the lake's share in its label.
 #include ages/load
 #include drainage/downstream
@@ -36,12 +36,12 @@ fn loadAt(at: vec2i, route: u32) -> Load {
   return Load(true, carried(load - vec2i(gain, 0)), gain);
 }
 
-// Long division of the load by the room.
-fn trap(at: vec2i, start: vec2i, room: vec2u) -> vec2i {
+// Long division of the load by the capacity.
+fn trap(at: vec2i, start: vec2i, capacity: vec2u) -> vec2i {
   var load = start;
   var share = 0u;
   for (var bit = u32(SHARE_BITS); bit <= SHARE_BITS && share < 1u << SHARE_BITS; bit--) {
-    let part = vec2u((room.x << bit) & u32(LOW_MASK), (room.y << bit) | (room.x >> (LOAD_BITS - bit)));
+    let part = vec2u((capacity.x << bit) & u32(LOW_MASK), (capacity.y << bit) | (capacity.x >> (LOAD_BITS - bit)));
     let rest = carried(load - vec2i(part));
     load = select(load, rest, rest.y >= 0);
     share |= u32(rest.y >= 0) << bit;
@@ -56,11 +56,11 @@ fn arrive(at: vec2i, route: u32, donor: vec2i) -> bool {
     return false;
   }
   if (has(route, EXIT)) {
-    let room = wordsAt(at);
-    if (any(room >= vec2u(PUBLISHED))) {
+    let capacity = wordsAt(at);
+    if (any(capacity >= vec2u(PUBLISHED))) {
       return false;
     }
-    load.words = trap(at, load.words, room);
+    load.words = trap(at, load.words, capacity);
   }
   store_highs(indexOf(at), u32(load.words.y) + PUBLISHED);
   return swap_lows(indexOf(at), u32(load.words.x) + PUBLISHED) < PUBLISHED;
@@ -85,7 +85,7 @@ fn store(at: vec2i, route: u32) {
   var gain = load.gain;
   if (has(route, SUBMERGED)) {
     let exit = select(load_labels(indexOf(at)) - LABEL, indexOf(at), has(route, EXIT));
-    gain += i32(load_labels(exit)) * roomAt(at);
+    gain += i32(load_labels(exit)) * capacityAt(at);
   }
   textureStore(gains, at, vec4u(bitcast<u32>(gain)));
   if (has(route, OUTLET)) {

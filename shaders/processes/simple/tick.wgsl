@@ -62,8 +62,8 @@ fn cell(at: vec2i) {
     } else if (shortfall < 0.0) {
       change = i32(min(-shortfall * share, MAX_CHANGE) * freedom);
     } else {
-      let room = (ground - max(lowest, p.seaLevel + 1)) >> 1u;
-      change = -i32(min(shortfall * min(share, PICK_UP_SHARE), f32(min(MAX_CHANGE, room))) * freedom);
+      let mostCut = (ground - max(lowest, p.seaLevel + 1)) >> 1u;
+      change = -i32(min(shortfall * min(share, PICK_UP_SHARE), f32(min(MAX_CHANGE, mostCut))) * freedom);
     }
     change = min(change, MAX_GROUND - ground);
     addGround(&cell, change);

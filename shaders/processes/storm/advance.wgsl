@@ -11,7 +11,7 @@
 #include storm/carry-water
 #include storm/rain
 #include storm/evaporate
-#include storm/drain
+#include storm/outflow
 
 struct Row {
   west: vec4u,
@@ -104,8 +104,8 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
 #if EVAPORATE
     evaporate(&cell);
 #endif
-#if DRAIN
-    drain(&cell, around);
+#if OUTFLOW
+    outflow(&cell, around);
 #endif
     let texel = packCell(cell);
     replace_cells(at, texel);

@@ -62,8 +62,8 @@ fn nextFlow(a: Side, b: Side, flow: vec4i, rounding: vec4f) -> vec4i {
   let forward = pushed > vec4f(0.0);
   let wanted = 2.0 * abs(pushed) * p.weight * depth / (resistance * select(depthB, depthA, forward));
   let budget = FLOW_KEPT * max(select(-share, share, forward), vec4f(0.0)) + select(b.spare, a.spare, forward);
-  let room = (1.0 - select(a.fullness, b.fullness, forward)) / (8.0 * select(b.fullness, a.fullness, forward) + 1e-9);
-  let size = vec4i(clamp(min(wanted, room), vec4f(0.0), budget) * FLOW_UNITS + rounding);
+  let spare = (1.0 - select(a.fullness, b.fullness, forward)) / (8.0 * select(b.fullness, a.fullness, forward) + 1e-9);
+  let size = vec4i(clamp(min(wanted, spare), vec4f(0.0), budget) * FLOW_UNITS + rounding);
   let open = (wetDepth > vec4i(0)) & (max(a.bed, b.bed) != vec4i(VOID));
   return select(vec4i(0), select(-size, size, forward), open);
 }

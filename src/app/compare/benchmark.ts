@@ -4,7 +4,7 @@ import { profileLines } from '../../bench/profile.ts';
 import { InputError } from '../../core/errors.ts';
 import { button } from '../dialog.ts';
 import { make } from '../page.ts';
-import type { Jobs, Sheet, Subject } from './jobs.ts';
+import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import { checkbox, figure, note } from './parts.ts';
 
 const INTRODUCTION =
@@ -32,7 +32,7 @@ function reportOf(measurements: readonly Measurement[]): string {
   ].join('\n');
 }
 
-export function benchmarkSheet({ backend }: Subject, jobs: Jobs): Sheet {
+export function benchmarkSheet({ backend }: ComparedMap, jobs: Jobs): CompareTab {
   const boxes = Object.keys(MACHINE_BENCHMARKS).map((name) => checkbox(name, name));
   const report = make('textarea', { readOnly: true, ariaLabel: 'Benchmark report', spellcheck: false });
   const copy = async (): Promise<void> => {

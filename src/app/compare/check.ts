@@ -2,14 +2,14 @@
 import { type PassReport, verify } from '../../verify/compare.ts';
 import { REGISTRY } from '../../verify/registry.ts';
 import { make } from '../page.ts';
-import type { Jobs, Sheet, Subject } from './jobs.ts';
+import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import { counted, note, REPORT_HEAD, reportCells, row, table } from './parts.ts';
 
 const INTRODUCTION =
   `Runs all ${REGISTRY.length} passes against their twins, as the verify command does. It uses small built-in maps ` +
   'with flats, pits, voids and every kind of edge, and not yours.';
 
-export function checkAllSheet({ backend }: Subject, jobs: Jobs): Sheet {
+export function checkAllSheet({ backend }: ComparedMap, jobs: Jobs): CompareTab {
   const results = make('div', { className: 'compare-results' });
   const form = jobs.form([note(INTRODUCTION)], 'Check all', 'Checking every pass', async (job) => {
     const list = table('', REPORT_HEAD, []);

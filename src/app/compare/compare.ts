@@ -4,13 +4,13 @@ import { ask } from '../dialog.ts';
 import { make } from '../page.ts';
 import { benchmarkSheet } from './benchmark.ts';
 import { checkAllSheet } from './check.ts';
-import { Jobs, type Sheet, type Subject } from './jobs.ts';
+import { type ComparedMap, type CompareTab, Jobs } from './jobs.ts';
 import { passSheet } from './pass.ts';
 import { stepsSheet } from './steps.ts';
 
 const NO_GPU = 'WebGPU is not available here, so there is no GPU to compare. The CPU can still be measured.';
 
-function tabsFor(sheets: readonly Sheet[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
+function tabsFor(sheets: readonly CompareTab[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
   const panels = sheets.map(({ content }, index) =>
     make('div', { id: `compare-panel-${index}`, role: 'tabpanel', tabIndex: 0 }, ...content),
   );
@@ -41,7 +41,7 @@ function tabsFor(sheets: readonly Sheet[], onChoice: () => void): { list: HTMLEl
 }
 
 /** Resolves when the dialog is closed, which also cancels its work. */
-export async function openComparison(subject: Subject): Promise<void> {
+export async function openComparison(subject: ComparedMap): Promise<void> {
   const opener = document.activeElement;
   const hasGpu = subject.backend.kind === 'gpu';
   const shown = ask('GPU against CPU', (_, closed) => {

@@ -4,7 +4,7 @@ import type { Backend } from '../../compute/backend.ts';
 import { CpuBackend } from '../../compute/cpu/backend.ts';
 import { requestGpuBackend } from '../../compute/gpu/device.ts';
 import { messageOf } from '../../core/errors.ts';
-import { LOCAL_TWINS } from '../../verify/twins.ts';
+import { LOCAL_TWINS } from '../../verify/cpu-service.ts';
 
 /** On a device of its own, so that it cannot harm the open map, and goes when the worker does. */
 async function measure({ kind, name }: { kind: Backend['kind']; name: string }): Promise<Measurement> {

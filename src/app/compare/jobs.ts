@@ -2,22 +2,22 @@
 import type { Backend } from '../../compute/backend.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { button } from '../dialog.ts';
 import { make } from '../page.ts';
 import type { Services } from './compare.worker.ts';
 import { openWorker } from './remote.ts';
 
-export interface Subject {
+export interface ComparedMap {
   readonly backend: Backend;
   readonly terrain: Terrain;
   /** The cell round which a window is taken from a large map. */
-  readonly centre: Point;
+  readonly centre: CellPoint;
 }
 
 /** One tab of the dialog. */
-export interface Sheet {
+export interface CompareTab {
   readonly title: string;
   readonly content: readonly Node[];
 }

@@ -4,7 +4,7 @@ import type { PassReport } from '../../verify/compare.ts';
 import { type Excerpt, takeExcerpt, windowAround } from '../../verify/excerpt.ts';
 import type { Comparison } from '../../verify/on-map.ts';
 import { make } from '../page.ts';
-import type { Subject } from './jobs.ts';
+import type { ComparedMap } from './jobs.ts';
 
 /** A twin takes about a second for a step of Storm at the largest. */
 const WINDOW_SIDES = [64, 128, 256, 512, 1024];
@@ -87,7 +87,7 @@ export function headline(ok: boolean, { maxError, tolerance }: PassReport, { gpu
 }
 
 /** Chooses how much of the map is compared, and copies that part as it is now. */
-export function windowChoice({ terrain, centre }: Subject): { element: HTMLElement; take(): Promise<Excerpt> } {
+export function windowChoice({ terrain, centre }: ComparedMap): { element: HTMLElement; take(): Promise<Excerpt> } {
   const { grid } = terrain;
   const longest = Math.max(grid.width, grid.height);
   const sides = WINDOW_SIDES.filter((_, index) => !(WINDOW_SIDES[index - 1] >= longest));

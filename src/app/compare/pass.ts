@@ -4,7 +4,7 @@ import type { Excerpt } from '../../verify/excerpt.ts';
 import { comparePass, type PassComparison, TIMED_RUNS } from '../../verify/on-map.ts';
 import { REGISTRY } from '../../verify/registry.ts';
 import { make } from '../page.ts';
-import type { Jobs, Sheet, Subject } from './jobs.ts';
+import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import { caution, counted, figure, headline, labelled, note, placeOf, table, windowChoice } from './parts.ts';
 import { outputTable, sideBySide } from './pictures.ts';
 
@@ -53,7 +53,7 @@ function present(comparison: PassComparison, excerpt: Excerpt): Node[] {
   ];
 }
 
-export function passSheet(subject: Subject, jobs: Jobs): Sheet {
+export function passSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
   const [pass, area] = [passChoice(), windowChoice(subject)];
   const results = make('div', { className: 'compare-results' }, note(INTRODUCTION));
   const form = jobs.form([labelled('Pass', pass), area.element], 'Compare', 'Running the pass', async (job) => {

@@ -1,5 +1,5 @@
 /** The two backends' results and their difference, side by side, with a readout of one cell. */
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
 import type { Output } from '../../verify/outputs.ts';
@@ -78,7 +78,7 @@ export function sideBySide(outputs: readonly Output[], { rect }: Excerpt, tolera
   const grid = make('div', { className: 'compare-pictures' }, ...panes.map(({ element }) => element), ...keys);
   let output = worst;
   // An output that has a texel for each cell is addressed by the map's own columns and rows.
-  const corner = (): Point =>
+  const corner = (): CellPoint =>
     output.width === rect.width && output.height === rect.height ? [rect.x, rect.y] : [0, 0];
 
   const read = (): void => {
@@ -95,7 +95,7 @@ export function sideBySide(outputs: readonly Output[], { rect }: Excerpt, tolera
     grid.style.setProperty('--across', String((x + 0.5) / width));
     grid.style.setProperty('--down', String((y + 0.5) / height));
   };
-  const point = (texel: Point): void => {
+  const point = (texel: CellPoint): void => {
     for (const [axis, side] of [output.width, output.height].entries()) {
       const first = corner()[axis];
       Object.assign(axes[axis], { min: first, max: first + side - 1, value: first + clamp(texel[axis], 0, side - 1) });

@@ -4,7 +4,7 @@ import type { PassReport } from '../../verify/compare.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
 import { compareSteps, type StepsComparison } from '../../verify/on-map.ts';
 import { make } from '../page.ts';
-import type { Jobs, Sheet, Subject } from './jobs.ts';
+import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import {
   caution,
   counted,
@@ -52,7 +52,7 @@ function present(comparison: StepsComparison, excerpt: Excerpt): Node[] {
   ];
 }
 
-export function stepsSheet(subject: Subject, jobs: Jobs): Sheet {
+export function stepsSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
   const options = Object.entries(MODELS).map(([value, label]) => make('option', { value }, label));
   const model = make('select', { name: 'model' }, ...options);
   const count = make('input', { type: 'number', name: 'steps', required: true, value: '16' });

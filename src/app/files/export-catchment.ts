@@ -8,9 +8,10 @@ import { download } from './files.ts';
 /** The same file as `drain --outlet` writes, for the place that the Catchment tool has chosen. */
 export function exportCatchment(app: App): Promise<void> {
   return app.job('Outlining the catchment', async (job) => {
-    const { map, follower, model } = app;
-    if (!map || !follower.chosen) throw new InputError('No catchment is chosen. Click a stream or a lake first.');
-    const { place, snapCells } = follower.chosen;
+    const { map, drainageUpdater, model } = app;
+    if (!map || !drainageUpdater.chosen)
+      throw new InputError('No catchment is chosen. Click a stream or a lake first.');
+    const { place, snapCells } = drainageUpdater.chosen;
     const catchment = await map.terrain.withDrainage((drainage) => drainage.catchment(place, snapCells), job);
     const frame = await vectorFrame(map.terrain.grid);
     download('catchments.geojson', writeCatchmentsGeoJson(frame, [catchment]));

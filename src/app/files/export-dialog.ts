@@ -5,7 +5,7 @@ import type { HeightStatistics } from '../../core/heightmap.ts';
 import { checkValue } from '../../domain/parameters.ts';
 import { type ExportLayer, LAYER_GROUPS } from '../../io/export/layers.ts';
 import { numbersOf, typed } from '../../io/export/numbers.ts';
-import { type Plan, planExport } from '../../io/export/plan.ts';
+import { type ExportPlan, planExport } from '../../io/export/plan.ts';
 import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName, targetOf } from '../../io/export/targets.ts';
 import type { Pair } from '../../io/formats/raster.ts';
 import type { App } from '../app.ts';
@@ -46,7 +46,7 @@ function fill(select: HTMLSelectElement, options: readonly (readonly [string, st
 
 class ExportDialog {
   /** Undefined while the form has a fault. */
-  plan?: Plan;
+  plan?: ExportPlan;
   readonly submit = make('button', { type: 'button', id: 'apply' }, 'Export');
   readonly body: HTMLElement[];
   private readonly format = make('select', { name: 'format' });
@@ -193,8 +193,8 @@ class ExportDialog {
 }
 
 /** Changes the form and the locked range as the person does. */
-export function askForExport(form: Form, subject: Subject): Promise<Plan | 'view' | undefined> {
-  return ask<Plan | 'view' | undefined>('Export', (answer) => {
+export function askForExport(form: Form, subject: Subject): Promise<ExportPlan | 'view' | undefined> {
+  return ask<ExportPlan | 'view' | undefined>('Export', (answer) => {
     const dialog = new ExportDialog(form, subject);
     dialog.submit.onclick = () => answer(dialog.plan);
     const view = button('Picture of the view', () => answer('view'));

@@ -3,18 +3,18 @@
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { discard } from '../../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
-import { buffersOf } from '../../drainage/survey.ts';
+import { buffersOf } from '../../drainage/snapshot.ts';
 import type { Terrain } from '../../engine/terrain.ts';
-import type { Order } from '../../io/export/bundle.ts';
+import type { ExportOrder } from '../../io/export/bundle.ts';
 import { typed } from '../../io/export/numbers.ts';
-import type { Plan } from '../../io/export/plan.ts';
+import type { ExportPlan } from '../../io/export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../../io/export/source.ts';
 import { HEIGHT_FORMATS } from '../../io/export/targets.ts';
 import { needsPrj } from '../../io/formats/text-write.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { byId, sleep, tell } from '../page.ts';
-import type { Commission, Delivery, Fetch, Parcel, WorkerMessage } from './export.worker.ts';
+import type { ExportRequest, ExportResult, Fetch, FetchedLayer, WorkerMessage } from './export.worker.ts';
 import { askForExport, type Form } from './export-dialog.ts';
 import { download } from './files.ts';
 
@@ -54,10 +54,10 @@ async function measure(terrain: Terrain): Promise<HeightStatistics> {
   return ground > 0 ? { min, max, voids, mean: sum / ground } : { min: NaN, max: NaN, mean: NaN, voids };
 }
 
-async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<Parcel> {
-  if (fetch === 'soundings') {
-    const soundings = await source.soundings();
-    return { layer: soundings, buffers: buffersOf(soundings.survey) };
+async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<FetchedLayer> {
+  if (fetch === 'riverMapInput') {
+    const riverMapInput = await source.riverMapInput();
+    return { layer: riverMapInput, buffers: buffersOf(riverMapInput.snapshot) };
   }
   const values = await source[fetch]?.();
   if (!values || fetch !== 'openedHeights') return { layer: values, buffers: values ? [values.buffer] : [] };
@@ -68,9 +68,13 @@ async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<Parcel> {
 }
 
 /** Each export has its own worker, so cancelling stops it at once and its memory goes with it. */
-function inWorker(source: ExportSource, order: Order, { signal, onProgress }: Required<JobOptions>): Promise<Delivery> {
+function inWorker(
+  source: ExportSource,
+  order: ExportOrder,
+  { signal, onProgress }: Required<JobOptions>,
+): Promise<ExportResult> {
   const worker = new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
-  return new Promise<Delivery>((resolve, reject) => {
+  return new Promise<ExportResult>((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
     worker.onerror = () => reject(new Error('The part of Thalweg that exports did not load. Reload the page.'));
     worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
@@ -80,11 +84,11 @@ function inWorker(source: ExportSource, order: Order, { signal, onProgress }: Re
         fetchLayer(source, data.fetch).then((parcel) => worker.postMessage(parcel, parcel.buffers), reject);
       else if (data.done > 0) onProgress(data.done);
     };
-    worker.postMessage({ grid: source.grid, settings: source.settings, order } satisfies Commission);
+    worker.postMessage({ grid: source.grid, settings: source.settings, order } satisfies ExportRequest);
   }).finally(() => worker.terminate());
 }
 
-function orderOf(map: OpenMap, plan: Plan, form: Form): Order {
+function orderOf(map: OpenMap, plan: ExportPlan, form: Form): ExportOrder {
   const { target, format, layout } = plan;
   const layers = [...form.layers];
   const described = format === 'r16' || format === 'r32' || (format === 'asc' && needsPrj(layout.grid));
@@ -93,7 +97,13 @@ function orderOf(map: OpenMap, plan: Plan, form: Form): Order {
   return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, sheet };
 }
 
-async function exportFiles(app: App, map: OpenMap, plan: Plan, form: Form, job: Required<JobOptions>): Promise<void> {
+async function exportFiles(
+  app: App,
+  map: OpenMap,
+  plan: ExportPlan,
+  form: Form,
+  job: Required<JobOptions>,
+): Promise<void> {
   const { natural, exaggeration } = app.settings;
   const source = sourceOfTerrain(map.terrain, map.source.heights, { natural, exaggeration });
   const order = orderOf(map, plan, form);
@@ -110,9 +120,9 @@ async function exportFiles(app: App, map: OpenMap, plan: Plan, form: Form, job: 
 
 /** The canvas beside the panel, once the frames have stopped improving. */
 async function exportView(app: App, map: OpenMap, { signal }: Required<JobOptions>): Promise<void> {
-  if (!app.keyed) app.hover = undefined;
+  if (!app.keyboardCursor) app.hover = undefined;
   app.display.request();
-  while (!app.display.idle || !app.follower.idle) {
+  while (!app.display.idle || !app.drainageUpdater.idle) {
     await sleep(15);
     signal.throwIfAborted();
   }

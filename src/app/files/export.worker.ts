@@ -2,7 +2,7 @@
 
 import { discard } from '../../core/discard.ts';
 import { messageOf } from '../../core/errors.ts';
-import { Bundle, type Order } from '../../io/export/bundle.ts';
+import { Bundle, type ExportOrder } from '../../io/export/bundle.ts';
 import type { ExportSource } from '../../io/export/source.ts';
 import { streamZip } from '../../io/export/zip.ts';
 import type { Pieces } from '../../io/formats/pieces.ts';
@@ -13,23 +13,23 @@ const BLOB_BYTES = 1 << 24;
 
 export type Fetch = Exclude<keyof ExportSource, 'grid' | 'settings' | 'release'>;
 
-export interface Commission extends Pick<ExportSource, 'grid' | 'settings'> {
-  readonly order: Order;
+export interface ExportRequest extends Pick<ExportSource, 'grid' | 'settings'> {
+  readonly order: ExportOrder;
 }
 
-export interface Delivery {
+export interface ExportResult {
   readonly name: string;
   readonly blob: Blob;
   readonly warnings: readonly string[];
 }
 
 /** A layer, and the memory that goes over with it. */
-export interface Parcel {
+export interface FetchedLayer {
   readonly layer: unknown;
   readonly buffers: ArrayBufferLike[];
 }
 
-export type WorkerMessage = { fetch: Fetch } | { done: number } | { delivery: Delivery } | { error: string };
+export type WorkerMessage = { fetch: Fetch } | { done: number } | { delivery: ExportResult } | { error: string };
 
 function post(message: WorkerMessage): void {
   self.postMessage(message);
@@ -38,7 +38,7 @@ function post(message: WorkerMessage): void {
 /** An export asks for one layer at a time. Its memory is added to `held`. */
 function fetchLayer<T>(fetch: Fetch, held: ArrayBufferLike[]): Promise<T> {
   return new Promise((resolve) => {
-    const receive = ({ data }: MessageEvent<Parcel>): void => {
+    const receive = ({ data }: MessageEvent<FetchedLayer>): void => {
       held.push(...data.buffers);
       resolve(data.layer as T);
     };
@@ -62,7 +62,7 @@ async function blobOf(pieces: Pieces): Promise<Blob> {
   return new Blob([...blobs, ...pending]);
 }
 
-async function deliver({ grid, settings, order }: Commission): Promise<Delivery> {
+async function deliver({ grid, settings, order }: ExportRequest): Promise<ExportResult> {
   const held: ArrayBufferLike[] = [];
   const source: ExportSource = {
     release: () => discard(held.splice(0)),
@@ -76,12 +76,12 @@ async function deliver({ grid, settings, order }: Commission): Promise<Delivery>
     water: () => fetchLayer('water', held),
     hand: () => fetchLayer('hand', held),
     wetness: () => fetchLayer('wetness', held),
-    soundings: () => fetchLayer('soundings', held),
+    riverMapInput: () => fetchLayer('riverMapInput', held),
   };
-  const bundle = new Bundle(source, order, (soundings) => {
+  const bundle = new Bundle(source, order, (riverMapInput) => {
     // Tracing leaves a large heap behind, which only the end of a worker gives back at once.
     const mapper = new RiverMapper();
-    return mapper.draw(soundings, new AbortController().signal, true).finally(() => mapper.end());
+    return mapper.draw(riverMapInput, new AbortController().signal, true).finally(() => mapper.end());
   });
   const files = bundle.files((done) => post({ done }));
   // With no sheet there is one file.

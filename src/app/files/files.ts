@@ -60,3 +60,6 @@ export function listenForFiles(open: (files: File[]) => void): void {
     open(files);
   });
 }
+
+/** The heightmap, and then its side files or further tiles. */
+export type Files = readonly [File, ...File[]];

@@ -6,11 +6,11 @@ import { type ByteOrder, MAX_FILE_SIDE, type MissingOptionError } from '../../io
 import type { ReadOptions } from '../../io/formats/read.ts';
 import { ask, paintMap } from '../dialog.ts';
 import { make, sleep } from '../page.ts';
-import { fileTask } from './files.ts';
+import { type Files, fileTask } from './files.ts';
 import { choiceField, formWith, group, labelled, numberField, reveal } from './import-fields.ts';
-import { describeCells, describeHeights, type Files } from './import-file.ts';
 import { FitOffer } from './import-fit.ts';
 import type { Preview } from './import-preview.ts';
+import { describeCells, describeHeights } from './import-text.ts';
 
 /** The file is read again once typing has paused for this long. */
 const TYPING_MS = 250;

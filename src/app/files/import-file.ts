@@ -1,7 +1,7 @@
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkSize, type Size } from '../../core/grid.ts';
-import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
+import { heightStatistics } from '../../core/heightmap.ts';
 import { crossedVoids } from '../../drainage/condition.ts';
 import { MissingOptionError } from '../../io/formats/raster.ts';
 import type { ReadOptions, ReadResult } from '../../io/formats/read.ts';
@@ -9,25 +9,11 @@ import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare, replace } from '../opening.ts';
 import { tell } from '../page.ts';
-import { withRoom } from '../storage/room.ts';
-import { fileTask } from './files.ts';
+import { withMemoryFallback } from '../storage/memory.ts';
+import { type Files, fileTask } from './files.ts';
+import { describeCells, describeHeights } from './import-text.ts';
 
 const openedFrom = new WeakMap<OpenMap, Files>();
-
-export const precise = new Intl.NumberFormat('en', { maximumSignificantDigits: 6 });
-
-export function describeCells([x, y]: readonly number[]): string {
-  const sides = new Set([x, y].map((side) => precise.format(Number(side.toPrecision(4)))));
-  return `${[...sides].join(' × ')} m`;
-}
-
-export function describeHeights({ min, max, voids }: HeightStatistics): string {
-  const range = Number.isNaN(min) ? 'none' : `${precise.format(min)} to ${precise.format(max)} m`;
-  return voids > 0 ? `${range}, with ${voids.toLocaleString('en')} void cells` : range;
-}
-
-/** The heightmap, and then its side files or further tiles. */
-export type Files = readonly [File, ...File[]];
 
 function readAndOpen(app: App, files: Files, options: ReadOptions): Promise<void> {
   return app.job(`Opening ${files[0].name}`, async (job) =>
@@ -37,7 +23,7 @@ function readAndOpen(app: App, files: Files, options: ReadOptions): Promise<void
 
 async function open(app: App, files: Files, options: ReadOptions, source: ReadResult, job: JobOptions): Promise<void> {
   const retry = (resample: Size): Promise<void> => readAndOpen(app, files, { ...options, resample });
-  await withRoom(app, source.grid, { verb: 'Open at', retry }, async () =>
+  await withMemoryFallback(app, source.grid, { verb: 'Open at', retry }, async () =>
     replace(app, await prepare(app, { name: files[0].name, source }, {}, job), false),
   );
   // Opening a file is no wish to erode it.

@@ -4,8 +4,8 @@ import { sizeWithin } from '../../domain/resample.ts';
 import type { Fit } from '../../io/formats/gather.ts';
 import { make } from '../page.ts';
 import { choiceField, group, labelled, numberField, reveal } from './import-fields.ts';
-import { describeCells } from './import-file.ts';
 import type { Preview } from './import-preview.ts';
+import { describeCells } from './import-text.ts';
 
 /** Every device that runs the app has room for this. */
 const OFFERED_SIDE = 4096;

@@ -7,7 +7,7 @@ import type { App } from '../app.ts';
 import { ask } from '../dialog.ts';
 import { make } from '../page.ts';
 import { formWith, group, labelled, numberField, reveal } from './import-fields.ts';
-import { describeCells } from './import-file.ts';
+import { describeCells } from './import-text.ts';
 import { resampleTo } from './resampling.ts';
 
 interface Choice {

@@ -11,7 +11,7 @@ import { projectHeights } from '../../io/project/restore.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare, replace, sliceMs } from '../opening.ts';
-import { withRoom } from '../storage/room.ts';
+import { withMemoryFallback } from '../storage/memory.ts';
 import { fileTask } from './files.ts';
 
 interface Ground extends Heightmap {
@@ -54,7 +54,7 @@ export function resampleTo(app: App, map: OpenMap, size: Size, detailPercent = 0
   const above = cellsOf(size) > cellsOf(grid) ? grid : undefined;
   return app.job('Resampling', async (job) => {
     if (map !== app.map) return;
-    await withRoom(app, size, { verb: 'Resample to', retry, above }, async () => {
+    await withMemoryFallback(app, size, { verb: 'Resample to', retry, above }, async () => {
       const { height: heights } = await terrain.read('height');
       await openResampled(app, { name, grid, heights, parameters: terrain.parameters }, size, detailPercent, job);
     });
@@ -66,7 +66,7 @@ export function openGroundOf(app: App, project: Project, size: Size): Promise<vo
   const { name, parameters } = project.manifest;
   const retry = (smaller: Size): Promise<void> => openGroundOf(app, project, smaller);
   return app.job(`Opening ${name}`, (job) =>
-    withRoom(app, size, { verb: 'Open its ground at', retry }, async () =>
+    withMemoryFallback(app, size, { verb: 'Open its ground at', retry }, async () =>
       openResampled(app, { ...(await projectHeights(project, job)), name, parameters }, size, 0, job),
     ),
   );

@@ -1,9 +1,9 @@
 /** The line that gives the cell under the cursor. */
 import { classesOf } from '../../climate/biomes.ts';
 import type { Reading } from '../../engine/probe.ts';
-import type { App } from '../app.ts';
 import { announce, byId, make } from '../page.ts';
 import { area, withUnit } from '../units.ts';
+import type { Workspace } from '../workspace.ts';
 
 const fine = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 
@@ -14,18 +14,18 @@ export interface CursorReading extends Reading {
 }
 
 function partsOf(
-  app: App,
+  workspace: Workspace,
   { cell, groundM, waterM, sedimentM, speed, body, catchmentM2 }: CursorReading,
 ): Record<string, string> {
-  const { model, map, follower, pointer } = app;
+  const { model, map, drainageUpdater, tool } = workspace;
   const place = { Cell: `${cell[0]}, ${cell[1]}` };
   if (!map || Number.isNaN(groundM)) return { ...place, Ground: 'none, a void' };
   const { grid, biomes } = map.terrain;
   const index = cell[1] * grid.width + cell[0];
-  const { census } = follower;
+  const { cellDetails } = drainageUpdater;
   const drainage = {
     Catchment: body === 'sea' ? 'none' : catchmentM2 === undefined ? '…' : area(catchmentM2, model),
-    ...(model !== 'simple' && { Biome: census ? classesOf(biomes)[census.biomes[index]]?.name : '…' }),
+    ...(model !== 'simple' && { Biome: cellDetails ? classesOf(biomes)[cellDetails.biomes[index]]?.name : '…' }),
   };
   return {
     ...place,
@@ -33,20 +33,20 @@ function partsOf(
     Water: withUnit(fine.format(waterM), 'm', model) + (body ? ` (${body})` : ''),
     Sediment: withUnit(fine.format(sedimentM), 'm', model),
     Speed: withUnit(fine.format(speed), 'm/s', model),
-    ...(pointer === 'inspect' && drainage),
+    ...(tool.needsCellDetails && drainage),
   };
 }
 
 /** It is read aloud for the keyboard's cursor, but not at every step of a run. */
-export function showReading(app: App, reading: CursorReading | undefined): void {
+export function showReading(workspace: Workspace, reading: CursorReading | undefined): void {
   const line = byId('cursor');
   line.hidden = !reading;
   if (!reading) return;
-  const parts = Object.entries(partsOf(app, reading));
+  const parts = Object.entries(partsOf(workspace, reading));
   const text = parts.map((part) => part.join(' ')).join('; ');
   if (text === line.dataset.text) return;
   const moved = line.dataset.cell !== `${reading.cell}`;
   Object.assign(line.dataset, { text, cell: `${reading.cell}` });
   line.replaceChildren(...parts.map(([label, value]) => make('span', {}, make('small', {}, `${label} `), `${value} `)));
-  if (app.keyed && (moved || !app.runner.running)) announce(text);
+  if (workspace.keyboardCursor && (moved || !workspace.runner.running)) announce(text);
 }

@@ -1,12 +1,12 @@
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { leaveLake } from '../../drainage/catchment.ts';
-import type { Chart } from '../../drainage/chart.ts';
 import { shoalM } from '../../drainage/parameters.ts';
+import type { DrainageTextures } from '../../drainage/textures.ts';
 import { type Column, deepestM, nearestCell, probe, section } from '../../engine/probe.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { showsLakes } from '../../render/overlays.ts';
-import type { App } from '../app.ts';
 import { Latest } from '../latest.ts';
+import type { Workspace } from '../workspace.ts';
 import { type CursorReading, showReading } from './cursor-readout.ts';
 
 /** While a model runs, reading gets one part of the time to so many of its own. */
@@ -15,7 +15,7 @@ const REST_WHILE_RUNNING = 3;
 /** Keeps the app's exact readings of the map up to date: the cell under the cursor, the cross-section, the deepest water. */
 export class Inspector {
   reading?: CursorReading;
-  line: readonly [from: Point, to: Point] = [
+  line: readonly [from: CellPoint, to: CellPoint] = [
     [0, 0],
     [0, 0],
   ];
@@ -25,12 +25,14 @@ export class Inspector {
   deepestM?: number;
   /** Told when there are new columns. */
   onSection?: () => void;
+  /** Told when a reading that the markers show has changed. */
+  onReadings?: () => void;
   /** What each reading was last taken of. */
   private readonly taken = new Map<string, string>();
   private readonly tasks: Latest[];
 
-  constructor(private readonly app: App) {
-    const rest = (): number => (app.runner.running ? REST_WHILE_RUNNING : 0);
+  constructor(private readonly workspace: Workspace) {
+    const rest = (): number => (workspace.runner.running ? REST_WHILE_RUNNING : 0);
     this.tasks = [
       new Latest(() => this.readCursor()),
       new Latest(() => this.readSection(), rest),
@@ -56,92 +58,95 @@ export class Inspector {
   }
 
   chooseRow(row: number): void {
-    this.chooseLine([0, row], [(this.app.map?.terrain.grid.width ?? 1) - 1, row]);
+    this.chooseLine([0, row], [(this.workspace.map?.terrain.grid.width ?? 1) - 1, row]);
     this.row = row;
   }
 
-  chooseLine(from: Point, to: Point): void {
+  chooseLine(from: CellPoint, to: CellPoint): void {
     this.line = [from, to];
     this.row = undefined;
     this.refresh();
   }
 
-  /** Undefined if nothing that it depends on has changed, or if the map or its chart went meanwhile. */
+  /** Undefined if nothing that it depends on has changed, or if the map or its drainage went meanwhile. */
   private async take<T>(
     name: string,
     depends: unknown,
     read: (terrain: Terrain) => Promise<T>,
   ): Promise<T | undefined> {
-    const { map, revision, follower } = this.app;
-    const { charts } = follower;
+    const { map, revision, drainageUpdater } = this.workspace;
+    const { drainageVersion } = drainageUpdater;
     const key = `${revision} ${depends}`;
     if (!map || this.taken.get(name) === key) return undefined;
     this.taken.set(name, key);
     try {
       const value = await read(map.terrain);
-      return map === this.app.map ? value : undefined;
+      return map === this.workspace.map ? value : undefined;
     } catch (error) {
-      if (map === this.app.map && charts === follower.charts) throw error;
+      if (map === this.workspace.map && drainageVersion === drainageUpdater.drainageVersion) throw error;
       this.taken.delete(name);
       return undefined;
     }
   }
 
   /** The depths of the lakes that are drawn. */
-  private get lakes(): Chart['depths'] | undefined {
-    const { sight } = this.app;
-    return sight && showsLakes(sight) ? sight.chart?.depths : undefined;
+  private get lakes(): DrainageTextures['depths'] | undefined {
+    const { viewState } = this.workspace;
+    return viewState && showsLakes(viewState) ? viewState.drainageTextures?.depths : undefined;
   }
 
   /** With the water that the picture shows: the sea's, a drawn lake's or the model's. */
-  private async read(terrain: Terrain, cell: Point): Promise<CursorReading> {
-    const { model, follower } = this.app;
+  private async read(terrain: Terrain, cell: CellPoint): Promise<CursorReading> {
+    const { model, drainageUpdater } = this.workspace;
     const { state, parameters, grid, scale } = terrain;
     // In the middle of a step of Ages, the ground has risen and has yet to be cut.
     const reading = await (model === 'ages'
       ? terrain.inspect(() => probe(state, cell, model))
       : probe(state, cell, model));
-    const [{ lakes }, { chart, census }] = [this, follower];
+    const [{ lakes }, { drainageTextures, cellDetails }] = [this, drainageUpdater];
     const [lakeM] = lakes ? await state.backend.read(lakes, { x: cell[0], y: cell[1], width: 1, height: 1 }) : [0];
     if (parameters.sea && reading.groundM <= parameters.seaLevelM)
       return { ...reading, waterM: parameters.seaLevelM - reading.groundM, body: 'sea' };
     // All of a lake has the catchment of its outlet.
-    const outlet = chart && census && (await leaveLake(state.backend, chart.marks, cell)).mouth;
-    const catchmentM2 = outlet && census.areasM2[outlet[1] * grid.width + outlet[0]];
+    const outlet =
+      drainageTextures && cellDetails && (await leaveLake(state.backend, drainageTextures.marks, cell)).mouth;
+    const catchmentM2 = outlet && cellDetails.areasM2[outlet[1] * grid.width + outlet[0]];
     const drawn = lakeM > Math.max(shoalM(scale.reliefM), reading.waterM);
     return { ...reading, catchmentM2, ...(drawn && { waterM: lakeM, body: 'lake' }) };
   }
 
   private async readCursor(): Promise<void> {
-    const { hover, map, model, follower } = this.app;
+    const { hover, map, model, drainageUpdater } = this.workspace;
     const cell = hover && map && nearestCell(map.terrain.grid, hover);
     if (!cell) this.taken.delete('cursor');
-    const depends = [cell, model, follower.charts, this.lakes !== undefined];
+    const depends = [cell, model, drainageUpdater.drainageVersion, this.lakes !== undefined];
     this.reading =
       cell && ((await this.take('cursor', depends, (terrain) => this.read(terrain, cell))) ?? this.reading);
-    showReading(this.app, this.reading);
-    if (this.app.keyed) this.app.markers.draw();
+    showReading(this.workspace, this.reading);
+    if (this.workspace.keyboardCursor) this.onReadings?.();
   }
 
   private async readSection(): Promise<void> {
-    const { line, app } = this;
-    if (!app.settings.section) return;
-    const columns = await this.take('section', [line, this.lakes && app.follower.charts], (terrain) =>
-      terrain.inspect((state) => section(state, ...line, this.lakes)),
+    const { line, workspace } = this;
+    if (!workspace.settings.section) return;
+    const columns = await this.take(
+      'section',
+      [line, this.lakes && workspace.drainageUpdater.drainageVersion],
+      (terrain) => terrain.inspect((state) => section(state, ...line, this.lakes)),
     );
     if (!columns) return;
     this.columns = columns;
     this.onSection?.();
-    app.markers.draw();
+    this.onReadings?.();
   }
 
   private async readDeepest(): Promise<void> {
-    if (!this.app.settings.relativeDepth) return;
+    if (!this.workspace.settings.relativeDepth) return;
     const depthM = await this.take('deepest', '', (terrain) => terrain.inspect(deepestM));
     // Rounded, so that the picture does not flicker with every step.
     const rounded = depthM === undefined ? this.deepestM : Number(depthM.toPrecision(2));
     if (rounded === this.deepestM) return;
     this.deepestM = rounded;
-    this.app.changed();
+    this.workspace.changed();
   }
 }

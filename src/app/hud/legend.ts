@@ -6,7 +6,7 @@ import type { Model } from '../../engine/probe.ts';
 import { contourM, deepWaterM, scaleBar } from '../../render/cartography.ts';
 import { type Colour, codes, type Key, ramp, ticks } from '../../render/overlay.ts';
 import { overlayOf, showsLakes } from '../../render/overlays.ts';
-import type { Sight } from '../../render/view.ts';
+import type { ViewState } from '../../render/view.ts';
 import type { App } from '../app.ts';
 import { byId, make } from '../page.ts';
 import { area, compact, figure, length, withUnit } from '../units.ts';
@@ -48,39 +48,41 @@ function catchmentRows(
   return make('table', {}, make('caption', {}, 'Catchment'), ...lines);
 }
 
-function waterKey(sight: Sight): Key {
+function waterKey(viewState: ViewState): Key {
   return {
-    caption: sight.model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
+    caption: viewState.model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
     codes: codes(0, 255),
-    labels: ticks([0, deepWaterM(sight)], (tick) => tick),
+    labels: ticks([0, deepWaterM(viewState)], (tick) => tick),
   };
 }
 
 export function keepLegend(app: App): void {
-  const [keyed, bar] = [make('div'), make('div', { id: 'scale' })];
+  const [keyboardCursor, bar] = [make('div'), make('div', { id: 'scale' })];
   const legend = byId('legend');
-  legend.append(keyed, bar);
+  legend.append(keyboardCursor, bar);
   const sizes = new ResizeObserver(() => legend.classList.toggle('scrolls', legend.scrollHeight > legend.clientHeight));
-  for (const element of [legend, keyed]) sizes.observe(element);
+  for (const element of [legend, keyboardCursor]) sizes.observe(element);
   let shown = '';
   const refresh = (): void => {
-    const { sight, follower, model } = app;
-    if (!sight) return;
-    const flat = sight.camera.projection === 'map';
-    const scale = scaleBar(sight, SCALE_PIXELS);
+    const { viewState, drainageUpdater, model } = app;
+    if (!viewState) return;
+    const flat = viewState.camera.projection === 'map';
+    const scale = scaleBar(viewState, SCALE_PIXELS);
     Object.assign(bar, { hidden: !flat, textContent: length(scale.lengthM, model) }).style.width = `${scale.pixels}px`;
-    const overlay = overlayOf(sight);
-    const keys = overlay.keys(overlay.span, sight);
+    const overlay = overlayOf(viewState);
+    const keys = overlay.keys(overlay.span, viewState);
     const water =
-      flat && !overlay.dry && (sight.overlay === 'height' || sight.overlay === 'none') ? waterKey(sight) : undefined;
-    const contours = sight.contours && `Contours every ${withUnit(`${contourM(sight)}`, 'm', model)}`;
-    const catchment = sight.chart?.catchment;
-    const standing = showsLakes(sight) ? undefined : follower.lakeWater;
-    const missed = follower.chosen && sight.chart?.asked && !catchment;
+      flat && !overlay.dry && (viewState.overlay === 'height' || viewState.overlay === 'none')
+        ? waterKey(viewState)
+        : undefined;
+    const contours = viewState.contours && `Contours every ${withUnit(`${contourM(viewState)}`, 'm', model)}`;
+    const catchment = viewState.drainageTextures?.catchment;
+    const standing = showsLakes(viewState) ? undefined : drainageUpdater.lakeWater;
+    const missed = drainageUpdater.chosen && viewState.drainageTextures?.asked && !catchment;
     const state = JSON.stringify([
-      sight.overlay,
+      viewState.overlay,
       keys,
-      sight.overlay === 'biomes' && sight.terrain.biomes,
+      viewState.overlay === 'biomes' && viewState.terrain.biomes,
       water,
       contours,
       catchment,
@@ -90,12 +92,12 @@ export function keepLegend(app: App): void {
     ]);
     if (state === shown) return;
     shown = state;
-    const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, sight)));
+    const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, viewState)));
     if (water) parts.push(keyRow(water, (code) => WATER(code / 255)));
     if (contours) parts.push(make('p', {}, contours));
     if (catchment) parts.push(catchmentRows(catchment, model, standing));
     if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
-    keyed.replaceChildren(...parts);
+    keyboardCursor.replaceChildren(...parts);
     legend.hidden = parts.length === 0 && !flat;
   };
   app.listeners.add(refresh);

@@ -1,16 +1,18 @@
 /** What is drawn over the map: sites, springs, the cursor, the section's line, Storm's window, and for the river tool the bays, the handles and the line being drawn. */
-import type { Point } from '../../core/grid.ts';
+
+import type { CellPoint } from '../../core/grid.ts';
 import { nearestCell } from '../../engine/probe.ts';
 import type { Bay } from '../../landforms/rivers/bays.ts';
 import { angleOf, distance, spline } from '../../landforms/rivers/line.ts';
 import type { Site } from '../../landforms/rivers/sites.ts';
 import { isSameCourse } from '../../landforms/rivers/waterways.ts';
 import type { Pixel } from '../../render/camera.ts';
-import { pixelOf, type Sight } from '../../render/view.ts';
-import type { App } from '../app.ts';
+import { pixelOf, type ViewState } from '../../render/view.ts';
 import { byId, make, shape } from '../page.ts';
-import { handlesOf } from '../tools/river-gesture.ts';
+import { handlesOf, type RiverEditor } from '../tools/river-editor.ts';
 import { outlineOf, windowOf } from '../tools/storm-window.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Inspector } from './inspector.ts';
 
 /** A lesser bay is left out when its mark would be this near to another's. */
 const BAY_GAP_PIXELS = 30;
@@ -38,11 +40,15 @@ function pathThrough(pixels: readonly Pixel[]): string {
 
 export class Markers {
   /** The river that the keyboard is drawing. */
-  path: readonly Point[] = [];
+  path: readonly CellPoint[] = [];
   private notes: Note[] = [];
   private over?: Pixel;
 
-  constructor(private readonly app: App) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly inspector: Inspector,
+    private readonly rivers: RiverEditor,
+  ) {}
 
   hover(pixel: Pixel | undefined): void {
     this.over = pixel;
@@ -55,23 +61,29 @@ export class Markers {
   }
 
   draw(): void {
-    const { sight, pointer } = this.app;
+    const { viewState } = this.workspace;
     this.notes = [];
-    const { riverBays: bays = [], sites = [] } = sight?.riverMap ?? {};
+    const { riverBays: bays = [], sites = [] } = viewState?.riverMap ?? {};
     const tool =
-      sight && pointer === 'river' ? [...bays.flatMap((bay) => this.bay(sight, bay)), ...this.handles()] : [];
-    const pins = sight?.sites ? sites.toReversed().map((site) => this.site(sight, site)) : [];
-    byId('markers').replaceChildren(...tool, ...pins, ...(sight && !this.app.preview ? this.marks(sight) : []));
+      viewState && this.workspace.tool.marksRivers
+        ? [...bays.flatMap((bay) => this.bay(viewState, bay)), ...this.handles()]
+        : [];
+    const pins = viewState?.sites ? sites.toReversed().map((site) => this.site(viewState, site)) : [];
+    byId('markers').replaceChildren(
+      ...tool,
+      ...pins,
+      ...(viewState && !this.workspace.preview ? this.marks(viewState) : []),
+    );
     this.hover(this.over);
   }
 
   /** The top of a cell: as it is now under the cursor, and elsewhere as it was opened. */
-  heightAt(place: Point): number {
-    const { map, inspector } = this.app;
+  heightAt(place: CellPoint): number {
+    const { map } = this.workspace;
     if (!map) return 0;
     const { grid, parameters } = map.terrain;
     const [x, y] = nearestCell(grid, place);
-    const { reading } = inspector;
+    const { reading } = this.inspector;
     const near = reading && distance(reading.cell, [x, y]) < 1.5;
     const heightM = near ? reading.groundM + reading.waterM : map.source.heights[y * grid.width + x];
     return Math.max(
@@ -80,10 +92,10 @@ export class Markers {
     );
   }
 
-  private marks(sight: Sight): Element[] {
-    const { hover, keyed, settings } = this.app;
-    const at = (place: Point): Pixel => pixelOf(sight, place, this.heightAt(place));
-    const { springs } = sight.terrain.state.history.painting;
+  private marks(viewState: ViewState): Element[] {
+    const { hover, keyboardCursor, settings } = this.workspace;
+    const at = (place: CellPoint): Pixel => pixelOf(viewState, place, this.heightAt(place));
+    const { springs } = viewState.terrain.state.models.painting;
     const marks = springs.map(({ place }) =>
       shape('path', {
         class: 'spring',
@@ -91,11 +103,11 @@ export class Markers {
         transform: `translate(${at(place)})`,
       }),
     );
-    const rect = windowOf(this.app);
+    const rect = windowOf(this.workspace);
     if (rect) marks.push(shape('path', { class: 'window', d: pathThrough(outlineOf(rect).map(at)) }));
-    if (settings.section) marks.push(...this.sectionLine(sight));
+    if (settings.section) marks.push(...this.sectionLine(viewState));
     if (this.path.length > 0) marks.push(shape('polyline', { class: 'draft', points: `${this.path.map(at)}` }));
-    if (keyed && hover) {
+    if (keyboardCursor && hover) {
       const d = 'M-16 0H-6M6 0H16M0 -16V-6M0 6V16M-6 -6H6V6H-6Z';
       marks.push(
         shape(
@@ -109,14 +121,14 @@ export class Markers {
     return marks;
   }
 
-  private sectionLine(sight: Sight): SVGElement[] {
-    const { columns } = this.app.inspector;
-    const { sea, seaLevelM } = sight.terrain.parameters;
+  private sectionLine(viewState: ViewState): SVGElement[] {
+    const { columns } = this.inspector;
+    const { sea, seaLevelM } = viewState.terrain.parameters;
     const every = Math.ceil(columns.length / LINE_POINTS);
     const pixels = columns
       .filter(({ groundM }, index) => !Number.isNaN(groundM) && (index % every === 0 || index === columns.length - 1))
       .map(({ cell, groundM, waterM }) =>
-        pixelOf(sight, cell, Math.max(groundM + waterM, sea ? seaLevelM : -Infinity)),
+        pixelOf(viewState, cell, Math.max(groundM + waterM, sea ? seaLevelM : -Infinity)),
       );
     if (pixels.length < 2) return [];
     const ends = [pixels[0], pixels[pixels.length - 1]].map((pixel, end) =>
@@ -130,11 +142,11 @@ export class Markers {
     return [shape('path', { class: 'section', d: pathThrough(pixels) }), ...ends];
   }
 
-  private bay(sight: Sight, { head, mouth, axisDeg, shelter }: Bay): Element[] {
-    const [at, out] = [head, mouth].map((point) => pixelOf(sight, point, sight.terrain.parameters.seaLevelM));
+  private bay(viewState: ViewState, { head, mouth, axisDeg, shelter }: Bay): Element[] {
+    const [at, out] = [head, mouth].map((point) => pixelOf(viewState, point, viewState.terrain.parameters.seaLevelM));
     if (this.notes.some((note) => distance(note.at, at) < BAY_GAP_PIXELS)) return [];
     // A click there would take the handle.
-    const handles = this.app.rivers.courses.flatMap((course) => handlesOf(this.app, course));
+    const handles = this.rivers.courses.flatMap((course) => handlesOf(this.workspace, course));
     if (handles.some((handle) => distance(handle, at) < BAY_GAP_PIXELS / 2)) return [];
     const text = `${Math.round(100 * shelter)}% sheltered, opens to the ${COMPASS[Math.round(axisDeg / 45) % 8]}. Click to grow a river.`;
     this.notes.push({ at, title: 'Bay', text });
@@ -143,10 +155,10 @@ export class Markers {
   }
 
   private handles(): Element[] {
-    const { courses, selected, draft } = this.app.rivers;
+    const { courses, selected, draft } = this.rivers;
     const line = draft ? [shape('polyline', { class: 'draft', points: `${spline(draft, 4)}` })] : [];
     const dots = courses.flatMap((course) =>
-      (isSameCourse(selected, course) && draft ? draft : handlesOf(this.app, course)).map(([cx, cy]) =>
+      (isSameCourse(selected, course) && draft ? draft : handlesOf(this.workspace, course)).map(([cx, cy]) =>
         shape('circle', {
           class: isSameCourse(selected, course) ? 'handle selected' : 'handle',
           cx,
@@ -158,8 +170,8 @@ export class Markers {
     return [...line, ...dots];
   }
 
-  private site(sight: Sight, site: Site): Element {
-    const at = pixelOf(sight, site.place, site.heightM);
+  private site(viewState: ViewState, site: Site): Element {
+    const at = pixelOf(viewState, site.place, site.heightM);
     this.notes.push({ at: [at[0], at[1] - 15], ...describeSite(site) });
     return shape(
       'g',

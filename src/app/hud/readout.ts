@@ -6,8 +6,7 @@ import type { App } from '../app.ts';
 import { MODELS } from '../models.ts';
 import { byId, make, report, sleep, tell } from '../page.ts';
 import { windowOf } from '../tools/storm-window.ts';
-import { toolOf } from '../tools/tools.ts';
-import { figure as brief, compact, withUnit } from '../units.ts';
+import { compact, figure as rounded, withUnit } from '../units.ts';
 
 const REFRESH_MS = 400;
 /** The ledger is counted for at most this share of a run's time. */
@@ -58,26 +57,26 @@ function showLedger({ water, ground, drift }: Ledger, model: Model): void {
 }
 
 function duration(seconds: number): string {
-  if (seconds < 120) return `${brief.format(seconds)} s`;
-  return seconds < 7200 ? `${brief.format(seconds / 60)} min` : `${brief.format(seconds / 3600)} h`;
+  if (seconds < 120) return `${rounded.format(seconds)} s`;
+  return seconds < 7200 ? `${rounded.format(seconds / 60)} min` : `${rounded.format(seconds / 3600)} h`;
 }
 
 function showSubject(app: App): void {
-  const { pointer, camera } = app;
+  const { tool, tools, camera } = app;
   const map = app.preview ?? app.map;
   byId('adapter').textContent = `Adapter: ${app.backend.adapter}`;
   if (!map) return;
   const { grid } = map.terrain;
   byId('subject').textContent =
-    `${map.name} · ${grid.width} × ${grid.height} cells${map.lesson ? '' : ` of ${brief.format(meanCellSizeM(grid))} m`}`;
+    `${map.name} · ${grid.width} × ${grid.height} cells${map.lesson ? '' : ` of ${rounded.format(meanCellSizeM(grid))} m`}`;
   const turn = camera.topDown ? 'pan' : 'orbit';
   const moves =
-    pointer === 'look'
+    tool === tools.look
       ? `Drag to ${turn}${camera.topDown ? '' : ' · Shift-drag to pan'}`
-      : `${toolOf(app).help} Right-drag to ${turn}`;
+      : `${tool.help} Right-drag to ${turn}`;
   byId('hint').textContent = `${moves} · scroll to zoom · ? for keys`;
-  byId('strip').classList.toggle('long', pointer === 'inspect');
-  byId('map').classList.toggle('brushing', pointer !== 'look');
+  byId('strip').classList.toggle('long', tool === tools.inspect);
+  byId('map').classList.toggle('brushing', tool !== tools.look);
 }
 
 export async function keepReadout(app: App): Promise<void> {
@@ -106,7 +105,7 @@ export async function keepReadout(app: App): Promise<void> {
       tell(TRY_A_WINDOW);
     const { step } = MODELS[model];
     const pace = app.runner.running
-      ? `${brief.format(rate)} ${step}s/s${windowOf(app) ? ' in the window' : ''}`
+      ? `${rounded.format(rate)} ${step}s/s${windowOf(app) ? ' in the window' : ''}`
       : 'Paused';
     const elapsed =
       model === 'ages'

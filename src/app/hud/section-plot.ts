@@ -69,7 +69,7 @@ export function keepSection(app: App): void {
   );
   const close = closer('Close the cross-section', () => {
     settings.section = false;
-    app.setPointer(app.pointer === 'section' ? 'look' : app.pointer);
+    app.chooseTool(app.tool === app.tools.section ? app.tools.look : app.tool);
   });
   const panel = byId('section');
   panel.append(

@@ -10,14 +10,6 @@ const VIEWS: Readonly<Record<Projection, [label: string, help: string]>> = {
   globe: ['Globe', 'The planet from space'],
 };
 
-/** The ways that this map can be seen on this machine. */
-export function projectionsOf({ backend, sight }: App): Projection[] {
-  if (backend.kind === 'cpu') return ['map'];
-  const planet =
-    sight?.terrain.parameters.edges === 'wrapped' && sight.terrain.grid.width === 2 * sight.terrain.grid.height;
-  return planet ? ['3D', 'map', 'globe'] : ['3D', 'map'];
-}
-
 export function createToolbar(app: App): void {
   const { undo, camera } = app;
   const add = (
@@ -51,13 +43,16 @@ export function createToolbar(app: App): void {
       ...VIEWS[projection],
       () => app.setProjection(projection),
       (button) => {
-        button.hidden = !projectionsOf(app).includes(projection) && camera.projection !== projection;
+        button.hidden = !app.projections.includes(projection) && camera.projection !== projection;
         button.ariaPressed = String(camera.projection === projection);
       },
     ),
   );
-  const help = add('?', 'Keys and gestures', showShortcuts, (button) =>
-    Object.assign(button, { ariaLabel: 'Keys and gestures' }),
+  const help = add(
+    '?',
+    'Keys and gestures',
+    () => showShortcuts(app.tools),
+    (button) => Object.assign(button, { ariaLabel: 'Keys and gestures' }),
   );
   const groups = [turns, [...views, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
   byId('toolbar').append(...groups.map((group) => make('div', {}, ...group)));

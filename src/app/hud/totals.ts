@@ -1,9 +1,9 @@
-import type { Action } from '../../engine/journal.ts';
 import type { Ledger } from '../../engine/ledger.ts';
 import type { Model } from '../../engine/probe.ts';
 import type { Terrain } from '../../engine/terrain.ts';
-import type { App } from '../app.ts';
+import type { Action } from '../../engine/undo-history.ts';
 import { MODELS } from '../models.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** When there are this many samples, every other one goes. */
 const MAX_SAMPLES = 400;
@@ -46,7 +46,7 @@ export class Totals {
   private readonly earlier = new WeakMap<Action | Terrain, Series>();
   private counted?: { readonly terrain: Terrain; readonly turns: number };
 
-  constructor(private readonly app: App) {}
+  constructor(private readonly workspace: Workspace) {}
 
   get samples(): readonly Total[] {
     return this.series?.samples ?? [];
@@ -54,22 +54,22 @@ export class Totals {
 
   /** Resolves with when the counting began, which may be after a wait for a step. */
   async count(): Promise<number> {
-    const { map, model } = this.app;
+    const { map, model } = this.workspace;
     if (!map) return performance.now();
     const { terrain } = map;
-    const { journal } = terrain;
+    const { undoHistory } = terrain;
     try {
       // Asked for together, so that no step comes between.
       const [{ step, action, turns, begun }, ledger] = await Promise.all([
         terrain.inspect(async () => ({
           step: MODELS[model].steps(terrain),
-          action: journal.actions.undo.at(-1) ?? terrain,
-          turns: journal.turns,
+          action: undoHistory.actions.undo.at(-1) ?? terrain,
+          turns: undoHistory.turns,
           begun: performance.now(),
         })),
         terrain.ledger(),
       ]);
-      if (map !== this.app.map) return begun;
+      if (map !== this.workspace.map) return begun;
       const sameMap = this.counted?.terrain === terrain;
       const before =
         sameMap && turns === this.counted?.turns
@@ -81,7 +81,7 @@ export class Totals {
       for (const listener of this.listeners) listener(ledger, model);
       return begun;
     } catch (error) {
-      if (map === this.app.map) throw error;
+      if (map === this.workspace.map) throw error;
       return performance.now();
     }
   }

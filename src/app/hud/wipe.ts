@@ -13,7 +13,7 @@ export function keepWipe(app: App): void {
     app.changed();
   };
   app.display.listeners.add(() => {
-    const wipe = app.sight?.wipe;
+    const wipe = app.viewState?.wipe;
     line.hidden = wipe === undefined;
     const { viewport, free } = app.camera;
     Object.assign(line.style, { left: `${wipe ?? 0}px`, top: `${viewport.coveredAbove}px`, height: `${free[1]}px` });

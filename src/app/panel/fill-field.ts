@@ -10,7 +10,7 @@ import type { App } from '../app.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
 import { make } from '../page.ts';
 import { bindTo } from './controls.ts';
-import { type Bench, type Change, openWorkbench } from './workbench.ts';
+import { type Change, openWorkbench, type PreviewDialog } from './preview-dialog.ts';
 
 /** What each field holds where nothing has been painted. */
 const UNPAINTED: Readonly<Record<PaintTool, number>> = { mask: 0, uplift: 0, hardness: 0, rainfall: 1 };
@@ -20,7 +20,7 @@ function amount(tool: PaintTool, unit: string, value: number, help: string): Num
   return { label: 'Value', unit, min: PAINT_RANGES[tool][0], max: PAINT_RANGES[tool][1], default: value, help };
 }
 
-function tableOf({ heights }: Bench) {
+function tableOf({ heights }: PreviewDialog) {
   const height = {
     unit: 'm',
     min: Math.floor(heights.min || 0),
@@ -57,7 +57,7 @@ function tableOf({ heights }: Bench) {
   } as const satisfies ParameterTable;
 }
 
-function filling(app: App, bench: Bench): Change {
+function filling(app: App, bench: PreviewDialog): Change {
   const { terrain, relief, gui, controls, closed, update } = bench;
   const table = tableOf(bench);
   const values = defaults(table);
@@ -117,13 +117,13 @@ function filling(app: App, bench: Bench): Change {
       const { field, source } = values;
       if (source === 'picture' && !picture)
         throw new InputError(`No picture was chosen, so the ${field} is as it was.`);
-      await terrain.editor.coat(
+      await terrain.editor.paintLayer(
         field,
         shares().map((share) => mix(UNPAINTED[field], values[field], share)),
         { label: `Fill the ${field}` },
       );
       // Its brush shows it.
-      app.setPointer('brush', field);
+      app.chooseTool(app.tools[field]);
     },
   };
 }

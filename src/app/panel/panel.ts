@@ -11,13 +11,13 @@ import { chooseFile, download } from '../files/files.ts';
 import { MODELS } from '../models.ts';
 import { byId, tell } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
-import { addWindow } from '../tools/storm-window.ts';
 import { bindTo, Controls } from './controls.ts';
 import { addFile } from './file.ts';
 import { addLessonCard, addLessons } from './lessons.ts';
 import { addRivers, addSites } from './rivers.ts';
 import { addSaving } from './saving.ts';
 import { addSculpt } from './sculpt.ts';
+import { addWindow } from './storm-window.ts';
 import { addInspect, addView } from './view.ts';
 import { addWorld } from './world.ts';
 

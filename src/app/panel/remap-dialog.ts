@@ -5,7 +5,7 @@ import { curveThrough, type Remapping, riseM, terraces } from '../../landforms/b
 import type { App } from '../app.ts';
 import { shape } from '../page.ts';
 import { bindTo } from './controls.ts';
-import { type Bench, type Change, openWorkbench } from './workbench.ts';
+import { type Change, openWorkbench, type PreviewDialog } from './preview-dialog.ts';
 
 const TERRACES = {
   count: {
@@ -38,7 +38,7 @@ const CURVES = {
 const CURVE_POINTS = 256;
 
 function remapping(
-  { terrain, relief, heights, gui, controls }: Bench,
+  { terrain, relief, heights, gui, controls }: PreviewDialog,
   label: string,
   curve: () => Remapping['curve'],
 ): Change {
@@ -72,7 +72,7 @@ function remapping(
       `${Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [(100 * i) / CURVE_POINTS, -100 * own(i / CURVE_POINTS)])}`,
     );
   });
-  const mask = terrain.state.history.painting.coat('mask');
+  const mask = terrain.state.models.painting.paintLayer('mask');
   return {
     preview() {
       const own = now();

@@ -6,7 +6,6 @@ import type { App } from '../app.ts';
 import { describeSite } from '../hud/markers.ts';
 import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
-import { RIVER_TOOL } from '../tools/tools.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { toolButton } from './sculpt.ts';
 
@@ -23,7 +22,7 @@ function addSliders(app: App, controls: Controls, folder: GUI, names: readonly (
 export function addRivers(app: App, controls: Controls, folder: GUI): void {
   const { rivers } = app;
   controls.buttons(folder, [
-    toolButton(app, RIVER_TOOL),
+    toolButton(app, app.tools.river),
     {
       label: 'Remove river',
       help: 'Removes the river whose handles are yellow, and fills its valley in.',
@@ -56,7 +55,7 @@ export function addRivers(app: App, controls: Controls, folder: GUI): void {
 export function addSites(app: App, controls: Controls, folder: GUI): void {
   const show = (): void => {
     app.settings.rivers ||= app.settings.sites;
-    app.follower.invalidate();
+    app.drainageUpdater.invalidate();
     app.repaint();
   };
   controls.parameter(folder, 'show sites', SETTINGS.sites, bindTo(app.settings, 'sites', show));
@@ -65,7 +64,7 @@ export function addSites(app: App, controls: Controls, folder: GUI): void {
   folder.$children.append(list);
   let shown: readonly Site[] | undefined;
   controls.onRefresh(() => {
-    const sites = app.settings.sites ? app.follower.riverMap?.sites : undefined;
+    const sites = app.settings.sites ? app.drainageUpdater.riverMap?.sites : undefined;
     if (JSON.stringify(sites) === JSON.stringify(shown)) return;
     shown = sites;
     const rows = (sites ?? []).map((site) => {

@@ -4,7 +4,8 @@ import type { App } from '../app.ts';
 import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
 import { STAMP_SETTINGS } from '../tools/stamp-tool.ts';
-import { FIELD_TOOLS, SCULPT_TOOLS, STAMP_TOOL, type Tool, toolOf } from '../tools/tools.ts';
+import type { Tool } from '../tools/tool.ts';
+import { NUMBERED_TOOLS } from '../tools/tools.ts';
 import { type Button, bindTo, type Controls } from './controls.ts';
 import { fillField } from './fill-field.ts';
 import { chooseCurve, chooseTerraces } from './remap-dialog.ts';
@@ -12,19 +13,19 @@ import { chooseCurve, chooseTerraces } from './remap-dialog.ts';
 const STRENGTHS = { Gentle: 12, Medium: BRUSH_PARAMETERS.strength.default, Strong: 90 };
 
 export function toolButton(app: App, tool: Tool): Button {
-  return { ...tool, press: () => app.setPointer(tool.pointer, tool.brush), pressed: () => toolOf(app) === tool };
+  return { label: tool.label, help: tool.help, press: () => app.chooseTool(tool), pressed: () => app.tool === tool };
 }
 
 function addStamp(app: App, controls: Controls, folder: GUI): void {
-  const { stamps } = app;
+  const { stamp } = app.tools;
   const own = (['shape', 'heightM', 'turnDeg'] as const).map(
     (name) =>
-      controls.parameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamps.settings, name)).domElement,
+      controls.parameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamp.settings, name)).domElement,
   );
   const help = 'Stamps a heightmap or a picture of your own. White adds the most.';
-  own.push(controls.buttons(folder, [{ label: 'Stamp from a file…', help, press: () => stamps.chooseFile() }]));
+  own.push(controls.buttons(folder, [{ label: 'Stamp from a file…', help, press: () => stamp.chooseFile() }]));
   controls.onRefresh(() => {
-    for (const element of own) element.hidden = app.pointer !== 'stamp';
+    for (const element of own) element.hidden = app.tool !== stamp;
   });
 }
 
@@ -39,14 +40,14 @@ function addUndo(app: App, controls: Controls, folder: GUI): void {
   const used = make('p', { id: 'undo-memory', className: 'remark' });
   folder.$children.append(used);
   controls.onRefresh(() => {
-    const count = app.map?.terrain.journal.actions.undo.length ?? 0;
+    const count = app.map?.terrain.undoHistory.actions.undo.length ?? 0;
     used.textContent = `${count} ${count === 1 ? 'action' : 'actions'} to undo, in ${undo.usedMegabytes.toFixed(1)} MB.`;
   });
 }
 
 export function addSculpt(app: App, controls: Controls, folder: GUI): void {
   const { brush } = app;
-  const tools = [...SCULPT_TOOLS, STAMP_TOOL].map((tool) => toolButton(app, tool));
+  const tools = ([...NUMBERED_TOOLS, 'stamp'] as const).map((name) => toolButton(app, app.tools[name]));
   controls.buttons(folder, tools).classList.add('tools');
   const [, strength] = (['radiusCells', 'strength'] as const).map((name) =>
     controls.parameter(
@@ -64,7 +65,7 @@ export function addSculpt(app: App, controls: Controls, folder: GUI): void {
   }));
   const row = controls.buttons(folder, presets);
   controls.onRefresh(() => {
-    for (const element of [strength.domElement, row]) element.hidden = app.pointer === 'stamp';
+    for (const element of [strength.domElement, row]) element.hidden = app.tool === app.tools.stamp;
   });
   addStamp(app, controls, folder);
   controls.parameter(folder, 'invert', SETTINGS.invert, bindTo(app.settings, 'invert'));
@@ -72,7 +73,7 @@ export function addSculpt(app: App, controls: Controls, folder: GUI): void {
   const more = folder.addFolder('Fields, whole map and undo');
   controls.buttons(
     more,
-    FIELD_TOOLS.map((tool) => toolButton(app, tool)),
+    [app.tools.uplift, app.tools.hardness, app.tools.rainfall].map((tool) => toolButton(app, tool)),
   );
   controls.buttons(more, [
     {

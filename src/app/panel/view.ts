@@ -2,7 +2,6 @@ import type GUI from 'lil-gui';
 import type { App } from '../app.ts';
 import { report } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
-import { INSPECT_TOOLS } from '../tools/tools.ts';
 import { bindTo, type Controls } from './controls.ts';
 import { toolButton } from './sculpt.ts';
 
@@ -17,7 +16,7 @@ export function addView(app: App, controls: Controls, folder: GUI): void {
     }
   };
   const redraw = (): void => {
-    app.follower.invalidate();
+    app.drainageUpdater.invalidate();
     app.repaint();
   };
   const respond = (): void => {
@@ -49,9 +48,9 @@ export function addView(app: App, controls: Controls, folder: GUI): void {
 export function addInspect(app: App, controls: Controls, folder: GUI): void {
   controls.buttons(
     folder,
-    INSPECT_TOOLS.map((tool) => toolButton(app, tool)),
+    [app.tools.inspect, app.tools.catchment, app.tools.section].map((tool) => toolButton(app, tool)),
   );
-  const again = (): void => app.chooseCatchment(app.follower.chosen?.place);
+  const again = (): void => app.chooseCatchment(app.drainageUpdater.chosen?.place);
   const snap = controls.parameter(folder, 'snapPixels', SETTINGS.snapPixels, bindTo(app.settings, 'snapPixels', again));
   const exporting = controls.buttons(folder, [
     {
@@ -62,8 +61,8 @@ export function addInspect(app: App, controls: Controls, folder: GUI): void {
     },
   ]);
   controls.onRefresh(() => {
-    snap.show(app.pointer === 'catchment');
-    exporting.hidden = app.pointer !== 'catchment';
+    snap.show(app.tool === app.tools.catchment);
+    exporting.hidden = app.tool !== app.tools.catchment;
   });
   for (const name of ['section', 'totals'] as const) {
     controls.parameter(

@@ -1,11 +1,16 @@
 /** How the app shows a map, as a project keeps it. What is missing or not understood is left as it is. */
+
 import * as v from 'valibot';
 import { checkValue, type ParameterTable } from '../../domain/parameters.ts';
 import { checkRecipe } from '../../generation/world/recipe-file.ts';
 import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
-import type { App } from '../app.ts';
-import { projectionsOf } from '../hud/toolbar.ts';
+import type { Inspector } from '../hud/inspector.ts';
 import { SETTINGS } from '../settings.ts';
+import type { Tools } from '../tools/tools.ts';
+import type { Undo } from '../tools/undo.ts';
+import type { Workspace } from '../workspace.ts';
+
+type Services = Workspace & { readonly inspector: Inspector; readonly undo: Undo; readonly tools: Tools };
 
 const finite = v.pipe(v.number(), v.finite());
 const POSE = v.object({
@@ -16,7 +21,15 @@ const POSE = v.object({
 });
 const LINE = v.tuple([v.tuple([finite, finite]), v.tuple([finite, finite])]);
 
-export function appStateOf({ settings, brush, model, camera, draft, inspector, fitted }: App): Record<string, unknown> {
+export function appStateOf({
+  settings,
+  brush,
+  model,
+  camera,
+  draft,
+  inspector,
+  fitted,
+}: Services): Record<string, unknown> {
   const { line, row } = inspector;
   return structuredClone({
     settings,
@@ -50,19 +63,20 @@ function takeValues(table: ParameterTable, target: object, stored: unknown): voi
 
 /** Once the map is on show. */
 export function applyAppState(
-  app: App,
+  app: Services,
   { settings, brush, model, draft, line, row, projection, pose }: Record<string, unknown> = {},
 ): void {
   takeValues(SETTINGS, app.settings, settings);
   app.settings.bands &&= !app.settings.natural;
   takeValues(BRUSH_PARAMETERS, app.brush, brush);
+  if (app.tool.brush) app.tool = app.tools[app.brush.tool];
   if (!app.map?.lesson && (model === 'storm' || model === 'ages')) app.model = model;
   attempt(() => Object.assign(app, { draft: checkRecipe(draft ?? app.map?.recipe) }));
   if (v.is(LINE, line)) app.inspector.chooseLine(...line);
   if (v.is(LINE, line) && row === line[0][1]) app.inspector.chooseRow(line[0][1]);
-  app.setProjection(projectionsOf(app).find((own) => own === projection) ?? app.camera.projection);
+  app.setProjection(app.projections.find((own) => own === projection) ?? app.camera.projection);
   if (v.is(POSE, pose) && projection === app.camera.projection) app.camera.pose = pose;
   app.undo.fitBudget();
-  app.follower.invalidate();
+  app.drainageUpdater.invalidate();
   app.repaint();
 }

@@ -1,14 +1,13 @@
 import { DeviceError, messageOf } from '../../core/errors.ts';
 import { type Rect, wholeRect } from '../../core/grid.ts';
 import { Queue } from '../../core/queue.ts';
-import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { tell } from '../page.ts';
-import { appStateOf } from './app-state.ts';
+import type { Workspace } from '../workspace.ts';
 import { type Checkpoint, latestOf } from './checkpoint.ts';
+import { MapStore, type StoredMap } from './map-store.ts';
 import { Packer } from './packer.ts';
 import { type Moment, SavedMap, type Version } from './saved-map.ts';
-import { type Kept, Shelf } from './shelf.ts';
 import { WorkCheck } from './work.ts';
 
 const CHECK_MS = 100;
@@ -31,7 +30,7 @@ export class Autosave {
   /** Told when `status` may have changed. */
   onStatus?: () => void;
   readonly packer = new Packer();
-  private opening?: Promise<Shelf>;
+  private opening?: Promise<MapStore>;
   private readonly slots = new WeakMap<OpenMap, SavedMap>();
   private readonly saves = new Queue();
   /** When the first edit that is not saved was seen, and the last change that is no step. */
@@ -39,10 +38,14 @@ export class Autosave {
   private last = { at: 0, tookMs: 0, failed: false };
   private saving = false;
 
-  constructor(private readonly app: App) {}
+  constructor(
+    private readonly workspace: Workspace,
+    /** How the map is shown, as a project keeps it. */
+    private readonly appState: () => Record<string, unknown>,
+  ) {}
 
-  get shelf(): Promise<Shelf> {
-    this.opening ??= Shelf.open();
+  get store(): Promise<MapStore> {
+    this.opening ??= MapStore.open();
     return this.opening;
   }
 
@@ -62,7 +65,7 @@ export class Autosave {
 
   /** In words, for the panel. It is found from the map as it is now, so it cannot be out of date. */
   get status(): string {
-    const { map } = this.app;
+    const { map } = this.workspace;
     const { unsaved } = this;
     const savedAt = map && this.slotOf(map).savedAt;
     if (this.last.failed && unsaved) return 'The latest changes could not be kept.';
@@ -82,7 +85,7 @@ export class Autosave {
     setInterval(() => this.consider(), CHECK_MS);
     document.addEventListener('visibilitychange', () => void (document.hidden ? this.save() : this.recheck()));
     addEventListener('beforeunload', (event) => {
-      const { map } = this.app;
+      const { map } = this.workspace;
       if (!map || !this.worked(map) || this.upToDate || this.unsaved === 'camera') return;
       // The question gives the save time to finish.
       void this.save();
@@ -101,18 +104,18 @@ export class Autosave {
 
   /** Later changes are judged against the open map as it is now. `worked` says that it is work already. */
   opened(worked = false): void {
-    const { map, draft } = this.app;
+    const { map, draft } = this.workspace;
     if (map) this.slotOf(map).work = new WorkCheck(map, draft, worked ? 'ground' : undefined);
   }
 
   /** The rain that the app starts by itself is not a person's work. */
   excuseRain(): void {
-    if (this.app.map) this.slotOf(this.app.map).work.ownRain = true;
+    if (this.workspace.map) this.slotOf(this.workspace.map).work.ownRain = true;
   }
 
-  /** The open map has just been taken from the shelf. */
-  adopt({ id, stamp, worked, compared, savedAt, parent, lesson }: Kept): void {
-    const { map } = this.app;
+  /** The open map has just been taken from the store. */
+  adopt({ id, stamp, worked, compared, savedAt, parent, lesson }: StoredMap): void {
+    const { map } = this.workspace;
     if (!map) return;
     this.parent = parent;
     this.opened(worked || !(compared || lesson));
@@ -124,31 +127,31 @@ export class Autosave {
   /** The newest whole copy of a map, once any save that is under way has ended. */
   checkpointOf(map: OpenMap): Promise<Checkpoint | undefined> {
     return this.saves.add(async () => {
-      const { id, stamp, unshelved, dirty } = this.slotOf(map);
-      const shelved = stamp ? await this.shelf.then((shelf) => shelf.load(id)).catch(() => undefined) : undefined;
-      return latestOf(shelved, unshelved, !dirty && shelved?.kept.stamp === stamp);
+      const { id, stamp, unstored, dirty } = this.slotOf(map);
+      const stored = stamp ? await this.store.then((store) => store.load(id)).catch(() => undefined) : undefined;
+      return latestOf(stored, unstored, !dirty && stored?.kept.stamp === stamp);
     });
   }
 
-  /** The open map has just been made anew in place of `lost`, and takes over its place on the shelf. */
+  /** The open map has just been made anew in place of `lost`, and takes over its place in the store. */
   inherit(lost: OpenMap, checkpoint: Checkpoint | undefined): void {
-    const { map } = this.app;
+    const { map } = this.workspace;
     if (!map) return;
     const worked = this.worked(lost);
     if (checkpoint?.kept) {
       this.adopt({ ...checkpoint.kept, worked, parent: this.parent });
       return;
     }
-    const { id, stamp, savedAt, unshelved } = this.slotOf(lost);
-    Object.assign(this.slotOf(map), { id, stamp, savedAt, unshelved, dirty: wholeRect(map.terrain.grid) });
+    const { id, stamp, savedAt, unstored } = this.slotOf(lost);
+    Object.assign(this.slotOf(map), { id, stamp, savedAt, unstored, dirty: wholeRect(map.terrain.grid) });
     this.opened(worked);
   }
 
   /** Resolves with whether the map that is open now is safe on the device. */
   save(): Promise<boolean> {
-    const { map } = this.app;
+    const { map } = this.workspace;
     return this.saves.add(async () => {
-      if (!map || map !== this.app.map || this.upToDate) return true;
+      if (!map || map !== this.workspace.map || this.upToDate) return true;
       const start = performance.now();
       this.saving = true;
       this.seen.firstAt = Infinity;
@@ -158,7 +161,7 @@ export class Autosave {
         [safe, this.last.failed] = [true, false];
       } catch (error) {
         // A failure of the GPU is no fault of the storage, and is told of by the recovery.
-        if (map === this.app.map && !(error instanceof DeviceError)) this.failed(error);
+        if (map === this.workspace.map && !(error instanceof DeviceError)) this.failed(error);
       }
       this.saving = false;
       Object.assign(this.last, { at: performance.now(), tookMs: performance.now() - start });
@@ -169,7 +172,7 @@ export class Autosave {
 
   /** Before the open map is replaced: work that cannot be kept is not given up unasked. True if there is work, and it is kept. */
   async secure(next?: OpenMap): Promise<boolean> {
-    const { map, draft } = this.app;
+    const { map, draft } = this.workspace;
     await this.recheck();
     if (!map) return false;
     const slot = this.slotOf(map);
@@ -179,20 +182,20 @@ export class Autosave {
     // A lesson gives the map back from the store, if the page is reloaded meanwhile.
     const saved = (worked || slot.saved?.worked || next?.lesson) && (await this.save());
     if (saved || !worked) return worked;
-    if (this.app.recovery.down) throw new DOMException('The device was lost', 'AbortError');
+    if (this.workspace.device.down) throw new DOMException('The device was lost', 'AbortError');
     if (!confirm(`The latest work on ${map.name} could not be kept on this device. Go on, and lose it?`)) {
       throw new DOMException('Cancelled', 'AbortError');
     }
     return false;
   }
 
-  /** Any work in the ground stays on the shelf as a map of its own. Resolves with whether there was some. */
+  /** Any work in the ground stays in the store as a map of its own. Resolves with whether there was some. */
   async aroundReset(map: OpenMap, reset: () => Promise<void>): Promise<boolean> {
     const slot = this.slotOf(map);
     const kept = slot.work.inGround && (await this.secure());
     await this.saves.add(async () => {
       if (kept) {
-        await (await this.shelf).update(slot.id, { beforeReset: true });
+        await (await this.store).update(slot.id, { beforeReset: true });
         slot.branch();
       }
       await reset();
@@ -202,18 +205,18 @@ export class Autosave {
   }
 
   private worked(map: OpenMap): boolean {
-    return this.slotOf(map).work.any(this.app.draft);
+    return this.slotOf(map).work.any(this.workspace.draft);
   }
 
   private versionOf(map: OpenMap): Version {
     const { edits, steps } = this.slotOf(map);
-    const { pose, ...state } = appStateOf(this.app);
+    const { pose, ...state } = this.appState();
     return { edits: `${edits} ${JSON.stringify(state)}`, steps, camera: JSON.stringify(pose) };
   }
 
   /** The most pressing kind of change since the last save. */
   private get unsaved(): keyof Version | undefined {
-    const { map } = this.app;
+    const { map } = this.workspace;
     if (!map) return undefined;
     const [{ saved }, now] = [this.slotOf(map), this.versionOf(map)];
     if (saved?.worked !== this.worked(map)) return 'edits';
@@ -222,32 +225,32 @@ export class Autosave {
 
   /** Another tab may have deleted the open map, which is then kept anew. */
   private async recheck(): Promise<void> {
-    const slot = this.app.map && this.slotOf(this.app.map);
+    const slot = this.workspace.map && this.slotOf(this.workspace.map);
     if (!slot?.stamp) return;
-    const all = await this.shelf.then((shelf) => shelf.list()).catch(() => []);
+    const all = await this.store.then((store) => store.list()).catch(() => []);
     if (!all.some(({ id }) => id === slot.id)) slot.saved = undefined;
   }
 
   private slotOf(map: OpenMap): SavedMap {
-    const slot = this.slots.get(map) ?? new SavedMap(new WorkCheck(map, this.app.draft));
+    const slot = this.slots.get(map) ?? new SavedMap(new WorkCheck(map, this.workspace.draft));
     this.slots.set(map, slot);
     return slot;
   }
 
   private consider(): void {
-    const { app, last, seen, unsaved } = this;
-    const { map, runner } = app;
+    const { workspace, last, seen, unsaved } = this;
+    const { map, runner } = workspace;
     this.onStatus?.();
     if (!map || !unsaved) return;
     const [now, { edits, camera }] = [performance.now(), this.versionOf(map)];
     if (seen.key !== edits + camera) Object.assign(seen, { key: edits + camera, lastAt: now });
     if (unsaved === 'edits' && !this.saving) seen.firstAt = Math.min(seen.firstAt, now);
-    // The job that opens a map may yet say where on the shelf it belongs.
-    if (this.saving || app.preview || app.recovery.down || app.openedByJob) return;
+    // The job that opens a map may yet say where in the store it belongs.
+    if (this.saving || workspace.preview || workspace.device.down || workspace.openedByJob) return;
     const small = map.terrain.grid.width * map.terrain.grid.height <= SMALL_CELLS;
     const { lull, longest } = EDIT_WAITS_MS[small ? 'small' : 'large'];
     const rested = now - last.at > WORK_TO_SAVING * last.tookMs;
-    const still = now - seen.lastAt > lull && !runner.running && (small || !app.busy);
+    const still = now - seen.lastAt > lull && !runner.running && (small || !workspace.busy);
     const edited =
       unsaved === 'edits' && (now - seen.lastAt > lull || now - seen.firstAt > longest) && (small || rested);
     if ((rested && now - last.at > RUN_MS) || (!last.failed && (still || edited))) void this.save();
@@ -255,10 +258,10 @@ export class Autosave {
 
   private async write(map: OpenMap): Promise<void> {
     const [slot, previous] = [this.slotOf(map), this.ofThisTab];
-    const now = (): Moment => ({ version: this.versionOf(map), worked: this.worked(map), app: appStateOf(this.app) });
+    const now = (): Moment => ({ version: this.versionOf(map), worked: this.worked(map), app: this.appState() });
     // A lesson leaves the map that was put aside for it.
-    const replaces = (other: Kept): boolean => other.id === previous && (other.lesson || !map.lesson);
-    const order = { map, now, replaces, packer: this.packer, parent: this.parent, shelf: () => this.shelf };
+    const replaces = (other: StoredMap): boolean => other.id === previous && (other.lesson || !map.lesson);
+    const order = { map, now, replaces, packer: this.packer, parent: this.parent, store: () => this.store };
     if (await slot.write(order))
       tell(`${map.name} was changed in another tab too. Both versions are kept, under File, “Kept maps…”.`, 'lasting');
     this.remember(slot.id);

@@ -1,9 +1,9 @@
 /** The copy of a map that it is brought back from when the GPU loses it. */
 import { type Project, readManifest } from '../../io/project/manifest.ts';
 import { unpack } from '../../io/project/parts.ts';
-import type { Kept } from './shelf.ts';
+import type { StoredMap } from './map-store.ts';
 
-/** A save, in memory. If it comes `after` one on the shelf, it holds only the parts that differ from that. */
+/** A save, in memory. If it comes `after` one in the store, it holds only the parts that differ from that. */
 export interface Capture {
   readonly after?: string;
   readonly manifest: string;
@@ -14,22 +14,22 @@ export interface Capture {
 export interface Checkpoint {
   readonly project: Project;
   readonly at: number;
-  /** Set if it is just as it is on the shelf. */
-  readonly kept?: Kept;
+  /** Set if it is just as it is in the store. */
+  readonly kept?: StoredMap;
   /** Whether the map is known not to have changed since. */
   readonly current: boolean;
 }
 
 export function latestOf(
-  shelved: { kept: Kept; project: Project } | undefined,
+  stored: { kept: StoredMap; project: Project } | undefined,
   capture: Capture | undefined,
   current: boolean,
 ): Checkpoint | undefined {
-  if (!capture || (capture.after !== undefined && capture.after !== shelved?.kept.stamp))
-    return shelved && { ...shelved, at: shelved.kept.savedAt, current };
+  if (!capture || (capture.after !== undefined && capture.after !== stored?.kept.stamp))
+    return stored && { ...stored, at: stored.kept.savedAt, current };
   const part: Project['part'] = async (name, words) => {
     const blob = capture.parts.get(name);
-    if (!blob && shelved) return shelved.project.part(name, words);
+    if (!blob && stored) return stored.project.part(name, words);
     return unpack(name, new Uint8Array(await (blob ?? new Blob()).arrayBuffer()), words);
   };
   return { project: { manifest: readManifest(capture.manifest), part }, at: capture.at, current: false };

@@ -1,17 +1,17 @@
 /** When the GPU's device breaks down, gets another and brings the map back from its last checkpoint. */
 
 import type { GpuBackend } from '../../compute/gpu/backend.ts';
-import { type Breakdown, breakdownOf, requestGpuBackend } from '../../compute/gpu/device.ts';
+import { type DeviceFailure, failureOf, requestGpuBackend } from '../../compute/gpu/device.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
-import { DeviceError, isCancelled, isLackOfRoom, messageOf } from '../../core/errors.ts';
+import { DeviceError, isCancelled, isOutOfMemory, messageOf } from '../../core/errors.ts';
 import { GpuView } from '../../render/gpu-view.ts';
 import { canvasScreen } from '../../render/screen.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';
 import { byId, clearErrors, failureHandlers, RemediableError, type Remedy, sleep, tell, withdraw } from '../page.ts';
 import { ageOf } from './checkpoint.ts';
-import { revive, salvage, type Wreck } from './revival.ts';
-import { showLess } from './room.ts';
+import { type LostSession, restoreLostSession, takeLostSession } from './lost-session.ts';
+import { showLess } from './memory-watch.ts';
 
 /** A driver that is being reset gives no adapter for a moment, so it is asked again after each of these waits. */
 const WAITS_MS = [0, 500, 1500, 3000];
@@ -25,72 +25,72 @@ export function viewOn(gpu: GpuBackend): Promise<GpuView> {
   return GpuView.create(gpu, canvasScreen(gpu.device, byId('map')));
 }
 
-function sentenceOf({ cause, detail }: Breakdown): string {
+function sentenceOf({ cause, detail }: DeviceFailure): string {
   if (cause === 'fault') return `The GPU reported an error (${detail.trim().split('\n')[0].replace(/\.$/, '')}).`;
   return cause === 'lost' ? 'The GPU device was lost.' : 'The GPU ran out of memory.';
 }
 
 export class Recovery {
-  /** From a breakdown until there is a new device. */
-  down = false;
-  everLost = false;
-  private cause: Breakdown = { cause: 'lost', detail: '' };
-  private lostAt: number[] = [];
+  private cause: DeviceFailure = { cause: 'lost', detail: '' };
   /** What was on the device, until it is back or another map has been opened. */
-  private wreck?: Wreck;
+  private lostSession?: LostSession;
   private restoring = false;
   private notice?: { readonly text: string; readonly remedies: Remedy[] };
 
   constructor(private readonly app: App) {
+    app.device.remind = () => this.remind();
     // All that was under way fails with the device, and one message says so.
-    failureHandlers.add((error) => this.down || this.holdBack(error));
+    failureHandlers.add((error) => this.app.device.down || this.holdBack(error));
   }
 
   watch(gpu: GpuBackend): void {
-    void breakdownOf(gpu.device).then((breakdown) => this.brokeDown(gpu, breakdown));
+    void failureOf(gpu.device).then((breakdown) => this.brokeDown(gpu, breakdown));
   }
 
   /** For someone who asks for work while there is no device. */
-  remind(): void {
+  private remind(): void {
     if (this.notice) this.say(this.notice.text, ...this.notice.remedies);
   }
 
   private holdBack(error: unknown): boolean {
-    if (!(error instanceof DeviceError) || isLackOfRoom(error)) return false;
-    const { lostAt } = this;
-    setTimeout(() => lostAt === this.lostAt && tell(error.message, 'error'), NOTICE_MS);
+    if (!(error instanceof DeviceError) || isOutOfMemory(error)) return false;
+    const { lostAt } = this.app.device;
+    setTimeout(() => lostAt === this.app.device.lostAt && tell(error.message, 'error'), NOTICE_MS);
     return true;
   }
 
-  private brokeDown(gpu: GpuBackend, breakdown: Breakdown): void {
+  private brokeDown(gpu: GpuBackend, breakdown: DeviceFailure): void {
     const now = performance.now();
-    this.lostAt = [...this.lostAt.filter((then) => now - then < LOSSES_WITHIN_MS), now];
-    [this.down, this.everLost, this.cause] = [true, true, breakdown];
+    this.app.device.lostAt = [...this.app.device.lostAt.filter((then) => now - then < LOSSES_WITHIN_MS), now];
+    [this.app.device.down, this.app.device.everLost, this.cause] = [true, true, breakdown];
     gpu.destroy();
     void this.app.runner.pause();
     byId('job-cancel').click();
     for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     clearErrors();
     this.say(sentenceOf(breakdown));
-    void this.recover(this.restoring || this.lostAt.length >= MOST_LOSSES ? 'ask' : 'restore', this.restoring);
+    void this.recover(
+      this.restoring || this.app.device.lostAt.length >= MOST_LOSSES ? 'ask' : 'restore',
+      this.restoring,
+    );
   }
 
   private recover(way: 'ask' | 'restore' | 'afresh', halfRestored = false): Promise<void> {
     const { app } = this;
     return app.enqueue('Restarting the GPU', async (job) => {
-      const wreck = this.down ? await salvage(app) : undefined;
-      if (wreck && !halfRestored) this.wreck = wreck;
+      const lostSession = this.app.device.down ? await takeLostSession(app) : undefined;
+      if (lostSession && !halfRestored) this.lostSession = lostSession;
       const lead = sentenceOf(this.cause);
       if (way === 'ask') return this.stall(`${lead} That has happened repeatedly, so Thalweg has not tried again.`);
       this.restoring = true;
       try {
-        if (this.down && !(await this.reconnect(job)))
+        if (this.app.device.down && !(await this.reconnect(job)))
           this.stall(
             `${lead} The browser gives no new one. If a reload finds none either, Thalweg will run on the CPU.`,
             [this.again, this.reload],
           );
         else if (way === 'restore') await this.restore(lead, job);
-        else this.wreck = undefined;
+        else this.lostSession = undefined;
       } catch (error) {
         const why = isCancelled(error) ? 'Bringing the map back was cancelled.' : messageOf(error);
         if (error instanceof RemediableError && error.remedy) this.say(`${lead} ${why}`, error.remedy, this.again);
@@ -114,7 +114,7 @@ export class Recovery {
         throw error;
       });
       app.backend = gpu;
-      this.down = false;
+      this.app.device.down = false;
       this.watch(gpu);
       return true;
     }
@@ -122,22 +122,22 @@ export class Recovery {
   }
 
   private async restore(lead: string, job: Required<JobOptions>): Promise<void> {
-    const { app, wreck } = this;
-    if (!wreck) return this.say(`${lead} There was no map yet.`, this.reload, this.afresh);
-    const outcome = await revive(app, wreck, job);
+    const { app, lostSession } = this;
+    if (!lostSession) return this.say(`${lead} There was no map yet.`, this.reload, this.afresh);
+    const outcome = await restoreLostSession(app, lostSession, job);
     if (this.cause.cause === 'memory') showLess(app);
     // The first frame is part of the load that may bring a device down.
     for (const { frames } = app.display; app.display.frames === frames && !app.display.idle; ) await sleep(15);
-    if (this.down) return;
-    this.wreck = undefined;
+    if (this.app.device.down) return;
+    this.lostSession = undefined;
     this.say(`${lead} Thalweg has restarted it. ${outcome}`);
   }
 
   private stall(text: string, remedies = [this.again, this.afresh, this.reload]): void {
-    const checkpoint = this.wreck?.open.checkpoint;
+    const checkpoint = this.lostSession?.open.checkpoint;
     const kept = checkpoint?.kept
       ? ` Your map is kept on this device, as it was ${ageOf(checkpoint)}.`
-      : this.wreck
+      : this.lostSession
         ? ' Your latest work is not kept on this device, so only “Try again” can bring it back.'
         : '';
     this.say(`${text}${kept}`, ...remedies);

@@ -1,12 +1,12 @@
 /** One open map's place in the browser's store, and how it differs from what is there. */
 
 import { type Rect, unionRect } from '../../core/grid.ts';
-import { captureProject, type Earlier } from '../../io/project/capture.ts';
-import type { Coats } from '../../landforms/brushes/painting.ts';
+import { captureProject, type PreviousSave } from '../../io/project/capture.ts';
+import type { PaintLayers } from '../../landforms/brushes/painting.ts';
 import { linkOfMap, type OpenMap } from '../open-map.ts';
 import type { Capture } from './checkpoint.ts';
+import type { MapStore, StoredMap } from './map-store.ts';
 import type { Packer } from './packer.ts';
-import type { Kept, Shelf } from './shelf.ts';
 import type { WorkCheck } from './work.ts';
 
 /** The map is held still until all of it has been read. So many parts may wait to be packed meanwhile: 256 MiB. */
@@ -31,10 +31,10 @@ export interface SaveOrder {
   readonly map: OpenMap;
   readonly packer: Packer;
   readonly parent?: string;
-  shelf(): Promise<Shelf>;
+  store(): Promise<MapStore>;
   now(): Moment;
   /** Whether this save takes the place of a map that holds no work. */
-  replaces(other: Kept): boolean;
+  replaces(other: StoredMap): boolean;
 }
 
 function uniqueId(): string {
@@ -46,13 +46,13 @@ export class SavedMap {
   /** Undefined until it is in the store. */
   stamp?: string;
   savedAt?: number;
-  saved?: Version & { readonly worked: boolean; readonly coats?: Coats };
+  saved?: Version & { readonly worked: boolean; readonly paintLayers?: PaintLayers };
   /** How many edits and steps have changed the map. */
   edits = 0;
   steps = 0;
   dirty?: Rect;
   /** The last save that the store did not take, which is kept in memory. */
-  unshelved?: Capture;
+  unstored?: Capture;
 
   constructor(public work: WorkCheck) {}
 
@@ -62,7 +62,7 @@ export class SavedMap {
 
   /** Leaves what is in the store as it is. The next save is a new map there. */
   branch(): void {
-    Object.assign(this, { id: uniqueId(), stamp: undefined, saved: undefined, unshelved: undefined });
+    Object.assign(this, { id: uniqueId(), stamp: undefined, saved: undefined, unstored: undefined });
   }
 
   /** Resolves with whether another tab had changed the map too, in which case this version is now a map of its own. */
@@ -70,13 +70,13 @@ export class SavedMap {
     const { map, packer, now } = order;
     const { stamp: after, saved: before } = this;
     const parts = new Map<string, Blob>();
-    const held: Moment & Earlier = now();
-    const earlier = (coats: Coats): Earlier | undefined => {
+    const held: Moment & PreviousSave = now();
+    const earlier = (paintLayers: PaintLayers): PreviousSave | undefined => {
       const { app, ...moment } = now();
       Object.assign(held.app, app);
-      Object.assign(held, moment, { coats, dirty: this.dirty });
+      Object.assign(held, moment, { paintLayers, dirty: this.dirty });
       this.dirty = undefined;
-      return after === undefined ? undefined : { dirty: held.dirty, coats: before?.coats };
+      return after === undefined ? undefined : { dirty: held.dirty, paintLayers: before?.paintLayers };
     };
     const packing: Promise<unknown>[] = [];
     const sink = async (name: string, words: Uint32Array<ArrayBuffer>): Promise<void> => {
@@ -88,11 +88,11 @@ export class SavedMap {
       const manifest = await captureProject(map, sink, { wet: false, app: held.app, earlier });
       const at = Date.now();
       await Promise.all(packing);
-      this.unshelved = { after, manifest, parts, at };
-      const { worked, version, coats, dirty } = held;
+      this.unstored = { after, manifest, parts, at };
+      const { worked, version, paintLayers, dirty } = held;
       // A change of view is no new version, so it cannot put this tab's map ahead of another's.
       const same = after !== undefined && !dirty && before?.worked === worked;
-      const kept: Kept = {
+      const kept: StoredMap = {
         id: this.id,
         stamp: same ? after : uniqueId(),
         name: map.name,
@@ -104,12 +104,12 @@ export class SavedMap {
         lesson: map.lesson !== undefined,
         parent: map.lesson && order.parent,
       };
-      const shelf = await order.shelf();
-      const taken = await shelf.save(kept, after, manifest, parts, order.replaces);
-      const overtaken = !taken && (await shelf.list()).some(({ id }) => id === this.id);
+      const store = await order.store();
+      const taken = await store.save(kept, after, manifest, parts, order.replaces);
+      const overtaken = !taken && (await store.list()).some(({ id }) => id === this.id);
       if (taken || (overtaken && same)) {
-        const saved = { ...version, worked, coats };
-        Object.assign(this, { stamp: kept.stamp, savedAt: kept.savedAt, saved, unshelved: undefined });
+        const saved = { ...version, worked, paintLayers };
+        Object.assign(this, { stamp: kept.stamp, savedAt: kept.savedAt, saved, unstored: undefined });
         return false;
       }
       this.branch();

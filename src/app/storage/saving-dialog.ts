@@ -5,8 +5,8 @@ import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
 import { make, report } from '../page.ts';
 import { compact } from '../units.ts';
+import { DELETED_DAYS, isSpare, type MapStore, type StoredMap } from './map-store.ts';
 import { openKept } from './saving.ts';
-import { DELETED_DAYS, isSpare, type Kept, type Shelf } from './shelf.ts';
 
 const THUMBNAIL_CELLS = 96;
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
@@ -39,7 +39,7 @@ function runsOf({ stormSteps, simpleTicks, agesYears }: Project['manifest']['clo
   return runs.map((run) => (run ? ` · ${run}` : '')).join('');
 }
 
-function entryOf(kept: Kept, actions: readonly HTMLElement[]): Entry {
+function entryOf(kept: StoredMap, actions: readonly HTMLElement[]): Entry {
   const { id, name, cells, savedAt, beforeReset } = kept;
   const picture = make('canvas', { ariaHidden: 'true' });
   const about = make(
@@ -53,10 +53,10 @@ function entryOf(kept: Kept, actions: readonly HTMLElement[]): Entry {
 }
 
 /** One at a time, since a large map takes seconds. */
-async function illustrate(shelf: Shelf, entries: readonly Entry[], closed: AbortSignal): Promise<void> {
+async function illustrate(store: MapStore, entries: readonly Entry[], closed: AbortSignal): Promise<void> {
   for (const { id, picture, about } of entries) {
     try {
-      const { project } = await shelf.load(id);
+      const { project } = await store.load(id);
       const { clock, parameters } = project.manifest;
       about.append(runsOf(clock));
       const map = await thumbnailOf(project, THUMBNAIL_CELLS, closed);
@@ -72,16 +72,16 @@ async function illustrate(shelf: Shelf, entries: readonly Entry[], closed: Abort
 export async function browseKept(app: App): Promise<void> {
   const { autosave } = app;
   await autosave.save();
-  const shelf = await autosave.shelf;
-  const maps = [...(await shelf.list()), ...(await shelf.list('deleted'))];
-  const inUse = [app.map, app.parked?.map].map((map) => autosave.idOf(map));
+  const store = await autosave.store;
+  const maps = [...(await store.list()), ...(await store.list('deleted'))];
+  const inUse = [app.map, app.suspended?.map].map((map) => autosave.idOf(map));
   const chosen = await ask<string>('Kept maps', (answer, closed) => {
     const deleted = new Set(maps.filter(({ deletedAt }) => deletedAt !== undefined).map(({ id }) => id));
     const removeAll = async (): Promise<void> => {
       if (!confirm(`Remove ${deleted.size === 1 ? 'the deleted map' : `the ${deleted.size} deleted maps`} for good?`))
         return;
       for (const { id, row } of entries.filter(({ id }) => deleted.has(id))) {
-        await shelf.remove(id);
+        await store.remove(id);
         deleted.delete(id);
         row.remove();
       }
@@ -100,7 +100,7 @@ export async function browseKept(app: App): Promise<void> {
         empty.hidden = deleted.size === 0;
       };
       const turn = async (): Promise<void> => {
-        await shelf.update(id, { deletedAt: deleted.has(id) ? undefined : Date.now() });
+        await store.update(id, { deletedAt: deleted.has(id) ? undefined : Date.now() });
         if (!deleted.delete(id)) deleted.add(id);
         show();
       };
@@ -110,7 +110,7 @@ export async function browseKept(app: App): Promise<void> {
       return entry;
     });
     empty.hidden = deleted.size === 0;
-    void illustrate(shelf, entries, closed);
+    void illustrate(store, entries, closed);
     const list = make('ul', {}, ...entries.map(({ row }) => row));
     const remark = `A map that you have worked on stays here until you delete it, or clear this site’s data. A deleted one can be brought back for ${DELETED_DAYS} days. For a copy of your own, save a project.`;
     return { body: [make('div', { className: 'kept' }, list, make('p', {}, remark))], buttons: [empty] };

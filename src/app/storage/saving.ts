@@ -15,17 +15,17 @@ import { restoreProject } from '../../io/project/restore.ts';
 import type { App } from '../app.ts';
 import { download, fileNameOf } from '../files/files.ts';
 import type { OpenMap } from '../open-map.ts';
-import { enterLesson, generateWorld, replace, sliceMs, unparkMap } from '../opening.ts';
+import { enterLesson, generateWorld, replace, returnFromLesson, sliceMs } from '../opening.ts';
 import { report, tell } from '../page.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
-import { withRoom } from './room.ts';
-import { isSpare, type Kept } from './shelf.ts';
+import { isSpare, type StoredMap } from './map-store.ts';
+import { withMemoryFallback } from './memory.ts';
 
 /** It comes back paused, as it was left. */
 export function show(app: App, project: Project, job: JobOptions): Promise<void> {
   const retry = async (size: Size): Promise<void> =>
     (await import('../files/resampling.ts')).openGroundOf(app, project, size);
-  return withRoom(app, project.manifest.grid, { verb: 'Open its ground at', retry }, async () => {
+  return withMemoryFallback(app, project.manifest.grid, { verb: 'Open its ground at', retry }, async () => {
     const restored = await restoreProject(app.backend, project, { ...job, sliceMs: sliceMs(app) });
     await bringBack(app, { ...restored, heights: heightStatistics(restored.source.heights) });
     applyAppState(app, project.manifest.app);
@@ -69,21 +69,21 @@ export async function openKept(app: App, id: string): Promise<boolean> {
   const before = app.map;
   await app.runner.pause();
   await app.job('Bringing your map back', async (job) => {
-    const [shelf, left] = [await app.autosave.shelf, app.autosave.idOf(app.map)];
-    const { kept, project } = await shelf.load(id);
+    const [store, left] = [await app.autosave.store, app.autosave.idOf(app.map)];
+    const { kept, project } = await store.load(id);
     await show(app, project, job);
     app.autosave.adopt(kept);
-    const spare = (await shelf.list()).find((other) => other.id === left && isSpare(other));
-    if (spare && !kept.lesson) await shelf.remove(spare.id);
+    const spare = (await store.list()).find((other) => other.id === left && isSpare(other));
+    if (spare && !kept.lesson) await store.remove(spare.id);
     // A full disk must not stop a map from opening.
-    await shelf.update(id, { openedAt: Date.now() }).catch(() => undefined);
+    await store.update(id, { openedAt: Date.now() }).catch(() => undefined);
   });
   return app.map !== before;
 }
 
 /** None where the browser allows no storage, which the first save then reports. */
-function keptMaps({ autosave }: App): Promise<Kept[]> {
-  return autosave.shelf.then((shelf) => shelf.list()).catch(() => []);
+function keptMaps({ autosave }: App): Promise<StoredMap[]> {
+  return autosave.store.then((store) => store.list()).catch(() => []);
 }
 
 /** After a reload, this tab's own map. With no link in the address, a new tab gets the newest, and with one, any work on its world. */
@@ -127,7 +127,7 @@ export async function openRecipe(app: App, file: File): Promise<void> {
 
 /** After a reload, or a visit that began with the lesson's link, the person's own map is on the device alone. */
 export async function leaveLesson(app: App): Promise<void> {
-  if (app.parked?.map) return unparkMap(app);
+  if (app.suspended?.map) return returnFromLesson(app);
   const own = (await keptMaps(app)).filter(({ lesson }) => !lesson);
   const kept = own.find(({ id }) => id === app.autosave.parent) ?? own[0];
   if (!kept || !(await openKept(app, kept.id))) await generateWorld(app);

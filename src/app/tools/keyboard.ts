@@ -1,29 +1,22 @@
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { nearestCell } from '../../engine/probe.ts';
 import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
-import { distance } from '../../landforms/rivers/line.ts';
-import type { Course } from '../../landforms/rivers/waterways.ts';
 import { pixelOf } from '../../render/view.ts';
 import type { App } from '../app.ts';
-import { projectionsOf } from '../hud/toolbar.ts';
 import { announce } from '../page.ts';
 import { showShortcuts } from './shortcuts.ts';
-import { placeWindow } from './storm-window.ts';
-import { SCULPT_TOOLS, toolOf } from './tools.ts';
+import { NUMBERED_TOOLS } from './tools.ts';
 
-/** Enter is a stroke of this length. */
-const PRESS_SECONDS = 0.25;
 const SHIFT_CELLS = 5;
 /** With Ctrl, this many presses cross the map. */
 const LEAPS = 20;
 const CAMERA_PIXELS = 40;
 /** The camera follows a cursor that leaves the view, until it is this far inside. */
 const MARGIN_PIXELS = 30;
-const GRAB_PIXELS = 11;
 /** Anticlockwise from up. */
 const ARROWS = ['ArrowUp', 'ArrowLeft', 'ArrowDown', 'ArrowRight'];
-const STEPS: readonly Point[] = [
+const STEPS: readonly CellPoint[] = [
   [0, -1],
   [-1, 0],
   [0, 1],
@@ -36,10 +29,6 @@ function isTyping(target: EventTarget | null): boolean {
 
 /** Does with keys all that the pointer does on the map. `shortcuts.ts` lists them. */
 export class KeyboardInput {
-  /** The points so far of a river or a section, and the handle that the cursor carries. */
-  private points: Point[] = [];
-  private held?: { course: Course; index: number };
-
   constructor(
     private readonly app: App,
     private readonly canvas: HTMLCanvasElement,
@@ -56,14 +45,9 @@ export class KeyboardInput {
       const button = (target as Element).closest?.('#side .buttons button, #toolbar button');
       if (button && detail > 0 && !/[…?]$/.test(button.textContent ?? '')) canvas.focus();
     });
-    let tool = toolOf(app);
-    app.listeners.add(() => {
-      if (tool !== toolOf(app)) this.drop();
-      tool = toolOf(app);
-    });
   }
 
-  private get cursor(): Point {
+  private get cursor(): CellPoint {
     const { hover, camera, map } = this.app;
     return nearestCell(map?.terrain.grid ?? { width: 1, height: 1 }, hover ?? camera.toCell(camera.target));
   }
@@ -73,7 +57,7 @@ export class KeyboardInput {
     const [letter, control] = [key.toLowerCase(), (ctrlKey || metaKey) && !altKey];
     if (control && (letter === 'z' || letter === 'y'))
       void this.app.undo.turn(letter === 'y' || shiftKey ? 'redo' : 'undo');
-    else if (key === '?') void showShortcuts();
+    else if (key === '?') void showShortcuts(this.app.tools);
     else if (letter === 'm' && !control) {
       this.canvas.focus();
       this.moveTo(this.cursor);
@@ -118,14 +102,14 @@ export class KeyboardInput {
       announce(`Radius ${brush.radiusCells} cells`);
       app.changed();
     };
-    const tools = SCULPT_TOOLS.map(({ pointer, brush, label }, index) => [
+    const tools = NUMBERED_TOOLS.map((name, index) => [
       (index + 1) % 10,
       () => {
-        app.setPointer(pointer, brush);
-        announce(label);
+        app.chooseTool(app.tools[name]);
+        announce(app.tool.label);
       },
     ]);
-    const views = projectionsOf(app);
+    const views = app.projections;
     return {
       ...Object.fromEntries(tools),
       w: pan(0, 1),
@@ -148,76 +132,32 @@ export class KeyboardInput {
         return runner.running ? runner.pause() : app.play();
       },
       '.': () => app.step(),
-      escape: () => this.drop(),
+      escape: () => app.tool.cancel?.(),
       delete: () => app.rivers.removeSelected(),
     };
   }
 
-  private moveTo(place: Point): void {
+  private moveTo(place: CellPoint): void {
     const { app } = this;
-    const { sight, camera } = app;
-    if (!sight) return;
-    const cell = nearestCell(sight.terrain.grid, place);
-    Object.assign(app, { hover: cell, keyed: true });
+    const { viewState, camera } = app;
+    if (!viewState) return;
+    const cell = nearestCell(viewState.terrain.grid, place);
+    Object.assign(app, { hover: cell, keyboardCursor: true });
     const heightM = app.markers.heightAt(cell);
-    const pixel = pixelOf(sight, cell, heightM);
+    const pixel = pixelOf(viewState, cell, heightM);
     const [dx, dy] = pixel.map((at, axis) => {
-      const [offset, room] = [at - camera.centre[axis], camera.free[axis] / 2];
-      return Math.abs(offset) > room ? Math.sign(offset) * (room - MARGIN_PIXELS) - offset : 0;
+      const [offset, halfSide] = [at - camera.centre[axis], camera.free[axis] / 2];
+      return Math.abs(offset) > halfSide ? Math.sign(offset) * (halfSide - MARGIN_PIXELS) - offset : 0;
     });
     if (Math.hypot(dx, dy) > camera.free[1] / 2) camera.centreOn(cell, app.zOf(heightM));
     else if (dx || dy) camera.pan(dx, dy);
-    if (app.pointer === 'section' && this.points.length > 0) app.inspector.chooseLine(this.points[0], cell);
-    app.markers.path = app.pointer === 'river' && this.points.length > 0 ? [...this.points, cell] : [];
+    app.tool.moveCursor?.(cell);
     app.inspector.refresh();
     app.display.respond();
   }
 
-  private async use(cell: Point, invert: boolean): Promise<void> {
-    const { app } = this;
-    if (app.pointer === 'brush') {
-      const stroke = { ...app.brush, from: cell, seconds: PRESS_SECONDS, invert };
-      await app.map?.terrain.editor.stroke(stroke, { label: toolOf(app).label }, true);
-    } else if (app.pointer === 'stamp') await app.stamps.press(cell, invert);
-    else if (app.pointer === 'catchment') app.chooseCatchment(cell);
-    else if (app.pointer === 'window') await placeWindow(app, cell);
-    else if (app.pointer === 'river') await this.river(cell);
-    else if (app.pointer === 'section') {
-      this.points = this.points.length > 0 ? [] : [cell];
-      announce(
-        this.points.length > 0 ? 'The line starts here. Move to its end, and press Enter.' : 'The line ends here.',
-      );
-    }
-  }
-
-  private async river(cell: Point): Promise<void> {
-    const { app, points, held } = this;
-    const { rivers, camera } = app;
-    if (held || `${points.at(-1)}` === `${cell}`) {
-      this.drop();
-      if (!held) return rivers.add(points);
-      return rivers.move(
-        held.course,
-        held.course.handles.map(([x, y], index): Point => (index === held.index ? cell : [x, y])),
-      );
-    }
-    const near = ([x, y]: readonly number[]): boolean =>
-      distance([x, y], cell) < Math.max(GRAB_PIXELS / camera.pixelsPerUnit, 1);
-    const course = points.length === 0 ? rivers.courses.find(({ handles }) => handles.some(near)) : undefined;
-    this.held = course && { course, index: course.handles.findIndex(near) };
-    rivers.selected = course;
-    points.push(cell);
-    announce(
-      course
-        ? 'You hold a handle. Enter puts it down, and Delete removes its river.'
-        : `Point ${points.length}. Enter again here ends the river.`,
-    );
-    this.moveTo(cell);
-  }
-
-  private drop(): void {
-    this.points = [];
-    this.held = undefined;
-    this.app.markers.path = [];
+  private async use(cell: CellPoint, invert: boolean): Promise<void> {
+    const { tool } = this.app;
+    await (tool.enter ? tool.enter(cell, invert) : tool.click?.(cell, invert));
   }
 }

@@ -1,59 +1,59 @@
 /** One press of the river tool: a click on a bay, a line drawn, or a handle dragged. */
-import type { Point } from '../../core/grid.ts';
+
+import type { CellPoint } from '../../core/grid.ts';
 import { between, distance, lengthOf, simplifyLine } from '../../landforms/rivers/line.ts';
 import type { Course } from '../../landforms/rivers/waterways.ts';
 import type { Pixel } from '../../render/camera.ts';
-import { pixelOf } from '../../render/view.ts';
-import type { App } from '../app.ts';
+import type { Markers } from '../hud/markers.ts';
 import { tell } from '../page.ts';
+import type { Workspace } from '../workspace.ts';
+import { handlesOf, type RiverEditor } from './river-editor.ts';
+import type { CellPicker, Gesture, PointerSample } from './tool.ts';
 
-const GRAB_PIXELS = 11;
+export const GRAB_PIXELS = 11;
 const CLICK_PIXELS = 5;
 /** A drawn line keeps as few handles as hold it within this distance, and none closer together than the other. */
 const STRAY_PIXELS = 3;
 const HANDLE_GAP_PIXELS = 14;
 const EDGE_HALVINGS = 6;
 
-export function handlesOf(app: App, { handles }: Course): Pixel[] {
-  const { sight } = app;
-  return sight ? handles.map(([x, y, heightM]) => pixelOf(sight, [x, y], heightM)) : [];
-}
-
-export class RiverGesture {
+export class RiverGesture implements Gesture {
   private readonly trail: Pixel[];
   private readonly held?: { course: Course; index: number };
 
   constructor(
-    private readonly app: App,
+    private readonly workspace: Workspace,
+    private readonly rivers: RiverEditor,
+    private readonly markers: Markers,
     pressed: Pixel,
-    private readonly cellAt: (pixel: Pixel) => Promise<Point | undefined>,
+    private readonly cellAt: CellPicker,
   ) {
     this.trail = [pressed];
     let nearest = GRAB_PIXELS;
-    for (const course of app.rivers.courses) {
-      for (const [index, handle] of handlesOf(app, course).entries()) {
+    for (const course of this.rivers.courses) {
+      for (const [index, handle] of handlesOf(workspace, course).entries()) {
         if (distance(handle, pressed) < nearest) [nearest, this.held] = [distance(handle, pressed), { course, index }];
       }
     }
-    app.rivers.selected = this.held?.course;
-    app.changed();
+    this.rivers.selected = this.held?.course;
+    workspace.changed();
   }
 
-  move(pixel: Pixel): void {
-    const { app, held, trail } = this;
+  move({ pixel }: PointerSample): void {
+    const { workspace, held, trail } = this;
     trail.push(pixel);
-    app.rivers.draft = held ? handlesOf(app, held.course).with(held.index, pixel) : trail;
-    app.markers.draw();
+    this.rivers.draft = held ? handlesOf(workspace, held.course).with(held.index, pixel) : trail;
+    this.markers.draw();
   }
 
   cancel(): void {
-    this.app.rivers.draft = undefined;
-    this.app.markers.draw();
+    this.rivers.draft = undefined;
+    this.markers.draw();
   }
 
   /** The last cell on the way from a pixel on the map to one that is off it. */
-  private async edgeBetween(inner: Pixel, outer: Pixel): Promise<Point | undefined> {
-    let [on, off, last]: [Pixel, Pixel, Point | undefined] = [inner, outer, undefined];
+  private async edgeBetween(inner: Pixel, outer: Pixel): Promise<CellPoint | undefined> {
+    let [on, off, last]: [Pixel, Pixel, CellPoint | undefined] = [inner, outer, undefined];
     for (let halving = 0; halving < EDGE_HALVINGS; halving++) {
       const middle = between(on, off, 0.5);
       const cell = await this.cellAt(middle);
@@ -63,8 +63,12 @@ export class RiverGesture {
     return last;
   }
 
-  async end(): Promise<void> {
-    const { app, held, trail } = this;
+  end(): void {
+    void this.workspace.track(this.carve());
+  }
+
+  private async carve(): Promise<void> {
+    const { held, trail } = this;
     const last = trail[trail.length - 1];
     const clicked = lengthOf(trail) <= CLICK_PIXELS;
     const spaced = (pixel: Pixel, i: number, all: Pixel[]): boolean =>
@@ -81,10 +85,10 @@ export class RiverGesture {
       tell('That is off the map. A river must lie on it.');
       return this.cancel();
     }
-    if (!held) return app.rivers.add(cells);
-    return app.rivers.move(
+    if (!held) return this.rivers.add(cells);
+    return this.rivers.move(
       held.course,
-      held.course.handles.map(([x, y], index): Point => (index === held.index ? cells[0] : [x, y])),
+      held.course.handles.map(([x, y], index): CellPoint => (index === held.index ? cells[0] : [x, y])),
     );
   }
 }

@@ -1,148 +1,71 @@
-/** What a person can do to the map's rivers and coast. Each action is one job, and a refusal changes nothing. */
-import { InputError } from '../../core/errors.ts';
-import type { Point } from '../../core/grid.ts';
-import { seedFrom } from '../../core/hash.ts';
-import { addRiver, moveRiver } from '../../landforms/rivers/drawing.ts';
-import type { Earthworks } from '../../landforms/rivers/earthworks.ts';
-import { NO_SHAPING } from '../../landforms/rivers/parameters.ts';
-import { type Shaping, shape } from '../../landforms/rivers/shape.ts';
-import {
-  type Commission,
-  type Course,
-  isSameCourse,
-  styled,
-  type Waterways,
-} from '../../landforms/rivers/waterways.ts';
-import type { Pixel } from '../../render/camera.ts';
-import type { App } from '../app.ts';
-import { tell } from '../page.ts';
+import type { CellPoint } from '../../core/grid.ts';
+import { distance } from '../../landforms/rivers/line.ts';
+import type { Course } from '../../landforms/rivers/waterways.ts';
+import type { Markers } from '../hud/markers.ts';
+import { announce } from '../page.ts';
+import type { Workspace } from '../workspace.ts';
+import type { RiverEditor } from './river-editor.ts';
+import { GRAB_PIXELS, RiverGesture } from './river-gesture.ts';
+import type { CellPicker, Gesture, PointerSample, Tool } from './tool.ts';
 
-export type Stage = 'bayRivers' | 'meanders' | 'deltas' | 'shores';
+/** Draws rivers and moves their handles, by a drag or point by point with the keyboard. */
+export class RiverTool implements Tool {
+  readonly label = 'River';
+  readonly help = 'Click a bay to grow a river, draw one, or drag a handle.';
+  readonly marksRivers = true;
+  /** The keyboard's points so far, and the handle that its cursor carries. */
+  private points: CellPoint[] = [];
+  private held?: { course: Course; index: number };
 
-function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly rivers: RiverEditor,
+    private readonly markers: Markers,
+  ) {}
 
-const STAGES: Readonly<
-  Record<Stage, { readonly label: string; outcome(shaping: Shaping): string; readonly idle?: string }>
-> = {
-  bayRivers: {
-    label: 'Growing rivers from the bays',
-    outcome({ built, refused }) {
-      if (built.bayRivers + refused.length === 0) return 'This coast has no bays. Draw a river with the River tool.';
-      const failed =
-        refused.length > 0 ? ` ${counted(refused.length, 'bay takes', 'bays take')} none: ${refused[0].reason}.` : '';
-      return `Grew ${counted(built.bayRivers, 'river')}.${failed}`;
-    },
-  },
-  meanders: {
-    label: 'Cutting meanders',
-    idle: 'No river here is wide and gentle enough to cut bends. Nothing was changed.',
-    outcome: () => 'The larger rivers on gentle ground now have their bends cut into it.',
-  },
-  deltas: {
-    label: 'Building deltas',
-    idle: 'No river here has a mouth to shape. Nothing was changed.',
-    outcome: ({ built }) =>
-      `Made ${counted(built.deltas, 'delta')} and ${counted(built.estuaries, 'estuary', 'estuaries')}.`,
-  },
-  shores: {
-    label: 'Shaping the shores',
-    idle: 'There is no coast to shape. Nothing was changed.',
-    outcome: () => 'Exposed coasts now have cliffs, and sheltered ones beaches.',
-  },
-};
-
-export class RiverTool {
-  /** The river whose handles were last touched. */
-  selected?: Course;
-  /** On screen, the line that is being drawn or the handles of the river that is being moved. */
-  draft?: readonly Pixel[];
-  /** Each use takes another seed, so that trying again gives another river. */
-  private uses = 0;
-
-  constructor(private readonly app: App) {}
-
-  get courses(): readonly Course[] {
-    return this.app.map?.terrain.waterways.courses ?? [];
+  activate(): void {
+    this.workspace.settings.rivers = true;
+    this.workspace.drainageUpdater.invalidate();
   }
 
-  shape(stage: Stage): Promise<void> {
-    return this.work(STAGES[stage].label, async (works, commission, onProgress) => {
-      const { parameters } = commission;
-      if (stage !== 'meanders' && !parameters.sea) {
-        throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
-      }
-      const { bayRivers, meandersPercent } = parameters;
-      if (stage === 'meanders' && meandersPercent === 0)
-        throw new InputError('Meanders is at 0%, so there are no bends to cut.');
-      const wanted = {
-        bayRivers: { bayRivers: Math.max(bayRivers, 1) },
-        meanders: { meandersPercent },
-        deltas: { deltas: true },
-        shores: { shores: true },
-      }[stage];
-      const shaping = await shape(works, {
-        ...commission,
-        parameters: { ...parameters, ...NO_SHAPING, ...wanted },
-        onProgress,
-      });
-      const { outcome, idle } = STAGES[stage];
-      tell(!works.changed && idle ? idle : outcome(shaping));
-      return shaping.waterways;
-    });
+  cancel(): void {
+    this.points = [];
+    this.held = undefined;
+    this.markers.path = [];
+    this.rivers.draft = undefined;
   }
 
-  /** Through the points, or from the bay at a single one. */
-  add(points: readonly Point[]): Promise<void> {
-    return this.work('Carving the river', async (works, commission) => {
-      const waterways = await addRiver(works, commission, points);
-      this.selected = waterways.courses.at(-1);
-      return waterways;
-    });
+  drag({ pixel }: PointerSample, _: boolean, cellAt: CellPicker): Gesture {
+    return new RiverGesture(this.workspace, this.rivers, this.markers, pixel, cellAt);
   }
 
-  /** With no points it is removed. */
-  move(course: Course, points?: readonly Point[]): Promise<void> {
-    return this.work(points ? 'Moving the river' : 'Removing the river', async (works, commission) => {
-      const before = commission.waterways.courses;
-      const waterways = await moveRiver(works, commission, course, points);
-      const lost = before.length - waterways.courses.length - Number(!points);
-      if (lost > 0) tell(`${counted(lost, 'river')} that joined it had no way left to go, and went too.`);
-      this.selected = points && waterways.courses.find((own) => !before.includes(own));
-      return waterways;
-    });
+  moveCursor(cell: CellPoint): void {
+    this.markers.path = this.points.length > 0 ? [...this.points, cell] : [];
   }
 
-  async removeSelected(): Promise<void> {
-    if (this.selected && this.courses.some((course) => isSameCourse(this.selected, course)))
-      await this.move(this.selected);
-    else tell('Choose the River tool, and click a handle of the river to remove.');
-  }
-
-  private async work(
-    label: string,
-    change: (works: Earthworks, commission: Commission, onProgress: (done: number) => void) => Promise<Waterways>,
-  ): Promise<void> {
-    const { app } = this;
-    await app.job(label, async ({ signal, onProgress }) => {
-      if (!app.map) return;
-      const { terrain, recipe } = app.map;
-      const seed = seedFrom(`${recipe?.seed} ${this.uses++}`);
-      await terrain.rework(
-        { label: 'Rivers' },
-        (works) =>
-          change(
-            works,
-            { parameters: terrain.parameters, seed, waterways: styled(terrain.waterways, terrain.parameters) },
-            onProgress,
-          ),
-        signal,
+  async enter(cell: CellPoint): Promise<void> {
+    const { workspace, rivers, points, held } = this;
+    const { camera, display } = workspace;
+    if (held || `${points.at(-1)}` === `${cell}`) {
+      this.cancel();
+      if (!held) return rivers.add(points);
+      return rivers.move(
+        held.course,
+        held.course.handles.map(([x, y], index): CellPoint => (index === held.index ? cell : [x, y])),
       );
-      app.settings.rivers = true;
-    });
-    this.draft = undefined;
-    app.follower.invalidate();
-    app.repaint();
+    }
+    const near = ([x, y]: readonly number[]): boolean =>
+      distance([x, y], cell) < Math.max(GRAB_PIXELS / camera.pixelsPerUnit, 1);
+    const course = points.length === 0 ? rivers.courses.find(({ handles }) => handles.some(near)) : undefined;
+    this.held = course && { course, index: course.handles.findIndex(near) };
+    rivers.selected = course;
+    points.push(cell);
+    announce(
+      course
+        ? 'You hold a handle. Enter puts it down, and Delete removes its river.'
+        : `Point ${points.length}. Enter again here ends the river.`,
+    );
+    this.moveCursor(cell);
+    display.respond();
   }
 }

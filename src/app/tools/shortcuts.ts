@@ -1,8 +1,8 @@
 import { ask } from '../dialog.ts';
 import { make } from '../page.ts';
-import { SCULPT_TOOLS } from './tools.ts';
+import { NUMBERED_TOOLS, type Tools } from './tools.ts';
 
-const GROUPS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+const groupsOf = (tools: Tools): Record<string, Record<string, string>> => ({
   'On the map, once it has the focus': {
     '← ↑ → ↓': 'Move the cursor: five cells with Shift, a twentieth of the map with Ctrl',
     Enter: 'Use the tool at the cursor; with Ctrl, in reverse',
@@ -10,7 +10,7 @@ const GROUPS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
       'A section: once at each end. A river: at each bend and twice at the last; or on a handle, then where it should go',
     Esc: 'Drop a line that is half drawn',
     Delete: 'Remove the chosen river',
-    '1 … 0': SCULPT_TOOLS.map(({ label }) => label).join(', '),
+    '1 … 0': NUMBERED_TOOLS.map((name) => tools[name].label).join(', '),
     '[ ]': 'A smaller or a larger brush',
     'Space .': 'Run or pause; one step',
     'W A S D': 'Pan',
@@ -30,11 +30,11 @@ const GROUPS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     'Shift-drag': 'Pan, as two fingers do',
     Scroll: 'Zoom, as a pinch does',
   },
-};
+});
 
-export async function showShortcuts(): Promise<void> {
+export async function showShortcuts(tools: Tools): Promise<void> {
   await ask('Keys and gestures', () => {
-    const tables = Object.entries(GROUPS).map(([caption, rows]) => {
+    const tables = Object.entries(groupsOf(tools)).map(([caption, rows]) => {
       const lines = Object.entries(rows).map(([keys, does]) =>
         make(
           'tr',

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { meanCellSizeM, type Point } from '../../core/grid.ts';
+import { type CellPoint, meanCellSizeM } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
 import { defaults, type ParameterTable } from '../../domain/parameters.ts';
@@ -7,9 +7,10 @@ import type { Terrain } from '../../engine/terrain.ts';
 import { drawShape, SHAPES, type ShapeName } from '../../landforms/brushes/shapes.ts';
 import type { Picture } from '../../landforms/brushes/stamp.ts';
 import { brushPace } from '../../landforms/brushes/stroke.ts';
-import type { App } from '../app.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
 import { tell } from '../page.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Tool } from './tool.ts';
 
 export const STAMP_SETTINGS = {
   shape: {
@@ -30,15 +31,17 @@ export const STAMP_SETTINGS = {
   turnDeg: { label: 'Turn', unit: '°', min: 0, max: 360, integer: true, default: 0, help: 'Clockwise.' },
 } as const satisfies ParameterTable;
 
-export class StampTool {
+export class StampTool implements Tool {
+  readonly label = 'Stamp';
+  readonly help = 'Click to press a shape or a heightmap into the ground.';
   readonly settings = defaults(STAMP_SETTINGS);
   private own?: Picture;
 
-  constructor(private readonly app: App) {}
+  constructor(private readonly workspace: Workspace) {}
 
   /** A height that looks right at the brush's opening size. */
   suit({ grid, scale }: Terrain): void {
-    const { brush } = this.app;
+    const { brush } = this.workspace;
     const heightM = 0.6 * brush.radiusCells * meanCellSizeM(grid) * brushPace(grid, scale);
     this.settings.heightM = clamp(Number(heightM.toPrecision(2)), 0, 4000);
   }
@@ -46,16 +49,20 @@ export class StampTool {
   async chooseFile(): Promise<void> {
     const file = await askForFile();
     if (!file) return;
-    await this.app.job(`Opening ${file.name}`, async ({ signal }) => {
+    await this.workspace.job(`Opening ${file.name}`, async ({ signal }) => {
       this.own = await readPicture(file, 'heights', signal);
       this.settings.shape = 'your file';
       tell(`Click on the map to stamp ${file.name}.`);
     });
   }
 
-  async press(at: Point, invert: boolean): Promise<void> {
+  hasRing(): boolean {
+    return true;
+  }
+
+  async click(at: CellPoint, invert: boolean): Promise<void> {
     const { shape, heightM, turnDeg } = this.settings;
-    const { map, brush } = this.app;
+    const { map, brush } = this.workspace;
     const picture = shape === 'your file' ? this.own : drawShape(shape);
     if (!picture) throw new InputError('There is no file to stamp yet. Choose one with “Stamp from a file…”.');
     await map?.terrain.editor.stamp({

@@ -2,6 +2,7 @@ import { bands, isWhole, type Rect, wholeRect } from '../../core/grid.ts';
 import type { RowAreas } from '../../core/row-areas.ts';
 import type { Backend, Dispatch } from '../backend.ts';
 import {
+  type CounterSet,
   checkAlive,
   createFieldData,
   type Field,
@@ -9,7 +10,6 @@ import {
   type FieldFormat,
   type FieldType,
   type Sum,
-  type Tally,
   unitsOf,
   wordsPerTexel,
 } from '../field.ts';
@@ -50,7 +50,7 @@ class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
 /** Doubles count exactly up to 2⁵³, so a running sum moves to a bigint well before that. */
 const FLUSH_ABOVE = 2 ** 52;
 
-class CpuTally<Name extends string = string> implements Tally<Name> {
+class CpuCounterSet<Name extends string = string> implements CounterSet<Name> {
   readonly count: Record<Name, (amount: number) => void>;
   /** Of the row that is being counted. */
   area = 1;
@@ -104,8 +104,8 @@ export class CpuBackend implements Backend {
     return new CpuField(type, width, height);
   }
 
-  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name> {
-    return new CpuTally(names, rowAreas);
+  createCounterSet<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): CounterSet<Name> {
+    return new CpuCounterSet(names, rowAreas);
   }
 
   trim(field: Field): void {
@@ -126,7 +126,7 @@ export class CpuBackend implements Backend {
 
   async prepare(): Promise<void> {}
 
-  async begin({ pass, fields, p, tally, rect, width, height }: Call): Promise<Dispatch> {
+  async begin({ pass, fields, p, counterSet, rect, width, height }: Call): Promise<Dispatch> {
     if (!('twin' in pass)) throw new Error(`${pass.name} has no CPU twin.`);
     const arrays: Record<string, FieldData> = {};
     const replaced: [CpuField, FieldData][] = [];
@@ -138,7 +138,7 @@ export class CpuBackend implements Backend {
       arrays[`${name}Next`] = field.spare;
       replaced.push([field, field.spare]);
     }
-    const counting = pass.counters && (tally as CpuTally);
+    const counting = pass.counters && (counterSet as CpuCounterSet);
     const { count, rowAreas } = counting ?? {};
     return {
       run: (band) => {

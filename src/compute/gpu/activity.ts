@@ -1,34 +1,27 @@
 import { grownRect, isWhole, type Rect, type Size, wholeRect } from '../../core/grid.ts';
-import type { Activity } from '../field.ts';
-import type { Skipping } from '../pass.ts';
-import type { Held } from './memory.ts';
-import type { Recorder } from './recorder.ts';
+import type { TileActivity } from '../field.ts';
+import type { Allocation } from './memory.ts';
+import type { CommandRecorder } from './recorder.ts';
+import { TILE } from './tiles.ts';
 
-/** Small enough to follow a ragged coast. */
-export const TILE = { TILE_WIDTH: 8, TILE_HEIGHT: 8 } as const;
 const { TILE_WIDTH, TILE_HEIGHT } = TILE;
 
 export function activityBytes({ width, height }: Size): number {
   return 4 * Math.ceil(width / TILE_WIDTH) * Math.ceil(height / TILE_HEIGHT);
 }
 
-/** The least stamp of a tile that a call must run. */
-export function leastStamp({ tick, changedSince }: Skipping): number {
-  return changedSince === undefined ? 2 * tick - 1 : 2 * changedSince;
-}
-
 /**
  * A stamp a tile: twice the last tick in which a cell in it or beside it was stirred, plus one if that left it restless.
  * It is 0 if the tile has been woken since.
  */
-export class GpuActivity implements Activity {
+export class GpuActivity implements TileActivity {
   /** Spares clearing the words again. */
   allAwake = true;
 
   constructor(
     readonly size: Size,
-    readonly buffer: Held<GPUBuffer>,
-    private readonly recorder: Recorder,
+    readonly buffer: Allocation<GPUBuffer>,
+    private readonly recorder: CommandRecorder,
     private readonly release: () => void,
   ) {}
 

@@ -2,35 +2,42 @@ import { isWhole, type Rect, type Size, wholeRect } from '../../core/grid.ts';
 import { type RowAreas, rowAreaTable } from '../../core/row-areas.ts';
 import type { Backend, Dispatch } from '../backend.ts';
 import {
-  type Activity,
+  type CounterSet,
   checkAlive,
   destroyedError,
   type Field,
   type FieldData,
   type FieldFormat,
   type FieldType,
-  type Tally,
+  type StorageBuffer,
+  type TileActivity,
   unitsOf,
-  type Words,
 } from '../field.ts';
 import type { Call, Kernel, Pass } from '../pass.ts';
 import type { Profile } from '../profile.ts';
 import { activityBytes, GpuActivity } from './activity.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
-import { GpuMemory, type Held } from './memory.ts';
-import { createPlanes, type GpuField, HALVED_FORMAT, type Planes, readPlanes, writePlanes } from './planes.ts';
+import { counterSetBytes, sumCounterSet } from './counters.ts';
+import {
+  createPlanes,
+  type FieldTextures,
+  type GpuField,
+  HALVED_FORMAT,
+  readPlanes,
+  writePlanes,
+} from './field-textures.ts';
+import { type Allocation, GpuMemory } from './memory.ts';
 import { compileProgram, type Program, type Storage } from './program.ts';
-import { Recorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
-import { sumTally, tallyBytes } from './tally.ts';
+import { CommandRecorder, UNIFORM_SLOT_BYTES } from './recorder.ts';
 
-interface GpuTally<Name extends string = string> extends Tally<Name> {
+interface GpuCounterSet<Name extends string = string> extends CounterSet<Name> {
   /** The counters, and then any areas of rows. */
-  readonly buffers: readonly Held<GPUBuffer>[];
+  readonly buffers: readonly Allocation<GPUBuffer>[];
 }
 
-interface GpuWords extends Words {
+interface GpuStorageBuffer extends StorageBuffer {
   /** One buffer, or two when a binding cannot hold them all. */
-  readonly parts: readonly Held<GPUBuffer>[];
+  readonly parts: readonly Allocation<GPUBuffer>[];
 }
 
 /** The textures that hold a field now. A `replace` changes them, so do not keep them across steps. */
@@ -59,7 +66,7 @@ function noteChanges({ pass, fields, rect, skipping }: Call): void {
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
   readonly memory: GpuMemory;
-  readonly recorder: Recorder;
+  readonly recorder: CommandRecorder;
   /** WebGPU's default limit on a storage binding, 128 MiB. */
   wordsPerBinding = 2 ** 25;
   /** Halves every field that can be, and not only those that the driver refuses whole. */
@@ -69,7 +76,7 @@ export class GpuBackend implements Backend {
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
   /** Bound for a call that skips nothing. */
-  private readonly noActivity: Held<GPUBuffer>;
+  private readonly noActivity: Allocation<GPUBuffer>;
 
   constructor(
     readonly device: GPUDevice,
@@ -78,7 +85,7 @@ export class GpuBackend implements Backend {
     private readonly sources: ShaderSources = SHADERS,
   ) {
     this.memory = new GpuMemory(device);
-    this.recorder = new Recorder(device, this.memory);
+    this.recorder = new CommandRecorder(device, this.memory);
     this.noActivity = this.memory.buffer({ size: 4, usage: GPUBufferUsage.STORAGE });
   }
 
@@ -87,7 +94,7 @@ export class GpuBackend implements Backend {
   }
 
   async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
-    const create = (halved: boolean): Promise<Planes> =>
+    const create = (halved: boolean): Promise<FieldTextures> =>
       createPlanes(this.memory, type.format, { width, height }, halved);
     const planes = await (type.format === HALVED_FORMAT
       ? create(this.alwaysHalve).catch(() => create(true))
@@ -106,9 +113,9 @@ export class GpuBackend implements Backend {
     return field;
   }
 
-  createTally<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): Tally<Name> {
+  createCounterSet<Name extends string>(names: readonly Name[], rowAreas?: RowAreas): CounterSet<Name> {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const size = tallyBytes(names.length, rowAreas !== undefined);
+    const size = counterSetBytes(names.length, rowAreas !== undefined);
     const buffers = [this.memory.buffer({ size, usage: STORAGE | COPY_SRC })];
     if (rowAreas) {
       const table = rowAreaTable(rowAreas);
@@ -116,27 +123,27 @@ export class GpuBackend implements Backend {
       this.device.queue.writeBuffer(buffers[1].resource, 0, table);
     }
     let destroyed = false;
-    const tally: GpuTally<Name> = {
+    const counterSet: GpuCounterSet<Name> = {
       names,
       rowAreas,
       get buffers() {
         if (destroyed) throw destroyedError();
         return buffers;
       },
-      read: async () => unitsOf(await tally.readSums()),
-      readSums: async () => sumTally(names, await this.download(tally.buffers[0], size)),
+      read: async () => unitsOf(await counterSet.readSums()),
+      readSums: async () => sumCounterSet(names, await this.download(counterSet.buffers[0], size)),
       destroy: () => {
         destroyed = true;
         this.release(...buffers);
       },
     };
-    return tally;
+    return counterSet;
   }
 
-  async createWords(count: number): Promise<Words> {
+  async createStorageBuffer(count: number): Promise<StorageBuffer> {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
     const limit = this.wordsPerBinding;
-    const words: GpuWords = await this.memory.checked('its working memory', 4 * count, () => {
+    const words: GpuStorageBuffer = await this.memory.checked('its working memory', 4 * count, () => {
       const sizes = count > limit ? [limit, count - limit] : [count];
       const parts = sizes.map((size) => this.memory.buffer({ size: 4 * size, usage }));
       const read = async (first: number): Promise<Uint32Array> =>
@@ -146,7 +153,7 @@ export class GpuBackend implements Backend {
     return words;
   }
 
-  createActivity(size: Size): Activity {
+  createActivity(size: Size): TileActivity {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
     const buffer = this.memory.buffer({ size: activityBytes(size), usage });
     return new GpuActivity(size, buffer, this.recorder, () => this.release(buffer));
@@ -168,7 +175,7 @@ export class GpuBackend implements Backend {
   }
 
   async prepare(pass: Kernel | Pass): Promise<void> {
-    const kernels = ('whole' in pass && pass.whole?.kernels) || [pass];
+    const kernels = ('multiKernel' in pass && pass.multiKernel?.kernels) || [pass];
     await Promise.all(
       kernels.map((kernel) =>
         this.program(kernel, { splits: kernel.words?.map(() => 0) ?? [], halved: [], weighted: false }),
@@ -178,16 +185,16 @@ export class GpuBackend implements Backend {
 
   async begin(call: Call): Promise<Dispatch> {
     const { pass, rect } = call;
-    const words = pass.words?.map((name) => (call.words as Record<string, GpuWords>)[name].parts) ?? [];
+    const words = pass.words?.map((name) => (call.words as Record<string, GpuStorageBuffer>)[name].parts) ?? [];
     const program = await this.program(pass, {
       splits: words.map((parts) => (parts.length > 1 ? this.wordsPerBinding : 0)),
       halved: Object.keys(pass.fields).filter((name) => isHalved(call.fields[name])),
-      weighted: pass.counters !== undefined && call.tally?.rowAreas !== undefined,
+      weighted: pass.counters !== undefined && call.counterSet?.rowAreas !== undefined,
     });
     const bound = Object.keys(pass.fields).map((name) => call.fields[name]);
     bound.forEach(checkAlive);
-    const textures: Held<GPUTexture>[] = [];
-    const replaced: [GpuField, Planes][] = [];
+    const textures: Allocation<GPUTexture>[] = [];
+    const replaced: [GpuField, FieldTextures][] = [];
     for (const slot of program.slots) {
       const field = call.fields[slot.field] as GpuField;
       if (!slot.next) {
@@ -198,7 +205,7 @@ export class GpuBackend implements Backend {
       textures.push(...next);
       replaced.push([field, next]);
     }
-    const buffers = [...(pass.counters ? (call.tally as GpuTally).buffers : []), ...words.flat()];
+    const buffers = [...(pass.counters ? (call.counterSet as GpuCounterSet).buffers : []), ...words.flat()];
     if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
     bound.forEach(checkAlive);
     noteChanges(call);
@@ -256,7 +263,7 @@ export class GpuBackend implements Backend {
     return program;
   }
 
-  private async spareOf(field: GpuField, { width, height }: Size): Promise<Planes> {
+  private async spareOf(field: GpuField, { width, height }: Size): Promise<FieldTextures> {
     const held = field.spare?.[0].resource;
     if (field.spare && held && held.width >= width && held.height >= height) return field.spare;
     const size = { width: Math.max(width, held?.width ?? 0), height: Math.max(height, held?.height ?? 0) };
@@ -267,14 +274,14 @@ export class GpuBackend implements Backend {
     return field.spare;
   }
 
-  private copy(from: Planes, { x, y, width, height }: Rect, to: Planes, corner: Rect): void {
+  private copy(from: FieldTextures, { x, y, width, height }: Rect, to: FieldTextures, corner: Rect): void {
     for (const [half, { resource }] of from.entries()) {
       const target = { texture: to[half].resource, origin: [corner.x, corner.y] };
       this.recorder.commands.copyTextureToTexture({ texture: resource, origin: [x, y] }, target, [width, height]);
     }
   }
 
-  private download({ resource }: Held<GPUBuffer>, size: number): Promise<ArrayBuffer> {
+  private download({ resource }: Allocation<GPUBuffer>, size: number): Promise<ArrayBuffer> {
     return this.recorder.download(size, (encoder, staging) =>
       encoder.copyBufferToBuffer(resource, 0, staging, 0, size),
     );
@@ -283,8 +290,8 @@ export class GpuBackend implements Backend {
   private bindGroup(
     pass: Kernel,
     program: Program,
-    textures: Held<GPUTexture>[],
-    buffers: Held<GPUBuffer>[],
+    textures: Allocation<GPUTexture>[],
+    buffers: Allocation<GPUBuffer>[],
   ): GPUBindGroup {
     const key = `${pass.name} ${[...textures, ...buffers].map((held) => held.id)}`;
     const cached = this.groups.get(key);
@@ -301,7 +308,7 @@ export class GpuBackend implements Backend {
   }
 
   /** Recorded commands may still name the resources, so those go first. */
-  private release(...resources: Held<unknown>[]): void {
+  private release(...resources: Allocation<unknown>[]): void {
     this.recorder.flush();
     this.groups.clear();
     for (const resource of resources) resource.destroy();

@@ -1,6 +1,6 @@
 import { GpuBackend } from './backend.ts';
 import type { ShaderSources } from './composer.ts';
-import type { Recorder } from './recorder.ts';
+import type { CommandRecorder } from './recorder.ts';
 import { tune } from './tuning.ts';
 
 const SOFTWARE_DRIVER = /swiftshader|llvmpipe|lavapipe|basic render/i;
@@ -11,13 +11,13 @@ const CLOCK = 'timestamp-query';
 const instances = new WeakMap<GPUDevice, GPU>();
 
 /** Why nothing more from a device can be trusted. */
-export interface Breakdown {
+export interface DeviceFailure {
   readonly cause: 'lost' | 'memory' | 'fault';
   readonly detail: string;
 }
 
 /** Resolves when the device is lost or destroyed, or reports an error that nothing was waiting for. */
-export function breakdownOf(device: GPUDevice): Promise<Breakdown> {
+export function failureOf(device: GPUDevice): Promise<DeviceFailure> {
   return new Promise((resolve) => {
     void device.lost.then(({ message }) => resolve({ cause: 'lost', detail: message }));
     device.addEventListener('uncapturederror', ({ error }) =>
@@ -30,7 +30,7 @@ export function breakdownOf(device: GPUDevice): Promise<Breakdown> {
 export async function requestGpuBackend(
   gpu: GPU | undefined,
   sources?: ShaderSources,
-  wait?: Recorder['wait'],
+  wait?: CommandRecorder['wait'],
 ): Promise<GpuBackend | undefined> {
   const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!gpu || !adapter) return undefined;

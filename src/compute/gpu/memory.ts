@@ -1,7 +1,7 @@
 import { DeviceError, OutOfMemoryError } from '../../core/errors.ts';
 
 /** A texture or buffer whose bytes are counted until it is destroyed. */
-export interface Held<T> {
+export interface Allocation<T> {
   readonly id: number;
   readonly resource: T;
   destroy(): void;
@@ -32,12 +32,12 @@ export class GpuMemory {
 
   constructor(private readonly device: GPUDevice) {}
 
-  texture(descriptor: GPUTextureDescriptor): Held<GPUTexture> {
+  texture(descriptor: GPUTextureDescriptor): Allocation<GPUTexture> {
     const texture = this.device.createTexture(descriptor);
     return this.hold(texture, textureBytes(texture));
   }
 
-  buffer(descriptor: GPUBufferDescriptor): Held<GPUBuffer> {
+  buffer(descriptor: GPUBufferDescriptor): Allocation<GPUBuffer> {
     return this.hold(this.device.createBuffer(descriptor), descriptor.size);
   }
 
@@ -66,7 +66,7 @@ export class GpuMemory {
       : new DeviceError(`The GPU refused ${what}: ${invalid?.message}`);
   }
 
-  private hold<T extends { destroy(): void }>(resource: T, bytes: number): Held<T> {
+  private hold<T extends { destroy(): void }>(resource: T, bytes: number): Allocation<T> {
     this.bytes += bytes;
     this.peakBytes = Math.max(this.peakBytes, this.bytes);
     let live = true;

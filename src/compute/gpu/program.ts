@@ -1,12 +1,13 @@
 import { DeviceError } from '../../core/errors.ts';
 import type { FieldFormat } from '../field.ts';
 import { type Kernel, LIST_WIDTH } from '../pass.ts';
-import { TILE } from './activity.ts';
 import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
-import { HALF_FORMAT } from './planes.ts';
-import { declareTally } from './tally.ts';
+import { declareCounterSet } from './counters.ts';
+import { declareWords } from './storage-buffer.ts';
+import { TILE } from './tiles.ts';
 import { UniformLayout } from './uniforms.ts';
-import { declareWords } from './words.ts';
+
+export const HALF_FORMAT: GPUTextureFormat = 'rg32uint';
 
 /** What a pass binds: a field, or the copy that replaces it. */
 export interface Slot {
@@ -14,7 +15,7 @@ export interface Slot {
   readonly next: boolean;
 }
 
-/** A compiled pass. Binding 0 holds its uniforms, then come its slots, its tally, its word arrays and its activity. */
+/** A compiled pass. Binding 0 holds its uniforms, then come its slots, its counter set, its word arrays and its activity. */
 export interface Program {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
@@ -30,7 +31,7 @@ export interface Storage {
   readonly splits: readonly number[];
   /** The fields that lie in two textures. A shader reaches those only by `read_name` and `replace_name`. */
   readonly halved: readonly string[];
-  /** Whether the tally has the rows' areas. */
+  /** Whether the counter set has the rows' areas. */
   readonly weighted: boolean;
 }
 
@@ -143,7 +144,7 @@ export async function compileProgram(
   const kept = slots.filter(({ next }) => next).map(({ field }) => `replace_${field}(at, read_${field}(at));`);
   if (pass.skips) lines.push(`fn keep(at: vec2i) { ${kept.join(' ')} }`);
   if (pass.counters) {
-    lines.push(declareTally(pass.counters, entries.length, weighted));
+    lines.push(declareCounterSet(pass.counters, entries.length, weighted));
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
     if (weighted) entries.push({ binding: entries.length, visibility, buffer: { type: 'read-only-storage' } });
   }
@@ -160,7 +161,7 @@ export async function compileProgram(
   const flags = Object.entries({
     COLUMNS: pass.rowsPerThread,
     LIST: pass.itemCost,
-    TALLY: pass.counters,
+    COUNTERS: pass.counters,
     ROW_AREAS: weighted,
     SKIPS: pass.skips,
     REPLACES: kept.length,

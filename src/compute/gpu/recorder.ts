@@ -2,10 +2,10 @@ import { DeviceError } from '../../core/errors.ts';
 import type { Rect } from '../../core/grid.ts';
 import type { Call } from '../pass.ts';
 import { Profile } from '../profile.ts';
-import { leastStamp } from './activity.ts';
+import { DispatchTimer } from './dispatch-timer.ts';
 import type { GpuMemory } from './memory.ts';
 import type { Program } from './program.ts';
-import { Stopwatch } from './stopwatch.ts';
+import { leastStamp } from './tiles.ts';
 
 /** The default alignment of a uniform offset, and so the most that a pass's uniforms may take. */
 export const UNIFORM_SLOT_BYTES = 256;
@@ -14,7 +14,7 @@ const UNIFORM_SLOTS = 1024;
 type Copy = (encoder: GPUCommandEncoder, staging: GPUBuffer) => void;
 
 /** Records commands, submits them with at most two submissions in flight, and turns device faults into errors. */
-export class Recorder {
+export class CommandRecorder {
   readonly uniformBuffer: GPUBuffer;
   /** Every long wait for the device goes through this. */
   wait = <T>(promise: Promise<T>): Promise<T> => promise;
@@ -23,7 +23,7 @@ export class Recorder {
   private encoder?: GPUCommandEncoder;
   private computePass?: GPUComputePassEncoder;
   private inFlight: Promise<unknown> = Promise.resolve();
-  private stopwatch?: Stopwatch;
+  private stopwatch?: DispatchTimer;
   private failure?: DeviceError;
 
   constructor(
@@ -97,7 +97,7 @@ export class Recorder {
   async profile(work: () => Promise<unknown>): Promise<Profile> {
     const profile = new Profile();
     const timed = this.device.features.has('timestamp-query');
-    const stopwatch = timed ? new Stopwatch(this.device, this.memory, profile, UNIFORM_SLOTS) : undefined;
+    const stopwatch = timed ? new DispatchTimer(this.device, this.memory, profile, UNIFORM_SLOTS) : undefined;
     this.flush();
     this.stopwatch = stopwatch;
     try {

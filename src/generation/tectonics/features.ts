@@ -1,8 +1,8 @@
 /** What the plates' motion builds. Each piece of a boundary adds bells beside it, as high and as wide as it is strong. */
 import { vec3d } from 'wgpu-matrix';
-import type { Pause } from '../../compute/scheduler.ts';
+import type { YieldToPage } from '../../compute/scheduler.ts';
 import { randomStream } from '../../core/hash.ts';
-import type { Board } from './board.ts';
+import type { PlateGrid } from './plate-grid.ts';
 import { type Edge, type Plates, velocity } from './plates.ts';
 
 /** Each is about 1 where it is fully formed. */
@@ -18,26 +18,28 @@ const BELL_WIDTH = 1.79;
 
 /** +1 if the second plate rides over the first, and −1 if the first does: the side with more continent on it. */
 export function overridingSide(
-  board: Board,
+  plateGrid: PlateGrid,
   { crust }: Plates,
   { at, normal }: Edge,
   belt: number,
 ): { side: number; continents: number } {
-  const [behind, ahead] = [-1, 1].map((way) => board.sample(crust, board.walk(at, normal, way * belt)) > -0.4 * belt);
+  const [behind, ahead] = [-1, 1].map(
+    (way) => plateGrid.sample(crust, plateGrid.walk(at, normal, way * belt)) > -0.4 * belt,
+  );
   return { side: ahead && !behind ? 1 : -1, continents: Number(behind) + Number(ahead) };
 }
 
 /** `belt` is the half-width of a strong range. */
 export async function buildFeatures(
-  board: Board,
+  plateGrid: PlateGrid,
   plates: Plates,
   edges: readonly Edge[],
   belt: number,
   hotspots: number,
   seed: number,
-  pause: Pause,
+  pause: YieldToPage,
 ): Promise<Features> {
-  const field = (): Float32Array => board.field();
+  const field = (): Float32Array => plateGrid.field();
   const features = {
     ranges: field(),
     plateaus: field(),
@@ -52,13 +54,13 @@ export async function buildFeatures(
     if (Math.abs(closing) < LEAST_CLOSING) continue;
     await pause();
     const strength = Math.min(Math.abs(closing), 1.3);
-    const reach = belt * (0.5 + 0.5 * strength) * (1 + 0.6 * board.noise(at, 0.22 / belt, 2, seed + 5));
-    const { side, continents } = overridingSide(board, plates, edge, belt);
+    const reach = belt * (0.5 + 0.5 * strength) * (1 + 0.6 * plateGrid.noise(at, 0.22 / belt, 2, seed + 5));
+    const { side, continents } = overridingSide(plateGrid, plates, edge, belt);
     const add = (values: Float32Array, offset: number, width: number, height: number): void => {
-      const radius = Math.max(width * reach, 1.2 * board.cell);
-      board.splat(
+      const radius = Math.max(width * reach, 1.2 * plateGrid.cell);
+      plateGrid.splat(
         values,
-        board.walk(at, normal, side * offset * reach),
+        plateGrid.walk(at, normal, side * offset * reach),
         radius,
         (height * length) / (BELL_WIDTH * radius),
       );
@@ -81,21 +83,21 @@ export async function buildFeatures(
   // A plate carries each volcano away from the hotspot, and it wears down as it goes.
   const random = randomStream(seed, 3);
   for (let chain = 0; chain < hotspots; chain++) {
-    const suits = (index: number): number => Math.min(-plates.crust[index], board.inset(board.points[index]));
-    const [home] = Array.from({ length: 6 }, () => Math.floor(random() * board.points.length)).sort(
+    const suits = (index: number): number => Math.min(-plates.crust[index], plateGrid.inset(plateGrid.points[index]));
+    const [home] = Array.from({ length: 6 }, () => Math.floor(random() * plateGrid.points.length)).sort(
       (a, b) => suits(b) - suits(a),
     );
-    let at = board.points[home];
-    const first = Math.max(0.55 * Math.min(belt, 0.04), 2 * board.cell) * (0.7 + 0.6 * random());
+    let at = plateGrid.points[home];
+    const first = Math.max(0.55 * Math.min(belt, 0.04), 2 * plateGrid.cell) * (0.7 + 0.6 * random());
     for (let height = 1.3; height > 0.35; height *= 0.86) {
       const radius = first * height * (0.6 + 0.5 * random());
-      board.splat(
+      plateGrid.splat(
         features.volcanoes,
-        board.warp(at, 30, 0.8 * first, seed + 6),
+        plateGrid.warp(at, 30, 0.8 * first, seed + 6),
         radius,
         height * (0.7 + 0.4 * random()),
       );
-      at = board.walk(at, vec3d.normalize(velocity(plates, plates.ids[home], at)), first * (1.4 + 1.3 * random()));
+      at = plateGrid.walk(at, vec3d.normalize(velocity(plates, plates.ids[home], at)), first * (1.4 + 1.3 * random()));
     }
   }
   return features;

@@ -67,7 +67,7 @@ export const carve = definePass({
   ...kernel,
   // Shares of the mountain height, rounded at each step up a river.
   tolerance: 1e-4,
-  whole: upstream(kernel, ['tops', 'plains']),
+  multiKernel: upstream(kernel, ['tops', 'plains']),
   twin(context) {
     const { discharge, steepness, surface, rows, rock, p, width } = context;
     const { TRUNK, LEAST_SLOPE, WORN_AREA, PLATEAU_STEEPNESS, PLAIN_SLOPE, PLAIN_WIDTH, BEDS, GULLYING, PACE } =

@@ -16,7 +16,7 @@ import { Network, routeUniforms } from '../../drainage/network.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
 import { carve } from './carve.ts';
 import { drown } from './drown.ts';
-import type { Plan } from './plan.ts';
+import type { WorldPlan } from './plan.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { type FullRecipe, gridOf } from './recipe.ts';
 import { AXES, axesOf, coastOf, enlarge, refine } from './refine.ts';
@@ -59,36 +59,40 @@ export class Carver {
   /** The coast once it is settled, and how much of its drowning is left for the end. */
   private settled?: { readonly coast: Floats; readonly depth: number };
   private gain = FIRST_GAIN;
-  /** On the board, as a multiple of the mean. */
+  /** On the plate grid, as a multiple of the mean. */
   private rain: Float32Array;
 
   constructor(
     private readonly scheduler: Scheduler,
     private readonly scope: Scope,
     private readonly recipe: FullRecipe,
-    private readonly plan: Plan,
+    private readonly plan: WorldPlan,
     private readonly signal?: AbortSignal,
   ) {
-    const { board } = plan;
+    const { plateGrid } = plan;
     this.preset = PRESETS[recipe.preset];
     // With closed edges, the land runs on to the border as if the map were cut from a larger one.
-    this.boundary = { edges: board.wrap ? 'wrapped' : 'closed', sea: true, seaLevelM: 0 };
-    this.p = { wrap: Number(board.wrap), planSize: [board.width, board.height], seed: seedFrom(recipe.seed) };
-    this.rain = board.field(() => 1);
+    this.boundary = { edges: plateGrid.wrap ? 'wrapped' : 'closed', sea: true, seaLevelM: 0 };
+    this.p = {
+      wrap: Number(plateGrid.wrap),
+      planSize: [plateGrid.width, plateGrid.height],
+      seed: seedFrom(recipe.seed),
+    };
+    this.rain = plateGrid.field(() => 1);
   }
 
   /** Moves on to a level of this size. */
   async refine({ width, height }: Size): Promise<void> {
     const { plan, scope, working } = this;
-    const { board } = plan;
+    const { plateGrid } = plan;
     const grid = gridOf(this.recipe, width, height);
     this.plans ??= {
-      rock: await this.create(PLAN, board, plan.rock),
-      shore: await this.create(PLAN, board, plan.shore),
+      rock: await this.create(PLAN, plateGrid, plan.rock),
+      shore: await this.create(PLAN, plateGrid, plan.shore),
     };
     if (working) scope.free(working.steepness, working.paint);
-    const coarser = working?.surface ?? (await this.create(COARSER, board, plan.start));
-    const axes = await this.create(AXES, { width: Math.max(width, height), height: 1 }, axesOf(grid, board.wrap));
+    const coarser = working?.surface ?? (await this.create(COARSER, plateGrid, plan.start));
+    const axes = await this.create(AXES, { width: Math.max(width, height), height: 1 }, axesOf(grid, plateGrid.wrap));
     const [surface, steepness] = [await this.create(FLOATS, grid), await this.create(FLOATS, grid)];
     const coast = this.settled?.coast ?? coarser;
     const p = {
@@ -143,7 +147,7 @@ export class Carver {
 
   /** Sets the gain by the peaks so far, and the rain by the ranges. Only on the first level, which every size shares. */
   async calibrate(): Promise<void> {
-    const { board } = this.plan;
+    const { plateGrid } = this.plan;
     const { grid, surface } = this.now;
     const { parameters } = this.recipe;
     const heights = await this.scheduler.backend.read(surface);
@@ -155,7 +159,7 @@ export class Carver {
       grid,
       heights.map((height) => (height * parameters.mountainHeightM * FIRST_PEAK) / Math.max(max, 1e-3)),
       weather,
-      board,
+      plateGrid,
     );
     // The climate has shifted over the ages, so it marks the land less than today's rain would.
     this.rain = rain.map(Math.sqrt);
@@ -195,10 +199,10 @@ export class Carver {
   }
 
   private async drowningDepth(): Promise<number> {
-    const { board, shore, landShare } = this.plan;
-    const samples = await readSamples(this.scheduler, this.now.surface, board);
+    const { plateGrid, shore, landShare } = this.plan;
+    const samples = await readSamples(this.scheduler, this.now.surface, plateGrid);
     const isLand = (index: number, depth: number): boolean => samples[index] > depth * shore[4 * index + 2];
-    return landShare < 1 ? board.levelFor(landShare, isLand, 0, 1) : 0;
+    return landShare < 1 ? plateGrid.levelFor(landShare, isLand, 0, 1) : 0;
   }
 
   private async sunken(scope: Scope, depth: number, sagging: number): Promise<Floats> {
@@ -214,7 +218,7 @@ export class Carver {
 
   private paintRain(): Promise<void> {
     const { paint } = this.now;
-    const rain = resample(this.plan.board, this.rain, paint);
+    const rain = resample(this.plan.plateGrid, this.rain, paint);
     return this.scheduler.backend.write(
       paint,
       new Float32Array(4 * rain.length).map((_, word) => rain[word >> 2]),

@@ -7,7 +7,7 @@ import { definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
 import { clamp } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
-import { directionOf, FLAT, Lattice, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../../drainage/routes.ts';
+import { directionOf, FLAT, Neighbours, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../../drainage/routes.ts';
 
 /** A share of a cell's height above the sea. */
 const MOST_SINKING = 0.5;
@@ -61,7 +61,7 @@ export const furrow = definePass({
   tolerance: ({ surface }) => ulps(16, largestIn(surface)),
   twin(context) {
     const { surface, surfaceNext, base, routes, accumulation, p, width, rect } = context;
-    const lattice = new Lattice(context, p.wrap);
+    const lattice = new Neighbours(context, p.wrap);
     eachCell(rect, width, (index) => {
       const own = surface[index];
       surfaceNext[index] = own;

@@ -20,10 +20,10 @@ import { carve } from './carve.ts';
 import { Carver } from './carver.ts';
 import { drown } from './drown.ts';
 import { boardOf, COAST_SIDE, type Level, levelsOf } from './levels.ts';
-import { type Plan, planWorld } from './plan.ts';
+import { checkMemory } from './memory.ts';
+import { planWorld, type WorldPlan } from './plan.ts';
 import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
 import { enlarge, refine } from './refine.ts';
-import { checkRoom } from './room.ts';
 import { wear } from './wear.ts';
 
 export const WORLD_PASSES: readonly Kernel[] = [
@@ -58,7 +58,7 @@ export interface World extends ShapedMap {
     readonly rainMmPerYear: number;
   };
   /** @internal For the overlay of plates. */
-  readonly plan: Plan;
+  readonly plan: WorldPlan;
 }
 
 export interface GenerateOptions extends JobOptions, SchedulerOptions, Pick<ShapeOptions, 'rivers'> {
@@ -74,12 +74,12 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
   // The shaders compile while the plates are planned. A fault in one shows when it is called.
   const enlarges = Math.max(recipe.width, recipe.height) > COAST_SIDE;
   for (const pass of WORLD_PASSES) if (enlarges || pass !== enlarge) backend.prepare(pass).catch(() => undefined);
-  await checkRoom(backend, recipe);
+  await checkMemory(backend, recipe);
   const levels = levelsOf(recipe);
   const scheduler = new Scheduler(backend, options);
   const plan = await planWorld(recipe, boardOf(recipe), () => scheduler.pause(options.signal));
   const { latitudeDeg, rainMmPerYear } = recipe.parameters;
-  const edges = plan.board.wrap ? 'wrapped' : 'open';
+  const edges = plan.plateGrid.wrap ? 'wrapped' : 'open';
   const parameters = {
     sea: plan.landShare < 1,
     seaLevelM: 0,

@@ -3,12 +3,12 @@ import { vec3d } from 'wgpu-matrix';
 import type { Size } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { columnOn } from '../../core/raster.ts';
-import { axesAt } from '../tectonics/board.ts';
+import { axesAt } from '../tectonics/plate-grid.ts';
 import { velocity } from '../tectonics/plates.ts';
-import type { Plan } from './plan.ts';
+import type { WorldPlan } from './plan.ts';
 
 export const PLATE_CODES = { closing: 252, parting: 253, sliding: 254, arrow: 255 } as const;
-/** Pixels to a cell of the board. */
+/** Pixels to a cell of the plate grid. */
 const ZOOM = 4;
 const ARROW_SPACING_CELLS = 22;
 /** The cells that an arrow of speed 1 is long. */
@@ -19,17 +19,17 @@ export interface PlatePicture extends Size {
   readonly codes: Uint8Array<ArrayBuffer>;
 }
 
-export function drawPlates({ board, plates, edges }: Plan): PlatePicture {
-  const [width, height] = [ZOOM * board.width, ZOOM * board.height];
+export function drawPlates({ plateGrid, plates, edges }: WorldPlan): PlatePicture {
+  const [width, height] = [ZOOM * plateGrid.width, ZOOM * plateGrid.height];
   const codes = new Uint8Array(width * height).map(
-    (_, i) => plates.ids[Math.floor(i / width / ZOOM) * board.width + Math.floor((i % width) / ZOOM)],
+    (_, i) => plates.ids[Math.floor(i / width / ZOOM) * plateGrid.width + Math.floor((i % width) / ZOOM)],
   );
   const dot = (x: number, y: number, radius: number, code: number): void => {
     const [centreX, centreY] = [ZOOM * (x + 0.5), ZOOM * (y + 0.5)];
     for (let row = Math.max(Math.floor(centreY - radius), 0); row < Math.min(centreY + radius, height); row++) {
       for (let column = Math.floor(centreX - radius); column < centreX + radius; column++) {
         if (Math.hypot(column + 0.5 - centreX, row + 0.5 - centreY) > radius) continue;
-        codes[row * width + columnOn({ width, height, wrap: board.wrap }, column)] = code;
+        codes[row * width + columnOn({ width, height, wrap: plateGrid.wrap }, column)] = code;
       }
     }
   };
@@ -38,7 +38,7 @@ export function drawPlates({ board, plates, edges }: Plan): PlatePicture {
       dot(x + along * Math.cos(angle), y - along * Math.sin(angle), 2.2, PLATE_CODES.arrow);
   };
   for (const { at, closing } of edges) {
-    const [x, y] = board.locate(at);
+    const [x, y] = plateGrid.locate(at);
     dot(
       x + 0.25,
       y + 0.25,
@@ -46,12 +46,12 @@ export function drawPlates({ board, plates, edges }: Plan): PlatePicture {
       Math.abs(closing) < SLIDING_BELOW ? PLATE_CODES.sliding : closing > 0 ? PLATE_CODES.closing : PLATE_CODES.parting,
     );
   }
-  for (let y = ARROW_SPACING_CELLS / 2; y < board.height; y += ARROW_SPACING_CELLS) {
-    for (let x = ARROW_SPACING_CELLS / 2; x < board.width - ARROW_CELLS / 2; x += ARROW_SPACING_CELLS) {
-      const point = board.points[y * board.width + x];
-      const motion = velocity(plates, plates.ids[y * board.width + x], point);
+  for (let y = ARROW_SPACING_CELLS / 2; y < plateGrid.height; y += ARROW_SPACING_CELLS) {
+    for (let x = ARROW_SPACING_CELLS / 2; x < plateGrid.width - ARROW_CELLS / 2; x += ARROW_SPACING_CELLS) {
+      const point = plateGrid.points[y * plateGrid.width + x];
+      const motion = velocity(plates, plates.ids[y * plateGrid.width + x], point);
       const { east, north } = axesAt(point);
-      const angle = Math.atan2(vec3d.dot(motion, north), vec3d.dot(motion, east) / board.rowWidth(y));
+      const angle = Math.atan2(vec3d.dot(motion, north), vec3d.dot(motion, east) / plateGrid.rowWidth(y));
       const length = ARROW_CELLS * clamp(vec3d.length(motion), 0, 1.3);
       if (length < 2) continue;
       const [tipX, tipY] = [x + (length / 2) * Math.cos(angle), y - (length / 2) * Math.sin(angle)];

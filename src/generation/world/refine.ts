@@ -8,7 +8,7 @@ import { definePass, eachCell, type TwinContext } from '../../compute/pass.ts';
 import type { Size } from '../../core/grid.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
 import { solidFractal } from '../../core/noise.ts';
-import { blur, interpolate, type Sheet } from '../../core/raster.ts';
+import { blur, interpolate, type WrappingSize } from '../../core/raster.ts';
 import { COARSER, cubic, PLAN, placeOn, sheetOf } from '../../domain/lookup.ts';
 
 /** Texel i holds column i's (a, b) and row i's (c, d), and the cell lies at (a c, b c, d). A GPU's sine is too rough. */
@@ -39,7 +39,7 @@ export function axesOf({ width, height }: Size, planet: boolean): Float32Array {
  * About 1 on land and −1 at sea. Each side is measured against its own usual height, or a steep coast would grow into
  * shallow water when it is enlarged.
  */
-export function coastOf(sheet: Sheet, heights: Float32Array): Float32Array {
+export function coastOf(sheet: WrappingSize, heights: Float32Array): Float32Array {
   const [land, sea] = [1, -1].map((way) => {
     const own = heights.map((height) => Math.max(way * height, 0));
     const [sum, share] = [own, own.map(Math.sign)].map((values) => blur(sheet, values, 1));
@@ -114,8 +114,8 @@ function twin(context: TwinContext<typeof kernel.fields, typeof kernel.uniforms,
     steepness[index] = interpolate(plan, rock, ...onPlan, 0, 4) * 2 ** (GRAIN * grain);
     if (settled) {
       const { RAGGEDNESS, COAST_FREQUENCY, LEAST_HEIGHT } = constants;
-      const chart = sheetOf(p.coastSize, p.wrap);
-      let side = cubic(chart, ...placeOn(chart, context, x, y), true, (cell) => coast[cell]);
+      const drainageTextures = sheetOf(p.coastSize, p.wrap);
+      let side = cubic(drainageTextures, ...placeOn(drainageTextures, context, x, y), true, (cell) => coast[cell]);
       if (Math.abs(side) < 1)
         side += RAGGEDNESS * (1 - side * side) * solidFractal(place, COAST_FREQUENCY, 5, 0.62, p.seed + 8);
       surface[index] = clamp(3 * side, -1, 1) * Math.max((side > 0 ? 1 : -1) * roughened(-Infinity), LEAST_HEIGHT);

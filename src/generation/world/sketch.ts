@@ -1,7 +1,7 @@
 /** A coarse drawing that a world follows: rows of letters, north first, stretched over the map. */
 import { InputError } from '../../core/errors.ts';
 import { blur, resample } from '../../core/raster.ts';
-import type { Board } from '../tectonics/board.ts';
+import type { PlateGrid } from '../tectonics/plate-grid.ts';
 
 export const SKETCH_LETTERS = { free: '.', sea: 's', land: 'l', mountains: 'm' } as const;
 export const MAX_SKETCH_SIDE = 256;
@@ -38,26 +38,26 @@ export function readSketch(text: string): Sketch {
   return sketch;
 }
 
-/** @internal How surely each cell of the board is drawn as sea, as land and as mountains, with its edges roughened. */
+/** @internal How surely each cell of the plate grid is drawn as sea, as land and as mountains, with its edges roughened. */
 export function traceSketch(
-  board: Board,
+  plateGrid: PlateGrid,
   sketch: Sketch,
   seed: number,
 ): Record<'sea' | 'land' | 'mountains', Float32Array> {
   const letters = [...sketch.join('')];
-  const sheet = { width: sketch[0].length, height: sketch.length, wrap: board.wrap };
-  const warped = board.points.map((point) => board.warp(point, 9, 0.022, seed + 40));
+  const sheet = { width: sketch[0].length, height: sketch.length, wrap: plateGrid.wrap };
+  const warped = plateGrid.points.map((point) => plateGrid.warp(point, 9, 0.022, seed + 40));
   const trace = (kinds: string): Float32Array => {
     const drawn = blur(
-      board,
+      plateGrid,
       resample(
         sheet,
         Float32Array.from(letters, (letter) => Number(kinds.includes(letter))),
-        board,
+        plateGrid,
       ),
       2,
     );
-    return board.field((_, index) => board.sample(drawn, warped[index]));
+    return plateGrid.field((_, index) => plateGrid.sample(drawn, warped[index]));
   };
   return { sea: trace('s'), land: trace('lm'), mountains: trace('m') };
 }

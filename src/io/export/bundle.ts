@@ -4,7 +4,7 @@ import type { Grid } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { shadeMap } from '../../engine/picture.ts';
 import { riverCover } from '../../engine/picture-rivers.ts';
-import { drawRiverMap, type RiverMap, type Soundings } from '../../landforms/rivers/river-map.ts';
+import { drawRiverMap, type RiverMap, type RiverMapInput } from '../../landforms/rivers/river-map.ts';
 import {
   vectorFrame,
   writeCoastGeoJson,
@@ -25,7 +25,7 @@ import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
 import { groundColours } from './masks-cover.ts';
 import { writeMesh } from './mesh.ts';
 import { sheetOf } from './numbers.ts';
-import type { Plan } from './plan.ts';
+import type { ExportPlan } from './plan.ts';
 import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
 import type { ExportFile } from './zip.ts';
@@ -35,8 +35,8 @@ const MAX_CURVED_CELLS = 4096 ** 2;
 const TRACED_LAYERS: readonly ExportLayer[] = ['rivers', 'lakes', 'sites', 'svg'];
 
 /** Plain data, which a worker can be sent. */
-export interface Order {
-  readonly plan: Plan;
+export interface ExportOrder {
+  readonly plan: ExportPlan;
   readonly layers: readonly ExportLayer[];
   /** Files are called `STEM_LAYER`, or with no stem `LAYER`. */
   readonly stem?: string;
@@ -63,8 +63,8 @@ export class Bundle {
 
   constructor(
     private readonly source: ExportSource,
-    private readonly order: Order,
-    private readonly draw: (soundings: Soundings) => RiverMap | Promise<RiverMap> = drawRiverMap,
+    private readonly order: ExportOrder,
+    private readonly draw: (riverMapInput: RiverMapInput) => RiverMap | Promise<RiverMap> = drawRiverMap,
   ) {}
 
   async *files(onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
@@ -189,7 +189,7 @@ export class Bundle {
 
   private async riverMap(): Promise<RiverMap> {
     if (!this.drawn) {
-      this.drawn = await this.draw(await this.source.soundings());
+      this.drawn = await this.draw(await this.source.riverMapInput());
       this.source.release?.();
     }
     return this.drawn;

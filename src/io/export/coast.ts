@@ -3,13 +3,13 @@
  * above the level and one that is not, even once smoothed, so no line touches another or itself.
  */
 import { InputError } from '../../core/errors.ts';
-import { cellAreaM2, type Point, rowCellSizeM, type Size } from '../../core/grid.ts';
+import { type CellPoint, cellAreaM2, rowCellSizeM, type Size } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
 
 export interface Ring {
   /** In cells, and the last is the first. With north up, the higher ground is on the left. */
-  readonly points: readonly Point[];
+  readonly points: readonly CellPoint[];
   /** For each side: whether it runs along the map's edge or a void's rim, only to close the line. */
   readonly closing: readonly boolean[];
 }
@@ -53,7 +53,7 @@ const yOf = ({ y, way, share }: Crossing): number => y + WAY_Y[way] * share;
 
 function crossingAt(x: number, y: number, way: number, aboveM: number, belowM: number): Crossing {
   if (Number.isNaN(belowM)) return { x, y, way, closing: true, least: 0.5, most: 0.5, share: 0.5 };
-  // A sea with no soundings lies at sea level, and says nothing of where the shore is.
+  // A sea with no input lies at sea level, and says nothing of where the shore is.
   const [share, slack] = belowM === 0 ? [0.5, 0.5] : [aboveM / (aboveM - belowM), SLACK];
   const [least, most] = [Math.max(share - slack, CLEARANCE), Math.min(share + slack, 1 - CLEARANCE)];
   return { x, y, way, closing: false, least, most, share: clamp(share, least, most) };
@@ -77,7 +77,7 @@ function smooth(ring: readonly Crossing[]): void {
 
 /** Along the map's edge only the ends of each run are kept, and they are squared off. */
 function ringOf({ width, height }: Size, crossings: readonly Crossing[]): Ring {
-  const [points, closing]: [Point[], boolean[]] = [[], []];
+  const [points, closing]: [CellPoint[], boolean[]] = [[], []];
   const onEdge = ({ x, y, way }: Crossing): boolean => [x === 0, y === height - 1, x === width - 1, y === 0][way];
   const add = (x: number, y: number, nextCloses: boolean): void => {
     points.push([x, y]);
@@ -89,7 +89,8 @@ function ringOf({ width, height }: Size, crossings: readonly Crossing[]): Ring {
       add(xOf(own), yOf(own), own.closing || (after.closing && !onEdge(after)));
       continue;
     }
-    const meet = (other: Crossing): Point => (WAY_X[own.way] === 0 ? [xOf(other), yOf(own)] : [xOf(own), yOf(other)]);
+    const meet = (other: Crossing): CellPoint =>
+      WAY_X[own.way] === 0 ? [xOf(other), yOf(own)] : [xOf(own), yOf(other)];
     if (before.way !== own.way && !onEdge(before)) add(...meet(before), true);
     if (after.way !== own.way) add(...meet(after), after.closing);
   }

@@ -8,17 +8,17 @@ import { streamRaw, writeSidecar } from '../formats/raw-write.ts';
 import { auxXmlOf, needsPrj, streamAscii, streamJson, streamPrj } from '../formats/text-write.ts';
 import { cutHeights, resizeHeights } from './cut.ts';
 import { gridOfTile, type Tile } from './layout.ts';
-import type { Plan } from './plan.ts';
+import type { ExportPlan } from './plan.ts';
 import { HEIGHT_FORMATS } from './targets.ts';
 import type { ExportFile } from './zip.ts';
 
 /** As Unreal finds tiles, or as Unity's batch import does, with Z running north. */
-export function tileStem(stem: string, { layout: { tiles }, target }: Plan, { column, row }: Tile): string {
+export function tileStem(stem: string, { layout: { tiles }, target }: ExportPlan, { column, row }: Tile): string {
   if (tiles.length === 1) return stem;
   return target === 'unity' ? `${stem}_${column}_${tiles[tiles.length - 1].row - row}` : `${stem}_x${column}_y${row}`;
 }
 
-function piecesOf(map: Heightmap, { format, rowOrder }: Plan, coding?: Coding): Pieces {
+function piecesOf(map: Heightmap, { format, rowOrder }: ExportPlan, coding?: Coding): Pieces {
   if (format === 'exr') return streamExr(map);
   if (format === 'tif') return streamGeoTiff(map.grid, map.heights);
   if (format === 'asc') return streamAscii(map);
@@ -27,7 +27,12 @@ function piecesOf(map: Heightmap, { format, rowOrder }: Plan, coding?: Coding): 
 }
 
 /** A file for each tile, each followed by its side files. */
-export function* heightFiles(map: Heightmap, plan: Plan, stem: string, extension?: string): Generator<ExportFile> {
+export function* heightFiles(
+  map: Heightmap,
+  plan: ExportPlan,
+  stem: string,
+  extension?: string,
+): Generator<ExportFile> {
   const { layout, format, rangeM, rowOrder, target } = plan;
   const heights = resizeHeights(map, layout);
   const coding = HEIGHT_FORMATS[format].coded ? codingOf(heights, rangeM) : undefined;

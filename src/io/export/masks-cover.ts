@@ -4,7 +4,7 @@ import { habitatCode, habitatOf } from '../../climate/habitat.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
 import { fractal, noise } from '../../core/noise.ts';
-import { interpolate, type Sheet } from '../../core/raster.ts';
+import { interpolate, type WrappingSize } from '../../core/raster.ts';
 import { seaside } from '../../engine/picture.ts';
 import { byteOf, Ground, type Mask } from './masks-ground.ts';
 import type { MapSource, SourceSettings } from './masks-source.ts';
@@ -48,7 +48,7 @@ class Cover {
   private readonly northerliness: Float32Array;
   private readonly lowM: number;
   private readonly reliefM: number;
-  private readonly sheet: Sheet;
+  private readonly sheet: WrappingSize;
   private readonly patchStride: number;
   private readonly patchField: Float32Array;
   private readonly lookup: Uint8ClampedArray;

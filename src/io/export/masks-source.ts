@@ -10,7 +10,7 @@ import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/paramet
 import type { Terrain } from '../../engine/terrain.ts';
 
 /** How the app draws the map. */
-export interface Look {
+export interface Appearance {
   /** Whether the climate decides the ground's colours, rock and snow. */
   readonly natural: boolean;
   /** Rock and sand follow the slopes as they are drawn. */
@@ -18,7 +18,7 @@ export interface Look {
 }
 
 /** Plain data, which a worker can be sent. It still holds once the layers are resampled. */
-export interface SourceSettings extends Look {
+export interface SourceSettings extends Appearance {
   /** Absent if there is no sea. */
   readonly seaLevelM?: number;
   /** East joins west. */
@@ -63,7 +63,7 @@ export function sourceSettings(
     readonly parameters: Partial<TerrainParameters>;
     readonly biomes?: BiomeTable;
   },
-  look: Partial<Look> = {},
+  look: Partial<Appearance> = {},
 ): SourceSettings {
   const parameters = { ...defaults(TERRAIN_PARAMETERS, map.scale), ...map.parameters };
   return {
@@ -83,7 +83,7 @@ export function sourceSettings(
 export function terrainSource(
   terrain: Terrain,
   openedHeights?: Float32Array,
-  { drainage, ...look }: Partial<Look> & { readonly drainage?: Drainage } = {},
+  { drainage, ...look }: Partial<Appearance> & { readonly drainage?: Drainage } = {},
 ): MapSource {
   const drained = <T>(use: (drainage: Drainage) => Promise<T>): Promise<T> =>
     drainage ? use(drainage) : terrain.withDrainage(use);

@@ -3,7 +3,7 @@ import { meanCellSizeM } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { TOP_CODE } from '../formats/height-codes.ts';
 import { sameSize, spanM } from './layout.ts';
-import type { Plan } from './plan.ts';
+import type { ExportPlan } from './plan.ts';
 import { CITY_SEA_M, CITY_SIDE_M, GODOT_SPACING, HEIGHT_FORMATS, type TargetName, targetOf } from './targets.ts';
 
 export type Row = readonly [label: string, value: string];
@@ -14,16 +14,16 @@ export function typed(value: number): string {
 }
 
 /** Unreal and Unity divide a code by 65536, so their range is one code taller than ours. */
-function engineRangeM({ rangeM: [low, high] }: Plan): number {
+function engineRangeM({ rangeM: [low, high] }: ExportPlan): number {
   return ((high - low) * (TOP_CODE + 1)) / TOP_CODE;
 }
 
-function tileSpanM({ layout: { grid, tiles } }: Plan): number[] {
+function tileSpanM({ layout: { grid, tiles } }: ExportPlan): number[] {
   return spanM({ ...tiles[0], cellSizeM: grid.cellSizeM });
 }
 
 /** A grid with a vertex for each sample. The tiles of the last column and row may be smaller. */
-function blenderGrids({ layout: { grid, tiles } }: Plan, lowM: number): Row[] {
+function blenderGrids({ layout: { grid, tiles } }: ExportPlan, lowM: number): Row[] {
   const [first, last] = [tiles[0], tiles[tiles.length - 1]];
   const [x, y] = spanM({ ...first, cellSizeM: grid.cellSizeM }).map(typed);
   const cuts = `X Subdivisions ${first.width - 1}, Y Subdivisions ${first.height - 1}`;
@@ -39,7 +39,7 @@ function blenderGrids({ layout: { grid, tiles } }: Plan, lowM: number): Row[] {
   return [...rows, ['Tile location', `X = x × ${x} + half its own X, Y = −(y × ${y} + half its own Y)`]];
 }
 
-const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
+const OWN_ROWS: Readonly<Record<TargetName, (plan: ExportPlan) => Row[]>> = {
   unreal: (plan) => [
     ['Scale X and Y', typed(100 * plan.layout.grid.cellSizeM[0])],
     ['Scale Z', typed((engineRangeM(plan) * 100) / 512)],
@@ -91,7 +91,7 @@ const OWN_ROWS: Readonly<Record<TargetName, (plan: Plan) => Row[]>> = {
   },
 };
 
-export function numbersOf(plan: Plan): Row[] {
+export function numbersOf(plan: ExportPlan): Row[] {
   const { layout, format, rangeM, rowOrder, target } = plan;
   const { grid, size, tiles } = layout;
   const last = tiles[tiles.length - 1];
@@ -115,7 +115,7 @@ export function numbersOf(plan: Plan): Row[] {
 }
 
 /** The text file that goes with an export. */
-export function sheetOf(plan: Plan, warnings: readonly string[]): string {
+export function sheetOf(plan: ExportPlan, warnings: readonly string[]): string {
   const rows: Row[] = [
     ['For', targetOf(plan.target).label],
     ['Heights', HEIGHT_FORMATS[plan.format].label],

@@ -16,7 +16,7 @@ import {
   targetOf,
 } from './targets.ts';
 
-export interface Choice {
+export interface ExportChoice {
   readonly target?: TargetName;
   /** By default, the target's first. */
   readonly format?: HeightFormat;
@@ -26,7 +26,7 @@ export interface Choice {
   readonly tileSize?: number;
 }
 
-export interface Plan {
+export interface ExportPlan {
   readonly target?: TargetName;
   readonly format: HeightFormat;
   readonly layout: Layout;
@@ -50,7 +50,7 @@ function cityRange(statistics: HeightStatistics, seaLevelM: number | undefined):
 function* warningsOf(
   source: Grid,
   { min, max, voids }: HeightStatistics,
-  plan: Omit<Plan, 'warnings'>,
+  plan: Omit<ExportPlan, 'warnings'>,
   locked: boolean,
 ): Generator<string> {
   const { target, format, layout, rangeM } = plan;
@@ -81,7 +81,7 @@ function* warningsOf(
 }
 
 /** Finds the faults that need no map, before any work is done. */
-export function checkChoice(choice: Choice): Choice {
+export function checkChoice(choice: ExportChoice): ExportChoice {
   const { format, rangeM, tileSize } = choice;
   const wanted = targetOf(choice.target);
   if (format && !wanted.formats.includes(format)) {
@@ -92,11 +92,16 @@ export function checkChoice(choice: Choice): Choice {
   return choice;
 }
 
-export function planExport(grid: Grid, statistics: HeightStatistics, choice: Choice, seaLevelM?: number): Plan {
+export function planExport(
+  grid: Grid,
+  statistics: HeightStatistics,
+  choice: ExportChoice,
+  seaLevelM?: number,
+): ExportPlan {
   const wanted = targetOf(choice.target);
   const { target, format = wanted.formats[0] } = checkChoice(choice);
   const coded = choice.rangeM ?? (target === 'cities' ? cityRange(statistics, seaLevelM) : fitRange(statistics));
-  const plan: Omit<Plan, 'warnings'> = {
+  const plan: Omit<ExportPlan, 'warnings'> = {
     target,
     format,
     layout: layOut(grid, wanted, choice.tileSize),

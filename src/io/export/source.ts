@@ -1,24 +1,24 @@
 import { pick } from '../../domain/parameters.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { RIVER_PARAMETERS } from '../../landforms/rivers/parameters.ts';
-import { type Soundings, takeSoundings } from '../../landforms/rivers/river-map.ts';
-import { type Look, type MapSource, terrainSource } from './masks-source.ts';
+import { type RiverMapInput, readRiverMapInput } from '../../landforms/rivers/river-map.ts';
+import { type Appearance, type MapSource, terrainSource } from './masks-source.ts';
 
 /** A map whose layers are fetched only when an export needs them. */
 export interface ExportSource extends MapSource {
   /** For its rivers, lakes and sites. */
-  soundings(): Promise<Soundings>;
+  riverMapInput(): Promise<RiverMapInput>;
   hand(): Promise<Float32Array>;
   wetness(): Promise<Float32Array>;
 }
 
-export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, look?: Look): ExportSource {
+export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, look?: Appearance): ExportSource {
   const { waterways } = terrain;
   const parameters = pick(RIVER_PARAMETERS, terrain.parameters);
   return {
     ...terrainSource(terrain, openedHeights, look),
     hand: async () => (await terrain.withDrainage((drainage) => drainage.read('hand'))).hand,
     wetness: async () => (await terrain.withDrainage((drainage) => drainage.read('wetness'))).wetness,
-    soundings: () => terrain.withDrainage((drainage) => takeSoundings(drainage, { waterways, parameters })),
+    riverMapInput: () => terrain.withDrainage((drainage) => readRiverMapInput(drainage, { waterways, parameters })),
   };
 }

@@ -1,5 +1,5 @@
 /** Lines as SVG text. */
-export type Spot = readonly [x: number, y: number];
+export type PagePoint = readonly [x: number, y: number];
 
 const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 /** XML has no way to write these, even escaped. */
@@ -14,11 +14,11 @@ export function hundredths(value: number): number {
   return Math.round(100 * value) / 100;
 }
 
-const pair = ([x, y]: Spot): string => `${hundredths(x)} ${hundredths(y)}`;
+const pair = ([x, y]: PagePoint): string => `${hundredths(x)} ${hundredths(y)}`;
 
 /** Path data that goes on from the first point, with each corner rounded over at most `reach` to either side. */
-export function curvedPath(points: readonly Spot[], reach: number): string {
-  const toward = (from: Spot, to: Spot): string => {
+export function curvedPath(points: readonly PagePoint[], reach: number): string {
+  const toward = (from: PagePoint, to: PagePoint): string => {
     const share = Math.min(reach / Math.hypot(to[0] - from[0], to[1] - from[1]), 0.5);
     return pair([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
   };
@@ -32,10 +32,10 @@ export function curvedPath(points: readonly Spot[], reach: number): string {
   return `${path}L${pair(points[points.length - 1])}`;
 }
 
-export function moveTo(point: Spot): string {
+export function moveTo(point: PagePoint): string {
   return `M${pair(point)}`;
 }
 
-export function straightPath(points: readonly Spot[]): string {
+export function straightPath(points: readonly PagePoint[]): string {
   return points.map((point) => `L${pair(point)}`).join('');
 }

@@ -1,12 +1,12 @@
 /** The map as a drawing to work on: an Inkscape layer for each kind of thing, and a path for each thing. */
-import { type Grid, meanCellSizeM, type Point } from '../../core/grid.ts';
+import { type CellPoint, type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
 import { simplifyLine } from '../../landforms/rivers/line.ts';
 import type { LakeFeature, RiverFeature, SiteFeature } from '../formats/geojson.ts';
 import { type Ring, traceLevel } from './coast.ts';
 import { Ground, reduced } from './masks-ground.ts';
-import { curvedPath, escaped, hundredths, moveTo, type Spot, straightPath } from './svg-paths.ts';
+import { curvedPath, escaped, hundredths, moveTo, type PagePoint, straightPath } from './svg-paths.ts';
 
 export interface SvgFeatures {
   readonly title?: string;
@@ -58,7 +58,7 @@ class Page {
     this.cell = meanCellSizeM(grid) * this.perM;
   }
 
-  spot([x, y]: readonly number[]): Spot {
+  spot([x, y]: readonly number[]): PagePoint {
     return [((x + 0.5) * this.width) / this.grid.width, ((y + 0.5) * this.height) / this.grid.height];
   }
 
@@ -118,7 +118,7 @@ function contoursOf(page: Page, map: Heightmap, seaLevelM = -Infinity): Contours
   if (!(max - lowM > 1e-3)) return { lines: [], areas: [], intervalM: 0 };
   const intervalM = roundBelow((2.5 * (max - lowM)) / MAX_CONTOURS);
   const { width, height } = map.grid;
-  const onMap = ([x, y]: Point): Point => [
+  const onMap = ([x, y]: CellPoint): CellPoint => [
     Math.min((x + 0.5) * stride, width) - 0.5,
     Math.min((y + 0.5) * stride, height) - 0.5,
   ];
@@ -160,8 +160,8 @@ function riversOf(page: Page, rivers: NonNullable<SvgFeatures['rivers']>): strin
 }
 
 /** The middles of the cells' sides lie on a smoother shore than their corners do. */
-function shoreOf(ring: readonly Point[]): Point[] {
-  const middles = ring.slice(1).flatMap(([toX, toY], i): Point[] => {
+function shoreOf(ring: readonly CellPoint[]): CellPoint[] {
+  const middles = ring.slice(1).flatMap(([toX, toY], i): CellPoint[] => {
     const [fromX, fromY] = ring[i];
     const length = Math.hypot(toX - fromX, toY - fromY);
     const shares = length > 4 ? [2 / length, 1 - 2 / length] : [0.5];
@@ -234,7 +234,7 @@ export function writeMapSvg(map: Heightmap, features: SvgFeatures = {}): Uint8Ar
     ...layer(
       'Sea',
       `fill="${INK.sea}"`,
-      seaLevelM === undefined ? [] : [...clipped('chart', areaOf(outline)), ...shallows],
+      seaLevelM === undefined ? [] : [...clipped('drainageTextures', areaOf(outline)), ...shallows],
     ),
     ...layer('Land', `fill="${INK.land}"`, clipped('ground', areaOf(land))),
     ...layer('Relief', `fill="${INK.relief}" fill-opacity="0.055" ${onLand}`, contours.areas),

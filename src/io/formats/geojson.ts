@@ -1,5 +1,5 @@
 /** Rivers, lakes, catchments, coasts, bays and sites as GeoJSON (RFC 7946), a feature to a line. Places come in cells, and measures in SI units. */
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { mix } from '../../core/math.ts';
 import type { VectorFrame } from './geojson-frame.ts';
 import type { Pair } from './raster.ts';
@@ -25,7 +25,7 @@ export interface RiverFeature {
 }
 
 export interface BayFeature {
-  readonly head: Point;
+  readonly head: CellPoint;
   readonly axisDeg: number;
   readonly shelter: number;
   readonly areaM2: number;
@@ -33,7 +33,7 @@ export interface BayFeature {
 
 export interface SiteFeature {
   readonly rank: number;
-  readonly place: Point;
+  readonly place: CellPoint;
   readonly heightM: number;
   readonly kind: string;
   readonly score: number;
@@ -46,23 +46,23 @@ export interface LakeFeature {
   readonly areaM2: number;
   readonly volumeM3: number;
   readonly closed: boolean;
-  readonly outlet?: Point;
+  readonly outlet?: CellPoint;
   readonly inflowM3PerS: number;
   readonly outflowM3PerS: number;
   readonly evaporationM3PerS: number;
   /** Polygons of closed rings. With north up, the water is on their left. */
-  readonly outline: readonly (readonly (readonly Point[])[])[];
+  readonly outline: readonly (readonly (readonly CellPoint[])[])[];
 }
 
 export interface CatchmentFeature extends Pick<LakeFeature, 'areaM2' | 'outline'> {
-  readonly mouth: Point;
+  readonly mouth: CellPoint;
   readonly dischargeM3PerS: number;
 }
 
 export interface CoastFeature {
   readonly id: number;
   /** Closed. With north up, the land is on its left. */
-  readonly points: readonly Point[];
+  readonly points: readonly CellPoint[];
   readonly encloses: string;
   readonly areaM2: number;
   readonly lengthM: number;
@@ -153,7 +153,7 @@ function* riverFeatures(frame: VectorFrame, rivers: readonly RiverFeature[]): Ge
   }
 }
 
-function placeRing(frame: VectorFrame, ring: readonly Point[]): Pair[] {
+function placeRing(frame: VectorFrame, ring: readonly CellPoint[]): Pair[] {
   const positions = [frame.place(ring[0])];
   for (let i = 1; i < ring.length; i++) {
     const [from, to] = [ring[i - 1], ring[i]];

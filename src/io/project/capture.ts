@@ -7,14 +7,14 @@ import { MAX_SOIL } from '../../domain/cells.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import type { PlatePicture } from '../../generation/world/plate-picture.ts';
 import type { FullRecipe } from '../../generation/world/recipe.ts';
-import type { Coats } from '../../landforms/brushes/painting.ts';
+import type { PaintLayers } from '../../landforms/brushes/painting.ts';
 import { TILE } from '../../landforms/rivers/tiles.ts';
 import { NO_WATERWAYS, type Waterways } from '../../landforms/rivers/waterways.ts';
 import { PROJECT_VERSION, type StoredWaterways, writeManifest } from './manifest.ts';
 import { CELL_PARTS, isKept, PAINT_PARTS, stripsOf } from './parts.ts';
 
 /** A map, and where it came from. */
-export interface Work {
+export interface MapWithSource {
   readonly name: string;
   readonly terrain: Terrain;
   /** What a reset returns to. */
@@ -24,8 +24,8 @@ export interface Work {
   readonly lesson?: string;
 }
 
-export interface Earlier {
-  readonly coats?: Coats;
+export interface PreviousSave {
+  readonly paintLayers?: PaintLayers;
   /** The cells that have changed since. */
   readonly dirty?: Rect;
 }
@@ -35,7 +35,7 @@ export interface CaptureOptions extends JobOptions {
   readonly wet: boolean;
   readonly app?: Record<string, unknown>;
   /** Asked once the map is held still. For a save that adds to an earlier one, it tells what that one holds. */
-  earlier?(now: Coats): Earlier | undefined;
+  earlier?(now: PaintLayers): PreviousSave | undefined;
 }
 
 /** It may keep the words. The next part waits for it. */
@@ -61,12 +61,12 @@ function cutsOf({ courses }: Waterways, part: 'tiles' | 'beds'): Uint32Array<Arr
 }
 
 /** Gives the text of the manifest, once every part has gone to `sink`. The map is held still meanwhile. */
-export function captureProject(work: Work, sink: PartSink, options: CaptureOptions): Promise<string> {
+export function captureProject(work: MapWithSource, sink: PartSink, options: CaptureOptions): Promise<string> {
   const { name, terrain, source, recipe, plates, lesson } = work;
   const { wet, app, signal, onProgress } = options;
-  return terrain.inspect(async ({ backend, grid, fields, storm, history, parameters, waterways }) => {
-    const coats = history.painting.save();
-    const earlier = options.earlier?.(coats);
+  return terrain.inspect(async ({ backend, grid, fields, storm, models, parameters, waterways }) => {
+    const paintLayers = models.painting.save();
+    const earlier = options.earlier?.(paintLayers);
     const strips = stripsOf(grid);
     for (const [index, strip] of strips.entries()) {
       signal?.throwIfAborted();
@@ -84,11 +84,11 @@ export function captureProject(work: Work, sink: PartSink, options: CaptureOptio
         await sink(`${part}/${index}`, words);
       }
     }
-    const { painting, ages, simpleTicks } = history;
+    const { painting, ages, simpleTicks } = models;
     const opened = source.waterways ?? NO_WATERWAYS;
-    for (const coat of PAINT_PARTS) {
-      if (coats[coat] !== earlier?.coats?.[coat])
-        await sink(`paint/${coat}`, new Uint32Array(coats[coat].slice().buffer));
+    for (const paintLayer of PAINT_PARTS) {
+      if (paintLayers[paintLayer] !== earlier?.paintLayers?.[paintLayer])
+        await sink(`paint/${paintLayer}`, new Uint32Array(paintLayers[paintLayer].slice().buffer));
     }
     for (const [when, own] of Object.entries({ now: waterways, opened })) {
       await sink(`cuts/${when}`, cutsOf(own, 'tiles'));

@@ -1,12 +1,12 @@
 import { ArchiveWriter } from './archive.ts';
-import { type CaptureOptions, captureProject, type PartSink, type Work } from './capture.ts';
+import { type CaptureOptions, captureProject, type MapWithSource, type PartSink } from './capture.ts';
 import { pack } from './parts.ts';
 
 type FileOptions = Omit<CaptureOptions, 'wet' | 'earlier'>;
 
 /** Hands `write` the pieces of a `.thalweg` file, in order. `packer` lets the app pack off its own thread. */
 export async function streamProject(
-  work: Work,
+  work: MapWithSource,
   write: (piece: Uint8Array<ArrayBuffer>) => void,
   options: FileOptions = {},
   packer: (words: Uint32Array<ArrayBuffer>) => Promise<Uint8Array> = pack,
@@ -16,7 +16,7 @@ export async function streamProject(
   archive.end(await captureProject(work, sink, { ...options, wet: true }));
 }
 
-export async function projectFile(work: Work, options?: FileOptions): Promise<Uint8Array<ArrayBuffer>[]> {
+export async function projectFile(work: MapWithSource, options?: FileOptions): Promise<Uint8Array<ArrayBuffer>[]> {
   const pieces: Uint8Array<ArrayBuffer>[] = [];
   await streamProject(work, (piece) => pieces.push(piece), options);
   return pieces;

@@ -6,18 +6,18 @@ import { Scheduler } from '../../compute/scheduler.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND, MAX_SOIL, VOID } from '../../domain/cells.ts';
 import { type MapState, uploadPaint } from '../../engine/state.ts';
-import { type Start, Terrain } from '../../engine/terrain.ts';
+import { type InitialState, Terrain } from '../../engine/terrain.ts';
 import { checkRecipe } from '../../generation/world/recipe-file.ts';
 import { Patch, TILE, tilesOn } from '../../landforms/rivers/tiles.ts';
 import type { Waterways } from '../../landforms/rivers/waterways.ts';
 import type { Experiment } from '../../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
-import type { Work } from './capture.ts';
+import type { MapWithSource } from './capture.ts';
 import { damagedProject, type Project } from './manifest.ts';
 import { CELL_PARTS, isKept, PAINT_PARTS, stripsOf } from './parts.ts';
 
-export interface Restored extends Work {
-  readonly source: Work['source'] & Start;
+export interface Restored extends MapWithSource {
+  readonly source: MapWithSource['source'] & InitialState;
   readonly lesson?: ExperimentName;
 }
 
@@ -119,22 +119,22 @@ async function restoreCells({ backend, grid, fields }: MapState, project: Projec
 }
 
 async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<void> {
-  const { backend, storm, history } = state;
-  const { painting, ages } = history;
+  const { backend, storm, models } = state;
+  const { painting, ages } = models;
   const { clock, springs } = project.manifest;
   await restoreCells(state, project, job);
-  for (const coat of PAINT_PARTS) {
+  for (const paintLayer of PAINT_PARTS) {
     const values = new Float32Array(
-      (await project.part(`paint/${coat}`, painting.size.width * painting.size.height)).buffer,
+      (await project.part(`paint/${paintLayer}`, painting.size.width * painting.size.height)).buffer,
     );
-    if (!values.every(Number.isFinite)) throw damagedProject(`its ${coat} has gaps`);
-    painting.restore({ [coat]: coat === 'form' ? values : painting.fit(coat, values), springs });
+    if (!values.every(Number.isFinite)) throw damagedProject(`its ${paintLayer} has gaps`);
+    painting.restore({ [paintLayer]: paintLayer === 'form' ? values : painting.fit(paintLayer, values), springs });
   }
   state.waterways = await waterwaysOf(project, 'now', () => groundOf(project, job));
   storm.steps = clock.stormSteps;
   Object.assign(ages, { steps: clock.agesSteps, years: clock.agesYears, raisedM: clock.raisedM });
-  history.simpleTicks = clock.simpleTicks;
-  await history.restartLedger(new Scheduler(backend));
+  models.simpleTicks = clock.simpleTicks;
+  await models.restartLedger(new Scheduler(backend));
   await uploadPaint(state);
 }
 

@@ -31,7 +31,7 @@ const RIM = 0.4;
 const MOST_DROP = 0.7;
 
 /** Its border must have no rain. */
-export interface Plot extends Size {
+export interface GullyGrid extends Size {
   /** The column and row of its north-west sample, among those of the whole map. */
   readonly first: readonly number[];
   readonly radiiPerSample: readonly number[];
@@ -43,7 +43,7 @@ export interface Plot extends Size {
 }
 
 /** The samples that have rain, in the order that a flood from the dry ones reaches them, and its level there. */
-function flood({ heights, rain }: Plot, offsets: Int32Array): { order: number[]; levels: Float32Array } {
+function flood({ heights, rain }: GullyGrid, offsets: Int32Array): { order: number[]; levels: Float32Array } {
   const levels = heights.slice();
   const heap = new Heap(levels);
   const met = new Uint8Array(rain.length);
@@ -86,7 +86,7 @@ function swell(u: number, v: number, octave: number, seed: number): number {
 }
 
 /** How far each sample goes down, in metres, in so many seconds at full strength. */
-export function dissect(plot: Plot, effort: number): Float32Array {
+export function dissect(plot: GullyGrid, effort: number): Float32Array {
   const { width, first, rain, radiiPerSample } = plot;
   const finer = Math.min(1 / (FEWEST_SAMPLES * Math.sqrt(radiiPerSample[0] * radiiPerSample[1])), 1);
   const [east, south] = radiiPerSample.map((radii) => radii * finer);
@@ -124,7 +124,7 @@ export function dissect(plot: Plot, effort: number): Float32Array {
     banks[index] = Math.max(WEARING * (1 + weakness) * Math.max(steepest - bankM, 0) + ROUNDING * bulge, 0);
   }
   for (const index of order) {
-    // Without its four sides, a stream that runs corner to corner would be a string of beads.
+    // Without its four sides, a stream that runs corner to corner would be a string of curve points.
     const sides = streams[index - 1] + streams[index + 1] + streams[index - width] + streams[index + width];
     const rate = streams[index] / 2 + sides / 8 + banks[index];
     depths[index] = Math.min(effort * rain[index] * smoothstep(0, RIM, rain[index]) * rate, MOST_DROP * drops[index]);

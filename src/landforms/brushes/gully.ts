@@ -3,7 +3,7 @@
  * imprinted. So gullies are in proportion to the brush, and a dab costs the host the same at any radius.
  */
 
-import { FLOATS, type Tally } from '../../compute/field.ts';
+import { type CounterSet, FLOATS } from '../../compute/field.ts';
 import { call, definePass, eachCell } from '../../compute/pass.ts';
 import type { Scheduler } from '../../compute/scheduler.ts';
 import { scoped } from '../../compute/scope.ts';
@@ -52,7 +52,7 @@ export const takeWindow = definePass({
 /** `plans` are one dab, and its copies across a seam. */
 export function cutGullies(
   scheduler: Scheduler,
-  { grid, fields, tally }: { grid: Grid; fields: MapFields; tally: Tally<DabCounter> },
+  { grid, fields, counterSet }: { grid: Grid; fields: MapFields; counterSet: CounterSet<DabCounter> },
   plans: readonly DabPlan[],
 ): Promise<void> {
   const { backend } = scheduler;
@@ -95,7 +95,7 @@ export function cutGullies(
     };
     for (const copy of plans) {
       const own = { ...placed, start: copy.p.start };
-      await scheduler.run(call(imprint, { fields: { ...fields, relief }, p: own, rect: copy.rect, tally }));
+      await scheduler.run(call(imprint, { fields: { ...fields, relief }, p: own, rect: copy.rect, counterSet }));
     }
   });
 }

@@ -27,15 +27,16 @@ type Focus = Boundary & { readonly upliftFocus: number; readonly upliftVariety: 
 const FOCUS_NAMES = ['edges', 'sea', 'seaLevelM', 'upliftFocus', 'upliftVariety'] as const;
 
 /** `form` is in metres: the heights that the map was opened with, blurred, and what has been sculpted since. */
-type Coat = PaintTool | 'form';
+type PaintLayerName = PaintTool | 'form';
 
 /** All that has been painted, at one moment. It never changes. */
-export interface Coats extends Readonly<Record<Coat, Float32Array>> {
+export interface PaintLayers extends Readonly<Record<PaintLayerName, Float32Array>> {
   readonly springs: readonly Spring[];
 }
 
-export function sameCoats(a: Coats, b: Coats): boolean {
-  const same = (coat: Coat): boolean => a[coat] === b[coat] || a[coat].every((value, i) => value === b[coat][i]);
+export function samePaintLayers(a: PaintLayers, b: PaintLayers): boolean {
+  const same = (paintLayer: PaintLayerName): boolean =>
+    a[paintLayer] === b[paintLayer] || a[paintLayer].every((value, i) => value === b[paintLayer][i]);
   return JSON.stringify(a.springs) === JSON.stringify(b.springs) && PAINT_TOOLS.every(same) && same('form');
 }
 
@@ -53,9 +54,9 @@ export class Painting {
   readonly size: Size;
   /** The paint's field, as last uploaded. It is replaced and never changed. */
   texels = new Float32Array();
-  private coats!: Coats;
-  /** The coats that no one else holds, which may be changed in place. */
-  private readonly own = new Set<Coat>();
+  private paintLayers!: PaintLayers;
+  /** The paint layers that no one else holds, which may be changed in place. */
+  private readonly own = new Set<PaintLayerName>();
   private swells?: { readonly wrap: boolean; readonly values: Float32Array };
   private readonly stride: number;
   private uploaded?: Focus;
@@ -84,12 +85,12 @@ export class Painting {
   }
 
   get springs(): readonly Spring[] {
-    return this.coats.springs;
+    return this.paintLayers.springs;
   }
 
   /** To look at, not to keep. */
-  coat(name: Coat): Float32Array {
-    return this.coats[name];
+  paintLayer(name: PaintLayerName): Float32Array {
+    return this.paintLayers[name];
   }
 
   /** A copy that is within the field's range. */
@@ -101,14 +102,14 @@ export class Painting {
     return values.map((value) => held(tool, value));
   }
 
-  save(): Coats {
+  save(): PaintLayers {
     this.own.clear();
-    return this.coats;
+    return this.paintLayers;
   }
 
-  /** Replaces any of the coats. */
-  restore(coats: Partial<Coats>): void {
-    this.coats = { ...this.save(), ...coats };
+  /** Replaces any of the paint layers. */
+  restore(paintLayers: Partial<PaintLayers>): void {
+    this.paintLayers = { ...this.save(), ...paintLayers };
     this.uploaded = undefined;
   }
 
@@ -138,7 +139,7 @@ export class Painting {
 
   /** Notes that the ground has been sculpted. */
   reform(rect: Rect, riseM: (formM: number, x: number, y: number) => number): void {
-    const { mask } = this.coats;
+    const { mask } = this.paintLayers;
     this.change('form', rect, (formM, x, y, texel) => formM + (1 - mask[texel]) * riseM(formM, x, y));
   }
 
@@ -146,7 +147,7 @@ export class Painting {
   async upload(backend: Backend, parameters: Focus): Promise<void> {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
     const { uploaded, stride } = this;
-    const { form, mask, uplift, hardness, rainfall, springs } = this.coats;
+    const { form, mask, uplift, hardness, rainfall, springs } = this.paintLayers;
     if (FOCUS_NAMES.every((name) => uploaded?.[name] === parameters[name])) return;
     this.uploaded = parameters;
     const { min, max: top } = heightStatistics(form);
@@ -185,11 +186,16 @@ export class Painting {
     return values;
   }
 
-  private change(coat: Coat, rect: Rect, next: (value: number, x: number, y: number, texel: number) => number): void {
-    if (!this.own.has(coat)) this.coats = { ...this.coats, [coat]: this.coats[coat].slice() };
-    this.own.add(coat);
+  private change(
+    paintLayer: PaintLayerName,
+    rect: Rect,
+    next: (value: number, x: number, y: number, texel: number) => number,
+  ): void {
+    if (!this.own.has(paintLayer))
+      this.paintLayers = { ...this.paintLayers, [paintLayer]: this.paintLayers[paintLayer].slice() };
+    this.own.add(paintLayer);
     const { stride, size } = this;
-    const values = this.coats[coat];
+    const values = this.paintLayers[paintLayer];
     const span = (first: number, cells: number, texels: number): number[] =>
       [first / stride - 1, (first + cells) / stride + 2].map((edge) => clamp(Math.floor(edge), 0, texels));
     const [[left, right], [top, bottom]] = [

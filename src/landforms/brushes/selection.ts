@@ -5,13 +5,13 @@ import { clamp, smoothstep } from '../../core/math.ts';
 import { paintSize, paintStride } from '../../domain/paint.ts';
 import type { Picture } from './stamp.ts';
 
-export interface Relief extends Size {
+export interface HeightsAndSlopes extends Size {
   readonly heightM: Float32Array;
   readonly slopeDeg: Float32Array;
 }
 
 /** The ground at the middle of each texel, and its slope across it. */
-export function reliefOnPaint({ grid, heights }: Heightmap): Relief {
+export function reliefOnPaint({ grid, heights }: Heightmap): HeightsAndSlopes {
   const [size, stride] = [paintSize(grid), paintStride(grid)];
   const [heightM, slopeDeg] = [0, 1].map(() => new Float32Array(size.width * size.height));
   const reach = Math.ceil(stride / 2);

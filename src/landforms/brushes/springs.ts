@@ -1,10 +1,10 @@
 /** A spring lasts. Under any model, it gives as much water as the usual rain does on some number of cells. */
 
-import type { Tally } from '../../compute/field.ts';
+import type { CounterSet } from '../../compute/field.ts';
 import { call } from '../../compute/pass.ts';
 import type { Scheduler } from '../../compute/scheduler.ts';
 import { InputError } from '../../core/errors.ts';
-import { type Grid, type Point, type Rect, sharedRect } from '../../core/grid.ts';
+import { type CellPoint, type Grid, type Rect, sharedRect } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, type MapFields } from '../../domain/cells.ts';
 import { type Boundary, seaLevel } from '../../domain/map-parameters.ts';
@@ -13,7 +13,7 @@ import type { DabCounter } from './move.ts';
 import { copiesOf, MAX_DAB_M, planDab, type Stroke } from './stroke.ts';
 
 export interface Spring {
-  readonly place: Point;
+  readonly place: CellPoint;
   readonly cells: number;
 }
 
@@ -22,7 +22,7 @@ const MAX_SPRINGS = 32;
 /** At full strength, the share of the map whose rain a spring matches. */
 const FULL_SHARE = 0.15;
 
-function cellsFromPath(place: Point, from: Point, to: Point): number {
+function cellsFromPath(place: CellPoint, from: CellPoint, to: CellPoint): number {
   const [east, south, x, y] = [to[0] - from[0], to[1] - from[1], place[0] - from[0], place[1] - from[1]];
   const along = clamp((x * east + y * south) / (east ** 2 + south ** 2) || 0, 0, 1);
   return Math.hypot(x - along * east, y - along * south);
@@ -48,7 +48,7 @@ export function springsAfter(
 /** One step's water, within `area`, where the usual rain is `rainM` deep a step. */
 export async function pourSprings(
   scheduler: Scheduler,
-  { grid, fields, tally }: { grid: Grid; fields: MapFields; tally: Tally<DabCounter> },
+  { grid, fields, counterSet }: { grid: Grid; fields: MapFields; counterSet: CounterSet<DabCounter> },
   springs: readonly Spring[],
   { rainM, area, boundary }: { rainM: number; area: Rect; boundary: Boundary },
 ): Promise<void> {
@@ -60,7 +60,7 @@ export async function pourSprings(
     for (const copy of copiesOf(grid, stroke, boundary.edges === 'wrapped')) {
       const plan = planDab(grid, copy, seaLevel(boundary));
       const rect = plan && sharedRect(plan.rect, area);
-      if (rect) await scheduler.run(call(dab, { fields, tally, rect, p: { ...plan.p, amount } }));
+      if (rect) await scheduler.run(call(dab, { fields, counterSet, rect, p: { ...plan.p, amount } }));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { MAX_SIDE, type Point, type Size } from '../../core/grid.ts';
+import { type CellPoint, MAX_SIDE, type Size } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp, radians } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND } from '../../domain/cells.ts';
@@ -19,7 +19,7 @@ export interface Picture extends Size {
 /** A picture pressed onto the ground. Its shorter side spans the brush, and its rim fades out. */
 export interface Stamp {
   readonly picture: Picture;
-  readonly at: Point;
+  readonly at: CellPoint;
   readonly radiusCells: number;
   /** What its highest part adds. Negative digs. */
   readonly heightM: number;

@@ -1,6 +1,6 @@
 import type { UniformValues } from '../../compute/pass.ts';
 import { InputError } from '../../core/errors.ts';
-import { type Grid, meanCellSizeM, type Point, type Rect } from '../../core/grid.ts';
+import { type CellPoint, type Grid, meanCellSizeM, type Rect } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, toGround } from '../../domain/cells.ts';
@@ -41,9 +41,9 @@ export type Brush = Values<typeof BRUSH_PARAMETERS>;
 
 /** A brush moved in a straight line, or held still, for a time. */
 export interface Stroke extends Brush {
-  readonly from: Point;
+  readonly from: CellPoint;
   /** By default, `from`. */
-  readonly to?: Point;
+  readonly to?: CellPoint;
   readonly seconds: number;
   /** Swaps Raise and Lower, takes springs away, and makes the painting tools paint less. */
   readonly invert?: boolean;
@@ -105,7 +105,7 @@ export function* dabsOf(stroke: Stroke): Generator<Stroke> {
   const most = MAX_EFFORTS[tool];
   const radii = Math.hypot(to[0] - from[0], to[1] - from[1]) / radiusCells;
   const count = most ? Math.ceil(Math.max(((strength / 100) * seconds) / most, radii / MAX_PATH, 1)) : 1;
-  const along = (done: number): Point => [mix(from[0], to[0], done / count), mix(from[1], to[1], done / count)];
+  const along = (done: number): CellPoint => [mix(from[0], to[0], done / count), mix(from[1], to[1], done / count)];
   for (let done = 0; done < count; done++) {
     yield { ...stroke, from: along(done), to: along(done + 1), seconds: seconds / count };
   }

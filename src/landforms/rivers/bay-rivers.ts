@@ -7,12 +7,12 @@ import { hash, randomStream } from '../../core/hash.ts';
 import { clamp, radians } from '../../core/math.ts';
 import type { Inlet } from './bays.ts';
 import type { Coast } from './coast.ts';
-import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal, type Rules } from './course.ts';
+import { type CourseRules, cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
 import type { Earthworks } from './earthworks.ts';
+import type { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
-import { distance, type Place, spline, toward } from './line.ts';
+import { distance, type MetrePoint, spline, toward } from './line.ts';
 import { GENTLE_CUT_PERCENT, type ShapingParameters } from './parameters.ts';
-import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
 import { waysInland } from './way-inland.ts';
 
@@ -34,11 +34,11 @@ const MOUTH_GAP = 0.035;
 const WAYS_TRIED = 60;
 
 interface Curve {
-  readonly controls: Place[];
+  readonly controls: MetrePoint[];
   readonly cost: number;
 }
 
-export interface Search {
+export interface BaySearch {
   readonly coast: Coast;
   readonly parameters: ShapingParameters;
   readonly seed: number;
@@ -61,7 +61,7 @@ function mouthAngle({ land }: Coast, { head, axis }: Inlet): number {
 }
 
 /** How much must be cut along a curve, as a share of its fall, and more if it hugs the coast. Infinite if it touches water. */
-function costOf(coast: Coast, controls: readonly Place[]): number {
+function costOf(coast: Coast, controls: readonly MetrePoint[]): number {
   const { land } = coast;
   const besideM = Math.max(0.004 * land.scale.extentM, 1.5 * land.cellM);
   const path = spline(controls, 1.2 * besideM);
@@ -88,7 +88,7 @@ function costOf(coast: Coast, controls: readonly Place[]): number {
 }
 
 /** The curves of one try, each from its source to out in the bay, the cheapest first. */
-function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, attempt: number): Curve[] {
+function curvesFrom({ coast, seed }: BaySearch, inlet: Inlet, wantedM: number, attempt: number): Curve[] {
   const { land } = coast;
   const { head } = inlet;
   const random = randomStream(hash(land.cellAt(head), attempt, seed), 1);
@@ -96,7 +96,7 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
   const lengthM = wantedM * (0.85 + 0.3 * random());
   const count = clamp(Math.round(lengthM / Math.max(SPACING * land.scale.extentM, 4 * land.cellM)), 3, 12);
   const spacingM = lengthM / count;
-  const controlsOf = (angle: number, sides: readonly number[]): Place[] => [
+  const controlsOf = (angle: number, sides: readonly number[]): MetrePoint[] => [
     ...sides
       .map((side, i) => toward(toward(head, angle, (i + 1) * spacingM), angle + Math.PI / 2, side * spacingM))
       .reverse(),
@@ -138,7 +138,7 @@ function curvesFrom({ coast, seed }: Search, inlet: Inlet, wantedM: number, atte
     .map(({ angle, sides, cost }) => ({ controls: [...controlsOf(angle, sides), offshore], cost }));
 }
 
-export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParameters): Rules {
+export function rulesOf({ land }: Earthworks, { maxCutPercent }: ShapingParameters): CourseRules {
   const { reliefM, extentM } = land.scale;
   // Even level ground must allow a channel.
   const maxCutM = (maxCutPercent / 100) * Math.max(reliefM, Math.min(0.002 * extentM, 10));
@@ -149,7 +149,7 @@ function bayReachM({ scale, cellM }: Land): number {
   return Math.max(0.02 * scale.extentM, 6 * cellM);
 }
 
-export interface Grown {
+export interface GrownRivers {
   readonly courses: Course[];
   /** The bays that were tried at every length in vain, each with what stopped its last curve. */
   readonly refused: Map<Inlet, Refusal>;
@@ -158,11 +158,11 @@ export interface Grown {
 /** Grows up to `count` rivers from these bays. Those that need little cutting come first, and then the long ones. */
 export async function growBayRivers(
   works: Earthworks,
-  waters: Waters,
-  search: Search,
+  waters: ExistingWater,
+  search: BaySearch,
   inlets: readonly Inlet[],
   count: number,
-): Promise<Grown> {
+): Promise<GrownRivers> {
   const { parameters, firstCutPercent = GENTLE_CUT_PERCENT } = search;
   const maxCutPercent = Math.min(parameters.maxCutPercent, firstCutPercent);
   const first = await growWithin(
@@ -179,11 +179,11 @@ export async function growBayRivers(
 
 async function growWithin(
   works: Earthworks,
-  waters: Waters,
-  search: Search,
+  waters: ExistingWater,
+  search: BaySearch,
   inlets: readonly Inlet[],
   count: number,
-): Promise<Grown> {
+): Promise<GrownRivers> {
   const { land } = search.coast;
   const { extentM } = land.scale;
   const leastM = Math.max(LEAST_LENGTH * extentM, 1.3 * LEAST_LENGTH_CELLS * land.cellM);
@@ -229,8 +229,8 @@ async function growWithin(
 /** Grows a river from a bay that was chosen. If no curve suits, it takes any way over dry land, and crosses what is in it. */
 export async function growFrom(
   works: Earthworks,
-  waters: Waters,
-  search: Search,
+  waters: ExistingWater,
+  search: BaySearch,
   inlet: Inlet,
 ): Promise<Course | Refusal> {
   const { courses } = await growBayRivers(works, waters, search, [inlet], 1);

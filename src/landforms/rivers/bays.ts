@@ -2,12 +2,12 @@
  * A bay is water that a disc cannot reach when it is rolled along the coast. Discs of each size find bays of their own,
  * from coves to gulfs. Such a pocket counts if it is deep for its width and opens one way, which a strait does not.
  */
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { STEP_X, STEP_Y } from '../../drainage/routes.ts';
 import type { Coast } from './coast.ts';
 import { distanceTo } from './distance.ts';
 import type { Land } from './land.ts';
-import { angleOf, distance, type Place } from './line.ts';
+import { angleOf, distance, type MetrePoint } from './line.ts';
 
 /** In the coast's cells. */
 const LEAST_RADIUS = 3;
@@ -21,9 +21,9 @@ const HEAD_SHARE = 0.7;
 
 export interface Bay {
   /** The water at its inner end. */
-  readonly head: Point;
+  readonly head: CellPoint;
   /** The middle of its opening. */
-  readonly mouth: Point;
+  readonly mouth: CellPoint;
   /** The way that it opens, clockwise from the north. */
   readonly axisDeg: number;
   /** At its head: from 0 on an open shore to 1 where no waves come. */
@@ -33,8 +33,8 @@ export interface Bay {
 
 /** A bay by place, so that it can be used on the same map at another size. */
 export interface Inlet extends Pick<Bay, 'shelter' | 'areaM2'> {
-  readonly head: Place;
-  readonly mouth: Place;
+  readonly head: MetrePoint;
+  readonly mouth: MetrePoint;
   /** As `toward` takes it. */
   readonly axis: number;
 }
@@ -76,7 +76,7 @@ function gatherPocket(coast: Coast, open: Uint8Array, depths: Float32Array, firs
 
 function inletOf(coast: Coast, cells: readonly number[], depths: Float32Array, depth: number): Inlet | undefined {
   if (depth < LEAST_DEPTH || depth === Infinity || depth * depth < LEAST_DEPTH_RATIO * cells.length) return undefined;
-  const centre = (of: readonly number[], weight: (cell: number) => number = () => 1): Place => {
+  const centre = (of: readonly number[], weight: (cell: number) => number = () => 1): MetrePoint => {
     let [x, y, sum] = [0, 0, 0];
     for (const cell of of) {
       const [place, own] = [coast.placeOf(cell), weight(cell)];

@@ -3,7 +3,7 @@ import { clamp } from '../../core/math.ts';
 import { columnOn } from '../../core/raster.ts';
 import { distanceTo } from './distance.ts';
 import type { Land } from './land.ts';
-import type { Place } from './line.ts';
+import type { MetrePoint } from './line.ts';
 
 /** A coast is judged on this many cells each way at most, so the answers are the same at any larger size. */
 const COAST_CELLS = 512;
@@ -49,18 +49,18 @@ export class Coast implements Size {
     return heights.reduce((lead, heightM) => lead + Number(heightM < seaM) - Number(heightM === seaM), 0) >= 0;
   }
 
-  placeOf(index: number): Place {
+  placeOf(index: number): MetrePoint {
     return this.land.toPlace([(index % this.width) - this.margin, Math.floor(index / this.width) - this.margin]);
   }
 
   /** The place must be on the map. */
-  indexOf(place: Place): number {
+  indexOf(place: MetrePoint): number {
     const [x, y] = this.land.toPoint(place);
     return (Math.round(y) + this.margin) * this.width + Math.round(x) + this.margin;
   }
 
   /** How far a place on the map is from any water. */
-  inlandM(place: Place): number {
+  inlandM(place: MetrePoint): number {
     this.inland ??= distanceTo(
       this,
       new Uint8Array(this.clearance.length).map((_, index) => Math.sign(this.clearance[index])),
@@ -69,7 +69,7 @@ export class Coast implements Size {
   }
 
   /** How much open water lies around a place: 0 in a pond, about 1 on a straight shore, and 2 far out at sea. */
-  exposureAt(place: Place): number {
+  exposureAt(place: MetrePoint): number {
     const { width, height, clearance } = this;
     const start = this.waterNear(this.indexOf(place));
     const [x, y] = [(start % width) + 0.5, Math.floor(start / width) + 0.5];
@@ -89,7 +89,7 @@ export class Coast implements Size {
   }
 
   /** From 0 on an open shore to 1 where no waves come. */
-  shelterAt(place: Place): number {
+  shelterAt(place: MetrePoint): number {
     return Math.max(1 - this.exposureAt(place), 0);
   }
 

@@ -1,13 +1,13 @@
 /** The rules that every new river obeys, be it grown from a bay or drawn. */
 import { clamp, mix, smoothstep } from '../../core/math.ts';
 import type { Earthworks } from './earthworks.ts';
+import type { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
-import { angleOf, between, distance, type Place, spline, stations, toward } from './line.ts';
-import { holdsWater } from './strands.ts';
-import { coreDepthM, type Station } from './strokes.ts';
+import { angleOf, between, distance, type MetrePoint, spline, stations, toward } from './line.ts';
 import { Patch } from './tiles.ts';
+import { holdsWater } from './traced-reaches.ts';
+import { type CrossSection, coreDepthM } from './valley-segments.ts';
 import { wander } from './wander.ts';
-import type { Waters } from './waters.ts';
 import type { Course } from './waterways.ts';
 
 const STEP_CELLS = 0.7;
@@ -35,7 +35,7 @@ const MOST_BESIDE = 0.35;
 
 export type Refusal = 'water' | 'taken' | 'short' | 'loop' | 'uphill' | 'cut' | 'spills';
 
-export interface Rules {
+export interface CourseRules {
   readonly maxCutM: number;
   readonly leastLengthM: number;
   /** A smaller lake is no obstacle: the valley drains it. */
@@ -52,20 +52,26 @@ export interface Rules {
   readonly sunken?: boolean;
 }
 
-export interface Laid {
-  readonly controls: readonly Place[];
-  readonly line: readonly Station[];
+export interface LaidCourse {
+  readonly controls: readonly MetrePoint[];
+  readonly line: readonly CrossSection[];
 }
 
 interface Ending {
   readonly kind: 'sea' | 'lake' | 'river' | 'edge';
-  readonly place: Place;
+  readonly place: MetrePoint;
   /** The bed may not fall below this. */
   readonly levelM: number;
 }
 
 /** `place` is on the map. Rivers and lakes count up to the level `highestM`. */
-function endingAt(land: Land, waters: Waters, place: Place, rules: Rules, highestM: number): Ending | undefined {
+function endingAt(
+  land: Land,
+  waters: ExistingWater,
+  place: MetrePoint,
+  rules: CourseRules,
+  highestM: number,
+): Ending | undefined {
   const sea = land.lowestNear(place, 1, (cell) => land.isSea(cell));
   if (sea >= 0) return { kind: 'sea', place: land.centreOf(sea), levelM: land.seaM };
   const lakeM = waters.lakeAt(place, rules.lakeAreaM2);
@@ -79,7 +85,7 @@ function endingAt(land: Land, waters: Waters, place: Place, rules: Rules, highes
   return leaves ? { kind: 'edge', place, levelM: -Infinity } : undefined;
 }
 
-function touchesItself(path: readonly Place[], cellM: number): boolean {
+function touchesItself(path: readonly MetrePoint[], cellM: number): boolean {
   const along = stations(path);
   for (let i = 0; i < path.length; i += 2) {
     for (let j = 0; along[j] < along[i] - 4 * NECK_CELLS * cellM; j++) {
@@ -93,7 +99,12 @@ function touchesItself(path: readonly Place[], cellM: number): boolean {
 }
 
 /** The bed lies under both banks and falls all the way. */
-function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, { maxCutM, sunken }: Rules): number[] {
+function bedOf(
+  { land }: Earthworks,
+  path: readonly MetrePoint[],
+  ending: Ending,
+  { maxCutM, sunken }: CourseRules,
+): number[] {
   const { heights, leastDropM } = land;
   const along = stations(path);
   const lengthM = along[path.length - 1];
@@ -142,12 +153,17 @@ function bedOf({ land }: Earthworks, path: readonly Place[], ending: Ending, { m
  * Follows a curve from its source to the first water that it meets, and grades its bed. One that stops on dry land goes
  * on downhill. Nothing is changed yet.
  */
-export function layCourse(works: Earthworks, waters: Waters, controls: readonly Place[], rules: Rules): Laid | Refusal {
+export function layCourse(
+  works: Earthworks,
+  waters: ExistingWater,
+  controls: readonly MetrePoint[],
+  rules: CourseRules,
+): LaidCourse | Refusal {
   const { land } = works;
   const stepM = STEP_CELLS * Math.min(...land.grid.cellSizeM);
   const last = controls[controls.length - 1];
-  const follow = (through: readonly Place[]): { path: Place[]; ending?: Ending } => {
-    const path: Place[] = [];
+  const follow = (through: readonly MetrePoint[]): { path: MetrePoint[]; ending?: Ending } => {
+    const path: MetrePoint[] = [];
     let passed: Ending | undefined;
     let [goneM, lowestM] = [0, Infinity];
     for (const place of rules.wanders ? wander(land, through, stepM) : spline(through, stepM)) {
@@ -213,9 +229,9 @@ export function layCourse(works: Earthworks, waters: Waters, controls: readonly 
 /** With `strict`, a valley that does not hold its water is filled in again. */
 export async function cutCourse(
   works: Earthworks,
-  waters: Waters,
+  waters: ExistingWater,
   kind: Course['kind'],
-  laid: Laid | Refusal,
+  laid: LaidCourse | Refusal,
   strict = true,
 ): Promise<Course | Refusal> {
   if (typeof laid === 'string') return laid;

@@ -1,28 +1,28 @@
-/** Turns strands, which run from cell to cell, into smooth curves that meander on gentle ground. */
+/** Turns reaches, which run from cell to cell, into smooth curves that meander on gentle ground. */
 import { hash } from '../../core/hash.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
-import { Beads } from './beads.ts';
+import { CurvePoints } from './curve-points.ts';
 import type { Land } from './land.ts';
-import { angleOf, bezier, distance, type Place, stations, toward } from './line.ts';
+import { angleOf, bezier, distance, type MetrePoint, stations, toward } from './line.ts';
 import { BENDS, carvedShare, gentleness, swingAt, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM, type ShapingParameters } from './parameters.ts';
 import { placeIn, Skeleton } from './skeleton.ts';
-import type { Strand } from './strands.ts';
+import type { TracedReach } from './traced-reaches.ts';
 import { untangle } from './untangle.ts';
 
 /** In knots: enough to take the grid's steps out. */
 const LEAST_SPREAD = 1.5;
 /** The arms of a delta are young, and so straighter. */
 const DISTRIBUTARY_VIGOUR = 0.5;
-const BEADS_A_WAVE = 20;
-const RADIANS_A_BEAD = 0.14;
+const POINTS_A_WAVE = 20;
+const RADIANS_A_POINT = 0.14;
 /** Bends shorter than this share of the map's side, and than a cell, are left out: no picture would show them. */
 const SHORTEST_BEND = 1 / 1500;
 /** So are the shortest of the rest, until there are only so many waves for each cell of the map's side. */
 const WAVES_A_CELL = 10;
 
 export interface Vertex {
-  readonly place: Place;
+  readonly place: MetrePoint;
   readonly levelM: number;
   /** In m³/s. */
   readonly flow: number;
@@ -30,15 +30,15 @@ export interface Vertex {
   readonly winding: number;
 }
 
-export interface Winding extends Pick<ShapingParameters, 'meandersPercent' | 'riverWidthScale'> {
+export interface CurveOptions extends Pick<ShapingParameters, 'meandersPercent' | 'riverWidthScale'> {
   /** Whether the bends wanted are those that are cut into the ground, or those that are drawn only. */
   readonly carved: boolean;
-  /** The distance between a strand's points. */
+  /** The distance between a reach's points. */
   readonly stepM: number;
-  forbids(place: Place, levelM: number): boolean;
+  forbids(place: MetrePoint, levelM: number): boolean;
 }
 
-interface Plan {
+interface CurveContext {
   readonly skeleton: Skeleton;
   /** East and south for each knot. */
   readonly axis: Float64Array;
@@ -47,9 +47,9 @@ interface Plan {
   readonly wavelengthOf: (flow: number) => number;
 }
 
-function planCurves(land: Land, strands: readonly Strand[], winding: Winding): Plan {
+function planCurves(land: Land, tracedReaches: readonly TracedReach[], winding: CurveOptions): CurveContext {
   const { carved, stepM, meandersPercent, riverWidthScale } = winding;
-  const skeleton = new Skeleton(land, strands);
+  const skeleton = new Skeleton(land, tracedReaches);
   const shortestM = Math.min(SHORTEST_BEND * land.scale.extentM, land.cellM);
   const wavelengthOf = (flow: number): number =>
     Math.max(WIDTHS_A_WAVE * riverWidthM(flow, riverWidthScale), shortestM / 2);
@@ -57,7 +57,8 @@ function planCurves(land: Land, strands: readonly Strand[], winding: Winding): P
   const smooth = skeleton.smoothed(wavelengths.map((length) => Math.max((0.1 * length) / stepM, LEAST_SPREAD)));
   const gentle = gentleness(land, skeleton, smooth, wavelengths, stepM);
   for (const [index, chain] of skeleton.chains.entries()) {
-    if (strands[index].kind === 'distributary') for (const knot of chain.slice(1)) gentle[knot] *= DISTRIBUTARY_VIGOUR;
+    if (tracedReaches[index].kind === 'distributary')
+      for (const knot of chain.slice(1)) gentle[knot] *= DISTRIBUTARY_VIGOUR;
   }
   const wavesFrom = (leastM: number): number =>
     wavelengths.reduce((waves, loopM, knot) => {
@@ -79,7 +80,7 @@ function planCurves(land: Land, strands: readonly Strand[], winding: Winding): P
   return { skeleton, axis: skeleton.smoothed(spreads), vigours, wavelengthOf };
 }
 
-/** How a strand's axis runs, by knot. */
+/** How a reach's axis runs, by knot. */
 interface Layout {
   readonly headings: readonly number[];
   /** In metres, and in loops, from its start. */
@@ -94,11 +95,15 @@ function turnOf(from: number, to: number): number {
 }
 
 /** Whether the way to a knot may bend. */
-function isLoose(skeleton: Skeleton, { end }: Strand, chain: readonly number[], i: number): boolean {
+function isLoose(skeleton: Skeleton, { end }: TracedReach, chain: readonly number[], i: number): boolean {
   return !skeleton.crossesSeam(chain[i - 1], chain[i]) && (i < chain.length - 1 || end === 'river');
 }
 
-function layOut({ skeleton, axis, vigours, wavelengthOf }: Plan, strand: Strand, chain: readonly number[]): Layout {
+function layOut(
+  { skeleton, axis, vigours, wavelengthOf }: CurveContext,
+  tracedReach: TracedReach,
+  chain: readonly number[],
+): Layout {
   const last = chain.length - 1;
   const headings = chain.map((knot, i) => {
     const linked = (other: number | undefined): boolean => other !== undefined && !skeleton.crossesSeam(knot, other);
@@ -110,27 +115,34 @@ function layOut({ skeleton, axis, vigours, wavelengthOf }: Plan, strand: Strand,
   const along = stations(chain.map((knot) => placeIn(axis, knot)));
   const [loops, pieces] = [[0], [1]];
   for (let i = 1; i <= last; i++) {
-    const loose = isLoose(skeleton, strand, chain, i);
-    loops.push(loops[i - 1] + (loose ? (along[i] - along[i - 1]) / wavelengthOf(strand.flows[i - 1]) : 0));
+    const loose = isLoose(skeleton, tracedReach, chain, i);
+    loops.push(loops[i - 1] + (loose ? (along[i] - along[i - 1]) / wavelengthOf(tracedReach.flows[i - 1]) : 0));
     const shortest = BENDS.find((_, k) => vigours[k][chain[i - 1]] + vigours[k][chain[i]] > 0.1);
-    const forBends = shortest ? (BEADS_A_WAVE * (loops[i] - loops[i - 1])) / shortest.length : 0;
-    const forTurn = Math.min(Math.abs(turnOf(headings[i - 1], headings[i])) / RADIANS_A_BEAD, 5);
+    const forBends = shortest ? (POINTS_A_WAVE * (loops[i] - loops[i - 1])) / shortest.length : 0;
+    const forTurn = Math.min(Math.abs(turnOf(headings[i - 1], headings[i])) / RADIANS_A_POINT, 5);
     pieces.push(loose ? Math.ceil(Math.max(forBends, forTurn, 1)) : 1);
   }
   return { headings, along, loops, pieces };
 }
 
-/** Bézier curves through the knots of one strand, with its meanders beside them. */
-function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: Layout, beads: Beads): void {
+/** Bézier curves through the knots of one reach, with its meanders beside them. */
+function thread(
+  plan: CurveContext,
+  tracedReach: TracedReach,
+  chain: readonly number[],
+  layout: Layout,
+  curvePoints: CurvePoints,
+): void {
   const { skeleton, axis, vigours, wavelengthOf } = plan;
   const { headings, along, loops, pieces } = layout;
   const last = chain.length - 1;
   // By a coarse place, so that a small change of the ground does not deal the bends anew.
-  const seed = hash(strand.points[last][0] >> 4, strand.points[last][1] >> 4, strand.order);
+  const seed = hash(tracedReach.points[last][0] >> 4, tracedReach.points[last][1] >> 4, tracedReach.order);
   // A side stream straightens before it joins, or its loops would touch the larger river's bank.
-  const joinedM = 0.5 * Math.max(wavelengthOf(skeleton.flows[chain[last]]) - wavelengthOf(strand.flows[last]), 1e-6);
+  const joinedM =
+    0.5 * Math.max(wavelengthOf(skeleton.flows[chain[last]]) - wavelengthOf(tracedReach.flows[last]), 1e-6);
   const [head] = chain;
-  beads.add({
+  curvePoints.add({
     from: head,
     to: head,
     share: 1,
@@ -145,12 +157,12 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: La
     const [a, d] = [placeIn(axis, from), placeIn(axis, to)];
     const [b, c] = [toward(a, headings[i - 1], distance(a, d) / 3), toward(d, headings[i], -distance(a, d) / 3)];
     const turn = turnOf(headings[i - 1], headings[i]);
-    const ashore = isLoose(skeleton, strand, chain, i);
+    const ashore = isLoose(skeleton, tracedReach, chain, i);
     const solid = !skeleton.crossesSeam(from, to);
     for (let piece = 1; piece <= pieces[i]; piece++) {
       const share = piece / pieces[i];
       const loop = share === 1 ? loops[i] : mix(loops[i - 1], loops[i], share);
-      const loopM = wavelengthOf(mix(strand.flows[i - 1], strand.flows[i], share));
+      const loopM = wavelengthOf(mix(tracedReach.flows[i - 1], tracedReach.flows[i], share));
       const calm = smoothstep(0, joinedM, along[last] - mix(along[i - 1], along[i], share));
       let [ahead, right] = [0, 0];
       for (const [k, bend] of BENDS.entries()) {
@@ -162,7 +174,7 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: La
         right += bend.length * loopM * swing[1];
       }
       const [east, south] = [Math.cos(headings[i - 1] + share * turn), Math.sin(headings[i - 1] + share * turn)];
-      beads.add({
+      curvePoints.add({
         from,
         to,
         share,
@@ -176,41 +188,54 @@ function thread(plan: Plan, strand: Strand, chain: readonly number[], layout: La
   }
 }
 
-/** The beads of all strands, and where each strand's end. */
-function threadAll(plan: Plan, strands: readonly Strand[]): { beads: Beads; ends: number[] } {
+/** The curve points of all reaches, and where each reach's end. */
+function threadAll(
+  plan: CurveContext,
+  tracedReaches: readonly TracedReach[],
+): { curvePoints: CurvePoints; ends: number[] } {
   const { chains } = plan.skeleton;
-  const layouts = strands.map((strand, index) => layOut(plan, strand, chains[index]));
-  const beads = new Beads(layouts.reduce((all, { pieces }) => pieces.reduce((sum, own) => sum + own, all), 0));
-  const ends = strands.map((strand, index) => {
-    thread(plan, strand, chains[index], layouts[index], beads);
-    return beads.count;
+  const layouts = tracedReaches.map((tracedReach, index) => layOut(plan, tracedReach, chains[index]));
+  const curvePoints = new CurvePoints(
+    layouts.reduce((all, { pieces }) => pieces.reduce((sum, own) => sum + own, all), 0),
+  );
+  const ends = tracedReaches.map((tracedReach, index) => {
+    thread(plan, tracedReach, chains[index], layouts[index], curvePoints);
+    return curvePoints.count;
   });
-  return { beads, ends };
+  return { curvePoints, ends };
 }
 
 /**
- * A curve for each strand, made when it is asked for. Each ends exactly where the next starts, and none crosses another
+ * A curve for each reach, made when it is asked for. Each ends exactly where the next starts, and none crosses another
  * or what is forbidden.
  */
-export function windStrands(land: Land, strands: readonly Strand[], winding: Winding): (strand: number) => Vertex[] {
-  const plan = planCurves(land, strands, winding);
+export function curveReaches(
+  land: Land,
+  tracedReaches: readonly TracedReach[],
+  winding: CurveOptions,
+): (tracedReach: number) => Vertex[] {
+  const plan = planCurves(land, tracedReaches, winding);
   const { skeleton, vigours, wavelengthOf } = plan;
-  const { beads, ends } = threadAll(plan, strands);
-  const places = untangle(skeleton, beads, {
+  const { curvePoints, ends } = threadAll(plan, tracedReaches);
+  const places = untangle(skeleton, curvePoints, {
     stepM: winding.stepM,
     fades: skeleton.flows.map((flow) => Math.max((0.4 * wavelengthOf(flow)) / winding.stepM, 1.5)),
     forbids: (place, knot) => winding.forbids(place, skeleton.levelsM[knot]),
   });
   return (index) => {
-    const { points, flows } = strands[index];
+    const { points, flows } = tracedReaches[index];
     const curve: Vertex[] = [];
-    for (let bead = ends[index - 1] ?? 0; bead < ends[index]; bead++) {
-      const [from, to, share] = [beads.from[bead], beads.to[bead], beads.share[bead]];
-      const [before, after] = [Math.floor(beads.step[bead]), Math.ceil(beads.step[bead])];
+    for (let curvePoint = ends[index - 1] ?? 0; curvePoint < ends[index]; curvePoint++) {
+      const [from, to, share] = [
+        curvePoints.from[curvePoint],
+        curvePoints.to[curvePoint],
+        curvePoints.share[curvePoint],
+      ];
+      const [before, after] = [Math.floor(curvePoints.step[curvePoint]), Math.ceil(curvePoints.step[curvePoint])];
       const [high, low] = [points[before][2], points[after][2]];
       const vigour = vigours.reduce((most, own) => Math.max(most, mix(own[from], own[to], share)), -Infinity);
       curve.push({
-        place: placeIn(places, bead),
+        place: placeIn(places, curvePoint),
         levelM: clamp(mix(high, low, share), low, high),
         flow: mix(flows[before], flows[after], share),
         winding: Math.min(vigour, 1),

@@ -3,12 +3,12 @@ import { cellAreaM2, type Rect } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import type { Earthworks } from './earthworks.ts';
-import type { Way } from './inlet-way.ts';
+import type { ExistingWater } from './existing-water.ts';
+import type { InletPath } from './inlet-path.ts';
 import type { Land } from './land.ts';
-import { angleOf, distance, lengthOf, type Place, spline, stations, toward } from './line.ts';
+import { angleOf, distance, lengthOf, type MetrePoint, spline, stations, toward } from './line.ts';
 import { siltUp } from './silt.ts';
-import type { Station } from './strokes.ts';
-import type { Waters } from './waters.ts';
+import type { CrossSection } from './valley-segments.ts';
 import type { Delta } from './waterways.ts';
 
 /** An arm is this many steps long, more or less. */
@@ -27,10 +27,16 @@ const FALL = 0.7;
 const MOST_RISE = 5;
 
 /** Each from the head to a tip. They steer for open water, and away from one another. */
-function growArms(land: Land, head: Place, heading: number, lengthM: number, random: () => number): Place[][] {
+function growArms(
+  land: Land,
+  head: MetrePoint,
+  heading: number,
+  lengthM: number,
+  random: () => number,
+): MetrePoint[][] {
   const stepM = lengthM / STEPS;
   const roomM = Math.max(1.4 * stepM, 3 * land.cellM);
-  const atSea = (place: Place): boolean =>
+  const atSea = (place: MetrePoint): boolean =>
     land.isSea(land.cellAt(place)) && [-1, 1].every((side) => land.cellAt(place, 8 * side, 8 * side) >= 0);
   const arms = [{ path: [head], heading, bend: 0, own: 0, forkAt: 1 + 1.5 * random(), steps: STEPS, growing: true }];
   for (let step = 1; step <= 1.3 * STEPS; step++) {
@@ -39,7 +45,7 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
       const others = arms
         .filter((other) => other !== arm)
         .flatMap(({ path }) => path.filter((place) => !arm.path.includes(place)));
-      const gapAt = (place: Place): number =>
+      const gapAt = (place: MetrePoint): number =>
         others.reduce((least, other) => Math.min(least, distance(place, other)), Infinity);
       arm.bend = 0.5 * arm.bend + 0.45 * (random() - 0.5);
       const meritOf = (swerve: number): number => {
@@ -72,7 +78,7 @@ function growArms(land: Land, head: Place, heading: number, lengthM: number, ran
   return arms.filter(({ own, path }) => own >= 2 && path.length > STEPS / 2).map(({ path }) => path);
 }
 
-function windowAround(land: Land, places: readonly Place[], marginM: number): Rect {
+function windowAround(land: Land, places: readonly MetrePoint[], marginM: number): Rect {
   const { width, height } = land.grid;
   const corner = (most: (a: number, b: number) => number, way: number): number[] =>
     land
@@ -88,12 +94,12 @@ function windowAround(land: Land, places: readonly Place[], marginM: number): Re
  */
 export async function buildDelta(
   works: Earthworks,
-  waters: Waters,
-  trunk: readonly Station[],
-  { path: inlet, heading }: Way,
+  waters: ExistingWater,
+  trunk: readonly CrossSection[],
+  { path: inlet, heading }: InletPath,
   lengthM: number,
   random: () => number,
-  wind: (line: readonly Place[]) => Place[],
+  wind: (line: readonly MetrePoint[]) => MetrePoint[],
 ): Promise<Delta | undefined> {
   const { land } = works;
   const { seaM, leastDropM, cellM, grid } = land;
@@ -113,12 +119,12 @@ export async function buildDelta(
   const slope = (5 * heightM) / (LOBE * lengthM);
   /** The stations of each line, from where it leaves those before it. */
   const along = (
-    lines: readonly Place[][],
-    at: (place: Place, share: number, spread: number) => Omit<Station, 'place'>,
-  ): Station[][] =>
+    lines: readonly MetrePoint[][],
+    at: (place: MetrePoint, share: number, spread: number) => Omit<CrossSection, 'place'>,
+  ): CrossSection[][] =>
     lines.map((line, index) => {
       const parts = line.findIndex((place, i) => lines.slice(0, index).every((other) => `${other[i]}` !== `${place}`));
-      const stationAt = (stationM: number, i: number): Station => ({
+      const stationAt = (stationM: number, i: number): CrossSection => ({
         place: line[i],
         ...at(line[i], stationM / longestM, Math.max(stationM - inletM, 0) / (longestM - inletM)),
       });
@@ -126,7 +132,7 @@ export async function buildDelta(
         .map(stationAt)
         .slice(Math.max(parts - 1, 0));
     });
-  const lobeAt = ([east, south]: Place, share: number): number =>
+  const lobeAt = ([east, south]: MetrePoint, share: number): number =>
     LOBE *
     lengthM *
     (0.25 + 1.2 * (1 - Math.min(share, 1)) ** 1.5) *

@@ -1,15 +1,15 @@
 /** The river tool: adds, moves and removes single rivers. A refusal throws, and says what to try. */
 import { InputError } from '../../core/errors.ts';
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { growFrom, rulesOf } from './bay-rivers.ts';
 import { findInlets, type Inlet } from './bays.ts';
 import { Coast } from './coast.ts';
-import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal, type Rules } from './course.ts';
+import { type CourseRules, cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
 import type { Earthworks } from './earthworks.ts';
+import { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
-import { distance, distanceToLine, lengthOf, type Place } from './line.ts';
-import { Waters } from './waters.ts';
-import { type Commission, type Course, isSameCourse, type Waterways } from './waterways.ts';
+import { distance, distanceToLine, lengthOf, type MetrePoint } from './line.ts';
+import { type Course, isSameCourse, type ShapingSettings, type Waterways } from './waterways.ts';
 import { hasRoomForRiver } from './way-inland.ts';
 
 /** A click finds a bay within this share of the map's side. */
@@ -42,14 +42,14 @@ export function explain(refusal: Refusal, kind: Course['kind']): string {
   return REASONS[kind][refusal];
 }
 
-async function surveyRivers(works: Earthworks, { parameters, waterways }: Commission): Promise<Waters> {
-  const waters = await Waters.survey(works, parameters, waterways.courses);
-  for (const { points } of waters.strands) waters.addRiver(points.map((point) => works.land.toPlace(point)));
+async function findRivers(works: Earthworks, { parameters, waterways }: ShapingSettings): Promise<ExistingWater> {
+  const waters = await ExistingWater.snapshot(works, parameters, waterways.courses);
+  for (const { points } of waters.tracedReaches) waters.addRiver(points.map((point) => works.land.toPlace(point)));
   for (const arm of waterways.deltas.flat()) waters.addRiver(arm);
   return waters;
 }
 
-function placesOf(land: Land, points: readonly Point[]): Place[] {
+function placesOf(land: Land, points: readonly CellPoint[]): MetrePoint[] {
   const { width, height } = land.grid;
   if (points.length === 0) throw new InputError('A river needs at least one place.');
   for (const [column, row] of points) {
@@ -58,12 +58,12 @@ function placesOf(land: Land, points: readonly Point[]): Place[] {
       `A river cannot pass ${column},${row}: columns run from 0 to ${width - 1}, and rows from 0 to ${height - 1}.`,
     );
   }
-  const places: Place[] = [];
+  const places: MetrePoint[] = [];
   for (const point of points) places.push(land.nearestCopy(land.toPlace(point), places.at(-1)));
   return places.filter((place, i) => i === 0 || distance(place, places[i - 1]) > 0);
 }
 
-function nearestInlet(coast: Coast, place: Place): Inlet {
+function nearestInlet(coast: Coast, place: MetrePoint): Inlet {
   const gapTo = ({ head, mouth }: Inlet): number => distanceToLine(place, [head, mouth]) + 0.3 * distance(place, head);
   const near = findInlets(coast)
     .filter((inlet) => gapTo(inlet) <= CLICK_REACH * coast.land.scale.extentM + Math.sqrt(inlet.areaM2))
@@ -82,17 +82,17 @@ function nearestInlet(coast: Coast, place: Place): Inlet {
 /** A river may be drawn from either end: it runs from the higher. */
 async function cutDrawn(
   works: Earthworks,
-  waters: Waters,
-  commission: Commission,
+  waters: ExistingWater,
+  shapingSettings: ShapingSettings,
   kind: Course['kind'],
-  places: readonly Place[],
+  places: readonly MetrePoint[],
 ): Promise<Course | Refusal> {
   const { land } = works;
   const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
   const controls = backwards ? places.toReversed() : places;
-  const rules = { ...rulesOf(works, commission.parameters), wanders: kind === 'bay' };
+  const rules = { ...rulesOf(works, shapingSettings.parameters), wanders: kind === 'bay' };
   const joinsFromM = Math.max(LEAST_DRAWN * lengthOf(places), (LEAST_LENGTH_CELLS + 1) * land.cellM);
-  const lay = (own: Partial<Rules>): Promise<Course | Refusal> =>
+  const lay = (own: Partial<CourseRules>): Promise<Course | Refusal> =>
     cutCourse(works, waters, kind, layCourse(works, waters, controls, { ...rules, ...own }));
   let course = await lay({ leastLengthM: LEAST_DRAWN * lengthOf(places) });
   if (course === 'short' || course === 'uphill') course = await lay({ joinsFromM });
@@ -107,20 +107,20 @@ function accepted(course: Course | Refusal): Course {
 /** Through the points, or from the bay nearest to a single one. */
 export async function addRiver(
   works: Earthworks,
-  commission: Commission,
-  points: readonly Point[],
+  shapingSettings: ShapingSettings,
+  points: readonly CellPoint[],
 ): Promise<Waterways> {
-  const { waterways } = commission;
+  const { waterways } = shapingSettings;
   const places = placesOf(works.land, points);
   const withCourse = (course: Course): Waterways => ({ ...waterways, courses: [...waterways.courses, course] });
   if (places.length > 1)
     return withCourse(
-      accepted(await cutDrawn(works, await surveyRivers(works, commission), commission, 'drawn', places)),
+      accepted(await cutDrawn(works, await findRivers(works, shapingSettings), shapingSettings, 'drawn', places)),
     );
 
   const coast = new Coast(works.land);
   const inlet = nearestInlet(coast, places[0]);
-  const course = await growFrom(works, await surveyRivers(works, commission), { ...commission, coast }, inlet);
+  const course = await growFrom(works, await findRivers(works, shapingSettings), { ...shapingSettings, coast }, inlet);
   if (typeof course !== 'string') return withCourse(course);
   throw new InputError(`That bay takes no river: ${explain(course, 'bay')}.`);
 }
@@ -131,11 +131,11 @@ export async function addRiver(
  */
 export async function moveRiver(
   works: Earthworks,
-  commission: Commission,
+  shapingSettings: ShapingSettings,
   chosen: Course,
-  points?: readonly Point[],
+  points?: readonly CellPoint[],
 ): Promise<Waterways> {
-  const { courses: before, deltas } = commission.waterways;
+  const { courses: before, deltas } = shapingSettings.waterways;
   const moved = before.find((course) => isSameCourse(course, chosen));
   if (!moved) throw new InputError('That river is no longer on the map.');
   const places = points && placesOf(works.land, points);
@@ -145,15 +145,15 @@ export async function moveRiver(
   }
   for (const { patch } of lifted.toReversed()) works.undo(patch);
   const courses = before.filter((course) => !lifted.includes(course));
-  if (!places && lifted.length === 1) return { ...commission.waterways, courses };
+  if (!places && lifted.length === 1) return { ...shapingSettings.waterways, courses };
 
-  const waters = await surveyRivers(works, { ...commission, waterways: { courses, deltas } });
-  if (places) courses.push(accepted(await cutDrawn(works, waters, commission, moved.kind, places)));
+  const waters = await findRivers(works, { ...shapingSettings, waterways: { courses, deltas } });
+  if (places) courses.push(accepted(await cutDrawn(works, waters, shapingSettings, moved.kind, places)));
   for (const { kind, handles } of lifted.slice(1)) {
     const course = await cutDrawn(
       works,
       waters,
-      commission,
+      shapingSettings,
       kind,
       placesOf(
         works.land,
@@ -162,5 +162,5 @@ export async function moveRiver(
     );
     if (typeof course !== 'string') courses.push(course);
   }
-  return { ...commission.waterways, courses };
+  return { ...shapingSettings.waterways, courses };
 }

@@ -5,22 +5,26 @@ import { type Scope, scoped } from '../../compute/scope.ts';
 import type { Size } from '../../core/grid.ts';
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import type { Land } from './land.ts';
-import { type Station, type Stroke, strokesOf, strokesOver, troughOf } from './strokes.ts';
-import { type Patch, Relief, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
+import { hollowAt, isWell } from './pits.ts';
+import { HeightBounds, type Patch, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
 import { STROKE_WORDS, STROKES, STROKES_A_ROW, valley } from './valley.ts';
-import { hollowAt, isWell } from './wells.ts';
+import { type CrossSection, strokesOf, strokesOver, troughOf, type ValleySegment } from './valley-segments.ts';
 
 const TILES_A_ROW = 64;
 const TILES_A_BATCH = 64 * TILES_A_ROW;
 const STROKES_A_BATCH = 512 * STROKES_A_ROW;
 
-export interface Packed {
+export interface PackedTiles {
   readonly ground: Field<'r32float'>;
   readonly tiles: Field<'rgba32float'>;
 }
 
 /** Makes ready the call for a batch of tiles. `table` is its `TILES`, whose last two lanes it may fill. */
-type Plan = (scope: Scope, batch: readonly number[], table: Float32Array) => Promise<(packed: Packed) => Call>;
+type PrepareTileCall = (
+  scope: Scope,
+  batch: readonly number[],
+  table: Float32Array,
+) => Promise<(packed: PackedTiles) => Call>;
 
 function* batchesOf(tiles: readonly number[], strokesIn: (tile: number) => number): Generator<number[]> {
   for (let first = 0, end = 1, strokes = 0; end <= tiles.length; end++) {
@@ -35,7 +39,7 @@ function* batchesOf(tiles: readonly number[], strokesIn: (tile: number) => numbe
 export class Earthworks {
   /** No ground is lowered past this. */
   bottomM = -Infinity;
-  private bounds?: Relief;
+  private bounds?: HeightBounds;
 
   constructor(
     readonly scheduler: Scheduler,
@@ -49,18 +53,18 @@ export class Earthworks {
     return !this.total || [...this.total.tiles.values()].some((changes) => changes.some((change) => change !== 0));
   }
 
-  get relief(): Relief {
-    this.bounds ??= new Relief(this.land.grid, this.land.heights);
+  get relief(): HeightBounds {
+    this.bounds ??= new HeightBounds(this.land.grid, this.land.heights);
     return this.bounds;
   }
 
   /** Lowers the ground into a valley along each line, and notes the change in `patch`. */
-  cut(lines: readonly (readonly Station[])[], patch?: Patch): Promise<void> {
+  cut(lines: readonly (readonly CrossSection[])[], patch?: Patch): Promise<void> {
     return this.follow(lines, 1, patch);
   }
 
   /** Raises the ground into a bank along each line. */
-  pile(lines: readonly (readonly Station[])[]): Promise<void> {
+  pile(lines: readonly (readonly CrossSection[])[]): Promise<void> {
     return this.follow(lines, -1);
   }
 
@@ -89,7 +93,12 @@ export class Earthworks {
     patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before, heights[cell]);
   }
 
-  async upload(scope: Scope, type: FieldType<'rgba32float'>, size: Size, data: Float32Array): Promise<Packed['tiles']> {
+  async upload(
+    scope: Scope,
+    type: FieldType<'rgba32float'>,
+    size: Size,
+    data: Float32Array,
+  ): Promise<PackedTiles['tiles']> {
     const { backend } = this.scheduler;
     const field = scope.own(await backend.createField(type, size.width, size.height));
     await backend.write(field, data);
@@ -99,7 +108,7 @@ export class Earthworks {
   /** Runs a pass on some tiles, a batch at a time. Any well that it leaves is filled level. */
   async rework(
     tiles: readonly number[],
-    plan: Plan,
+    plan: PrepareTileCall,
     strokesIn: (tile: number) => number = () => 0,
     patch?: Patch,
   ): Promise<void> {
@@ -161,18 +170,18 @@ export class Earthworks {
     this.set(well, this.land.heights[lowest], patch);
   }
 
-  private follow(lines: readonly (readonly Station[])[], way: 1 | -1, patch?: Patch): Promise<void> {
+  private follow(lines: readonly (readonly CrossSection[])[], way: 1 | -1, patch?: Patch): Promise<void> {
     const { grid, sheet } = this.land;
     const [east] = grid.cellSizeM;
     const p = troughOf(this.land, way);
-    const shifted = (own: Stroke, turns: number): Stroke =>
+    const shifted = (own: ValleySegment, turns: number): ValleySegment =>
       own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
     const all = lines
       .flatMap((line) => strokesOf(this.land, line, p))
       .flatMap((own) => (sheet.wrap ? [shifted(own, -1), own, shifted(own, 1)] : [own]));
     const strokesIn = this.relief.sift(all, (handed, square) => strokesOver(handed, square, p));
-    const plan: Plan = async (scope, batch, table) => {
-      const lists = batch.map((tile) => strokesIn.get(tile) as Stroke[]);
+    const plan: PrepareTileCall = async (scope, batch, table) => {
+      const lists = batch.map((tile) => strokesIn.get(tile) as ValleySegment[]);
       const rows = Math.ceil(lists.reduce((sum, list) => sum + list.length, 0) / STROKES_A_ROW);
       const data = new Float32Array(STROKE_WORDS * STROKES_A_ROW * rows);
       let count = 0;

@@ -1,13 +1,13 @@
 /** Cuts meanders into the ground, each a little deeper than the channel that it replaces, so that the water takes it. */
 import { mix, smoothstep } from '../../core/math.ts';
-import { type Vertex, windStrands } from './curves.ts';
+import { curveReaches, type Vertex } from './curves.ts';
 import type { Earthworks } from './earthworks.ts';
-import { distance, type Place } from './line.ts';
+import type { ExistingWater } from './existing-water.ts';
+import { distance, type MetrePoint } from './line.ts';
 import { WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM, type ShapingParameters } from './parameters.ts';
-import { type Strand, strandBelow } from './strands.ts';
-import type { Station } from './strokes.ts';
-import type { Waters } from './waters.ts';
+import { reachBelow, type TracedReach } from './traced-reaches.ts';
+import type { CrossSection } from './valley-segments.ts';
 
 /** As shares of the relief: the least depth of a new channel, and the most that a loop may bite into a hillside. */
 const DEPTH = 0.0012;
@@ -51,9 +51,9 @@ function deepened(
 }
 
 /** The parts of a curve that wind. */
-function stretchesOf(works: Earthworks, curve: readonly Vertex[], widthScale: number): Station[][] {
+function stretchesOf(works: Earthworks, curve: readonly Vertex[], widthScale: number): CrossSection[][] {
   const { land } = works;
-  const stretches: Station[][] = [[]];
+  const stretches: CrossSection[][] = [[]];
   for (const [i, { place, levelM, flow }] of curve.entries()) {
     const winds = curve.slice(Math.max(i - 2, 0), i + 2).some(({ winding }) => winding > LEAST_WINDING);
     if (!winds || (i > 0 && land.acrossSeam(place, curve[i - 1].place))) stretches.push([]);
@@ -68,35 +68,35 @@ function stretchesOf(works: Earthworks, curve: readonly Vertex[], widthScale: nu
   return stretches.filter((stretch) => stretch.length > 1);
 }
 
-/** Returns each strand's curve, with its bed as its level. */
+/** Returns each reach's curve, with its bed as its level. */
 export async function cutMeanders(
   works: Earthworks,
-  waters: Waters,
+  waters: ExistingWater,
   parameters: ShapingParameters,
 ): Promise<Vertex[][]> {
   const { land } = works;
-  const { strands, stepM } = waters;
+  const { tracedReaches, stepM } = waters;
   const { reliefM } = land.scale;
-  const forbids = (place: Place, levelM: number): boolean => {
+  const forbids = (place: MetrePoint, levelM: number): boolean => {
     const aboveM = land.heightAt(place) - levelM;
     const wet = !land.isDry(land.cellAt(place)) || waters.lakeAt(place) !== undefined;
     return wet || aboveM > HIGHEST_BLUFF * reliefM + land.gentleSlope * 2 * stepM || aboveM < -4 * DEPTH * reliefM;
   };
-  const curveOf = windStrands(land, strands, { ...parameters, carved: true, stepM, forbids });
-  const curves = strands.map((_, index) => curveOf(index));
+  const curveOf = curveReaches(land, tracedReaches, { ...parameters, carved: true, stepM, forbids });
+  const curves = tracedReaches.map((_, index) => curveOf(index));
 
-  const bases = new Map<Strand, number>();
-  for (const first of strands) {
-    const waiting: Strand[] = [];
-    for (let own: Strand | undefined = first; own && !bases.has(own); own = strandBelow(strands, own))
+  const bases = new Map<TracedReach, number>();
+  for (const first of tracedReaches) {
+    const waiting: TracedReach[] = [];
+    for (let own: TracedReach | undefined = first; own && !bases.has(own); own = reachBelow(tracedReaches, own))
       waiting.push(own);
-    for (const strand of waiting.reverse()) {
-      const [below, curve] = [strandBelow(strands, strand), curves[strand.id - 1]];
+    for (const tracedReach of waiting.reverse()) {
+      const [below, curve] = [reachBelow(tracedReaches, tracedReach), curves[tracedReach.id - 1]];
       const endM = (below ? curves[below.id - 1][0] : curve[curve.length - 1]).levelM;
       const baseM = (below && bases.get(below)) ?? endM;
-      bases.set(strand, baseM);
+      bases.set(tracedReach, baseM);
       const spills = waters.lakeAt(curve[0].place) !== undefined;
-      curves[strand.id - 1] = deepened(works, curve, { endM, baseM, spills }, parameters.riverWidthScale);
+      curves[tracedReach.id - 1] = deepened(works, curve, { endM, baseM, spills }, parameters.riverWidthScale);
     }
   }
 

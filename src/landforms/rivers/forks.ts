@@ -2,9 +2,9 @@
 
 import type { RiverPoint } from '../../drainage/rivers.ts';
 import { STEP_X, STEP_Y } from '../../drainage/routes.ts';
-import { areaAt, levelAt } from '../../drainage/survey.ts';
-import type { Place } from './line.ts';
-import { type Strand, strandBelow, type Traced } from './strands.ts';
+import { areaAt, levelAt } from '../../drainage/snapshot.ts';
+import type { MetrePoint } from './line.ts';
+import { reachBelow, type TracedDrainage, type TracedReach } from './traced-reaches.ts';
 import type { Delta } from './waterways.ts';
 
 /** A cell and its neighbours, the nearest first. */
@@ -14,7 +14,7 @@ const BRANCH_SHARE = 0.42;
 const SILTED = 0.001;
 
 /** The cells of an arm, up to the first in the sea; none if it does not get there. */
-function cellsOf(arm: readonly Place[], { land, lattice, lakeAt }: Traced): number[] {
+function cellsOf(arm: readonly MetrePoint[], { land, lattice, lakeAt }: TracedDrainage): number[] {
   const cells: number[] = [];
   const met = new Set<number>();
   const touches = (a: number, b: number): boolean =>
@@ -32,24 +32,24 @@ function cellsOf(arm: readonly Place[], { land, lattice, lakeAt }: Traced): numb
   return [];
 }
 
-function withLess(strand: Strand, flow: number): Strand {
-  const flows = strand.flows.map((own) => Math.max(own - flow, 0));
-  return { ...strand, kind: 'distributary', flows, dischargeM3PerS: flows[flows.length - 1] };
+function withLess(tracedReach: TracedReach, flow: number): TracedReach {
+  const flows = tracedReach.flows.map((own) => Math.max(own - flow, 0));
+  return { ...tracedReach, kind: 'distributary', flows, dischargeM3PerS: flows[flows.length - 1] };
 }
 
 /** Adds the part of an arm below where it last touches a river. */
-function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): void {
-  const { land, survey } = traced;
+function addBranch(tracedReaches: TracedReach[], arm: readonly MetrePoint[], traced: TracedDrainage): void {
+  const { land, snapshot } = traced;
   const { width } = land.grid;
   const points = cellsOf(arm, traced).map(
-    (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(levelAt(survey, cell), land.seaM)],
+    (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(levelAt(snapshot, cell), land.seaM)],
   );
   const banks = new Set(points.flatMap(([x, y]) => AROUND.map(([east, south]) => (y + south) * width + x + east)));
-  const near = new Map<number, { strand: Strand; index: number }>();
-  for (const strand of strands) {
-    for (let index = 0; index < strand.points.length - 1; index++) {
-      const cell = strand.points[index][1] * width + strand.points[index][0];
-      if (banks.has(cell)) near.set(cell, { strand, index });
+  const near = new Map<number, { tracedReach: TracedReach; index: number }>();
+  for (const tracedReach of tracedReaches) {
+    for (let index = 0; index < tracedReach.points.length - 1; index++) {
+      const cell = tracedReach.points[index][1] * width + tracedReach.points[index][0];
+      if (banks.has(cell)) near.set(cell, { tracedReach, index });
     }
   }
   const besides = points
@@ -57,36 +57,43 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
     .map(([x, y]) => AROUND.flatMap(([east, south]) => near.get((y + south) * width + x + east) ?? []));
   const first = besides.findLastIndex((own) => own.length > 0);
   if (first < 0 || points.length - first < 3) return;
-  const [{ strand, index }] = besides[first];
-  const fork = strand.points[index];
-  const below: Strand[] = [];
-  for (let next = strandBelow(strands, strand); next; next = strandBelow(strands, next)) below.push(next);
+  const [{ tracedReach, index }] = besides[first];
+  const fork = tracedReach.points[index];
+  const below: TracedReach[] = [];
+  for (let next = reachBelow(tracedReaches, tracedReach); next; next = reachBelow(tracedReaches, next))
+    below.push(next);
   const course = points.slice(first);
   const open = course.every(([, , levelM]) => levelM <= fork[2] + SILTED * land.scale.reliefM);
-  if (index === 0 || !open || (below.at(-1) ?? strand).end !== 'sea') return;
+  if (index === 0 || !open || (below.at(-1) ?? tracedReach).end !== 'sea') return;
 
-  const flow = BRANCH_SHARE * Math.min(...strand.flows.slice(index), ...below.map((own) => own.flows[0]));
-  const upstreamAreaM2 = areaAt(traced.survey, strand.points[index][1] * land.grid.width + strand.points[index][0]);
-  const [lowerId, branchId] = [strands.length + 1, strands.length + 2];
+  const flow = BRANCH_SHARE * Math.min(...tracedReach.flows.slice(index), ...below.map((own) => own.flows[0]));
+  const upstreamAreaM2 = areaAt(
+    traced.snapshot,
+    tracedReach.points[index][1] * land.grid.width + tracedReach.points[index][0],
+  );
+  const [lowerId, branchId] = [tracedReaches.length + 1, tracedReaches.length + 2];
   let levelM = fork[2];
   const falling = course.map(([x, y, own]): RiverPoint => {
     levelM = Math.min(levelM, own);
     return [x, y, levelM];
   });
-  strands[strand.id - 1] = {
-    ...strand,
-    points: strand.points.slice(0, index + 1),
-    flows: strand.flows.slice(0, index + 1),
-    dischargeM3PerS: strand.flows[index],
+  tracedReaches[tracedReach.id - 1] = {
+    ...tracedReach,
+    points: tracedReach.points.slice(0, index + 1),
+    flows: tracedReach.flows.slice(0, index + 1),
+    dischargeM3PerS: tracedReach.flows[index],
     upstreamAreaM2,
     end: 'river',
     endId: lowerId,
   };
-  for (const own of below) strands[own.id - 1] = withLess(own, flow);
-  strands.push(
-    withLess({ ...strand, id: lowerId, points: strand.points.slice(index), flows: strand.flows.slice(index) }, flow),
+  for (const own of below) tracedReaches[own.id - 1] = withLess(own, flow);
+  tracedReaches.push(
+    withLess(
+      { ...tracedReach, id: lowerId, points: tracedReach.points.slice(index), flows: tracedReach.flows.slice(index) },
+      flow,
+    ),
     {
-      ...strand,
+      ...tracedReach,
       id: branchId,
       kind: 'distributary',
       points: [fork, ...falling],
@@ -99,8 +106,8 @@ function addBranch(strands: Strand[], arm: readonly Place[], traced: Traced): vo
   );
 }
 
-export function withForks(traced: Traced, deltas: readonly Delta[]): Strand[] {
-  const strands = [...traced.strands];
-  for (const arm of deltas.flat()) addBranch(strands, arm, traced);
-  return strands;
+export function withForks(traced: TracedDrainage, deltas: readonly Delta[]): TracedReach[] {
+  const tracedReaches = [...traced.tracedReaches];
+  for (const arm of deltas.flat()) addBranch(tracedReaches, arm, traced);
+  return tracedReaches;
 }

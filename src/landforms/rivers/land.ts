@@ -1,16 +1,16 @@
-import type { Grid, Point } from '../../core/grid.ts';
+import type { CellPoint, Grid } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
-import { interpolate, type Sheet } from '../../core/raster.ts';
+import { interpolate, type WrappingSize } from '../../core/raster.ts';
 import type { Boundary } from '../../domain/map-parameters.ts';
 import type { MapScale } from '../../domain/parameters.ts';
-import type { Place } from './line.ts';
+import type { MetrePoint } from './line.ts';
 
 /** A map's ground on the host, asked about by place. Rivers are planned on it, and earthworks change it in place. */
 export class Land implements Heightmap {
   readonly grid: Grid;
   readonly heights: Float32Array;
-  readonly sheet: Sheet;
+  readonly sheet: WrappingSize;
   /** −∞ where there is no sea. */
   readonly seaM: number;
   /** The longer side of a cell. */
@@ -35,22 +35,22 @@ export class Land implements Heightmap {
     this.leastDropM = Math.max(1e-6 * (scale.reliefM + Math.abs(boundary.seaLevelM)), 1e-4);
   }
 
-  toPlace(point: ArrayLike<number>): Place {
+  toPlace(point: ArrayLike<number>): MetrePoint {
     const { cellSizeM } = this.grid;
     return [(point[0] + 0.5) * cellSizeM[0], (point[1] + 0.5) * cellSizeM[1]];
   }
 
-  toPoint(place: Place): Point {
+  toPoint(place: MetrePoint): CellPoint {
     const { cellSizeM } = this.grid;
     return [place[0] / cellSizeM[0] - 0.5, place[1] / cellSizeM[1] - 0.5];
   }
 
-  centreOf(cell: number): Place {
+  centreOf(cell: number): MetrePoint {
     return this.toPlace([cell % this.grid.width, Math.floor(cell / this.grid.width)]);
   }
 
   /** −1 off the map. */
-  cellAt(place: Place, columns = 0, rows = 0): number {
+  cellAt(place: MetrePoint, columns = 0, rows = 0): number {
     const { width, height, cellSizeM } = this.grid;
     const x = Math.floor(place[0] / cellSizeM[0]) + columns;
     const y = Math.floor(place[1] / cellSizeM[1]) + rows;
@@ -58,13 +58,13 @@ export class Land implements Heightmap {
   }
 
   /** As `cellAt`, but a wrapped map has no side to be off. */
-  cellAround(place: Place, columns = 0, rows = 0): number {
+  cellAround(place: MetrePoint, columns = 0, rows = 0): number {
     if (!this.sheet.wrap) return this.cellAt(place, columns, rows);
     return this.cellAt(this.nearestCopy([place[0] + columns * this.grid.cellSizeM[0], place[1]]), 0, rows);
   }
 
   /** NaN beside a void. */
-  heightAt(place: Place): number {
+  heightAt(place: MetrePoint): number {
     const { cellSizeM } = this.grid;
     return interpolate(this.sheet, this.heights, place[0] / cellSizeM[0] - 0.5, place[1] / cellSizeM[1] - 0.5);
   }
@@ -79,12 +79,12 @@ export class Land implements Heightmap {
   }
 
   /** Whether the short way between two places is over a wrapped map's side. */
-  acrossSeam(a: Place, b: Place): boolean {
+  acrossSeam(a: MetrePoint, b: MetrePoint): boolean {
     return Boolean(this.sheet.wrap) && Math.abs(a[0] - b[0]) > (this.grid.width * this.grid.cellSizeM[0]) / 2;
   }
 
   /** On a wrapped map, `place` moved by whole widths to lie nearest to `other`, or by default on the map. */
-  nearestCopy(place: Place, other?: Place): Place {
+  nearestCopy(place: MetrePoint, other?: MetrePoint): MetrePoint {
     if (!this.sheet.wrap) return place;
     const widthM = this.grid.width * this.grid.cellSizeM[0];
     const turns = Math.floor((place[0] - (other ? other[0] - widthM / 2 : 0)) / widthM);
@@ -92,7 +92,7 @@ export class Land implements Heightmap {
   }
 
   /** The short way. */
-  distanceM(a: Place, b: Place): number {
+  distanceM(a: MetrePoint, b: MetrePoint): number {
     const east = Math.abs(a[0] - b[0]);
     return Math.sqrt(
       (this.acrossSeam(a, b) ? this.grid.width * this.grid.cellSizeM[0] - east : east) ** 2 + (a[1] - b[1]) ** 2,
@@ -100,7 +100,7 @@ export class Land implements Heightmap {
   }
 
   /** The lowest cell that passes a test, within so many cells each way; else −1. */
-  lowestNear(place: Place, reach: number, counts: (cell: number) => boolean): number {
+  lowestNear(place: MetrePoint, reach: number, counts: (cell: number) => boolean): number {
     let lowest = -1;
     for (let rows = -reach; rows <= reach; rows++) {
       for (let columns = -reach; columns <= reach; columns++) {

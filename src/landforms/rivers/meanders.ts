@@ -2,7 +2,7 @@
 import { smoothstep } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import type { Land } from './land.ts';
-import { angleOf, type Place, stations, toward } from './line.ts';
+import { angleOf, type MetrePoint, stations, toward } from './line.ts';
 import { placeIn, type Skeleton } from './skeleton.ts';
 
 export const WIDTHS_A_WAVE = 10;
@@ -34,7 +34,7 @@ export function gentleness(
   const reachOf = (knot: number): number => Math.max(0.45 * wavelengthsM[knot], 1.5 * stepM);
   const hardships = levelsM.map((_, knot) => {
     const place = placeIn(axis, knot);
-    const beside = (other: number): Place => (other < 0 ? place : placeIn(axis, other));
+    const beside = (other: number): MetrePoint => (other < 0 ? place : placeIn(axis, other));
     const across = angleOf(beside(above[knot]), beside(below[knot])) + Math.PI / 2;
     const reach = reachOf(knot);
     const riseTo = (side: number): number =>
@@ -50,7 +50,7 @@ export function gentleness(
  * How far a river lies ahead of its axis and to the right of it, in lengths of the bend. `phase` runs from 0 to `end`
  * down a reach. Holding back at each crossing and hurrying round each bend turns a wave into loops.
  */
-export function swingAt(bend: Bend, phase: number, end: number, vigour: number, seed: number): Place {
+export function swingAt(bend: Bend, phase: number, end: number, vigour: number, seed: number): MetrePoint {
   const inward = Math.min(phase, end - phase);
   const turnAt = (own: number): number =>
     own + 1.25 * noise(own / 3.4, 0.3, seed + 1) + 2.2 * noise(own / 13, 0.6, seed + 3);
@@ -65,7 +65,13 @@ export function swingAt(bend: Bend, phase: number, end: number, vigour: number, 
 }
 
 /** A line over open ground, with those bends of a river that are cut into it. Its points must lie close together. */
-export function meandered(land: Land, line: readonly Place[], loopM: number, vigour: number, seed: number): Place[] {
+export function meandered(
+  land: Land,
+  line: readonly MetrePoint[],
+  loopM: number,
+  vigour: number,
+  seed: number,
+): MetrePoint[] {
   const along = stations(line);
   return line.map((place, i) => {
     const heading = angleOf(line[i - 1] ?? place, line[i + 1] ?? place);

@@ -2,20 +2,20 @@
 import { randomStream } from '../../core/hash.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { metresPerSecond } from '../../drainage/parameters.ts';
-import { Lattice } from '../../drainage/routes.ts';
+import { Neighbours } from '../../drainage/routes.ts';
 import type { Coast } from './coast.ts';
 import type { Vertex } from './curves.ts';
 import { buildDelta } from './delta.ts';
 import type { Earthworks } from './earthworks.ts';
-import { wayToOpenWater } from './inlet-way.ts';
+import type { ExistingWater } from './existing-water.ts';
+import { wayToOpenWater } from './inlet-path.ts';
 import type { Land } from './land.ts';
-import { distance, type Place, stations, toward } from './line.ts';
+import { distance, type MetrePoint, stations, toward } from './line.ts';
 import { meandered, WIDTHS_A_WAVE } from './meanders.ts';
 import { riverWidthM } from './parameters.ts';
-import { type Strand, strandBelow } from './strands.ts';
-import type { Station } from './strokes.ts';
-import type { Waters } from './waters.ts';
-import type { Commission, Delta } from './waterways.ts';
+import { reachBelow, type TracedReach } from './traced-reaches.ts';
+import type { CrossSection } from './valley-segments.ts';
+import type { Delta, ShapingSettings } from './waterways.ts';
 
 /** The shares of the map whose rain makes a river large enough for an estuary, and for a delta. */
 const ESTUARY_CATCHMENT = 1 / 220;
@@ -35,41 +35,41 @@ const ESTUARY_DEPTH = 0.014;
 
 export interface Mouths {
   readonly deltas: Delta[];
-  readonly estuaries: Place[];
+  readonly estuaries: MetrePoint[];
 }
 
 /** The last `lengthM` of a river, along its largest source. */
 function lastStretch(
   land: Land,
-  strands: readonly Strand[],
+  tracedReaches: readonly TracedReach[],
   curves: readonly Vertex[][],
-  mouth: Strand,
+  mouth: TracedReach,
   lengthM: number,
 ): Vertex[] {
   const stretch: Vertex[] = [];
   let leftM = lengthM;
-  for (let strand: Strand | undefined = mouth; strand; ) {
-    for (const vertex of curves[strand.id - 1].toReversed()) {
+  for (let tracedReach: TracedReach | undefined = mouth; tracedReach; ) {
+    for (const vertex of curves[tracedReach.id - 1].toReversed()) {
       const below = stretch.at(-1)?.place ?? vertex.place;
       if (leftM < 0 || land.acrossSeam(below, vertex.place)) return stretch.reverse();
       leftM -= distance(below, vertex.place);
       if (stretch.length === 0 || distance(below, vertex.place) > 0) stretch.push(vertex);
     }
-    const own: Strand = strand;
-    strand = strands
-      .filter((other) => strandBelow(strands, other) === own)
+    const own: TracedReach = tracedReach;
+    tracedReach = tracedReaches
+      .filter((other) => reachBelow(tracedReaches, other) === own)
       .sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS)[0];
   }
   return stretch.reverse();
 }
 
 /** The mean depth of the sea around a place, and the way in which most of it lies. */
-interface Sounding {
+interface SeaDepths {
   readonly depthM: number;
   readonly heading: number;
 }
 
-function sound(land: Land, centre: Place, reachM: number): Sounding {
+function sound(land: Land, centre: MetrePoint, reachM: number): SeaDepths {
   let [depthM, count, east, south] = [0, 0, 0, 0];
   for (let k = 0; k < 24; k++) {
     const angle = (k * Math.PI) / 12;
@@ -89,8 +89,8 @@ function sound(land: Land, centre: Place, reachM: number): Sounding {
 }
 
 /** Whether the sea goes on for a distance from a place in it, which a mere hollow at sea level does not. */
-function isOpen(land: Land, from: Place, reachM: number): boolean {
-  const lattice = new Lattice(land.grid, land.sheet.wrap);
+function isOpen(land: Land, from: MetrePoint, reachM: number): boolean {
+  const lattice = new Neighbours(land.grid, land.sheet.wrap);
   const met = new Set([land.cellAt(from)]);
   for (const waiting = [...met]; waiting.length > 0; ) {
     const cell = waiting.pop() as number;
@@ -108,9 +108,9 @@ function isOpen(land: Land, from: Place, reachM: number): boolean {
 function estuaryOf(
   works: Earthworks,
   stretch: readonly Vertex[],
-  { heading, depthM }: Sounding,
+  { heading, depthM }: SeaDepths,
   lengthM: number,
-): Station[] {
+): CrossSection[] {
   const { seaM, scale, gentleSlope, cellM } = works.land;
   const tidal = stretch.filter(({ levelM }) => levelM <= seaM + HIGHEST_TIDE * scale.reliefM).map(({ place }) => place);
   const line = [...tidal, toward(tidal[tidal.length - 1], heading, 0.15 * lengthM)];
@@ -125,31 +125,33 @@ function estuaryOf(
   });
 }
 
-/** `curves` are those of the waters' strands. */
+/** `curves` are those of the waters' reaches. */
 export async function shapeMouths(
   works: Earthworks,
-  waters: Waters,
+  waters: ExistingWater,
   curves: readonly Vertex[][],
   coast: Coast,
-  { parameters, seed, waterways }: Commission,
+  { parameters, seed, waterways }: ShapingSettings,
 ): Promise<Mouths> {
   const { land } = works;
-  const { strands } = waters;
+  const { tracedReaches } = waters;
   const { extentM, reliefM } = land.scale;
   const rain = metresPerSecond(parameters.rainMmPerYear);
   const built = waterways.deltas.flat().flat();
   const mouths: Mouths = { deltas: [], estuaries: [] };
-  const shareOf = (strand: Strand): number => strand.dischargeM3PerS / rain / extentM ** 2;
-  const large = strands.filter((strand) => strand.end === 'sea' && shareOf(strand) >= ESTUARY_CATCHMENT);
-  const funnels: Station[][] = [];
-  for (const [rank, strand] of large.sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS).entries()) {
-    const lengthM = LENGTH * extentM * Math.sqrt(shareOf(strand));
-    const stretch = lastStretch(land, strands, curves, strand, lengthM);
+  const shareOf = (tracedReach: TracedReach): number => tracedReach.dischargeM3PerS / rain / extentM ** 2;
+  const large = tracedReaches.filter(
+    (tracedReach) => tracedReach.end === 'sea' && shareOf(tracedReach) >= ESTUARY_CATCHMENT,
+  );
+  const funnels: CrossSection[][] = [];
+  for (const [rank, tracedReach] of large.sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS).entries()) {
+    const lengthM = LENGTH * extentM * Math.sqrt(shareOf(tracedReach));
+    const stretch = lastStretch(land, tracedReaches, curves, tracedReach, lengthM);
     const mouth = stretch[stretch.length - 1].place;
     // A larger river's delta may have buried it.
     if (stretch.length < 2 || !land.isSea(land.cellAt(mouth))) continue;
     if (built.some((place) => distance(place, mouth) < 0.3 * lengthM)) continue;
-    const great = shareOf(strand) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
+    const great = shareOf(tracedReach) >= DELTA_CATCHMENT && lengthM >= LEAST_DELTA_CELLS * land.cellM;
     const way = great ? wayToOpenWater(land, stretch[stretch.length - 2].place, lengthM) : undefined;
     const head = way?.path.at(-1) ?? mouth;
     const { depthM } = sound(land, head, lengthM);
@@ -157,10 +159,10 @@ export async function shapeMouths(
       way &&
       depthM <= DEEPEST * lengthM * Math.max(reliefM / extentM, 0.003) &&
       coast.exposureAt(head) <= MOST_EXPOSURE;
-    const loopM = WIDTHS_A_WAVE * riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale);
-    const wind = (line: readonly Place[]): Place[] =>
+    const loopM = WIDTHS_A_WAVE * riverWidthM(tracedReach.dischargeM3PerS, parameters.riverWidthScale);
+    const wind = (line: readonly MetrePoint[]): MetrePoint[] =>
       meandered(land, line, loopM, (INLET_VIGOUR * (waterways.style ?? parameters).meandersPercent) / 100, seed + rank);
-    const trunk = lastStretch(land, strands, curves, strand, 2.5 * lengthM)
+    const trunk = lastStretch(land, tracedReaches, curves, tracedReach, 2.5 * lengthM)
       .slice(0, -1)
       .map(({ place, levelM }) => ({
         place,

@@ -1,22 +1,29 @@
 /** What a map maker draws of a drainage: every kind of river as a curve, the lakes, and the places to settle. */
 import type { ClimateParameters } from '../../climate/parameters.ts';
 import { discard } from '../../core/discard.ts';
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { PAINT_LANES, paintSampler } from '../../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../../domain/parameters.ts';
 import type { Drainage } from '../../drainage/drainage.ts';
 import type { Lake } from '../../drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../../drainage/parameters.ts';
 import { measureRiver, type Reach, type RiverPoint } from '../../drainage/rivers.ts';
-import type { Survey } from '../../drainage/survey.ts';
+import type { DrainageSnapshot } from '../../drainage/snapshot.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
-import { type Vertex, windStrands } from './curves.ts';
+import { curveReaches, type Vertex } from './curves.ts';
 import { withForks } from './forks.ts';
-import { lengthOf, type Place } from './line.ts';
+import { lengthOf, type MetrePoint } from './line.ts';
 import { RIVER_PARAMETERS, type RiverParameters, riverWidthM } from './parameters.ts';
-import { rankSites, type Site, type Surroundings } from './sites.ts';
-import { type RiverKind, type Strand, startsOf, strandBelow, type Traced, traceStrands } from './strands.ts';
+import { rankSites, type Site, type SiteInputs } from './sites.ts';
+import {
+  type RiverKind,
+  reachBelow,
+  startsOf,
+  type TracedDrainage,
+  type TracedReach,
+  traceReaches,
+} from './traced-reaches.ts';
 import { type Course, type Delta, NO_WATERWAYS, type Waterways } from './waterways.ts';
 import { hasRoomForRiver } from './way-inland.ts';
 
@@ -35,12 +42,12 @@ export interface River extends Reach {
 }
 
 /** @internal A line to draw, with the discharge at each point. */
-export type Thread = Pick<River, 'flows' | 'navigable' | 'end'> & { readonly points: readonly ArrayLike<number>[] };
+export type RiverLine = Pick<River, 'flows' | 'navigable' | 'end'> & { readonly points: readonly ArrayLike<number>[] };
 
 /** @internal */
-export interface Strokes {
+export interface RiverLines {
   /** The rivers, and their ways through the lakes, whose shallows a picture leaves out. */
-  readonly threads: readonly Thread[];
+  readonly threads: readonly RiverLine[];
   readonly widthScale: number;
   /** The least discharge of a river. */
   readonly riverFlow: number;
@@ -55,7 +62,7 @@ export interface RiverMap {
   /** @internal Those with land enough behind them. */
   readonly riverBays: Bay[];
   /** @internal */
-  readonly strokes: Strokes;
+  readonly strokes: RiverLines;
 }
 
 export interface RiverMapOptions {
@@ -68,19 +75,24 @@ export interface RiverMapOptions {
   readonly parameters?: Partial<RiverParameters>;
 }
 
-function waysThroughLakes({ land, lattice, lakeAt, survey }: Traced, strands: readonly Strand[]): Thread[] {
+function waysThroughLakes(
+  { land, lattice, lakeAt, snapshot }: TracedDrainage,
+  tracedReaches: readonly TracedReach[],
+): RiverLine[] {
   const { width } = land.grid;
   const crossed = new Set<number>();
-  const entering = strands.filter(({ end }) => end === 'lake').sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS);
+  const entering = tracedReaches
+    .filter(({ end }) => end === 'lake')
+    .sort((a, b) => b.dischargeM3PerS - a.dischargeM3PerS);
   return entering.map(({ points, dischargeM3PerS }) => {
     const [x, y] = points[points.length - 1];
-    const way: Point[] = [];
-    for (let cell = y * width + x; lakeAt[cell]; cell = lattice.receiver(cell, survey.routes[cell])) {
+    const way: CellPoint[] = [];
+    for (let cell = y * width + x; lakeAt[cell]; cell = lattice.receiver(cell, snapshot.routes[cell])) {
       way.push([cell % width, Math.floor(cell / width)]);
       if (crossed.has(cell)) break;
       crossed.add(cell);
     }
-    const rounded = way.map((point, i): Point => {
+    const rounded = way.map((point, i): CellPoint => {
       const [before, after] = [way[i - 1], way[i + 1]];
       if (!before || !after || Math.abs(before[0] - after[0]) > 2) return point;
       return [(before[0] + point[0] + after[0]) / 3, (before[1] + point[1] + after[1]) / 3];
@@ -90,24 +102,24 @@ function waysThroughLakes({ land, lattice, lakeAt, survey }: Traced, strands: re
 }
 
 function curvesOf(
-  { land, lakeAt }: Traced,
-  strands: readonly Strand[],
+  { land, lakeAt }: TracedDrainage,
+  tracedReaches: readonly TracedReach[],
   parameters: RiverParameters,
-): (strand: number) => Vertex[] {
+): (tracedReach: number) => Vertex[] {
   const [east, south] = land.grid.cellSizeM.map((side) => BANK_CELLS * side);
-  const forbids = (place: Place): boolean => {
+  const forbids = (place: MetrePoint): boolean => {
     for (let corner = 0; corner < 4; corner++) {
       const cell = land.cellAt([place[0] + (corner & 1 ? east : -east), place[1] + (corner & 2 ? south : -south)]);
       if (!land.isDry(cell) || lakeAt[cell]) return true;
     }
     return false;
   };
-  return windStrands(land, strands, { ...parameters, carved: false, stepM: land.cellM, forbids });
+  return curveReaches(land, tracedReaches, { ...parameters, carved: false, stepM: land.cellM, forbids });
 }
 
 /** All that a river map is drawn from, as plain data that a worker can be given. */
-export interface Soundings {
-  readonly survey: Survey;
+export interface RiverMapInput {
+  readonly snapshot: DrainageSnapshot;
   readonly scale: MapScale;
   readonly parameters: ClimateParameters & RiverParameters;
   readonly courses: readonly Pick<Course, 'kind' | 'path'>[];
@@ -117,13 +129,13 @@ export interface Soundings {
   readonly bays?: boolean;
 }
 
-export async function takeSoundings(drainage: Drainage, options: RiverMapOptions): Promise<Soundings> {
+export async function readRiverMapInput(drainage: Drainage, options: RiverMapOptions): Promise<RiverMapInput> {
   const { scale, weather, parameters: climate } = drainage.setting;
   const { courses, deltas, style } = options.waterways ?? NO_WATERWAYS;
   const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
   const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
   return {
-    survey: await drainage.survey(startsOf(drainage.grid, courses), !options.forDisplay),
+    snapshot: await drainage.snapshot(startsOf(drainage.grid, courses), !options.forDisplay),
     scale,
     parameters,
     courses: courses.map(({ kind, path }) => ({ kind, path })),
@@ -134,57 +146,65 @@ export async function takeSoundings(drainage: Drainage, options: RiverMapOptions
 }
 
 export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {}): Promise<RiverMap> {
-  return drawRiverMap(await takeSoundings(drainage, options));
+  return drawRiverMap(await readRiverMapInput(drainage, options));
 }
 
-/** Uses the soundings up. */
-export function drawRiverMap({ survey, scale, parameters, courses, deltas, paint, ...wanted }: Soundings): RiverMap {
-  const traced = traceStrands(survey, scale, courses);
+/** Uses the input up. */
+export function drawRiverMap({
+  snapshot,
+  scale,
+  parameters,
+  courses,
+  deltas,
+  paint,
+  ...wanted
+}: RiverMapInput): RiverMap {
+  const traced = traceReaches(snapshot, scale, courses);
   const { land, lakes, lakeAt } = traced;
-  const strands = withForks(traced, deltas);
-  const throughLakes = waysThroughLakes(traced, strands);
-  discard([survey.routes.buffer]);
-  const curveOf = curvesOf(traced, strands, parameters);
+  const tracedReaches = withForks(traced, deltas);
+  const throughLakes = waysThroughLakes(traced, tracedReaches);
+  discard([snapshot.routes.buffer]);
+  const curveOf = curvesOf(traced, tracedReaches, parameters);
   const lengthsM: number[] = [];
-  const heads: Place[] = [];
+  const heads: MetrePoint[] = [];
 
   const boatFlow = metresPerSecond(parameters.rainMmPerYear) * parameters.navigableAreaM2;
-  const rivers = strands.map((strand, index): River => {
+  const rivers = tracedReaches.map((tracedReach, index): River => {
     const curve = curveOf(index);
     const lengthM = lengthOf(curve.map(({ place }) => place));
     lengthsM.push(lengthM);
     heads.push(curve[0].place);
     // The drop over the shore into the sea or a lake is no part of its fall.
-    const fallM = curve[0].levelM - curve[curve.length - (strand.end === 'river' ? 1 : 2)].levelM;
+    const fallM = curve[0].levelM - curve[curve.length - (tracedReach.end === 'river' ? 1 : 2)].levelM;
     // A delta shares out a river that was large enough.
-    const large = strand.dischargeM3PerS >= (strand.kind === 'distributary' ? 0.3 : 1) * boatFlow;
+    const large = tracedReach.dischargeM3PerS >= (tracedReach.kind === 'distributary' ? 0.3 : 1) * boatFlow;
     const points = curve.map(({ place, levelM }): RiverPoint => {
       // A spread would leave each array with room for twenty numbers.
       const point = land.toPoint(place);
       return [point[0], point[1], levelM];
     });
     return {
-      ...strand,
+      ...tracedReach,
       points,
       ...measureRiver(land.grid, points),
       flows: curve.map(({ flow }) => flow),
-      widthM: riverWidthM(strand.dischargeM3PerS, parameters.riverWidthScale),
+      widthM: riverWidthM(tracedReach.dischargeM3PerS, parameters.riverWidthScale),
       navigable: large && 100 * fallM <= parameters.navigableSlopePercent * lengthM,
     };
   });
 
-  function* placesOf(chosen: (river: River) => boolean): Generator<Place> {
+  function* placesOf(chosen: (river: River) => boolean): Generator<MetrePoint> {
     for (const [index, river] of rivers.entries())
       if (chosen(river)) for (const { place } of curveOf(index)) yield place;
   }
-  const fed = new Set(strands.map((strand) => strandBelow(strands, strand)?.id));
+  const fed = new Set(tracedReaches.map((tracedReach) => reachBelow(tracedReaches, tracedReach)?.id));
   const stubM = Math.max(STUB_CELLS * land.cellM, STUB * scale.extentM);
   const shown = rivers.filter(({ id, kind, end, points }) => {
     const rises = !fed.has(id) && !lakeAt[land.cellAt(land.toPlace(points[0]))];
     return !rises || kind !== 'drainage' || end !== 'river' || lengthsM[id - 1] > stubM;
   });
   const joined = shown.flatMap(({ end, endId }) => (end === 'river' ? [endId as number] : [])).sort((a, b) => a - b);
-  const surroundings = (rain: Float32Array): Surroundings => ({
+  const surroundings = (rain: Float32Array): SiteInputs => ({
     parameters,
     rivers: placesOf(() => true),
     navigable: placesOf((river) => river.navigable),

@@ -1,10 +1,10 @@
 import { cellAreaM2, type Rect, type Size } from '../../core/grid.ts';
 import { fractal } from '../../core/noise.ts';
 import { Heap } from '../../drainage/priority-flood.ts';
-import { Lattice, STEP_X, STEP_Y } from '../../drainage/routes.ts';
+import { Neighbours, STEP_X, STEP_Y } from '../../drainage/routes.ts';
 import type { Earthworks } from './earthworks.ts';
-import type { Waters } from './waters.ts';
-import { isWell } from './wells.ts';
+import type { ExistingWater } from './existing-water.ts';
+import { isWell } from './pits.ts';
 
 /** Silt slopes up to this many times the dam's height above the sea, and lies level from there. */
 const HIGHEST_SILT = 1.8;
@@ -19,12 +19,12 @@ interface Silting {
   /** A pool of more cells than this stays as a lagoon, and so does the largest if the window has no other sea. */
   readonly lagoonCells: number;
   /** A lake that was there before is not filled, unless it is a mere pond beside a lagoon. */
-  readonly waters: Waters;
+  readonly waters: ExistingWater;
 }
 
 /** The joined groups of cells that pass a test, the largest first. */
 function poolsIn(size: Size, counts: (cell: number) => boolean): { first: number; cells: number }[] {
-  const lattice = new Lattice(size, false);
+  const lattice = new Neighbours(size, false);
   const taken = new Uint8Array(size.width * size.height);
   const pools: { first: number; cells: number }[] = [];
   for (let first = 0; first < taken.length; first++) {
@@ -47,7 +47,7 @@ function poolsIn(size: Size, counts: (cell: number) => boolean): { first: number
 /** Carries silt on down into the lakes beside it, whose shores would else be walls. Gives the cells around what it raises. */
 function shelve(works: Earthworks, silted: readonly number[], inLake: (cell: number) => boolean): Set<number> {
   const { grid, heights } = works.land;
-  const lattice = new Lattice(grid, false);
+  const lattice = new Neighbours(grid, false);
   const around = new Set<number>();
   const queue = [...silted];
   for (const [index, cell] of queue.entries()) {

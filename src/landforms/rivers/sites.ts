@@ -2,13 +2,13 @@
 import { habitatUniforms } from '../../climate/coefficients.ts';
 import type { ClimateParameters } from '../../climate/parameters.ts';
 import { temperatureC } from '../../climate/temperature.ts';
-import type { Point } from '../../core/grid.ts';
+import type { CellPoint } from '../../core/grid.ts';
 import { mix, smoothstep } from '../../core/math.ts';
 import { blur } from '../../core/raster.ts';
 import { Coast } from './coast.ts';
 import { distanceTo } from './distance.ts';
 import type { Land } from './land.ts';
-import type { Place } from './line.ts';
+import type { MetrePoint } from './line.ts';
 
 const WEIGHTS = {
   'sheltered harbour': 0.21,
@@ -40,7 +40,7 @@ const MOST_OF_A_KIND = 0.5;
 export interface Site {
   /** The best is 1. */
   readonly rank: number;
-  readonly place: Point;
+  readonly place: CellPoint;
   readonly heightM: number;
   readonly kind: 'harbour' | 'confluence' | 'river port' | 'lakeside' | 'riverside' | 'inland';
   /** From 0 to 1. */
@@ -49,11 +49,11 @@ export interface Site {
   readonly reasons: readonly Reason[];
 }
 
-export interface Surroundings {
+export interface SiteInputs {
   readonly parameters: ClimateParameters;
-  readonly rivers: Iterable<Place>;
-  readonly navigable: Iterable<Place>;
-  readonly confluences: Iterable<Place>;
+  readonly rivers: Iterable<MetrePoint>;
+  readonly navigable: Iterable<MetrePoint>;
+  readonly confluences: Iterable<MetrePoint>;
   /** Of a cell of the map. A closed lake is salt. */
   lakeAt(cell: number): 'fresh' | 'salt' | undefined;
   /** As a multiple of the mean. */
@@ -81,7 +81,7 @@ function choose(
   count: number,
   spacingM: number,
 ): Site[] {
-  const chosen: { place: Place; site: Omit<Site, 'rank'> }[] = [];
+  const chosen: { place: MetrePoint; site: Omit<Site, 'rank'> }[] = [];
   for (const most of [Math.ceil(MOST_OF_A_KIND * count), count]) {
     for (let i = 0; i < cells.length && chosen.length < count; i++) {
       const place = land.centreOf(cells[i]);
@@ -94,13 +94,13 @@ function choose(
   return chosen.sort((a, b) => b.site.score - a.site.score).map(({ site }, index) => ({ rank: index + 1, ...site }));
 }
 
-export function rankSites(map: Land, around: Surroundings, count: number): Site[] {
+export function rankSites(map: Land, around: SiteInputs, count: number): Site[] {
   const coast = new Coast(map);
   const { land } = coast;
   const { sheet, heights } = land;
   const walk = Math.max((WALK * land.scale.extentM) / land.cellM, 2);
   const cellsOnMap = Int32Array.from(heights, (_, cell) => map.cellAt(land.centreOf(cell)));
-  const awayFrom = (places: Iterable<Place>): Float32Array => {
+  const awayFrom = (places: Iterable<MetrePoint>): Float32Array => {
     const marks = new Uint8Array(heights.length);
     for (const place of places) marks[land.cellAt(place)] = 1;
     return distanceTo(sheet, marks);
@@ -115,7 +115,7 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
     Uint8Array.from(heights, (_, cell) => Number(land.isSea(cell))),
   );
   const flat = flatness(land, Math.ceil(walk / 3));
-  const room = blur(
+  const flatShare = blur(
     sheet,
     heights.map((_, cell) => Number(land.isDry(cell))),
     Math.ceil(walk),
@@ -142,7 +142,7 @@ export function rankSites(map: Land, around: Surroundings, count: number): Site[
         smoothstep(200, 750, rainMm * around.rainAt(x, y) + 350 * fresh) *
         Math.sqrt(flat[cell]),
       // Nobody settles on ice, or on a rock in the sea.
-      fitness: mix(0.2, 1, smoothstep(-12, 2, temperature)) * mix(0.2, 1, smoothstep(0.08, 0.3, room[cell])),
+      fitness: mix(0.2, 1, smoothstep(-12, 2, temperature)) * mix(0.2, 1, smoothstep(0.08, 0.3, flatShare[cell])),
     };
   };
   const scores = new Float32Array(heights.length);

@@ -1,19 +1,19 @@
 import type { Land } from './land.ts';
-import { distance, type Place } from './line.ts';
-import type { Strand } from './strands.ts';
+import { distance, type MetrePoint } from './line.ts';
+import type { TracedReach } from './traced-reaches.ts';
 
 const MOST_PASSES = 160;
 
 /** From a list that has east and south for each. */
-export function placeIn(places: Float64Array, index: number): Place {
+export function placeIn(places: Float64Array, index: number): MetrePoint {
   return [places[2 * index], places[2 * index + 1]];
 }
 
-/** The knots of each strand. Where strands meet, they share one. */
-function tie(strands: readonly Strand[]): { chains: number[][]; count: number } {
+/** The knots of each reach. Where reaches meet, they share one. */
+function tie(tracedReaches: readonly TracedReach[]): { chains: number[][]; count: number } {
   const junctions = new Map<string, number>();
   let count = 0;
-  const chains = strands.map(({ points, end }) =>
+  const chains = tracedReaches.map(({ points, end }) =>
     points.map((point, index) => {
       const key = index === 0 || (index === points.length - 1 && end === 'river') ? `${point}` : undefined;
       const knot = (key === undefined ? undefined : junctions.get(key)) ?? count++;
@@ -24,7 +24,7 @@ function tie(strands: readonly Strand[]): { chains: number[][]; count: number } 
   return { chains, count };
 }
 
-/** The points of all strands as one graph of knots, so that a river is smoothed as a whole, through its junctions. */
+/** The points of all reaches as one graph of knots, so that a river is smoothed as a whole, through its junctions. */
 export class Skeleton {
   /** East and south for each knot. */
   readonly places: Float64Array;
@@ -33,14 +33,14 @@ export class Skeleton {
   /** The next knot each way along the largest river there, or −1. */
   readonly above: Int32Array;
   readonly below: Int32Array;
-  /** The knots of each strand. */
+  /** The knots of each reach. */
   readonly chains: number[][];
 
   constructor(
     private readonly land: Land,
-    strands: readonly Strand[],
+    tracedReaches: readonly TracedReach[],
   ) {
-    const { chains, count } = tie(strands);
+    const { chains, count } = tie(tracedReaches);
     this.chains = chains;
     this.places = new Float64Array(2 * count);
     this.levelsM = new Float64Array(count);
@@ -48,15 +48,17 @@ export class Skeleton {
     this.above = new Int32Array(count).fill(-1);
     this.below = new Int32Array(count).fill(-1);
     const { places, levelsM, flows, above, below } = this;
-    for (const [index, { points, flows: own }] of strands.entries()) {
+    for (const [index, { points, flows: own }] of tracedReaches.entries()) {
       for (const [i, knot] of chains[index].entries()) {
         places.set(land.toPlace(points[i]), 2 * knot);
         levelsM[knot] = points[i][2];
         flows[knot] = Math.max(flows[knot], own[i]);
       }
     }
-    const bySize = [...strands.keys()].sort((a, b) => strands[a].dischargeM3PerS - strands[b].dischargeM3PerS);
-    for (const chain of bySize.map((strand) => this.chains[strand])) {
+    const bySize = [...tracedReaches.keys()].sort(
+      (a, b) => tracedReaches[a].dischargeM3PerS - tracedReaches[b].dischargeM3PerS,
+    );
+    for (const chain of bySize.map((tracedReach) => this.chains[tracedReach])) {
       for (let i = 1; i < chain.length; i++) {
         if (this.crossesSeam(chain[i - 1], chain[i])) continue;
         above[chain[i]] = chain[i - 1];

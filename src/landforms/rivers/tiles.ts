@@ -77,7 +77,7 @@ export class Patch {
 }
 
 /** Some cells of the map, and bounds on their ground. */
-export interface Square {
+export interface BoundedBlock {
   readonly x: number;
   readonly y: number;
   readonly side: number;
@@ -91,7 +91,7 @@ interface Level extends Size {
 }
 
 /** Bounds on the ground of each tile, and of each block of four, and so on, to find the tiles that a stroke reaches. */
-export class Relief {
+export class HeightBounds {
   private readonly levels: Level[] = [];
 
   constructor(map: Size, heights: Float32Array) {
@@ -128,7 +128,10 @@ export class Relief {
   }
 
   /** Hands items down from the whole map to its tiles. `keep` gives those that matter within a square, of any size. */
-  sift<T>(items: readonly T[], keep: (items: readonly T[], square: Square) => readonly T[]): Map<number, readonly T[]> {
+  sift<T>(
+    items: readonly T[],
+    keep: (items: readonly T[], square: BoundedBlock) => readonly T[],
+  ): Map<number, readonly T[]> {
     const found = new Map<number, readonly T[]>();
     const visit = (level: number, x: number, y: number, handed: readonly T[]): void => {
       const { width, height, lows, highs } = this.levels[level];

@@ -3,10 +3,10 @@
  * does, it is drawn back towards its path: first its meanders go, and then its smoothing. That always ends.
  */
 import { mix } from '../../core/math.ts';
-import type { Beads } from './beads.ts';
-import type { Place } from './line.ts';
+import type { CurvePoints } from './curve-points.ts';
+import type { MetrePoint } from './line.ts';
 import type { Skeleton } from './skeleton.ts';
-import { Squares } from './squares.ts';
+import { SpatialHash } from './spatial-hash.ts';
 
 /** A knot's slack is 0 on its path, 1 on the smooth axis, and this with its whole meander. */
 const FULL_SLACK = 2;
@@ -17,10 +17,10 @@ export interface Bounds {
   readonly stepM: number;
   /** For each knot, over how many knots its meander may die away. */
   readonly fades: Float64Array;
-  forbids(place: Place, knot: number): boolean;
+  forbids(place: MetrePoint, knot: number): boolean;
 }
 
-/** Whether the ends of one piece lie on either side of another's line. A piece runs to its bead from the one before. */
+/** Whether the ends of one piece lie on either side of another's line. A piece runs to its curve point from the one before. */
 function straddles(places: Float64Array, piece: number, line: number): boolean {
   const x = places[2 * line - 2];
   const y = places[2 * line - 1];
@@ -30,24 +30,28 @@ function straddles(places: Float64Array, piece: number, line: number): boolean {
   return before * (east * (places[2 * piece + 1] - y) - south * (places[2 * piece] - x)) < 0;
 }
 
-/** Where each bead ends up: east and south for each. */
-export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbids }: Bounds): Float64Array {
-  const { count, from, to, share, axis, swing, solid, ashore } = beads;
+/** Where each curve point ends up: east and south for each. */
+export function untangle(
+  skeleton: Skeleton,
+  curvePoints: CurvePoints,
+  { stepM, fades, forbids }: Bounds,
+): Float64Array {
+  const { count, from, to, share, axis, swing, solid, ashore } = curvePoints;
   const slack = new Float64Array(fades.length).fill(FULL_SLACK);
   const used = new Float64Array(count).fill(NaN);
   const places = new Float64Array(2 * count);
   /** A piece that has moved is listed where it was too, which does no harm. */
-  const squares = new Squares(count);
+  const squares = new SpatialHash(count);
 
-  const place = (bead: number, own: number): void => {
-    for (let k = 0, at = 2 * bead; k < 2; k++, at++) {
+  const place = (curvePoint: number, own: number): void => {
+    for (let k = 0, at = 2 * curvePoint; k < 2; k++, at++) {
       if (own >= 1) {
         places[at] = axis[at] + (own - 1) * swing[at];
         continue;
       }
-      const end = skeleton.places[2 * to[bead] + k];
-      const onPath = mix(skeleton.places[2 * from[bead] + k], end, share[bead]);
-      places[at] = own === 0 && share[bead] === 1 ? end : mix(onPath, axis[at], own);
+      const end = skeleton.places[2 * to[curvePoint] + k];
+      const onPath = mix(skeleton.places[2 * from[curvePoint] + k], end, share[curvePoint]);
+      places[at] = own === 0 && share[curvePoint] === 1 ? end : mix(onPath, axis[at], own);
     }
   };
   const eachSquare = (piece: number, visit: (square: number) => void): void => {
@@ -77,7 +81,7 @@ export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbi
     }
   };
 
-  const room = new Int32Array(count);
+  const scratch = new Int32Array(count);
   for (;;) {
     let end = 0;
     for (let i = 0; i < count; i++) {
@@ -85,10 +89,10 @@ export function untangle(skeleton: Skeleton, beads: Beads, { stepM, fades, forbi
       if (own === used[i]) continue;
       used[i] = own;
       place(i, own);
-      if (solid[i] && room[end - 1] !== i) room[end++] = i;
-      if (solid[i + 1]) room[end++] = i + 1;
+      if (solid[i] && scratch[end - 1] !== i) scratch[end++] = i;
+      if (solid[i + 1]) scratch[end++] = i + 1;
     }
-    const moved = room.subarray(0, end);
+    const moved = scratch.subarray(0, end);
     for (const piece of moved) eachSquare(piece, (square) => squares.add(square, piece));
     const faulty = new Set<number>();
     const blame = (piece: number): unknown => faulty.add(from[piece]).add(to[piece]);

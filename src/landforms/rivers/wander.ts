@@ -1,7 +1,7 @@
 import { smoothstep } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
 import type { Land } from './land.ts';
-import { angleOf, type Place, spline, stations, toward } from './line.ts';
+import { angleOf, type MetrePoint, spline, stations, toward } from './line.ts';
 
 /** As shares of the map's side: how far a river may leave its curve, and how often it chooses anew. */
 const LEEWAY = 0.005;
@@ -9,7 +9,7 @@ const STRIDE = 0.0045;
 const SIDES = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1];
 
 /** A curve with small bends of its own: those of the valley floor where there is one, and elsewhere seeded ones. */
-export function wander(land: Land, controls: readonly Place[], stepM: number): Place[] {
+export function wander(land: Land, controls: readonly MetrePoint[], stepM: number): MetrePoint[] {
   const { extentM } = land.scale;
   const strideM = Math.max(STRIDE * extentM, 3 * land.cellM);
   const leewayM = LEEWAY * extentM;

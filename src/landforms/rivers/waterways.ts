@@ -1,6 +1,6 @@
 import type { ClimateParameters } from '../../climate/parameters.ts';
 import type { RiverPoint } from '../../drainage/rivers.ts';
-import type { Place } from './line.ts';
+import type { MetrePoint } from './line.ts';
 import type { ShapingParameters } from './parameters.ts';
 import type { Patch } from './tiles.ts';
 
@@ -9,7 +9,7 @@ export interface Course {
   readonly kind: 'bay' | 'drawn';
   /** From the source, in cells, each with the height of the ground there. Its curve passes through them. */
   readonly handles: readonly RiverPoint[];
-  readonly path: readonly Place[];
+  readonly path: readonly MetrePoint[];
   /** What it cut, so that it can be moved. */
   readonly patch: Patch;
 }
@@ -20,7 +20,7 @@ export function isSameCourse(a: Course | undefined, b: Course): boolean {
 }
 
 /** Each arm runs from the head of the delta to the sea, so arms share their first part. */
-export type Delta = readonly (readonly Place[])[];
+export type Delta = readonly (readonly MetrePoint[])[];
 
 /**
  * What has been built on a map. The ground alone decides where rivers run: these only name them, keep the small ones on
@@ -42,7 +42,7 @@ export function styled(waterways: Waterways, { meandersPercent, riverWidthScale 
 }
 
 /** All that a piece of shaping follows, apart from the ground. */
-export interface Commission {
+export interface ShapingSettings {
   readonly parameters: ClimateParameters & ShapingParameters;
   readonly seed: number;
   /** What the map has already. */

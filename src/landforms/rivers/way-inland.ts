@@ -1,11 +1,11 @@
 /** The ways from a bay that keep to dry land, however it winds. They serve where no curve along the bay's axis does. */
 import { Heap } from '../../drainage/priority-flood.ts';
-import { Lattice } from '../../drainage/routes.ts';
+import { Neighbours } from '../../drainage/routes.ts';
 import type { Inlet } from './bays.ts';
 import type { Coast } from './coast.ts';
 import { LEAST_LENGTH_CELLS } from './course.ts';
-import { distance, type Place } from './line.ts';
-import type { Waters } from './waters.ts';
+import type { ExistingWater } from './existing-water.ts';
+import { distance, type MetrePoint } from './line.ts';
 
 /** In the coast's cells: how far a way keeps from the sea, how far from the bay it may start, and its controls' spacing. */
 const CLEARANCE = 2.5;
@@ -19,21 +19,26 @@ export interface WayInland {
   readonly lengthM: number;
   readonly cost: number;
   /** From the source to the bay. */
-  controls(): Place[];
+  controls(): MetrePoint[];
 }
 
 /** The cheapest way to each place within `wantedM` that is far enough for a river, the cheapest first. */
-export function* waysInland(coast: Coast, { head }: Inlet, wantedM: number, waters?: Waters): Generator<WayInland> {
+export function* waysInland(
+  coast: Coast,
+  { head }: Inlet,
+  wantedM: number,
+  waters?: ExistingWater,
+): Generator<WayInland> {
   const { land } = coast;
   const { cellM } = land;
   const leastM = (LEAST_LENGTH_CELLS + 1) * cellM;
   const reach = Math.ceil(Math.max(wantedM, leastM) / cellM) + REACH + 2;
   const side = 2 * reach + 1;
-  const placeOf = (node: number): Place => [
+  const placeOf = (node: number): MetrePoint => [
     head[0] + ((node % side) - reach) * cellM,
     head[1] + (Math.floor(node / side) - reach) * cellM,
   ];
-  const lattice = new Lattice({ width: side, height: side }, false);
+  const lattice = new Neighbours({ width: side, height: side }, false);
   const [costs, lengths, highest] = [0, 1, 2].map(() => new Float32Array(side * side));
   const before = new Int32Array(side * side).fill(-1);
   const heap = new Heap(costs);
@@ -60,7 +65,7 @@ export function* waysInland(coast: Coast, { head }: Inlet, wantedM: number, wate
   }
   while (heap.size > 0) {
     const source = heap.pop();
-    const controls = (): Place[] => {
+    const controls = (): MetrePoint[] => {
       const nodes = [source];
       for (let node = source; before[node] !== node; node = before[node]) nodes.push(before[node]);
       const spaced = nodes.filter((_, i) => i === 0 || ((nodes.length - 1 - i) % SPACING === 0 && i > 1));

@@ -1,5 +1,5 @@
 import type { Backend } from '../../compute/backend.ts';
-import type { Field, Sum, Tally } from '../../compute/field.ts';
+import type { CounterSet, Field, Sum } from '../../compute/field.ts';
 import { call, type Kernel } from '../../compute/pass.ts';
 import type { JobOptions, Scheduler } from '../../compute/scheduler.ts';
 import { type Scope, scoped } from '../../compute/scope.ts';
@@ -57,7 +57,7 @@ export class Ages {
   /** Whether any ground is protected. */
   masked = false;
   private carriedOff = 0n;
-  private readonly tally: Tally<AgesCounter>;
+  private readonly counterSet: CounterSet<AgesCounter>;
 
   constructor(
     private readonly backend: Backend,
@@ -65,7 +65,7 @@ export class Ages {
     private readonly scale: MapScale,
     private readonly fields: MapFields,
   ) {
-    this.tally = backend.createTally(AGES_COUNTERS, rowAreasOf(grid));
+    this.counterSet = backend.createCounterSet(AGES_COUNTERS, rowAreasOf(grid));
   }
 
   /** Its result follows from the cells, the paint, the parameters and the three figures above, and from nothing else. */
@@ -96,16 +96,16 @@ export class Ages {
 
   async sums(): Promise<Record<AgesCounter, Sum>> {
     const { carriedOff } = this;
-    const { left, ...sums } = await this.tally.readSums();
+    const { left, ...sums } = await this.counterSet.readSums();
     return { ...sums, left: { units: left.units + carriedOff, volume: left.volume + carriedOff } };
   }
 
   destroy(): void {
-    this.tally.destroy();
+    this.counterSet.destroy();
   }
 
   private async raise(scheduler: Scheduler, scope: Scope, parameters: AgesParameters, seed: number): Promise<void> {
-    const { backend, grid, masked, tally } = this;
+    const { backend, grid, masked, counterSet } = this;
     const fields = { ...this.fields, faces: await scope.field(FACE_TABLE) };
     const levels = planCreep(grid, parameters.creepM2PerYear * parameters.yearsPerStep);
     for (const [index, level] of levels.entries()) {
@@ -113,7 +113,7 @@ export class Ages {
       await backend.write(fields.faces, shiftFaces(grid, parameters, level, last));
       for (let done = 0; done < level.calls; done++) {
         const p = shiftUniforms(parameters, level, { last, masked, seed: hash(index, done, seed) });
-        await scheduler.run(call(shift, { fields, p, tally }));
+        await scheduler.run(call(shift, { fields, p, counterSet }));
       }
     }
     this.raisedM += upliftM(parameters);
@@ -121,7 +121,7 @@ export class Ages {
 
   private async settle(scheduler: Scheduler, { gains, left }: Carving, parameters: AgesParameters): Promise<void> {
     const p = { soil: toGround(parameters.soilDepthM), masked: Number(this.masked) };
-    await scheduler.run(call(settle, { fields: { ...this.fields, gains }, p, tally: this.tally }));
+    await scheduler.run(call(settle, { fields: { ...this.fields, gains }, p, counterSet: this.counterSet }));
     this.carriedOff += left;
   }
 }

@@ -1,8 +1,8 @@
 /**
- * Carries what is cut down the rivers, in whole ground units. Each dry cell with room takes what it can of the load that
+ * Carries what is cut down the rivers, in whole ground units. Each dry cell with capacity takes what it can of the load that
  * reaches it, and what reaches an outlet leaves the map. A load may be the cut of every cell, so it takes two words.
  *
- * A lake traps its load as a whole: every cell fills by the same share of its room, the largest that the load pays for.
+ * A lake traps its load as a whole: every cell fills by the same share of its capacity, the largest that the load pays for.
  * Filling only the cells on the river's way would build a causeway.
  */
 
@@ -22,7 +22,7 @@ export const GAINS: FieldType<'r32uint'> = {
 };
 /** A word of a load holds this many bits, so that nine can be summed without overflow. */
 export const LOAD_BITS = 28;
-/** A lake's share is in 2^SHARE_BITS parts, and its room in as many ground units, so their product is whole. */
+/** A lake's share is in 2^SHARE_BITS parts, and its capacity in as many ground units, so their product is whole. */
 const SHARE_BITS = 10;
 /** What leaves is counted in two parts, like a load. */
 export const CARRY_COUNTERS = ['leftLow', 'leftHigh'] as const;
@@ -41,7 +41,7 @@ const [link, gather] = ['LINK', 'GATHER'].map(
   (define): Kernel => ({
     ...kernel,
     name: `ages/carry ${define}`,
-    shader: 'ages/lake-room',
+    shader: 'ages/lake-capacity',
     defines: [define],
     counters: undefined,
     words: ARRAYS,
@@ -51,9 +51,9 @@ const [link, gather] = ['LINK', 'GATHER'].map(
 export const carry = definePass({
   ...kernel,
   tolerance: 0,
-  whole: downstream(kernel, ARRAYS, {
+  multiKernel: downstream(kernel, ARRAYS, {
     kernels: [link, resolve, gather],
-    async steer(gpu) {
+    async runKernels(gpu) {
       await gpu.run(link);
       await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
       await gpu.run(gather);
@@ -63,23 +63,23 @@ export const carry = definePass({
     const { routes, change, gains, count } = context;
     const wantedAt = (index: number): number =>
       Math.trunc(clamp(change[index] * GROUND_UNITS_PER_M, -2 * MAX_GROUND, 2 ** LOAD_BITS - 1));
-    const roomAt = (index: number): number => Math.max(wantedAt(index), 0) >> SHARE_BITS;
+    const capacityAt = (index: number): number => Math.max(wantedAt(index), 0) >> SHARE_BITS;
     const loads = new BigUint64Array(change.length);
-    const rooms = new Float64Array(change.length);
+    const capacities = new Float64Array(change.length);
     const shares = new Uint16Array(change.length);
     sweepDownstream(context, (index, route, lattice) => {
       let load = 0n;
       lattice.eachDonor(index, route, (donor) => {
         load += loads[donor];
-        if (!(routes[donor] & EXIT)) rooms[index] += rooms[donor];
+        if (!(routes[donor] & EXIT)) capacities[index] += capacities[donor];
       });
       const gain = Math.min(wantedAt(index), route & SUBMERGED ? 0 : Number(load));
       gains[index] = gain;
       load -= BigInt(gain);
-      if (route & SUBMERGED) rooms[index] += roomAt(index);
-      if (route & EXIT && rooms[index] > 0) {
-        shares[index] = Math.min(Number(load / BigInt(rooms[index])), 2 ** SHARE_BITS);
-        load -= BigInt(shares[index]) * BigInt(rooms[index]);
+      if (route & SUBMERGED) capacities[index] += capacityAt(index);
+      if (route & EXIT && capacities[index] > 0) {
+        shares[index] = Math.min(Number(load / BigInt(capacities[index])), 2 ** SHARE_BITS);
+        load -= BigInt(shares[index]) * BigInt(capacities[index]);
       }
       loads[index] = load;
       if (!(route & OUTLET)) return;
@@ -89,7 +89,7 @@ export const carry = definePass({
     sweepUpstream(context, (index, route, receiver) => {
       if (!(route & SUBMERGED)) return;
       if (!(route & EXIT)) shares[index] = shares[receiver];
-      gains[index] += shares[index] * roomAt(index);
+      gains[index] += shares[index] * capacityAt(index);
     });
   },
 });

@@ -57,9 +57,9 @@ export async function carveSurface(
   scope.free(discharge, fields.hardness);
 
   const gains = await scope.field(GAINS);
-  const tally = scope.own(scheduler.backend.createTally(CARRY_COUNTERS));
-  await network.run(call(carry, { fields: { ...fields, gains }, p, tally }));
-  const { leftLow, leftHigh } = await tally.read();
+  const counterSet = scope.own(scheduler.backend.createCounterSet(CARRY_COUNTERS));
+  await network.run(call(carry, { fields: { ...fields, gains }, p, counterSet }));
+  const { leftLow, leftHigh } = await counterSet.read();
   scope.free(surface, fields.routes);
   return { gains, left: leftLow + (leftHigh << BigInt(LOAD_BITS)) };
 }

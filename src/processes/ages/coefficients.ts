@@ -20,7 +20,7 @@ const REFERENCE_DISCHARGE = metresPerSecond(1000) * 1e6;
 const SPREAD = 5000;
 /** About how many regions of hard and soft rock there are across the map. */
 const REGIONS = 5;
-/** Ground is raised before it is cut, so it needs this much room under the height limit, times what paint adds. */
+/** Ground is raised before it is cut, so it needs this much capacity under the height limit, times what paint adds. */
 const MAX_UPLIFT_M = 1000;
 /** They raise more than the whole range of heights, so the ground at their end owes nothing to the time before them. */
 const MAX_SUBSTEPS = 16;

@@ -4,7 +4,7 @@
  *   ∂h/∂t = −K (Q/Q₀)^m (S − Sₐ) where S > Sₐ,   Sₐ = a (Q/Q₀)^−0.15.
  *
  * Sₐ is the slope that a river needs to move its load. A steeper one cuts, and never below that slope, so any step is
- * stable. A gentler one has room for a deposit, up to that slope. S is taken to the water's surface at the receiver,
+ * stable. A gentler one has capacity for a deposit, up to that slope. S is taken to the water's surface at the receiver,
  * so a lake is a base level, which falls as its outlet is cut. No slope stands steeper than the talus angle.
  */
 
@@ -33,7 +33,7 @@ const kernel = {
     hardness: ['read', FLOATS],
     /**
      * Holds the surface on entry. On return, in metres on the cell at the map's centre: negative, a cut; positive,
-     * room for a deposit. It is rounded at random to whole ground units, so that a slow cut is not lost.
+     * capacity for a deposit. It is rounded at random to whole ground units, so that a slow cut is not lost.
      */
     change: ['update', FLOATS],
     rows: ['read', ROWS],
@@ -60,7 +60,7 @@ export const incise = definePass({
   ...kernel,
   // Heights are rounded at each step up a river, and the result to a ground unit.
   tolerance: (call) => ulps(roundingsUpRiver(call) / 2, largestIn(call.change)) + 1 / GROUND_UNITS_PER_M,
-  whole: upstream(kernel, ['tops', 'rises']),
+  multiKernel: upstream(kernel, ['tops', 'rises']),
   twin(context) {
     const { discharge, hardness, change, rows, p, width } = context;
     // The water's surface after the cut, and how far above it a deposit may reach.

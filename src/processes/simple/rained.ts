@@ -5,7 +5,7 @@ import { groundAt, MAX_WATER, VOID, WATER_SHIFT } from '../../domain/cells.ts';
 export const SIDE_X: readonly number[] = [1, 0, -1, 0];
 export const SIDE_Y: readonly number[] = [0, 1, 0, -1];
 
-export interface Weather {
+export interface RainSettings {
   /** In water units a tick. */
   readonly rain: number;
   /** In ground units. */
@@ -19,7 +19,12 @@ export function rainedOn(cells: Uint32Array, index: number, rain: number): numbe
 }
 
 /** In ground units. A void is a drain at the level of the bed beside it. */
-export function surfaceOf(cells: Uint32Array, index: number, { rain, seaLevel }: Weather, bedBeside: number): number {
+export function surfaceOf(
+  cells: Uint32Array,
+  index: number,
+  { rain, seaLevel }: RainSettings,
+  bedBeside: number,
+): number {
   const ground = groundAt(cells, index);
   return ground === VOID ? bedBeside : Math.max(ground, seaLevel) + (rainedOn(cells, index, rain) >>> WATER_SHIFT);
 }

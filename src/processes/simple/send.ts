@@ -10,7 +10,7 @@ import { definePass, eachCell } from '../../compute/pass.ts';
 import type { Size } from '../../core/grid.ts';
 import { CELL_CONSTANTS, CELLS, groundAt, VOID, WATER_SHIFT } from '../../domain/cells.ts';
 import { FACES, packFaces } from '../storm/faces.ts';
-import { rainedOn, SIDE_X, SIDE_Y, surfaceOf, type Weather } from './rained.ts';
+import { type RainSettings, rainedOn, SIDE_X, SIDE_Y, surfaceOf } from './rained.ts';
 
 export const SEND_UNITS = 32768;
 /**
@@ -23,7 +23,7 @@ const MAX_DIFFERENCE = 2 ** 24;
 
 interface Sending extends Size {
   readonly cells: Uint32Array;
-  readonly p: Weather;
+  readonly p: RainSettings;
 }
 
 /** Writes the shares of its water that a cell sends to its four sides, from `first` on. */

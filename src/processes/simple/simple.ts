@@ -20,13 +20,13 @@ export function simpleUniforms(parameters: SimpleParameters, masked = true): Uni
   };
 }
 
-/** One tick. It uses Storm's faces, and counts its flows in Storm's tally. */
+/** One tick. It uses Storm's faces, and counts its flows in Storm's counter set. */
 export async function stepSimple(
   scheduler: Scheduler,
-  { fields, tally, masked }: Pick<Storm, 'fields' | 'tally' | 'masked'>,
+  { fields, counterSet, masked }: Pick<Storm, 'fields' | 'counterSet' | 'masked'>,
   parameters: SimpleParameters,
 ): Promise<void> {
   const p = simpleUniforms(parameters, masked);
   await scheduler.run(call(send, { fields, p }));
-  await scheduler.run(call(tick, { fields, p, tally }));
+  await scheduler.run(call(tick, { fields, p, counterSet }));
 }

@@ -135,9 +135,9 @@ export const tick = definePass({
           change = Math.floor(Math.min(-shortfall * share, MAX_CHANGE) * freedomAt(x, y));
         } else {
           // Half the way at most, since the neighbour may be rising to meet it.
-          const room = (ground - Math.max(lowest, p.seaLevel + 1)) >> 1;
+          const mostCut = (ground - Math.max(lowest, p.seaLevel + 1)) >> 1;
           change = -Math.floor(
-            Math.min(shortfall * Math.min(share, PICK_UP_SHARE), MAX_CHANGE, room) * freedomAt(x, y),
+            Math.min(shortfall * Math.min(share, PICK_UP_SHARE), MAX_CHANGE, mostCut) * freedomAt(x, y),
           );
         }
         change = Math.min(change, MAX_GROUND - ground);

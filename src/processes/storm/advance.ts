@@ -7,21 +7,21 @@ import { freedomSampler, MASK, pinnedSampler } from '../../domain/mask.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
 import { carrySediment } from './carry-sediment.ts';
 import { carryWater } from './carry-water.ts';
-import { drain } from './drain.ts';
 import { erode, MAX_CAPACITY, MAX_EXCHANGE } from './erode.ts';
 import { evaporate } from './evaporate.ts';
 import { FACES, FLOW_UNITS, NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
+import { outflow } from './outflow.ts';
 import { rain } from './rain.ts';
 import { loadFlows } from './speed.ts';
-import { STAGE_COUNTERS, STAGE_UNIFORMS, type Stage, type StageCounter, type Surroundings } from './stage.ts';
+import { STAGE_COUNTERS, STAGE_UNIFORMS, type StageContext, type StageCounter, type StormStage } from './stage.ts';
 import { SEA_FLOOR_SHIFT, talus } from './talus.ts';
 
 /**
  * In this order no stage reads from a neighbour what an earlier stage changes, so fusing them changes nothing. Erosion
  * and talus both read the neighbours' ground, so a step has only one of them.
  */
-function stagesWith(shaping: Stage): Stage[] {
-  return [carrySediment, shaping, carryWater, rain, evaporate, drain];
+function stagesWith(shaping: StormStage): StormStage[] {
+  return [carrySediment, shaping, carryWater, rain, evaporate, outflow];
 }
 
 const fields = {
@@ -33,7 +33,7 @@ const fields = {
 } as const;
 export type StagePass = Pass<typeof fields, typeof STAGE_UNIFORMS, StageCounter>;
 
-function stagePass(name: string, stages: readonly Stage[]): StagePass {
+function stagePass(name: string, stages: readonly StormStage[]): StagePass {
   return definePass({
     name: `storm/${name}`,
     shader: 'storm/advance',
@@ -52,7 +52,7 @@ function stagePass(name: string, stages: readonly Stage[]): StagePass {
       const pinned = pinnedSampler(mask, { width, height });
       const [west, north, east, south] = Array.from(p.bounds);
       const sheet = { width, height, wrap: p.wrap };
-      const around: Surroundings = {
+      const around: StageContext = {
         x: 0,
         y: 0,
         outlet: false,

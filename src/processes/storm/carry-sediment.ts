@@ -1,8 +1,8 @@
 import { exchange } from './faces.ts';
-import { resizingTowards, type Stage } from './stage.ts';
+import { resizingTowards, type StormStage } from './stage.ts';
 
 /** Suspended sediment crosses each face in the same share as the water. */
-export const carrySediment: Stage = {
+export const carrySediment: StormStage = {
   name: 'carry-sediment',
   tolerance: 0,
   apply(cell, around) {

@@ -1,8 +1,8 @@
 import { exchange } from './faces.ts';
-import { resizingTowards, type Stage } from './stage.ts';
+import { resizingTowards, type StormStage } from './stage.ts';
 
 /** Moves water across the faces, and notes the share that left, from which the next flows take their budget. */
-export const carryWater: Stage = {
+export const carryWater: StormStage = {
   name: 'carry-water',
   tolerance: 0,
   apply(cell, around) {

@@ -11,14 +11,14 @@
 import { dither, hash } from '../../core/hash.ts';
 import { addGround, MAX_GROUND, VOID, WATER_SHIFT } from '../../domain/cells.ts';
 import { FLOW_UNITS } from './faces.ts';
-import type { Stage } from './stage.ts';
+import type { StormStage } from './stage.ts';
 
 /** 1,024 m, which keeps a load far from the limit of its format. */
 export const MAX_CAPACITY = 2 ** 26;
 /** The most that a step moves the ground (16 m). A 32-bit float resolves a ground unit of this with bits to spare. */
 export const MAX_EXCHANGE = 2 ** 20;
 
-export const erode: Stage = {
+export const erode: StormStage = {
   name: 'erode',
   // A float that differs in its last bits may round to the next ground unit.
   tolerance: 1,

@@ -1,7 +1,7 @@
-import type { Stage } from './stage.ts';
+import type { StormStage } from './stage.ts';
 
 /** Every wet cell loses the same depth, or all that it has. */
-export const evaporate: Stage = {
+export const evaporate: StormStage = {
   name: 'evaporate',
   tolerance: 0,
   apply(cell, { p, count }) {

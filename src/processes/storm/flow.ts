@@ -90,8 +90,8 @@ function nextFlow(a: Column, b: Column, face: number, flow: number, rounding: nu
   const [from, to, sign] = pushed > 0 ? [a, b, 1] : [b, a, -1];
   const wanted = (slowed * p.weight[face] * depth) / Math.max(from.depth, depth);
   const budget = FLOW_KEPT * Math.max(share * sign, 0) + from.spare;
-  const room = (1 - to.fullness) / (8 * from.fullness + 1e-9);
-  return sign * Math.floor(clamp(Math.min(wanted, room), 0, budget) * FLOW_UNITS + rounding);
+  const spare = (1 - to.fullness) / (8 * from.fullness + 1e-9);
+  return sign * Math.floor(clamp(Math.min(wanted, spare), 0, budget) * FLOW_UNITS + rounding);
 }
 
 export const flow = definePass({

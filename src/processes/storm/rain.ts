@@ -1,10 +1,10 @@
 import { hash } from '../../core/hash.ts';
 import { MAX_WATER } from '../../domain/cells.ts';
 import { RAINFALL_STEPS } from '../../domain/paint.ts';
-import type { Stage } from './stage.ts';
+import type { StormStage } from './stage.ts';
 
 /** Rain falls on land, up to the depth limit. A void lies below any sea level, so it gets none either. */
-export const rain: Stage = {
+export const rain: StormStage = {
   name: 'rain',
   tolerance: 0,
   apply(cell, { x, y, rainfall, p, count }) {

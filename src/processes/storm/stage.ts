@@ -56,7 +56,7 @@ export const STAGE_COUNTERS = [
 export type StageCounter = (typeof STAGE_COUNTERS)[number];
 
 /** What a stage sees beside its own cell. */
-export interface Surroundings {
+export interface StageContext {
   x: number;
   y: number;
   /** An outlet's ground is the base level. */
@@ -78,15 +78,15 @@ export interface Surroundings {
   readonly count: Readonly<Record<StageCounter, (amount: number) => void>>;
 }
 
-export interface Stage {
+export interface StormStage {
   /** Its WGSL function is in `shaders/processes/storm/<name>.wgsl`. */
   readonly name: string;
   /** 0 for integer work. */
   readonly tolerance: number;
-  apply(cell: Cell, around: Surroundings): void;
+  apply(cell: Cell, around: StageContext): void;
 }
 
 /** What to add to the cell for the depth that it has gained from a neighbour, if that one is smaller. */
-export function resizingTowards({ x, y, trims, p }: Surroundings, neighbour: number, gained: number): number {
+export function resizingTowards({ x, y, trims, p }: StageContext, neighbour: number, gained: number): number {
   return trims ? resizing(gained, trims[neighbour], hash(x, y, ~p.seed)) : 0;
 }

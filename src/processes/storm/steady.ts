@@ -47,7 +47,7 @@ export const steady = definePass({
   ...kernel,
   // A power is good to about 32 ULPs, and the head is rounded at each step up a river.
   tolerance: (call) => ulps(32 + roundingsUpRiver(call), largestIn(call.heads)),
-  whole: upstream(kernel, ['rises']),
+  multiKernel: upstream(kernel, ['rises']),
   twin(context) {
     const { filled, discharge, rows, heads, p, width } = context;
     sweepUpstream(context, (index, route, receiver) => {

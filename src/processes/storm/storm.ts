@@ -1,5 +1,5 @@
 import type { Backend } from '../../compute/backend.ts';
-import type { Activity, Field, Tally } from '../../compute/field.ts';
+import type { CounterSet, Field, TileActivity } from '../../compute/field.ts';
 import { call, type Kernel } from '../../compute/pass.ts';
 import type { Scheduler } from '../../compute/scheduler.ts';
 import { type Grid, grownRect, type Rect, wholeRect } from '../../core/grid.ts';
@@ -12,7 +12,7 @@ import { FACES } from './faces.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import { STAGE_COUNTERS, type StageCounter } from './stage.ts';
-import { type Look, Substeps } from './substeps.ts';
+import { type SubstepCheck, Substeps } from './substeps.ts';
 import { TALUS_INTERVAL } from './talus.ts';
 
 /** Storm's passes, each with how often it runs in a step. */
@@ -25,7 +25,7 @@ export const STORM_PASSES: readonly (readonly [pass: Kernel, runsPerStep: number
 const MOVING_ONLY = { rain: 0, evaporation: 0, soilRate: 0, rockRate: 0, settleRate: 0 } as const;
 
 /** Hands out a fractional amount a step in whole units, carrying the remainder. */
-class Trickle {
+class FractionCarrier {
   private remainder = 0;
 
   take(amount: number): number {
@@ -51,15 +51,15 @@ export class Storm {
   private slumpedAt = 0;
   /** What the activity was found under. */
   private conditions: readonly unknown[] = [];
-  private rain = new Trickle();
-  private evaporation = new Trickle();
+  private rain = new FractionCarrier();
+  private evaporation = new FractionCarrier();
 
   private constructor(
     private readonly grid: Grid,
     readonly fields: MapFields & { axisFlow: Field<'r32uint'>; diagonalFlow: Field<'r32uint'> },
-    readonly tally: Tally<StageCounter>,
+    readonly counterSet: CounterSet<StageCounter>,
     readonly substeps: Substeps,
-    private readonly activity?: Activity,
+    private readonly activity?: TileActivity,
   ) {}
 
   static async create(backend: Backend, grid: Grid, map: MapFields): Promise<Storm> {
@@ -68,8 +68,8 @@ export class Storm {
     try {
       const diagonalFlow = await backend.createField(FACES, grid.width, grid.height);
       const fields = { ...map, axisFlow, diagonalFlow };
-      const tally = backend.createTally(STAGE_COUNTERS, rowAreasOf(grid));
-      return new Storm(grid, fields, tally, new Substeps(backend), backend.createActivity?.(grid));
+      const counterSet = backend.createCounterSet(STAGE_COUNTERS, rowAreasOf(grid));
+      return new Storm(grid, fields, counterSet, new Substeps(backend), backend.createActivity?.(grid));
     } catch (error) {
       axisFlow.destroy();
       throw error;
@@ -81,7 +81,7 @@ export class Storm {
     parameters: StormParameters,
     passesOf = (fused: StagePass): readonly StagePass[] => [fused],
   ): Promise<void> {
-    const { grid, fields, tally, window, painted, masked } = this;
+    const { grid, fields, counterSet, window, painted, masked } = this;
     const rect = window ?? wholeRect(grid);
     const conditions = [parameters, window, painted, masked];
     if (conditions.some((now, index) => now !== this.conditions[index])) this.activity?.wake();
@@ -89,7 +89,7 @@ export class Storm {
     const rainUnits = parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0;
     const supply = (rainUnits * rect.width * rect.height + this.springUnits) / 2 ** WATER_SHIFT;
     const before = this.substeps.count;
-    const look = (): Look => ({ fields, rect, p: surgeUniforms(grid, parameters, rect, before) });
+    const look = (): SubstepCheck => ({ fields, rect, p: surgeUniforms(grid, parameters, rect, before) });
     const substeps = await this.substeps.choose(scheduler, look, supply);
     const step = {
       rain: this.rain.take(rainUnits),
@@ -123,7 +123,7 @@ export class Storm {
       const changedSince = slumps ? this.slumpedAt : undefined;
       for (const pass of passesOf(slumps ? slump : advance)) {
         await scheduler.run({
-          ...call(pass, { fields, p, tally, rect }),
+          ...call(pass, { fields, p, counterSet, rect }),
           skipping: skipping && { ...skipping, changedSince },
         });
       }
@@ -135,14 +135,14 @@ export class Storm {
   /** For a map that is dry again. The faces need no clearing: the flow pass zeroes every dry one. */
   reset(): void {
     this.steps = 0;
-    this.rain = new Trickle();
-    this.evaporation = new Trickle();
+    this.rain = new FractionCarrier();
+    this.evaporation = new FractionCarrier();
   }
 
   destroy(): void {
     this.fields.axisFlow.destroy();
     this.fields.diagonalFlow.destroy();
-    this.tally.destroy();
+    this.counterSet.destroy();
     this.activity?.destroy();
   }
 }

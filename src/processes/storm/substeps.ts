@@ -8,7 +8,7 @@ const CALM_INTERVAL = 32;
 /** After an edit, or a divided step, it is looked for in each of this many. */
 const ALERT_STEPS = 4;
 
-export type Look = Omit<Arguments<typeof surge.fields, typeof surge.uniforms, SurgeCounter>, 'tally'>;
+export type SubstepCheck = Omit<Arguments<typeof surge.fields, typeof surge.uniforms, SurgeCounter>, 'counterSet'>;
 
 /**
  * Chooses how many sub-steps each of Storm's steps has. In calm water an answer is taken only when the next look is due,
@@ -28,7 +28,7 @@ export class Substeps {
   }
 
   /** `supply` is as `substepsFor` takes it. */
-  async choose(scheduler: Scheduler, look: () => Look, supply: number): Promise<number> {
+  async choose(scheduler: Scheduler, look: () => SubstepCheck, supply: number): Promise<number> {
     if (this.alertSteps === 0) {
       if (++this.calmSteps % CALM_INTERVAL !== 0) return this.count;
       if (((await this.pending) ?? 1) === 1) {
@@ -42,16 +42,20 @@ export class Substeps {
     return this.count;
   }
 
-  private async measure(scheduler: Scheduler, look: Look, supply: number): Promise<{ answer: Promise<number> }> {
-    const tally = this.backend.createTally(SURGE_COUNTERS);
+  private async measure(
+    scheduler: Scheduler,
+    look: SubstepCheck,
+    supply: number,
+  ): Promise<{ answer: Promise<number> }> {
+    const counterSet = this.backend.createCounterSet(SURGE_COUNTERS);
     try {
-      await scheduler.run(call(surge, { ...look, tally }));
-      const answer = tally.read().then((counts) => substepsFor(counts, supply));
+      await scheduler.run(call(surge, { ...look, counterSet }));
+      const answer = counterSet.read().then((counts) => substepsFor(counts, supply));
       // The run may end before it asks, and a failed device tells whatever uses it next.
       answer.catch(() => undefined);
       return { answer };
     } finally {
-      tally.destroy();
+      counterSet.destroy();
     }
   }
 }

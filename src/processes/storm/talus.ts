@@ -5,7 +5,7 @@
  */
 import { addGround, type Cell, VOID } from '../../domain/cells.ts';
 import { NEIGHBOUR_X, NEIGHBOUR_Y } from './faces.ts';
-import { resizingTowards, type Stage, type StageUniforms } from './stage.ts';
+import { resizingTowards, type StageUniforms, type StormStage } from './stage.ts';
 
 /** Slopes change far more slowly than water moves, so talus takes erosion's place once in this many steps. */
 export const TALUS_INTERVAL = 8;
@@ -23,7 +23,7 @@ function slide(high: Cell, low: Cell, stableDrop: number, p: StageUniforms): num
   return Math.max(Math.min(part(excess, p.soilShare), high.soil >> 3), sunken ? 0 : part(excess, p.rockShare));
 }
 
-export const talus: Stage = {
+export const talus: StormStage = {
   name: 'talus',
   tolerance: 0,
   apply(cell, around) {

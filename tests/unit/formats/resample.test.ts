@@ -40,8 +40,8 @@ test.each([5, 33, 129])('corner samples keep their heights at %d², and nothing 
 });
 
 test('halving averages, so a chessboard does not alias', () => {
-  const board = mapOf(16, 16, (x, y) => 100 * ((x + y) % 2));
-  expect(new Set(resample(board, { width: 8, height: 8 }).heights)).toEqual(new Set([50]));
+  const plateGrid = mapOf(16, 16, (x, y) => 100 * ((x + y) % 2));
+  expect(new Set(resample(plateGrid, { width: 8, height: 8 }).heights)).toEqual(new Set([50]));
 });
 
 test.each([0.5, 3])('at %d times the size, a void keeps its area and does not spread', (times) => {

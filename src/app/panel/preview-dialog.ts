@@ -1,0 +1,88 @@
+/** A dialog that changes the whole map: controls beside a small preview, and Apply. */
+import GUI from 'lil-gui';
+import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
+import { paintStride } from '../../domain/paint.ts';
+import { shadeMap } from '../../engine/picture.ts';
+import type { Terrain } from '../../engine/terrain.ts';
+import { type HeightsAndSlopes, reliefOnPaint } from '../../landforms/brushes/selection.ts';
+import type { App } from '../app.ts';
+import { ask, button } from '../dialog.ts';
+import { Latest } from '../latest.ts';
+import { make } from '../page.ts';
+import { Controls } from './controls.ts';
+
+export interface PreviewDialog {
+  readonly terrain: Terrain;
+  /** The ground now, at the preview's size, and its range at full size. */
+  readonly relief: HeightsAndSlopes;
+  readonly heights: HeightStatistics;
+  readonly gui: GUI;
+  readonly controls: Controls;
+  readonly closed: AbortSignal;
+  /** To call when a control has changed. */
+  update(): void;
+}
+
+export interface Change {
+  /** The ground as it would be, and how strongly to tint each place. */
+  preview(): { readonly heightM: Float32Array; readonly tint?: Float32Array };
+  apply(): Promise<void>;
+}
+
+const TINT = [226, 60, 150];
+
+/** The run is held while it is open, so that the preview stays true. */
+export async function openWorkbench(
+  app: App,
+  title: string,
+  remark: string,
+  build: (bench: PreviewDialog) => Change,
+): Promise<void> {
+  await app.afterJobs();
+  const { map, runner } = app;
+  if (!map) return;
+  const { terrain } = map;
+  const { grid, parameters } = terrain;
+  const resume = runner.running;
+  await runner.pause();
+  const { height } = await terrain.read('height');
+  const [relief, heights] = [reliefOnPaint({ grid, heights: height }), heightStatistics(height)];
+  const [east, south] = grid.cellSizeM.map((side) => side * paintStride(grid));
+  const chosen = await ask<Change>(title, (answer, closed) => {
+    const canvas = make('canvas', { width: relief.width, height: relief.height, role: 'img', ariaLabel: 'A preview' });
+    const container = make('div', { className: 'panel' });
+    const controls = new Controls();
+    const painter = new Latest(async () => {
+      const { heightM, tint } = change.preview();
+      const pixels = shadeMap(
+        { ...relief, cellSizeM: [east, south] },
+        { height: heightM },
+        parameters.sea ? parameters.seaLevelM : undefined,
+      );
+      for (const [index, share] of tint?.entries() ?? []) {
+        for (const [channel, value] of TINT.entries())
+          pixels[4 * index + channel] += 0.65 * share * (value - pixels[4 * index + channel]);
+      }
+      canvas.getContext('2d')?.putImageData(new ImageData(pixels, relief.width), 0, 0);
+    });
+    const update = (): void => {
+      controls.refresh();
+      painter.request();
+    };
+    const gui = new GUI({ container, title });
+    const change: Change = build({ terrain, relief, heights, gui, controls, closed, update });
+    container.append(make('p', { className: 'remark' }, remark));
+    update();
+    return {
+      body: [make('div', { className: 'workbench' }, canvas, container)],
+      buttons: [
+        Object.assign(
+          button('Apply', () => answer(change)),
+          { id: 'apply' },
+        ),
+      ],
+    };
+  });
+  if (chosen) await app.job(title, async () => (map === app.map ? chosen.apply() : undefined));
+  if (resume && map === app.map) runner.start();
+}

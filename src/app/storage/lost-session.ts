@@ -1,0 +1,80 @@
+/** Takes what the host knows of the maps on a broken device, and makes them anew on another. */
+import type { JobOptions } from '../../compute/scheduler.ts';
+import type { App } from '../app.ts';
+import type { OpenMap } from '../open-map.ts';
+import { prepare } from '../opening.ts';
+import { sleep } from '../page.ts';
+import { applyAppState, appStateOf } from './app-state.ts';
+import { ageOf, type Checkpoint } from './checkpoint.ts';
+import { bringBack, show } from './saving.ts';
+
+interface LostMap {
+  readonly map: OpenMap;
+  /** How it was being looked at. */
+  readonly state: Record<string, unknown>;
+  readonly checkpoint?: Checkpoint;
+}
+
+export interface LostSession extends Pick<App, 'tool'> {
+  readonly open: LostMap;
+  /** The person's own map, during a lesson. */
+  readonly suspended?: LostMap;
+}
+
+/** Leaves the app with no map, and nothing at work on the old device. */
+export async function takeLostSession(app: App): Promise<LostSession | undefined> {
+  const { map, suspended, tool } = app;
+  const state = appStateOf(app);
+  Object.assign(app, { map: undefined, preview: undefined, hover: undefined });
+  if (suspended) app.suspended = { ...suspended, map: undefined };
+  app.repaint();
+  const take = async (own: OpenMap, seen: LostMap['state']): Promise<LostMap> => {
+    // Edits that are still waiting fail first.
+    await own.terrain.destroy();
+    return { map: own, state: seen, checkpoint: await app.autosave.checkpointOf(own) };
+  };
+  const lostSession = map && {
+    tool,
+    open: await take(map, state),
+    suspended: suspended?.map && (await take(suspended.map, suspended.state)),
+  };
+  while (!app.display.idle) await sleep(15);
+  return lostSession;
+}
+
+/** The parameters, the biomes and the view were on the host, so they come back as they were at the loss. */
+async function remake(app: App, { map, state, checkpoint }: LostMap, job: JobOptions): Promise<void> {
+  const { parameters, biomes } = map.terrain;
+  if (checkpoint) {
+    const { project } = checkpoint;
+    await show(app, { manifest: { ...project.manifest, app: state }, part: project.part }, job);
+  } else {
+    await bringBack(app, await prepare(app, map, parameters, job));
+    applyAppState(app, state);
+  }
+  app.autosave.inherit(map, checkpoint);
+  const terrain = app.map?.terrain;
+  if (JSON.stringify(terrain?.parameters) !== JSON.stringify(parameters)) await terrain?.set(parameters);
+  if (JSON.stringify(terrain?.biomes) !== JSON.stringify(biomes)) await terrain?.setBiomes(biomes);
+}
+
+/** Resolves with what the person should know of how the map came back. */
+export async function restoreLostSession(
+  app: App,
+  { open, suspended, tool }: LostSession,
+  job: JobOptions,
+): Promise<string> {
+  if (suspended) await remake(app, suspended, job);
+  await remake(app, open, job);
+  app.chooseTool(tool);
+  const { checkpoint } = open;
+  const what = open.map.lesson ? 'The experiment' : 'The map';
+  const own = suspended
+    ? ` Your own map is as it was ${suspended.checkpoint ? `kept ${ageOf(suspended.checkpoint)}` : 'opened'}.`
+    : '';
+  if (!checkpoint) return `${what} had no checkpoint yet, so it is back as it was opened, and paused.${own}`;
+  const since = checkpoint.current
+    ? 'Only its water and the history of Undo are lost'
+    : 'Changes to it since then are lost, with its water and the history of Undo';
+  return `${what} is back from its checkpoint of ${ageOf(checkpoint)}, and paused. ${since}.${own}`;
+}

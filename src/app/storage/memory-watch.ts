@@ -1,0 +1,50 @@
+/** What the app does when the GPU runs out of memory in later work on the open map. */
+import { isOutOfMemory } from '../../core/errors.ts';
+import type { Size } from '../../core/grid.ts';
+import { showsDrainage } from '../../render/overlays.ts';
+import type { App } from '../app.ts';
+import type { OpenMap } from '../open-map.ts';
+import { failureHandlers, tell } from '../page.ts';
+import { FREE_SOME, fitBelow, remedyOf, textOf } from './memory.ts';
+
+/** Turns off what takes memory only to be looked at, since it would fail again at every change. True if any was on. */
+export function showLess(app: App): boolean {
+  const { settings, drainageUpdater } = app;
+  const before = JSON.stringify([settings, app.tool.label, drainageUpdater.chosen]);
+  Object.assign(settings, { rivers: false, natural: false, sites: false, wipe: false });
+  if (showsDrainage(settings.overlay) || ['rainfall', 'change'].includes(settings.overlay)) settings.overlay = 'none';
+  if (app.tool.needsCellDetails || app.overlay === 'rainfall') app.tool = app.tools.look;
+  drainageUpdater.chosen = undefined;
+  app.repaint();
+  return before !== JSON.stringify([settings, app.tool.label, drainageUpdater.chosen]);
+}
+
+async function offerResampling(app: App, map: OpenMap): Promise<void> {
+  const { grid } = map.terrain;
+  const hidden = showLess(app) ? ' Rivers, biome colours and other views that take memory are now off.' : '';
+  const fit = map.lesson ? undefined : await fitBelow(app, grid);
+  const retry = async (size: Size): Promise<void> =>
+    (await import('../files/resampling.ts')).resampleTo(app, map, size);
+  tell(
+    `The GPU has no room for that work on a map of ${textOf(grid)} cells. The map is unharmed.${hidden} ${fit ? `There is room for it at ${textOf(fit)}.` : FREE_SOME}`,
+    'error',
+    ...(fit ? [remedyOf({ verb: 'Resample to', retry }, fit)] : []),
+  );
+}
+
+/** Answers a lack of memory in work such as a step or its drainage. */
+export function watchMemory(app: App): void {
+  let asking = false;
+  failureHandlers.add((error) => {
+    const { map } = app;
+    if (!map || !isOutOfMemory(error)) return false;
+    if (asking) return true;
+    asking = true;
+    void app
+      .job('Finding a size that fits', async () => (map === app.map ? offerResampling(app, map) : undefined))
+      .then(() => {
+        asking = false;
+      });
+    return true;
+  });
+}
