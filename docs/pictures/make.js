@@ -31,7 +31,6 @@ await page.evaluate(() => {
   const { camera, settings } = thalweg;
   camera.pose = { target: [1130, -1330, 10], distance: 1500, yaw: -0.42, pitch: 0.33 };
   Object.assign(settings, { sunAzimuthDeg: 255, sunElevationDeg: 24 });
-  thalweg.changed();
 });
 await rest();
 await page.screenshot({ path: 'docs/pictures/app.jpg', quality: 82 });
@@ -46,7 +45,7 @@ async function bare() {
 
 await page.setViewport({ width: 1440, height: 720 });
 await bare();
-await page.evaluate('thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330; thalweg.changed()');
+await page.evaluate('thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330');
 await rest();
 await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });
 

@@ -8,6 +8,6 @@ fn cell(at: vec2i) {
   let flow = u32(clamp((bitcast<i32>(read_discharge(at).x) >> DROPPED_BITS) - LEAST_FLOW_CODE, 0, FLOW_MASK));
   let route = read_routes(at).x & ((1u << FLOW_SHIFT) - 1u);
   textureStore(marks, at, vec4u(route | chosen | (flow << FLOW_SHIFT) | (colour << BASIN_SHIFT)));
-  let depth = read_filled(at).x - read_depths(at).x;
-  textureStore(depths, at, vec4f(select(-read_seep(at).x, depth, depth > 0.0)));
+  let depth = read_filled(at).x - read_surface(at).x;
+  textureStore(depths, at, vec4f(select(-read_depths(at).x, depth, depth > 0.0)));
 }

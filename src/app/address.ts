@@ -8,6 +8,7 @@ import { extrasOf, linkOf, recipeOf } from '../generation/world/link.ts';
 import { type FullRecipe, isPlanet } from '../generation/world/recipe.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
 import type { App } from './app.ts';
+import { whenChanged } from './observable.ts';
 import { linkOfMap, type OpenMap } from './open-map.ts';
 import { generateWorld, startLesson } from './opening.ts';
 import { report } from './page.ts';
@@ -36,10 +37,8 @@ export function fullLinkOf({ terrain }: OpenMap, recipe: FullRecipe): string {
 /** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */
 export async function followAddress(app: App): Promise<boolean> {
   const opening = app.openingWorld;
-  let shown = app.map;
   const show = (): void => {
-    shown = app.map;
-    if (shown) history.replaceState(null, '', addressOf(linkOfMap(shown)));
+    if (app.map) history.replaceState(null, '', addressOf(linkOfMap(app.map)));
   };
   const visit = async (): Promise<void> => {
     const link = location.hash.slice(1);
@@ -60,7 +59,7 @@ export async function followAddress(app: App): Promise<boolean> {
     // A link that was refused or cancelled is not this map's.
     if (location.hash.slice(1) === link) show();
   };
-  app.listeners.add(() => app.map === shown || show());
+  whenChanged(() => [app.map], show);
   window.addEventListener('hashchange', () => void visit());
   // Once the device has been lost, the person chooses what to load next.
   if ((await resume(app, location.hash.slice(1))) || app.device.everLost) return false;

@@ -5,39 +5,49 @@ import { DrainageUpdater } from './drainage-updater.ts';
 import { Inspector } from './hud/inspector.ts';
 import { Markers } from './hud/markers.ts';
 import { Totals } from './hud/totals.ts';
+import { whenChanged } from './observable.ts';
 import type { OpenMap } from './open-map.ts';
 import { tell } from './page.ts';
 import { appStateOf } from './storage/app-state.ts';
 import { Autosave } from './storage/autosave.ts';
+import { lookTool } from './tools/inspect-tools.ts';
 import { RiverEditor } from './tools/river-editor.ts';
 import type { Tool } from './tools/tool.ts';
 import { createTools } from './tools/tools.ts';
 import { Undo } from './tools/undo.ts';
-import { drainageRequestOf, viewStateOf } from './view-state.ts';
+import { drainageRequestOf, drainageRestOf, groundLookOf, viewStateOf } from './view-state.ts';
 import { Workspace } from './workspace.ts';
 
 /** The workspace with its services and tools, and the actions that need several of them. */
 export class App extends Workspace {
-  readonly drainageUpdater: DrainageUpdater = new DrainageUpdater(drainageRequestOf(this));
+  tool: Tool = lookTool(this);
+  readonly drainageUpdater: DrainageUpdater = new DrainageUpdater(
+    () => drainageRequestOf(this),
+    () => drainageRestOf(this),
+  );
   readonly rivers = new RiverEditor(this);
-  readonly inspector = new Inspector(this);
+  readonly inspector: Inspector = new Inspector(this);
   readonly markers = new Markers(this, this.inspector, this.rivers);
   readonly totals = new Totals(this);
   readonly undo = new Undo(this, this.totals);
   readonly autosave: Autosave = new Autosave(this, () => appStateOf(this));
-  readonly tools = createTools(this, this.inspector, this.markers, this.rivers, this.undo);
-  tool: Tool = this.tools.look;
+  readonly tools = createTools(this, this.inspector, this.markers, this.rivers);
 
   constructor(backend: Backend, view: View) {
     super(backend, view);
-    this.listeners.add(() => this.inspector.refresh());
-    this.onModel = () => void this.track(this.totals.count());
-    this.inspector.onReadings = () => this.markers.draw();
-    this.display.listeners.add(() => this.markers.draw());
+    this.tool = this.tools.look;
+    whenChanged(
+      () => groundLookOf(this.viewState),
+      () => this.redraw(),
+    );
+    whenChanged(
+      () => [this.viewState, this.camera.pose, this.camera.viewport],
+      () => this.display.request(),
+    );
   }
 
   get viewState(): ViewState | undefined {
-    return viewStateOf(this, this.inspector.deepestM);
+    return viewStateOf(this, () => this.inspector.deepestM);
   }
 
   /** Whether all that has been asked for is done and drawn. */
@@ -49,25 +59,29 @@ export class App extends Workspace {
   show(map: OpenMap): void {
     const { terrain } = map;
     const { grid } = terrain;
-    Object.assign(this, { map, preview: undefined, hover: undefined });
+    this.drainageUpdater.forget();
+    Object.assign(this, {
+      map,
+      window: terrain.state.window,
+      preview: undefined,
+      hover: undefined,
+      catchmentAt: undefined,
+    });
     terrain.onChange = (rect, stepped) => {
       this.revision++;
+      if (!stepped) this.edits++;
       this.autosave.touch(map, rect, stepped);
-      this.display.view.invalidate(rect);
-      this.display.request();
-      this.drainageUpdater.invalidate();
-      this.inspector.refresh();
+      this.redraw(rect);
     };
-    this.undo.follow(terrain);
+    terrain.undoHistory.onChange = (lost) => {
+      this.edits++;
+      if (lost) this.undo.tellOfLoss(lost);
+    };
     this.inspector.restart(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
     this.tools.stamp.suit(terrain);
-    this.drainageUpdater.chosen = undefined;
-    this.drainageUpdater.forget();
     terrain.onChange(wholeRect(grid));
     this.frame();
-    this.repaint();
-    void this.track(this.totals.count());
   }
 
   reset(): Promise<void> {
@@ -80,5 +94,11 @@ export class App extends Workspace {
       if (kept) tell('The terrain is reset. The version before stays under File, “Kept maps…”.');
       await this.totals.count();
     });
+  }
+
+  /** For cells that look different now: by default, all. */
+  private redraw(rect = this.viewState && wholeRect(this.viewState.terrain.grid)): void {
+    if (rect) this.display.view.invalidate(rect);
+    this.display.request();
   }
 }

@@ -9,8 +9,6 @@ const SLOW_FRAME_MS = 30;
 /** Draws when something has changed, one frame at a time, and not otherwise. */
 export class Display {
   frames = 0;
-  /** Told as each frame is drawn, since the camera may have moved. */
-  readonly listeners = new Set<() => void>();
   private wanted = false;
   private drawing = false;
   private lastInput = -Infinity;
@@ -32,10 +30,9 @@ export class Display {
     void this.drawAll().catch(report);
   }
 
-  /** As `request`, for input: frames then come as fast as they can. */
-  respond(): void {
+  /** For a while after input, frames come as fast as they can. */
+  noteInput(): void {
     this.lastInput = performance.now();
-    this.request();
   }
 
   private get interacting(): boolean {
@@ -50,9 +47,10 @@ export class Display {
         const viewState = this.viewState();
         if (!viewState) return;
         const start = performance.now();
-        const drawn = this.view.draw(() => this.viewState() ?? viewState, this.interacting || this.simulating());
-        for (const listener of this.listeners) listener();
-        const improvable = await drawn;
+        const improvable = await this.view.draw(
+          () => this.viewState() ?? viewState,
+          this.interacting || this.simulating(),
+        );
         this.frames++;
         const took = performance.now() - start;
         const restUntil = performance.now() + (took > SLOW_FRAME_MS ? Math.min(took, 1000) : 0);

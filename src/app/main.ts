@@ -1,11 +1,11 @@
 import { CpuBackend } from '../compute/cpu/backend.ts';
 import { requestGpuBackend } from '../compute/gpu/device.ts';
-import { STORM_PASSES } from '../processes/storm/storm.ts';
 import { CanvasView } from '../render/canvas-view.ts';
 import { followAddress } from './address.ts';
 import { App } from './app.ts';
 import { listenForFiles } from './files/files.ts';
 import { openFiles } from './files/import-router.ts';
+import { keepCursorReadout } from './hud/cursor-readout.ts';
 import { greet, keepLayout } from './hud/layout.ts';
 import { keepLegend } from './hud/legend.ts';
 import { keepReadout } from './hud/readout.ts';
@@ -63,6 +63,8 @@ async function start(): Promise<void> {
   keepLayout(app, createPanel(app));
   keepLegend(app);
   keepWipe(app);
+  keepCursorReadout(app, app.inspector);
+  app.markers.start();
   new PointerInput(app, canvas);
   new KeyboardInput(app, canvas);
   listenForFiles((files) => void openFiles(app, files).catch(report));
@@ -71,7 +73,7 @@ async function start(): Promise<void> {
 
   const opened = followAddress(app);
   // Every map needs these, so they compile while the first is made. A fault in one shows then.
-  for (const [pass] of STORM_PASSES) backend.prepare(pass).catch(() => undefined);
+  for (const pass of app.process.passes) backend.prepare(pass).catch(() => undefined);
   void showStarting(app, opened);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;

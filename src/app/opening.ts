@@ -1,4 +1,5 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
+
 import { type BiomeTable, readBiomeTable } from '../climate/biomes.ts';
 import type { JobOptions } from '../compute/scheduler.ts';
 import type { Size } from '../core/grid.ts';
@@ -10,6 +11,7 @@ import { drawPlates } from '../generation/world/plate-picture.ts';
 import type { FullRecipe } from '../generation/world/recipe.ts';
 import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
+import { SIMPLE } from '../processes/simple/process.ts';
 import type { App } from './app.ts';
 import { exaggerationOf, type OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
@@ -60,7 +62,7 @@ function resumeSuspended(app: App): OpenMap | undefined {
   const { suspended } = app;
   if (!suspended) return undefined;
   app.suspended = undefined;
-  app.model = suspended.model;
+  app.process = suspended.process;
   app.tool = app.tools.look;
   app.camera.projection = suspended.projection;
   Object.assign(app.settings, suspended.settings);
@@ -84,7 +86,7 @@ export async function replace(app: App, map: OpenMap, planet: boolean): Promise<
   suitView(app, map, planet);
   // A locked range suits one map's heights. A project brings its own.
   app.settings.rangeLocked = false;
-  app.settings.rivers = map.recipe !== undefined || app.model === 'ages';
+  app.settings.rivers = map.recipe !== undefined || !app.process.water;
   app.show(map);
   for (const gone of old) if (gone !== map) await gone?.terrain.destroy();
 }
@@ -121,7 +123,6 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
     const old = app.preview;
     app.preview = next;
     app.frame();
-    app.repaint();
     await old?.terrain.destroy();
   };
   const onPreview = async (source: World): Promise<void> => {
@@ -161,7 +162,6 @@ export async function openBiomes(app: App, file: File): Promise<void> {
     await app.map?.terrain.setBiomes(readBiomeTable(await file.text()));
     Object.assign(app.settings, { natural: true, bands: false });
     tell(`${file.name} now decides the map’s biomes.`);
-    app.repaint();
   } catch (error) {
     report(error);
   }
@@ -172,10 +172,10 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
   await makeWayFor(app, map);
   const old = app.suspended && app.map;
   if (!app.suspended && app.map) app.autosave.parent = app.autosave.idOf(app.map);
-  const { model, settings, camera } = app;
+  const { process, settings, camera } = app;
   app.suspended ??= {
     map: app.map,
-    model,
+    process,
     settings: { ...settings },
     projection: camera.projection,
     state: appStateOf(app),
@@ -195,7 +195,7 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
     relativeDepth: true,
     rangeLocked: false,
   });
-  app.model = 'simple';
+  app.process = SIMPLE;
   app.camera.projection = 'map';
   app.show(map);
   app.inspector.chooseRow(experiment.row);

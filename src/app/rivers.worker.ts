@@ -1,12 +1,11 @@
 /** Traces and winds the rivers off the page's thread. */
-import { messageOf } from '../core/errors.ts';
-import { drawRiverMap, type RiverMapInput } from '../landforms/rivers/river-map.ts';
+import { expose } from 'comlink';
+import { drawRiverMap, type RiverMap, type RiverMapInput } from '../landforms/rivers/river-map.ts';
 
-self.onmessage = ({ data }: MessageEvent<RiverMapInput & { readonly lakes: boolean }>): void => {
-  try {
-    const map = drawRiverMap(data);
-    self.postMessage({ result: data.lakes ? map : { ...map, lakes: [] } });
-  } catch (error) {
-    self.postMessage({ error: messageOf(error) });
-  }
-};
+function draw(input: RiverMapInput, lakes: boolean): RiverMap {
+  const map = drawRiverMap(input);
+  return lakes ? map : { ...map, lakes: [] };
+}
+
+export type DrawRivers = typeof draw;
+expose(draw);

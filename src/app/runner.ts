@@ -1,4 +1,5 @@
 import type { JobOptions } from '../compute/scheduler.ts';
+import { observable } from './observable.ts';
 import { report, sleep } from './page.ts';
 
 /** Steps are started in batches of about this much of the speed limit. */
@@ -10,7 +11,7 @@ const MAX_TICK_MS = 120;
 export class Runner {
   /** How long it has run for. */
   seconds = 0;
-  private controller?: AbortController;
+  private readonly state = observable<{ controller?: AbortController }>({});
   private loop: Promise<void> = Promise.resolve();
   private wanted = false;
   private holds = 0;
@@ -18,25 +19,23 @@ export class Runner {
   constructor(
     private readonly run: (steps: number, job: JobOptions) => Promise<void>,
     private readonly stepsPerSecond: () => number,
-    private readonly onChange: () => void,
   ) {}
 
   get running(): boolean {
-    return this.controller !== undefined;
+    return this.state.controller !== undefined;
   }
 
   start(): void {
     this.wanted = true;
-    if (this.controller || this.holds > 0) return;
-    this.controller = new AbortController();
-    const { signal } = this.controller;
+    if (this.state.controller || this.holds > 0) return;
+    this.state.controller = new AbortController();
+    const { signal } = this.state.controller;
     this.loop = this.loop
       .then(() => this.runUntil(signal))
       .catch((error) => {
         report(error);
         if (!signal.aborted) void this.pause();
       });
-    this.onChange();
   }
 
   /** Resolves when the step in progress is done. */
@@ -57,9 +56,8 @@ export class Runner {
   }
 
   private stop(): Promise<void> {
-    this.controller?.abort();
-    this.controller = undefined;
-    this.onChange();
+    this.state.controller?.abort();
+    this.state.controller = undefined;
     return this.loop;
   }
 

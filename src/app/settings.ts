@@ -1,11 +1,25 @@
-import type { ParameterTable } from '../domain/parameters.ts';
+import type { NumberParameter, ParameterTable } from '../domain/parameters.ts';
+import { ALL_PROCESSES, type TerrainProcess } from '../engine/processes.ts';
 import { OVERLAYS, type OverlayName } from '../render/overlays.ts';
 
 const DIRECTION = { unit: '°', min: 0, max: 360, integer: true } as const;
 const HEIGHT = { unit: 'm', min: -100_000, max: 100_000, wide: true } as const;
 
-/** What the app lets a person choose, beyond the engine's own parameters. */
-export const SETTINGS = {
+function speedLimitOf({ speedLimit, stepName }: TerrainProcess): NumberParameter {
+  const { max, help = 'Holds a fast GPU back, so that there is time to watch.' } = speedLimit;
+  return {
+    label: 'Speed limit',
+    unit: `${stepName}s/s`,
+    min: 1,
+    max,
+    wide: true,
+    integer: true,
+    default: speedLimit.default,
+    help,
+  };
+}
+
+const FIXED_SETTINGS = {
   overlay: {
     label: 'Overlay',
     choices: Object.keys(OVERLAYS).filter((name) => name !== 'height') as OverlayName[],
@@ -32,16 +46,6 @@ export const SETTINGS = {
     default: false,
     help: 'Swaps Raise and Lower, takes springs and the mask away, and paints less of a field. Holding Ctrl or Alt does too.',
   },
-  agesStepsPerSecond: {
-    label: 'Speed limit',
-    unit: 'steps/s',
-    min: 1,
-    max: 1000,
-    wide: true,
-    integer: true,
-    default: 8,
-    help: 'Holds a fast GPU back, so that there is time to watch.',
-  },
   windowCells: {
     label: 'Window size',
     unit: 'cells',
@@ -51,26 +55,6 @@ export const SETTINGS = {
     integer: true,
     default: 512,
     help: 'The side of the window that Storm keeps to. A step takes time in proportion to its area.',
-  },
-  stepsPerSecond: {
-    label: 'Speed limit',
-    unit: 'steps/s',
-    min: 1,
-    max: 10_000,
-    wide: true,
-    integer: true,
-    default: 120,
-    help: 'Holds a fast GPU back, so that there is time to watch.',
-  },
-  ticksPerSecond: {
-    label: 'Speed limit',
-    unit: 'ticks/s',
-    min: 1,
-    max: 1000,
-    wide: true,
-    integer: true,
-    default: 60,
-    help: 'Slow it down to follow single ticks.',
   },
   bands: { label: 'Height bands', default: true, help: 'Colours the map in steps of height, in place of its biomes.' },
   contours: { label: 'Contours', default: true, help: 'Lines of equal height. They grow finer as you zoom in.' },
@@ -155,3 +139,9 @@ export const SETTINGS = {
   rangeLowM: { ...HEIGHT, label: 'Range from', default: 0, help: 'The height of code 0, when the range is locked.' },
   rangeHighM: { ...HEIGHT, label: 'Range to', default: 1000, help: 'The height of code 65535.' },
 } as const satisfies ParameterTable;
+
+/** What the app lets a person choose, beyond the engine's own parameters. */
+export const SETTINGS: typeof FIXED_SETTINGS & Record<`${string}PerSecond`, NumberParameter> = {
+  ...FIXED_SETTINGS,
+  ...Object.fromEntries(ALL_PROCESSES.map((process) => [process.speedLimit.setting, speedLimitOf(process)])),
+};

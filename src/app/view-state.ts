@@ -1,6 +1,3 @@
-/** What the app's state asks of the view, and of the drainage that follows the ground. */
-import { pick } from '../domain/parameters.ts';
-import { RIVER_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { showsDrainage } from '../render/overlays.ts';
 import type { ViewState } from '../render/view.ts';
 import type { DrainageRequest } from './drainage-updater.ts';
@@ -9,32 +6,30 @@ import type { Workspace } from './workspace.ts';
 
 /** A ring of this size marks a catchment's mouth. */
 const MOUTH_PIXELS = 7;
-/** Storm moves the rivers far more slowly than Ages, so they are followed less often. */
-const REST_WHILE_RUNNING = { storm: 12, ages: 2, simple: 12 };
+/** Running water moves the rivers far more slowly than geological time does, so they are followed less often. */
+const REST_WHILE_RUNNING = { water: 12, other: 2 };
 const SHADE_ELEVATION_DEG = 40;
 
-export function viewStateOf(workspace: Workspace, deepestM: number | undefined): ViewState | undefined {
+export function viewStateOf(workspace: Workspace, deepestM: () => number | undefined): ViewState | undefined {
   const shown = workspace.preview ?? workspace.map;
   if (!shown) return undefined;
   const { terrain, heights, plates, source } = shown;
-  const { camera, overlay, hover, settings, model } = workspace;
+  const { camera, overlay, settings, process } = workspace;
   const { exaggeration, natural, sites } = settings;
-  const { drainageTextures, riverMap } = workspace.preview
-    ? { drainageTextures: undefined, riverMap: undefined }
-    : workspace.drainageUpdater;
+  const { drainageTextures, riverMap } = workspace.preview ? {} : workspace.drainageUpdater.shown;
   const mouth = drainageTextures?.catchment && {
     centre: drainageTextures.catchment.mouth,
     radiusCells: MOUTH_PIXELS / camera.pixelsPerUnit,
   };
-  const ring =
-    workspace.tool.hasRing?.() && hover ? { centre: hover, radiusCells: workspace.brush.radiusCells } : mouth;
+  const hover = workspace.tool.hasRing?.() && workspace.hover;
+  const ring = hover ? { centre: hover, radiusCells: workspace.brush.radiusCells } : mouth;
   // Only the present's rivers are known, and on one side of a wipe they would look like a change.
   const rivers = settings.rivers && overlay !== 'drainage' && !settings.wipe;
   return {
     terrain,
     heights,
     camera,
-    model,
+    process,
     exaggeration,
     overlay,
     natural,
@@ -50,30 +45,45 @@ export function viewStateOf(workspace: Workspace, deepestM: number | undefined):
       : { azimuthDeg: settings.sunAzimuthDeg, elevationDeg: settings.sunElevationDeg },
     seconds: workspace.runner.seconds,
     contours: settings.contours && camera.projection === 'map',
-    deepestM: settings.relativeDepth ? deepestM : undefined,
+    deepestM: settings.relativeDepth ? deepestM() : undefined,
     wipe: settings.wipe && !workspace.preview ? (camera.free[0] * settings.wipePercent) / 100 : undefined,
   };
 }
 
-export function drainageRequestOf(workspace: Workspace): DrainageRequest {
-  const { settings } = workspace;
+/** When one of these changes, all of the ground may look different. */
+export function groundLookOf(viewState: ViewState | undefined): unknown[] {
+  const names = [
+    'terrain',
+    'process',
+    'overlay',
+    'natural',
+    'exaggeration',
+    'drainageTextures',
+    'rivers',
+    'riverMap',
+    'sites',
+  ] as const;
+  return names.map((name) => viewState?.[name]);
+}
+
+/** Undefined if nothing on screen needs the drainage. */
+export function drainageRequestOf(workspace: Workspace): DrainageRequest | undefined {
+  const { map, settings, overlay, tool, catchmentAt } = workspace;
+  const shown = settings.rivers || settings.natural || showsDrainage(overlay) || overlay === 'rainfall';
+  if (!map || !(shown || catchmentAt || tool.needsCellDetails)) return undefined;
+  const rivers = { parameters: settings.sites ? {} : { sites: 0 }, bays: tool.marksRivers, forDisplay: true };
   return {
-    terrain() {
-      const shown =
-        settings.rivers || settings.natural || showsDrainage(workspace.overlay) || workspace.overlay === 'rainfall';
-      return shown || workspace.drainageUpdater.chosen || workspace.tool.needsCellDetails
-        ? workspace.map?.terrain
-        : undefined;
-    },
-    soaked: () => settings.natural || workspace.overlay === 'biomes',
-    counted: () => workspace.tool.needsCellDetails === true,
-    rivers({ parameters, waterways }) {
-      const own = { ...pick(RIVER_PARAMETERS, parameters), ...(settings.sites ? {} : { sites: 0 }) };
-      return settings.rivers
-        ? { waterways, parameters: own, bays: workspace.tool.marksRivers, forDisplay: true }
-        : undefined;
-    },
-    rest: () => (!workspace.runner.running ? 0 : windowOf(workspace) ? Infinity : REST_WHILE_RUNNING[workspace.model]),
-    onUpdate: () => workspace.repaint(),
+    terrain: map.terrain,
+    revision: workspace.revision,
+    soaked: settings.natural || overlay === 'biomes',
+    cellDetails: tool.needsCellDetails === true,
+    rivers: settings.rivers ? rivers : undefined,
+    catchmentAt,
   };
+}
+
+/** How many times as long as the drainage took a running process gets, before that is worked out again. */
+export function drainageRestOf(workspace: Workspace): number {
+  if (!workspace.runner.running) return 0;
+  return windowOf(workspace) ? Infinity : REST_WHILE_RUNNING[workspace.process.water ? 'water' : 'other'];
 }

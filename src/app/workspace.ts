@@ -1,20 +1,22 @@
 /** The app's state, its jobs and its run. The services that work on it are added by `App`. */
+
 import type { Backend } from '../compute/backend.ts';
 import type { JobOptions } from '../compute/scheduler.ts';
-import { isOutOfMemory } from '../core/errors.ts';
-import { type CellPoint, meanCellSizeM, wholeRect } from '../core/grid.ts';
+import type { Rect } from '../core/grid.ts';
+import { type CellPoint, meanCellSizeM } from '../core/grid.ts';
 import { Queue } from '../core/queue.ts';
 import { defaults } from '../domain/parameters.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
-import type { Model } from '../engine/probe.ts';
+import type { ProcessName, TerrainProcess } from '../engine/processes.ts';
 import { completeRecipe, type FullRecipe } from '../generation/world/recipe.ts';
 import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../landforms/brushes/stroke.ts';
+import { STORM } from '../processes/storm/process.ts';
 import { Camera, type Projection } from '../render/camera.ts';
 import type { OverlayName } from '../render/overlays.ts';
 import type { View, ViewState } from '../render/view.ts';
 import { Display } from './display.ts';
 import type { DrainageUpdater } from './drainage-updater.ts';
-import { MODELS } from './models.ts';
+import { Observable, observable } from './observable.ts';
 import type { OpenMap } from './open-map.ts';
 import { clearErrors, report, withProgress } from './page.ts';
 import { Runner } from './runner.ts';
@@ -26,7 +28,7 @@ const LEAST_SNAP_CELLS = 1.5;
 const OPENING_SEED = 8;
 
 /** A person's own map and how they saw it, kept while they take a lesson. */
-export interface SuspendedMap extends Pick<Workspace, 'map' | 'model' | 'settings'> {
+export interface SuspendedMap extends Pick<Workspace, 'map' | 'process' | 'settings'> {
   readonly projection: Projection;
   readonly state: Record<string, unknown>;
 }
@@ -42,33 +44,37 @@ export interface DeviceStatus {
   remind?(): void;
 }
 
-/** Actions report their own failures. */
-export abstract class Workspace {
-  map?: OpenMap;
-  /** Counts changes to the map. */
+/** Every field is observable, and so are the settings, the brush and the camera. Actions report their own failures. */
+export abstract class Workspace extends Observable {
+  /** Counts changes to the map's cells, by edits and by steps. */
   revision = 0;
+  /** The part of the map that Storm keeps to. */
+  window?: Rect;
   /** Shown in the map's place while a world is made. */
   preview?: OpenMap;
   suspended?: SuspendedMap;
   readonly openingWorld: FullRecipe;
   /** The world that Generate makes next. */
   draft: FullRecipe;
-  readonly settings = defaults(SETTINGS);
-  readonly brush: Brush = defaults(BRUSH_PARAMETERS);
-  model: Model = 'storm';
+  readonly settings = observable(defaults(SETTINGS));
+  readonly brush: Brush = observable(defaults(BRUSH_PARAMETERS));
+  process: TerrainProcess = STORM;
   abstract tool: Tool;
   /** The place under the pointer, or the keyboard's cursor if `keyboardCursor`. */
   hover?: CellPoint;
   keyboardCursor = false;
-  readonly camera = new Camera();
+  /** The place whose catchment is marked. */
+  catchmentAt?: { readonly place: CellPoint; readonly snapCells: number };
+  readonly camera = observable(new Camera());
   readonly device: DeviceStatus = { down: false, everLost: false, lostAt: [] };
   readonly display: Display;
   readonly runner: Runner;
   abstract readonly drainageUpdater: DrainageUpdater;
-  /** Told when the controls should show something else. */
-  readonly listeners = new Set<() => void>();
-  /** Told when another model is chosen. */
-  protected onModel?: () => void;
+  /** A slow device is still drawing a stroke after the pointer has left it. The next stroke waits, and so does Undo. */
+  readonly strokes = new Queue();
+  /** Counts changes to what the terrain holds, other than by steps: its parameters and its undo history too. */
+  protected edits = 0;
+  private openMap?: OpenMap;
   private readonly jobs = new Queue();
   private pending = 0;
   private lastJob: Promise<void> = Promise.resolve();
@@ -81,10 +87,10 @@ export abstract class Workspace {
     public backend: Backend,
     view: View,
   ) {
+    super();
     this.runner = new Runner(
       (steps, job) => this.run(steps, job),
-      () => this.settings[MODELS[this.model].speed],
-      () => this.changed(),
+      () => this.settings[this.process.speedLimit.setting],
     );
     this.display = new Display(
       view,
@@ -97,6 +103,16 @@ export abstract class Workspace {
       width: backend.kind === 'cpu' ? 160 : backend.software ? 256 : 1024,
     });
     this.draft = this.openingWorld;
+  }
+
+  /** The terrain is not observable itself, so whoever reads this is told of its edits too. */
+  get map(): OpenMap | undefined {
+    void this.edits;
+    return this.openMap;
+  }
+
+  set map(map: OpenMap | undefined) {
+    this.openMap = map;
   }
 
   abstract get viewState(): ViewState | undefined;
@@ -122,31 +138,16 @@ export abstract class Workspace {
     return this.framedEye === `${this.camera.eye}`;
   }
 
-  changed(): void {
-    for (const listener of this.listeners) listener();
-    this.display.request();
-  }
-
-  /** As `changed`, when all of the ground may look different. */
-  repaint(): void {
-    if (this.viewState) this.display.view.invalidate(wholeRect(this.viewState.terrain.grid));
-    this.drainageUpdater.follow();
-    this.changed();
-  }
-
-  /** Ages has no water of its own, so it shows the drainage's. */
-  setModel(model: Model): void {
-    if (model === this.model) return;
-    this.model = model;
+  /** A process with no water of its own shows the drainage's. */
+  chooseProcess(process: TerrainProcess): void {
+    if (process === this.process) return;
+    this.process = process;
     this.settings.rivers =
-      model === 'ages' || this.map?.recipe !== undefined || Boolean(this.map?.terrain.waterways.courses.length);
-    this.drainageUpdater.invalidate();
-    this.onModel?.();
+      !process.water || this.map?.recipe !== undefined || Boolean(this.map?.terrain.waterways.courses.length);
     if (this.runner.running) {
       void this.runner.pause();
       this.runner.start();
     }
-    this.repaint();
   }
 
   chooseTool(tool: Tool): void {
@@ -155,7 +156,6 @@ export abstract class Workspace {
     this.brush.tool = tool.brush ?? this.brush.tool;
     if (!this.keyboardCursor) this.hover = undefined;
     tool.activate?.();
-    this.repaint();
   }
 
   setProjection(projection: Projection): void {
@@ -164,11 +164,9 @@ export abstract class Workspace {
   }
 
   chooseCatchment(place: CellPoint | undefined): void {
-    if (!place && !this.drainageUpdater.chosen) return;
     const { snapPixels } = this.settings;
     const snapCells = snapPixels && Math.max(LEAST_SNAP_CELLS, snapPixels / this.camera.pixelsPerUnit);
-    this.drainageUpdater.chosen = place && { place, snapCells };
-    this.drainageUpdater.invalidate();
+    this.catchmentAt = place && { place, snapCells };
   }
 
   fillRivers(): Promise<void> {
@@ -192,14 +190,11 @@ export abstract class Workspace {
 
   async set(changes: Partial<TerrainParameters>): Promise<void> {
     await this.map?.terrain.set(changes).catch(report);
-    this.changed();
   }
 
   setExaggeration(exaggeration: number): void {
-    this.camera.target[2] *= exaggeration / this.settings.exaggeration;
+    this.camera.stretch(exaggeration / this.settings.exaggeration);
     this.settings.exaggeration = exaggeration;
-    if (this.map) this.display.view.invalidate(wholeRect(this.map.terrain.grid));
-    this.display.respond();
   }
 
   /** Shows the whole map. */
@@ -209,12 +204,10 @@ export abstract class Workspace {
     const { sea, seaLevelM } = terrain.parameters;
     this.camera.frame(terrain.grid, this.zOf(Math.max(heights.mean || 0, sea ? seaLevelM : -Infinity)));
     this.framedEye = `${this.camera.eye}`;
-    this.changed();
   }
 
   lookAt(place: CellPoint, heightM: number): void {
     this.camera.visit(place, this.zOf(heightM));
-    this.changed();
   }
 
   /** A height in the camera's units. */
@@ -251,7 +244,6 @@ export abstract class Workspace {
       this.beforeJob = { map: this.map };
       await this.runner.hold(() => withProgress(label, work).catch(report));
       this.beforeJob = undefined;
-      this.changed();
     };
     this.lastJob = this.track(this.jobs.add(held));
     return this.lastJob;
@@ -263,12 +255,6 @@ export abstract class Workspace {
   }
 
   private async run(steps: number, job?: JobOptions): Promise<void> {
-    const terrain = this.map?.terrain;
-    if (!terrain) return;
-    await MODELS[this.model].run(terrain, steps, job).catch((error) => {
-      // A step that ran out of room may have done its first passes.
-      if (isOutOfMemory(error)) terrain.onChange?.(wholeRect(terrain.grid));
-      throw error;
-    });
+    await this.map?.terrain.run(this.process.name as ProcessName, steps, job);
   }
 }

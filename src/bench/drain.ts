@@ -21,7 +21,7 @@ async function peakBytes(backend: Backend, map: Heightmap): Promise<number> {
   const terrain = await Terrain.create(backend, map, { sliceMs: 100, parameters: { lakeEvaporationMmPerYear: 0 } });
   await terrain.runStorm(1);
   await terrain.fillRivers();
-  await terrain.withDrainage((drainage) => drainage.read('accumulation', 'basins'));
+  await terrain.products.withDrainage((drainage) => drainage.read('accumulation', 'basins'));
   await terrain.destroy();
   return backend.peakGpuBytes;
 }

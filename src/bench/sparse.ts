@@ -53,7 +53,7 @@ export async function benchSparse(backend: Backend, size: Size): Promise<Result>
 
   const part = await wetTerrain(backend, map);
   const [width, height] = [size.width, size.height].map((side) => Math.max(Math.round(WINDOW_SHARE * side), 8));
-  await part.running.confine({ ...wholeRect(size), width, height });
+  await part.stepper.confine({ ...wholeRect(size), width, height });
   const window = await percentOf(wet, part);
   await wet.destroy();
 

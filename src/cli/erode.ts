@@ -1,20 +1,15 @@
 import { type Command, Option } from 'commander';
-import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
 import type { Backend } from '../compute/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { MAP_PARAMETERS } from '../domain/map-parameters.ts';
-import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
+import type { ParameterTable } from '../domain/parameters.ts';
 import { type Ledger, ledgerWarnings } from '../engine/ledger.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
 import { shadeMap } from '../engine/picture.ts';
+import { ALL_PROCESSES, type ProcessName, processNamed, type TerrainProcess } from '../engine/processes.ts';
 import { sourceOfTerrain } from '../io/export/source.ts';
 import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
 import { writePicturePng } from '../io/formats/png-write.ts';
-import { AGES_PASSES } from '../processes/ages/ages.ts';
-import { AGES_PARAMETERS } from '../processes/ages/parameters.ts';
-import { SIMPLE_PARAMETERS } from '../processes/simple/parameters.ts';
-import { SIMPLE_PASSES } from '../processes/simple/simple.ts';
-import { STORM_PARAMETERS } from '../processes/storm/parameters.ts';
 import { withBackend } from './backend.ts';
 import {
   addExportOptions,
@@ -42,20 +37,8 @@ import { figure, print, progress, warn } from './report.ts';
 
 const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
 
-const MODELS = {
-  storm: { title: 'Storm', steps: 1000, own: STORM_PARAMETERS, passes: [], run: 'runStorm' },
-  ages: {
-    title: 'Ages',
-    steps: 50,
-    own: { ...AGES_PARAMETERS, ...CLIMATE_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear },
-    passes: AGES_PASSES,
-    run: 'runAges',
-  },
-  simple: { title: 'Simple', steps: 500, own: SIMPLE_PARAMETERS, passes: SIMPLE_PASSES, run: 'runSimple' },
-} as const;
-
 interface ErodeOptions extends MapJobOptions, ExportOptions {
-  readonly model: keyof typeof MODELS;
+  readonly model: ProcessName;
   readonly steps?: number;
   readonly fillRivers?: boolean;
 }
@@ -72,6 +55,10 @@ interface Run {
   readonly exported?: Exported;
 }
 
+function parametersOf({ parameters, otherParameters }: TerrainProcess): ParameterTable {
+  return { ...parameters, ...otherParameters };
+}
+
 async function simulate(
   backend: Backend,
   map: MapInput,
@@ -82,11 +69,13 @@ async function simulate(
 ): Promise<Run> {
   const work = await workOn(backend, map, changes);
   const { terrain } = work;
-  const { title, passes, run } = MODELS[model];
-  for (const pass of passes) await backend.prepare(pass);
+  const process = processNamed(model);
+  const before = process.elapsed?.(terrain.state.clock, terrain.grid).amount ?? 0;
+  for (const pass of process.passes) await backend.prepare(pass);
   const start = performance.now();
   if (fillRivers) await terrain.fillRivers({ onProgress: progress('Filling rivers') });
-  await terrain[run](steps, { onProgress: progress(title) });
+  await terrain.run(model, steps, { onProgress: progress(process.label) });
+  const elapsed = process.elapsed?.(terrain.state.clock, terrain.grid);
   const ledger = await terrain.ledger();
   const exportStart = performance.now();
   const exported = exports && (await writeExport(folder, sourceOfTerrain(terrain, work.source.heights), exports));
@@ -99,26 +88,24 @@ async function simulate(
     computeSeconds: (performance.now() - start - exportMs) / 1000,
     adapter: backend.adapter,
     peakGpuBytes: backend.peakGpuBytes,
-    ...(model === 'ages' && { simulatedYears: terrain.agesYears }),
-    ...(model === 'storm' && { simulatedSeconds: steps * terrain.stormStepSeconds }),
+    ...(elapsed && { [elapsed.unit === 'years' ? 'simulatedYears' : 'simulatedSeconds']: elapsed.amount - before }),
     parameters: terrain.parameters,
   };
 }
 
-function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledger): string[][] {
+function ledgerRows(process: TerrainProcess, { water, ground, drift }: Ledger): string[][] {
   const volume = (m3: number): string => `${figure(m3)} m³`;
-  const flows =
-    model === 'ages'
-      ? { Uplifted: ground.uplifted, 'Cut by rivers': ground.incised, 'Laid down': ground.deposited }
-      : {
-          'Water at the start': water.initial,
-          Rain: water.rain,
-          Poured: water.brushed + water.flooded,
-          Evaporated: water.evaporated,
-          'Water that left': water.left + water.toSea,
-          'Water standing': water.standing,
-          'Ground suspended': ground.suspended,
-        };
+  const flows = !process.water
+    ? { Uplifted: ground.uplifted, 'Cut by rivers': ground.incised, 'Laid down': ground.deposited }
+    : {
+        'Water at the start': water.initial,
+        Rain: water.rain,
+        Poured: water.brushed + water.flooded,
+        Evaporated: water.evaporated,
+        'Water that left': water.left + water.toSea,
+        'Water standing': water.standing,
+        'Ground suspended': ground.suspended,
+      };
   return [
     ...Object.entries({ ...flows, 'Ground that left': ground.left }).map(([label, m3]) => [label, volume(m3)]),
     ['Drift', `water ${volume(drift.water)}, ground ${volume(drift.ground)}`],
@@ -126,12 +113,13 @@ function ledgerRows(model: ErodeOptions['model'], { water, ground, drift }: Ledg
 }
 
 async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
-  const { model, steps = MODELS[model].steps } = options;
-  if (options.fillRivers && model !== 'storm') {
-    const reason = model === 'ages' ? 'Ages dries the map' : 'Simple has rules of flow of its own';
+  const process = processNamed(options.model);
+  const { model, steps = process.defaultSteps } = options;
+  if (options.fillRivers && !process.water?.fillsRivers) {
+    const reason = `${process.label} ${process.water ? 'has rules of flow of its own' : 'moves no standing water'}`;
     throw new InputError(`--fill-rivers is for Storm, since ${reason}. Leave it out, or use --model storm.`);
   }
-  const table = { ...MAP_PARAMETERS, ...MODELS[model].own };
+  const table = { ...MAP_PARAMETERS, ...parametersOf(process) };
   const changes = parameterChanges(table, options);
   const { layers: asked, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
   const [layers, saved] = [asked.filter((layer) => layer !== 'project'), asked.includes('project')];
@@ -169,28 +157,25 @@ async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
     },
   );
 
-  const { simulatedSeconds = 0, simulatedYears = 0 } = facts;
-  const span = {
-    storm: `${figure(simulatedSeconds)} s of weather`,
-    ages: `${figure(simulatedYears)} years`,
-    simple: 'made-up units, and no forecast',
-  }[model];
+  const { simulatedSeconds, simulatedYears } = facts;
+  const years = simulatedYears === undefined ? 'made-up units, and no forecast' : `${figure(simulatedYears)} years`;
+  const span = simulatedSeconds === undefined ? years : `${figure(simulatedSeconds)} s of weather`;
   print(options.json, report, [
-    [MODELS[model].title, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
-    ...ledgerRows(model, facts.ledger),
+    [process.label, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...ledgerRows(process, facts.ledger),
     ...exportRows(exports, exported),
     ['Files', report.files.join(', ')],
   ]);
 }
 
 export function addErode(program: Command): void {
-  const usualSteps = Object.values(MODELS).map(({ steps, title }) => `${steps} of ${title}`);
+  const usualSteps = ALL_PROCESSES.map(({ defaultSteps, label }) => `${defaultSteps} of ${label}`);
   const command = program
     .command('erode <input...>')
     .description('erode a heightmap, and write what becomes of it')
     .addOption(
       new Option('--model <name>', 'a storm, geological time, or the teaching model')
-        .choices(Object.keys(MODELS))
+        .choices(ALL_PROCESSES.map(({ name }) => name))
         .default('storm'),
     )
     .option('--steps <n>', `how many steps to run (default: ${usualSteps.join(', ')})`, parseCount)
@@ -199,8 +184,8 @@ export function addErode(program: Command): void {
     'after',
     parameterHelp(MAP_PARAMETERS, 'Parameters of every model'),
   );
-  for (const { title, own } of Object.values(MODELS))
-    command.addHelpText('after', parameterHelp(own, `Parameters of ${title}`));
+  for (const process of ALL_PROCESSES)
+    command.addHelpText('after', parameterHelp(parametersOf(process), `Parameters of ${process.label}`));
   const examples = [
     'valley.tif --out eroded --steps 2000 --set rainMmPerHour=200',
     'hill.png --out range --model ages',

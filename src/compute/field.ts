@@ -95,3 +95,8 @@ export function createFieldData<F extends FieldFormat>(format: F, texels: number
   const words = texels * wordsPerTexel(format);
   return (format.endsWith('float') ? new Float32Array(words) : new Uint32Array(words)) as FieldData<F>;
 }
+
+/** The same bits, in the kind of array that a field takes. */
+export function asFieldData({ type }: Field, words: Uint32Array): FieldData {
+  return type.format.endsWith('float') ? new Float32Array(words.buffer, words.byteOffset, words.length) : words;
+}

@@ -32,6 +32,16 @@ export class Scope {
     return resource;
   }
 
+  /** Frees whatever `work` adds to the scope and does not `keep`. */
+  async lend<T>(work: () => Promise<T>): Promise<T> {
+    const before = new Set(this.owned);
+    try {
+      return await work();
+    } finally {
+      this.free(...[...this.owned].filter((resource) => !before.has(resource)));
+    }
+  }
+
   /** Frees some early, to keep the peak down. */
   free(...resources: { destroy(): void }[]): void {
     for (const resource of resources) this.keep(resource).destroy();

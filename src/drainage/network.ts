@@ -51,7 +51,8 @@ export class Network {
     readonly grid: Grid,
     readonly fields: NetworkFields,
     readonly p: UniformValues<RouteUniforms>,
-    private readonly signal?: AbortSignal,
+    /** Stops its passes. */
+    public signal?: AbortSignal,
   ) {}
 
   /** Fills and routes `surface`, which `scope` must own. */

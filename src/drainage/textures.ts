@@ -48,16 +48,16 @@ export const packDrainage = definePass({
     routes: ['read', UINTS],
     discharge: ['read', FLOATS],
     filled: ['read', FLOATS],
-    seep: ['read', FLOATS],
+    surface: ['read', FLOATS],
     /** Holds the basins' labels on entry. */
     marks: ['update', UINTS],
-    /** Holds the surface on entry, and on return a lake's depth in metres, or on dry ground minus the seep. */
+    /** Holds the seep on entry, and on return a lake's depth in metres, or on dry ground minus the seep. */
     depths: ['update', FLOATS],
   },
   /** The label of the chosen catchment, or 0. */
   uniforms: { label: 'u32' },
   tolerance: 0,
-  twin({ routes, discharge, filled, seep, marks, depths, p, width, rect }) {
+  twin({ routes, discharge, filled, surface, marks, depths, p, width, rect }) {
     eachCell(rect, width, (index) => {
       const basin = marks[index];
       const colour = basin === 0 ? 0 : 1 + (hash(basin, 0, 3) % 255);
@@ -65,7 +65,7 @@ export const packDrainage = definePass({
       asFloat[0] = discharge[index];
       const flow = clamp((asBits[0] >> DROPPED_BITS) - LEAST_FLOW_CODE, 0, FLOW_MASK);
       marks[index] = (routes[index] & (2 ** FLOW_SHIFT - 1)) | chosen | (flow << FLOW_SHIFT) | (colour << BASIN_SHIFT);
-      depths[index] = filled[index] > depths[index] ? filled[index] - depths[index] : -seep[index];
+      depths[index] = filled[index] > surface[index] ? filled[index] - surface[index] : -depths[index];
     });
   },
 });
@@ -93,7 +93,7 @@ export function chooseCatchment(
   });
 }
 
-/** Uses the drainage up. Without `soaked` it has no seep. The catchment that was `found` is marked. */
+/** They outlive the drainage. Without `soaked` it has no seep. The catchment that was `found` is marked. */
 export async function makeDrainageTextures(
   drainage: Drainage,
   soaked: boolean,
@@ -101,11 +101,11 @@ export async function makeDrainageTextures(
   found?: FoundCatchment,
 ): Promise<DrainageTextures> {
   const { network, discharge } = drainage;
-  const seep = await (soaked ? drainage.soak() : network.scope.field(FLOATS));
-  const [marks, depths] = [found?.basins ?? (await network.label()), network.fields.surface];
+  const depths = await (soaked ? drainage.soak() : network.scope.field(FLOATS));
+  const marks = found?.basins ?? (await network.label());
   await network.run(
     call(packDrainage, {
-      fields: { ...network.fields, discharge, seep, marks, depths },
+      fields: { ...network.fields, discharge, marks, depths },
       p: { label: found?.label ?? 0 },
     }),
   );

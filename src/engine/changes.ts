@@ -1,9 +1,12 @@
 /** The two forms in which undo keeps a change to the cells on the host. Reverting either turns it into its own redo. */
 
+import { asFieldData, type Field, type FieldData, wordsPerTexel } from '../compute/field.ts';
 import { bands, covers, type Rect, unionRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
 import { MAX_GROUND, MAX_SOIL, MAX_WATER, toGround, VOID } from '../domain/cells.ts';
-import { type Flows, RowSum } from './ledger.ts';
+import type { Flows } from '../domain/flows.ts';
+import type { Clock } from '../processes/process.ts';
+import { RowSum } from './ledger.ts';
 import type { MapState } from './state.ts';
 
 const TILE = 64;
@@ -25,8 +28,8 @@ export class TileDeltas implements Change {
 
   private constructor(private flows: Partial<Flows>) {}
 
-  static async begin({ models }: MapState): Promise<TileDeltas> {
-    return new TileDeltas(await models.toolFlows());
+  static async begin({ accounts }: MapState): Promise<TileDeltas> {
+    return new TileDeltas(await accounts.toolFlows());
   }
 
   /** Notes what `work` does, which must stay within `rects`, but for the cells of `except`. They must not overlap. */
@@ -42,7 +45,7 @@ export class TileDeltas implements Change {
     for (const [index, after] of (await read()).entries()) this.add(rects[index], before[index], after, except);
   }
 
-  async revert({ backend, fields, grid, models }: MapState): Promise<Rect | undefined> {
+  async revert({ backend, fields, grid, accounts }: MapState): Promise<Rect | undefined> {
     const rows = new Map<number, Rect>();
     for (const number of this.tiles.flatMap((tiles) => [...tiles.keys()])) {
       const [x, y] = [TILE * (number % TILES_A_ROW), TILE * Math.floor(number / TILES_A_ROW)];
@@ -52,7 +55,7 @@ export class TileDeltas implements Change {
     for (const rect of rows.values()) {
       const old = await backend.read(fields.cells, rect);
       const next = old.slice();
-      const [groundKept, waterKept] = [0, 1].map(() => new RowSum(models.rowAreas));
+      const [groundKept, waterKept] = [0, 1].map(() => new RowSum(accounts.rowAreas));
       for (let x = rect.x; x < rect.x + rect.width; x++) {
         const [ground, water] = this.tiles.map((tiles) =>
           tiles.get((rect.y / TILE) * TILES_A_ROW + Math.floor(x / TILE)),
@@ -74,10 +77,10 @@ export class TileDeltas implements Change {
           }
         }
       }
-      models.book({ groundUndone: groundKept.sum, waterUndone: waterKept.sum });
+      accounts.book({ groundUndone: groundKept.sum, waterUndone: waterKept.sum });
       await backend.write(fields.cells, next, rect);
     }
-    this.flows = await models.exchangeFlows(this.flows);
+    this.flows = await accounts.exchangeFlows(this.flows);
     return rows.size > 0 ? [...rows.values()].reduce(unionRect) : undefined;
   }
 
@@ -101,37 +104,40 @@ export class TileDeltas implements Change {
   }
 }
 
-/** One word of each of a strip's cells, or the value that they all have. */
+/** One word of each of a strip's texels, or the value that they all have. */
 type Plane = Uint32Array | number;
 
-function planesOf(cells: Uint32Array): Plane[] {
-  return [0, 1, 2, 3].map((word) => {
+function planesOf({ buffer }: FieldData, words: number): Plane[] {
+  const texels = new Uint32Array(buffer);
+  return Array.from({ length: words }, (_, word) => {
     let same = word;
-    while (same < cells.length && cells[same] === cells[word]) same += 4;
-    if (same >= cells.length) return cells[word];
-    const plane = new Uint32Array(cells.length / 4);
-    for (let cell = 0; cell < plane.length; cell++) plane[cell] = cells[4 * cell + word];
+    while (same < texels.length && texels[same] === texels[word]) same += words;
+    if (same >= texels.length) return texels[word];
+    const plane = new Uint32Array(texels.length / words);
+    for (let texel = 0; texel < plane.length; texel++) plane[texel] = texels[words * texel + word];
     return plane;
   });
 }
 
-type Clock = ReturnType<typeof clockOf>;
-
-function clockOf({ storm, models: { ages, simpleTicks } }: MapState): {
-  stormSteps: number;
-  simpleTicks: number;
-  ages: Pick<typeof ages, 'steps' | 'years' | 'raisedM'>;
-} {
-  return {
-    stormSteps: storm.steps,
-    simpleTicks,
-    ages: { steps: ages.steps, years: ages.years, raisedM: ages.raisedM },
-  };
+function texelsOf(planes: readonly Plane[], count: number): Uint32Array<ArrayBuffer> {
+  const words = planes.length;
+  const texels = new Uint32Array(words * count);
+  for (const [word, plane] of planes.entries()) {
+    for (let texel = 0; texel < count; texel++)
+      texels[words * texel + word] = typeof plane === 'number' ? plane : plane[texel];
+  }
+  return texels;
 }
 
-/** The cells of a rectangle, the models' time and the ledger. The water comes back at rest. */
+/** The cells, and every layer that a process has added so far. */
+function keptFields({ fields, layers }: MapState): [name: string, field: Field][] {
+  return Object.entries({ cells: fields.cells, ...layers });
+}
+
+/** The cells and layers of a rectangle, the clock and the ledger. The water comes back at rest. */
 export class CellSnapshot implements Change {
-  private readonly strips: Plane[][] = [];
+  /** By field and strip. A layer that is not here was all 0. */
+  private readonly planes = new Map<string, Plane[]>();
 
   private constructor(
     readonly rect: Rect,
@@ -142,55 +148,58 @@ export class CellSnapshot implements Change {
 
   /** Undefined if it would take more than `mostBytes`. */
   static async take(state: MapState, rect: Rect, mostBytes: number): Promise<CellSnapshot | undefined> {
-    const snapshot = new CellSnapshot(rect, await state.models.flows(), clockOf(state), state.parameters.soilDepthM);
+    const snapshot = new CellSnapshot(
+      rect,
+      await state.accounts.flows(),
+      { ...state.clock },
+      state.parameters.soilDepthM,
+    );
     for (const strip of bands(rect, STRIP_CELLS)) {
-      snapshot.strips.push(planesOf(await state.backend.read(state.fields.cells, strip)));
+      for (const [name, field] of keptFields(state)) await snapshot.keep(state, name, field, strip);
       if (snapshot.bytes > mostBytes) return undefined;
     }
     return snapshot;
   }
 
   get bytes(): number {
-    return this.strips
+    return [...this.planes.values()]
       .flat()
       .reduce<number>((sum, plane) => sum + (typeof plane === 'number' ? 0 : plane.byteLength), 0);
   }
 
-  equals({ clock, strips }: CellSnapshot): boolean {
-    const others = strips.flat();
+  equals({ clock, planes }: CellSnapshot): boolean {
+    const [own, others] = [this.planes, planes].map((all) => [...all.values()].flat());
     const same = (a: Plane, b: Plane): boolean =>
       typeof a === 'number' || typeof b === 'number' ? a === b : a.every((word, cell) => word === b[cell]);
-    return (
-      JSON.stringify(clock) === JSON.stringify(this.clock) && this.strips.flat().every((own, i) => same(own, others[i]))
-    );
+    return JSON.stringify(clock) === JSON.stringify(this.clock) && own.every((plane, i) => same(plane, others[i]));
   }
 
   async revert(state: MapState): Promise<Rect> {
-    const { backend, fields, storm, models, parameters } = state;
+    const { backend, fields, accounts, parameters } = state;
     // Parameters are not undone, so soil that one of them has added since stays.
     const addedSoil = toGround(parameters.soilDepthM) - toGround(this.soilDepthM);
     this.soilDepthM = parameters.soilDepthM;
-    for (const [index, strip] of [...bands(this.rect, STRIP_CELLS)].entries()) {
-      const old = await backend.read(fields.cells, strip);
-      const next = new Uint32Array(old.length);
-      for (const [word, plane] of this.strips[index].entries()) {
-        for (let cell = 0; cell < next.length / 4; cell++)
-          next[4 * cell + word] = typeof plane === 'number' ? plane : plane[cell];
+    for (const strip of bands(this.rect, STRIP_CELLS)) {
+      const count = strip.width * strip.height;
+      for (const [name, field] of keptFields(state)) {
+        const next = texelsOf(this.planes.get(`${name} ${strip.y}`) ?? [0], count);
+        for (let word = 3; field === fields.cells && addedSoil !== 0 && word < next.length; word += 4) {
+          next[word] = (next[word] & ~MAX_SOIL) | clamp((next[word] & MAX_SOIL) + addedSoil, 0, MAX_SOIL);
+        }
+        await this.keep(state, name, field, strip);
+        await backend.write(field, asFieldData(field, next), strip);
       }
-      for (let word = 3; addedSoil !== 0 && word < next.length; word += 4) {
-        next[word] = (next[word] & ~MAX_SOIL) | clamp((next[word] & MAX_SOIL) + addedSoil, 0, MAX_SOIL);
-      }
-      this.strips[index] = planesOf(old);
-      await backend.write(fields.cells, next, strip);
       for (const faces of [fields.axisFlow, fields.diagonalFlow])
-        await backend.write(faces, new Uint32Array(old.length / 4), strip);
+        await backend.write(faces, new Uint32Array(count), strip);
     }
-    const { stormSteps, simpleTicks, ages } = this.clock;
-    this.clock = clockOf(state);
-    storm.steps = stormSteps;
-    models.simpleTicks = simpleTicks;
-    Object.assign(models.ages, ages);
-    this.flows = await models.exchangeFlows(this.flows);
+    const { clock } = this;
+    this.clock = { ...state.clock };
+    Object.assign(state.clock, clock);
+    this.flows = await accounts.exchangeFlows(this.flows);
     return this.rect;
+  }
+
+  private async keep({ backend }: MapState, name: string, field: Field, strip: Rect): Promise<void> {
+    this.planes.set(`${name} ${strip.y}`, planesOf(await backend.read(field, strip), wordsPerTexel(field.type.format)));
   }
 }

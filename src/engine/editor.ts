@@ -1,5 +1,4 @@
 import { call } from '../compute/pass.ts';
-import type { Scheduler } from '../compute/scheduler.ts';
 import { scoped } from '../compute/scope.ts';
 import { type CellPoint, grownRect, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
@@ -23,21 +22,11 @@ import {
   planDab,
   type Stroke,
 } from '../landforms/brushes/stroke.ts';
-import { EditQueue } from './edit-queue.ts';
+import type { MapContext } from './context.ts';
 import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
-import { type MapState, uploadPaint } from './state.ts';
-import type { Action, UndoHistory } from './undo-history.ts';
-
-export interface EditContext {
-  readonly state: MapState;
-  readonly undoHistory: UndoHistory;
-  readonly scheduler: Scheduler;
-  /** Runs a task between whole steps. */
-  enqueue<T>(task: () => Promise<T>): Promise<T>;
-  /** Tells of an edit. */
-  changed(rect: Rect): void;
-}
+import { uploadPaint } from './state.ts';
+import type { Action } from './undo-history.ts';
 
 /** The cells that a dab and its copies touch, in rectangles that do not overlap. */
 function rectsOf(plans: readonly DabPlan[]): Rect[] {
@@ -48,15 +37,12 @@ function rectsOf(plans: readonly DabPlan[]): Rect[] {
 
 /** What a person's tools do to a map. Each edit is kept in the undo history. */
 export class Editor {
-  readonly editQueue: EditQueue;
   /** Flatten keeps to the height at which its action began. */
   private readonly levels = new WeakMap<Action, number>();
   /** An action places one spring, and then drags it. */
   private readonly placed = new WeakMap<Action, Spring>();
 
-  constructor(private readonly map: EditContext) {
-    this.editQueue = new EditQueue(map.enqueue);
-  }
+  constructor(private readonly map: MapContext) {}
 
   /** With `soon`, it does not wait for a slow step to end. Edits are still made in the order asked for. */
   async stroke(stroke: Stroke, action: Action, soon: boolean): Promise<void> {
@@ -75,23 +61,23 @@ export class Editor {
       });
       for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
     };
-    if (!soon) return this.editQueue.inTurn(work);
+    if (!soon) return this.map.queue.edit(work);
     const plans = this.plansOf(stroke);
     if (plans.length === 0) return;
     // Paint is coarse, so it reaches cells beyond the brush.
     const spill = painted ? 3 * paintStride(state.grid) : 0;
     const pouredM = tool === 'rain' ? (plans.length * plans[0].p.amount) / GROUND_UNITS_PER_M : 0;
-    return this.editQueue.add(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
+    return this.map.queue.smallEdit(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
   }
 
   async stamp(stamp: Stamp): Promise<void> {
     const { state, undoHistory, scheduler, changed } = this.map;
-    const { backend, fields, models } = state;
+    const { backend, fields, painting, accounts } = state;
     const { radiusCells, at } = stamp;
     const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
     checkStroke(footprint);
     checkStamp(stamp);
-    return this.editQueue.inTurn(async () => {
+    return this.map.queue.edit(async () => {
       const plans = this.plansOf(footprint);
       if (plans.length === 0) return;
       const picture = fitPicture(stamp.picture, radiusCells);
@@ -102,9 +88,9 @@ export class Editor {
         await undoHistory.track({ label: 'Stamp' }, rectsOf(plans), async () => {
           for (const { rect, p: own } of plans) {
             const p = { ...first, start: own.start };
-            models.painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
+            painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
             await scheduler.run(
-              call(imprint, { fields: { ...fields, relief: field }, p, rect, counterSet: models.brushes }),
+              call(imprint, { fields: { ...fields, relief: field }, p, rect, counterSet: accounts.brushes }),
             );
           }
         });
@@ -115,16 +101,16 @@ export class Editor {
 
   remap(remapping: Remapping, action: Action): Promise<void> {
     const { state, undoHistory, scheduler, changed } = this.map;
-    const { backend, grid, fields, models } = state;
-    return this.editQueue.inTurn(() =>
+    const { backend, grid, fields, painting, accounts } = state;
+    return this.map.queue.edit(() =>
       scoped(backend, grid, async (scope) => {
         const { p, rises } = planRemap(remapping);
         const table = await scope.field(RISES);
         await backend.write(table, rises);
         await undoHistory.trackAll(action, async () => {
-          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, counterSet: models.brushes }));
+          await scheduler.run(call(remap, { fields: { ...fields, rises: table }, p, counterSet: accounts.brushes }));
           const rise = (heightM: number): number => riseM(remapping, heightM);
-          models.painting.reform(wholeRect(grid), rise);
+          painting.reform(wholeRect(grid), rise);
           reshapeCourses(state, wholeRect(grid), rise);
         });
         changed(wholeRect(grid));
@@ -135,22 +121,25 @@ export class Editor {
   /** Replaces a painted field. The values lie on the paint's grid, and are held to the field's range. */
   paintLayer(tool: PaintTool, values: Float32Array, action: Action): Promise<void> {
     const { state, undoHistory, changed } = this.map;
-    return this.editQueue.inTurn(async () => {
-      const fitted = state.models.painting.fit(tool, values);
+    return this.map.queue.edit(async () => {
+      const fitted = state.painting.fit(tool, values);
       await undoHistory.track(action, [], () => {
-        state.models.painting.restore({ [tool]: fitted });
+        state.painting.restore({ [tool]: fitted });
         return uploadPaint(state);
       });
       changed(wholeRect(state.grid));
     });
   }
 
-  turn(way: 'undo' | 'redo'): Promise<void> {
-    const { undoHistory, changed } = this.map;
-    return this.editQueue.inTurn(async () => {
-      const rect = await undoHistory.turn(way);
+  /** Resolves with whether there was anything to undo or redo. */
+  async turn(way: 'undo' | 'redo'): Promise<boolean> {
+    const { undoHistory, changed, queue } = this.map;
+    let rect: Rect | undefined;
+    await queue.edit(async () => {
+      rect = await undoHistory.turn(way);
       if (rect) changed(rect);
     });
+    return rect !== undefined;
   }
 
   private copiesOf(stroke: Stroke): Stroke[] {
@@ -168,15 +157,15 @@ export class Editor {
   /** NaN until an action that began in a void has come to ground. */
   private async levelOf(action: Action, place: CellPoint): Promise<number> {
     const { state } = this.map;
-    const levelM = this.levels.get(action) ?? (await probe(state, place, 'storm')).groundM;
+    const levelM = this.levels.get(action) ?? (await probe(state, place)).groundM;
     if (!Number.isNaN(levelM)) this.levels.set(action, levelM);
     return levelM;
   }
 
   private async dab(stroke: Stroke, action: Action): Promise<void> {
     const { state, scheduler } = this.map;
-    const { grid, fields, models } = state;
-    const { painting, brushes: counterSet } = models;
+    const { grid, fields, painting } = state;
+    const counterSet = state.accounts.brushes;
     const { tool, invert, levelM = 0 } = stroke;
     const plans = this.plansOf(stroke);
     if (plans.length === 0) return;

@@ -45,11 +45,11 @@ export const lakeWater = definePass({
 
 /** `basins` holds `label` in the lake's catchment. */
 export async function measureLakeWater(
-  { backend, grid, fields, models }: MapState,
+  { backend, grid, fields, accounts }: MapState,
   network: Network,
   { basins, label, levelM }: { basins: Field<'r32uint'>; label: number; levelM: number },
 ): Promise<LakeWater> {
-  const counterSet = network.scope.own(backend.createCounterSet(COUNTERS, models.rowAreas));
+  const counterSet = network.scope.own(backend.createCounterSet(COUNTERS, accounts.rowAreas));
   const p = { label, levelM, wetDepth: toGround(WET_CELLS * meanCellSizeM(grid)) };
   await network.run(call(lakeWater, { fields: { ...network.fields, cells: fields.cells, basins }, p, counterSet }));
   const { volume, wet, above, below } = await counterSet.readSums();

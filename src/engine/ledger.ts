@@ -2,6 +2,7 @@ import type { Sum } from '../compute/field.ts';
 import { cellAreaM2, type Grid } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
 import { GROUND_UNITS_PER_M, MAX_DEPTH_M, WATER_UNITS_PER_M } from '../domain/cells.ts';
+import { type Flow, type Flows, minus, plus } from '../domain/flows.ts';
 import type { MeasureCounter } from './measure.ts';
 
 /** Where all water and ground came from and went, in m³. Each flow is counted in the pass that causes it. */
@@ -51,28 +52,6 @@ export interface Ledger {
 }
 
 export type Stock = Record<MeasureCounter, Sum>;
-
-export const FLOWS = [
-  ...(['brushed', 'brushRefused', 'raised', 'lowered', 'carved', 'built'] as const),
-  ...(['waterInitial', 'rain', 'rainRefused', 'flooded', 'evaporated', 'waterLeft', 'toSea', 'waterUndone'] as const),
-  ...(['groundInitial', 'uplifted', 'incised', 'deposited', 'groundLeft', 'groundUndone'] as const),
-  // Depth that is gained between cells of different areas. It is no volume.
-  ...(['waterResized', 'groundResized'] as const),
-] as const;
-export type Flow = (typeof FLOWS)[number];
-
-/** In the cells' units. Ground includes what is suspended. */
-export type Flows = Readonly<Record<Flow, Sum>>;
-
-export const NOTHING: Sum = { units: 0n, volume: 0n };
-
-export function plus(a: Sum, b: Sum): Sum {
-  return { units: a.units + b.units, volume: a.volume + b.volume };
-}
-
-export function minus(a: Sum, b: Sum): Sum {
-  return { units: a.units - b.units, volume: a.volume - b.volume };
-}
 
 /** Sums depths on the host, as a counter set does in a pass. */
 export class RowSum {

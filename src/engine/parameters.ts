@@ -3,16 +3,21 @@ import { MAP_PARAMETERS } from '../domain/map-parameters.ts';
 import type { Values } from '../domain/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
 import { RIVER_PARAMETERS } from '../landforms/rivers/parameters.ts';
-import { AGES_PARAMETERS } from '../processes/ages/parameters.ts';
-import { SIMPLE_PARAMETERS } from '../processes/simple/parameters.ts';
-import { STORM_PARAMETERS } from '../processes/storm/parameters.ts';
+import { PROCESSES } from '../processes/processes.ts';
+
+type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+const PROCESS_PARAMETERS: Intersection<(typeof PROCESSES)[number]['parameters']> = Object.assign(
+  {},
+  ...PROCESSES.map(({ parameters }) => parameters),
+);
 
 /** Every name is unique across the subjects, so `--set` and recipes need no prefix. */
 export const TERRAIN_PARAMETERS = {
   ...MAP_PARAMETERS,
-  ...STORM_PARAMETERS,
-  ...AGES_PARAMETERS,
-  ...SIMPLE_PARAMETERS,
+  ...PROCESS_PARAMETERS,
   ...DRAINAGE_PARAMETERS,
   ...CLIMATE_PARAMETERS,
   ...RIVER_PARAMETERS,

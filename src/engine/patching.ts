@@ -34,7 +34,7 @@ export function worksOn(
  * `track` makes each write.
  */
 export async function applyPatch(
-  { backend, grid, fields: { cells }, models }: MapState,
+  { backend, grid, fields: { cells }, painting, accounts }: MapState,
   patch: Patch,
   track: (block: Rect, write: () => Promise<void>) => Promise<void>,
 ): Promise<Rect | undefined> {
@@ -44,12 +44,12 @@ export async function applyPatch(
     const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
     if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
   }
-  const freedomAt = freedomSampler(models.painting.paintLayer('mask'), grid);
+  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
   let spanned: Rect | undefined;
   for (const tiles of blocks.values()) {
     const block = tiles.map(({ rect }) => rect).reduce(unionRect);
     const data = await backend.read(cells, block);
-    const [carved, built] = [0, 1].map(() => new RowSum(models.rowAreas));
+    const [carved, built] = [0, 1].map(() => new RowSum(accounts.rowAreas));
     for (const { rect, changes } of tiles) {
       for (let own = 0; own < changes.length; own++) {
         if (changes[own] === 0) continue;
@@ -64,7 +64,7 @@ export async function applyPatch(
       }
     }
     await track(block, () => {
-      models.book({ carved: carved.sum, built: built.sum });
+      accounts.book({ carved: carved.sum, built: built.sum });
       return backend.write(cells, data, block);
     });
     spanned = unionRect(spanned ?? block, block);
@@ -73,8 +73,8 @@ export async function applyPatch(
 }
 
 /** @internal A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
-export function maskNewCourses({ grid, models, waterways }: MapState, { courses }: Waterways): void {
-  const freedomAt = freedomSampler(models.painting.paintLayer('mask'), grid);
+export function maskNewCourses({ grid, painting, waterways }: MapState, { courses }: Waterways): void {
+  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
   for (const course of courses) {
     if (waterways.courses.some((old) => isSameCourse(old, course))) continue;
     course.patch.eachCell(grid, (x, y, own, changes, beds) => {
@@ -90,8 +90,8 @@ export function reshapeCourses(
   rect: Rect,
   riseM: (heightM: number, x: number, y: number) => number,
 ): void {
-  const { grid, models, waterways } = state;
-  const freedomAt = freedomSampler(models.painting.paintLayer('mask'), grid);
+  const { grid, painting, waterways } = state;
+  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
   const courses = waterways.courses.map((course) => {
     const patch = course.patch.reshaped(grid, rect, (heightM, x, y) => freedomAt(x, y) * riseM(heightM, x, y));
     return patch === course.patch ? course : { ...course, patch };

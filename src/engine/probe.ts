@@ -17,13 +17,10 @@ import {
   WATER_UNITS_PER_M,
 } from '../domain/cells.ts';
 import { shoalM } from '../drainage/parameters.ts';
-import { SEND_UNITS } from '../processes/simple/send.ts';
-import { stepSeconds } from '../processes/storm/coefficients.ts';
-import { FLOW_UNITS } from '../processes/storm/faces.ts';
+import { STORM } from '../processes/storm/process.ts';
 import { travelM } from '../processes/storm/speed.ts';
+import type { TerrainProcess } from './processes.ts';
 import type { MapState } from './state.ts';
-
-export type Model = 'storm' | 'ages' | 'simple';
 
 export interface Column {
   readonly cell: CellPoint;
@@ -40,8 +37,10 @@ export interface Reading extends Column {
 }
 
 /** Turns `travelM` into a speed. */
-export function speedScale({ grid, storm }: MapState, model: Model): number {
-  return model === 'simple' ? FLOW_UNITS / SEND_UNITS : storm.substeps.count / stepSeconds(grid);
+export function speedScale({ grid, simulations }: MapState, process: TerrainProcess): number {
+  // Water that another process finds on the map was last moved by Storm.
+  const mover = process.water ? process : STORM;
+  return mover.water?.speedScale(grid, simulations.get(mover)?.substeps ?? 1) ?? 0;
 }
 
 export function nearestCell({ width, height }: Size, [x, y]: CellPoint): CellPoint {
@@ -60,7 +59,7 @@ function columnOf(cells: Uint32Array, index: number, cell: CellPoint): Column {
   };
 }
 
-export async function probe(state: MapState, place: CellPoint, model: Model): Promise<Reading> {
+export async function probe(state: MapState, place: CellPoint, process: TerrainProcess = STORM): Promise<Reading> {
   const { backend, grid, fields } = state;
   const cell = nearestCell(grid, place);
   const [x, y] = cell.map((at) => Math.min(at, 1));
@@ -73,7 +72,7 @@ export async function probe(state: MapState, place: CellPoint, model: Model): Pr
   const column = columnOf(cells, y * block.width + x, cell);
   // A dry cell's faces are not cleared until the next step.
   const travel = column.waterM > 0 ? travelM({ axisFlow, diagonalFlow, width: block.width }, grid, x, y) : 0;
-  return { ...column, speed: travel * speedScale(state, model) };
+  return { ...column, speed: travel * speedScale(state, process) };
 }
 
 const LINE: FieldType<'rgba32uint'> = {

@@ -1,20 +1,34 @@
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../compute/backend.ts';
-import type { Grid } from '../core/grid.ts';
+import type { Field } from '../compute/field.ts';
+import type { Scope } from '../compute/scope.ts';
+import type { Grid, Rect } from '../core/grid.ts';
 import type { MapScale } from '../domain/parameters.ts';
+import type { Painting } from '../landforms/brushes/painting.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
-import type { Storm } from '../processes/storm/storm.ts';
-import type { ModelState } from './model-state.ts';
+import type { ProcessFields } from '../processes/fields.ts';
+import type { Clock, Simulation } from '../processes/process.ts';
+import type { Accounts } from './accounts.ts';
 import type { TerrainParameters } from './parameters.ts';
+import { PROCESS_LAYERS, type TerrainProcess } from './processes.ts';
 
-/** What a `Terrain` shares with the parts that edit it, undo it and inspect it. */
+/** All the data of one map. A `Terrain` shares it with the parts that edit it, run it, undo it and inspect it. */
 export interface MapState {
   readonly backend: Backend;
   readonly grid: Grid;
-  readonly fields: Storm['fields'];
-  readonly storm: Storm;
   readonly scale: MapScale;
-  readonly models: ModelState;
+  /** Owns all that the map holds on the backend. */
+  readonly scope: Scope;
+  readonly fields: ProcessFields;
+  /** Those of the processes' layers that have been needed so far. The others are all 0. */
+  readonly layers: Record<string, Field>;
+  readonly painting: Painting;
+  readonly clock: Clock;
+  /** The processes that have run on it. */
+  readonly simulations: Map<TerrainProcess, Simulation<TerrainParameters>>;
+  readonly accounts: Accounts;
+  /** The part of the map that a process keeps to, if it can. */
+  window?: Rect;
   parameters: TerrainParameters;
   waterways: Waterways;
   biomes: BiomeTable;
@@ -24,10 +38,13 @@ export interface MapState {
   hasVoids: boolean;
 }
 
-/** Brings the painted fields up to date on the backend, and tells the models what they need to look at. */
-export async function uploadPaint({ backend, storm, models: { painting, ages }, parameters }: MapState): Promise<void> {
-  await painting.upload(backend, parameters);
-  storm.painted = painting.uneven;
-  storm.masked = painting.masked;
-  ages.masked = painting.masked;
+/** Brings the painted fields up to date on the backend. */
+export function uploadPaint({ backend, painting, parameters }: MapState): Promise<void> {
+  return painting.upload(backend, parameters);
+}
+
+/** A process's layer, which takes memory only from when it is first asked for. */
+export async function layerField({ layers, scope }: MapState, name: string): Promise<Field> {
+  layers[name] ??= await scope.field(PROCESS_LAYERS[name].type);
+  return layers[name];
 }

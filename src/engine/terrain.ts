@@ -1,34 +1,39 @@
 import { type BiomeTable, checkBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import type { Backend } from '../compute/backend.ts';
+import { createFieldData } from '../compute/field.ts';
 import { call } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, type Rect, wholeRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { Queue } from '../core/queue.ts';
-import { CELLS, toGround } from '../domain/cells.ts';
+import { toGround } from '../domain/cells.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
-import { MASK } from '../domain/mask.ts';
-import { PAINT } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
 import type { Drainage } from '../drainage/drainage.ts';
+import { Painting } from '../landforms/brushes/painting.ts';
 import type { Spring } from '../landforms/brushes/springs.ts';
+import type { Stamp } from '../landforms/brushes/stamp.ts';
 import type { Stroke } from '../landforms/brushes/stroke.ts';
 import type { Earthworks } from '../landforms/rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
+import { createFields } from '../processes/fields.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
 import { cover } from '../processes/storm/cover.ts';
-import { Storm } from '../processes/storm/storm.ts';
+import { Accounts } from './accounts.ts';
+import type { MapContext } from './context.ts';
 import { Editor } from './editor.ts';
+import { fillRivers } from './fill-rivers.ts';
 import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
-import { ModelState } from './model-state.ts';
+import { MapQueue } from './map-queue.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
-import { Routing, type StepContext } from './routing.ts';
-import { Running } from './running.ts';
+import { newClock, type ProcessName, processNamed } from './processes.ts';
+import { Products } from './products.ts';
+import { isLarge } from './routing.ts';
 import { type MapState, uploadPaint } from './state.ts';
+import { Stepper } from './stepper.ts';
 import { type Action, UndoHistory } from './undo-history.ts';
 
 /** What a map may start with, apart from its ground. */
@@ -52,7 +57,7 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, InitialSta
 
 /** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
 export class Terrain {
-  /** @internal Told which cells have changed, once they have, and whether a model's step changed them. */
+  /** @internal Told which cells have changed, once they have, and whether a step changed them. */
   onChange?: (rect: Rect, stepped?: boolean) => void;
   readonly grid: Grid;
   /** @internal */
@@ -60,40 +65,32 @@ export class Terrain {
   /** @internal */
   readonly editor: Editor;
   /** @internal */
-  readonly running: Running;
-  private readonly routing: Routing;
-  private readonly queue = new Queue();
-  private readonly largeJobs = new Queue();
-  private readonly lifetime = new AbortController();
-  private readonly scheduler: Scheduler;
+  readonly stepper: Stepper;
+  /** @internal */
+  readonly products: Products;
+  private readonly queue = new MapQueue();
+  private readonly context: MapContext;
 
   private constructor(
     /** @internal */
     readonly state: MapState,
-    private readonly scope: Scope,
     options: SchedulerOptions,
   ) {
     this.grid = state.grid;
-    this.scheduler = new Scheduler(state.backend, options);
-    const stepper = new Scheduler(state.backend, options);
     this.undoHistory = new UndoHistory(state);
-    const { scheduler, undoHistory } = this;
-    const map: StepContext = {
+    this.context = {
       state,
-      undoHistory,
-      scheduler,
-      stepper,
-      signal: this.lifetime.signal,
-      enqueue: (task) => this.enqueue(task),
-      changed: (rect) => this.changed(rect),
-      stepped: (rect) => this.onChange?.(rect, true),
+      queue: this.queue,
+      undoHistory: this.undoHistory,
+      scheduler: new Scheduler(state.backend, options),
+      changed: (rect, process) => {
+        this.products.invalidate();
+        this.announce(rect, process);
+      },
     };
-    this.editor = new Editor(map);
-    const carver = new Scheduler(state.backend, options);
-    this.routing = new Routing(map, new Scheduler(state.backend, options), carver);
-    this.running = new Running(map, this.routing, this.largeJobs);
-    stepper.betweenSlices = (admit) => this.editor.editQueue.admitAll(admit);
-    carver.betweenSlices = () => this.editor.editQueue.admitAll((_, work) => work().then(() => true));
+    this.editor = new Editor(this.context);
+    this.products = new Products(this.context, new Scheduler(state.backend, options));
+    this.stepper = new Stepper(this.context, this.products, options);
   }
 
   static async create(
@@ -112,24 +109,25 @@ export class Terrain {
     const scale = options.scale ?? scaleOf(grid, heightStatistics(heights), changed());
     const scope = new Scope(backend, grid);
     try {
-      const own = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
-      const storm = scope.own(await Storm.create(backend, grid, own));
-      const models = scope.own(new ModelState(backend, grid, scale, storm));
-      const [parameters, biomes] = [changed(scale), options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES];
-      const state = {
+      const [fields, simulations] = [await createFields(scope), new Map()];
+      const state: MapState = {
         backend,
         grid,
         scale,
-        fields: storm.fields,
-        storm,
-        models,
-        parameters,
+        scope,
+        fields,
+        layers: {},
+        painting: new Painting(grid, fields),
+        clock: newClock(),
+        simulations,
+        accounts: scope.own(new Accounts(backend, grid, fields.cells, simulations)),
+        parameters: changed(scale),
         waterways,
-        biomes,
+        biomes: options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES,
         edits: 0,
         hasVoids: false,
       };
-      const terrain = new Terrain(state, scope, options);
+      const terrain = new Terrain(state, options);
       await terrain.load(heights, options, options);
       return terrain;
     } catch (error) {
@@ -163,7 +161,7 @@ export class Terrain {
 
   /** Storm steps done so far. */
   get stormSteps(): number {
-    return this.state.storm.steps;
+    return this.state.clock.stormSteps;
   }
 
   /** The simulated time that one Storm step covers. It follows from the cell size. */
@@ -172,143 +170,164 @@ export class Terrain {
   }
 
   get agesSteps(): number {
-    return this.state.models.ages.steps;
+    return this.state.clock.agesSteps;
   }
 
   /** The time that Ages has covered so far. */
   get agesYears(): number {
-    return this.state.models.ages.years;
+    return this.state.clock.agesYears;
   }
 
   get simpleTicks(): number {
-    return this.state.models.simpleTicks;
+    return this.state.clock.simpleTicks;
   }
 
   /** Changes parameters, during a run too. If one is out of range it rejects, and none is changed. */
   set(changes: Partial<TerrainParameters>): Promise<void> {
-    return this.enqueue(async () => {
+    return this.queue.betweenSteps(async () => {
       const { state } = this;
       const before = state.parameters;
       state.parameters = withChanges(TERRAIN_PARAMETERS, before, changes);
       const { soilDepthM } = state.parameters;
       if (soilDepthM !== before.soilDepthM) await this.addSoil(before.soilDepthM, soilDepthM);
       await uploadPaint(state);
-      this.changed();
+      // The products know which parameters they depend on.
+      this.announce();
     });
   }
 
   /** Replaces the table of biomes. If it is faulty it rejects, and the old one stays. */
   setBiomes(table: BiomeTable): Promise<void> {
-    return this.editor.editQueue.inTurn(async () => {
+    return this.queue.edit(async () => {
       const biomes = checkBiomeTable(table);
       await this.undoHistory.track({ label: 'Biomes' }, [], async () => void Object.assign(this.state, { biomes }));
-      this.changed();
+      this.context.changed();
     });
   }
 
-  /** Runs Storm. Other calls take their turn between its steps, and cancelling stops it after a whole step. */
+  /** Runs a model. Other calls take their turn between its steps, and cancelling stops it after a whole step. */
+  async run(model: ProcessName, steps: number, job: JobOptions = {}): Promise<void> {
+    return this.stepper.run(processNamed(model), steps, job);
+  }
+
   runStorm(steps: number, job: JobOptions = {}): Promise<void> {
-    return this.running.storm(steps, job);
+    return this.run('storm', steps, job);
   }
 
-  /** Runs the teaching model, as `runStorm` runs Storm. */
+  /** Runs the teaching model. */
   runSimple(ticks: number, job: JobOptions = {}): Promise<void> {
-    return this.running.simple(ticks, job);
+    return this.run('simple', ticks, job);
   }
 
-  /** Runs Ages, as `runStorm` runs Storm. It dries any standing water. */
+  /** Ages dries any standing water. */
   runAges(steps: number, job: JobOptions = {}): Promise<void> {
-    return this.running.ages(steps, job);
+    return this.run('ages', steps, job);
   }
 
   /** The drainage of the ground as it is now, under the yearly rain. Destroy it after use, and before the terrain. */
   drain(job: JobOptions = {}): Promise<Drainage> {
-    return this.largeJobs.add(() => this.routing.drain('yearly', job));
-  }
-
-  /** @internal As `drain`, but the memory is given back before any other large work starts. */
-  withDrainage<T>(use: (drainage: Drainage) => Promise<T>, job: JobOptions = {}): Promise<T> {
-    return this.largeJobs.add(async () => {
-      const drainage = await this.routing.drain('yearly', job);
-      return use(drainage).finally(() => drainage.destroy());
-    });
+    return this.products.takeDrainage(job);
   }
 
   /** Tops up the rivers and lakes to where Storm's rain would bring them in the end. */
   fillRivers(job: JobOptions = {}): Promise<void> {
-    return this.largeJobs.add(() => this.routing.fillRivers(job)).then(() => this.changed());
+    return this.largeWork(() => fillRivers(this.context, this.products.scheduler, job));
   }
 
   brush(stroke: Stroke): Promise<void> {
     return this.editor.stroke(stroke, { label: stroke.tool }, false);
   }
 
+  /** Presses a picture of heights into the ground. */
+  stamp(stamp: Stamp): Promise<void> {
+    return this.editor.stamp(stamp);
+  }
+
+  /** The host memory that Undo may use. It starts at 0, so nothing can be undone until this is set. */
+  get undoBytes(): number {
+    return this.undoHistory.budgetBytes;
+  }
+
+  set undoBytes(bytes: number) {
+    if (!(bytes >= 0)) throw new InputError(`undoBytes cannot be ${bytes}: it must be 0 or more.`);
+    this.undoHistory.budgetBytes = bytes;
+  }
+
+  /** Takes back the last edit with any steps that followed it, or else the last run. False if there is none. */
+  undo(): Promise<boolean> {
+    return this.editor.turn('undo');
+  }
+
+  redo(): Promise<boolean> {
+    return this.editor.turn('redo');
+  }
+
   /** @internal Shapes rivers on a copy of the ground. Only if that succeeds is the change made to the map. */
   rework(action: Action, work: (works: Earthworks) => Promise<Waterways>, signal?: AbortSignal): Promise<void> {
-    return this.largeJobs.add(async () => {
+    return this.largeWork(async () => {
       const { state, grid, undoHistory } = this;
-      if (this.routing.sharesMemory) await this.enqueue(async () => state.backend.trim(state.fields.cells));
+      if (isLarge(grid)) await this.queue.betweenSteps(async () => state.backend.trim(state.fields.cells));
       const { height: heights } = await this.read('height');
-      const { works, patch } = worksOn(this.routing.scheduler, { grid, heights }, state.parameters, signal);
+      const { works, patch } = worksOn(this.products.scheduler, { grid, heights }, state.parameters, signal);
       const waterways = await work(works);
       if (!works.changed && waterways.courses.length === state.waterways.courses.length) return;
-      await this.enqueue(async () => {
+      await this.queue.betweenSteps(async () => {
         const rect = await applyPatch(state, patch, (block, write) => undoHistory.track(action, [block], write));
         maskNewCourses(state, waterways);
         await undoHistory.track(action, [], async () => void Object.assign(state, { waterways }));
-        this.changed(rect);
+        this.context.changed(rect);
       });
     });
   }
 
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
   reset(heights: Float32Array, waterways = NO_WATERWAYS, start: InitialState = {}): Promise<void> {
-    return this.editor.editQueue.inTurn(async () => {
+    return this.queue.edit(async () => {
       const { state } = this;
       checkLayers({ grid: this.grid, heights }, start.waterDepths);
       await this.undoHistory.trackAll({ label: 'Reset terrain' }, async () => {
-        state.storm.reset();
-        Object.assign(state.models.ages, { steps: 0, years: 0, raisedM: 0 });
-        state.models.simpleTicks = 0;
+        for (const simulation of state.simulations.values()) simulation.reset?.();
+        for (const layer of Object.values(state.layers))
+          await state.backend.write(layer, createFieldData(layer.type.format, heights.length));
+        Object.assign(state.clock, newClock());
         Object.assign(state, { waterways, edits: 0 });
         await this.load(heights, start);
       });
-      this.changed();
+      this.context.changed();
     });
   }
 
   /** Layers of one moment, in metres, north row first, with NaN in voids. */
   read<L extends Layer>(...layers: L[]): Promise<Record<L, Float32Array>> {
-    return this.enqueue(() => readLayers(this.state.backend, this.fields.cells, layers));
+    return this.queue.betweenSteps(() => readLayers(this.state.backend, this.fields.cells, layers, this.state.layers));
   }
 
   /** @internal Looks at the map between whole steps. */
   inspect<T>(look: (state: MapState) => Promise<T>): Promise<T> {
-    return this.enqueue(() => look(this.state));
+    return this.queue.betweenSteps(() => look(this.state));
   }
 
   ledger(): Promise<Ledger> {
-    return this.inspect(({ models }) => models.ledger(this.scheduler));
+    return this.inspect(({ accounts }) => accounts.ledger(this.context.scheduler));
   }
 
   /** Frees the map's memory, after the calls made so far. Routing that is under way is given up. */
   async destroy(): Promise<void> {
-    await this.queue.add(() =>
-      this.lifetime.abort(new InputError('This terrain has been destroyed. Create a new one.')),
-    );
+    await this.queue.close();
     this.undoHistory.clear();
-    await this.largeJobs.add(() => this.scope.destroy());
+    await this.largeWork(() => this.state.scope.destroy());
   }
 
-  private changed(rect = wholeRect(this.grid)): void {
-    this.state.storm.substeps.alert();
-    this.onChange?.(rect);
+  private announce(rect = wholeRect(this.grid), stepped?: object): void {
+    for (const [process, simulation] of this.state.simulations) if (process !== stepped) simulation.mapChanged?.();
+    this.onChange?.(rect, stepped !== undefined);
   }
 
-  private enqueue<T>(task: () => Promise<T>): Promise<T> {
-    return this.queue.add(() => {
-      this.lifetime.signal.throwIfAborted();
-      return task();
+  /** It is given the memory that the cached drainage holds. */
+  private largeWork(work: () => void | Promise<void>): Promise<void> {
+    return this.queue.large(() => {
+      this.products.release();
+      return work();
     });
   }
 
@@ -321,14 +340,14 @@ export class Terrain {
     const { state, fields } = this;
     await writeLayers(state.backend, fields.cells, heights, waterDepths, job);
     await this.addSoil(0, state.parameters.soilDepthM);
-    await state.models.restartLedger(this.scheduler);
-    state.models.painting.start(heights, state.parameters.edges === 'wrapped');
-    state.models.painting.restore({ springs, ...(mask && { mask }) });
+    await state.accounts.restart(this.context.scheduler);
+    state.painting.start(heights, state.parameters.edges === 'wrapped');
+    state.painting.restore({ springs, ...(mask && { mask }) });
     await uploadPaint(state);
   }
 
   private addSoil(fromM: number, toM: number): Promise<void> {
     const p = { addedSoil: toGround(toM) - toGround(fromM) };
-    return this.scheduler.run(call(cover, { fields: this.fields, p }));
+    return this.context.scheduler.run(call(cover, { fields: this.fields, p }));
   }
 }

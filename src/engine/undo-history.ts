@@ -59,7 +59,7 @@ export class UndoHistory {
     const entries = [...this.done, ...this.undone];
     const names = [...PAINT_TOOLS, 'form'] as const;
     const paintLayers = new Set(entries.flatMap((entry) => names.map((name) => entry.paintLayers[name])));
-    for (const name of names) paintLayers.delete(this.state.models.painting.paintLayer(name));
+    for (const name of names) paintLayers.delete(this.state.painting.paintLayer(name));
     return (
       [...paintLayers].reduce((sum, paintLayer) => sum + paintLayer.byteLength, 0) +
       entries.reduce((sum, entry) => sum + bytesOf(entry), 0)
@@ -167,21 +167,21 @@ export class UndoHistory {
   }
 
   private entry(action: Action, changes: Change[]): Entry {
-    const { models, waterways, biomes, edits } = this.state;
-    return { action, changes, paintLayers: models.painting.save(), waterways, biomes, edits };
+    const { painting, waterways, biomes, edits } = this.state;
+    return { action, changes, paintLayers: painting.save(), waterways, biomes, edits };
   }
 
   /** Whether the host holds the same now. */
   private holds({ paintLayers, waterways, biomes }: HostState): boolean {
     const { state } = this;
     const sameBiomes = JSON.stringify(biomes) === JSON.stringify(state.biomes);
-    return waterways === state.waterways && sameBiomes && samePaintLayers(paintLayers, state.models.painting.save());
+    return waterways === state.waterways && sameBiomes && samePaintLayers(paintLayers, state.painting.save());
   }
 
   private restore({ paintLayers, waterways, biomes, edits }: HostState): Promise<void> {
     const { state } = this;
     Object.assign(state, { waterways, biomes, edits });
-    if (state.models.painting.save() !== paintLayers) state.models.painting.restore(paintLayers);
+    if (state.painting.save() !== paintLayers) state.painting.restore(paintLayers);
     return uploadPaint(state);
   }
 

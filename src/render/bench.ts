@@ -1,4 +1,5 @@
 /** Whether a frame's cost follows the screen and not the map. */
+
 import { type Figure, median, type Result, seconds } from '../bench/copy.ts';
 import { fractalMap } from '../bench/fractal.ts';
 import type { Backend } from '../compute/backend.ts';
@@ -7,6 +8,7 @@ import { InputError } from '../core/errors.ts';
 import { meanCellSizeM, type Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { Terrain } from '../engine/terrain.ts';
+import { STORM } from '../processes/storm/process.ts';
 import { Camera } from './camera.ts';
 import { GpuView } from './gpu-view.ts';
 import type { ViewState } from './view.ts';
@@ -34,7 +36,7 @@ async function timeShots(
     heights,
     camera,
     opened: map.heights,
-    model: 'storm',
+    process: STORM,
     sun: { azimuthDeg: 270, elevationDeg: 28 },
     seconds: 0,
     contours: false,

@@ -30,6 +30,7 @@ export class Camera {
   viewport = { width: 1, height: 1, covered: 0, coveredAbove: 0, coveredBelow: 0 };
   /** A cell's sides in world units; y is negative, since rows run south. */
   cellScale: readonly [number, number] = [1, -1];
+  /** It is replaced and never changed, so that an observer sees it move. */
   target: Vec3 = vec3.create();
   distance = 1;
   private extent: readonly [number, number] = [1, 1];
@@ -211,6 +212,11 @@ export class Camera {
     this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
   }
 
+  /** For when the ground is drawn this many times taller than before. */
+  stretch(factor: number): void {
+    this.target = vec3.multiply(this.target, [1, 1, factor]);
+  }
+
   /** Comes close to a place. */
   visit(place: CellPoint, z: number): void {
     this.centreOn(place, z);
@@ -238,7 +244,7 @@ export class Camera {
 
   private moveTarget(east: number, north: number): void {
     const [x, round] = [this.target[0] + east, 2 * Math.PI * this.globeRadius];
-    this.target[0] = this.projection === 'globe' ? x - round * Math.floor(x / round) : clamp(x, 0, this.extent[0]);
-    this.target[1] = clamp(this.target[1] + north, -this.extent[1], 0);
+    const eastward = this.projection === 'globe' ? x - round * Math.floor(x / round) : clamp(x, 0, this.extent[0]);
+    this.target = vec3.create(eastward, clamp(this.target[1] + north, -this.extent[1], 0), this.target[2]);
   }
 }

@@ -83,7 +83,7 @@ export function overlayCodes(viewState: ViewState, layers: HostLayers): (index: 
     if (source === SOURCES.LOAD) return code(Math.log2(sediment[index]), 255);
     if (source === SOURCES.SPEED) {
       return water[index] > 0
-        ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(viewState.terrain.state, viewState.model)), 255)
+        ? code(Math.log2(travelM(layers, grid, x, y) * speedScale(viewState.terrain.state, viewState.process)), 255)
         : 0;
     }
     if (source === SOURCES.CHANGE) {

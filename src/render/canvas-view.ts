@@ -86,7 +86,7 @@ export class CanvasView implements View {
     const { terrain, drainageTextures } = viewState;
     const { grid, parameters } = terrain;
     this.stale = false;
-    const paint = withWinds(terrain.state.models.painting.texels, drainageTextures?.winds);
+    const paint = withWinds(terrain.state.painting.texels, drainageTextures?.winds);
     const [mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
       this.backend.read(terrain.fields.mask),
       this.backend.read(terrain.fields.axisFlow),
@@ -100,10 +100,9 @@ export class CanvasView implements View {
     const lakes = showsLakes(viewState) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
     const show = (picture: HTMLCanvasElement, own: ViewState, layers: typeof map): void => {
       // Simple's rain leaves a film on every slope, which should not hide the streams.
-      const water =
-        viewState.model === 'simple'
-          ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
-          : layers.water;
+      const water = viewState.process.teaching
+        ? layers.water.map((depth) => depth / (2 + 6000 * parameters.rainPerTick))
+        : layers.water;
       const pixels = shadeMap(
         grid,
         { ...layers, water, nature, deepM: deepWaterM(viewState), lakes: own === viewState ? lakes : undefined },

@@ -33,7 +33,7 @@ export function deepWaterM(viewState: SceneState): number {
   const cellM = meanCellSizeM(viewState.terrain.grid);
   return (
     viewState.deepestM ||
-    (viewState.model === 'simple' ? 2 * cellM : Math.min(cellM, Math.max(0.05 * reliefOf(viewState), 5)))
+    (viewState.process.teaching ? 2 * cellM : Math.min(cellM, Math.max(0.05 * reliefOf(viewState), 5)))
   );
 }
 

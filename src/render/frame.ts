@@ -126,10 +126,10 @@ function sunOf({ sun, camera }: ViewState): Pick<Frame, 'sun' | 'sunlight'> {
 function waterLookOf(
   viewState: ViewState,
 ): Pick<Frame, 'depthLook' | 'filmCells' | 'surfCells' | 'seconds' | 'speedScale'> {
-  const { terrain, model, deepestM, seconds } = viewState;
+  const { terrain, process, deepestM, seconds } = viewState;
   const { grid, parameters, state } = terrain;
   const cellM = meanCellSizeM(grid);
-  const simple = model === 'simple';
+  const simple = process.teaching;
   return {
     depthLook: deepestM ? [0.6, (7 * cellM) / deepestM] : [1.1, ((simple ? 6 : 5) * cellM) / deepWaterM(viewState)],
     // Simple's rain leaves a film on every slope, which should not hide the streams.
@@ -137,7 +137,7 @@ function waterLookOf(
     surfCells: Math.min(0.0014 * Math.max(grid.width, grid.height), 90 / cellM),
     // A float would lose the fractions of a long run.
     seconds: seconds % 1000,
-    speedScale: speedScale(state, model),
+    speedScale: speedScale(state, process),
   };
 }
 

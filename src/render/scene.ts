@@ -1,7 +1,7 @@
 import type { CellPoint } from '../core/grid.ts';
 import type { HeightStatistics } from '../core/heightmap.ts';
 import type { DrainageTextures } from '../drainage/textures.ts';
-import type { Model } from '../engine/probe.ts';
+import type { TerrainProcess } from '../engine/processes.ts';
 import type { Terrain } from '../engine/terrain.ts';
 import type { PlatePicture } from '../generation/world/plate-picture.ts';
 import type { RiverMap } from '../landforms/rivers/river-map.ts';
@@ -17,7 +17,7 @@ export interface SceneState {
   readonly heights: HeightStatistics;
   /** Those heights themselves. */
   readonly opened: Float32Array;
-  readonly model: Model;
+  readonly process: TerrainProcess;
   readonly camera: Camera;
   /** Clockwise from north, and up from the horizon. */
   readonly sun: { readonly azimuthDeg: number; readonly elevationDeg: number };

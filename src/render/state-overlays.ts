@@ -33,8 +33,8 @@ const LOAD = ramp(PAPER, [238, 202, 120, 255], [214, 134, 50, 255], [150, 66, 24
 const CHANGE = ramp([140, 22, 34, 255], [226, 126, 90, 255], PAPER, [104, 168, 208, 255], [20, 66, 150, 255]);
 
 /** Simple's units are made up. */
-function captioned(name: string, unit: string, { model }: SceneState): string {
-  return model === 'simple' ? name : `${name}, ${unit}`;
+function captioned(name: string, unit: string, { process }: SceneState): string {
+  return process.teaching ? name : `${name}, ${unit}`;
 }
 
 /** On a scale of powers, from `most` down to `span` times less. */
@@ -92,10 +92,10 @@ export const STATE_OVERLAYS = {
     'm',
     DEPTH,
     400,
-    (viewState) => viewState.deepestM || roundDown((viewState.model === 'simple' ? 2 : 0.5) * cellM(viewState)),
+    (viewState) => viewState.deepestM || roundDown((viewState.process.teaching ? 2 : 0.5) * cellM(viewState)),
   ),
   speed: powers(SOURCES.SPEED, 'Water speed', 'm/s', SPEED, 25, (viewState) =>
-    roundDown(cellM(viewState) * (viewState.model === 'simple' ? 1 : 1 / stepSeconds(viewState.terrain.grid))),
+    roundDown(cellM(viewState) * (viewState.process.teaching ? 1 : 1 / stepSeconds(viewState.terrain.grid))),
   ),
   sediment: powers(SOURCES.LOAD, 'Sediment in the water', 'm', LOAD, 1e4, (viewState) =>
     roundDown(0.1 * cellM(viewState)),
@@ -105,7 +105,9 @@ export const STATE_OVERLAYS = {
     dry: true,
     // In roots of a metre.
     range(viewState) {
-      const root = Math.sqrt(roundDown((viewState.model === 'storm' ? 0.04 : 0.15) * reliefOf(viewState)));
+      const root = Math.sqrt(
+        roundDown((viewState.process.water && !viewState.process.teaching ? 0.04 : 0.15) * reliefOf(viewState)),
+      );
       return [-root, root];
     },
     palette: (code) => CHANGE(code / 255),

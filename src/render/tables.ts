@@ -50,7 +50,7 @@ export class Tables {
 
   /** The paint, with the rain that the drainage's winds bring. */
   paint({ terrain, drainageTextures }: ViewState): GPUTextureView {
-    const [{ texels, size }, winds] = [terrain.state.models.painting, drainageTextures?.winds];
+    const [{ texels, size }, winds] = [terrain.state.painting, drainageTextures?.winds];
     const copy = winds
       ? this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds))
       : this.keep(6, [undefined], 'rgba32float', [1, 1], () => new Float32Array(4));

@@ -1,20 +1,21 @@
 /** A window of a map, copied to the host as a small map of its own. Nothing done with it can touch the original. */
+
 import type { Backend } from '../compute/backend.ts';
 import { type Field, type FieldData, wordsPerTexel } from '../compute/field.ts';
 import { eachCell } from '../compute/pass.ts';
 import type { Scope } from '../compute/scope.ts';
 import { type CellPoint, type Grid, isWhole, type Rect, rowCellSizeM, type Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { CELLS } from '../domain/cells.ts';
-import { MASK } from '../domain/mask.ts';
-import { PAINT, paintSize, paintStride } from '../domain/paint.ts';
+import { paintSize, paintStride } from '../domain/paint.ts';
 import type { MapScale } from '../domain/parameters.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
+import { PROCESS_LAYERS } from '../engine/processes.ts';
 import type { Terrain } from '../engine/terrain.ts';
+import { createFields, type ProcessFields } from '../processes/fields.ts';
+import type { Clock, ProcessMap } from '../processes/process.ts';
 import { highFace, lowFace, packFaces } from '../processes/storm/faces.ts';
-import { Storm } from '../processes/storm/storm.ts';
 
-type Name = keyof Storm['fields'];
+type Name = keyof ProcessFields;
 
 export interface Excerpt {
   /** Where it lies on the map. */
@@ -22,10 +23,12 @@ export interface Excerpt {
   readonly grid: Grid;
   readonly scale: MapScale;
   readonly parameters: TerrainParameters;
-  readonly data: { readonly [K in Name]: FieldData<Storm['fields'][K]['type']['format']> };
-  readonly storm: Pick<Storm, 'steps' | 'painted' | 'masked'>;
-  /** How far Ages has lifted the strata. */
-  readonly raisedM: number;
+  readonly data: { readonly [K in Name]: FieldData<ProcessFields[K]['type']['format']> };
+  /** Those that processes have added. */
+  readonly layers: Readonly<Record<string, FieldData>>;
+  readonly clock: Readonly<Clock>;
+  readonly painted: boolean;
+  readonly masked: boolean;
 }
 
 /** At most `side` cells each way, and as near to being centred as the map's edges allow. */
@@ -73,7 +76,7 @@ function closeFaces({ width, height }: Size, axisFlow: Uint32Array, diagonalFlow
 
 /** A window that is cut from a larger map has open edges, whatever the map's are. */
 export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
-  return terrain.inspect(async ({ backend, grid, fields, storm, models, parameters }) => {
+  return terrain.inspect(async ({ backend, grid, fields, layers, painting, clock, parameters }) => {
     const data = {
       cells: await backend.read(fields.cells, rect),
       axisFlow: await backend.read(fields.axisFlow, rect),
@@ -88,16 +91,24 @@ export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
       scale: terrain.scale,
       parameters: isWhole(grid, rect) ? parameters : { ...parameters, edges: 'open' },
       data,
-      storm: { steps: storm.steps, painted: storm.painted, masked: storm.masked },
-      raisedM: models.ages.raisedM,
+      layers: Object.fromEntries(
+        await Promise.all(Object.entries(layers).map(async ([name, field]) => [name, await backend.read(field, rect)])),
+      ),
+      clock: { ...clock },
+      painted: painting.uneven,
+      masked: painting.masked,
     };
   });
 }
 
 /** Puts an excerpt on a backend. `scope` owns it. */
-export async function placeExcerpt(backend: Backend, scope: Scope, excerpt: Excerpt): Promise<Storm> {
-  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
-  const storm = scope.own(await Storm.create(backend, excerpt.grid, map));
-  for (const [name, data] of Object.entries(excerpt.data)) await backend.write(storm.fields[name as Name], data);
-  return Object.assign(storm, excerpt.storm);
+export async function placeExcerpt(backend: Backend, scope: Scope, excerpt: Excerpt): Promise<ProcessMap> {
+  const { grid, scale, data } = excerpt;
+  const [fields, layers]: [ProcessFields, Record<string, Field>] = [await createFields(scope), {}];
+  for (const [name, values] of Object.entries(data)) await backend.write(fields[name as Name], values);
+  for (const [name, { type }] of Object.entries(PROCESS_LAYERS)) {
+    layers[name] = await scope.field(type);
+    if (excerpt.layers[name]) await backend.write(layers[name], excerpt.layers[name]);
+  }
+  return { backend, grid, scale, fields, layers, clock: { ...excerpt.clock } };
 }

@@ -9,25 +9,29 @@ import { hash, randomStream } from '../core/hash.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
-import { CELLS } from '../domain/cells.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
-import { MASK } from '../domain/mask.ts';
-import { PAINT, PAINT_LANES, paintSize, RAINFALL_STEPS } from '../domain/paint.ts';
+import { PAINT_LANES, paintSize, RAINFALL_STEPS } from '../domain/paint.ts';
 import { defaults, type MapScale } from '../domain/parameters.ts';
 import { writeSurface } from '../drainage/condition.ts';
 import { yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { readLayers, writeLayers } from '../engine/layers.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
+import { newClock } from '../engine/processes.ts';
 import { axesOf } from '../generation/world/refine.ts';
 import { RISES } from '../landforms/brushes/remap.ts';
 import { TILE, tilesOn } from '../landforms/rivers/tiles.ts';
 import { STROKES_A_ROW } from '../landforms/rivers/valley.ts';
+import { createFields, type ProcessFields } from '../processes/fields.ts';
+import { simpleUniforms } from '../processes/simple/process.ts';
 import { send } from '../processes/simple/send.ts';
-import { simpleUniforms } from '../processes/simple/simple.ts';
 import { separateStages } from '../processes/storm/advance.ts';
+import { flowUniforms, stageUniforms } from '../processes/storm/coefficients.ts';
 import { cover } from '../processes/storm/cover.ts';
-import { Storm } from '../processes/storm/storm.ts';
+import { flow } from '../processes/storm/flow.ts';
+import { STORM } from '../processes/storm/process.ts';
+import { STAGE_COUNTERS } from '../processes/storm/stage.ts';
+import { stepperOn } from './bare-step.ts';
 import { type Excerpt, placeExcerpt } from './excerpt.ts';
 
 /** A map in the middle of a storm, with its drainage, for passes to be compared on. */
@@ -101,25 +105,29 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   const scale = scaleOf(grid, heightStatistics(heights));
   const parameters = { ...defaults(TERRAIN_PARAMETERS, scale), ...changes };
   const depths = heights.map((height) => (height < 0 ? -height : 0.02 * grid.cellSizeM[0]));
-  const map = { cells: await scope.field(CELLS), paint: await scope.field(PAINT), mask: await scope.field(MASK) };
-  await backend.write(map.paint, awkwardPaint(grid));
-  await writeLayers(backend, map.cells, heights, depths);
-  await scheduler.run(call(cover, { fields: map, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
-  const storm = await Storm.create(backend, grid, map);
-  for (let step = 0; step < 12; step++) await storm.step(scheduler, parameters);
-  // Stopping short of the stages that empty cells leaves each of them something to do.
-  await storm.step(scheduler, parameters, () => separateStages.slice(0, 3));
+  const fields = await createFields(scope);
+  await backend.write(fields.paint, awkwardPaint(grid));
+  await writeLayers(backend, fields.cells, heights, depths);
+  await scheduler.run(call(cover, { fields, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
+  const map = { backend, grid, scale, fields, layers: {}, clock: newClock() };
+  const step = stepperOn(map, scope, STORM, { scheduler, parameters, painted: false, masked: false });
+  for (let done = 0; done < 12; done++) await step();
+  // Stopping a step short of the stages that empty cells leaves each of them something to do.
+  await scheduler.run(call(flow, { fields, p: flowUniforms(grid, parameters, 12, undefined, 1, 1) }));
+  const p = stageUniforms(grid, parameters, { rain: 0, evaporation: 0, painted: 0, masked: 0, seed: 12 });
+  const counterSet = backend.createCounterSet(STAGE_COUNTERS);
+  for (const stage of separateStages.slice(0, 3)) await scheduler.run(call(stage, { fields, p, counterSet }));
 
   // The drainage is of the ground before the storm, whose flats are still level.
-  const scene = await furnish(scheduler, storm, { name, grid, scale, parameters }, heights, depths);
+  const scene = await furnish(scheduler, fields, { name, grid, scale, parameters }, heights, depths);
   const mask = heights.map((_, i) => clamp(0.3 + 2 * noise((i % grid.width) / 6, i / grid.width / 6, 2), 0, 1));
   return { ...scene, data: { ...scene.data, mask } };
 }
 
-/** Adds to Storm's fields the drainage of `heights`, and every other input that a pass asks for. */
+/** Adds to a map's fields the drainage of `heights`, and every other input that a pass asks for. */
 async function furnish(
   scheduler: Scheduler,
-  storm: Storm,
+  own: ProcessFields,
   setting: Omit<Scene, 'data' | 'madeUp'>,
   heights: Float32Array,
   depths: Float32Array,
@@ -130,9 +138,9 @@ async function furnish(
   const surface = await scope.field(FLOATS);
   await writeSurface(backend, surface, heights);
   const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters));
-  const weather = yearlyWeather(parameters, storm.fields.paint);
+  const weather = yearlyWeather(parameters, own.paint);
   const fields = {
-    ...storm.fields,
+    ...own,
     ...network.fields,
     runoff: await network.runoff({ ...weather, evaporation: 8 * weather.rain }),
     discharge: (await network.discharge(weather)).discharge,
@@ -181,10 +189,10 @@ async function furnish(
 export async function sceneOfMap(excerpt: Excerpt): Promise<Scene> {
   const { grid, scale, parameters } = excerpt;
   const backend = new CpuBackend();
-  const storm = await placeExcerpt(backend, new Scope(backend, grid), excerpt);
-  const { height, water } = await readLayers(backend, storm.fields.cells, ['height', 'water']);
+  const { fields } = await placeExcerpt(backend, new Scope(backend, grid), excerpt);
+  const { height, water } = await readLayers(backend, fields.cells, ['height', 'water']);
   const depths = water.map((depth) => depth || 0);
-  return furnish(new Scheduler(backend), storm, { name: 'map', grid, scale, parameters }, height, depths);
+  return furnish(new Scheduler(backend), fields, { name: 'map', grid, scale, parameters }, height, depths);
 }
 
 /** Odd, non-square grids with each kind of edge, a sea, unequal cell sides, cells that narrow, and the smallest size. */

@@ -3,9 +3,10 @@ import type { Backend } from '../compute/backend.ts';
 import { type Field, type FieldData, type FieldType, type Lane, wordsPerTexel } from '../compute/field.ts';
 import { type Call, call, type Pass } from '../compute/pass.ts';
 import { Scheduler } from '../compute/scheduler.ts';
+import type { PassTrials, Trial } from '../compute/trial.ts';
 import type { Rect, Size } from '../core/grid.ts';
 import { type RowAreas, rowAreasOf } from '../core/row-areas.ts';
-import { REGISTRY, type Registered, type Trial } from './registry.ts';
+import { REGISTRY } from './registry.ts';
 import type { Scene } from './scenes.ts';
 
 export interface Task {
@@ -36,7 +37,7 @@ export interface Discrepancy {
   readonly where?: string;
 }
 
-export function registered(name: string): Registered {
+export function registered(name: string): PassTrials<Scene> {
   const found = REGISTRY.find(({ pass }) => pass.name === name);
   if (!found) throw new Error(`There is no pass "${name}" in the registry.`);
   return found;

@@ -1,6 +1,8 @@
 /** A control does what it says, or says why not. */
+
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import type { App } from '../../src/app/app.ts';
 import { useFolder, withoutWebGpu } from '../support/app.ts';
 import { useVisits } from '../support/chrome.ts';
 import { groundHash, told } from '../support/faults.ts';
@@ -12,7 +14,7 @@ async function withBiomes(person, count) {
   const entry = (i) => ({ name: `Heath ${i}`, colour: '#ff00ff', temperatureC: [i, i + 1], waterMmPerYear: [0, 1e6] });
   writeFileSync(path('biomes.json'), JSON.stringify({ biomes: Array.from({ length: count }, (_, i) => entry(i)) }));
   await person.drop(path('biomes.json'));
-  await person.until(`thalweg.map.terrain.biomes.biomes.length === ${count}`);
+  await person.until((app, count) => app.map.terrain.biomes.biomes.length === count, count);
 }
 
 test('Copy link gives the open world with its settings and biomes, and never a link that was refused', async () => {
@@ -25,22 +27,22 @@ test('Copy link gives the open world with its settings and biomes, and never a l
   await person.press('Copy link');
   const link = new URL(await person.page.evaluate('copied'));
   const other = await visit(withoutWebGpu, link.hash);
-  const world = '[thalweg.map.recipe, thalweg.map.terrain.parameters, thalweg.map.terrain.biomes]';
-  expect(await other.page.evaluate(world)).toEqual(await person.page.evaluate(world));
+  const world = ({ map }: App) => [map.recipe, map.terrain.parameters, map.terrain.biomes];
+  expect(await other.ask(world)).toEqual(await person.ask(world));
 });
 
 test('a table of biomes has a legend that scrolls, and can be undone or reset', async () => {
   const person = await visit(withoutWebGpu);
   await person.press('Pause');
-  const count = 'thalweg.map.terrain.biomes.biomes.length';
-  const standard = await person.page.evaluate(count);
+  const count = ({ map }: App) => map.terrain.biomes.biomes.length;
+  const standard = await person.ask(count);
   await withBiomes(person, 40);
   await person.select('overlay', 'biomes');
-  await person.until('document.getElementById("legend").textContent.includes("Heath 39")');
+  await person.until(() => document.getElementById('legend').textContent.includes('Heath 39'));
   const box = await (await person.page.$('#legend')).boundingBox();
   await person.page.mouse.move(box.x + 20, box.y + 20);
   await person.page.mouse.wheel({ deltaY: 200 });
-  await person.until('document.getElementById("legend").scrollTop > 0');
+  await person.until(() => document.getElementById('legend').scrollTop > 0);
   for (const [act, expected] of [
     [() => person.keys('Control+z'), standard],
     [() => person.keys('Control+y'), 40],
@@ -48,13 +50,13 @@ test('a table of biomes has a legend that scrolls, and can be undone or reset', 
   ]) {
     await person.page.focus('#map');
     await act();
-    await expect.poll(() => person.page.evaluate(count), { timeout: 30_000 }).toBe(expected);
+    await expect.poll(() => person.ask(count), { timeout: 30_000 }).toBe(expected);
   }
 });
 
 test('Height bands and Biome colours are never both ticked, and the sea does not read as dry', async () => {
   const person = await visit(withoutWebGpu);
-  const ticked = () => person.page.evaluate('[thalweg.settings.natural, thalweg.settings.bands]');
+  const ticked = () => person.ask((app) => [app.settings.natural, app.settings.bands]);
   expect(await ticked()).toEqual([true, false]);
   await person.tick('bands', true);
   expect(await ticked()).toEqual([false, true]);

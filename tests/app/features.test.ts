@@ -5,12 +5,12 @@ import { useVisits } from '../support/chrome.ts';
 import { groundHash, kept, told, withFaults } from '../support/faults.ts';
 
 const visit = useVisits();
-const drift = (person) => person.page.evaluate('thalweg.map.terrain.ledger().then(({ drift }) => drift)');
+const drift = (person) => person.ask((app) => app.map.terrain.ledger().then(({ drift }) => drift));
 const NO_DRIFT = { water: 0, ground: 0 };
 
 test('Generate makes the world that the panel describes, whatever the river tool is set to', async () => {
   const person = await visit();
-  const { recipe } = await person.page.evaluate('({ recipe: thalweg.map.recipe })');
+  const { recipe } = await person.ask((app) => ({ recipe: app.map.recipe }));
   await person.type('maxCutPercent', 50);
   await person.type('meandersPercent', 0);
   await person.press('Meanders');
@@ -18,8 +18,8 @@ test('Generate makes the world that the panel describes, whatever the river tool
   await person.type('width', 48);
   await person.type('height', 40);
   await person.press('Generate');
-  await person.until('thalweg.map.terrain.grid.width === 48 && !thalweg.busy');
-  expect(await person.page.evaluate('thalweg.map.recipe')).toEqual({ ...recipe, width: 48, height: 40 });
+  await person.until((app) => app.map.terrain.grid.width === 48 && !app.busy);
+  expect(await person.ask((app) => app.map.recipe)).toEqual({ ...recipe, width: 48, height: 40 });
   expect(await person.text('subject')).toMatch(/48 × 40/);
   expect(person.page.url()).toMatch(/width=48&height=40/);
 });
@@ -32,7 +32,7 @@ describe.each([
     const person = await visit(prepare);
     await person.press('Ages');
     await person.select('overlay', 'rainfall');
-    await person.until('thalweg.map.terrain.agesSteps > 2 && thalweg.runner.running');
+    await person.until((app) => app.map.terrain.agesSteps > 2 && app.runner.running);
     await person.press('Pause');
     const rainfall = await person.look();
     expect(await person.text('legend')).toMatch(/Rain, mm/);
@@ -52,7 +52,7 @@ test('a planet opens as a globe that can be turned and pointed at, and Compare a
   const { page } = person;
   await person.drag([200, 280], [300, 280]);
   await person.press('Pause');
-  const [x, y] = (await page.evaluate('thalweg.camera.toCell(thalweg.camera.target)')).map(Math.round);
+  const [x, y] = (await person.ask((app) => app.camera.toCell(app.camera.target))).map(Math.round);
   expect(x).toBeLessThan(29);
   await page.mouse.move(...(await person.pixelOf(x + 6, y - 4, 0)));
   await expect.poll(() => person.text('cursor'), { timeout: 30_000 }).toContain(`Cell ${x + 6}, ${y - 4} `);
@@ -73,7 +73,9 @@ test('a device that is lost in a run is restarted, with the map as it was kept',
   await person.press('Pause');
   await kept(person);
   const ground = await groundHash(person);
-  await person.page.evaluate('thalweg.autosave.consider = () => {}');
+  await person.ask((app) => {
+    app.autosave.consider = () => {};
+  });
   await person.press('Run');
   await person.page.evaluate('faults.loseIn = 6');
   expect((await told(person, /has restarted/)).at(-1)).toMatch(/lost.*checkpoint of \d+ seconds? ago/);
@@ -84,10 +86,10 @@ test('a device that is lost in a run is restarted, with the map as it was kept',
 test('a lesson runs, and Inspect, Catchment and the ledger agree about its lake', async () => {
   const person = await visit(withoutWebGpu);
   await person.press('A lake with no way out');
-  await person.until('thalweg.map.lesson && thalweg.idle');
+  await person.until((app) => app.map.lesson && app.idle);
   expect(await person.text('ledger')).toMatch(/At the start[1-9]/);
   await person.press('Run');
-  await person.until('thalweg.map.terrain.simpleTicks > 60');
+  await person.until((app) => app.map.terrain.simpleTicks > 60);
   await person.press('Pause');
   const lake = await person.pixelOf(55, 32, 0);
   await person.press('Catchment');

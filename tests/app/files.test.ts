@@ -28,14 +28,14 @@ test('tiles and a .prj open as one map, whose catchment exports as the command l
   const files = [file('west.asc', half(0)), file('east.asc', half(16)), file('all.prj', FEET)];
   await person.drop(...files);
   await (await page.waitForSelector('dialog fieldset:not([hidden]) [name=heightUnit]')).select('ft');
-  await person.until('document.querySelector("dialog dl").textContent.includes("152.4 to")');
+  await person.until(() => document.querySelector('dialog dl').textContent.includes('152.4 to'));
   await page.click('dialog #apply');
-  await person.until('thalweg.map.name === "west.asc" && thalweg.idle');
+  await person.until((app) => app.map.name === 'west.asc' && app.idle);
   expect(await person.text('messages')).toMatch(/2 tiles, in its place on the globe: 32 × 32 cells of 30.48 m.*holes/);
 
   await person.press('Catchment');
   await page.mouse.click(...(await person.pixelOf(16, 26, 158)));
-  await person.until('thalweg.drainageUpdater.drainageTextures?.catchment');
+  await person.until((app) => app.drainageUpdater.shown.drainageTextures?.catchment);
   mkdirSync(path('catchment'));
   const { bytes } = await person.save('Export catchment', path('catchment'));
   const zip = file(
@@ -49,7 +49,7 @@ test('tiles and a .prj open as one map, whose catchment exports as the command l
   expect(strFromU8(unzipSync(bundle)['west.prj'])).toMatch(/Transverse_Mercator.*0\.3048/);
 
   await page.click('#messages .remedy');
-  await page.waitForFunction('thalweg.idle && thalweg.map.heights.voids === 0');
+  await person.until((app) => app.idle && app.map.heights.voids === 0);
   await person.press('Reopen as…');
   await page.waitForSelector('dialog fieldset:not([hidden]) [name=nodata]');
 });
@@ -60,7 +60,7 @@ test('a file that is dropped on the Export dialog closes it, and does not inheri
   await person.press('Export…');
   await (await page.waitForSelector('dialog [name=lock]')).click();
   await person.drop(file('next.zip', zipSync({ 'next.asc': Buffer.from(half(0)) })));
-  await person.until('thalweg.map.name === "next.zip" && !document.querySelector("dialog")');
+  await person.until((app) => app.map.name === 'next.zip' && !document.querySelector('dialog'));
   expect((await person.export(path('next'))).name).toBe('next.png');
   expect(await person.text('messages')).toContain('heights from 506 to 720 m');
 
@@ -69,7 +69,7 @@ test('a file that is dropped on the Export dialog closes it, and does not inheri
     ['empty.asc', half(0).replace(/\b[5-7]\d\d\b/g, '-9999'), 'Every cell is a void'],
   ]) {
     await person.drop(file(name, contents));
-    await person.until(`document.querySelector('.message.error')?.textContent.includes('${cause}')`);
+    await person.until((_, cause) => document.querySelector('.message.error')?.textContent.includes(cause), cause);
     expect(await page.$('dialog')).toBe(null);
   }
 });

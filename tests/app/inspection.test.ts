@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import type { Person } from '../support/app.ts';
 import { useFolder } from '../support/app.ts';
 import { largest } from '../support/maps.ts';
 import { indexOf, useValley, WIDTH } from '../support/studio.ts';
 
 const path = useFolder();
-let person;
+let person: Person;
 let page;
 const { at } = useValley(path, async (visitor) => {
   person = visitor;
@@ -21,12 +22,12 @@ test('the totals follow a run', async () => {
   await person.type('rainMmPerHour', 900);
   await person.type('stepsPerSecond', 5000);
   await person.press('Run');
-  await person.until('thalweg.map.terrain.stormSteps > 300 && thalweg.totals.samples.length > 2');
+  await person.until((app) => app.map.terrain.stormSteps > 300 && app.totals.samples.length > 2);
   await person.press('Pause');
   await person.rest();
-  await person.until('thalweg.totals.samples.at(-1).step === thalweg.map.terrain.stormSteps');
-  const { water, ground } = await page.evaluate('thalweg.map.terrain.ledger()');
-  const samples = await page.evaluate('thalweg.totals.samples');
+  await person.until((app) => app.totals.samples.at(-1).step === app.map.terrain.stormSteps);
+  const { water, ground } = await person.ask((app) => app.map.terrain.ledger());
+  const samples = await person.ask((app) => app.totals.samples);
   expect(samples.at(-1)).toMatchObject({
     water: water.standing,
     sediment: ground.suspended,
@@ -46,21 +47,23 @@ test('the readout equals the map’s data', async () => {
   const { height, water, sediment } = await layers();
   const index = indexOf(40, 20);
   // The readout is finer than the layer's floats, so the two may round apart.
-  const groundM = await page.evaluate('thalweg.inspector.reading.groundM');
+  const groundM = await person.ask((app) => app.inspector.reading.groundM);
   expect([Math.fround(groundM), value('Ground')]).toEqual([height[index], Number(groundM.toFixed(3))]);
   expect([value('Water'), value('Sediment')]).toEqual(
     [water, sediment].map((own) => Number(own[index].toPrecision(4))),
   );
   expect(Math.min(value('Water'), value('Sediment'), value('Speed'))).toBeGreaterThan(0);
-  const cells = await page.evaluate(
-    `thalweg.map.terrain.withDrainage((own) => own.read('accumulation')).then((own) => own.accumulation[${index}])`,
+  const cells = await person.ask(
+    (app, index) =>
+      app.map.terrain.products.withDrainage((own) => own.read('accumulation')).then((own) => own.accumulation[index]),
+    index,
   );
   expect(value('Catchment')).toBe(Number(((cells * 900) / 1e6).toPrecision(3)));
 });
 
 test('so does the cross-section, along a row or a drawn line', async () => {
   const { height, water } = await layers();
-  const columns = async () => (await person.rest()) ?? page.evaluate('thalweg.inspector.columns');
+  const columns = async () => (await person.rest()) ?? person.ask((app) => app.inspector.columns);
   await person.tick('section', true);
   await page.focus('#row');
   await person.keys('End', 'Home', 'ArrowRight', 'ArrowRight');

@@ -1,17 +1,18 @@
 import { expect, test } from 'vitest';
+import type { Person } from '../support/app.ts';
 import { isRing, useFolder } from '../support/app.ts';
 import { largest } from '../support/maps.ts';
 import { indexOf, useValley, VALLEY } from '../support/studio.ts';
 
 const path = useFolder();
-let person;
+let person: Person;
 let page;
 const { settled, gains, untouched } = useValley(path, async (visitor) => {
   person = visitor;
   page = person.page;
   await person.type('radiusCells', 6);
 });
-const cursor = () => page.evaluate('thalweg.hover');
+const cursor = () => person.ask((app) => app.hover);
 
 test('Tab reaches the map, arrows move a cursor that is seen and spoken, and Enter uses the brush', async () => {
   await person.press('Look');
@@ -37,7 +38,7 @@ test('Tab reaches the map, arrows move a cursor that is seen and spoken, and Ent
 test('after a click on a button, keys go to the map', async () => {
   await person.press('Raise');
   await person.keys('3');
-  expect(await page.evaluate('thalweg.brush.tool')).toBe('lower');
+  expect(await person.ask((app) => app.brush.tool)).toBe('lower');
 });
 
 test('it draws a river, which Undo takes back', async () => {
@@ -53,18 +54,18 @@ test('it draws a river, which Undo takes back', async () => {
     'Enter',
   );
   await settled();
-  expect([await page.evaluate('thalweg.rivers.courses.length'), await untouched()]).toEqual([1, false]);
+  expect([await person.ask((app) => app.rivers.courses.length), await untouched()]).toEqual([1, false]);
   await person.keys('Control+z');
-  expect([await untouched(), await page.evaluate('thalweg.rivers.courses.length')]).toEqual([true, 0]);
+  expect([await untouched(), await person.ask((app) => app.rivers.courses.length)]).toEqual([true, 0]);
   await person.tick('rivers', false);
 });
 
 test('it draws a section, and moves the camera', async () => {
   await person.press('Section line');
   await person.keys('m', 'Enter', 'Shift+ArrowUp', 'ArrowRight', 'Enter', 'ArrowRight');
-  const [from, to] = await page.evaluate('thalweg.inspector.line');
+  const [from, to] = await person.ask((app) => app.inspector.line);
   expect([to[0] - from[0], to[1] - from[1]]).toEqual([1, -5]);
-  const camera = () => page.evaluate('[thalweg.camera.distance, thalweg.camera.target[0]]');
+  const camera = () => person.ask((app) => [app.camera.distance, app.camera.target[0]]);
   const before = await camera();
   await person.keys('=', 'd');
   const after = await camera();
@@ -77,5 +78,5 @@ test('? lists the keys, and the focus comes back', async () => {
   expect(await page.$eval('dialog', ({ textContent }) => textContent)).toMatch(/five cells with Shift.*Undo and redo/);
   expect(await person.barriers()).toEqual([]);
   await person.keys('Escape');
-  await person.until('document.activeElement.id === "map"');
+  await person.until(() => document.activeElement.id === 'map');
 });

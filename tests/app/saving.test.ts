@@ -8,14 +8,14 @@ import { withVersion } from '../support/project.ts';
 
 const open = useChrome();
 const path = useFolder();
-let person;
+let person: Person;
 
 const shown = async (own) => {
-  await own.until('window.thalweg?.map && thalweg.idle');
+  await own.until((app) => app.map && app.idle);
   return own;
 };
-const kept = (own = person) => own.until('thalweg.idle && thalweg.autosave.upToDate');
-const keptMaps = () => person.page.evaluate('thalweg.autosave.store.then((store) => store.list())');
+const kept = (own = person) => own.until((app) => app.idle && app.autosave.upToDate);
+const keptMaps = () => person.ask((app) => app.autosave.store.then((store) => store.list()));
 const reload = async () => {
   await person.page.reload();
   await shown(person);
@@ -29,7 +29,7 @@ const sculpt = async (own, ...keys) => {
 test('the ground, the paint and the settings come back after a reload, and the water starts fresh', async () => {
   person = await Person.visit(open, withoutWebGpu, '#width=48&sketch=sl_m.');
   person.page.on('dialog', (dialog) => dialog.accept());
-  await person.until('thalweg.map.terrain.stormSteps > 5');
+  await person.until((app) => app.map.terrain.stormSteps > 5);
   await person.press('Pause');
   await person.type('talusAngleDeg', 33);
   await person.select('overlay', 'slope');
@@ -37,8 +37,15 @@ test('the ground, the paint and the settings come back after a reload, and the w
   await person.keys('m', '0', 'Enter', '=');
   const height = await sculpt(person, 'Shift+ArrowLeft');
   const state = () =>
-    person.page.evaluate(
-      `(({ map, settings, draft, camera }) => [map.terrain.parameters, settings, draft, camera.pose, map.terrain.waterways.courses.length, [...map.terrain.state.models.painting.paintLayer('mask')]])(thalweg)`,
+    person.ask((app) =>
+      (({ map, settings, draft, camera }) => [
+        map.terrain.parameters,
+        settings,
+        draft,
+        camera.pose,
+        map.terrain.waterways.courses.length,
+        [...map.terrain.state.painting.paintLayer('mask')],
+      ])(app),
     );
   const [before, soil] = [await state(), await person.layer('soil')];
   expect([largest(await person.layer('water')) > 0, largest(before[5]) > 0]).toEqual([true, true]);
@@ -55,8 +62,7 @@ test('the ground, the paint and the settings come back after a reload, and the w
 
 test('a save that is interrupted at any write leaves the last good one', async () => {
   const [good] = await keptMaps();
-  const outcome = await person.page.evaluate(async (id) => {
-    const { autosave, map } = thalweg;
+  const outcome = await person.ask(async ({ autosave, map }, id) => {
     const ground = async () => `${await (await (await autosave.store).load(id)).project.part('ground/0', 48 * 48)}`;
     const [before, { put }] = [await ground(), IDBObjectStore.prototype];
     let left = 0;
@@ -128,26 +134,26 @@ test('two tabs that change one map both keep their version, and the second is to
 });
 
 test('a map that another tab has deleted is kept anew before it is replaced', async () => {
-  const id = await person.page.evaluate('thalweg.autosave.idOf(thalweg.map)');
+  const id = await person.ask((app) => app.autosave.idOf(app.map));
   const count = (await keptMaps()).length;
-  await person.page.evaluate(`thalweg.autosave.store.then((store) => store.remove('${id}'))`);
-  await person.page.evaluate('thalweg.autosave.secure()');
+  await person.ask((app, id) => app.autosave.store.then((store) => store.remove(id)), id);
+  await person.ask((app) => app.autosave.secure());
   expect((await keptMaps()).length).toBe(count);
 });
 
 test('an experiment comes back too, and the person’s own map is still there after it', async () => {
   const own = await sculpt(person);
   await person.press('A dam silts up');
-  await person.until('thalweg.map.lesson');
+  await person.until((app) => app.map.lesson);
   const dug = await sculpt(person);
   await kept();
   await reload();
   expect([
-    await person.page.evaluate('[thalweg.map.lesson, thalweg.model]'),
+    await person.ask((app) => [app.map.lesson, app.process.name]),
     sameBits(await person.layer('height'), dug),
   ]).toEqual([['dam', 'simple'], true]);
   await person.page.click('#leave');
-  await person.until('!thalweg.map.lesson && thalweg.idle');
+  await person.until((app) => !app.map.lesson && app.idle);
   expect(sameBits(await person.layer('height'), own)).toBe(true);
 });
 
@@ -155,7 +161,7 @@ test('a project and a recipe are saved, and open again when dropped', async () =
   await person.press('Step');
   await person.rest();
   const [height, water] = [await person.layer('height'), await person.layer('water')];
-  const generated = await person.page.evaluate('[...thalweg.map.source.heights]');
+  const generated = await person.ask((app) => [...app.map.source.heights]);
   for (const [label, name] of [
     ['Save project', 'island-seed-1.thalweg'],
     ['Save recipe', 'island-seed-1-recipe.json'],
@@ -165,19 +171,19 @@ test('a project and a recipe are saved, and open again when dropped', async () =
   }
   expect((await person.export(path('export'))).name).toBe('island-seed-1-eroded.png');
   await person.drop(resolve('tests/fixtures/version-1.thalweg'));
-  await person.until('thalweg.map.terrain.grid.width === 45 && thalweg.idle');
-  expect(await person.page.evaluate('[thalweg.map.name, thalweg.model, thalweg.settings.overlay]')).toEqual([
+  await person.until((app) => app.map.terrain.grid.width === 45 && app.idle);
+  expect(await person.ask((app) => [app.map.name, app.process.name, app.settings.overlay])).toEqual([
     'Vallée <1>',
     'ages',
     'slope',
   ]);
 
   await person.drop(path('Save recipe', 'island-seed-1-recipe.json'));
-  await person.until('thalweg.map.terrain.grid.width === 48 && thalweg.map.terrain.parameters.talusAngleDeg === 33');
-  expect(await person.page.evaluate('[...thalweg.map.source.heights]')).toEqual(generated);
+  await person.until((app) => app.map.terrain.grid.width === 48 && app.map.terrain.parameters.talusAngleDeg === 33);
+  expect(await person.ask((app) => [...app.map.source.heights])).toEqual(generated);
 
   await person.drop(path('Save project', 'island-seed-1.thalweg'));
-  await person.until('thalweg.map.terrain.stormSteps > 0 && thalweg.idle');
+  await person.until((app) => app.map.terrain.stormSteps > 0 && app.idle);
   expect([sameBits(await person.layer('height'), height), sameBits(await person.layer('water'), water)]).toEqual([
     true,
     true,

@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
+import type { Person } from '../support/app.ts';
 import { useFolder } from '../support/app.ts';
 import { largest, sameBits } from '../support/maps.ts';
 import { indexOf, useValley, VALLEY, WIDTH } from '../support/studio.ts';
 
 const path = useFolder();
-let person;
+let person: Person;
 let page;
 const { at, settled, gains, untouched } = useValley(path, async (visitor) => {
   person = visitor;
@@ -16,8 +17,8 @@ const { at, settled, gains, untouched } = useValley(path, async (visitor) => {
   writeFileSync(path('half.png'), encode({ width: 64, height: 64, channels: 3, data }));
   await person.type('radiusCells', 6);
 });
-const paintLayer = (name) => page.evaluate(`[...thalweg.map.terrain.state.models.painting.paintLayer('${name}')]`);
-const drift = () => page.evaluate('thalweg.map.terrain.ledger().then(({ drift }) => drift)');
+const paintLayer = (name) => person.ask((app, name) => [...app.map.terrain.state.painting.paintLayer(name)], name);
+const drift = () => person.ask((app) => app.map.terrain.ledger().then(({ drift }) => drift));
 const undo = async () => {
   await person.press('Undo');
   await settled();
@@ -91,7 +92,7 @@ test('Rain pours once, a Spring lasts, and a run is undone bit for bit', async (
   await page.mouse.click(...(await at(60, 20)));
   await page.waitForSelector('#markers .spring');
   await person.press('Run');
-  await person.until('thalweg.map.terrain.stormSteps > 15');
+  await person.until((app) => app.map.terrain.stormSteps > 15);
   await person.press('Pause');
   expect((await person.layer('water'))[indexOf(60, 20)]).toBeGreaterThan(0.01);
   expect(await untouched()).toBe(false);
@@ -106,7 +107,7 @@ test('a painted mask keeps a brush off', async () => {
   await person.press('Mask');
   await page.mouse.move(...(await at(20, 30)));
   await page.mouse.down();
-  await person.until(`thalweg.map.terrain.state.models.painting.paintLayer('mask')[${indexOf(21, 30)}] === 1`);
+  await person.until((app, value) => app.map.terrain.state.painting.paintLayer('mask')[value] === 1, indexOf(21, 30));
   await page.mouse.up();
   await person.press('Raise');
   await person.drag(await at(10, 30), await at(40, 30));
@@ -118,7 +119,7 @@ test('a painted mask keeps a brush off', async () => {
 });
 
 test('strokes that a slow device has yet to draw keep their tools and their order', async () => {
-  await page.evaluate('void thalweg.undo.strokes.add(() => new Promise((resolve) => (window.catchUp = resolve)))');
+  await person.ask((app) => void app.strokes.add(() => new Promise((resolve) => (window.catchUp = resolve))));
   for (const [tool, row] of [
     ['Raise', 15],
     ['Lower', 45],
@@ -173,7 +174,7 @@ test('Stamp presses a shape, or a file that can be turned', async () => {
   expect(largest(await gains())).toBeCloseTo(100, 1);
   await undo();
   await person.choose(path('half.png'), 'Stamp from a file…');
-  await person.until('thalweg.tools.stamp.settings.shape === "your file"');
+  await person.until((app) => app.tools.stamp.settings.shape === 'your file');
   await person.type('stamp turnDeg', 90);
   await page.mouse.click(...(await at(40, 40)));
   const gain = await gains();
@@ -222,11 +223,13 @@ test('Storm keeps to a window that a click places, until it is given all of the 
 
 test('Undo says when it has no room', async () => {
   expect(await person.text('undo-memory')).toMatch(/^0 actions to undo, in \d+\.\d MB/);
-  await page.evaluate('thalweg.map.terrain.undoHistory.budgetBytes = 1000');
+  await person.ask((app) => {
+    app.map.terrain.undoBytes = 1000;
+  });
   await person.press('Step');
   await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/Storm.*too large for Undo/);
   await person.type('undoMegabytes', 64);
-  expect(await page.evaluate('thalweg.map.terrain.undoHistory.budgetBytes')).toBe(2 ** 26);
+  expect(await person.ask((app) => app.map.terrain.undoBytes)).toBe(2 ** 26);
   await person.press('Reset terrain');
   await page.click('#messages button');
 });

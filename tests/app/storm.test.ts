@@ -39,7 +39,7 @@ describe('with WebGPU', () => {
 
   test('it opens on a landscape with the rain running', async () => {
     person = await Person.visit(open, undefined, '');
-    await person.until('/^[1-9].* steps.s/.test(document.getElementById("status").textContent)');
+    await person.until(() => /^[1-9].* steps.s/.test(document.getElementById('status').textContent));
     await person.press('Pause');
     expect(await person.text('adapter')).toMatch(/swiftshader.*software/i);
     await expect.poll(() => person.text('ledger'), { timeout: 30_000 }).toMatch(/Rain[1-9].*Drift0 m³.*Drift0 m³/);
@@ -48,7 +48,7 @@ describe('with WebGPU', () => {
 
   test('a dropped file replaces it, and its name stays text', async () => {
     await person.drop(path(NAME));
-    await person.until('thalweg.map.terrain.grid.width === 81');
+    await person.until((app) => app.map.terrain.grid.width === 81);
     expect(sameBits(await person.layer('height'), valley.heights)).toBe(true);
     expect(await person.text('subject')).toBe(`${NAME} · 81 × 64 cells of 30 m`);
     expect((await person.look()).count(isWater)).toBeLessThan(3000);
@@ -58,9 +58,9 @@ describe('with WebGPU', () => {
     await person.type('stepsPerSecond', 5000);
     await person.press('Run');
     await person.slide('rainMmPerHour', 0.6);
-    await person.until('thalweg.map.terrain.parameters.rainMmPerHour > 900');
-    const steps = await person.page.evaluate('thalweg.map.terrain.stormSteps');
-    await person.until(`thalweg.map.terrain.stormSteps > ${steps + 300}`);
+    await person.until((app) => app.map.terrain.parameters.rainMmPerHour > 900);
+    const steps = await person.ask((app) => app.map.terrain.stormSteps);
+    await person.until((app, value) => app.map.terrain.stormSteps > value, steps + 300);
     await person.press('Pause');
     const picture = await person.look();
     const [water, height] = [await person.layer('water'), await person.layer('height')];
@@ -71,12 +71,12 @@ describe('with WebGPU', () => {
   });
 
   test('Step runs one step, and Reset terrain restores the file', async () => {
-    const steps = await person.page.evaluate('thalweg.map.terrain.stormSteps');
+    const steps = await person.ask((app) => app.map.terrain.stormSteps);
     await person.press('Step');
     await person.rest();
-    expect(await person.page.evaluate('thalweg.map.terrain.stormSteps')).toBe(steps + 1);
+    expect(await person.ask((app) => app.map.terrain.stormSteps)).toBe(steps + 1);
     await person.press('Reset terrain');
-    await person.until('thalweg.map.terrain.stormSteps === 0');
+    await person.until((app) => app.map.terrain.stormSteps === 0);
     expect(sameBits(await person.layer('height'), valley.heights)).toBe(true);
   });
 
@@ -102,17 +102,17 @@ describe('with WebGPU', () => {
     await person.press('Look');
     await person.press('3D');
     const camera = () =>
-      person.page.evaluate(() => ({
-        eye: [...thalweg.camera.eye],
-        target: [...thalweg.camera.target],
-        distance: thalweg.camera.distance,
+      person.ask((app) => ({
+        eye: [...app.camera.eye],
+        target: [...app.camera.target],
+        distance: app.camera.distance,
       }));
     const start = await camera();
     await person.drag([300, 200], [380, 220]);
     const orbited = await camera();
     expect([orbited.eye[0] === start.eye[0], orbited.target]).toEqual([false, start.target]);
     await person.page.mouse.wheel({ deltaY: -100 });
-    await person.until(`thalweg.camera.distance < ${0.8 * start.distance}`);
+    await person.until((app, value) => app.camera.distance < value, 0.8 * start.distance);
     await person.rest();
     const zoomed = await camera();
     await person.page.keyboard.down('Shift');
@@ -152,8 +152,8 @@ describe('with WebGPU', () => {
     expect(strFromU8(sheet)).toContain(shown.join('\n'));
     expect(shown).toContain('Size: 129 × 129 samples');
     expect(await person.text('messages')).not.toContain('129 × 129');
-    await page.evaluate(() =>
-      thalweg.map.terrain.brush({ tool: 'raise', radiusCells: 4, strength: 100, from: [5, 5], seconds: 10 }),
+    await person.ask((app) =>
+      app.map.terrain.brush({ tool: 'raise', radiusCells: 4, strength: 100, from: [5, 5], seconds: 10 }),
     );
     const [after] = await codesOf('after', async () => {
       await page.click('dialog [name=lock]');
@@ -168,13 +168,13 @@ describe('with WebGPU', () => {
     // The south comes first, and the hill is in the north.
     expect(after.subarray(0, 129 * 100)).toEqual(before.subarray(0, 129 * 100));
     expect(largest(after, (code, i) => code - before[i])).toBeGreaterThan(1000);
-    expect(await page.evaluate('thalweg.settings.rangeLocked')).toBe(true);
+    expect(await person.ask((app) => app.settings.rangeLocked)).toBe(true);
   });
 
   test('a picture of the view is the canvas as it looks', async () => {
     const { data, width, channels } = decode((await person.export(path('view'), undefined, '[name=view]')).bytes);
     const pixels = Array.from({ length: data.length / channels }, (_, i) => data.subarray(channels * i));
-    expect(width).toBe(await person.page.evaluate('Math.round(thalweg.camera.free[0] * devicePixelRatio)'));
+    expect(width).toBe(await person.ask((app) => Math.round(app.camera.free[0] * devicePixelRatio)));
     expect(pixels.filter(isLand).length).toBeGreaterThan(pixels.length / 20);
   });
 
@@ -188,7 +188,7 @@ describe('with WebGPU', () => {
     await act();
     await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(message);
     expect(sameBits(await person.layer('height'), before)).toBe(true);
-    expect(await person.page.evaluate('thalweg.map.terrain.parameters.talusAngleDeg')).toBe(42);
+    expect(await person.ask((app) => app.map.terrain.parameters.talusAngleDeg)).toBe(42);
   });
 
   const asked = () =>
@@ -203,11 +203,11 @@ describe('with WebGPU', () => {
 
   test('a PNG with no scale is shown with what was assumed, and asks only for that', async () => {
     await person.choose(path('plain.png'));
-    await person.until('/no height range/.test(document.querySelector("dialog")?.textContent)');
+    await person.until(() => /no height range/.test(document.querySelector('dialog')?.textContent));
     expect(await asked()).toEqual(['cellSizeM', 'lowM', 'highM']);
     expect(await person.barriers()).toEqual([]);
     await fill({ cellSizeM: 5, lowM: -10, highM: 90 });
-    await person.until('thalweg.map.terrain.grid.cellSizeM[0] === 5');
+    await person.until((app) => app.map.terrain.grid.cellSizeM[0] === 5);
     const height = await person.layer('height');
     expect([height[0], height[255]]).toEqual([-10, 90]);
   });
@@ -226,7 +226,7 @@ describe('with WebGPU', () => {
     await person.press('Resample…');
     await person.page.waitForSelector('dialog form');
     await fill({ width: 24, detailPercent: 0 });
-    await person.until('thalweg.map.terrain.grid.height === 20');
+    await person.until((app) => app.map.terrain.grid.height === 20);
     const height = await person.layer('height');
     expect([height[0], height.at(-1), await person.text('subject')]).toEqual([
       5,
@@ -244,14 +244,14 @@ test('with no WebGPU it says how to get it, and rains on a map with the CPU', as
   );
   expect(await person.text('messages')).toMatch(/WebGPU is not available.*Chrome/);
   expect(await person.text('adapter')).toMatch(/CPU/);
-  await person.until('thalweg.map.terrain.stormSteps > 10');
+  await person.until((app) => app.map.terrain.stormSteps > 10);
   await person.press('Pause');
   await person.press('Raise');
   await person.drag([300, 300], [340, 320]);
   const picture = await person.look();
   expect(picture.count(isLand)).toBeGreaterThan(20_000);
   expect(picture.count(isRing)).toBeGreaterThan(30);
-  const { water, ground, drift } = await person.page.evaluate('thalweg.map.terrain.ledger()');
+  const { water, ground, drift } = await person.ask((app) => app.map.terrain.ledger());
   expect([water.standing > 0, ground.raised > 0, drift]).toEqual([true, true, { water: 0, ground: 0 }]);
   await person.page.close();
 });

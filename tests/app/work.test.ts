@@ -12,34 +12,34 @@ const visit = useVisits();
 const path = useFolder();
 const ISLAND = 'island, seed 1';
 
-const stored = (person) => person.page.evaluate('thalweg.autosave.store.then((store) => store.list())');
+const stored = (person) => person.ask((app) => app.autosave.store.then((store) => store.list()));
 const namesKept = async (person) => (await stored(person)).map(({ name }) => name).sort();
 const raise = (person) => person.keys('m', '2', 'Enter');
-const edits = (person) => person.page.evaluate('thalweg.map.terrain.state.edits');
+const edits = (person) => person.ask((app) => app.map.terrain.state.edits);
 async function openValley(person) {
   await person.drop(path('valley.tif'));
-  await person.until(`thalweg.map.terrain.grid.width === ${WIDTH}`);
+  await person.until((app, WIDTH) => app.map.terrain.grid.width === WIDTH, WIDTH);
   await kept(person);
 }
 async function reload(person) {
   await person.page.reload();
-  await person.until('window.thalweg?.map && !thalweg.busy');
+  await person.until((app) => app.map && !app.busy);
 }
 
 beforeAll(async () => writeFileSync(path('valley.tif'), await writeGeoTiff(VALLEY.grid, VALLEY.heights)));
 
 test('the opening island and its own rain are not work, and a file opens paused and comes back', async () => {
   const person = await visit(withoutWebGpu);
-  await person.until('thalweg.map.terrain.stormSteps > 20');
+  await person.until((app) => app.map.terrain.stormSteps > 20);
   await openValley(person);
-  expect(await person.page.evaluate('[thalweg.runner.running, thalweg.map.terrain.stormSteps]')).toEqual([false, 0]);
+  expect(await person.ask((app) => [app.runner.running, app.map.terrain.stormSteps])).toEqual([false, 0]);
   expect(await namesKept(person)).toEqual(['valley.tif']);
   await reload(person);
   expect(sameBits(await person.layer('height'), VALLEY.heights)).toBe(true);
 });
 
 test.each([
-  ['a run of Ages', (person) => person.press('Ages').then(() => person.until('thalweg.map.terrain.agesSteps > 1'))],
+  ['a run of Ages', (person) => person.press('Ages').then(() => person.until((app) => app.map.terrain.agesSteps > 1))],
   ['a changed setting', (person) => person.type('talusAngleDeg', 33)],
   [
     'a sketch that was closed',
@@ -56,29 +56,29 @@ test.each([
   expect(await namesKept(person)).toEqual([ISLAND, 'valley.tif']);
   await person.press('Kept maps…');
   await person.page.locator('.kept button::-p-text(Open)').click();
-  await person.until(`thalweg.map.name === '${ISLAND}' && !thalweg.busy`);
+  await person.until((app, ISLAND) => app.map.name === ISLAND && !app.busy, ISLAND);
   expect(await namesKept(person)).toEqual([ISLAND]);
 });
 
 test('a stroke is kept while the rain runs, and the label never says so sooner', async () => {
   const person = await visit(withoutWebGpu);
-  await person.until('thalweg.autosave.status !== "Not kept yet."');
-  await person.page.evaluate(() => {
+  await person.until((app) => app.autosave.status !== 'Not kept yet.');
+  await person.ask((app) => {
     // With no save at unloading, only one that came by itself can keep the stroke.
     addEventListener('beforeunload', (event) => event.stopImmediatePropagation(), true);
-    const { write } = thalweg.autosave;
+    const { write } = app.autosave;
     const held = new Promise((resolve) => (window.letSave = resolve));
-    thalweg.autosave.write = (map) => held.then(() => write.call(thalweg.autosave, map));
+    app.autosave.write = (map) => held.then(() => write.call(app.autosave, map));
   });
   await raise(person);
-  await person.until('thalweg.map.terrain.state.edits > 0');
+  await person.until((app) => app.map.terrain.state.edits > 0);
   expect(await person.text('kept')).toBe('The latest changes are not kept yet.');
   await person.page.evaluate('letSave()');
-  await person.until('/^The run since/.test(document.getElementById("kept").textContent) && thalweg.runner.running');
+  await person.until((app) => /^The run since/.test(document.getElementById('kept').textContent) && app.runner.running);
   const top = Math.max(...(await person.layer('height')));
-  expect(top).toBeGreaterThan((await person.page.evaluate('thalweg.map.heights.max')) - 50);
+  expect(top).toBeGreaterThan((await person.ask((app) => app.map.heights.max)) - 50);
   const middle = (await person.layer('height'))[16 * 32 + 16];
-  const opened = await person.page.evaluate('thalweg.map.source.heights[16 * 32 + 16]');
+  const opened = await person.ask((app) => app.map.source.heights[16 * 32 + 16]);
   await reload(person);
   expect(middle - opened).toBeGreaterThan(20);
   expect(Math.abs((await person.layer('height'))[16 * 32 + 16] - middle)).toBeLessThan(0.25 * (middle - opened));
@@ -91,10 +91,10 @@ test('the version before a reset stays in Kept maps, and a deleted map can be br
   await person.rest();
   const sculpted = await groundHash(person);
   await person.press('Reset terrain');
-  await person.until('thalweg.map.terrain.stormSteps === 0');
+  await person.until((app) => app.map.terrain.stormSteps === 0);
   expect(await edits(person)).toBe(0);
   await person.press('Random seed');
-  await person.until(`thalweg.map.name !== '${ISLAND}' && !thalweg.busy`);
+  await person.until((app, ISLAND) => app.map.name !== ISLAND && !app.busy, ISLAND);
   await reload(person);
 
   const browse = () =>
@@ -107,13 +107,13 @@ test('the version before a reset stays in Kept maps, and a deleted map can be br
   await browse();
   await person.page.click('.kept button::-p-text(Bring back)');
   await person.page.locator('.kept button::-p-text(Open)').click();
-  await person.until(`thalweg.map.name === '${ISLAND}' && thalweg.idle`);
+  await person.until((app, ISLAND) => app.map.name === ISLAND && app.idle, ISLAND);
   expect(await groundHash(person)).toBe(sculpted);
 });
 
 test('with the network cut after loading, both autosave and Save project work', async () => {
   const person = await visit(withoutWebGpu);
-  await person.until('thalweg.autosave.status !== "Not kept yet."');
+  await person.until((app) => app.autosave.status !== 'Not kept yet.');
   await person.page.setCacheEnabled(false);
   await person.page.setOfflineMode(true);
   await raise(person);
@@ -131,15 +131,17 @@ test('a lesson that is opened by its link starts without Reverse, and gives the 
   const person = await visit(withoutWebGpu);
   await raise(person);
   await person.press('Pause');
-  await person.page.evaluate('thalweg.settings.invert = true');
+  await person.ask((app) => {
+    app.settings.invert = true;
+  });
   await kept(person);
   const own = await groundHash(person);
   await person.page.evaluate('sessionStorage.clear(); history.replaceState(null, "", "#lesson=ridge")');
   await person.page.setViewport({ ...person.page.viewport(), width: 380, height: 700 });
   await reload(person);
-  expect(await person.page.evaluate('[thalweg.map.lesson, thalweg.settings.invert]')).toEqual(['ridge', false]);
-  await person.until('document.querySelector("#lesson h2").getBoundingClientRect().bottom < innerHeight');
+  expect(await person.ask((app) => [app.map.lesson, app.settings.invert])).toEqual(['ridge', false]);
+  await person.until(() => document.querySelector('#lesson h2').getBoundingClientRect().bottom < innerHeight);
   await person.page.locator('#leave').click();
-  await person.until('!thalweg.map.lesson && thalweg.idle');
+  await person.until((app) => !app.map.lesson && app.idle);
   expect(await groundHash(person)).toBe(own);
 });

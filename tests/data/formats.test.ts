@@ -178,7 +178,8 @@ test.each([
   ['-a_srs EPSG:2229', 9.144, 1],
   ['-a_srs EPSG:32611+5703', 30, 1],
   ['-a_srs EPSG:3857', 25.355, 1],
-  ['-a_srs ESRI:102003', 30, 1],
+  // In this projection its coordinates lie in the Arctic, where gdaltransform puts the cells 17.91 m apart.
+  ['-a_srs ESRI:102003', 17.91, 1],
   ['-a_scale 0.5', 30, 0.5],
 ])('the window with %s has cells of %d m, and exports to the same place', async (options, cellSizeM, heightScale) => {
   const map = await expectExportMatches(translate(WINDOW, options));

@@ -29,7 +29,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       for (let step = 0; step < 6; step++) {
         let done = false;
         const stepping = watched.runAges(1).then(() => (done = true));
-        while (!done) reads.push((await watched.read('height')).height, await watched.running.map.scheduler.pause());
+        while (!done) reads.push((await watched.read('height')).height, await watched.stepper.scheduler.pause());
         await stepping;
         (await watched.drain()).destroy();
       }

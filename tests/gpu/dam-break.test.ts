@@ -42,7 +42,7 @@ test.each([true, false])('a deep, still lake divides no step, with raining %s', 
       const terrain = await lab.Terrain.create(gpu, map, { waterDepths, parameters: { raining } });
       const counts = new Set();
       for (let step = 0; step < 100; step++)
-        counts.add(await terrain.runStorm(1).then(() => terrain.state.storm.substeps.count));
+        counts.add(await terrain.runStorm(1).then(() => terrain.state.simulations.get(lab.STORM).substeps));
       return [...counts];
     },
     raining,

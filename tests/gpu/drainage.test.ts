@@ -65,13 +65,13 @@ test('two runs give the same bits, sliced or not, and with arrays that span two 
       const terrain = await lab.Terrain.create(backend, map, options);
       await terrain.runAges(2);
       await terrain.fillRivers();
-      const layers = await terrain.withDrainage((drainage) => drainage.read(...lab.DRAINAGE_LAYERS));
+      const layers = await terrain.products.withDrainage((drainage) => drainage.read(...lab.DRAINAGE_LAYERS));
       return Object.values({ ...layers, ...(await terrain.read('height', 'water')) });
     };
     const split = await lab.requestGpuBackend(navigator.gpu);
     // Half of the cells, as at 8192².
     split.wordsPerBinding = Math.ceil(map.heights.length / 2);
-    split.alwaysHalve = true;
+    lab.refuseWholeCells({ backend: split });
     const [first, ...others] = [
       await outcome(gpu),
       await outcome(gpu),
@@ -136,14 +136,14 @@ test('a brush does not wait for routing', async () => {
       lab.mapOf(200, 200, 30, (x, y) => (x * y) % 17),
     );
     const order = [];
-    const { scheduler } = terrain.running.routing;
+    const { scheduler } = terrain.products;
     Object.assign(scheduler, { timed: false, cellsPerSlice: 200 * 50 });
     scheduler.betweenSlices = async () => {
       if (order.length > 0) return;
       await terrain.brush({ tool: 'raise', radiusCells: 5, strength: 50, seconds: 1, from: [9, 9] });
       order.push('brushed');
     };
-    await terrain.withDrainage(async () => order.push('drained'));
+    await terrain.products.withDrainage(async () => order.push('drained'));
     return order;
   });
   expect(order).toEqual(['brushed', 'drained']);

@@ -23,7 +23,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend);
           const look = async () => {
             const { height, water } = await terrain.read('height', 'water');
-            if (lab.isPaintTool(tool)) return terrain.state.models.painting.paintLayer(tool).slice();
+            if (lab.isPaintTool(tool)) return terrain.state.painting.paintLayer(tool).slice();
             return tool === 'rain' ? water : height;
           };
           const [before, action] = [await look(), { label: tool }];
@@ -184,7 +184,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a spring is dragged by one action, pours on every step, and is taken away by a reversed stroke', async () => {
     const { places, poured, left, balanced } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend, lab.hillside(), { parameters: { raining: false } });
-      const [{ painting }, action] = [terrain.state.models, { label: 'Spring' }];
+      const [{ painting }, action] = [terrain.state, { label: 'Spring' }];
       for (const x of [12, 20]) await terrain.editor.stroke(lab.strokeOf('spring', { to: [x, 9] }), action, true);
       const places = painting.springs.map(({ place }) => place);
       const pour = async () => {
@@ -204,7 +204,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('painted fields stay within their ranges, and rain falls as it is painted', async () => {
     const { extremes, rainShare } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { painting } = terrain.state.models;
+      const { painting } = terrain.state;
       const extremes = {};
       for (const tool of ['mask', 'hardness', 'rainfall']) {
         await terrain.brush(lab.strokeOf(tool, { to: [24, 27], seconds: 9 }));

@@ -16,7 +16,7 @@ test('every pass on the cells matches its twin when they lie in two textures', a
     'gpu',
     async (lab, _, only) => {
       const halved = await lab.requestGpuBackend(navigator.gpu);
-      halved.alwaysHalve = true;
+      lab.refuseWholeCells({ backend: halved });
       halved.cellRows = 1;
       return lab.verify(halved, { only }).finally(() => halved.destroy());
     },
@@ -81,19 +81,27 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           seaLevelM: -10,
         };
         const outcome = async ({ separate, cellsPerSlice = 1e9 }) => {
-          const cells = await backend.createField(lab.CELLS, grid.width, grid.height);
-          await lab.writeLayers(backend, cells, lab.awkwardHeights(grid, 3));
-          const paint = await backend.createField(lab.PAINT, grid.width, grid.height);
-          const storm = await lab.Storm.create(backend, grid, {
-            cells,
-            paint,
-            mask: await backend.createField(lab.MASK, grid.width, grid.height),
-          });
+          const scope = new lab.Scope(backend, grid);
+          const fields = await lab.createFields(scope);
+          await lab.writeLayers(backend, fields.cells, lab.awkwardHeights(grid, 3));
           const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
-          for (let step = 0; step < 40; step++)
-            await storm.step(scheduler, parameters, separate ? lab.unfused : undefined);
-          const fields = await Promise.all(Object.values(storm.fields).map((field) => backend.read(field)));
-          return { fields, counts: Object.values(await storm.counterSet.read()).map(Number) };
+          const run = scheduler.run.bind(scheduler);
+          if (separate) {
+            scheduler.run = async (call) => {
+              const stages = call.pass.defines?.map((name) =>
+                lab.separateStages.find(({ defines }) => defines[0] === name),
+              );
+              for (const pass of stages ?? [call.pass]) await run({ ...call, pass });
+            };
+          }
+          const clock = lab.newClock();
+          const storm = lab.STORM.create({ backend, grid, fields, clock });
+          for (; clock.stormSteps < 40; clock.stormSteps++)
+            await storm.step({ scheduler, parameters, painted: false, masked: false });
+          return {
+            fields: await Promise.all(Object.values(fields).map((field) => backend.read(field))),
+            counts: Object.values(await storm.flows()).map(({ units }) => Number(units)),
+          };
         };
         const [plain, other] = [await outcome({}), await outcome(variant)];
         return {

@@ -28,8 +28,8 @@ test.each([
           () => terrain.editor.turn('undo'),
           () => terrain.set({ seaLevelM: -20, raining: false }),
           () => dab('spring', [127, 16]),
-          () => terrain.running.confine({ x: 100, y: 5, width: 60, height: 40 }),
-          () => terrain.running.confine(undefined),
+          () => terrain.stepper.confine({ x: 100, y: 5, width: 60, height: 40 }),
+          () => terrain.stepper.confine(undefined),
           () => backend.trim(terrain.fields.cells),
           () => terrain.set({ raining: true, rainMmPerHour: 0.001 }),
         ];
@@ -84,7 +84,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const heights = lab.awkwardHeights(grid, 3).map((z) => z || 0);
       const terrain = await lab.Terrain.create(backend, { grid, heights }, { parameters, cellsPerSlice: 200 });
       await terrain.runStorm(20);
-      await terrain.running.confine({ x: 20, y: 10, width: 99, height: 40 });
+      await terrain.stepper.confine({ x: 20, y: 10, width: 99, height: 40 });
       const before = await backend.read(terrain.fields.cells);
       await terrain.runStorm(20);
       const after = await backend.read(terrain.fields.cells);
@@ -105,8 +105,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         await terrain.editor.stroke({ tool: 'raise', from, radiusCells: 4, strength: 50, seconds: 1 }, {}, true);
       }
       await running;
-      const refusal = await terrain.running.confine({ x: 66, y: 0, width: 20, height: 20 }).catch((e) => e.message);
-      await terrain.running.confine(undefined);
+      const refusal = await terrain.stepper.confine({ x: 66, y: 0, width: 20, height: 20 }).catch((e) => e.message);
+      await terrain.stepper.confine(undefined);
       await terrain.runStorm(20);
       const { drift, water } = await terrain.ledger();
       return { changed, drift, left: water.left, refusal };

@@ -24,14 +24,14 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           await lab.wordsOf(terrain),
           await backend.read(state.fields.paint),
           await backend.read(state.fields.mask),
-          state.models.painting.paintLayer('form').slice(),
+          state.painting.paintLayer('form').slice(),
         ],
         rest: JSON.stringify([
           terrain.stormSteps,
           terrain.simpleTicks,
           terrain.agesYears,
           terrain.waterways.courses.length,
-          state.models.painting.springs,
+          state.painting.springs,
         ]),
       });
       // The paint's field is brought up to date only when a model needs it.
@@ -91,7 +91,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend, lab.hillside(), { cellsPerSlice: 75 * 20 });
       const { editor, undoHistory } = terrain;
-      const { stepper } = terrain.running.map;
+      const { scheduler: stepper } = terrain.stepper;
       const stroke = lab.strokeOf('raise', { from: [20, 50], to: [40, 52] });
       const start = await lab.wordsOf(terrain);
       await terrain.runStorm(1);

@@ -6,7 +6,7 @@ import { useChrome } from '../support/chrome.ts';
 const open = useChrome();
 const TAB = '[role="tabpanel"]:not([hidden])';
 const SIDE = 72;
-let person;
+let person: Person;
 let page;
 let mapBefore;
 
@@ -20,9 +20,9 @@ function spoilEvaporation() {
 }
 
 const mapNow = () =>
-  page.evaluate(async () => {
-    const { terrain } = thalweg.map;
-    const fields = await Promise.all(Object.values(terrain.fields).map((field) => thalweg.backend.read(field)));
+  person.ask(async (app) => {
+    const { terrain } = app.map;
+    const fields = await Promise.all(Object.values(terrain.fields).map((field) => app.backend.read(field)));
     const digests = await Promise.all(fields.map((data) => crypto.subtle.digest('SHA-1', data)));
     return [digests.map((digest) => new Uint32Array(digest).join()), terrain.stormSteps, await terrain.ledger()];
   });
@@ -45,7 +45,7 @@ const fill = async (name, text) => {
   await page.keyboard.type(String(text));
 };
 const outcome = async () => {
-  await person.until('document.querySelector(".compare-job progress").hidden');
+  await person.until(() => document.querySelector('.compare-job progress').hidden);
   return page.$eval('.compare-job [role="status"]', (element) => element.textContent);
 };
 const run = async () => {
@@ -61,7 +61,7 @@ test('it opens on one pass of the map, with both results, their difference and t
     height: 600,
   });
   ({ page } = person);
-  await page.evaluate('thalweg.runner.pause().then(() => thalweg.map.terrain.runStorm(20))');
+  await person.ask((app) => app.runner.pause().then(() => app.map.terrain.runStorm(20)));
   await person.rest();
   mapBefore = await mapNow();
   await person.press('Compare…');
@@ -111,7 +111,7 @@ test('whole steps are run, and cancelled, from the keyboard', async () => {
   expect((await rows()).map(([name]) => name).join()).toBe('storm/surge,storm/flow,storm/advance,storm/slump,1,2,4,8');
 
   await keys('0', '0', '0', 'Enter');
-  await person.until('document.querySelector(".compare-job progress").value > 0');
+  await person.until(() => document.querySelector('.compare-job progress').value > 0);
   await keys('Tab', 'Tab', 'Tab');
   expect(await focused()).toBe('Cancel');
   await keys('Enter');
@@ -158,7 +158,7 @@ test('Escape ends the work that is under way, and the map is as it was', async (
   await choose('Whole steps');
   await fill('steps', 10_000);
   await keys('Enter');
-  await person.until('document.querySelector(".compare-job progress").value > 0');
+  await person.until(() => document.querySelector('.compare-job progress').value > 0);
   await keys('Escape');
   await page.waitForSelector('.compare', { hidden: true });
   expect(await mapNow()).toEqual(mapBefore);

@@ -31,7 +31,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     person = await Person.visit(open, prepare);
     await person.press('Pause');
     await person.drop(path('valley.tif'));
-    await person.until('thalweg.map.terrain.grid.width === 81');
+    await person.until((app) => app.map.terrain.grid.width === 81);
     if (backend === 'WebGPU') await person.press('Map');
     else await person.page.click('#messages button');
     await person.tick('bands', false);
@@ -79,7 +79,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     await person.type('strength', 100);
     await person.page.mouse.move(...(await onScreen(40, 48)));
     await person.page.mouse.down();
-    await person.until('thalweg.map.terrain.ledger().then(({ ground }) => ground.raised > 1e7)');
+    await person.until((app) => app.map.terrain.ledger().then(({ ground }) => ground.raised > 1e7));
     await person.page.mouse.up();
     await person.press('Look');
     expect((await colours([41.5, 41.5])).map(isWater)).toEqual([true]);
@@ -92,8 +92,8 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     const [before] = await colours([30, 54.5]);
     await person.page.mouse.move(...(await onScreen(30, 55)));
     await person.page.mouse.down();
-    await person.until(
-      'thalweg.backend.read(thalweg.map.terrain.fields.paint).then((paint) => paint[4 * (55 * 81 + 30)] > 2.5)',
+    await person.until((app) =>
+      app.backend.read(app.map.terrain.fields.paint).then((paint) => paint[4 * (55 * 81 + 30)] > 2.5),
     );
     await person.page.mouse.up();
     await person.page.mouse.move(5, 100);
@@ -101,7 +101,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     expect(await person.text('legend')).toMatch(/Uplift, mm/);
     expect(after[1]).toBeLessThan(before[1] - 60);
     await person.press('Step');
-    await person.until('thalweg.map.terrain.agesSteps === 1');
+    await person.until((app) => app.map.terrain.agesSteps === 1);
     const gain = (await person.layer('height')).map((z, i) => z - valley.heights[i]);
     expect(gain[55 * 81 + 30]).toBeGreaterThan(3 * gain[55 * 81 + 50]);
     await person.press('Look');
@@ -110,7 +110,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
   test('Run and a slider carve it, and the ledger balances', async () => {
     await person.press('Run');
     await person.slide('incisionMmPerYear', 0.3);
-    await person.until('thalweg.map.terrain.ledger().then(({ ground }) => ground.incised > 1e8)');
+    await person.until((app) => app.map.terrain.ledger().then(({ ground }) => ground.incised > 1e8));
     await person.press('Pause');
     await expect
       .poll(() => person.text('readout'), { timeout: 30_000 })
@@ -120,8 +120,8 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
   test('Fill rivers starts Storm with a full lake', async () => {
     await person.press('Reset terrain');
     await person.press('Fill rivers');
-    await person.until('thalweg.map.terrain.ledger().then(({ water }) => water.flooded > 0)');
-    expect(await person.page.evaluate('thalweg.model')).toBe('storm');
+    await person.until((app) => app.map.terrain.ledger().then(({ water }) => water.flooded > 0));
+    expect(await person.ask((app) => app.process.name)).toBe('storm');
     expect(largest(await person.layer('water'))).toBeGreaterThan(40);
     expect((await colours([40, 16])).map(isWater)).toEqual([true]);
     await person.page.close();

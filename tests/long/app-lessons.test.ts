@@ -6,7 +6,7 @@ import { useChrome } from '../support/chrome.ts';
 import { largest, sameBits } from '../support/maps.ts';
 
 const open = useChrome();
-let person;
+let person: Person;
 let own;
 
 test('a first visit gets a hint, and a planet opens as a globe that can be turned and pointed at', async () => {
@@ -20,7 +20,7 @@ test('a first visit gets a hint, and a planet opens as a globe that can be turne
   await person.press('Pause');
   expect(await page.$eval('#welcome', ({ hidden }) => hidden)).toBe(true);
   await person.drag([200, 280], [300, 280]);
-  const [x, y] = (await page.evaluate('thalweg.camera.toCell(thalweg.camera.target)')).map(Math.round);
+  const [x, y] = (await person.ask((app) => app.camera.toCell(app.camera.target))).map(Math.round);
   expect(x).toBeLessThan(28);
   await page.mouse.move(...(await person.pixelOf(x + 6, y - 4, 0)));
   await expect.poll(() => person.text('cursor'), { timeout: 30_000 }).toContain(`Cell ${x + 6}, ${y - 4} `);
@@ -32,7 +32,7 @@ test('a first visit gets a hint, and a planet opens as a globe that can be turne
 test.each(Object.entries(EXPERIMENTS))('the experiment "%s" asks, runs and resets', async (name, experiment) => {
   const { page } = person;
   await person.press(experiment.title);
-  await person.until(`thalweg.map.lesson === '${name}' && thalweg.pending === 0`);
+  await person.until((app, name) => app.map.lesson === name && !app.busy, name);
   const card = await person.text('lesson');
   for (const text of [experiment.question, ...SIMPLE_RULES, 'no flood or erosion forecast'])
     expect(card).toContain(text);
@@ -42,13 +42,13 @@ test.each(Object.entries(EXPERIMENTS))('the experiment "%s" asks, runs and reset
   expect(largest(height, (z, i) => Math.abs(z - heights[i]))).toBeLessThan(1e-4);
 
   await person.press('Run');
-  await person.until('thalweg.map.terrain.simpleTicks > 8');
+  await person.until((app) => app.map.terrain.simpleTicks > 8);
   await person.press('Pause');
   expect(sameBits(await person.layer('water'), water)).toBe(false);
-  const { drift, water: totals } = await page.evaluate('thalweg.map.terrain.ledger()');
+  const { drift, water: totals } = await person.ask((app) => app.map.terrain.ledger());
   expect([drift, totals.rain > 0, totals.evaporated > 0]).toEqual([{ water: 0, ground: 0 }, true, true]);
   await person.press('Reset terrain');
-  await person.until('thalweg.map.terrain.simpleTicks === 0 && thalweg.pending === 0');
+  await person.until((app) => app.map.terrain.simpleTicks === 0 && !app.busy);
   expect([sameBits(await person.layer('height'), height), sameBits(await person.layer('water'), water)]).toEqual([
     true,
     true,
@@ -62,9 +62,9 @@ test('a lesson has no barriers, fits a narrow window, and gives the person’s o
   const outside = (all) => all.filter((each) => each.getBoundingClientRect().right > innerWidth).map(({ id }) => id);
   expect(await page.$$eval('#hud > *, #toolbar, #section, #side', outside)).toEqual([]);
   await page.click('#leave');
-  await person.until('thalweg.map.recipe && thalweg.pending === 0');
+  await person.until((app) => app.map.recipe && !app.busy);
   expect(sameBits(await person.layer('height'), own)).toBe(true);
-  expect(await page.evaluate('[thalweg.model, thalweg.camera.projection]')).toEqual(['storm', 'globe']);
+  expect(await person.ask((app) => [app.process.name, app.camera.projection])).toEqual(['storm', 'globe']);
   await page.close();
 });
 

@@ -8,7 +8,7 @@ import { mapOf } from '../support/maps.ts';
 const open = useChrome();
 const path = useFolder();
 const SIDE = 4096;
-let person;
+let person: Person;
 
 test('on a large map, the camera and a brush respond in the middle of a step', async () => {
   const { grid, heights } = mapOf(SIDE, SIDE, 10, (x, y) => 500 + 150 * Math.sin(x / 40) * Math.cos(y / 55));
@@ -19,30 +19,29 @@ test('on a large map, the camera and a brush respond in the middle of a step', a
   await person.press('Pause');
   await person.press('Map');
   await person.drop(path('large.tif'));
-  await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
+  await person.until((app, SIDE) => app.map.terrain.grid.width === SIDE, SIDE);
   await person.press('Raise');
   await person.rest();
   await person.press('Run');
   // Counted in steps and not in time: a step has just begun, and all this must be over before it is.
-  await person.until('thalweg.map.terrain.stormSteps === 1');
-  const frames = await page.evaluate('thalweg.display.frames');
+  await person.until((app) => app.map.terrain.stormSteps === 1);
+  const frames = await person.ask((app) => app.display.frames);
   await person.keys('m', 'd', 'Enter');
-  await person.until(`thalweg.undo.next('undo') === 'Raise' && thalweg.display.frames > ${frames + 1}`);
-  expect(await page.evaluate('thalweg.map.terrain.stormSteps')).toBe(1);
+  await person.until((app, value) => app.undo.next('undo') === 'Raise' && app.display.frames > value, frames + 1);
+  expect(await person.ask((app) => app.map.terrain.stormSteps)).toBe(1);
   await person.press('Pause');
-  const { ground, drift } = await page.evaluate('thalweg.map.terrain.ledger()');
+  const { ground, drift } = await person.ask((app) => app.map.terrain.ledger());
   expect([ground.raised > 0, drift]).toEqual([true, { water: 0, ground: 0 }]);
 });
 
 test('close up it shows single cells', async () => {
-  const { page } = person;
   await person.tick('contours', false);
   await person.select('overlay', 'change');
   // One cell, which the overview's texels pass over.
-  await page.evaluate(async () => {
-    await thalweg.map.terrain.brush({ tool: 'raise', radiusCells: 1, strength: 100, from: [3000, 1000], seconds: 10 });
-    thalweg.camera.centreOn([3000, 1000], 0);
-    thalweg.camera.distance = 40;
+  await person.ask(async (app) => {
+    await app.map.terrain.brush({ tool: 'raise', radiusCells: 1, strength: 100, from: [3000, 1000], seconds: 10 });
+    app.camera.centreOn([3000, 1000], 0);
+    app.camera.distance = 40;
   });
   const picture = await person.look();
   const gained = async (x) => {

@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
+import type { Person } from '../support/app.ts';
 import { useFolder } from '../support/app.ts';
 import { indexOf, useValley, VALLEY } from '../support/studio.ts';
 
 const path = useFolder();
-let person;
+let person: Person;
 let page;
 const { at } = useValley(path, async (visitor) => {
   person = visitor;
   page = person.page;
   await person.type('rainMmPerHour', 900);
-  await page.evaluate('thalweg.map.terrain.runStorm(400)');
+  await person.ask((app) => app.map.terrain.runStorm(400));
 });
 const colours = async (...cells) => {
   const picture = await person.look();
@@ -68,9 +69,9 @@ test('the sun and the sea move live, and when nothing changes nothing is drawn',
   await person.type('seaLevelM', 470);
   await person.tick('sea', true);
   expect((await sides()).map(([red, , blue]) => blue > red)).toEqual([true, true]);
-  const frames = await page.evaluate('thalweg.display.frames');
+  const frames = await person.ask((app) => app.display.frames);
   await page.mouse.move(300, 300, { steps: 5 });
   await page.waitForSelector('#cursor:not([hidden])');
   await person.rest();
-  expect(await page.evaluate('thalweg.display.frames')).toBe(frames);
+  expect(await person.ask((app) => app.display.frames)).toBe(frames);
 });

@@ -7,7 +7,7 @@ import { sameBits } from '../support/maps.ts';
 
 const open = useChrome();
 const path = useFolder();
-let person;
+let person: Person;
 const click = (label) => person.page.click(`dialog ::-p-text(${label})`);
 
 test('a link opens its world, and the address keeps the whole recipe', async () => {
@@ -48,7 +48,7 @@ test('a preview comes first, and Cancel brings the old map back', async () => {
   const before = await person.layer('height');
   await person.type('width', 1024);
   await person.press('Generate');
-  await person.until('thalweg.preview');
+  await person.until((app) => app.preview);
   expect(await person.text('subject')).toMatch(/128 × 128/);
   await person.page.click('#job-cancel');
   await person.rest();
@@ -66,7 +66,7 @@ test('the world follows a stroke on the sketch', async () => {
   await person.keys('Escape');
   await person.press('Sketch…');
   await click('Generate');
-  await person.until('thalweg.map.terrain.grid.width === 64');
+  await person.until((app) => app.map.terrain.grid.width === 64);
   const heights = await person.layer('height');
   expect([16, 32, 48].map((row) => heights[64 * row + 32] > 0)).toEqual([true, false, false]);
   expect(person.page.url()).toMatch(/sketch=56s_/);
@@ -74,10 +74,12 @@ test('the world follows a stroke on the sketch', async () => {
 
 test('a seed is picked from the previews', async () => {
   await person.press('Browse seeds…');
-  await person.until('document.querySelector(".seeds canvas").getContext("2d").getImageData(9, 9, 1, 1).data[3] > 0');
+  await person.until(
+    () => document.querySelector('.seeds canvas').getContext('2d').getImageData(9, 9, 1, 1).data[3] > 0,
+  );
   const seed = await person.page.$eval('.seeds button', (button) => button.textContent);
   await person.page.click('.seeds button');
-  await person.until(`thalweg.map.recipe.seed === '${seed}'`);
+  await person.until((app, seed) => app.map.recipe.seed === seed, seed);
   expect(await person.page.$('.error')).toBe(null);
 });
 
@@ -93,9 +95,12 @@ test('a world that the GPU has no room for leaves the map, and a size that fits 
     true,
     bytes,
   ]);
-  await person.page.evaluate('window.old = thalweg.map, faults.budget = Infinity');
+  await person.ask((app) => {
+    window.old = app.map;
+    faults.budget = Infinity;
+  });
   await take(person, 'Generate at 64 × 64');
-  await person.until('thalweg.map !== old && thalweg.map.terrain.grid.width === 64');
+  await person.until((app) => app.map !== old && app.map.terrain.grid.width === 64);
 });
 
 test('after a lost device, the map comes back from its checkpoint', async () => {
@@ -113,7 +118,7 @@ test('a seed and a size make a new landscape', async () => {
   await person.type('width', 96);
   await person.type('height', 48);
   await person.type('seed', 'any text');
-  await person.until('/any text/.test(document.getElementById("subject").textContent)');
+  await person.until(() => /any text/.test(document.getElementById('subject').textContent));
   await person.rest();
   expect(await person.text('subject')).toMatch(/any text.* · 96 × 48/);
   await person.page.close();

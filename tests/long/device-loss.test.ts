@@ -14,7 +14,7 @@ const open = useChrome();
 const path = useFolder();
 const RESTORED =
   /^The GPU device was lost\. Thalweg has restarted it\. The map is back from its checkpoint of \d+ \w+ ago/;
-let person;
+let person: Person;
 const run = (code) => person.page.evaluate(code);
 const sculpt = async () => {
   await person.keys('m', '2', 'Enter');
@@ -23,16 +23,19 @@ const sculpt = async () => {
 /** Sculpts and saves, and gives the ground as it is saved. */
 const checkpoint = async () => {
   await sculpt();
-  expect(await run('thalweg.autosave.save()')).toBe(true);
+  expect(await person.ask((app) => app.autosave.save())).toBe(true);
   return groundHash(person);
 };
 const backAt = async (ground, pattern = RESTORED) => {
   const messages = await told(person, /has restarted/);
   await person.rest();
   expect(messages.filter((text) => /GPU/.test(text))).toEqual([expect.stringMatching(pattern)]);
-  expect([await messagesOf(person, 'error'), await run('thalweg.runner.running')]).toEqual([[], false]);
+  expect([await messagesOf(person, 'error'), await person.ask((app) => app.runner.running)]).toEqual([[], false]);
   expect(await groundHash(person)).toBe(ground);
-  expect(await run('thalweg.map.terrain.ledger().then(({ drift }) => drift)')).toEqual({ water: 0, ground: 0 });
+  expect(await person.ask((app) => app.map.terrain.ledger().then(({ drift }) => drift))).toEqual({
+    water: 0,
+    ground: 0,
+  });
 };
 
 describe('the app', () => {
@@ -42,7 +45,12 @@ describe('the app', () => {
     await kept(person);
     await noAutosave(person);
   });
-  afterEach(() => run(`thalweg.device.lostAt = []; document.getElementById('messages').replaceChildren()`));
+  afterEach(() =>
+    person.ask((app) => {
+      app.device.lostAt = [];
+      document.getElementById('messages').replaceChildren();
+    }),
+  );
 
   test('in a stroke, with the settings as they were at the loss', async () => {
     const ground = await checkpoint();
@@ -51,13 +59,17 @@ describe('the app', () => {
     const { mouse } = person.page;
     await mouse.move(...(await person.pixelOf(30, 20, 400)));
     await mouse.down();
-    await person.until('thalweg.map.terrain.undoHistory.actions.undo.length > 1');
+    await person.until((app) => app.map.terrain.undoHistory.actions.undo.length > 1);
     await run('faults.loseIn = 2');
     await backAt(ground, /checkpoint of .* Changes to it since then are lost/);
     await mouse.move(...(await person.pixelOf(50, 20, 400)));
     await mouse.up();
-    const state = '[thalweg.map.terrain.parameters.talusAngleDeg, thalweg.settings.overlay, thalweg.tool.label]';
-    expect(await run(state)).toEqual([33, 'slope', 'Raise']);
+    const state = await person.ask((app) => [
+      app.map.terrain.parameters.talusAngleDeg,
+      app.settings.overlay,
+      app.tool.label,
+    ]);
+    expect(state).toEqual([33, 'slope', 'Raise']);
     await person.select('overlay', 'none');
     const { count } = await person.look();
     expect(count(([red, green, blue]) => green > blue + 20 && red > 40)).toBeGreaterThan(5000);
@@ -66,7 +78,7 @@ describe('the app', () => {
   test('in a run', async () => {
     const ground = await checkpoint();
     await person.press('Run');
-    await person.until('thalweg.map.terrain.stormSteps > 3');
+    await person.until((app) => app.map.terrain.stormSteps > 3);
     await run('faults.loseIn = 2');
     await backAt(ground);
   });
@@ -80,10 +92,15 @@ describe('the app', () => {
 
   test('in a save, which leaves the last good one', async () => {
     const ground = await checkpoint();
-    const stored = () => run('thalweg.autosave.store.then((store) => store.list())');
+    const stored = () => person.ask((app) => app.autosave.store.then((store) => store.list()));
     const before = await stored();
     await sculpt();
-    expect(await run('faults.loseIn = 1, thalweg.autosave.save()')).toBe(false);
+    expect(
+      await person.ask((app) => {
+        faults.loseIn = 1;
+        return app.autosave.save();
+      }),
+    ).toBe(false);
     await backAt(ground);
     expect(await stored()).toEqual(before);
     await checkpoint();
@@ -112,14 +129,14 @@ describe('the app', () => {
   test('in a lesson, whose map and the person’s own both come back', async () => {
     const own = await checkpoint();
     await person.press('A dam silts up');
-    await person.until('thalweg.map.lesson');
+    await person.until((app) => app.map.lesson);
     const lesson = await checkpoint();
     await run('faults.lose()');
     await backAt(lesson, /The experiment is back .* Your own map is as it was kept \d+ \w+ ago/);
-    expect(await run('[thalweg.map.lesson, thalweg.model]')).toEqual(['dam', 'simple']);
+    expect(await person.ask((app) => [app.map.lesson, app.process.name])).toEqual(['dam', 'simple']);
     await person.page.click('#leave');
-    await person.until('!thalweg.map.lesson && thalweg.idle');
-    expect([await groundHash(person), await run('thalweg.model')]).toEqual([own, 'storm']);
+    await person.until((app) => !app.map.lesson && app.idle);
+    expect([await groundHash(person), await person.ask((app) => app.process.name)]).toEqual([own, 'storm']);
   });
 
   test('with a full disk, from the save that the disk refused', async () => {
@@ -131,12 +148,12 @@ describe('the app', () => {
       };
     });
     await sculpt();
-    expect(await run('thalweg.autosave.save()')).toBe(false);
+    expect(await person.ask((app) => app.autosave.save())).toBe(false);
     const ground = await groundHash(person);
     await run('faults.lose()');
     await backAt(ground);
     await run('void (IDBObjectStore.prototype.put = put)');
-    expect(await run('thalweg.autosave.save()')).toBe(true);
+    expect(await person.ask((app) => app.autosave.save())).toBe(true);
   });
 
   test('with no new device to be had, until there is one', async () => {
@@ -155,15 +172,18 @@ describe('the app', () => {
     const ground = await checkpoint();
     const devices = await run('faults.devices');
     await run('faults.lose()');
-    await person.until(`faults.devices > ${devices} && (faults.loseIn = 1)`);
+    await person.until((_, devices) => {
+      if (faults.devices > devices) faults.loseIn = 1;
+      return faults.devices > devices;
+    }, devices);
     await told(person, /repeatedly/);
-    expect(await run('[faults.devices, thalweg.map]')).toEqual([devices + 1, null]);
+    expect(await person.ask((app) => [faults.devices, app.map])).toEqual([devices + 1, null]);
     await take(person, 'Try again');
     await backAt(ground);
     await run('faults.lose()');
     await told(person, /repeatedly/);
     await take(person, 'Make a small world');
-    await person.until('thalweg.map?.recipe && thalweg.idle');
+    await person.until((app) => app.map?.recipe && app.idle);
     await person.press('Kept maps…');
     await person.page.waitForSelector('.kept li');
     await person.page.click('.kept button::-p-text(Open)');
@@ -185,13 +205,13 @@ test('with no storage, a map comes back as it was opened, and later from a check
   await noAutosave(person);
   await person.press('Pause');
   await person.drop(path('valley.tif'));
-  await person.until(`thalweg.map.terrain.grid.width === ${VALLEY.grid.width}`);
+  await person.until((app, value) => app.map.terrain.grid.width === value, VALLEY.grid.width);
   const opened = await groundHash(person);
   await sculpt();
   await run('faults.lose()');
   await backAt(opened, /had no checkpoint yet, so it is back as it was opened/);
   await sculpt();
-  expect(await run('thalweg.autosave.save()')).toBe(false);
+  expect(await person.ask((app) => app.autosave.save())).toBe(false);
   const ground = await groundHash(person);
   await run(`document.getElementById('messages').replaceChildren(); faults.lose()`);
   await backAt(ground);
@@ -206,7 +226,7 @@ test('before there is a map, nothing is loaded again unasked', async () => {
   person = new Person(page);
   expect(await told(person, /no map yet/)).toHaveLength(1);
   await page.waitForSelector('#starting', { hidden: true });
-  expect(await run('[thalweg.map, thalweg.runner.running, location.hash]')).toEqual([null, false, '#width=32']);
+  expect(await person.ask((app) => [app.map, app.runner.running, location.hash])).toEqual([null, false, '#width=32']);
   await page.close();
 });
 

@@ -23,20 +23,20 @@ test('fifty rounds of generate, resize, import and undo return memory to where i
   await person.press('Map');
   // Handles to elements would keep closed dialogs alive, so this test clicks from within the page.
   const press = (label) => page.evaluate(`document.querySelector('[data-name="${label}"] button').click()`);
-  const until = async (condition) => (await person.until(`Boolean(${condition})`)).dispose();
-  const opened = (width) => until(`thalweg.map.terrain.grid.width === ${width} && thalweg.idle`);
+  const until = person.until.bind(person);
+  const opened = (width) => until((app, width) => app.map.terrain.grid.width === width && app.idle, width);
   const round = async () => {
     await press('Generate');
     await opened(32);
     await press('Resample…');
-    await until(`document.querySelector('dialog form')`);
+    await until(() => document.querySelector('dialog form'));
     await page.evaluate(`document.querySelector('dialog form').requestSubmit()`);
     await opened(64);
     await person.drop(path('hills.tif'));
     await opened(160);
     await person.keys('m', '2', 'Enter');
     for (const label of ['Step', 'Undo', 'Undo', 'Redo']) {
-      await until('thalweg.idle');
+      await until((app) => app.idle);
       await press(label);
     }
     await kept(person);
@@ -45,12 +45,12 @@ test('fifty rounds of generate, resize, import and undo return memory to where i
   const measure = async () => {
     await person.rest();
     await page.evaluate(`document.getElementById('messages').replaceChildren()`);
-    await until('thalweg.idle');
+    await until((app) => app.idle);
     // Array buffers are given back a collection after their owners.
     for (let pass = 0; pass < 3; pass++) await client.send('HeapProfiler.collectGarbage');
     const { usedSize, backingStorageSize } = await client.send('Runtime.getHeapUsage');
     const { nodes, jsEventListeners } = await client.send('Memory.getDOMCounters');
-    const gpu = await page.evaluate('[thalweg.backend.memory.bytes, faults.bytes, faults.objects]');
+    const gpu = await person.ask((app) => [app.backend.memory.bytes, faults.bytes, faults.objects]);
     return { gpu, heap: usedSize, arrays: backingStorageSize, nodes, jsEventListeners, workers: page.workers().length };
   };
 

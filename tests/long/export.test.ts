@@ -9,7 +9,7 @@ const open = useChrome();
 const path = useFolder();
 const SIDE = 8192;
 const LIMIT_MB = 1500;
-let person;
+let person: Person;
 
 /** Resident megabytes, from Linux's own account. A process that has ended has none. */
 function megabytes(pid, field = 'VmRSS') {
@@ -90,12 +90,12 @@ test.each(['gis', 'godot', 'blender', 'unreal', 'project'])(
       await person.press('Map');
       await person.tick('rivers', false);
       await person.drop(path('large.tif'));
-      await person.until(`thalweg.map.terrain.grid.width === ${SIDE}`);
-      await person.page.evaluate('thalweg.runner.pause()');
+      await person.until((app, SIDE) => app.map.terrain.grid.width === SIDE, SIDE);
+      await person.ask((app) => app.runner.pause());
     }
     const { page } = person;
     await person.rest();
-    await person.until('thalweg.autosave.upToDate');
+    await person.until((app) => app.autosave.upToDate);
     await page.evaluate(() => {
       // Else the last file would be freed during this export, and hide some of it.
       for (const url of downloads.splice(0)) URL.revokeObjectURL(url);

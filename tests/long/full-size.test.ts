@@ -17,35 +17,35 @@ test(`${SIDE}² is generated, eroded, sculpted, saved, reloaded and exported`, {
   const { page } = person;
   page.setDefaultTimeout(0);
   page.on('dialog', (dialog) => dialog.accept());
-  console.log(`Adapter: ${await page.evaluate('thalweg.backend.adapter')}`);
-  const failed = `document.querySelector('#messages .error') || thalweg.device.everLost`;
-  const until = async (condition) => {
-    await person.until(`window.thalweg && (${failed} || (${condition}))`);
-    expect([await messagesOf(person, 'error'), await page.evaluate('thalweg.device.everLost')]).toEqual([[], false]);
+  console.log(`Adapter: ${await person.ask((app) => app.backend.adapter)}`);
+  const until = async (condition, ...args) => {
+    const failure = person.until((app) => document.querySelector('#messages .error') || app.device.everLost);
+    await Promise.race([person.until(condition, ...args), failure]);
+    expect([await messagesOf(person, 'error'), await person.ask((app) => app.device.everLost)]).toEqual([[], false]);
   };
   let peak = 0;
   const stage = async (name, work) => {
     const start = performance.now();
     const result = await work();
-    await until('thalweg.idle');
-    peak = Math.max(peak, (await page.evaluate('thalweg.backend.peakGpuBytes')) / SIDE ** 2);
+    await until((app) => app.idle);
+    peak = Math.max(peak, (await person.ask((app) => app.backend.peakGpuBytes)) / SIDE ** 2);
     const seconds = (performance.now() - start) / 1000;
     console.log(`${name}: ${seconds.toFixed(1)} s; peak so far ${peak.toFixed(2)} GPU bytes a cell`);
     return result;
   };
-  const isOpen = `thalweg.map?.terrain.grid.width === ${SIDE} && thalweg.map.recipe.preset === 'continent'`;
+  const isOpen = ({ map }, side) => map?.terrain.grid.width === side && map.recipe.preset === 'continent';
 
   await person.press('Pause');
   await person.type('width', SIDE);
   await stage('Generate, with rivers drawn', async () => {
     await person.select('preset', 'continent');
-    await until(isOpen);
+    await until(isOpen, SIDE);
   });
   const generated = await groundHash(person);
 
   await stage(`Erode, ${STORM_STEPS} Storm steps or a few more`, async () => {
     await person.press('Run');
-    await until(`thalweg.map.terrain.stormSteps >= ${STORM_STEPS}`);
+    await until((app, STORM_STEPS) => app.map.terrain.stormSteps >= STORM_STEPS, STORM_STEPS);
     await person.press('Pause');
     await person.rest();
   });
@@ -53,14 +53,14 @@ test(`${SIDE}² is generated, eroded, sculpted, saved, reloaded and exported`, {
 
   await stage('Sculpt', async () => {
     await person.press('Raise');
-    const [x, y] = await page.evaluate('thalweg.camera.centre');
+    const [x, y] = await person.ask((app) => app.camera.centre);
     await person.drag([x - 40, y], [x + 40, y + 10]);
   });
   const sculpted = await groundHash(person);
   expect(new Set([generated, eroded, sculpted]).size).toBe(3);
-  expect((await page.evaluate('thalweg.map.terrain.ledger()')).drift).toEqual({ water: 0, ground: 0 });
+  expect((await person.ask((app) => app.map.terrain.ledger())).drift).toEqual({ water: 0, ground: 0 });
 
-  await stage('Keep on the device', async () => expect(await page.evaluate('thalweg.autosave.save()')).toBe(true));
+  await stage('Keep on the device', async () => expect(await person.ask((app) => app.autosave.save())).toBe(true));
   mkdirSync(path('project'));
   const project = await stage('Save project', () => person.save('Save project', path('project'), undefined, HOURS_MS));
   console.log(`The project has ${project.bytes.length} bytes.`);
@@ -68,7 +68,7 @@ test(`${SIDE}² is generated, eroded, sculpted, saved, reloaded and exported`, {
 
   await stage('Reload, with rivers drawn', async () => {
     await page.reload();
-    await until(isOpen);
+    await until(isOpen, SIDE);
   });
   expect(await groundHash(person)).toBe(sculpted);
 

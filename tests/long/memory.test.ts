@@ -1,7 +1,9 @@
 /** The device refuses memory, past a budget, in each kind of work. */
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
+import type { Person } from '../support/app.ts';
 import { useFolder } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { groundHash, kept, messagesOf, take, told, withFaults } from '../support/faults.ts';
@@ -13,23 +15,25 @@ const path = useFolder();
 const WIDE = mapOf(1200, 600, 30, (x, y) => 900 + 40 * Math.sin(x / 31) * Math.sin(y / 23) - y / 2);
 /** What the engine leaves free for staging buffers. */
 const HEADROOM_MB = 32;
-let person;
+let person: Person;
 const run = (code) => person.page.evaluate(code);
-const sizeNow = () => run('[thalweg.map.terrain.grid.width, thalweg.map.terrain.grid.height]');
+const sizeNow = () => person.ask((app) => [app.map.terrain.grid.width, app.map.terrain.grid.height]);
 const openFile = async (file, width) => {
   await person.drop(file);
-  await person.until(`thalweg.map.terrain.grid.width === ${width}`);
+  await person.until((app, width) => app.map.terrain.grid.width === width, width);
   await kept(person);
 };
 
 /** With so much room left, `ask` must be refused without harm, and its offer must then work. Gives the message. */
 async function refusedAndRemedied(roomMb, ask, verb) {
   await kept(person);
-  const state = () => run('[thalweg.autosave.idOf(thalweg.map), faults.devices, faults.bytes]');
+  const state = () => person.ask((app) => [app.autosave.idOf(app.map), faults.devices, faults.bytes]);
   const [ground, before] = [await groundHash(person), await state()];
   await run(`faults.budget = faults.bytes + ${HEADROOM_MB + roomMb} * 2 ** 20`);
   // What it was once given says nothing of a budget that has shrunk since.
-  await run('thalweg.backend.memory.grantedBytes = 0');
+  await person.ask((app) => {
+    app.backend.memory.grantedBytes = 0;
+  });
   await ask();
   const text = (await told(person, /no room/)).at(-1);
   await kept(person);
@@ -40,8 +44,8 @@ async function refusedAndRemedied(roomMb, ask, verb) {
     .slice(1)
     .map(Number);
   await take(person, `${verb} ${size.join(' × ')}`);
-  await person.until(`thalweg.map.terrain.grid.width === ${size[0]} && thalweg.idle`);
-  await run('thalweg.map.terrain.runStorm(2).then(() => thalweg.fillRivers())');
+  await person.until((app, value) => app.map.terrain.grid.width === value && app.idle, size[0]);
+  await person.ask((app) => app.map.terrain.runStorm(2).then(() => app.fillRivers()));
   await person.rest();
   expect([await sizeNow(), await messagesOf(person, 'error'), await run('faults.devices')]).toEqual([
     size,
@@ -57,7 +61,11 @@ beforeAll(async () => {
 });
 
 afterEach(async () => {
-  await run(`faults.budget = Infinity; thalweg.runner.pause(); document.getElementById('messages').replaceChildren()`);
+  await person.ask((app) => {
+    faults.budget = Infinity;
+    app.runner.pause();
+    document.getElementById('messages').replaceChildren();
+  });
   await openFile(path('valley.tif'), WIDTH);
 });
 
@@ -101,17 +109,17 @@ test.each([
 ])('%s', async (_, ask) => {
   await openFile(path('wide.tif'), 1200);
   // As drainage leaves a large map.
-  await run('thalweg.backend.trim(thalweg.map.terrain.fields.cells)');
+  await person.ask((app) => app.backend.trim(app.map.terrain.fields.cells));
   expect(await refusedAndRemedied(4, ask, 'Resample to')).toMatch(/no room for that work .* The map is unharmed/);
-  expect(await run('thalweg.runner.running')).toBe(false);
+  expect(await person.ask((app) => app.runner.running)).toBe(false);
 });
 
 test('a failure that spoils the device brings the map back on a new one, without the view that caused it', async () => {
   await openFile(path('wide.tif'), 1200);
   const ground = await groundHash(person);
   await run('faults.budget = faults.bytes + 2 ** 20');
-  await run('void thalweg.backend.device.lost.then(() => (faults.budget = Infinity))');
+  await person.ask((app) => void app.backend.device.lost.then(() => (faults.budget = Infinity)));
   await person.tick('wipe', true);
   expect((await told(person, /has restarted/)).at(-1)).toMatch(/^The GPU ran out of memory.*back from its checkpoint/);
-  expect([await groundHash(person), await run('thalweg.settings.wipe')]).toEqual([ground, false]);
+  expect([await groundHash(person), await person.ask((app) => app.settings.wipe)]).toEqual([ground, false]);
 });

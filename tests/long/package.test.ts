@@ -95,9 +95,9 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
   test('serve gives an app that runs', async () => {
     const server = start(bin, ['serve', '--port', 0, '--json'], { cwd: home, env });
     onTestFinished(() => void server.child.kill());
-    const { page } = await Person.visit(open, undefined, `${(await addressOf(server)).url}#width=32`);
-    expect(await page.evaluate('thalweg.map.terrain.grid.width')).toBe(32);
-    await page.close();
+    const person = await Person.visit(open, undefined, `${(await addressOf(server)).url}#width=32`);
+    expect(await person.ask((app) => app.map.terrain.grid.width)).toBe(32);
+    await person.page.close();
   });
 
   test('the Node example runs', async () => {

@@ -8,11 +8,11 @@ import { sameBits } from '../support/maps.ts';
 
 const open = useChrome();
 const path = useFolder();
-let person;
-const kept = () => person.until('window.thalweg?.map && thalweg.idle && thalweg.autosave.upToDate');
+let person: Person;
+const kept = () => person.until((app) => app.map && app.idle && app.autosave.upToDate);
 const groundHash = () =>
-  person.page.evaluate(async () => {
-    const { height } = await thalweg.map.terrain.read('height');
+  person.ask(async (app) => {
+    const { height } = await app.map.terrain.read('height');
     return new Uint32Array(await crypto.subtle.digest('SHA-1', height)).join();
   });
 
@@ -26,9 +26,7 @@ test('a recipe from the panel gives the same world on the command line', async (
   const run = await startCli(args, onSwiftShader()).done;
   expect(run.code).toBe(0);
   const { heights } = await readHeightmap(readFileSync(path('world', 'height.tif')));
-  expect(sameBits(heights, Float32Array.from(await person.page.evaluate('[...thalweg.map.source.heights]')))).toBe(
-    true,
-  );
+  expect(sameBits(heights, Float32Array.from(await person.ask((app) => [...app.map.source.heights])))).toBe(true);
 });
 
 test('when the browser’s quota runs out, the last good save stands', async () => {
@@ -58,16 +56,16 @@ test('a map of several strips is kept a strip at a time, and comes back whole', 
   );
   await person.press('Map');
   await person.drop(path('wide.asc'));
-  await person.until(`thalweg.map.terrain.grid.width === ${width}`);
+  await person.until((app, width) => app.map.terrain.grid.width === width, width);
   await kept();
-  const written = await person.page.evaluate(async () => {
+  const written = await person.ask(async (app) => {
     const [names, { put }] = [[], IDBObjectStore.prototype];
     IDBObjectStore.prototype.put = function (value, key) {
       names.push(key?.[1]);
       return put.call(this, value, key);
     };
-    await thalweg.map.terrain.brush({ tool: 'raise', from: [900, 700], radiusCells: 30, strength: 50, seconds: 1 });
-    await thalweg.autosave.save();
+    await app.map.terrain.brush({ tool: 'raise', from: [900, 700], radiusCells: 30, strength: 50, seconds: 1 });
+    await app.autosave.save();
     return names.filter((name) => /\d/.test(name)).sort();
   });
   expect(written).toEqual(['ground/1', 'soil/1']);

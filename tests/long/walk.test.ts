@@ -47,14 +47,19 @@ async function walk(kind, seed, legs) {
   const rest = async () => {
     await page.evaluate('faults.loseIn = Infinity');
     for (let calm = 0; calm < 2; ) {
-      await page.evaluate(`document.querySelector('dialog')?.close(), void thalweg.runner.pause()`);
-      await person.until(`thalweg.idle || thalweg.runner.running || document.querySelector('dialog')`);
-      if (await page.evaluate('thalweg.idle && !thalweg.map')) await take(person, 'Try again');
+      await person.ask((app) => {
+        document.querySelector('dialog')?.close();
+        void app.runner.pause();
+      });
+      await person.until((app) => app.idle || app.runner.running || document.querySelector('dialog'));
+      if (await person.ask((app) => app.idle && !app.map)) await take(person, 'Try again');
       // A dialog that closes starts the run again. A needless pause would ask for a frame, and a slow one outlasts the wait.
-      await page.evaluate('thalweg.runner.running && thalweg.runner.pause()');
+      await person.ask((app) => app.runner.running && app.runner.pause());
       await new Promise((resolve) => setTimeout(resolve, 100));
-      const still = `thalweg.map && thalweg.idle && !thalweg.runner.running && !document.querySelector('dialog')`;
-      calm = (await page.evaluate(`Boolean(${still})`)) ? calm + 1 : 0;
+      const still = await person.ask(
+        (app) => app.map && app.idle && !app.runner.running && !document.querySelector('dialog'),
+      );
+      calm = still ? calm + 1 : 0;
     }
   };
   for (let leg = 1; leg <= legs; leg++) {
@@ -63,7 +68,7 @@ async function walk(kind, seed, legs) {
     const story = `Leg ${leg}:\n${done.join('\n')}\n`;
     await rest().catch((error) => expect.fail(`${story}did not come to rest: ${error.message}`));
     const errors = (await page.evaluate('errors.splice(0)')).filter((text) => !REFUSALS.test(text));
-    expect.soft([...errors, ...(await page.evaluate(audit))], story).toEqual([]);
+    expect.soft([...errors, ...(await person.ask(audit))], story).toEqual([]);
   }
 
   const ground = await groundHash(person);
@@ -82,12 +87,12 @@ test.each(['Export…', 'Terrace…', 'Resample…'])(
   '%s, pressed while a world is made, opens on that world',
   async (label) => {
     const person = await Person.visit(open, (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu));
-    await person.page.evaluate((label) => {
-      window.old = thalweg.map;
+    await person.ask((app, label) => {
+      window.old = app.map;
       for (const name of ['Generate', label]) document.querySelector(`[data-name="${name}"] button`).click();
     }, label);
     await person.page.waitForSelector('dialog, #messages .error');
-    expect([await messagesOf(person, 'error'), await person.page.evaluate('thalweg.map !== old')]).toEqual([[], true]);
+    expect([await messagesOf(person, 'error'), await person.ask((app) => app.map !== old)]).toEqual([[], true]);
     await person.page.close();
   },
 );
@@ -98,14 +103,14 @@ test('a closed cross-section keeps nothing of a larger map that has gone', async
   const { page } = person;
   await person.press('Pause');
   await person.drop(path('valley.tif'));
-  await person.until(`thalweg.map.terrain.grid.width === ${VALLEY.grid.width} && thalweg.idle`);
+  await person.until((app, value) => app.map.terrain.grid.width === value && app.idle, VALLEY.grid.width);
   await person.tick('section', true);
   await page.waitForSelector('#section polyline');
   await person.tick('section', false);
   await person.press('Generate');
-  await person.until('thalweg.map.terrain.grid.width === 32 && thalweg.idle');
-  expect([await page.evaluate('thalweg.inspector.columns'), await page.$('#section polyline')]).toEqual([[], null]);
+  await person.until((app) => app.map.terrain.grid.width === 32 && app.idle);
+  expect([await person.ask((app) => app.inspector.columns), await page.$('#section polyline')]).toEqual([[], null]);
   await person.tick('section', true);
-  await person.until('thalweg.inspector.columns.length === 32');
+  await person.until((app) => app.inspector.columns.length === 32);
   await page.close();
 });

@@ -3,7 +3,10 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
+import type { MouseButton } from 'puppeteer';
 import { afterAll, vi } from 'vitest';
+import type { Layer } from '../../src/engine/layers.ts';
+import { Driver } from './driver.ts';
 
 /** A software driver takes long over every pixel, so the map is drawn coarsely until a test looks at it. */
 const GLANCE = 0.25;
@@ -18,34 +21,26 @@ export function useFolder() {
 export const withoutWebGpu = (page) => page.evaluateOnNewDocument(() => delete Navigator.prototype.gpu);
 
 /** Uses the app as a person would, with real pointer and key events. */
-export class Person {
-  constructor(page) {
-    this.page = page;
-  }
-
+export class Person extends Driver {
   /** A small world opens far sooner than the usual one. */
-  static async visit(open, prepare, link = '#width=32') {
+  static async visit(open, prepare?, link = '#width=32') {
     const page = await open(link, async (page) => {
       await page.setViewport({ width: 960, height: 640, deviceScaleFactor: GLANCE });
       await prepare?.(page);
     });
-    const started = 'window.thalweg?.display.frames > 0 && (thalweg.runner.running || thalweg.map?.lesson)';
-    await page.waitForFunction(started, { polling: 100 });
-    return new Person(page);
-  }
-
-  until(condition) {
-    return this.page.waitForFunction(condition, { polling: 50 });
+    const person = new Person(page);
+    await person.until((app) => app.display.frames > 0 && (app.runner.running || app.map?.lesson));
+    return person;
   }
 
   /** Waits until the paused app has nothing left to do. */
   async rest() {
-    await this.page.evaluate('thalweg.map.terrain.ledger()');
+    await this.ask((app) => app.map.terrain.ledger());
     // The map is fitted anew in the frame in which what lies around it changes size. A hidden page has no frames.
     await this.page.evaluate(
       'document.hidden || new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))',
     );
-    await this.until('thalweg.idle');
+    await this.until((app) => app.idle);
   }
 
   /** Opens the folder that holds a control, and scrolls to it. */
@@ -82,7 +77,7 @@ export class Person {
     await this.drag([box.x + box.width / 2, box.y + 8], [box.x + box.width * share, box.y + 8]);
   }
 
-  async drag(from, to, button = 'left') {
+  async drag(from, to, button: MouseButton = 'left') {
     const { mouse } = this.page;
     await mouse.move(...from);
     await mouse.down({ button });
@@ -154,21 +149,21 @@ export class Person {
     return this.page.$eval(`#${id}`, (element) => element.textContent);
   }
 
-  async layer(name) {
-    const values = await this.page.evaluate(async (name) => [...(await thalweg.map.terrain.read(name))[name]], name);
+  async layer(name: Layer) {
+    const values = await this.ask(async (app, name) => [...(await app.map.terrain.read(name))[name]], name);
     return Float32Array.from(values, (value) => value ?? NaN);
   }
 
   /** Where a cell at a height is on screen. */
   pixelOf(x, y, heightM) {
-    return this.page.evaluate(`thalweg.camera.project([${x}, ${y}], thalweg.zOf(${heightM}))`);
+    return this.ask((app, x, y, heightM) => app.camera.project([x, y], app.zOf(heightM)), x, y, heightM);
   }
 
   async look() {
     const { page } = this;
     await this.rest();
     await page.setViewport({ ...page.viewport(), deviceScaleFactor: 1 });
-    await page.evaluate('thalweg.display.request()');
+    await this.ask((app) => app.display.request());
     await this.rest();
     const { data, width, channels } = decode(await page.screenshot({ optimizeForSpeed: true }));
     await page.setViewport({ ...page.viewport(), deviceScaleFactor: GLANCE });

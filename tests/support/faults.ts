@@ -74,7 +74,10 @@ export function withFaults(page) {
 
 /** Waits for a message, and gives the texts of all that are on show. */
 export async function told(person, pattern) {
-  await person.until(`${pattern}.test(document.getElementById('messages').textContent) && !thalweg.busy`);
+  await person.until(
+    (app, pattern) => new RegExp(pattern).test(document.getElementById('messages').textContent) && !app.busy,
+    pattern.source,
+  );
   return messagesOf(person);
 }
 
@@ -87,17 +90,19 @@ export function take(person, label) {
 }
 
 export function kept(person) {
-  return person.until('window.thalweg?.map && thalweg.idle && thalweg.autosave.upToDate');
+  return person.until((app) => app.map && app.idle && app.autosave.upToDate);
 }
 
 /** Stops the saves that come by themselves, so that a test knows which one is the last. */
 export function noAutosave(person) {
-  return person.page.evaluate('thalweg.autosave.consider = () => {}');
+  return person.ask((app) => {
+    app.autosave.consider = () => {};
+  });
 }
 
 export function groundHash(person) {
-  return person.page.evaluate(async () => {
-    const { height } = await thalweg.map.terrain.read('height');
+  return person.ask(async (app) => {
+    const { height } = await app.map.terrain.read('height');
     return new Uint32Array(await crypto.subtle.digest('SHA-1', height)).join();
   });
 }

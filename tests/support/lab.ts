@@ -5,7 +5,7 @@ const modules = import.meta.glob(
     '!**/src/{cli,node,app,render,io/formats}/**',
     '!**/src/index.ts',
     '!**/*.d.ts',
-    './{edits,measures,maps}.ts',
+    './{edits,measures,maps,refusals}.ts',
   ],
   { eager: true },
 );

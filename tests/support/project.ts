@@ -46,7 +46,7 @@ export async function digestOf({ name, terrain, source, recipe, plates }) {
     createHash('sha1')
       .update(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
       .digest('hex');
-  const { springs, ...paintLayers } = terrain.state.models.painting.save();
+  const { springs, ...paintLayers } = terrain.state.painting.save();
   const arrays = {
     ...(await terrain.read('height', 'water', 'sediment', 'soil')),
     ...paintLayers,

@@ -17,7 +17,7 @@ export async function visitValley(open, path, prepare) {
   await person.press('Pause');
   await person.press('Map');
   await person.drop(path('valley.tif'));
-  await person.until(`thalweg.map.terrain.grid.width === ${WIDTH}`);
+  await person.until((app, WIDTH) => app.map.terrain.grid.width === WIDTH, WIDTH);
   await person.rest();
   return person;
 }
@@ -31,9 +31,9 @@ export function useValley(path, arrive) {
     await arrive(person);
   });
   // A run that a failed test left going would starve every other page.
-  afterEach(() => person.page.evaluate('thalweg.runner.running && thalweg.runner.pause()'));
+  afterEach(() => person.ask((app) => app.runner.running && app.runner.pause()));
   /** The picture can lag behind; the ground must not. */
-  const settled = () => person.until('thalweg.pending === 0');
+  const settled = () => person.until((app) => !app.busy);
   const heights = async () => (await settled()) && person.layer('height');
   return {
     at: (x, y) => person.pixelOf(x, y, 0),

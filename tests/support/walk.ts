@@ -1,3 +1,4 @@
+import type { App } from '../../src/app/app.ts';
 /** What a person may do to the app, in any order and without waiting, and what must hold whenever they stop. */
 
 /** A small linear congruential generator, so that a seed gives the same actions. */
@@ -111,8 +112,9 @@ export function walker(person, { next, among }, files, more = []) {
 }
 
 /** Runs in the page, once it is at rest, and gives all that is wrong. */
-export async function audit() {
-  const { map, suspended, preview, runner, settings, model, camera, undo, backend } = thalweg;
+export async function audit(app: App) {
+  const { map, suspended, preview, runner, settings, camera, undo, backend } = app;
+  const model = app.process.name;
   const { terrain } = map;
   const wrong = [];
   const same = (what, found, expected) => {
@@ -146,7 +148,7 @@ export async function audit() {
   same('The history being within it', terrain.undoHistory.bytes <= terrain.undoHistory.budgetBytes, true);
 
   const pressed = { Run: runner.running, Pause: !runner.running, Storm: model === 'storm', Ages: model === 'ages' };
-  Object.assign(pressed, { '3D': camera.projection === '3D', Look: thalweg.tool === thalweg.tools.look });
+  Object.assign(pressed, { '3D': camera.projection === '3D', Look: app.tool === app.tools.look });
   for (const [name, on] of Object.entries(pressed)) same(name, control(name, 'button').ariaPressed, on);
   same('A globe being of a planet', camera.projection !== 'globe' || width === 2 * height, true);
   same('Undo', control('Undo', 'button').ariaDisabled, !undo.next('undo'));

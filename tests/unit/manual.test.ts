@@ -8,9 +8,7 @@ import { DRAINAGE_PARAMETERS } from '../../src/drainage/parameters.ts';
 import { LAND_PARAMETERS } from '../../src/generation/world/parameters.ts';
 import { PRESETS } from '../../src/generation/world/presets.ts';
 import { RIVER_PARAMETERS } from '../../src/landforms/rivers/parameters.ts';
-import { AGES_PARAMETERS } from '../../src/processes/ages/parameters.ts';
-import { SIMPLE_PARAMETERS } from '../../src/processes/simple/parameters.ts';
-import { STORM_PARAMETERS } from '../../src/processes/storm/parameters.ts';
+import { PROCESSES } from '../../src/processes/processes.ts';
 
 const line = (cells) => `| ${cells.join(' | ')} |`;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(line).join('\n');
@@ -37,9 +35,7 @@ test('the page of parameters is what the tables say', async () => {
     'The names are the same in `--set`, the library and links. A default marked † follows the map, and is shown for one\n' +
       'of 30 m cells that is 30 km across and has 2,000 m of relief.',
     section('Ground and sea', MAP_PARAMETERS),
-    section('Storm', STORM_PARAMETERS),
-    section('Ages', AGES_PARAMETERS),
-    section('Simple', SIMPLE_PARAMETERS),
+    ...PROCESSES.map(({ label, parameters }) => section(label, parameters)),
     section('Drainage', DRAINAGE_PARAMETERS),
     section('Climate', CLIMATE_PARAMETERS),
     section('Rivers and coasts', RIVER_PARAMETERS),

@@ -1,9 +1,9 @@
 /** Runs the CPU's half of a comparison, and the benchmarks, off the page's thread. */
+import { expose } from 'comlink';
 import { type Measurement, measureMachine } from '../../bench/machine.ts';
 import type { Backend } from '../../compute/backend.ts';
 import { CpuBackend } from '../../compute/cpu/backend.ts';
 import { requestGpuBackend } from '../../compute/gpu/device.ts';
-import { messageOf } from '../../core/errors.ts';
 import { LOCAL_TWINS } from '../../verify/cpu-service.ts';
 
 /** On a device of its own, so that it cannot harm the open map, and goes when the worker does. */
@@ -17,10 +17,4 @@ async function measure({ kind, name }: { kind: Backend['kind']; name: string }):
 const SERVICES = { ...LOCAL_TWINS, measure };
 export type Services = typeof SERVICES;
 
-self.onmessage = async ({ data }: MessageEvent<{ service: keyof Services; input: never }>): Promise<void> => {
-  try {
-    self.postMessage({ result: await SERVICES[data.service](data.input, (done) => self.postMessage({ done })) });
-  } catch (error) {
-    self.postMessage({ error: messageOf(error) });
-  }
-};
+expose(SERVICES);

@@ -1,37 +1,18 @@
+import { proxy } from 'comlink';
+import { WorkerClient } from '../worker-client.ts';
 import type { Services } from './compare.worker.ts';
 
-/** A worker's services, to be called one at a time. `signal` ends the worker at once, in the middle of a call too. */
+/** The comparison's worker, as an object to call. `signal` ends it at once, in the middle of a call too. */
 export function openWorker(signal: AbortSignal): Services {
-  signal.throwIfAborted();
-  const worker = new Worker(new URL('./compare.worker.ts', import.meta.url), { type: 'module' });
-  let failure: unknown;
-  let fail: ((reason: unknown) => void) | undefined;
-  const end = (reason: unknown): void => {
-    worker.terminate();
-    failure ??= reason;
-    fail?.(failure);
-  };
-  signal.addEventListener('abort', () => end(signal.reason));
-  worker.onerror = () => end(new Error('The part of Thalweg that runs the CPU’s half did not load. Reload the page.'));
-
-  const remote =
-    (service: keyof Services) =>
-    <T>(input?: unknown, onProgress?: (done: number) => void): Promise<T> =>
-      new Promise((resolve, reject) => {
-        if (failure) throw failure;
-        fail = reject;
-        worker.onmessage = ({ data }) => {
-          if ('done' in data) onProgress?.(data.done);
-          else if ('error' in data) reject(new Error(data.error));
-          else resolve(data.result);
-        };
-        worker.postMessage({ service, input });
-      });
+  const create = (): Worker => new Worker(new URL('./compare.worker.ts', import.meta.url), { type: 'module' });
+  const client = new WorkerClient<Services>(create, 'runs the CPU’s half');
+  signal.addEventListener('abort', () => client.end(signal.reason));
   return {
-    scenes: remote('scenes'),
-    sceneOf: remote('sceneOf'),
-    run: remote('run'),
-    walk: remote('walk'),
-    measure: remote('measure'),
+    scenes: () => client.call((remote) => remote.scenes(), signal),
+    sceneOf: (excerpt) => client.call((remote) => remote.sceneOf(excerpt), signal),
+    run: (task) => client.call((remote) => remote.run(task), signal),
+    walk: (request, onProgress) =>
+      client.call((remote) => remote.walk(request, onProgress && proxy(onProgress)), signal),
+    measure: (request) => client.call((remote) => remote.measure(request), signal),
   };
 }

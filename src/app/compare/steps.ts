@@ -1,5 +1,5 @@
 /** The tab that runs whole steps of a model on both backends. */
-import type { Model } from '../../engine/probe.ts';
+import { ALL_PROCESSES, processNamed } from '../../engine/processes.ts';
 import type { PassReport } from '../../verify/compare.ts';
 import type { Excerpt } from '../../verify/excerpt.ts';
 import { compareSteps, type StepsComparison } from '../../verify/on-map.ts';
@@ -20,7 +20,6 @@ import {
 } from './parts.ts';
 import { amountOf, sideBySide } from './pictures.ts';
 
-const MODELS: Readonly<Record<Model, string>> = { storm: 'Storm', ages: 'Ages', simple: 'Simple' };
 const MAX_STEPS = 10_000;
 const INTRODUCTION =
   'The steps run twice on a copy of the map. First the CPU repeats each of the GPU’s calls from the same inputs, and ' +
@@ -53,7 +52,7 @@ function present(comparison: StepsComparison, excerpt: Excerpt): Node[] {
 }
 
 export function stepsSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
-  const options = Object.entries(MODELS).map(([value, label]) => make('option', { value }, label));
+  const options = ALL_PROCESSES.map(({ name, label }) => make('option', { value: name }, label));
   const model = make('select', { name: 'model' }, ...options);
   const count = make('input', { type: 'number', name: 'steps', required: true, value: '16' });
   Object.assign(count, { min: 1, max: MAX_STEPS });
@@ -61,14 +60,14 @@ export function stepsSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
   const results = make('div', { className: 'compare-results' }, note(INTRODUCTION));
   const controls = [labelled('Model', model), labelled('Steps', count), area.element];
   const form = jobs.form(controls, 'Compare', 'Running the steps', async (job) => {
-    const plan = { model: model.value as Model, steps: count.valueAsNumber };
+    const plan = { model: model.value, steps: count.valueAsNumber };
     results.replaceChildren(note(INTRODUCTION));
     const excerpt = await area.take();
     const comparison = await job.alone(() => compareSteps(subject.backend, { ...plan, excerpt }, job));
     results.replaceChildren(...present(comparison, excerpt));
     const failed = comparison.reports.filter(({ ok }) => !ok).map(({ name }) => name);
     const outcome = failed.length > 0 ? `beyond tolerance in ${failed.join(', ')}` : 'every call is within tolerance';
-    return `${counted(plan.steps, 'step')} of ${MODELS[plan.model]}: ${outcome}.`;
+    return `${counted(plan.steps, 'step')} of ${processNamed(plan.model).label}: ${outcome}.`;
   });
   return { title: 'Whole steps', content: [form, results] };
 }

@@ -28,7 +28,7 @@ function stemOf({ name, terrain }: OpenMap): string {
   const untiled = safe.replace(/(\d)x(?=\d)/gi, '$1by').replace(/_([xy]\d)/gi, '-$1');
   const short = [...untiled].slice(0, 60).join('');
   const stem = short.replace(/^-+|-+$/g, '') || 'terrain';
-  const eroded = terrain.stormSteps + terrain.agesSteps + terrain.simpleTicks > 0;
+  const eroded = Object.values(terrain.state.clock).some((figure) => figure > 0);
   return eroded && !stem.endsWith('-eroded') ? `${stem}-eroded` : stem;
 }
 
@@ -162,7 +162,6 @@ export async function exportMap(app: App): Promise<void> {
     statistics &&
     map === app.map &&
     (await askForExport(form, { grid: terrain.grid, statistics, seaLevelM, settings }));
-  app.changed();
   if (chosen && terrain === app.map?.terrain) {
     await app.job('Exporting', (job) =>
       chosen === 'view' ? exportView(app, map, job) : exportFiles(app, map, chosen, form, job),

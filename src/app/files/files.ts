@@ -1,24 +1,20 @@
 import { MissingOptionError } from '../../io/formats/raster.ts';
 import { byId, make } from '../page.ts';
-import type { FileTasks } from './files.worker.ts';
+import { WorkerClient } from '../worker-client.ts';
+import type { FileTasks, RunFileTask } from './files.worker.ts';
 
 /** Each task has its own worker, so cancelling stops it at once and its memory goes with it. */
-export function fileTask<Task extends keyof FileTasks>(
+export async function fileTask<Task extends keyof FileTasks>(
   task: Task,
   input: Parameters<FileTasks[Task]>[0],
   signal: AbortSignal,
 ): Promise<Awaited<ReturnType<FileTasks[Task]>>> {
-  signal.throwIfAborted();
-  const worker = new Worker(new URL('./files.worker.ts', import.meta.url), { type: 'module' });
-  return new Promise<Awaited<ReturnType<FileTasks[Task]>>>((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason));
-    worker.onmessage = ({ data: { result, error, missing } }) => {
-      if (error === undefined) resolve(result);
-      else reject(missing ? new MissingOptionError(error, missing.option, missing.size) : new Error(error));
-    };
-    worker.onerror = () => reject(new Error('The part of Thalweg that handles files did not load. Reload the page.'));
-    worker.postMessage({ task, input });
-  }).finally(() => worker.terminate());
+  const create = (): Worker => new Worker(new URL('./files.worker.ts', import.meta.url), { type: 'module' });
+  const result = await new WorkerClient<RunFileTask>(create, 'handles files').callOnce<
+    Awaited<ReturnType<RunFileTask>>
+  >((run) => run(task, input as never), signal);
+  if ('missing' in result) throw new MissingOptionError(result.message, result.missing, result.size);
+  return result as Awaited<ReturnType<FileTasks[Task]>>;
 }
 
 /** A map's name as a file name that every system accepts. */

@@ -1,4 +1,5 @@
 /** Reads files off the page's thread. */
+import { expose, transfer } from 'comlink';
 import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
@@ -29,12 +30,20 @@ const tasks = {
 };
 export type FileTasks = typeof tasks;
 
-self.onmessage = async ({ data }: MessageEvent<{ task: keyof FileTasks; input: never }>): Promise<void> => {
+interface MissingOption extends Pick<MissingOptionError, 'message' | 'size'> {
+  readonly missing: MissingOptionError['option'];
+}
+
+/** An error's own fields do not cross to the page, so those of a missing option are returned. */
+async function run(task: keyof FileTasks, input: never): Promise<Heightmap | MissingOption> {
   try {
-    const result = await tasks[data.task](data.input);
-    self.postMessage({ result }, { transfer: [result.heights.buffer] });
+    const result = await tasks[task](input);
+    return transfer(result, [result.heights.buffer]);
   } catch (error) {
-    const missing = error instanceof MissingOptionError ? { option: error.option, size: error.size } : undefined;
-    self.postMessage({ error: messageOf(error), missing });
+    if (error instanceof MissingOptionError) return { message: error.message, missing: error.option, size: error.size };
+    throw new Error(messageOf(error));
   }
-};
+}
+
+export type RunFileTask = typeof run;
+expose(run);

@@ -2,18 +2,24 @@ import type { CellPoint } from '../../core/grid.ts';
 import { leaveLake } from '../../drainage/catchment.ts';
 import { shoalM } from '../../drainage/parameters.ts';
 import type { DrainageTextures } from '../../drainage/textures.ts';
-import { type Column, deepestM, nearestCell, probe, section } from '../../engine/probe.ts';
+import { type Column, deepestM, nearestCell, probe, type Reading, section } from '../../engine/probe.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { showsLakes } from '../../render/overlays.ts';
 import { Latest } from '../latest.ts';
+import { Observable, whenChanged } from '../observable.ts';
 import type { Workspace } from '../workspace.ts';
-import { type CursorReading, showReading } from './cursor-readout.ts';
 
 /** While a model runs, reading gets one part of the time to so many of its own. */
 const REST_WHILE_RUNNING = 3;
 
+export interface CursorReading extends Reading {
+  /** Set where the water is not the model's. */
+  readonly body?: 'sea' | 'lake';
+  readonly catchmentM2?: number;
+}
+
 /** Keeps the app's exact readings of the map up to date: the cell under the cursor, the cross-section, the deepest water. */
-export class Inspector {
+export class Inspector extends Observable {
   reading?: CursorReading;
   line: readonly [from: CellPoint, to: CellPoint] = [
     [0, 0],
@@ -23,29 +29,34 @@ export class Inspector {
   row?: number;
   columns: readonly Column[] = [];
   deepestM?: number;
-  /** Told when there are new columns. */
-  onSection?: () => void;
-  /** Told when a reading that the markers show has changed. */
-  onReadings?: () => void;
-  /** What each reading was last taken of. */
-  private readonly taken = new Map<string, string>();
   private readonly tasks: Latest[];
 
   constructor(private readonly workspace: Workspace) {
-    const rest = (): number => (workspace.runner.running ? REST_WHILE_RUNNING : 0);
+    super();
+    const { settings, runner } = workspace;
+    const rest = (): number => (runner.running ? REST_WHILE_RUNNING : 0);
+    /** `depends` gives nothing while the reading is not wanted. */
+    const follow = (task: Latest, depends: () => unknown[] | undefined): Latest => {
+      whenChanged(
+        () => [depends() && workspace.revision, ...(depends() ?? [])],
+        () => task.request(),
+      );
+      return task;
+    };
     this.tasks = [
-      new Latest(() => this.readCursor()),
-      new Latest(() => this.readSection(), rest),
-      new Latest(() => this.readDeepest(), rest),
+      follow(
+        new Latest(() => this.readCursor()),
+        () => this.cursor && [`${this.cursor}`, workspace.process, workspace.drainageUpdater.shown, this.lakes],
+      ),
+      follow(new Latest(() => this.readSection(), rest), () =>
+        settings.section ? [this.line, this.lakes] : undefined,
+      ),
+      follow(new Latest(() => this.readDeepest(), rest), () => (settings.relativeDepth ? [] : undefined)),
     ];
   }
 
   get idle(): boolean {
     return this.tasks.every(({ idle }) => idle);
-  }
-
-  refresh(): void {
-    for (const task of this.tasks) task.request();
   }
 
   /** For a map that has just been opened, of which the old readings say nothing. */
@@ -54,7 +65,6 @@ export class Inspector {
     this.deepestM = undefined;
     this.columns = [];
     this.chooseRow(row);
-    this.onSection?.();
   }
 
   chooseRow(row: number): void {
@@ -65,28 +75,24 @@ export class Inspector {
   chooseLine(from: CellPoint, to: CellPoint): void {
     this.line = [from, to];
     this.row = undefined;
-    this.refresh();
   }
 
-  /** Undefined if nothing that it depends on has changed, or if the map or its drainage went meanwhile. */
-  private async take<T>(
-    name: string,
-    depends: unknown,
-    read: (terrain: Terrain) => Promise<T>,
-  ): Promise<T | undefined> {
-    const { map, revision, drainageUpdater } = this.workspace;
-    const { drainageVersion } = drainageUpdater;
-    const key = `${revision} ${depends}`;
-    if (!map || this.taken.get(name) === key) return undefined;
-    this.taken.set(name, key);
+  /** Undefined if the map or its drainage went meanwhile, which asks for another reading. */
+  private async take<T>(read: (terrain: Terrain) => Promise<T>): Promise<T | undefined> {
+    const { map, drainageUpdater } = this.workspace;
+    const { shown } = drainageUpdater;
     try {
-      const value = await read(map.terrain);
+      const value = map && (await read(map.terrain));
       return map === this.workspace.map ? value : undefined;
     } catch (error) {
-      if (map === this.workspace.map && drainageVersion === drainageUpdater.drainageVersion) throw error;
-      this.taken.delete(name);
+      if (map === this.workspace.map && shown === drainageUpdater.shown) throw error;
       return undefined;
     }
+  }
+
+  private get cursor(): CellPoint | undefined {
+    const { hover, map } = this.workspace;
+    return hover && map && nearestCell(map.terrain.grid, hover);
   }
 
   /** The depths of the lakes that are drawn. */
@@ -97,13 +103,13 @@ export class Inspector {
 
   /** With the water that the picture shows: the sea's, a drawn lake's or the model's. */
   private async read(terrain: Terrain, cell: CellPoint): Promise<CursorReading> {
-    const { model, drainageUpdater } = this.workspace;
+    const { process, drainageUpdater } = this.workspace;
     const { state, parameters, grid, scale } = terrain;
     // In the middle of a step of Ages, the ground has risen and has yet to be cut.
-    const reading = await (model === 'ages'
-      ? terrain.inspect(() => probe(state, cell, model))
-      : probe(state, cell, model));
-    const [{ lakes }, { drainageTextures, cellDetails }] = [this, drainageUpdater];
+    const reading = await (!process.water
+      ? terrain.inspect(() => probe(state, cell, process))
+      : probe(state, cell, process));
+    const [{ lakes }, { drainageTextures, cellDetails }] = [this, drainageUpdater.shown];
     const [lakeM] = lakes ? await state.backend.read(lakes, { x: cell[0], y: cell[1], width: 1, height: 1 }) : [0];
     if (parameters.sea && reading.groundM <= parameters.seaLevelM)
       return { ...reading, waterM: parameters.seaLevelM - reading.groundM, body: 'sea' };
@@ -116,37 +122,21 @@ export class Inspector {
   }
 
   private async readCursor(): Promise<void> {
-    const { hover, map, model, drainageUpdater } = this.workspace;
-    const cell = hover && map && nearestCell(map.terrain.grid, hover);
-    if (!cell) this.taken.delete('cursor');
-    const depends = [cell, model, drainageUpdater.drainageVersion, this.lakes !== undefined];
-    this.reading =
-      cell && ((await this.take('cursor', depends, (terrain) => this.read(terrain, cell))) ?? this.reading);
-    showReading(this.workspace, this.reading);
-    if (this.workspace.keyboardCursor) this.onReadings?.();
+    const { cursor } = this;
+    this.reading = cursor && ((await this.take((terrain) => this.read(terrain, cursor))) ?? this.reading);
   }
 
   private async readSection(): Promise<void> {
     const { line, workspace } = this;
     if (!workspace.settings.section) return;
-    const columns = await this.take(
-      'section',
-      [line, this.lakes && workspace.drainageUpdater.drainageVersion],
-      (terrain) => terrain.inspect((state) => section(state, ...line, this.lakes)),
-    );
-    if (!columns) return;
-    this.columns = columns;
-    this.onSection?.();
-    this.onReadings?.();
+    this.columns =
+      (await this.take((terrain) => terrain.inspect((state) => section(state, ...line, this.lakes)))) ?? this.columns;
   }
 
   private async readDeepest(): Promise<void> {
     if (!this.workspace.settings.relativeDepth) return;
-    const depthM = await this.take('deepest', '', (terrain) => terrain.inspect(deepestM));
+    const depthM = await this.take((terrain) => terrain.inspect(deepestM));
     // Rounded, so that the picture does not flicker with every step.
-    const rounded = depthM === undefined ? this.deepestM : Number(depthM.toPrecision(2));
-    if (rounded === this.deepestM) return;
-    this.deepestM = rounded;
-    this.workspace.changed();
+    if (depthM !== undefined) this.deepestM = Number(depthM.toPrecision(2));
   }
 }

@@ -26,7 +26,7 @@ export function keepLayout(app: App, panel: GUI): void {
     if (JSON.stringify(viewport) === JSON.stringify(app.camera.viewport)) return;
     app.camera.viewport = viewport;
     if (fitted) app.frame();
-    app.display.respond();
+    app.display.noteInput();
   };
   const observer = new ResizeObserver(refit);
   for (const id of ['map', 'drawer', 'strip', 'hud', 'side']) observer.observe(byId(id));

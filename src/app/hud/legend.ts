@@ -2,12 +2,13 @@
 
 import type { Catchment } from '../../drainage/catchment.ts';
 import type { LakeWater } from '../../engine/lake-water.ts';
-import type { Model } from '../../engine/probe.ts';
+import type { TerrainProcess } from '../../engine/processes.ts';
 import { contourM, deepWaterM, scaleBar } from '../../render/cartography.ts';
 import { type Colour, codes, type Key, ramp, ticks } from '../../render/overlay.ts';
 import { overlayOf, showsLakes } from '../../render/overlays.ts';
 import type { ViewState } from '../../render/view.ts';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { byId, make } from '../page.ts';
 import { area, compact, figure, length, withUnit } from '../units.ts';
 
@@ -28,18 +29,20 @@ function keyRow({ caption, codes, labels }: Key, palette: (code: number) => Colo
 /** `standing` is the model's water in the lake's hollow, where the picture shows that and not the lake of the yearly rain. */
 function catchmentRows(
   { mouth, areaM2, dischargeM3PerS, lake }: Catchment,
-  model: Model,
+  process: TerrainProcess,
   standing?: LakeWater,
 ): HTMLElement {
-  const volume = (m3: number): string => withUnit(compact.format(m3), 'm³', model);
+  const volume = (m3: number): string => withUnit(compact.format(m3), 'm³', process);
   const shown = standing ?? lake;
   const rows = {
-    Area: area(areaM2, model),
-    ...(model !== 'simple' && { Discharge: `${figure.format(dischargeM3PerS)} m³/s` }),
+    Area: area(areaM2, process),
+    ...(!process.teaching && { Discharge: `${figure.format(dischargeM3PerS)} m³/s` }),
     [lake?.closed ? 'Lowest cell' : standing ? 'Spills at' : 'Outlet']: `column ${mouth[0]}, row ${mouth[1]}`,
-    ...(shown && { [lake?.closed ? 'Closed lake' : 'Lake']: shown.areaM2 > 0 ? area(shown.areaM2, model) : 'dry now' }),
+    ...(shown && {
+      [lake?.closed ? 'Closed lake' : 'Lake']: shown.areaM2 > 0 ? area(shown.areaM2, process) : 'dry now',
+    }),
     ...(shown &&
-      shown.areaM2 > 0 && { Level: withUnit(shown.levelM.toFixed(1), 'm', model), Volume: volume(shown.volumeM3) }),
+      shown.areaM2 > 0 && { Level: withUnit(shown.levelM.toFixed(1), 'm', process), Volume: volume(shown.volumeM3) }),
     ...(lake && standing && { 'When full': volume(lake.volumeM3) }),
   };
   const lines = Object.entries(rows).map(([label, text]) =>
@@ -50,35 +53,38 @@ function catchmentRows(
 
 function waterKey(viewState: ViewState): Key {
   return {
-    caption: viewState.model === 'simple' ? 'Water depth' : 'Lakes, depth in m',
+    caption: viewState.process.teaching ? 'Water depth' : 'Lakes, depth in m',
     codes: codes(0, 255),
     labels: ticks([0, deepWaterM(viewState)], (tick) => tick),
   };
 }
 
 export function keepLegend(app: App): void {
-  const [keyboardCursor, bar] = [make('div'), make('div', { id: 'scale' })];
+  const [rows, bar] = [make('div'), make('div', { id: 'scale' })];
   const legend = byId('legend');
-  legend.append(keyboardCursor, bar);
+  legend.append(rows, bar);
   const sizes = new ResizeObserver(() => legend.classList.toggle('scrolls', legend.scrollHeight > legend.clientHeight));
-  for (const element of [legend, keyboardCursor]) sizes.observe(element);
+  for (const element of [legend, rows]) sizes.observe(element);
   let shown = '';
-  const refresh = (): void => {
-    const { viewState, drainageUpdater, model } = app;
+  watch(() => {
+    const { viewState, drainageUpdater, process } = app;
     if (!viewState) return;
     const flat = viewState.camera.projection === 'map';
     const scale = scaleBar(viewState, SCALE_PIXELS);
-    Object.assign(bar, { hidden: !flat, textContent: length(scale.lengthM, model) }).style.width = `${scale.pixels}px`;
+    Object.assign(bar, {
+      hidden: !flat,
+      textContent: length(scale.lengthM, process),
+    }).style.width = `${scale.pixels}px`;
     const overlay = overlayOf(viewState);
     const keys = overlay.keys(overlay.span, viewState);
     const water =
       flat && !overlay.dry && (viewState.overlay === 'height' || viewState.overlay === 'none')
         ? waterKey(viewState)
         : undefined;
-    const contours = viewState.contours && `Contours every ${withUnit(`${contourM(viewState)}`, 'm', model)}`;
+    const contours = viewState.contours && `Contours every ${withUnit(`${contourM(viewState)}`, 'm', process)}`;
     const catchment = viewState.drainageTextures?.catchment;
-    const standing = showsLakes(viewState) ? undefined : drainageUpdater.lakeWater;
-    const missed = drainageUpdater.chosen && viewState.drainageTextures?.asked && !catchment;
+    const standing = showsLakes(viewState) ? undefined : drainageUpdater.shown.lakeWater;
+    const missed = app.catchmentAt && viewState.drainageTextures?.asked && !catchment;
     const state = JSON.stringify([
       viewState.overlay,
       keys,
@@ -95,11 +101,9 @@ export function keepLegend(app: App): void {
     const parts = keys.map((key) => keyRow(key, (code) => overlay.palette(code, viewState)));
     if (water) parts.push(keyRow(water, (code) => WATER(code / 255)));
     if (contours) parts.push(make('p', {}, contours));
-    if (catchment) parts.push(catchmentRows(catchment, model, standing));
+    if (catchment) parts.push(catchmentRows(catchment, process, standing));
     if (missed) parts.push(make('p', {}, 'The sea and voids have no catchment. Click on land.'));
-    keyboardCursor.replaceChildren(...parts);
+    rows.replaceChildren(...parts);
     legend.hidden = parts.length === 0 && !flat;
-  };
-  app.listeners.add(refresh);
-  app.display.listeners.add(refresh);
+  });
 }

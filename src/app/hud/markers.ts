@@ -8,6 +8,7 @@ import type { Site } from '../../landforms/rivers/sites.ts';
 import { isSameCourse } from '../../landforms/rivers/waterways.ts';
 import type { Pixel } from '../../render/camera.ts';
 import { pixelOf, type ViewState } from '../../render/view.ts';
+import { Observable, watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
 import { handlesOf, type RiverEditor } from '../tools/river-editor.ts';
 import { outlineOf, windowOf } from '../tools/storm-window.ts';
@@ -38,20 +39,29 @@ function pathThrough(pixels: readonly Pixel[]): string {
   return pixels.map((pixel, i) => `${i > 0 && distance(pixel, pixels[i - 1]) < 1e4 ? 'L' : 'M'}${pixel}`).join('');
 }
 
-export class Markers {
+export class Markers extends Observable {
   /** The river that the keyboard is drawing. */
   path: readonly CellPoint[] = [];
-  private notes: Note[] = [];
-  private over?: Pixel;
+  /** Where the pointer is. */
+  pointer?: Pixel;
+  /** Replaced whole by each drawing. */
+  private notes: readonly Note[] = [];
 
   constructor(
     private readonly workspace: Workspace,
     private readonly inspector: Inspector,
     private readonly rivers: RiverEditor,
-  ) {}
+  ) {
+    super();
+  }
 
-  hover(pixel: Pixel | undefined): void {
-    this.over = pixel;
+  /** Keeps the marks up to date, and the note of the one that the pointer is on. */
+  start(): void {
+    watch(() => this.draw());
+    watch(() => this.showNote(this.pointer));
+  }
+
+  private showNote(pixel: Pixel | undefined): void {
     const note = pixel && this.notes.findLast(({ at }) => distance(at, pixel) < HOVER_PIXELS);
     const box = byId('note');
     box.hidden = !note;
@@ -60,21 +70,21 @@ export class Markers {
     box.style.translate = `${note.at[0] + HOVER_PIXELS}px ${note.at[1] - HOVER_PIXELS}px`;
   }
 
-  draw(): void {
+  private draw(): void {
     const { viewState } = this.workspace;
-    this.notes = [];
+    const notes: Note[] = [];
     const { riverBays: bays = [], sites = [] } = viewState?.riverMap ?? {};
     const tool =
       viewState && this.workspace.tool.marksRivers
-        ? [...bays.flatMap((bay) => this.bay(viewState, bay)), ...this.handles()]
+        ? [...bays.flatMap((bay) => this.bay(viewState, bay, notes)), ...this.handles()]
         : [];
-    const pins = viewState?.sites ? sites.toReversed().map((site) => this.site(viewState, site)) : [];
+    const pins = viewState?.sites ? sites.toReversed().map((site) => this.site(viewState, site, notes)) : [];
     byId('markers').replaceChildren(
       ...tool,
       ...pins,
       ...(viewState && !this.workspace.preview ? this.marks(viewState) : []),
     );
-    this.hover(this.over);
+    this.notes = notes;
   }
 
   /** The top of a cell: as it is now under the cursor, and elsewhere as it was opened. */
@@ -93,9 +103,10 @@ export class Markers {
   }
 
   private marks(viewState: ViewState): Element[] {
-    const { hover, keyboardCursor, settings } = this.workspace;
+    const { keyboardCursor, settings } = this.workspace;
+    const hover = keyboardCursor && this.workspace.hover;
     const at = (place: CellPoint): Pixel => pixelOf(viewState, place, this.heightAt(place));
-    const { springs } = viewState.terrain.state.models.painting;
+    const { springs } = viewState.terrain.state.painting;
     const marks = springs.map(({ place }) =>
       shape('path', {
         class: 'spring',
@@ -107,7 +118,7 @@ export class Markers {
     if (rect) marks.push(shape('path', { class: 'window', d: pathThrough(outlineOf(rect).map(at)) }));
     if (settings.section) marks.push(...this.sectionLine(viewState));
     if (this.path.length > 0) marks.push(shape('polyline', { class: 'draft', points: `${this.path.map(at)}` }));
-    if (keyboardCursor && hover) {
+    if (hover) {
       const d = 'M-16 0H-6M6 0H16M0 -16V-6M0 6V16M-6 -6H6V6H-6Z';
       marks.push(
         shape(
@@ -142,14 +153,14 @@ export class Markers {
     return [shape('path', { class: 'section', d: pathThrough(pixels) }), ...ends];
   }
 
-  private bay(viewState: ViewState, { head, mouth, axisDeg, shelter }: Bay): Element[] {
+  private bay(viewState: ViewState, { head, mouth, axisDeg, shelter }: Bay, notes: Note[]): Element[] {
     const [at, out] = [head, mouth].map((point) => pixelOf(viewState, point, viewState.terrain.parameters.seaLevelM));
-    if (this.notes.some((note) => distance(note.at, at) < BAY_GAP_PIXELS)) return [];
+    if (notes.some((note) => distance(note.at, at) < BAY_GAP_PIXELS)) return [];
     // A click there would take the handle.
     const handles = this.rivers.courses.flatMap((course) => handlesOf(this.workspace, course));
     if (handles.some((handle) => distance(handle, at) < BAY_GAP_PIXELS / 2)) return [];
     const text = `${Math.round(100 * shelter)}% sheltered, opens to the ${COMPASS[Math.round(axisDeg / 45) % 8]}. Click to grow a river.`;
-    this.notes.push({ at, title: 'Bay', text });
+    notes.push({ at, title: 'Bay', text });
     const transform = `translate(${at}) rotate(${(angleOf(at, out) * 180) / Math.PI})`;
     return [shape('path', { class: 'bay', d: 'M11 0L-4 -6Q-1 0 -4 6Z', transform })];
   }
@@ -170,9 +181,9 @@ export class Markers {
     return [...line, ...dots];
   }
 
-  private site(viewState: ViewState, site: Site): Element {
+  private site(viewState: ViewState, site: Site, notes: Note[]): Element {
     const at = pixelOf(viewState, site.place, site.heightM);
-    this.notes.push({ at: [at[0], at[1] - 15], ...describeSite(site) });
+    notes.push({ at: [at[0], at[1] - 15], ...describeSite(site) });
     return shape(
       'g',
       { class: 'site', transform: `translate(${at})` },

@@ -1,9 +1,12 @@
 /** The text over the map: what is open, how to move, the speed and the ledger. */
+
 import { meanCellSizeM } from '../../core/grid.ts';
 import { type Ledger, ledgerWarnings } from '../../engine/ledger.ts';
-import type { Model } from '../../engine/probe.ts';
+import type { TerrainProcess } from '../../engine/processes.ts';
+import { stepsOf } from '../../engine/processes.ts';
+import type { Terrain } from '../../engine/terrain.ts';
 import type { App } from '../app.ts';
-import { MODELS } from '../models.ts';
+import { watch } from '../observable.ts';
 import { byId, make, report, sleep, tell } from '../page.ts';
 import { windowOf } from '../tools/storm-window.ts';
 import { compact, figure as rounded, withUnit } from '../units.ts';
@@ -20,19 +23,20 @@ const TRY_A_WINDOW =
 
 const spelt = new Intl.NumberFormat('en', { notation: 'compact', compactDisplay: 'long', maximumSignificantDigits: 3 });
 
-function tableOf(model: Model, caption: string, rows: Readonly<Record<string, number>>): HTMLTableElement {
+function tableOf(process: TerrainProcess, caption: string, rows: Readonly<Record<string, number>>): HTMLTableElement {
   const lines = Object.entries(rows).map(([label, m3]) =>
-    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, withUnit(compact.format(m3), 'm³', model))),
+    make('tr', {}, make('th', { scope: 'row' }, label), make('td', {}, withUnit(compact.format(m3), 'm³', process))),
   );
   return make('table', {}, make('caption', {}, caption), ...lines);
 }
 
-function showLedger({ water, ground, drift }: Ledger, model: Model): void {
-  const table = tableOf.bind(undefined, model);
-  const moved: Record<string, number> =
-    model === 'ages' ? { Uplifted: ground.uplifted } : { 'In the water': ground.suspended };
+function showLedger({ water, ground, drift }: Ledger, process: TerrainProcess): void {
+  const table = tableOf.bind(undefined, process);
+  const moved: Record<string, number> = !process.water
+    ? { Uplifted: ground.uplifted }
+    : { 'In the water': ground.suspended };
   byId('ledger').replaceChildren(
-    model === 'ages'
+    !process.water
       ? table('Rivers', { Cut: ground.incised, 'Laid down': ground.deposited })
       : table('Water', {
           'At the start': water.initial,
@@ -61,6 +65,14 @@ function duration(seconds: number): string {
   return seconds < 7200 ? `${rounded.format(seconds / 60)} min` : `${rounded.format(seconds / 3600)} h`;
 }
 
+function elapsedOf(process: TerrainProcess, { state, grid }: Terrain): string {
+  const elapsed = process.elapsed?.(state.clock, grid);
+  if (!elapsed) return '';
+  return elapsed.unit === 'years'
+    ? ` · ${spelt.format(elapsed.amount)} years`
+    : ` · ${duration(elapsed.amount)} of weather`;
+}
+
 function showSubject(app: App): void {
   const { tool, tools, camera } = app;
   const map = app.preview ?? app.map;
@@ -80,40 +92,36 @@ function showSubject(app: App): void {
 }
 
 export async function keepReadout(app: App): Promise<void> {
-  app.listeners.add(() => showSubject(app));
-  showSubject(app);
+  watch(() => showSubject(app));
   const told = new Set<string>();
-  app.totals.listeners.add((ledger, model) => {
-    showLedger(ledger, model);
+  watch(() => {
+    if (!app.totals.latest) return;
+    const { ledger, process } = app.totals.latest;
+    showLedger(ledger, process);
     for (const warning of ledgerWarnings(ledger)) if (!told.has(warning) && told.add(warning)) tell(warning, 'lasting');
   });
-  let samples: { model: Model; steps: number; time: number }[] = [];
+  let samples: { process: TerrainProcess; steps: number; time: number }[] = [];
   let counted = '';
   for (let countAfter = 0; ; await sleep(REFRESH_MS)) {
     const terrain = app.map?.terrain;
     const start = performance.now();
     if (!terrain && !app.busy) byId('status').textContent = 'No map';
     if (!terrain) continue;
-    const { model } = app;
-    const now = { model, steps: MODELS[model].steps(terrain), time: start };
+    const { process } = app;
+    const now = { process, steps: stepsOf(process, terrain.state.clock), time: start };
     samples = app.runner.running
-      ? [...samples.slice(-8).filter((then) => then.model === model && then.steps <= now.steps), now]
+      ? [...samples.slice(-8).filter((then) => then.process === process && then.steps <= now.steps), now]
       : [];
     const rate = samples.length > 1 ? (1000 * (now.steps - samples[0].steps)) / (now.time - samples[0].time) : 0;
-    const large = model === 'storm' && !windowOf(app) && terrain.grid.width * terrain.grid.height > LARGE_CELLS;
+    const large = process.water?.windowed && !windowOf(app) && terrain.grid.width * terrain.grid.height > LARGE_CELLS;
     if (large && samples.length > 8 && rate < SLOW_RATE && !told.has(TRY_A_WINDOW) && told.add(TRY_A_WINDOW))
       tell(TRY_A_WINDOW);
-    const { step } = MODELS[model];
+    const step = process.stepName;
     const pace = app.runner.running
       ? `${rounded.format(rate)} ${step}s/s${windowOf(app) ? ' in the window' : ''}`
       : 'Paused';
-    const elapsed =
-      model === 'ages'
-        ? `${spelt.format(terrain.agesYears)} years`
-        : `${duration(now.steps * terrain.stormStepSeconds)} of weather`;
-    byId('status').textContent =
-      `${pace} · ${step} ${now.steps.toLocaleString('en')}${model === 'simple' ? '' : ` · ${elapsed}`}`;
-    const state = `${model} ${app.revision}`;
+    byId('status').textContent = `${pace} · ${step} ${now.steps.toLocaleString('en')}${elapsedOf(process, terrain)}`;
+    const state = `${process.name} ${app.revision}`;
     if (counted === state || (app.runner.running && start < countAfter)) continue;
     counted = state;
     const begun = await app.totals.count().catch(report);

@@ -1,7 +1,9 @@
 /** The cross-section: rock, soil and water along the inspector's line. */
+
 import type { Column } from '../../engine/probe.ts';
 import type { App } from '../app.ts';
 import { closer } from '../dialog.ts';
+import { watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
 import { Plot, spanOf } from './plot.ts';
 
@@ -18,7 +20,7 @@ function stretchesOf(columns: readonly Column[]): number[][] {
   return stretches.filter(({ length }) => length > 0);
 }
 
-function draw({ map, inspector: { columns }, model }: App, svg: SVGElement, caption: HTMLElement): void {
+function draw({ map, inspector: { columns }, process }: App, svg: SVGElement, caption: HTMLElement): void {
   if (!map || columns.length < 2) {
     svg.replaceChildren();
     return;
@@ -50,8 +52,9 @@ function draw({ map, inspector: { columns }, model }: App, svg: SVGElement, capt
     ];
   });
   plot.show(...marks);
-  caption.textContent =
-    model === 'simple' ? 'Height against cells from A' : `Height in m against ${unitM > 1 ? 'km' : 'm'} from A`;
+  caption.textContent = process.teaching
+    ? 'Height against cells from A'
+    : `Height in m against ${unitM > 1 ? 'km' : 'm'} from A`;
   svg.ariaLabel = `From cell ${first.join(', ')} to ${last.join(', ')}, heights from ${low.toFixed(1)} to ${high.toFixed(1)}`;
 }
 
@@ -83,9 +86,9 @@ export function keepSection(app: App): void {
     shown.textContent = inspector.row === undefined ? 'Drawn line' : `Row ${inspector.row}`;
     draw(app, svg, caption);
   };
-  inspector.onSection = redraw;
-  new ResizeObserver(redraw).observe(svg);
-  app.listeners.add(() => {
+  watch(() => {
     panel.hidden = !settings.section;
   });
+  watch(redraw);
+  new ResizeObserver(redraw).observe(svg);
 }

@@ -1,6 +1,8 @@
 /** The buttons over the map: undo, the kinds of view, and help. */
+
 import type { Projection } from '../../render/camera.ts';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { byId, make } from '../page.ts';
 import { showShortcuts } from '../tools/shortcuts.ts';
 
@@ -21,7 +23,7 @@ export function createToolbar(app: App): void {
     const button = make('button', { type: 'button', title, onclick: () => void press() }, label);
     const holder = make('span', {}, button);
     holder.dataset.name = label;
-    if (refresh) app.listeners.add(() => refresh(button));
+    if (refresh) watch(() => refresh(button));
     return holder;
   };
   const turns = (['Undo', 'Redo'] as const).map((label) => {

@@ -1,7 +1,8 @@
 /** The totals over time: water beside ground, since they differ too much in size to share an axis. */
+
 import type { App } from '../app.ts';
 import { closer } from '../dialog.ts';
-import { MODELS } from '../models.ts';
+import { watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
 import { compact } from '../units.ts';
 import { Plot, spanOf } from './plot.ts';
@@ -24,7 +25,6 @@ export function keepTotals(app: App): void {
   }));
   const close = closer('Close the totals', () => {
     settings.totals = false;
-    app.changed();
   });
   panel.append(
     make('div', { className: 'heading' }, make('h2', {}, 'Totals'), caption, close),
@@ -32,11 +32,12 @@ export function keepTotals(app: App): void {
   );
   const redraw = (): void => {
     const { samples } = totals;
+    panel.hidden = !settings.totals;
     if (panel.hidden) return;
     caption.textContent =
       samples.length < 2
         ? 'They are plotted as the model runs'
-        : `${app.model === 'simple' ? 'Volume' : 'm³'} against ${MODELS[app.model].step}s`;
+        : `${app.process.teaching ? 'Volume' : 'm³'} against ${app.process.stepName}s`;
     const [first, last] = spanOf(samples.map(({ step }) => step));
     for (const { lines, svg, keys } of figures) {
       const plot = new Plot(
@@ -64,9 +65,6 @@ export function keepTotals(app: App): void {
       );
     }
   };
-  totals.listeners.add(redraw);
+  watch(redraw);
   new ResizeObserver(redraw).observe(figures[0].svg);
-  app.listeners.add(() => {
-    panel.hidden = !settings.totals;
-  });
 }

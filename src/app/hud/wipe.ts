@@ -1,5 +1,6 @@
 import { clamp } from '../../core/math.ts';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { byId } from '../page.ts';
 
 /** The line between before and after, which can be dragged. */
@@ -9,10 +10,8 @@ export function keepWipe(app: App): void {
   line.onpointermove = (event) => {
     if (!line.hasPointerCapture(event.pointerId)) return;
     app.settings.wipePercent = clamp(Math.round((1000 * event.clientX) / app.camera.free[0]) / 10, 0, 100);
-    app.display.respond();
-    app.changed();
   };
-  app.display.listeners.add(() => {
+  watch(() => {
     const wipe = app.viewState?.wipe;
     line.hidden = wipe === undefined;
     const { viewport, free } = app.camera;

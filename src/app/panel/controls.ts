@@ -1,8 +1,10 @@
-/** Builds lil-gui controls from parameter tables. */
+/** Builds lil-gui controls from parameter tables. Each shows the present value of whatever observable state it is bound to. */
+
 import type GUI from 'lil-gui';
 import type { Controller } from 'lil-gui';
 import { clamp } from '../../core/math.ts';
 import { checkValue, type NumberParameter, numberOrText, type Parameter, rangeOf } from '../../domain/parameters.ts';
+import { watch } from '../observable.ts';
 import { byId, clearErrors, make, report } from '../page.ts';
 
 export interface Binding<T = number | boolean | string> {
@@ -50,111 +52,98 @@ function asProperty<T>({ get, set }: Binding<T>): { value: T } {
   return Object.defineProperty({ value: get() }, 'value', { get, set });
 }
 
-export class Controls {
-  private readonly refreshers: (() => void)[] = [];
+export function addParameter(folder: GUI, name: string, parameter: Parameter, binding: Binding): Controller {
+  if ('min' in parameter) return addNumber(folder, name, parameter, binding as Binding<number>);
+  const controller = folder.add(
+    asProperty(binding),
+    'value',
+    'choices' in parameter ? [...parameter.choices] : undefined,
+  );
+  return describe(controller, name, parameter.label, parameter.help);
+}
 
-  /** Shows the present values. */
-  refresh(): void {
-    for (const refresher of this.refreshers) refresher();
+export function addText(folder: GUI, name: string, label: string, help: string, binding: Binding<string>): Controller {
+  return describe(folder.add(asProperty(binding), 'value'), name, label, help);
+}
+
+/** Buttons side by side. */
+export function addButtons(folder: GUI, buttons: readonly Button[]): HTMLElement {
+  const row = make('div', { className: 'buttons' });
+  folder.$children.append(row);
+  for (const button of buttons) {
+    const controller = folder.add({ press: () => void button.press() }, 'press');
+    row.append(describe(controller, button.label, button.label, button.help).domElement);
+    const { pressed } = button;
+    if (pressed) watch(() => controller.$disable.setAttribute('aria-pressed', String(pressed())));
   }
+  return row;
+}
 
-  onRefresh(refresher: () => void): void {
-    this.refreshers.push(refresher);
+function describe(controller: Controller, name: string, label: string, help: string): Controller {
+  const { domElement } = controller.name(label);
+  domElement.dataset.name = name;
+  domElement.title = help;
+  for (const type of ['pointerenter', 'focusin']) {
+    domElement.addEventListener(type, () => {
+      byId('help').textContent = help;
+    });
   }
+  watch(() => controller.updateDisplay());
+  return controller;
+}
 
-  parameter(folder: GUI, name: string, parameter: Parameter, binding: Binding): Controller {
-    if ('min' in parameter) return this.number(folder, name, parameter, binding as Binding<number>);
-    const controller = folder.add(
-      asProperty(binding),
-      'value',
-      'choices' in parameter ? [...parameter.choices] : undefined,
-    );
-    return this.describe(controller, name, parameter.label, parameter.help);
-  }
+/** lil-gui's slider holds a position from 0 to 1. Its text box clamps in silence, so ours takes its place. */
+function addNumber(folder: GUI, name: string, parameter: NumberParameter, binding: Binding<number>): Controller {
+  const { min, max, wide, integer, label, unit, help } = parameter;
+  // The law is about zero when the range spans it.
+  const [origin, power] = [Math.max(min, 0), wide ? WIDE_POWER : 1];
+  const bend = (value: number, exponent: number): number => Math.sign(value) * Math.abs(value) ** exponent;
+  const [low, high] = [min, max].map((end) => bend(end - origin, 1 / power));
+  const round = (value: number): number => clamp(integer ? Math.round(value) : Number(value.toPrecision(3)), min, max);
+  const position: Binding<number> = {
+    get: () => (bend(binding.get() - origin, 1 / power) - low) / (high - low),
+    set: (share) => set(round(origin + bend(low + share * (high - low), power))),
+  };
+  const controller = folder.add(asProperty(position), 'value', 0, 1, 0.001);
+  describe(controller, name, label, `${help} It is ${rangeOf(parameter)}.`);
+  controller.$name.append(make('span', { className: 'unit' }, unit));
 
-  text(folder: GUI, name: string, label: string, help: string, binding: Binding<string>): Controller {
-    return this.describe(folder.add(asProperty(binding), 'value'), name, label, help);
-  }
-
-  /** Buttons side by side. */
-  buttons(folder: GUI, buttons: readonly Button[]): HTMLElement {
-    const row = make('div', { className: 'buttons' });
-    folder.$children.append(row);
-    for (const button of buttons) {
-      const controller = folder.add({ press: () => void button.press() }, 'press');
-      row.append(this.describe(controller, button.label, button.label, button.help).domElement);
-      const { pressed } = button;
-      if (pressed) this.onRefresh(() => controller.$disable.setAttribute('aria-pressed', String(pressed())));
+  const input = make('input', { type: 'text', inputMode: min < 0 ? 'text' : 'decimal' });
+  input.setAttribute('aria-labelledby', controller.$name.id);
+  controller.$disable.replaceWith(input);
+  let typing = false;
+  const show = (): void => {
+    const text = textOf(binding.get());
+    if (!typing) input.value = text;
+  };
+  const set = (value: number): void => {
+    binding.set(value);
+    input.value = textOf(value);
+  };
+  input.oninput = () => {
+    typing = true;
+  };
+  input.onchange = () => {
+    typing = false;
+    const value = numberOrText(input.value);
+    try {
+      checkValue(label, parameter, value);
+      clearErrors();
+      set(value as number);
+    } catch (error) {
+      report(error);
+      show();
+      if (document.activeElement !== input) ignoreClickUnderWay();
     }
-    return row;
-  }
-
-  private describe(controller: Controller, name: string, label: string, help: string): Controller {
-    const { domElement } = controller.name(label);
-    domElement.dataset.name = name;
-    domElement.title = help;
-    for (const type of ['pointerenter', 'focusin']) {
-      domElement.addEventListener(type, () => {
-        byId('help').textContent = help;
-      });
-    }
-    this.onRefresh(() => controller.updateDisplay());
-    return controller;
-  }
-
-  /** lil-gui's slider holds a position from 0 to 1. Its text box clamps in silence, so ours takes its place. */
-  private number(folder: GUI, name: string, parameter: NumberParameter, binding: Binding<number>): Controller {
-    const { min, max, wide, integer, label, unit, help } = parameter;
-    // The law is about zero when the range spans it.
-    const [origin, power] = [Math.max(min, 0), wide ? WIDE_POWER : 1];
-    const bend = (value: number, exponent: number): number => Math.sign(value) * Math.abs(value) ** exponent;
-    const [low, high] = [min, max].map((end) => bend(end - origin, 1 / power));
-    const round = (value: number): number =>
-      clamp(integer ? Math.round(value) : Number(value.toPrecision(3)), min, max);
-    const position: Binding<number> = {
-      get: () => (bend(binding.get() - origin, 1 / power) - low) / (high - low),
-      set: (share) => set(round(origin + bend(low + share * (high - low), power))),
-    };
-    const controller = folder.add(asProperty(position), 'value', 0, 1, 0.001);
-    this.describe(controller, name, label, `${help} It is ${rangeOf(parameter)}.`);
-    controller.$name.append(make('span', { className: 'unit' }, unit));
-
-    const input = make('input', { type: 'text', inputMode: min < 0 ? 'text' : 'decimal' });
-    input.setAttribute('aria-labelledby', controller.$name.id);
-    controller.$disable.replaceWith(input);
-    let typing = false;
-    const show = (): void => {
-      if (!typing) input.value = textOf(binding.get());
-    };
-    const set = (value: number): void => {
-      binding.set(value);
-      input.value = textOf(value);
-    };
-    input.oninput = () => {
-      typing = true;
-    };
-    input.onchange = () => {
-      typing = false;
-      const value = numberOrText(input.value);
-      try {
-        checkValue(label, parameter, value);
-        clearErrors();
-        set(value as number);
-      } catch (error) {
-        report(error);
-        show();
-        if (document.activeElement !== input) ignoreClickUnderWay();
-      }
-    };
-    input.onkeydown = (event) => {
-      const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-      if (!direction) return;
-      event.preventDefault();
-      const before = binding.get();
-      position.set(clamp(position.get() + 0.01 * direction, 0, 1));
-      if (integer && input.value === textOf(before)) set(round(before + direction));
-    };
-    this.onRefresh(show);
-    return controller;
-  }
+  };
+  input.onkeydown = (event) => {
+    const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    const before = binding.get();
+    position.set(clamp(position.get() + 0.01 * direction, 0, 1));
+    if (integer && input.value === textOf(before)) set(round(before + direction));
+  };
+  watch(show);
+  return controller;
 }

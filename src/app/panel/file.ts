@@ -3,10 +3,10 @@ import type { App } from '../app.ts';
 import { chooseFile } from '../files/files.ts';
 import { reopen } from '../files/import-file.ts';
 import { report } from '../page.ts';
-import type { Controls } from './controls.ts';
+import { addButtons } from './controls.ts';
 
-export function addFile(app: App, controls: Controls, folder: GUI): void {
-  controls.buttons(folder, [
+export function addFile(app: App, folder: GUI): void {
+  addButtons(folder, [
     {
       label: 'Open…',
       help: 'Opens a project, a recipe, or a heightmap such as a GeoTIFF, PNG or .hgt, zipped or not. Pick its side files or adjacent tiles with it. You can also drop them on the page.',

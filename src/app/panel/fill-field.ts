@@ -8,9 +8,10 @@ import { stretched, withinRange } from '../../landforms/brushes/selection.ts';
 import { PAINT_TOOLS, type PaintTool } from '../../landforms/brushes/stroke.ts';
 import type { App } from '../app.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
+import { observable, watch } from '../observable.ts';
 import { make } from '../page.ts';
-import { bindTo } from './controls.ts';
-import { type Change, openWorkbench, type PreviewDialog } from './preview-dialog.ts';
+import { addButtons, addParameter, bindTo } from './controls.ts';
+import { type Change, openPreviewDialog, type PreviewDialog } from './preview-dialog.ts';
 
 /** What each field holds where nothing has been painted. */
 const UNPAINTED: Readonly<Record<PaintTool, number>> = { mask: 0, uplift: 0, hardness: 0, rainfall: 1 };
@@ -57,11 +58,11 @@ function tableOf({ heights }: PreviewDialog) {
   } as const satisfies ParameterTable;
 }
 
-function filling(app: App, bench: PreviewDialog): Change {
-  const { terrain, relief, gui, controls, closed, update } = bench;
-  const table = tableOf(bench);
-  const values = defaults(table);
-  let picture: Float32Array | undefined;
+function filling(app: App, dialog: PreviewDialog): Change {
+  const { terrain, relief, gui, closed } = dialog;
+  const table = tableOf(dialog);
+  const values = observable(defaults(table));
+  const chosen = observable<{ picture?: Float32Array }>({});
   const ranged = (): boolean => values.source === 'height' || values.source === 'slope';
   const shown: Partial<Record<keyof typeof table, () => boolean>> = {
     lowM: () => values.source === 'height',
@@ -72,8 +73,8 @@ function filling(app: App, bench: PreviewDialog): Change {
     ...Object.fromEntries(PAINT_TOOLS.map((tool) => [tool, () => values.field === tool])),
   };
   for (const name of Object.keys(table) as (keyof typeof table)[]) {
-    const controller = controls.parameter(gui, `fill ${name}`, table[name], bindTo(values, name, update));
-    controls.onRefresh(() => controller.show(shown[name]?.() ?? true));
+    const controller = addParameter(gui, `fill ${name}`, table[name], bindTo(values, name));
+    watch(() => controller.show(shown[name]?.() ?? true));
   }
   const outcome = make(
     'p',
@@ -84,18 +85,15 @@ function filling(app: App, bench: PreviewDialog): Change {
     const file = await askForFile();
     if (!file) return;
     try {
-      picture = stretched(await readPicture(file, 'brightness', closed), relief);
+      chosen.picture = stretched(await readPicture(file, 'brightness', closed), relief);
       outcome.textContent = `${file.name} is stretched over the map.`;
     } catch (error) {
       outcome.textContent = messageOf(error);
     }
-    update();
   };
-  const row = controls.buttons(gui, [
-    { label: 'Choose a picture…', help: 'Any picture, or a heightmap.', press: choose },
-  ]);
+  const row = addButtons(gui, [{ label: 'Choose a picture…', help: 'Any picture, or a heightmap.', press: choose }]);
   gui.$children.append(outcome);
-  controls.onRefresh(() => {
+  watch(() => {
     for (const element of [row, outcome]) element.hidden = values.source !== 'picture';
   });
 
@@ -106,7 +104,7 @@ function filling(app: App, bench: PreviewDialog): Change {
     const inside = {
       height: () => withinRange(relief.heightM, lowM, highM, fade * (table.highM.max - table.highM.min)),
       slope: () => withinRange(relief.slopeDeg, lowDeg, highDeg, fade * 45),
-      picture: () => picture ?? none,
+      picture: () => chosen.picture ?? none,
       nowhere: () => none,
     }[source]();
     return outside ? inside.map((share) => 1 - share) : inside;
@@ -115,7 +113,7 @@ function filling(app: App, bench: PreviewDialog): Change {
     preview: () => ({ heightM: relief.heightM, tint: shares() }),
     async apply() {
       const { field, source } = values;
-      if (source === 'picture' && !picture)
+      if (source === 'picture' && !chosen.picture)
         throw new InputError(`No picture was chosen, so the ${field} is as it was.`);
       await terrain.editor.paintLayer(
         field,
@@ -129,5 +127,5 @@ function filling(app: App, bench: PreviewDialog): Change {
 }
 
 export function fillField(app: App): Promise<void> {
-  return openWorkbench(app, 'Fill a field', 'Pink is where it will be filled.', (bench) => filling(app, bench));
+  return openPreviewDialog(app, 'Fill a field', 'Pink is where it will be filled.', (dialog) => filling(app, dialog));
 }

@@ -4,10 +4,11 @@ import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
 import { SIMPLE_RULES } from '../../lessons/rules.ts';
 import type { App } from '../app.ts';
 import { button } from '../dialog.ts';
+import { watch } from '../observable.ts';
 import { startLesson } from '../opening.ts';
 import { byId, make } from '../page.ts';
 import { leaveLesson } from '../storage/saving.ts';
-import type { Controls } from './controls.ts';
+import { addButtons } from './controls.ts';
 
 const WARNING = 'This is a teaching model with made-up units. It is no flood or erosion forecast.';
 
@@ -16,11 +17,11 @@ function list(items: readonly string[]): HTMLElement {
 }
 
 /** The card of the experiment that is open. */
-export function addLessonCard(app: App, controls: Controls, gui: GUI): void {
+export function addLessonCard(app: App, gui: GUI): void {
   const card = make('section', { id: 'lesson', ariaLabel: 'The experiment', hidden: true });
   gui.$children.append(card);
   let shown: ExperimentName | undefined;
-  controls.onRefresh(() => {
+  watch(() => {
     const lesson = app.map?.lesson;
     if (lesson === shown) return;
     shown = lesson;
@@ -44,12 +45,12 @@ export function addLessonCard(app: App, controls: Controls, gui: GUI): void {
   });
 }
 
-export function addLessons(app: App, controls: Controls, folder: GUI): void {
+export function addLessons(app: App, folder: GUI): void {
   const buttons = (Object.keys(EXPERIMENTS) as ExperimentName[]).map((name) => ({
     label: EXPERIMENTS[name].title,
     help: `${EXPERIMENTS[name].question} Your own map is kept meanwhile.`,
     press: () => startLesson(app, name),
     pressed: () => app.map?.lesson === name,
   }));
-  controls.buttons(folder, buttons).classList.add('list');
+  addButtons(folder, buttons).classList.add('list');
 }

@@ -1,19 +1,22 @@
-import GUI, { type Controller } from 'lil-gui';
+import GUI from 'lil-gui';
 import { isStandard, STANDARD_BIOMES } from '../../climate/biomes.ts';
 import { CLIMATE_PARAMETERS } from '../../climate/parameters.ts';
 import { MAP_PARAMETERS } from '../../domain/map-parameters.ts';
-import { defaults, type ParameterTable } from '../../domain/parameters.ts';
+import type { ParameterTable } from '../../domain/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../../drainage/parameters.ts';
-import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/parameters.ts';
-import { type Model, nearestCell } from '../../engine/probe.ts';
+import type { TerrainParameters } from '../../engine/parameters.ts';
+import { nearestCell } from '../../engine/probe.ts';
+import { ALL_PROCESSES } from '../../engine/processes.ts';
+import { STORM } from '../../processes/storm/process.ts';
 import type { App } from '../app.ts';
 import { chooseFile, download } from '../files/files.ts';
-import { MODELS } from '../models.ts';
+import { watch } from '../observable.ts';
 import { byId, tell } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
-import { bindTo, Controls } from './controls.ts';
+import { addButtons, addParameter, bindTo } from './controls.ts';
 import { addFile } from './file.ts';
 import { addLessonCard, addLessons } from './lessons.ts';
+import { addParameters } from './parameters.ts';
 import { addRivers, addSites } from './rivers.ts';
 import { addSaving } from './saving.ts';
 import { addSculpt } from './sculpt.ts';
@@ -23,33 +26,22 @@ import { addWorld } from './world.ts';
 
 type Name = keyof TerrainParameters;
 
-const ALL_MODELS = Object.keys(MODELS) as Model[];
-
 function namesOf(table: ParameterTable, without: readonly string[] = []): Name[] {
   return Object.keys(table).filter((name) => !without.includes(name)) as Name[];
 }
 
-function addParameters(app: App, controls: Controls, folder: GUI, names: readonly Name[]): Controller[] {
-  const fallback = defaults(TERRAIN_PARAMETERS);
-  return names.map((name) =>
-    controls.parameter(folder, name, TERRAIN_PARAMETERS[name], {
-      get: () => (app.map?.terrain.parameters ?? fallback)[name],
-      set: (value) => void app.set({ [name]: value }),
-    }),
-  );
-}
-
-function addRun(app: App, controls: Controls, gui: GUI): void {
+function addRun(app: App, gui: GUI): void {
   const { runner } = app;
   const fill = (): Promise<void> => {
-    app.setModel('storm');
+    app.chooseProcess(STORM);
     return app.fillRivers();
   };
-  const choice = controls.buttons(gui, [
-    ...(['storm', 'ages'] as const).map((model) => ({
-      ...MODELS[model],
-      press: () => app.setModel(model),
-      pressed: () => app.model === model,
+  const choice = addButtons(gui, [
+    ...ALL_PROCESSES.filter(({ teaching }) => !teaching).map((process) => ({
+      label: process.label,
+      help: process.help,
+      press: () => app.chooseProcess(process),
+      pressed: () => app.process === process,
     })),
     {
       label: 'Fill rivers',
@@ -57,7 +49,7 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
       press: fill,
     },
   ]);
-  const transport = controls.buttons(gui, [
+  const transport = addButtons(gui, [
     { label: 'Run', help: 'Lets time run.', press: () => app.play(), pressed: () => runner.running },
     {
       label: 'Pause',
@@ -73,35 +65,35 @@ function addRun(app: App, controls: Controls, gui: GUI): void {
     },
   ]);
   transport.id = 'transport';
-  const names = [...new Set(ALL_MODELS.flatMap((model) => MODELS[model].main))];
-  const controllers = addParameters(app, controls, gui, names);
-  controls.onRefresh(() => {
-    choice.hidden = app.model === 'simple';
-    for (const [index, name] of names.entries()) controllers[index].show(MODELS[app.model].main.includes(name));
+  const names = [...new Set(ALL_PROCESSES.flatMap(({ mainParameters }) => mainParameters))] as Name[];
+  const controllers = addParameters(app, gui, names);
+  watch(() => {
+    choice.hidden = app.process.teaching === true;
+    for (const [index, name] of names.entries()) controllers[index].show(app.process.mainParameters.includes(name));
   });
 }
 
-function addErosion(app: App, controls: Controls, folder: GUI): void {
-  addWindow(app, controls, folder);
-  for (const model of ALL_MODELS) {
-    const { table, main, speed } = MODELS[model];
+function addErosion(app: App, folder: GUI): void {
+  addWindow(app, folder);
+  for (const process of ALL_PROCESSES) {
+    const speed = process.speedLimit.setting;
     const own = [
-      controls.parameter(folder, speed, SETTINGS[speed], bindTo(app.settings, speed)),
-      ...addParameters(app, controls, folder, namesOf(table, main)),
+      addParameter(folder, speed, SETTINGS[speed], bindTo(app.settings, speed)),
+      ...addParameters(app, folder, namesOf(process.parameters, process.mainParameters)),
     ];
-    controls.onRefresh(() => {
-      for (const controller of own) controller.show(app.model === model);
+    watch(() => {
+      for (const controller of own) controller.show(app.process === process);
     });
   }
 }
 
-function addClimate(app: App, controls: Controls, folder: GUI): void {
-  addParameters(app, controls, folder, namesOf(CLIMATE_PARAMETERS));
+function addClimate(app: App, folder: GUI): void {
+  addParameters(app, folder, namesOf(CLIMATE_PARAMETERS));
   // The view draws every lake that is deep enough to see, whatever its area.
-  addParameters(app, controls, folder, namesOf(DRAINAGE_PARAMETERS, ['lakeAreaM2', 'lakeNoiseRatio']));
+  addParameters(app, folder, namesOf(DRAINAGE_PARAMETERS, ['lakeAreaM2', 'lakeNoiseRatio']));
   const saveBiomes = (): void =>
     download('biomes.json', new TextEncoder().encode(JSON.stringify(app.map?.terrain.biomes, undefined, 2)));
-  controls.buttons(folder, [
+  addButtons(folder, [
     {
       label: 'Open biomes…',
       help: 'Replaces the table of biomes with a JSON file. You can also drop one on the page.',
@@ -111,7 +103,7 @@ function addClimate(app: App, controls: Controls, folder: GUI): void {
     {
       label: 'Standard biomes',
       help: 'Returns to the standard table of biomes.',
-      press: () => app.map && app.track(app.map.terrain.setBiomes(STANDARD_BIOMES).then(() => app.repaint())),
+      press: () => app.map && app.track(app.map.terrain.setBiomes(STANDARD_BIOMES)),
       pressed: () => isStandard(app.map?.terrain.biomes ?? STANDARD_BIOMES),
     },
   ]);
@@ -131,34 +123,29 @@ async function compare(app: App): Promise<void> {
 /** In the order of the work: get a map, shape it, look at it. */
 export function createPanel(app: App): GUI {
   const gui = new GUI({ container: byId('panel'), title: 'Controls', closeFolders: true });
-  const controls = new Controls();
-  addRun(app, controls, gui);
-  addLessonCard(app, controls, gui);
-  addWorld(app, controls, gui.addFolder('World'));
+  addRun(app, gui);
+  addLessonCard(app, gui);
+  addWorld(app, gui.addFolder('World'));
   const file = gui.addFolder('File');
-  addFile(app, controls, file);
-  addSaving(app, controls, file);
-  addLessons(app, controls, gui.addFolder('Lessons'));
-  addSculpt(app, controls, gui.addFolder('Sculpt').open());
-  addErosion(app, controls, gui.addFolder('Erosion'));
+  addFile(app, file);
+  addSaving(app, file);
+  addLessons(app, gui.addFolder('Lessons'));
+  addSculpt(app, gui.addFolder('Sculpt').open());
+  addErosion(app, gui.addFolder('Erosion'));
   const [rivers, ground, climate] = ['Rivers and coast', 'Ground and sea', 'Climate and drainage'].map((title) =>
     gui.addFolder(title),
   );
-  addRivers(app, controls, rivers);
-  addSites(app, controls, rivers.addFolder('Sites'));
-  addParameters(app, controls, ground, namesOf(MAP_PARAMETERS));
-  addClimate(app, controls, climate);
-  controls.onRefresh(() => {
-    for (const folder of [rivers, climate]) folder.show(app.model !== 'simple');
+  addRivers(app, rivers);
+  addSites(app, rivers.addFolder('Sites'));
+  addParameters(app, ground, namesOf(MAP_PARAMETERS));
+  addClimate(app, climate);
+  watch(() => {
+    for (const folder of [rivers, climate]) folder.show(!app.process.teaching);
   });
-  addView(app, controls, gui.addFolder('View'));
-  addInspect(app, controls, gui.addFolder('Inspect'));
+  addView(app, gui.addFolder('View'));
+  addInspect(app, gui.addFolder('Inspect'));
   const help =
     'Runs any pass, or whole steps, on both backends and shows how they differ. It also measures this machine.';
-  controls.buttons(gui.addFolder('GPU against CPU'), [
-    { label: 'Compare…', help, press: () => app.track(compare(app)) },
-  ]);
-  app.listeners.add(() => controls.refresh());
-  controls.refresh();
+  addButtons(gui.addFolder('GPU against CPU'), [{ label: 'Compare…', help, press: () => app.track(compare(app)) }]);
   return gui;
 }

@@ -1,4 +1,5 @@
 /** A dialog that changes the whole map: controls beside a small preview, and Apply. */
+
 import GUI from 'lil-gui';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import { paintStride } from '../../domain/paint.ts';
@@ -7,9 +8,8 @@ import type { Terrain } from '../../engine/terrain.ts';
 import { type HeightsAndSlopes, reliefOnPaint } from '../../landforms/brushes/selection.ts';
 import type { App } from '../app.ts';
 import { ask, button } from '../dialog.ts';
-import { Latest } from '../latest.ts';
+import { watch } from '../observable.ts';
 import { make } from '../page.ts';
-import { Controls } from './controls.ts';
 
 export interface PreviewDialog {
   readonly terrain: Terrain;
@@ -17,14 +17,11 @@ export interface PreviewDialog {
   readonly relief: HeightsAndSlopes;
   readonly heights: HeightStatistics;
   readonly gui: GUI;
-  readonly controls: Controls;
   readonly closed: AbortSignal;
-  /** To call when a control has changed. */
-  update(): void;
 }
 
 export interface Change {
-  /** The ground as it would be, and how strongly to tint each place. */
+  /** The ground as it would be, and how strongly to tint each place. What it depends on must be observable. */
   preview(): { readonly heightM: Float32Array; readonly tint?: Float32Array };
   apply(): Promise<void>;
 }
@@ -32,11 +29,11 @@ export interface Change {
 const TINT = [226, 60, 150];
 
 /** The run is held while it is open, so that the preview stays true. */
-export async function openWorkbench(
+export async function openPreviewDialog(
   app: App,
   title: string,
   remark: string,
-  build: (bench: PreviewDialog) => Change,
+  build: (dialog: PreviewDialog) => Change,
 ): Promise<void> {
   await app.afterJobs();
   const { map, runner } = app;
@@ -51,8 +48,7 @@ export async function openWorkbench(
   const chosen = await ask<Change>(title, (answer, closed) => {
     const canvas = make('canvas', { width: relief.width, height: relief.height, role: 'img', ariaLabel: 'A preview' });
     const container = make('div', { className: 'panel' });
-    const controls = new Controls();
-    const painter = new Latest(async () => {
+    const paint = (): void => {
       const { heightM, tint } = change.preview();
       const pixels = shadeMap(
         { ...relief, cellSizeM: [east, south] },
@@ -64,15 +60,11 @@ export async function openWorkbench(
           pixels[4 * index + channel] += 0.65 * share * (value - pixels[4 * index + channel]);
       }
       canvas.getContext('2d')?.putImageData(new ImageData(pixels, relief.width), 0, 0);
-    });
-    const update = (): void => {
-      controls.refresh();
-      painter.request();
     };
     const gui = new GUI({ container, title });
-    const change: Change = build({ terrain, relief, heights, gui, controls, closed, update });
+    const change: Change = build({ terrain, relief, heights, gui, closed });
     container.append(make('p', { className: 'remark' }, remark));
-    update();
+    watch(paint);
     return {
       body: [make('div', { className: 'workbench' }, canvas, container)],
       buttons: [

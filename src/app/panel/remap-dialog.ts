@@ -3,9 +3,10 @@
 import { defaults, type NumberParameter, type ParameterTable } from '../../domain/parameters.ts';
 import { curveThrough, type Remapping, riseM, terraces } from '../../landforms/brushes/remap.ts';
 import type { App } from '../app.ts';
+import { observable, watch } from '../observable.ts';
 import { shape } from '../page.ts';
-import { bindTo } from './controls.ts';
-import { type Change, openWorkbench, type PreviewDialog } from './preview-dialog.ts';
+import { addButtons, addParameter, bindTo } from './controls.ts';
+import { type Change, openPreviewDialog, type PreviewDialog } from './preview-dialog.ts';
 
 const TERRACES = {
   count: {
@@ -38,7 +39,7 @@ const CURVES = {
 const CURVE_POINTS = 256;
 
 function remapping(
-  { terrain, relief, heights, gui, controls }: PreviewDialog,
+  { terrain, relief, heights, gui }: PreviewDialog,
   label: string,
   curve: () => Remapping['curve'],
 ): Change {
@@ -65,14 +66,14 @@ function remapping(
       line,
     ),
   );
-  controls.onRefresh(() => {
+  watch(() => {
     const own = curve();
     line.setAttribute(
       'points',
       `${Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [(100 * i) / CURVE_POINTS, -100 * own(i / CURVE_POINTS)])}`,
     );
   });
-  const mask = terrain.state.models.painting.paintLayer('mask');
+  const mask = terrain.state.painting.paintLayer('mask');
   return {
     preview() {
       const own = now();
@@ -83,29 +84,29 @@ function remapping(
 }
 
 export function chooseTerraces(app: App): Promise<void> {
-  return openWorkbench(app, 'Terrace', 'Masked ground and the sea stay as they are.', (bench) => {
-    const values = defaults(TERRACES);
+  return openPreviewDialog(app, 'Terrace', 'Masked ground and the sea stay as they are.', (dialog) => {
+    const values = observable(defaults(TERRACES));
     for (const name of ['count', 'sharpnessPercent'] as const)
-      bench.controls.parameter(bench.gui, name, TERRACES[name], bindTo(values, name, bench.update));
-    return remapping(bench, 'Terrace', () => terraces(values.count, values.sharpnessPercent / 100));
+      addParameter(dialog.gui, name, TERRACES[name], bindTo(values, name));
+    return remapping(dialog, 'Terrace', () => terraces(values.count, values.sharpnessPercent / 100));
   });
 }
 
 export function chooseCurve(app: App): Promise<void> {
-  return openWorkbench(
+  return openPreviewDialog(
     app,
     'Height curve',
     'Each slider moves the land that lies at one height, given as a share of the way from its lowest to its highest. Masked ground and the sea stay as they are.',
-    (bench) => {
-      const { controls, gui, update } = bench;
-      const percents = [...CURVES.Peaks];
+    (dialog) => {
+      const { gui } = dialog;
+      const percents = observable([...CURVES.Peaks]);
       const presets = Object.entries(CURVES).map(([label, own]) => ({
         label,
         help: 'Sets the sliders.',
-        press: () => Object.assign(percents, own) && update(),
+        press: () => Object.assign(percents, own),
         pressed: () => `${own}` === `${percents}`,
       }));
-      controls.buttons(gui, presets);
+      addButtons(gui, presets);
       for (const [index, label] of [...LEVELS.entries()].reverse()) {
         const parameter: NumberParameter = {
           label,
@@ -116,9 +117,9 @@ export function chooseCurve(app: App): Promise<void> {
           default: 0,
           help: `It is at ${25 * index}% now.`,
         };
-        controls.parameter(gui, label, parameter, bindTo(percents, index, update));
+        addParameter(gui, label, parameter, bindTo(percents, index));
       }
-      return remapping(bench, 'Height curve', () => curveThrough(percents.map((percent) => percent / 100)));
+      return remapping(dialog, 'Height curve', () => curveThrough(percents.map((percent) => percent / 100)));
     },
   );
 }

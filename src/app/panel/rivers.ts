@@ -1,27 +1,18 @@
 import type GUI from 'lil-gui';
-import { defaults } from '../../domain/parameters.ts';
-import { RIVER_PARAMETERS, type RiverParameters } from '../../landforms/rivers/parameters.ts';
+import { RIVER_PARAMETERS } from '../../landforms/rivers/parameters.ts';
 import type { Site } from '../../landforms/rivers/sites.ts';
 import type { App } from '../app.ts';
 import { describeSite } from '../hud/markers.ts';
+import { watch } from '../observable.ts';
 import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
-import { bindTo, type Controls } from './controls.ts';
+import { addButtons, addParameter, bindTo } from './controls.ts';
+import { addParameters } from './parameters.ts';
 import { toolButton } from './sculpt.ts';
 
-function addSliders(app: App, controls: Controls, folder: GUI, names: readonly (keyof RiverParameters)[]): void {
-  const fallback = defaults(RIVER_PARAMETERS);
-  for (const name of names) {
-    controls.parameter(folder, name, RIVER_PARAMETERS[name], {
-      get: () => (app.map?.terrain.parameters ?? fallback)[name],
-      set: (value) => void app.set({ [name]: value }),
-    });
-  }
-}
-
-export function addRivers(app: App, controls: Controls, folder: GUI): void {
+export function addRivers(app: App, folder: GUI): void {
   const { rivers } = app;
-  controls.buttons(folder, [
+  addButtons(folder, [
     toolButton(app, app.tools.river),
     {
       label: 'Remove river',
@@ -29,7 +20,7 @@ export function addRivers(app: App, controls: Controls, folder: GUI): void {
       press: () => rivers.removeSelected(),
     },
   ]);
-  controls.buttons(folder, [
+  addButtons(folder, [
     {
       label: 'Bay rivers',
       help: 'Grows rivers inland from the bays, and carves their valleys.',
@@ -43,7 +34,7 @@ export function addRivers(app: App, controls: Controls, folder: GUI): void {
     { label: 'Deltas', help: RIVER_PARAMETERS.deltas.help, press: () => rivers.shape('deltas') },
     { label: 'Shores', help: RIVER_PARAMETERS.shores.help, press: () => rivers.shape('shores') },
   ]);
-  addSliders(app, controls, folder, [
+  addParameters(app, folder, [
     'bayRivers',
     'bayRiverLengthPercent',
     'maxCutPercent',
@@ -52,19 +43,17 @@ export function addRivers(app: App, controls: Controls, folder: GUI): void {
   ]);
 }
 
-export function addSites(app: App, controls: Controls, folder: GUI): void {
+export function addSites(app: App, folder: GUI): void {
   const show = (): void => {
     app.settings.rivers ||= app.settings.sites;
-    app.drainageUpdater.invalidate();
-    app.repaint();
   };
-  controls.parameter(folder, 'show sites', SETTINGS.sites, bindTo(app.settings, 'sites', show));
-  addSliders(app, controls, folder, ['sites', 'navigableAreaM2', 'navigableSlopePercent']);
+  addParameter(folder, 'show sites', SETTINGS.sites, bindTo(app.settings, 'sites', show));
+  addParameters(app, folder, ['sites', 'navigableAreaM2', 'navigableSlopePercent']);
   const list = make('div', { id: 'sites' });
   folder.$children.append(list);
   let shown: readonly Site[] | undefined;
-  controls.onRefresh(() => {
-    const sites = app.settings.sites ? app.drainageUpdater.riverMap?.sites : undefined;
+  watch(() => {
+    const sites = app.settings.sites ? app.drainageUpdater.shown.riverMap?.sites : undefined;
     if (JSON.stringify(sites) === JSON.stringify(shown)) return;
     shown = sites;
     const rows = (sites ?? []).map((site) => {

@@ -1,12 +1,13 @@
 import type GUI from 'lil-gui';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { byId, make } from '../page.ts';
 import { saveProject, saveRecipe } from '../storage/saving.ts';
 import { browseKept } from '../storage/saving-dialog.ts';
-import type { Controls } from './controls.ts';
+import { addButtons } from './controls.ts';
 
-export function addSaving(app: App, controls: Controls, folder: GUI): void {
-  controls.buttons(folder, [
+export function addSaving(app: App, folder: GUI): void {
+  addButtons(folder, [
     {
       label: 'Save project',
       help: 'Saves everything in one .thalweg file, for the app or the command line.',
@@ -22,9 +23,8 @@ export function addSaving(app: App, controls: Controls, folder: GUI): void {
   // At the foot of the panel, which neither folds nor scrolls.
   const status = make('p', { id: 'kept' });
   byId('side').append(status);
-  app.autosave.onStatus = () => {
+  watch(() => {
     const text = app.autosave.status;
     if (status.textContent !== text) status.textContent = text;
-  };
-  controls.onRefresh(app.autosave.onStatus);
+  });
 }

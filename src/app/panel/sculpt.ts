@@ -1,12 +1,13 @@
 import type GUI from 'lil-gui';
 import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
 import { STAMP_SETTINGS } from '../tools/stamp-tool.ts';
 import type { Tool } from '../tools/tool.ts';
 import { NUMBERED_TOOLS } from '../tools/tools.ts';
-import { type Button, bindTo, type Controls } from './controls.ts';
+import { addButtons, addParameter, type Button, bindTo } from './controls.ts';
 import { fillField } from './fill-field.ts';
 import { chooseCurve, chooseTerraces } from './remap-dialog.ts';
 
@@ -16,66 +17,55 @@ export function toolButton(app: App, tool: Tool): Button {
   return { label: tool.label, help: tool.help, press: () => app.chooseTool(tool), pressed: () => app.tool === tool };
 }
 
-function addStamp(app: App, controls: Controls, folder: GUI): void {
+function addStamp(app: App, folder: GUI): void {
   const { stamp } = app.tools;
   const own = (['shape', 'heightM', 'turnDeg'] as const).map(
-    (name) =>
-      controls.parameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamp.settings, name)).domElement,
+    (name) => addParameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamp.settings, name)).domElement,
   );
   const help = 'Stamps a heightmap or a picture of your own. White adds the most.';
-  own.push(controls.buttons(folder, [{ label: 'Stamp from a file…', help, press: () => stamp.chooseFile() }]));
-  controls.onRefresh(() => {
+  own.push(addButtons(folder, [{ label: 'Stamp from a file…', help, press: () => stamp.chooseFile() }]));
+  watch(() => {
     for (const element of own) element.hidden = app.tool !== stamp;
   });
 }
 
-function addUndo(app: App, controls: Controls, folder: GUI): void {
+function addUndo(app: App, folder: GUI): void {
   const { undo, settings } = app;
-  controls.parameter(
-    folder,
-    'undoMegabytes',
-    SETTINGS.undoMegabytes,
-    bindTo(settings, 'undoMegabytes', () => undo.fitBudget()),
-  );
+  addParameter(folder, 'undoMegabytes', SETTINGS.undoMegabytes, bindTo(settings, 'undoMegabytes'));
   const used = make('p', { id: 'undo-memory', className: 'remark' });
   folder.$children.append(used);
-  controls.onRefresh(() => {
+  watch(() => {
     const count = app.map?.terrain.undoHistory.actions.undo.length ?? 0;
     used.textContent = `${count} ${count === 1 ? 'action' : 'actions'} to undo, in ${undo.usedMegabytes.toFixed(1)} MB.`;
   });
 }
 
-export function addSculpt(app: App, controls: Controls, folder: GUI): void {
+export function addSculpt(app: App, folder: GUI): void {
   const { brush } = app;
   const tools = ([...NUMBERED_TOOLS, 'stamp'] as const).map((name) => toolButton(app, app.tools[name]));
-  controls.buttons(folder, tools).classList.add('tools');
+  addButtons(folder, tools).classList.add('tools');
   const [, strength] = (['radiusCells', 'strength'] as const).map((name) =>
-    controls.parameter(
-      folder,
-      name,
-      BRUSH_PARAMETERS[name],
-      bindTo(brush, name, () => app.changed()),
-    ),
+    addParameter(folder, name, BRUSH_PARAMETERS[name], bindTo(brush, name)),
   );
   const presets = Object.entries(STRENGTHS).map(([label, percent]) => ({
     label,
     help: `Sets the strength to ${percent}%.`,
-    press: () => bindTo(brush, 'strength', () => app.changed()).set(percent),
+    press: () => Object.assign(brush, { strength: percent }),
     pressed: () => brush.strength === percent,
   }));
-  const row = controls.buttons(folder, presets);
-  controls.onRefresh(() => {
+  const row = addButtons(folder, presets);
+  watch(() => {
     for (const element of [strength.domElement, row]) element.hidden = app.tool === app.tools.stamp;
   });
-  addStamp(app, controls, folder);
-  controls.parameter(folder, 'invert', SETTINGS.invert, bindTo(app.settings, 'invert'));
+  addStamp(app, folder);
+  addParameter(folder, 'invert', SETTINGS.invert, bindTo(app.settings, 'invert'));
 
   const more = folder.addFolder('Fields, whole map and undo');
-  controls.buttons(
+  addButtons(
     more,
     [app.tools.uplift, app.tools.hardness, app.tools.rainfall].map((tool) => toolButton(app, tool)),
   );
-  controls.buttons(more, [
+  addButtons(more, [
     {
       label: 'Fill a field…',
       help: 'Sets the mask, rainfall, hardness or uplift from a picture, or from a range of height or slope.',
@@ -88,5 +78,5 @@ export function addSculpt(app: App, controls: Controls, folder: GUI): void {
       press: () => app.track(chooseCurve(app)),
     },
   ]);
-  addUndo(app, controls, more);
+  addUndo(app, more);
 }

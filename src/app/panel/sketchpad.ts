@@ -122,6 +122,5 @@ export async function editSketch(app: App): Promise<boolean> {
   });
   const drawn = rows.flat().some((letter) => letter !== SKETCH_LETTERS.free);
   app.draft = { ...app.draft, sketch: drawn ? rows.map((row) => row.join('')) : undefined };
-  app.changed();
   return generate === true;
 }

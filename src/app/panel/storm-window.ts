@@ -1,11 +1,12 @@
 import type GUI from 'lil-gui';
 import type { App } from '../app.ts';
+import { watch } from '../observable.ts';
 import { SETTINGS } from '../settings.ts';
 import { placeWindow, windowOf } from '../tools/storm-window.ts';
-import { bindTo, type Controls } from './controls.ts';
+import { addButtons, addParameter, bindTo } from './controls.ts';
 import { toolButton } from './sculpt.ts';
 
-export function addWindow(app: App, controls: Controls, folder: GUI): void {
+export function addWindow(app: App, folder: GUI): void {
   const tool = toolButton(app, app.tools.window);
   const choose = (): unknown => {
     const { width = 0, height = 0 } = app.map?.terrain.grid ?? {};
@@ -14,7 +15,7 @@ export function addWindow(app: App, controls: Controls, folder: GUI): void {
       app.settings.windowCells = Math.max(Math.max(width, height) >> 1, SETTINGS.windowCells.min);
     return tool.press();
   };
-  const row = controls.buttons(folder, [
+  const row = addButtons(folder, [
     { ...tool, press: choose },
     {
       label: 'All of the map',
@@ -27,14 +28,9 @@ export function addWindow(app: App, controls: Controls, folder: GUI): void {
     const rect = windowOf(app);
     if (rect) void app.track(placeWindow(app, [rect.x + rect.width / 2, rect.y + rect.height / 2]));
   };
-  const size = controls.parameter(
-    folder,
-    'windowCells',
-    SETTINGS.windowCells,
-    bindTo(app.settings, 'windowCells', resize),
-  );
-  controls.onRefresh(() => {
-    row.hidden = app.model !== 'storm';
-    size.show(app.model === 'storm');
+  const size = addParameter(folder, 'windowCells', SETTINGS.windowCells, bindTo(app.settings, 'windowCells', resize));
+  watch(() => {
+    row.hidden = !app.process.water?.windowed;
+    size.show(!row.hidden);
   });
 }

@@ -9,7 +9,7 @@ import { fullLinkOf } from '../address.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';
 import { report, tell } from '../page.ts';
-import type { Controls } from './controls.ts';
+import { addButtons, addParameter, addText } from './controls.ts';
 import { browseSeeds, randomSeed } from './seeds.ts';
 import { editSketch } from './sketchpad.ts';
 
@@ -30,10 +30,9 @@ function planetOf(height: number): Pick<FullRecipe, 'width' | 'height'> {
   return { width: 2 * half, height: half };
 }
 
-export function addWorld(app: App, controls: Controls, folder: GUI): void {
+export function addWorld(app: App, folder: GUI): void {
   const change = (changes: Partial<FullRecipe>): void => {
     app.draft = { ...app.draft, ...changes };
-    app.changed();
   };
   const choose = (preset: PresetName): void => {
     const { height, preset: before } = app.draft;
@@ -41,11 +40,11 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
     change({ preset, parameters: PRESETS[preset].parameters, ...size });
     void generateWorld(app);
   };
-  controls.parameter(folder, 'preset', PRESET_PARAMETER, {
+  addParameter(folder, 'preset', PRESET_PARAMETER, {
     get: () => app.draft.preset,
     set: (value) => choose(value as PresetName),
   });
-  const seed = controls.text(folder, 'seed', 'Seed', 'Any text. Press Enter or Generate to see its world.', {
+  const seed = addText(folder, 'seed', 'Seed', 'Any text. Press Enter or Generate to see its world.', {
     get: () => app.draft.seed,
     set: (text) => {
       app.draft = { ...app.draft, seed: text };
@@ -61,14 +60,14 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
     ['width', WIDTH],
     ['height', HEIGHT],
   ] as const) {
-    controls.parameter(folder, side, parameter, {
+    addParameter(folder, side, parameter, {
       get: () => app.draft[side],
       set: (value) => resize(side, value as number),
     });
   }
   const addSliders = (parent: GUI, table: ParameterTable): void => {
     for (const name of Object.keys(table) as (keyof WorldParameters)[]) {
-      controls.parameter(parent, `world ${name}`, table[name], {
+      addParameter(parent, `world ${name}`, table[name], {
         get: () => app.draft.parameters[name],
         set: (value) => change({ parameters: { ...app.draft.parameters, [name]: value } }),
       });
@@ -89,11 +88,11 @@ export function addWorld(app: App, controls: Controls, folder: GUI): void {
       'The link is copied. It holds the recipe, the settings and the biomes, and none of what was sculpted or eroded since.',
     );
   };
-  controls.buttons(folder, [
+  addButtons(folder, [
     { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },
     { label: 'Random seed', help: 'Replaces the map with another world.', press: () => make({ seed: randomSeed() }) },
   ]);
-  controls.buttons(folder, [
+  addButtons(folder, [
     {
       label: 'Browse seeds…',
       help: 'Shows small previews to choose from.',

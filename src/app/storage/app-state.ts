@@ -2,15 +2,15 @@
 
 import * as v from 'valibot';
 import { checkValue, type ParameterTable } from '../../domain/parameters.ts';
+import { ALL_PROCESSES } from '../../engine/processes.ts';
 import { checkRecipe } from '../../generation/world/recipe-file.ts';
 import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
 import type { Inspector } from '../hud/inspector.ts';
 import { SETTINGS } from '../settings.ts';
 import type { Tools } from '../tools/tools.ts';
-import type { Undo } from '../tools/undo.ts';
 import type { Workspace } from '../workspace.ts';
 
-type Services = Workspace & { readonly inspector: Inspector; readonly undo: Undo; readonly tools: Tools };
+type Services = Workspace & { readonly inspector: Inspector; readonly tools: Tools };
 
 const finite = v.pipe(v.number(), v.finite());
 const POSE = v.object({
@@ -24,7 +24,7 @@ const LINE = v.tuple([v.tuple([finite, finite]), v.tuple([finite, finite])]);
 export function appStateOf({
   settings,
   brush,
-  model,
+  process,
   camera,
   draft,
   inspector,
@@ -32,9 +32,9 @@ export function appStateOf({
 }: Services): Record<string, unknown> {
   const { line, row } = inspector;
   return structuredClone({
-    settings,
-    brush,
-    model,
+    settings: { ...settings },
+    brush: { ...brush },
+    model: process.name,
     draft,
     line,
     row,
@@ -70,13 +70,11 @@ export function applyAppState(
   app.settings.bands &&= !app.settings.natural;
   takeValues(BRUSH_PARAMETERS, app.brush, brush);
   if (app.tool.brush) app.tool = app.tools[app.brush.tool];
-  if (!app.map?.lesson && (model === 'storm' || model === 'ages')) app.model = model;
+  if (!app.map?.lesson)
+    app.process = ALL_PROCESSES.find(({ name, teaching }) => name === model && !teaching) ?? app.process;
   attempt(() => Object.assign(app, { draft: checkRecipe(draft ?? app.map?.recipe) }));
   if (v.is(LINE, line)) app.inspector.chooseLine(...line);
   if (v.is(LINE, line) && row === line[0][1]) app.inspector.chooseRow(line[0][1]);
   app.setProjection(app.projections.find((own) => own === projection) ?? app.camera.projection);
   if (v.is(POSE, pose) && projection === app.camera.projection) app.camera.pose = pose;
-  app.undo.fitBudget();
-  app.drainageUpdater.invalidate();
-  app.repaint();
 }

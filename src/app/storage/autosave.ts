@@ -1,6 +1,7 @@
 import { DeviceError, messageOf } from '../../core/errors.ts';
 import { type Rect, wholeRect } from '../../core/grid.ts';
 import { Queue } from '../../core/queue.ts';
+import { Observable, observable } from '../observable.ts';
 import type { OpenMap } from '../open-map.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
@@ -24,25 +25,25 @@ function timeOf(at: number): string {
 }
 
 /** Keeps the open map on the device, a little after each change. Only the strips that changed are written again. */
-export class Autosave {
+export class Autosave extends Observable {
   /** The id of the map that was put aside for the lesson that is open. */
   parent?: string;
-  /** Told when `status` may have changed. */
-  onStatus?: () => void;
   readonly packer = new Packer();
   private opening?: Promise<MapStore>;
   private readonly slots = new WeakMap<OpenMap, SavedMap>();
   private readonly saves = new Queue();
   /** When the first edit that is not saved was seen, and the last change that is no step. */
   private seen = { key: '', firstAt: Infinity, lastAt: 0 };
-  private last = { at: 0, tookMs: 0, failed: false };
+  private readonly last = observable({ at: 0, tookMs: 0, failed: false });
   private saving = false;
 
   constructor(
     private readonly workspace: Workspace,
     /** How the map is shown, as a project keeps it. */
     private readonly appState: () => Record<string, unknown>,
-  ) {}
+  ) {
+    super();
+  }
 
   get store(): Promise<MapStore> {
     this.opening ??= MapStore.open();
@@ -99,7 +100,6 @@ export class Autosave {
     slot.touch(rect);
     slot[stepped ? 'steps' : 'edits']++;
     if (stepped) slot.work.stepped();
-    this.onStatus?.();
   }
 
   /** Later changes are judged against the open map as it is now. `worked` says that it is work already. */
@@ -165,7 +165,6 @@ export class Autosave {
       }
       this.saving = false;
       Object.assign(this.last, { at: performance.now(), tookMs: performance.now() - start });
-      this.onStatus?.();
       return safe;
     });
   }
@@ -240,7 +239,6 @@ export class Autosave {
   private consider(): void {
     const { workspace, last, seen, unsaved } = this;
     const { map, runner } = workspace;
-    this.onStatus?.();
     if (!map || !unsaved) return;
     const [now, { edits, camera }] = [performance.now(), this.versionOf(map)];
     if (seen.key !== edits + camera) Object.assign(seen, { key: edits + camera, lastAt: now });

@@ -27,7 +27,6 @@ export async function takeLostSession(app: App): Promise<LostSession | undefined
   const state = appStateOf(app);
   Object.assign(app, { map: undefined, preview: undefined, hover: undefined });
   if (suspended) app.suspended = { ...suspended, map: undefined };
-  app.repaint();
   const take = async (own: OpenMap, seen: LostMap['state']): Promise<LostMap> => {
     // Edits that are still waiting fail first.
     await own.terrain.destroy();

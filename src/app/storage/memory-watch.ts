@@ -9,14 +9,13 @@ import { FREE_SOME, fitBelow, remedyOf, textOf } from './memory.ts';
 
 /** Turns off what takes memory only to be looked at, since it would fail again at every change. True if any was on. */
 export function showLess(app: App): boolean {
-  const { settings, drainageUpdater } = app;
-  const before = JSON.stringify([settings, app.tool.label, drainageUpdater.chosen]);
+  const { settings } = app;
+  const before = JSON.stringify([settings, app.tool.label, app.catchmentAt]);
   Object.assign(settings, { rivers: false, natural: false, sites: false, wipe: false });
   if (showsDrainage(settings.overlay) || ['rainfall', 'change'].includes(settings.overlay)) settings.overlay = 'none';
   if (app.tool.needsCellDetails || app.overlay === 'rainfall') app.tool = app.tools.look;
-  drainageUpdater.chosen = undefined;
-  app.repaint();
-  return before !== JSON.stringify([settings, app.tool.label, drainageUpdater.chosen]);
+  app.catchmentAt = undefined;
+  return before !== JSON.stringify([settings, app.tool.label, app.catchmentAt]);
 }
 
 async function offerResampling(app: App, map: OpenMap): Promise<void> {

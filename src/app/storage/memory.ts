@@ -3,7 +3,7 @@
 import { isOutOfMemory, OutOfMemoryError } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import { CELLS } from '../../domain/cells.ts';
-import { LARGE_MAP_CELLS } from '../../engine/routing.ts';
+import { isLarge } from '../../engine/routing.ts';
 import { canAllocate, type FieldRequest, largestFit, workingSetOf } from '../../generation/world/memory.ts';
 import { hasCloseUp, MAX_LAYER_SIDE } from '../../render/surface.ts';
 import type { App } from '../app.ts';
@@ -35,7 +35,7 @@ function viewOf(size: Size): FieldRequest[] {
 
 export function fitBelow({ backend }: App, size: Size): Promise<Size | undefined> {
   // Only on a large map does drainage borrow Storm's memory.
-  const apart = (own: Size): FieldRequest[] => Array(cellsOf(own) < LARGE_MAP_CELLS ? 2 : 0).fill([CELLS, own]);
+  const apart = (own: Size): FieldRequest[] => Array(isLarge(own) ? 0 : 2).fill([CELLS, own]);
   return largestFit(backend, size, (own) => [...workingSetOf(own), ...apart(own), ...viewOf(own)]);
 }
 

@@ -1,7 +1,8 @@
 /** Packs a project's parts off the page's thread. */
+import { expose, transfer } from 'comlink';
 import { pack } from '../../io/project/parts.ts';
 
-self.onmessage = async ({ data, ports: [port] }: MessageEvent<Uint32Array>): Promise<void> => {
-  const bytes = await pack(data).catch(() => undefined);
-  port.postMessage(bytes, bytes ? [bytes.buffer] : []);
-};
+expose(async (words: Uint32Array) => {
+  const bytes = await pack(words).catch(() => Promise.reject(new Error('There is not enough memory to save the map.')));
+  return transfer(bytes, [bytes.buffer]);
+});

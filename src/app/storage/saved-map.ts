@@ -3,6 +3,7 @@
 import { type Rect, unionRect } from '../../core/grid.ts';
 import { captureProject, type PreviousSave } from '../../io/project/capture.ts';
 import type { PaintLayers } from '../../landforms/brushes/painting.ts';
+import { Observable } from '../observable.ts';
 import { linkOfMap, type OpenMap } from '../open-map.ts';
 import type { Capture } from './checkpoint.ts';
 import type { MapStore, StoredMap } from './map-store.ts';
@@ -41,7 +42,7 @@ function uniqueId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }
 
-export class SavedMap {
+export class SavedMap extends Observable {
   id = uniqueId();
   /** Undefined until it is in the store. */
   stamp?: string;
@@ -54,7 +55,9 @@ export class SavedMap {
   /** The last save that the store did not take, which is kept in memory. */
   unstored?: Capture;
 
-  constructor(public work: WorkCheck) {}
+  constructor(public work: WorkCheck) {
+    super();
+  }
 
   touch(rect: Rect): void {
     this.dirty = this.dirty ? unionRect(this.dirty, rect) : rect;

@@ -1,4 +1,5 @@
 /** The list of the maps that are kept on the device. */
+import { ALL_PROCESSES, stepsOf } from '../../engine/processes.ts';
 import type { Project } from '../../io/project/manifest.ts';
 import { thumbnailOf } from '../../io/project/thumbnail.ts';
 import type { App } from '../app.ts';
@@ -30,13 +31,14 @@ function ago(time: number): string {
   return unit ? relative.format(-Math.floor(ms / unit[1]), unit[0]) : 'just now';
 }
 
-function runsOf({ stormSteps, simpleTicks, agesYears }: Project['manifest']['clock']): string {
-  const runs = [
-    stormSteps > 0 && `Storm to step ${stormSteps.toLocaleString('en')}`,
-    agesYears > 0 && `${compact.format(agesYears)} years of Ages`,
-    simpleTicks > 0 && `tick ${simpleTicks.toLocaleString('en')}`,
-  ];
-  return runs.map((run) => (run ? ` · ${run}` : '')).join('');
+function runsOf({ clock, grid }: Project['manifest']): string {
+  const runs = ALL_PROCESSES.map((process) => {
+    const [steps, elapsed] = [stepsOf(process, clock), process.elapsed?.(clock, grid)];
+    if (steps === 0) return '';
+    if (elapsed?.unit === 'years') return ` · ${compact.format(elapsed.amount)} years of ${process.label}`;
+    return ` · ${process.label} to ${process.stepName} ${steps.toLocaleString('en')}`;
+  });
+  return runs.join('');
 }
 
 function entryOf(kept: StoredMap, actions: readonly HTMLElement[]): Entry {
@@ -57,8 +59,8 @@ async function illustrate(store: MapStore, entries: readonly Entry[], closed: Ab
   for (const { id, picture, about } of entries) {
     try {
       const { project } = await store.load(id);
-      const { clock, parameters } = project.manifest;
-      about.append(runsOf(clock));
+      const { parameters } = project.manifest;
+      about.append(runsOf(project.manifest));
       const map = await thumbnailOf(project, THUMBNAIL_CELLS, closed);
       paintMap(picture, map, Boolean(parameters.sea), Number(parameters.seaLevelM));
     } catch {

@@ -1,15 +1,20 @@
+import { ALL_PROCESSES, stepsOf } from '../../engine/processes.ts';
 import type { FullRecipe } from '../../generation/world/recipe.ts';
+import { STORM } from '../../processes/storm/process.ts';
+import { Observable } from '../observable.ts';
 import type { OpenMap } from '../open-map.ts';
 
 /** What a map holds that can be counted. Undo turns each figure back with the map. */
 function groundOf({ terrain, lesson }: OpenMap, withStorm: boolean): string {
   // A lesson is there to be run, and gives the same again.
-  const runs = lesson ? [] : [terrain.agesSteps, terrain.simpleTicks, withStorm && terrain.stormSteps];
+  const runs = lesson
+    ? []
+    : ALL_PROCESSES.map((process) => (withStorm || process !== STORM) && stepsOf(process, terrain.state.clock));
   return `${[terrain.state.edits, ...runs]}`;
 }
 
 /** Tells whether a map holds a person's work, by comparing it with what was opened. */
-export class WorkCheck {
+export class WorkCheck extends Observable {
   /** Whether all of its rain is what the app started by itself, with the settings that it opened with. */
   ownRain = false;
   private ground: readonly string[] = [];
@@ -22,6 +27,7 @@ export class WorkCheck {
     draft: FullRecipe,
     private before?: 'ground' | 'settings',
   ) {
+    super();
     this.parameters = JSON.stringify(map.terrain.parameters);
     this.takeGround();
     this.takeDraft(draft);

@@ -1,7 +1,6 @@
 /** One press of a brush, from the pointer's path on screen to dabs on the map. */
 
 import type { CellPoint } from '../../core/grid.ts';
-import type { Queue } from '../../core/queue.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import type { Action } from '../../engine/undo-history.ts';
 import type { Brush } from '../../landforms/brushes/stroke.ts';
@@ -46,8 +45,6 @@ export class BrushGesture implements Gesture {
 
   constructor(
     private readonly workspace: Workspace,
-    /** Strokes are drawn one after another. */
-    strokes: Queue,
     first: PointerSample,
     private readonly invert: boolean,
     private readonly cellAt: CellPicker,
@@ -55,7 +52,7 @@ export class BrushGesture implements Gesture {
     this.samples = [first];
     this.brush = { ...workspace.brush };
     const [action, terrain] = [{ label: workspace.tool.label }, workspace.map?.terrain];
-    void workspace.track(strokes.add(() => this.follow(first, action, terrain)));
+    void workspace.track(workspace.strokes.add(() => this.follow(first, action, terrain)));
   }
 
   move(_: PointerSample, path: readonly PointerSample[]): void {
@@ -94,7 +91,7 @@ export class BrushGesture implements Gesture {
       // A brush that is held still stays on its cell, even as the ground rises to meet the pointer.
       if ((last || samples.length === 0) && stillUntilMs > timeMs) dabs.push(dab(from, stillUntilMs));
       workspace.hover = from;
-      workspace.display.respond();
+      workspace.display.noteInput();
       await Promise.all(dabs);
     }
   }

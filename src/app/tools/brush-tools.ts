@@ -2,13 +2,12 @@ import type { Brush } from '../../landforms/brushes/stroke.ts';
 import type { Workspace } from '../workspace.ts';
 import { BrushGesture } from './brush-gesture.ts';
 import type { Tool } from './tool.ts';
-import type { Undo } from './undo.ts';
 
 /** Enter is a stroke of this length. */
 const PRESS_SECONDS = 0.25;
 
 /** A tool for each of the library's brushes. */
-export function brushTools(workspace: Workspace, undo: Undo): Record<Brush['tool'], Tool> {
+export function brushTools(workspace: Workspace): Record<Brush['tool'], Tool> {
   const dab =
     (label: string, seconds: number): NonNullable<Tool['click']> =>
     (from, invert) =>
@@ -18,7 +17,7 @@ export function brushTools(workspace: Workspace, undo: Undo): Record<Brush['tool
     help,
     brush,
     hasRing: () => true,
-    drag: (first, invert, cellAt) => new BrushGesture(workspace, undo.strokes, first, invert, cellAt),
+    drag: (first, invert, cellAt) => new BrushGesture(workspace, first, invert, cellAt),
     enter: dab(label, PRESS_SECONDS),
   });
   return {

@@ -10,12 +10,11 @@ export function lookTool(workspace: Workspace): Tool {
   return { label: 'Look', help: 'Drag to move the camera.', activate: () => workspace.chooseCatchment(undefined) };
 }
 
-export function inspectTool(workspace: Workspace): Tool {
+export function inspectTool(): Tool {
   return {
     label: 'Inspect',
     help: 'Point at a cell for its catchment and biome too.',
     needsCellDetails: true,
-    activate: () => workspace.drainageUpdater.invalidate(),
   };
 }
 
@@ -28,7 +27,6 @@ export function catchmentTool(workspace: Workspace): Tool {
       // A map that has had no rain shows no stream to click on.
       if (map?.terrain.stormSteps !== 0 || map.lesson || settings.rivers) return;
       settings.rivers = true;
-      workspace.drainageUpdater.invalidate();
     },
     click: (cell) => workspace.chooseCatchment(cell),
     clickOffMap: () => workspace.chooseCatchment(undefined),

@@ -85,7 +85,6 @@ export class KeyboardInput {
     // Ctrl and Alt together are how some keyboards type brackets.
     const command = ctrlKey !== altKey || metaKey ? undefined : this.commands()[key.toLowerCase()];
     command?.();
-    if (command) app.display.respond();
     return command !== undefined;
   }
 
@@ -100,7 +99,6 @@ export class KeyboardInput {
       const { min, max } = BRUSH_PARAMETERS.radiusCells;
       brush.radiusCells = clamp(Math.round(brush.radiusCells * 1.15 ** way + way / 2), min, max);
       announce(`Radius ${brush.radiusCells} cells`);
-      app.changed();
     };
     const tools = NUMBERED_TOOLS.map((name, index) => [
       (index + 1) % 10,
@@ -152,8 +150,6 @@ export class KeyboardInput {
     if (Math.hypot(dx, dy) > camera.free[1] / 2) camera.centreOn(cell, app.zOf(heightM));
     else if (dx || dy) camera.pan(dx, dy);
     app.tool.moveCursor?.(cell);
-    app.inspector.refresh();
-    app.display.respond();
   }
 
   private async use(cell: CellPoint, invert: boolean): Promise<void> {

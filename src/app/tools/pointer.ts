@@ -40,6 +40,12 @@ export class PointerInput {
     );
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
     canvas.addEventListener('wheel', (event) => this.wheel(event), { passive: false });
+    // Anywhere on the page, since a slider in the panel changes the picture too.
+    const options = { capture: true, passive: true };
+    for (const type of ['wheel', 'keydown']) addEventListener(type, () => app.display.noteInput(), options);
+    const moves = ({ buttons, target }: PointerEvent): boolean =>
+      buttons !== 0 || (target === canvas && app.tool.hasRing !== undefined);
+    addEventListener('pointermove', (event) => moves(event) && app.display.noteInput(), options);
   }
 
   private press(event: PointerEvent): void {
@@ -64,7 +70,7 @@ export class PointerInput {
       return;
     }
     this.down.set(event.pointerId, pixel);
-    const { camera, display } = this.app;
+    const { camera } = this.app;
     const [dx, dy] = [pixel[0] - last[0], pixel[1] - last[1]];
     this.gesture?.move(sampleOf(event), (event.getCoalescedEvents?.() ?? [event]).map(sampleOf));
     if (this.cameraMove === 'orbit') camera.orbit(dx, dy);
@@ -74,7 +80,6 @@ export class PointerInput {
       const apart = ([x, y]: Pixel): number => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
       camera.zoom(apart(last) / apart(pixel), [(pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2]);
     }
-    if (this.cameraMove) display.respond();
   }
 
   private release(event: PointerEvent): void {
@@ -102,7 +107,6 @@ export class PointerInput {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
     this.app.camera.zoom(Math.exp(pixels * 0.0012), [event.offsetX, event.offsetY]);
-    this.app.display.respond();
     void this.focus().catch(report);
   }
 
@@ -123,7 +127,7 @@ export class PointerInput {
   private hoverAt(pixel: Pixel | undefined): void {
     this.over = pixel;
     this.app.keyboardCursor = false;
-    this.app.markers.hover(pixel);
+    this.app.markers.pointer = pixel;
     this.hovering.request();
   }
 
@@ -132,8 +136,5 @@ export class PointerInput {
     const cell = await this.cellAt(this.over);
     if (app.keyboardCursor) return;
     app.hover = cell;
-    app.inspector.refresh();
-    if (app.tool.hasRing) app.display.respond();
-    else app.markers.draw();
   }
 }

@@ -1,4 +1,5 @@
 /** What a person can do to the map's rivers and coast. Each action is one job, and a refusal changes nothing. */
+
 import { InputError } from '../../core/errors.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { seedFrom } from '../../core/hash.ts';
@@ -15,6 +16,7 @@ import {
 } from '../../landforms/rivers/waterways.ts';
 import type { Pixel } from '../../render/camera.ts';
 import { pixelOf } from '../../render/view.ts';
+import { Observable } from '../observable.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -24,7 +26,7 @@ function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-const STAGES: Readonly<
+const SHAPING_STEPS: Readonly<
   Record<ShapingStep, { readonly label: string; outcome(shaping: ShapingResult): string; readonly idle?: string }>
 > = {
   bayRivers: {
@@ -60,7 +62,7 @@ export function handlesOf(workspace: Workspace, { handles }: Course): Pixel[] {
   return viewState ? handles.map(([x, y, heightM]) => pixelOf(viewState, [x, y], heightM)) : [];
 }
 
-export class RiverEditor {
+export class RiverEditor extends Observable {
   /** The river whose handles were last touched. */
   selected?: Course;
   /** On screen, the line that is being drawn or the handles of the river that is being moved. */
@@ -68,14 +70,16 @@ export class RiverEditor {
   /** Each use takes another seed, so that trying again gives another river. */
   private uses = 0;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    super();
+  }
 
   get courses(): readonly Course[] {
     return this.workspace.map?.terrain.waterways.courses ?? [];
   }
 
   shape(stage: ShapingStep): Promise<void> {
-    return this.work(STAGES[stage].label, async (works, shapingSettings, onProgress) => {
+    return this.work(SHAPING_STEPS[stage].label, async (works, shapingSettings, onProgress) => {
       const { parameters } = shapingSettings;
       if (stage !== 'meanders' && !parameters.sea) {
         throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
@@ -94,7 +98,7 @@ export class RiverEditor {
         parameters: { ...parameters, ...NO_SHAPING, ...wanted },
         onProgress,
       });
-      const { outcome, idle } = STAGES[stage];
+      const { outcome, idle } = SHAPING_STEPS[stage];
       tell(!works.changed && idle ? idle : outcome(shaping));
       return shaping.waterways;
     });
@@ -153,7 +157,5 @@ export class RiverEditor {
       workspace.settings.rivers = true;
     });
     this.draft = undefined;
-    workspace.drainageUpdater.invalidate();
-    workspace.repaint();
   }
 }

@@ -4,7 +4,6 @@ import type { CellPoint } from '../../core/grid.ts';
 import { between, distance, lengthOf, simplifyLine } from '../../landforms/rivers/line.ts';
 import type { Course } from '../../landforms/rivers/waterways.ts';
 import type { Pixel } from '../../render/camera.ts';
-import type { Markers } from '../hud/markers.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import { handlesOf, type RiverEditor } from './river-editor.ts';
@@ -24,7 +23,6 @@ export class RiverGesture implements Gesture {
   constructor(
     private readonly workspace: Workspace,
     private readonly rivers: RiverEditor,
-    private readonly markers: Markers,
     pressed: Pixel,
     private readonly cellAt: CellPicker,
   ) {
@@ -36,19 +34,16 @@ export class RiverGesture implements Gesture {
       }
     }
     this.rivers.selected = this.held?.course;
-    workspace.changed();
   }
 
   move({ pixel }: PointerSample): void {
     const { workspace, held, trail } = this;
     trail.push(pixel);
-    this.rivers.draft = held ? handlesOf(workspace, held.course).with(held.index, pixel) : trail;
-    this.markers.draw();
+    this.rivers.draft = held ? handlesOf(workspace, held.course).with(held.index, pixel) : [...trail];
   }
 
   cancel(): void {
     this.rivers.draft = undefined;
-    this.markers.draw();
   }
 
   /** The last cell on the way from a pixel on the map to one that is off it. */

@@ -25,7 +25,6 @@ export class RiverTool implements Tool {
 
   activate(): void {
     this.workspace.settings.rivers = true;
-    this.workspace.drainageUpdater.invalidate();
   }
 
   cancel(): void {
@@ -36,7 +35,7 @@ export class RiverTool implements Tool {
   }
 
   drag({ pixel }: PointerSample, _: boolean, cellAt: CellPicker): Gesture {
-    return new RiverGesture(this.workspace, this.rivers, this.markers, pixel, cellAt);
+    return new RiverGesture(this.workspace, this.rivers, pixel, cellAt);
   }
 
   moveCursor(cell: CellPoint): void {
@@ -45,7 +44,7 @@ export class RiverTool implements Tool {
 
   async enter(cell: CellPoint): Promise<void> {
     const { workspace, rivers, points, held } = this;
-    const { camera, display } = workspace;
+    const { camera } = workspace;
     if (held || `${points.at(-1)}` === `${cell}`) {
       this.cancel();
       if (!held) return rivers.add(points);
@@ -66,6 +65,5 @@ export class RiverTool implements Tool {
         : `Point ${points.length}. Enter again here ends the river.`,
     );
     this.moveCursor(cell);
-    display.respond();
   }
 }

@@ -8,6 +8,7 @@ import { drawShape, SHAPES, type ShapeName } from '../../landforms/brushes/shape
 import type { Picture } from '../../landforms/brushes/stamp.ts';
 import { brushPace } from '../../landforms/brushes/stroke.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
+import { observable } from '../observable.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Tool } from './tool.ts';
@@ -34,7 +35,7 @@ export const STAMP_SETTINGS = {
 export class StampTool implements Tool {
   readonly label = 'Stamp';
   readonly help = 'Click to press a shape or a heightmap into the ground.';
-  readonly settings = defaults(STAMP_SETTINGS);
+  readonly settings = observable(defaults(STAMP_SETTINGS));
   private own?: Picture;
 
   constructor(private readonly workspace: Workspace) {}

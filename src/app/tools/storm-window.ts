@@ -1,32 +1,34 @@
 /** Storm in a part of the map, for a device that is too slow or too small for all of it. */
+
 import type { CellPoint, Rect } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
+import { STORM } from '../../processes/storm/process.ts';
 import { announce } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Tool } from './tool.ts';
 
 const POINTS_A_SIDE = 48;
 
-export function windowOf({ map, model }: Workspace): Rect | undefined {
-  return model === 'storm' ? map?.terrain.state.storm.window : undefined;
+export function windowOf({ window, process }: Workspace): Rect | undefined {
+  return process.water?.windowed ? window : undefined;
 }
 
 /** With no centre, Storm has the whole map again. */
 export async function placeWindow(workspace: Workspace, centre: CellPoint | undefined): Promise<void> {
   if (!workspace.map) return;
-  const { grid, running } = workspace.map.terrain;
+  const { grid, stepper, state } = workspace.map.terrain;
   const [[x, width], [y, height]] = [grid.width, grid.height].map((side, axis) => {
     const cells = Math.min(workspace.settings.windowCells, side);
     return [clamp(Math.round((centre?.[axis] ?? 0) - cells / 2), 0, side - cells), cells];
   });
-  await running.confine(centre && { x, y, width, height });
-  if (centre) workspace.setModel('storm');
+  await stepper.confine(centre && { x, y, width, height });
+  if (workspace.map?.terrain.state === state) workspace.window = state.window;
+  if (centre) workspace.chooseProcess(STORM);
   announce(
     windowOf(workspace)
       ? `Storm runs in ${width} by ${height} cells, from ${x}, ${y}.`
       : 'Storm runs on the whole map.',
   );
-  workspace.changed();
 }
 
 /** Once round its rim. */

@@ -8,22 +8,15 @@ import type { RiverEditor } from './river-editor.ts';
 import { RiverTool } from './river-tool.ts';
 import { StampTool } from './stamp-tool.ts';
 import { windowTool } from './storm-window.ts';
-import type { Undo } from './undo.ts';
 
-export function createTools(
-  workspace: Workspace,
-  inspector: Inspector,
-  markers: Markers,
-  rivers: RiverEditor,
-  undo: Undo,
-) {
+export function createTools(workspace: Workspace, inspector: Inspector, markers: Markers, rivers: RiverEditor) {
   return {
     look: lookTool(workspace),
-    ...brushTools(workspace, undo),
+    ...brushTools(workspace),
     stamp: new StampTool(workspace),
     river: new RiverTool(workspace, rivers, markers),
     window: windowTool(workspace),
-    inspect: inspectTool(workspace),
+    inspect: inspectTool(),
     catchment: catchmentTool(workspace),
     section: sectionTool(workspace, inspector),
   };

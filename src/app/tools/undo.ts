@@ -1,6 +1,6 @@
-import { Queue } from '../../core/queue.ts';
-import type { Terrain } from '../../engine/terrain.ts';
+import type { Action } from '../../engine/undo-history.ts';
 import type { Totals } from '../hud/totals.ts';
+import { whenChanged } from '../observable.ts';
 import { announce, tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -10,15 +10,24 @@ const MEGABYTE = 2 ** 20;
 
 /** The map's undo history, as a person meets it. */
 export class Undo {
-  /** A slow device is still drawing a stroke after the pointer has left it. The next stroke waits, and so does Undo. */
-  readonly strokes = new Queue();
   /** Each kind of action that is too large to keep is told of once. */
   private readonly told = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly totals: Totals,
-  ) {}
+  ) {
+    whenChanged(
+      () => [workspace.map],
+      () => this.told.clear(),
+    );
+    whenChanged(
+      () => [workspace.map, workspace.settings.undoMegabytes],
+      () => {
+        if (workspace.map) workspace.map.terrain.undoBytes = workspace.settings.undoMegabytes * MEGABYTE;
+      },
+    );
+  }
 
   get usedMegabytes(): number {
     return (this.workspace.map?.terrain.undoHistory.bytes ?? 0) / MEGABYTE;
@@ -29,24 +38,14 @@ export class Undo {
     return this.workspace.map?.terrain.undoHistory.actions[way].at(-1)?.label;
   }
 
-  follow({ undoHistory }: Terrain): void {
-    const { workspace, told } = this;
-    told.clear();
-    undoHistory.onChange = (lost) => {
-      if (lost && !told.has(lost.label) && told.add(lost.label)) {
-        const budget = `${workspace.settings.undoMegabytes.toLocaleString('en')} MB`;
-        tell(
-          `${lost.label} on this map is too large for Undo’s ${budget}, so it and what came before cannot be undone. “Undo memory”, under Sculpt, sets the limit.`,
-        );
-      }
-      workspace.changed();
-    };
-    this.fitBudget();
-  }
-
-  fitBudget(): void {
-    const { map, settings } = this.workspace;
-    if (map) map.terrain.undoHistory.budgetBytes = settings.undoMegabytes * MEGABYTE;
+  /** For an action that was too large to keep. */
+  tellOfLoss({ label }: Action): void {
+    if (this.told.has(label)) return;
+    this.told.add(label);
+    const budget = `${this.workspace.settings.undoMegabytes.toLocaleString('en')} MB`;
+    tell(
+      `${label} on this map is too large for Undo’s ${budget}, so it and what came before cannot be undone. “Undo memory”, under Sculpt, sets the limit.`,
+    );
   }
 
   /** It pauses, since a run that went on would at once replace what there is to redo. */
@@ -58,11 +57,11 @@ export class Undo {
       await workspace.job(way === 'undo' ? 'Undoing' : 'Redoing', async () => {
         const label = this.next(way);
         await this.totals.count();
-        await workspace.map?.terrain.editor.turn(way);
+        await workspace.map?.terrain[way]();
         await this.totals.count();
         if (label) announce(`${label} is ${way === 'undo' ? 'undone' : 'done again'}.`);
       });
     };
-    return workspace.track(this.strokes.add(turn));
+    return workspace.track(workspace.strokes.add(turn));
   }
 }

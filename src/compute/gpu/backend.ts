@@ -69,8 +69,6 @@ export class GpuBackend implements Backend {
   readonly recorder: CommandRecorder;
   /** WebGPU's default limit on a storage binding, 128 MiB. */
   wordsPerBinding = 2 ** 25;
-  /** Halves every field that can be, and not only those that the driver refuses whole. */
-  alwaysHalve = false;
   /** The cells that a thread does, in a pass that has no columns of its own. */
   cellRows = 1;
   private readonly programs = new Map<string, Promise<Program>>();
@@ -96,9 +94,7 @@ export class GpuBackend implements Backend {
   async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
     const create = (halved: boolean): Promise<FieldTextures> =>
       createPlanes(this.memory, type.format, { width, height }, halved);
-    const planes = await (type.format === HALVED_FORMAT
-      ? create(this.alwaysHalve).catch(() => create(true))
-      : create(false));
+    const planes = await (type.format === HALVED_FORMAT ? create(false).catch(() => create(true)) : create(false));
     const field: GpuField<F> = {
       type,
       width,

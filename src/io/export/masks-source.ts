@@ -86,7 +86,7 @@ export function terrainSource(
   { drainage, ...look }: Partial<Appearance> & { readonly drainage?: Drainage } = {},
 ): MapSource {
   const drained = <T>(use: (drainage: Drainage) => Promise<T>): Promise<T> =>
-    drainage ? use(drainage) : terrain.withDrainage(use);
+    drainage ? use(drainage) : terrain.products.withDrainage(use);
   return {
     grid: terrain.grid,
     settings: sourceSettings(terrain, look),

@@ -17,8 +17,9 @@ export function sourceOfTerrain(terrain: Terrain, openedHeights: Float32Array, l
   const parameters = pick(RIVER_PARAMETERS, terrain.parameters);
   return {
     ...terrainSource(terrain, openedHeights, look),
-    hand: async () => (await terrain.withDrainage((drainage) => drainage.read('hand'))).hand,
-    wetness: async () => (await terrain.withDrainage((drainage) => drainage.read('wetness'))).wetness,
-    riverMapInput: () => terrain.withDrainage((drainage) => readRiverMapInput(drainage, { waterways, parameters })),
+    hand: async () => (await terrain.products.withDrainage((drainage) => drainage.read('hand'))).hand,
+    wetness: async () => (await terrain.products.withDrainage((drainage) => drainage.read('wetness'))).wetness,
+    riverMapInput: () =>
+      terrain.products.withDrainage((drainage) => readRiverMapInput(drainage, { waterways, parameters })),
   };
 }

@@ -234,7 +234,7 @@ export function writeMapSvg(map: Heightmap, features: SvgFeatures = {}): Uint8Ar
     ...layer(
       'Sea',
       `fill="${INK.sea}"`,
-      seaLevelM === undefined ? [] : [...clipped('drainageTextures', areaOf(outline)), ...shallows],
+      seaLevelM === undefined ? [] : [...clipped('chart', areaOf(outline)), ...shallows],
     ),
     ...layer('Land', `fill="${INK.land}"`, clipped('ground', areaOf(land))),
     ...layer('Relief', `fill="${INK.relief}" fill-opacity="0.055" ${onLand}`, contours.areas),

@@ -64,8 +64,8 @@ function cutsOf({ courses }: Waterways, part: 'tiles' | 'beds'): Uint32Array<Arr
 export function captureProject(work: MapWithSource, sink: PartSink, options: CaptureOptions): Promise<string> {
   const { name, terrain, source, recipe, plates, lesson } = work;
   const { wet, app, signal, onProgress } = options;
-  return terrain.inspect(async ({ backend, grid, fields, storm, models, parameters, waterways }) => {
-    const paintLayers = models.painting.save();
+  return terrain.inspect(async ({ backend, grid, fields, layers, painting, clock, parameters, waterways }) => {
+    const paintLayers = painting.save();
     const earlier = options.earlier?.(paintLayers);
     const strips = stripsOf(grid);
     for (const [index, strip] of strips.entries()) {
@@ -83,8 +83,13 @@ export function captureProject(work: MapWithSource, sink: PartSink, options: Cap
         for (let cell = 0; cell < length; cell++) words[cell] = cells[4 * cell + word] & bits;
         await sink(`${part}/${index}`, words);
       }
+      for (const [name, field] of Object.entries(layers)) {
+        await sink(
+          `layers/${name}/${index}`,
+          new Uint32Array((await backend.read(field, strip)).buffer as ArrayBuffer),
+        );
+      }
     }
-    const { painting, ages, simpleTicks } = models;
     const opened = source.waterways ?? NO_WATERWAYS;
     for (const paintLayer of PAINT_PARTS) {
       if (paintLayers[paintLayer] !== earlier?.paintLayers?.[paintLayer])
@@ -104,13 +109,8 @@ export function captureProject(work: MapWithSource, sink: PartSink, options: Cap
       scale: terrain.scale,
       parameters,
       biomes: terrain.biomes,
-      clock: {
-        stormSteps: storm.steps,
-        simpleTicks,
-        agesSteps: ages.steps,
-        agesYears: ages.years,
-        raisedM: ages.raisedM,
-      },
+      clock,
+      layers: Object.keys(layers),
       springs: painting.springs.map(({ place, cells }) => ({ place: [...place], cells })),
       waterways: stored(waterways),
       openedWaterways: stored(opened),

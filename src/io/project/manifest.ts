@@ -1,7 +1,9 @@
 /** `project.json`: all of a project that is not an array of cells. `docs/saving.md` describes the format. */
+
 import * as v from 'valibot';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { checkGrid } from '../../core/grid.ts';
+import { ALL_PROCESSES, PROCESS_LAYERS, stepsOf } from '../../engine/processes.ts';
 import { GEOREFERENCE_ENTRIES } from '../formats/georeference-schema.ts';
 
 export const PROJECT_VERSION = 1;
@@ -54,7 +56,13 @@ const MANIFEST = v.object({
   scale: v.object({ cellSizeM: positive, extentM: positive, reliefM: v.pipe(finite, v.minValue(0)) }),
   parameters: values,
   biomes: v.unknown(),
-  clock: v.object({ stormSteps: count, simpleTicks: count, agesSteps: count, agesYears: finite, raisedM: finite }),
+  /** How far each process has run. A figure that is missing is 0. */
+  clock: v.pipe(
+    v.record(v.string(), finite),
+    v.check((clock) => ALL_PROCESSES.every((process) => v.is(count, stepsOf(process, clock)))),
+  ),
+  /** The layers that processes have added. */
+  layers: v.optional(v.array(v.picklist(Object.keys(PROCESS_LAYERS)))),
   springs: v.pipe(v.array(v.object({ place: pair, cells: v.pipe(finite, v.minValue(0)) })), v.maxLength(1024)),
   waterways: WATERWAYS,
   openedWaterways: WATERWAYS,

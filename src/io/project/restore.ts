@@ -1,11 +1,13 @@
 /** Brings a project back: onto a backend, or only as heights. */
+
 import type { BiomeTable } from '../../climate/biomes.ts';
 import type { Backend } from '../../compute/backend.ts';
+import { asFieldData } from '../../compute/field.ts';
 import type { JobOptions, SchedulerOptions } from '../../compute/scheduler.ts';
 import { Scheduler } from '../../compute/scheduler.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND, MAX_SOIL, VOID } from '../../domain/cells.ts';
-import { type MapState, uploadPaint } from '../../engine/state.ts';
+import { layerField, type MapState, uploadPaint } from '../../engine/state.ts';
 import { type InitialState, Terrain } from '../../engine/terrain.ts';
 import { checkRecipe } from '../../generation/world/recipe-file.ts';
 import { Patch, TILE, tilesOn } from '../../landforms/rivers/tiles.ts';
@@ -101,7 +103,8 @@ export async function projectHeights(
 }
 
 /** A project with no water of its own keeps what the map starts with. */
-async function restoreCells({ backend, grid, fields }: MapState, project: Project, job: JobOptions): Promise<void> {
+async function restoreCells(state: MapState, project: Project, job: JobOptions): Promise<void> {
+  const { backend, grid, fields } = state;
   const strips = stripsOf(grid);
   for (const [index, strip] of strips.entries()) {
     job.signal?.throwIfAborted();
@@ -115,12 +118,19 @@ async function restoreCells({ backend, grid, fields }: MapState, project: Projec
       for (let cell = 0; cell < words.length; cell++) cells[4 * cell + word] = words[cell] & bits;
     }
     await backend.write(fields.cells, cells, strip);
+    for (const name of project.manifest.layers ?? []) {
+      const field = await layerField(state, name);
+      await backend.write(
+        field,
+        asFieldData(field, await project.part(`layers/${name}/${index}`, cells.length / 4)),
+        strip,
+      );
+    }
   }
 }
 
 async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<void> {
-  const { backend, storm, models } = state;
-  const { painting, ages } = models;
+  const { backend, painting } = state;
   const { clock, springs } = project.manifest;
   await restoreCells(state, project, job);
   for (const paintLayer of PAINT_PARTS) {
@@ -131,10 +141,8 @@ async function restoreState(state: MapState, project: Project, job: JobOptions):
     painting.restore({ [paintLayer]: paintLayer === 'form' ? values : painting.fit(paintLayer, values), springs });
   }
   state.waterways = await waterwaysOf(project, 'now', () => groundOf(project, job));
-  storm.steps = clock.stormSteps;
-  Object.assign(ages, { steps: clock.agesSteps, years: clock.agesYears, raisedM: clock.raisedM });
-  models.simpleTicks = clock.simpleTicks;
-  await models.restartLedger(new Scheduler(backend));
+  Object.assign(state.clock, clock);
+  await state.accounts.restart(new Scheduler(backend));
   await uploadPaint(state);
 }
 

@@ -111,8 +111,3 @@ export const slump = stagePass('slump', stagesWith(talus));
 export const separateStages: readonly StagePass[] = [...stagesWith(erode), talus].map((stage) =>
   stagePass(stage.name, [stage]),
 );
-
-/** The passes that do a fused one's work between them. */
-export function unfused({ defines = [] }: StagePass): StagePass[] {
-  return defines.flatMap((name) => separateStages.filter((stage) => stage.defines?.[0] === name));
-}

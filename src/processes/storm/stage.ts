@@ -1,7 +1,9 @@
+import type { CounterSet } from '../../compute/field.ts';
 import type { UniformValues } from '../../compute/pass.ts';
 import { hash } from '../../core/hash.ts';
 import { resizing } from '../../core/row-areas.ts';
 import type { Cell } from '../../domain/cells.ts';
+import type { Flows } from '../../domain/flows.ts';
 
 /** All stages share one set of uniforms. Amounts are in the cells' own units, and rates are for one step. */
 export const STAGE_UNIFORMS = {
@@ -89,4 +91,9 @@ export interface StormStage {
 /** What to add to the cell for the depth that it has gained from a neighbour, if that one is smaller. */
 export function resizingTowards({ x, y, trims, p }: StageContext, neighbour: number, gained: number): number {
   return trims ? resizing(gained, trims[neighbour], hash(x, y, ~p.seed)) : 0;
+}
+
+export async function stageFlows(counterSet: CounterSet<StageCounter>): Promise<Partial<Flows>> {
+  const { refused, sedimentLeft, ...sums } = await counterSet.readSums();
+  return { ...sums, rainRefused: refused, groundLeft: sedimentLeft };
 }

@@ -1,0 +1,131 @@
+import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
+import { InputError } from '../core/errors.ts';
+import { isWhole, type Rect, sharedRect, wholeRect } from '../core/grid.ts';
+import { WATER_UNITS_PER_M } from '../domain/cells.ts';
+import { pourSprings } from '../landforms/brushes/springs.ts';
+import type { Simulation, StepRouting } from '../processes/process.ts';
+import type { MapContext } from './context.ts';
+import type { TerrainParameters } from './parameters.ts';
+import type { TerrainProcess } from './processes.ts';
+import type { Products } from './products.ts';
+import { copyGround, isLarge, rainfallOn } from './routing.ts';
+import { layerField, uploadPaint } from './state.ts';
+
+/** Its rim is outlets, so a smaller window has next to nothing inside. */
+const MIN_WINDOW_CELLS = 8;
+
+/** Runs processes on a map, a whole step at a time. */
+export class Stepper {
+  /** Runs the passes of a step, which brushes may interrupt. */
+  readonly scheduler: Scheduler;
+  private readonly routing: StepRouting;
+
+  constructor(
+    private readonly map: MapContext,
+    private readonly products: Products,
+    options: SchedulerOptions,
+  ) {
+    const { state, queue } = map;
+    this.scheduler = new Scheduler(state.backend, options);
+    this.scheduler.betweenSlices = (admit) => queue.admitSmallEdits(admit);
+    const onCopy = new Scheduler(state.backend, options);
+    onCopy.betweenSlices = () => queue.admitSmallEdits((_, work) => work().then(() => true));
+    this.routing = {
+      uninterrupted: map.scheduler,
+      onCopy,
+      copyGround: (scope) => copyGround(map, scope),
+      paintFor: async (scope, surface) =>
+        (await rainfallOn(products.scheduler, scope, surface, { ...state, texels: state.painting.texels })).paint,
+    };
+  }
+
+  /** Keeps Storm to the part of `window` that is on the map, or with none gives it all of the map again. */
+  confine(window: Rect | undefined): Promise<void> {
+    const { state, queue } = this.map;
+    const rect = window && sharedRect(window, wholeRect(state.grid));
+    return queue.betweenSteps(async () => {
+      if (window && (!rect || Math.min(rect.width, rect.height) < MIN_WINDOW_CELLS)) {
+        throw new InputError(`Storm’s window must cover at least ${MIN_WINDOW_CELLS} cells of the map each way.`);
+      }
+      state.window = rect && !isWhole(state.grid, rect) ? rect : undefined;
+      state.backend.trim(state.fields.cells);
+    });
+  }
+
+  async run(process: TerrainProcess, steps: number, job: JobOptions): Promise<void> {
+    if (!Number.isSafeInteger(steps) || steps < 0) {
+      throw new InputError(`${process.label} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
+    }
+    const { queue } = this.map;
+    const step = (): Promise<void> => queue.betweenSteps(() => this.step(process));
+    for (let done = 1; done <= steps; done++) {
+      job.signal?.throwIfAborted();
+      await (this.needsMuchMemory(process) ? queue.large(step) : step());
+      job.onProgress?.(done / steps);
+    }
+    await this.scheduler.finish();
+  }
+
+  private windowOf(process: TerrainProcess): Rect | undefined {
+    return process.water?.windowed ? this.map.state.window : undefined;
+  }
+
+  /** A small window needs no second copy of the whole map, so it need not wait for routing to give that back. */
+  private needsMuchMemory(process: TerrainProcess): boolean {
+    const { grid } = this.map.state;
+    const { width, height } = this.windowOf(process) ?? grid;
+    return !process.water || (isLarge(grid) && 16 * width * height > grid.width * grid.height);
+  }
+
+  private async step(process: TerrainProcess): Promise<void> {
+    const { state, undoHistory } = this.map;
+    const { painting, clock } = state;
+    const window = this.windowOf(process);
+    const rect = window ?? wholeRect(state.grid);
+    this.products.invalidate();
+    const simulation = state.simulations.get(process) ?? (await this.start(process));
+    await undoHistory.beforeStep(process.label, rect);
+    // Sculpting changes only the uplift in the paint, which a process of water does not read.
+    if (!process.water) await uploadPaint(state);
+    const springUnits =
+      process.water && (await this.pourSprings(rect, process.water.usualRainM(state.grid, state.scale)));
+    const { scheduler, routing } = this;
+    try {
+      await simulation.step({
+        scheduler,
+        routing,
+        window,
+        springUnits,
+        parameters: state.parameters,
+        painted: painting.uneven,
+        masked: painting.masked,
+      });
+      clock[process.clock[0]]++;
+    } finally {
+      // A step that ran out of memory may have done its first passes.
+      this.map.changed(rect, process);
+    }
+  }
+
+  private async start(process: TerrainProcess): Promise<Simulation<TerrainParameters>> {
+    const { state } = this.map;
+    for (const name of Object.keys(process.layers ?? {})) await layerField(state, name);
+    const simulation = state.scope.own(process.create(state));
+    state.simulations.set(process, simulation);
+    return simulation;
+  }
+
+  /** Returns what they pour, in water units on one cell. */
+  private async pourSprings(area: Rect, rainM: number): Promise<number> {
+    const { state, scheduler } = this.map;
+    const springs = state.painting.springs.filter(({ place: [x, y] }) =>
+      sharedRect(area, { x, y, width: 1, height: 1 }),
+    );
+    await pourSprings(scheduler, { ...state, counterSet: state.accounts.brushes }, springs, {
+      rainM,
+      area,
+      boundary: state.parameters,
+    });
+    return springs.reduce((sum, { cells }) => sum + cells * rainM * WATER_UNITS_PER_M, 0);
+  }
+}

@@ -1,0 +1,6 @@
+/** Every process. A new one is a folder beside this file, and an entry here. */
+import { AGES } from './ages/process.ts';
+import { SIMPLE } from './simple/process.ts';
+import { STORM } from './storm/process.ts';
+
+export const PROCESSES = [STORM, AGES, SIMPLE] as const;
