@@ -1,6 +1,6 @@
 // The entry point of every pass. It runs over the rectangle from p.first up to p.end, on a grid of p.size.
 #if COUNTERS
-#include compute/counterSet
+#include compute/counters
 #include core/row-areas
 #endif
 #if SKIPS

@@ -1,5 +1,5 @@
 // The overlays of src/render/overlays.ts, and the chosen catchment.
-#include render/drainageTextures
+#include render/drainage
 #include render/nature
 #include render/current
 

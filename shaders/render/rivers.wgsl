@@ -5,7 +5,7 @@
 #include render/lighting
 #include render/sphere
 #include core/noise
-#include render/drainageTextures
+#include render/drainage
 
 struct Piece {
   @location(0) ends: vec4f,

@@ -1,5 +1,5 @@
+import { shadeMap } from '../cartography/picture.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { shadeMap } from '../engine/picture.ts';
 import { make } from './page.ts';
 
 /** A modal dialog that resolves with what `fill` answers, or with undefined if it is closed. `closed` tells work to stop. */
@@ -51,5 +51,9 @@ export function paintMap(canvas: HTMLCanvasElement, { grid, heights }: Heightmap
   Object.assign(canvas, { width: grid.width, height: grid.height });
   canvas
     .getContext('2d')
-    ?.putImageData(new ImageData(shadeMap(grid, { height: heights }, sea ? seaLevelM : undefined), grid.width), 0, 0);
+    ?.putImageData(
+      new ImageData(shadeMap(grid, { height: heights }, { seaLevelM: sea ? seaLevelM : undefined }), grid.width),
+      0,
+      0,
+    );
 }

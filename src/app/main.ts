@@ -1,5 +1,6 @@
 import { CpuBackend } from '../compute/cpu/backend.ts';
 import { requestGpuBackend } from '../compute/gpu/device.ts';
+import { loadZip } from '../io/formats/zip-library.ts';
 import { CanvasView } from '../render/canvas-view.ts';
 import { followAddress } from './address.ts';
 import { App } from './app.ts';
@@ -75,6 +76,8 @@ async function start(): Promise<void> {
   // Every map needs these, so they compile while the first is made. A fault in one shows then.
   for (const pass of app.process.passes) backend.prepare(pass).catch(() => undefined);
   void showStarting(app, opened);
+  // Saving a project must not need the network later.
+  void opened.then(loadZip).catch(() => undefined);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;
   app.autosave.excuseRain();

@@ -24,4 +24,4 @@ export function linkOfMap({ lesson, recipe }: OpenMap): string {
   return lesson ? `lesson=${lesson}` : recipe ? linkOf(recipe) : '';
 }
 
-export { exaggerationOf } from '../engine/exaggeration.ts';
+export { exaggerationOf } from '../cartography/exaggeration.ts';

@@ -2,12 +2,13 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import type { Backend } from '../compute/backend.ts';
+import { CpuBackend } from '../compute/cpu/backend.ts';
 import { InputError } from '../core/errors.ts';
 import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
 import { TERRAIN_PARAMETERS } from '../engine/parameters.ts';
 import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../io/export/layers.ts';
 import type { ExportChoice } from '../io/export/plan.ts';
-import { sourceOfTerrain } from '../io/export/source.ts';
+import { sourceOfHeightmap, sourceOfTerrain } from '../io/export/source.ts';
 import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../io/export/targets.ts';
 import { MAX_SIDECAR_BYTES } from '../io/formats/sidecar.ts';
 import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
@@ -20,7 +21,6 @@ import {
   type ExportOptions,
   type ExportRequest,
   exportRows,
-  sourceOfMap,
   writeExport,
 } from './exporting.ts';
 import { addInputOptions, inputPaths } from './input.ts';
@@ -153,7 +153,12 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
   const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
     if (!backend || !map.project)
-      return writeExport(folder, sourceOfMap(backend, map, changes, biomes), request, rename);
+      return writeExport(
+        folder,
+        sourceOfHeightmap(backend ?? new CpuBackend(), map, { parameters: changes, biomes }),
+        request,
+        rename,
+      );
     // Its soil, its water and what has been worn away go into the masks.
     const { terrain, source } = await workOn(backend, map, changes);
     await terrain.setBiomes(biomes);

@@ -2,10 +2,17 @@ import type { Command } from 'commander';
 import type { Catchment } from '../drainage/catchment.ts';
 import { DRAIN_PARAMETERS, HYDROLOGY_LAYERS } from '../drainage/drainage.ts';
 import { withBackend } from './backend.ts';
-import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import {
+  BIOMES_OPTION,
+  biomesFrom,
+  countRows,
+  DRAINED_LAYERS,
+  openSource,
+  writeDrainedLayers,
+} from './drained-layers.ts';
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { chooseFrom, parseNumber } from './options.ts';
-import { addOutletOptions, type OutletOptions, outletsOn } from './outlets.ts';
+import { addOutletOptions, type OutletOptions, outletsOn, writeCatchments } from './outlets.ts';
 import { biomesOf, overProject, readMapInput } from './project.ts';
 import { exampleHelp, figure, print, warn } from './report.ts';
 
@@ -41,17 +48,22 @@ async function runDrain(inputs: string[], options: DrainCommandOptions): Promise
   const outlets = outletsOn(map.grid, options);
   const folder = openFolder(options, layers, inputs);
 
-  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, (backend) =>
-    writeDrainedLayers(backend, {
-      map,
-      changes: overProject(DRAIN_PARAMETERS, map, changes),
+  const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
+    const chosen = {
+      parameters: overProject(DRAIN_PARAMETERS, map, changes),
       biomes: biomesOf(map, options.biomes, biomes),
-      waterways: map.waterways,
-      layers,
-      outlets,
-      folder,
-    }),
-  );
+    };
+    const source = await openSource(backend, map, chosen, layers);
+    const found = outlets && (await writeCatchments(folder, source, outlets));
+    const drained = await writeDrainedLayers(backend, folder, source, layers);
+    return {
+      ...drained,
+      names: [...(found?.names ?? []), ...drained.names],
+      warnings: [...new Set([...drained.warnings, ...(found?.warnings ?? [])])],
+      catchment: found?.catchments[0],
+      catchments: found?.catchments,
+    };
+  });
   warn(warnings);
   const report = await finishJob(folder, names, computeSeconds, { ...facts, warnings: [...map.warnings, ...warnings] });
 

@@ -5,12 +5,10 @@ import { MAP_PARAMETERS } from '../domain/map-parameters.ts';
 import type { ParameterTable } from '../domain/parameters.ts';
 import { type Ledger, ledgerWarnings } from '../engine/ledger.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
-import { shadeMap } from '../engine/picture.ts';
 import { ALL_PROCESSES, type ProcessName, processNamed, type TerrainProcess } from '../engine/processes.ts';
 import { sourceOfTerrain } from '../io/export/source.ts';
-import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
-import { writePicturePng } from '../io/formats/png-write.ts';
 import { withBackend } from './backend.ts';
+import { writePlainLayers } from './drained-layers.ts';
 import {
   addExportOptions,
   type Exported,
@@ -21,15 +19,7 @@ import {
   withExportLayers,
   writeExport,
 } from './exporting.ts';
-import {
-  addJobOptions,
-  fileOfLayer,
-  finishJob,
-  type MapJobOptions,
-  openFolder,
-  parameterChanges,
-  parameterHelp,
-} from './job.ts';
+import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { parseCount } from './options.ts';
 import type { OutputFolder } from './output.ts';
 import { type MapInput, PROJECT_FILE, readMapInput, workOn, writeProject } from './project.ts';
@@ -44,7 +34,7 @@ interface ErodeOptions extends MapJobOptions, ExportOptions {
 }
 
 interface Run {
-  readonly values: Record<'height' | 'water' | 'sediment', Float32Array>;
+  readonly names: readonly string[];
   readonly computeSeconds: number;
   readonly adapter: string;
   readonly peakGpuBytes: number;
@@ -63,7 +53,7 @@ async function simulate(
   backend: Backend,
   map: MapInput,
   changes: Partial<TerrainParameters>,
-  { model, steps, fillRivers, saved }: ErodeOptions & { steps: number; saved: boolean },
+  { model, steps, fillRivers, asked }: Omit<ErodeOptions, 'layers'> & { steps: number; asked: readonly string[] },
   folder: OutputFolder,
   exports?: ExportRequest,
 ): Promise<Run> {
@@ -77,15 +67,19 @@ async function simulate(
   await terrain.run(model, steps, { onProgress: progress(process.label) });
   const elapsed = process.elapsed?.(terrain.state.clock, terrain.grid);
   const ledger = await terrain.ledger();
-  const exportStart = performance.now();
-  const exported = exports && (await writeExport(folder, sourceOfTerrain(terrain, work.source.heights), exports));
-  if (saved) await writeProject(folder, PROJECT_FILE, work, map.project);
-  const exportMs = performance.now() - exportStart;
+  const computeSeconds = (performance.now() - start) / 1000;
+  const source = sourceOfTerrain(terrain, work.source.heights);
+  const { names } = await writePlainLayers(folder, source, asked, true);
+  const exported = exports && (await writeExport(folder, source, exports));
+  if (asked.includes('project')) {
+    await writeProject(folder, PROJECT_FILE, work, map.project);
+    names.push(PROJECT_FILE);
+  }
   return {
     ledger,
     exported,
-    values: await terrain.read('height', 'water', 'sediment'),
-    computeSeconds: (performance.now() - start - exportMs) / 1000,
+    names,
+    computeSeconds,
     adapter: backend.adapter,
     peakGpuBytes: backend.peakGpuBytes,
     ...(elapsed && { [elapsed.unit === 'years' ? 'simulatedYears' : 'simulatedSeconds']: elapsed.amount - before }),
@@ -122,40 +116,22 @@ async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
   const table = { ...MAP_PARAMETERS, ...parametersOf(process) };
   const changes = parameterChanges(table, options);
   const { layers: asked, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
-  const [layers, saved] = [asked.filter((layer) => layer !== 'project'), asked.includes('project')];
   const map = await readMapInput(inputs, options);
-  const { grid } = map;
   const folder = openFolder(options, asked, inputs);
 
-  const { values, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
-    simulate(backend, map, changes, { ...options, steps, saved }, folder, exports),
+  const { names, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
+    simulate(backend, map, changes, { ...options, steps, asked }, folder, exports),
   );
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
-  const names = layers.map(fileOfLayer);
-  const onLayers = progress('Layers');
-  for (const [index, layer] of layers.entries()) {
-    onLayers(index / layers.length);
-    const seaLevelM = parameters.sea ? parameters.seaLevelM : undefined;
-    const bytes =
-      layer === 'map'
-        ? writePicturePng(grid.width, grid.height, shadeMap(grid, values, seaLevelM))
-        : writeGeoTiff(grid, values[layer]);
-    await folder.add(names[index], await bytes);
-  }
-  const report = await finishJob(
-    folder,
-    [...names, ...(saved ? [PROJECT_FILE] : []), ...(exported?.names ?? [])],
-    computeSeconds,
-    {
-      model,
-      steps,
-      ...facts,
-      parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
-      export: exported?.facts,
-      warnings: [...map.warnings, ...warnings, ...(exported?.warnings ?? [])],
-    },
-  );
+  const report = await finishJob(folder, [...names, ...(exported?.names ?? [])], computeSeconds, {
+    model,
+    steps,
+    ...facts,
+    parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => name in table)),
+    export: exported?.facts,
+    warnings: [...map.warnings, ...warnings, ...(exported?.warnings ?? [])],
+  });
 
   const { simulatedSeconds, simulatedYears } = facts;
   const years = simulatedYears === undefined ? 'made-up units, and no forecast' : `${figure(simulatedYears)} years`;

@@ -2,22 +2,12 @@
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import type { BiomeTable } from '../climate/biomes.ts';
-import type { Backend } from '../compute/backend.ts';
-import { CpuBackend } from '../compute/cpu/backend.ts';
-import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import type { Grid } from '../core/grid.ts';
-import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
-import { scaleOf } from '../domain/map-parameters.ts';
-import { pick } from '../domain/parameters.ts';
-import { DRAIN_PARAMETERS, type Drainage, drain } from '../drainage/drainage.ts';
-import { buffersOf } from '../drainage/snapshot.ts';
-import type { TerrainParameters } from '../engine/parameters.ts';
-import { Bundle, type ExportOrder, worldFile } from '../io/export/bundle.ts';
+import { heightStatistics } from '../core/heightmap.ts';
+import { type ExportOrder, LayerWriter, worldFile } from '../io/export/layer-writer.ts';
 import { EXPORT_LAYERS, type ExportLayer } from '../io/export/layers.ts';
 import type { Layout } from '../io/export/layout.ts';
-import { sourceSettings } from '../io/export/masks.ts';
 import { numbersOf } from '../io/export/numbers.ts';
 import { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
 import type { ExportSource } from '../io/export/source.ts';
@@ -25,9 +15,6 @@ import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../
 import { streamZip } from '../io/export/zip.ts';
 import { joinPieces } from '../io/formats/pieces.ts';
 import { needsPrj, streamPrj } from '../io/formats/text-write.ts';
-import { RIVER_PARAMETERS } from '../landforms/rivers/parameters.ts';
-import { readRiverMapInput } from '../landforms/rivers/river-map.ts';
-import type { Waterways } from '../landforms/rivers/waterways.ts';
 import { chooseFrom, parseCount, parseNumber, parseRange } from './options.ts';
 import type { OutputFolder } from './output.ts';
 import { progress, warn } from './report.ts';
@@ -102,48 +89,6 @@ export function shareLayers<Own extends string>(
   return { layers, exports: { choice, layers: exported, stem, main, meshErrorM: options.meshError, sheet: true } };
 }
 
-/** Drains the map only if a layer needs that, and then once. The drainage goes with the backend. */
-export function sourceOfMap(
-  backend: Backend | undefined,
-  map: Heightmap & { readonly waterways?: Waterways },
-  parameters: Partial<TerrainParameters>,
-  biomes?: BiomeTable,
-): ExportSource {
-  const { grid, heights, waterways } = map;
-  let drainage: Drainage | undefined;
-  const drained = async (): Promise<Drainage> => {
-    drainage ??= await drain(backend ?? new CpuBackend(), map, {
-      parameters: pick(DRAIN_PARAMETERS, parameters),
-      biomes,
-    });
-    return drainage;
-  };
-  const held: ArrayBufferLike[] = [];
-  const hold = <T extends ArrayBufferView>(layer: T): T => {
-    held.push(layer.buffer);
-    return layer;
-  };
-  const scale = scaleOf(grid, heightStatistics(heights), parameters);
-  return {
-    grid,
-    settings: sourceSettings({ grid, scale, parameters: { ...waterways?.style, ...parameters }, biomes }),
-    heights: async () => heights,
-    discharge: () => drained().then(({ network, discharge }) => network.scheduler.backend.read(discharge).then(hold)),
-    habitats: async () => hold(await (await drained()).habitats()),
-    hand: async () => hold((await (await drained()).read('hand')).hand),
-    wetness: async () => hold((await (await drained()).read('wetness')).wetness),
-    riverMapInput: async () => {
-      const riverMapInput = await readRiverMapInput(await drained(), {
-        waterways,
-        parameters: pick(RIVER_PARAMETERS, parameters),
-      });
-      held.push(...buffersOf(riverMapInput.snapshot));
-      return riverMapInput;
-    },
-    release: () => discard(held.splice(0)),
-  };
-}
-
 function factsOf(plan: ExportPlan) {
   const { target, format, layout, rangeM, rowOrder } = plan;
   const numbers = Object.fromEntries(numbersOf(plan));
@@ -193,8 +138,8 @@ export async function writeExport(
   rename = (name: string): string => name,
 ): Promise<Exported> {
   const plan = planExport(source.grid, heightStatistics(await source.heights()), choice, source.settings.seaLevelM);
-  const bundle = new Bundle(source, { ...order, plan });
-  const files = bundle.files(progress('Exporting'));
+  const writer = new LayerWriter(source);
+  const files = writer.files({ ...order, plan }, progress('Exporting'));
   const names: string[] = [];
   for await (const file of zip ? [{ name: zip, pieces: streamZip(files) }] : files) {
     const name = holdsOtherText(folder, file.name) ? file.name.replace(/\.txt$/, '-export.txt') : rename(file.name);
@@ -205,7 +150,7 @@ export async function writeExport(
       names.push(...(await renewWorldFiles(folder, name, plan.layout)));
     if (/\.asc$/i.test(name)) names.push(...(await addPrj(folder, name, plan.layout.grid)));
   }
-  const warnings = [...plan.warnings, ...bundle.warnings];
+  const warnings = [...plan.warnings, ...writer.warnings];
   warn(warnings);
   return { names: [...new Set(names)], warnings, facts: factsOf(plan) };
 }

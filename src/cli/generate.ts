@@ -13,16 +13,22 @@ import { drawPlates } from '../generation/world/plate-picture.ts';
 import { PRESETS, type PresetName } from '../generation/world/presets.ts';
 import { completeRecipe, type FullRecipe, PRESET_PARAMETER } from '../generation/world/recipe.ts';
 import { readSketch } from '../generation/world/sketch.ts';
-import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
 import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { withBackend } from './backend.ts';
-import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import {
+  BIOMES_OPTION,
+  biomesFrom,
+  countRows,
+  DRAINED_LAYERS,
+  openSource,
+  writeDrainedLayers,
+  writePlainLayers,
+} from './drained-layers.ts';
 import {
   addExportOptions,
   type ExportOptions,
   exportRows,
   shareLayers,
-  sourceOfMap,
   withExportLayers,
   writeExport,
 } from './exporting.ts';
@@ -104,35 +110,25 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
         onProgress: progress('Carving'),
       });
       const carvingSeconds = (performance.now() - start) / 1000;
-      const names = layers.includes('height') ? ['height.tif'] : [];
-      if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
       if (layers.includes('project')) {
         await saveWorld(backend, folder, map, {
           parameters: pick(TERRAIN_PARAMETERS, { ...map.parameters, ...changes }),
           biomes,
         });
-        names.push(PROJECT_FILE);
       }
-      const request = {
-        map,
-        changes: { ...map.parameters, ...pick(PARAMETERS, changes) },
-        biomes,
-        layers,
-        folder,
-        waterways: map.waterways,
-      };
-      const drained = layers.some((layer) => layer !== 'height' && layer !== 'project')
-        ? await writeDrainedLayers(backend, request)
-        : undefined;
-      const exported =
-        exports && (await writeExport(folder, sourceOfMap(backend, map, request.changes, biomes), exports));
+      const parameters = { ...map.parameters, ...pick(PARAMETERS, changes) };
+      const source = await openSource(backend, map, { parameters, biomes }, [...layers, ...(exports?.layers ?? [])]);
+      const written = await (layers.some((layer) => layer !== 'height' && layer !== 'project')
+        ? writeDrainedLayers(backend, folder, source, layers)
+        : writePlainLayers(folder, source, layers));
+      const computeSeconds = carvingSeconds + source.computeSeconds();
+      const exported = exports && (await writeExport(folder, source, exports));
       return {
         exported,
-        warnings: [],
-        ...drained,
+        ...written,
         ...shapingFacts(map),
-        names: [...names, ...(drained?.names ?? []), ...(exported?.names ?? [])],
-        computeSeconds: carvingSeconds + (drained?.computeSeconds ?? 0),
+        names: [...written.names, ...(layers.includes('project') ? [PROJECT_FILE] : []), ...(exported?.names ?? [])],
+        computeSeconds,
         adapter: backend.adapter,
         peakGpuBytes: backend.peakGpuBytes,
         cellSize: map.grid.cellSizeM,

@@ -1,7 +1,9 @@
 /** What the commands that compute on a map and write a folder of layers have in common. */
+
 import { type Command, Option } from 'commander';
 import { BOUNDARY_PARAMETERS, type Boundary } from '../domain/map-parameters.ts';
 import { checkValue, type ParameterTable, parseAssignments, pick, rangeOf, type Values } from '../domain/parameters.ts';
+import { type PlainLayer, plainFileOf } from '../io/export/layers.ts';
 import { addInputOptions, type InputOptions, inputPaths } from './input.ts';
 import { addCommonOptions, type CommonOptions, collect, parsePath } from './options.ts';
 import { OutputFolder } from './output.ts';
@@ -55,12 +57,6 @@ export function parameterChanges<T extends ParameterTable>(
   };
 }
 
-export function fileOfLayer(layer: string): string {
-  if (layer === 'project') return PROJECT_FILE;
-  if (layer === 'map') return 'map.png';
-  return ['rivers', 'lakes', 'bays', 'sites'].includes(layer) ? `${layer}.geojson` : `${layer}.tif`;
-}
-
 /** The folder of `--out`. A layer that would replace a file which the command reads is refused before any work. */
 export function openFolder(
   { out, recipe, biomes, sketch }: { out: string; recipe?: string; biomes?: string; sketch?: string },
@@ -68,7 +64,7 @@ export function openFolder(
   inputs: readonly string[] = [],
 ): OutputFolder {
   const folder = new OutputFolder(out, [...inputPaths(inputs), recipe, biomes, sketch]);
-  for (const layer of layers) folder.check(fileOfLayer(layer));
+  for (const layer of layers) folder.check(layer === 'project' ? PROJECT_FILE : plainFileOf(layer as PlainLayer));
   return folder;
 }
 

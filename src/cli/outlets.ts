@@ -1,12 +1,27 @@
-/** The places whose catchments `drain` finds. */
+/** The places whose catchments `drain` finds, and the files of those. */
+import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.ts';
 import { type CellPoint, type Grid, meanCellSizeM } from '../core/grid.ts';
+import type { Catchment } from '../drainage/catchment.ts';
 import { MAX_SNAP_CELLS } from '../drainage/snap.ts';
+import type { HeightmapSource } from '../io/export/source.ts';
+import { type CatchmentFeature, vectorFrame, writeCatchmentsGeoJson } from '../io/formats/geojson.ts';
 import { georeferenceOf } from '../io/formats/georeference.ts';
-import type { Outlets } from './drained-layers.ts';
+import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
 import { parseNumber } from './options.ts';
+import type { OutputFolder } from './output.ts';
 import { figure } from './report.ts';
+
+const OUTLINES = 'catchments.geojson';
+
+export interface Outlets {
+  /** `asked` is the option as it was typed. One with a `mask` also gets a raster of that name. */
+  readonly places: readonly { readonly asked: string; readonly place: CellPoint; readonly mask?: string }[];
+  readonly snapCells?: number;
+  /** Whether they go into catchments.geojson. */
+  readonly outlined: boolean;
+}
 
 export interface OutletOptions {
   readonly catchment?: readonly CellPoint[];
@@ -79,4 +94,30 @@ export function outletsOn(grid: Grid, { catchment = [], outlet = [], snap }: Out
   // A distance of a whole number of cells must not fall short by rounding.
   const snapCells = snap === undefined ? undefined : (snap / cellM) * (1 + 1e-9);
   return { places, snapCells, outlined: outlet.length > 0 || places.length > 1 };
+}
+
+export async function writeCatchments(
+  folder: OutputFolder,
+  { grid, withDrainage }: HeightmapSource,
+  { places, snapCells, outlined }: Outlets,
+): Promise<{ names: string[]; catchments: Catchment[]; warnings: readonly string[] }> {
+  const polygons: (CatchmentFeature & Catchment)[] = [];
+  const names: string[] = [];
+  for (const { asked, place, mask } of places) {
+    const { inside, ...polygon } = await withDrainage((drainage) => drainage.catchment(place, snapCells)).catch(
+      (error) => {
+        throw error instanceof InputError ? new InputError(`${asked}: ${error.message}`) : error;
+      },
+    );
+    polygons.push(polygon);
+    if (!mask) continue;
+    await folder.add(mask, await writeGeoTiff(grid, inside));
+    names.push(mask);
+  }
+  const catchments = polygons.map(({ outline, ...measures }) => measures);
+  // An earlier run's outlines must not stay beside this run's mask.
+  if (!outlined && !existsSync(folder.pathOf(OUTLINES))) return { names, catchments, warnings: [] };
+  const frame = await vectorFrame(grid);
+  await folder.add(OUTLINES, writeCatchmentsGeoJson(frame, polygons));
+  return { names: [...names, OUTLINES], catchments, warnings: frame.warnings };
 }

@@ -11,7 +11,7 @@ import { type RecipeFile, readRecipe } from '../generation/world/recipe-file.ts'
 import type { ReadResult } from '../io/formats/read.ts';
 import { openArchive } from '../io/project/archive.ts';
 import type { MapWithSource } from '../io/project/capture.ts';
-import { projectFile } from '../io/project/file.ts';
+import { streamProject } from '../io/project/file.ts';
 import { isProject, type Project } from '../io/project/manifest.ts';
 import { projectHeights, restoreProject } from '../io/project/restore.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
@@ -88,7 +88,7 @@ export async function readMapInput(paths: readonly string[], options: InputOptio
       const flag = given[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
       throw new InputError(`--${flag} is not for a project. Leave it out, or convert the project to a GeoTIFF first.`);
     }
-    const project = openArchive(readFileSync(path));
+    const project = await openArchive(readFileSync(path));
     const facts = {
       format: 'Thalweg project',
       terraced: false,
@@ -133,5 +133,7 @@ export async function writeProject(
   work: MapWithSource,
   from?: Project,
 ): Promise<void> {
-  await folder.add(name, await projectFile(work, { app: from?.manifest.app, onProgress: progress('Saving') }));
+  const pieces: Uint8Array[] = [];
+  await streamProject(work, (piece) => pieces.push(piece), { app: from?.manifest.app, onProgress: progress('Saving') });
+  await folder.add(name, pieces);
 }

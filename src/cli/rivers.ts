@@ -1,16 +1,21 @@
 import type { Command } from 'commander';
 import { pick } from '../domain/parameters.ts';
-import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
 import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../landforms/rivers/shape.ts';
 import { withBackend } from './backend.ts';
-import { BIOMES_OPTION, biomesFrom, countRows, DRAINED_LAYERS, writeDrainedLayers } from './drained-layers.ts';
+import {
+  BIOMES_OPTION,
+  biomesFrom,
+  countRows,
+  DRAINED_LAYERS,
+  openSource,
+  writeDrainedLayers,
+} from './drained-layers.ts';
 import {
   addExportOptions,
   type ExportOptions,
   exportRows,
   shareLayers,
-  sourceOfMap,
   withExportLayers,
   writeExport,
 } from './exporting.ts';
@@ -49,22 +54,17 @@ async function runRivers(inputs: string[], options: RiversOptions): Promise<void
         onProgress: progress('Shaping'),
       });
       const shapingSeconds = (performance.now() - start) / 1000;
-      const names = layers.includes('height') ? ['height.tif'] : [];
-      if (names.length > 0) await folder.add(names[0], await writeGeoTiff(map.grid, map.heights));
-      const drained = await writeDrainedLayers(backend, {
-        map,
-        changes,
-        biomes,
-        layers,
-        folder,
-        waterways: map.waterways,
-      });
-      const exported = exports && (await writeExport(folder, sourceOfMap(backend, map, changes, biomes), exports));
+      const shaped = await openSource(backend, map, { parameters: changes, biomes }, [
+        ...layers,
+        ...(exports?.layers ?? []),
+      ]);
+      const drained = await writeDrainedLayers(backend, folder, shaped, layers);
+      const exported = exports && (await writeExport(folder, shaped, exports));
       return {
         exported,
         ...drained,
         ...shapingFacts(map),
-        names: [...names, ...drained.names, ...(exported?.names ?? [])],
+        names: [...drained.names, ...(exported?.names ?? [])],
         computeSeconds: shapingSeconds + drained.computeSeconds,
       };
     },

@@ -1,4 +1,6 @@
 /** The overlays and rivers of the 2D canvas: what `shaders/render/overlay.wgsl` and `rivers.wgsl` draw with WebGPU. */
+
+import { leastHalfWidthPixels } from '../cartography/picture-rivers.ts';
 import { lookupOf } from '../climate/biomes.ts';
 import { habitatUniforms } from '../climate/coefficients.ts';
 import { COVERS, habitatCode, habitatOf } from '../climate/habitat.ts';
@@ -10,13 +12,12 @@ import { riverDischarge, shoalM } from '../drainage/parameters.ts';
 import { POOL, SUBMERGED } from '../drainage/routes.ts';
 import { BASIN_SHIFT, CHOSEN, flowOf } from '../drainage/textures.ts';
 import { WET_CELLS } from '../engine/lake-water.ts';
-import { leastHalfWidthPixels } from '../engine/picture-rivers.ts';
 import { speedScale } from '../engine/probe.ts';
 import { distance } from '../landforms/rivers/line.ts';
 import { riverWidthM } from '../landforms/rivers/parameters.ts';
 import type { RiverLine } from '../landforms/rivers/river-map.ts';
 import { type Faces, travelM } from '../processes/storm/speed.ts';
-import { bandM } from './cartography.ts';
+import { bandM } from './intervals.ts';
 import { SOURCES } from './overlay.ts';
 import { CLOSED_LAKE_CODE, overlayOf } from './overlays.ts';
 import type { ViewState } from './view.ts';

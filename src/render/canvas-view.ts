@@ -1,12 +1,12 @@
-import { lookupOf } from '../climate/biomes.ts';
+import { shadeMap } from '../cartography/picture.ts';
+import { latitudesOf } from '../climate/temperature.ts';
 import type { Backend } from '../compute/backend.ts';
 import { withWinds } from '../domain/paint.ts';
 import { shoalM } from '../drainage/parameters.ts';
-import { shadeMap } from '../engine/picture.ts';
 import type { Pixel } from './camera.ts';
 import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
-import { contourM, deepWaterM, landOf } from './cartography.ts';
+import { contourM, deepWaterM, landOf } from './intervals.ts';
 import { overlayOf, showsGroundAlone, showsLakes } from './overlays.ts';
 import { type Hit, pickFromAbove, type View, type ViewState } from './view.ts';
 
@@ -96,7 +96,14 @@ export class CanvasView implements View {
       terrain.read('height', 'water', 'sediment'),
     ]);
     const habitats = habitatsOf(viewState, paint, map.height, depths);
-    const nature = viewState.natural ? { habitats, lookup: lookupOf(terrain.biomes) } : undefined;
+    const look = {
+      natural: viewState.natural,
+      exaggeration: viewState.exaggeration,
+      biomes: terrain.biomes,
+      latitudes: latitudesOf(grid, parameters),
+      seaLevelM: parameters.sea ? parameters.seaLevelM : undefined,
+      wrap: parameters.edges === 'wrapped',
+    };
     const lakes = showsLakes(viewState) ? depths?.map((depthM) => depthM - shoalM(terrain.scale.reliefM)) : undefined;
     const show = (picture: HTMLCanvasElement, own: ViewState, layers: typeof map): void => {
       // Simple's rain leaves a film on every slope, which should not hide the streams.
@@ -105,8 +112,8 @@ export class CanvasView implements View {
         : layers.water;
       const pixels = shadeMap(
         grid,
-        { ...layers, water, nature, deepM: deepWaterM(viewState), lakes: own === viewState ? lakes : undefined },
-        parameters.sea ? parameters.seaLevelM : undefined,
+        { ...layers, water, habitats, deepM: deepWaterM(viewState), lakes: own === viewState ? lakes : undefined },
+        look,
       );
       const drawn = (depthM: number, index: number): number =>
         own === viewState && lakes && lakes[index] > 0 ? Infinity : depthM;
@@ -128,7 +135,11 @@ export class CanvasView implements View {
     };
     show(this.picture, viewState, map);
     this.contours = viewState.contours
-      ? contourPath(grid, map.height, contourM(viewState), parameters.sea ? landOf(viewState)[0] : -Infinity)
+      ? contourPath(
+          { grid, heights: map.height },
+          contourM(viewState),
+          parameters.sea ? landOf(viewState)[0] : -Infinity,
+        )
       : undefined;
     if (viewState.wipe === undefined) return;
     const [dry, overlay] = [

@@ -1,7 +1,7 @@
 /** The overlays that show the cells as they stand: the ground, and the water that runs on it. */
 import { meanCellSizeM } from '../core/grid.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
-import { bandM, landOf, reliefOf, roundDown } from './cartography.ts';
+import { bandM, landOf, reliefOf, roundDown } from './intervals.ts';
 import { codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
 import type { SceneState } from './scene.ts';
 

@@ -35,8 +35,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       }
 
       await first.runAges(3);
-      const file = await new Blob(await lab.projectFile({ name: 'A', terrain: first, source })).arrayBuffer();
-      const { terrain: reopened } = await lab.restoreProject(backend, lab.openArchive(new Uint8Array(file)));
+      const file = await lab.saveProject({ name: 'A', terrain: first, source });
+      const { terrain: reopened } = await lab.openProject(backend, file);
       await reopened.runAges(3);
       const words = await lab.wordsOf(alone);
       return {

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Ground } from '../../src/cartography/ground.ts';
+import { GroundCover, SOIL_CODES, seaside } from '../../src/cartography/ground-cover.ts';
 import { lookupOf } from '../../src/climate/biomes.ts';
 import { habitatCode, habitatOf } from '../../src/climate/habitat.ts';
 import { heightStatistics } from '../../src/core/heightmap.ts';
 import { clamp } from '../../src/core/math.ts';
-import { seaside } from '../../src/engine/picture.ts';
-import { groundColours } from '../../src/io/export/masks-cover.ts';
 import { useChrome } from '../support/chrome.ts';
 import { hills, mapOf, sourceOf } from '../support/products.ts';
 
@@ -36,7 +36,7 @@ async function runShader(code, cells, count) {
   return [...new Float32Array(copy.getMappedRange())];
 }
 
-test('an export’s rock, sand and snow give the colours of the view’s own palette', async () => {
+test('the host’s ground colours are those of the view’s palette', async () => {
   const map = mapOf(WIDTH, HEIGHT, (x, y) => hills(x, y) * (y / HEIGHT) ** 2 + 0.05 * x);
   const { grid, heights } = map;
   const soil = (x, y) => (17 * ((x + 3 * y) % 15)) / 85;
@@ -77,8 +77,16 @@ test('an export’s rock, sand and snow give the colours of the view’s own pal
         cells[id.x] = array(colour.r, colour.g, colour.b, 0, 0, 0, 0, 0);
       }`;
     const drawn = await page.evaluate(runShader, code, cells, heights.length);
-    const exported = [...(await groundColours(source))];
-    const errors = exported.map((byte, i) => (i % 4 === 3 ? 0 : Math.abs(byte - drawn[8 * (i >> 2) + (i % 4)])));
+    const [cover, colour] = [
+      new GroundCover(new Ground(grid, heights, false, 0), source.settings),
+      new Float32Array(3),
+    ];
+    const errors = [...heights].flatMap((_, i) => {
+      const [x, y] = [i % WIDTH, Math.floor(i / WIDTH)];
+      cover.look(x, y, Math.round(SOIL_CODES * soil(x, y)), habitats(x, y) & 255, habitats(x, y) >> 8);
+      cover.paint(colour);
+      return [...colour].map((square, channel) => Math.abs(Math.min(Math.sqrt(square), 255) - drawn[8 * i + channel]));
+    });
     expect(Math.max(...errors)).toBeLessThan(1);
   }
 });

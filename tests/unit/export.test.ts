@@ -1,14 +1,19 @@
 import { decode } from 'fast-png';
 import { strFromU8, unzipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
-import { shareLayers, sourceOfMap } from '../../src/cli/exporting.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { shareLayers } from '../../src/cli/exporting.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { heightStatistics } from '../../src/core/heightmap.ts';
-import { Bundle } from '../../src/io/export/bundle.ts';
+import { Network } from '../../src/drainage/network.ts';
+import { Terrain } from '../../src/engine/terrain.ts';
+import { LayerWriter } from '../../src/io/export/layer-writer.ts';
 import { EXPORT_LAYERS } from '../../src/io/export/layers.ts';
 import { numbersOf } from '../../src/io/export/numbers.ts';
 import { planExport } from '../../src/io/export/plan.ts';
+import { sourceOfHeightmap } from '../../src/io/export/source.ts';
 import { HEIGHT_FORMATS } from '../../src/io/export/targets.ts';
+import { exportTerrain } from '../../src/io/export/terrain-export.ts';
 import { streamZip } from '../../src/io/export/zip.ts';
 import { joinPieces } from '../../src/io/formats/pieces.ts';
 import { collect, exportHeights, readBack } from '../support/export.ts';
@@ -184,16 +189,16 @@ describe('targets', () => {
 
 describe('a bundle', () => {
   const island = mapOf(24, 20, 50, (x, y) => 500 - 55 * Math.hypot(x - 12, y - 10) + 30 * Math.sin(x * y));
-  const sourceOf = () => sourceOfMap(undefined, island, { sea: true, seaLevelM: 0 });
+  const sourceOf = () => sourceOfHeightmap(new CpuBackend(), island, { parameters: { sea: true, seaLevelM: 0 } });
   const bundleOf = (choice, layers, source = sourceOf()) =>
-    new Bundle(source, {
+    new LayerWriter(source).files({
       plan: planExport(island.grid, heightStatistics(island.heights), choice),
       layers,
       sheet: true,
     });
 
   test('of every layer is a sound archive, with a file for each and what the masks mean', async () => {
-    const files = unzipSync(await joinPieces(streamZip(bundleOf({}, EXPORT_LAYERS).files())));
+    const files = unzipSync(await joinPieces(streamZip(bundleOf({}, EXPORT_LAYERS))));
     const stems = Object.keys(files).map((name) => (name === 'map.svg' ? 'svg' : name.split('.')[0]));
     expect(stems).toEqual([...EXPORT_LAYERS, 'notes']);
     expect(decode(files['map.png'])).toMatchObject({ width: 24, height: 20, channels: 4 });
@@ -206,7 +211,10 @@ describe('a bundle', () => {
     const contrast = async (target) => {
       const plan = planExport(ridge.grid, heightStatistics(ridge.heights), { target });
       const files = await collect(
-        new Bundle(sourceOfMap(undefined, ridge, { riverAreaM2: 1e9 }), { plan, layers: ['map'] }).files(),
+        new LayerWriter(sourceOfHeightmap(new CpuBackend(), ridge, { parameters: { riverAreaM2: 1e9 } })).files({
+          plan,
+          layers: ['map'],
+        }),
       );
       const { data } = decode(files['map.png']);
       const side = (sign) =>
@@ -217,20 +225,41 @@ describe('a bundle', () => {
     expect(await contrast('godot')).toBeLessThan(0.03);
   });
 
-  test('traces its rivers before it makes any file, and frees the survey', async () => {
+  test('traces its rivers before it makes any file', async () => {
     const source = sourceOf();
-    const riverMapInput = await source.riverMapInput();
-    const files = bundleOf({}, ['height', 'rivers'], { ...source, riverMapInput: async () => riverMapInput }).files();
-    const { name } = (await files.next()).value;
-    expect([name, riverMapInput.snapshot.surface.length]).toEqual(['height.png', 0]);
+    const traced = vi.spyOn(source, 'riverMap');
+    const { name } = (await bundleOf({}, ['height', 'rivers'], source).next()).value;
+    expect([name, traced.mock.calls.length]).toEqual(['height.png', 1]);
+  });
+
+  test('of every layer drains a terrain or a heightmap once', async () => {
+    const terrain = await Terrain.create(new CpuBackend(), island, { parameters: { sea: true } });
+    const route = vi.spyOn(Network, 'route');
+    const names = [];
+    for await (const { name } of exportTerrain(terrain, { layers: EXPORT_LAYERS })) names.push(name);
+    expect([names.length, route.mock.calls.length]).toEqual([EXPORT_LAYERS.length + 1, 1]);
+    const source = sourceOf();
+    await collect(new LayerWriter(source).plainFiles(['basins', 'map', 'rivers']));
+    await collect(bundleOf({}, EXPORT_LAYERS, source));
+    expect(route).toHaveBeenCalledTimes(2);
+    route.mockRestore();
+  });
+
+  test('shows a lake on its map, whatever the ground’s colours', async () => {
+    const bowl = mapOf(41, 41, 50, (x, y) => Math.min(20 * Math.hypot(x - 20, y - 20), 200));
+    const source = sourceOfHeightmap(new CpuBackend(), bowl, { parameters: { lakeEvaporationMmPerYear: 0 } });
+    const plan = planExport(bowl.grid, heightStatistics(bowl.heights), {});
+    const { data } = decode((await collect(new LayerWriter(source).files({ plan, layers: ['map'] })))['map.png']);
+    const [red, , blue] = data.subarray(4 * (17 * 41 + 24));
+    expect(blue).toBeGreaterThan(red + 50);
   });
 
   test('for Unreal has a file for each weight, which still sum to 255, and unblended ids', async () => {
-    const files = await collect(bundleOf({ target: 'unreal' }, ['splat', 'biomes']).files());
+    const files = await collect(bundleOf({ target: 'unreal' }, ['splat', 'biomes']));
     const weights = ['soil', 'rock', 'sand', 'snow'].map((name) => decode(files[`splat_${name}.png`]).data);
     const sums = Array.from(weights[0], (_, i) => weights[0][i] + weights[1][i] + weights[2][i] + weights[3][i]);
     expect([sums.length, new Set(sums)]).toEqual([505 * 505, new Set([255])]);
-    const own = await collect(bundleOf({}, ['biomes']).files());
+    const own = await collect(bundleOf({}, ['biomes']));
     expect(new Set(decode(files['biomes.png']).data)).toEqual(new Set(decode(own['biomes.png']).data));
   });
 });

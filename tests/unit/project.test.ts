@@ -7,7 +7,7 @@ import { InputError } from '../../src/core/errors.ts';
 import { completeRecipe } from '../../src/generation/world/recipe.ts';
 import { readRecipe, writeRecipe } from '../../src/generation/world/recipe-file.ts';
 import { openArchive } from '../../src/io/project/archive.ts';
-import { projectFile } from '../../src/io/project/file.ts';
+import { saveProject } from '../../src/io/project/file.ts';
 import { isProject } from '../../src/io/project/manifest.ts';
 import { pack, unpack } from '../../src/io/project/parts.ts';
 import { projectHeights, restoreProject } from '../../src/io/project/restore.ts';
@@ -16,8 +16,8 @@ import { sameBits } from '../support/maps.ts';
 import { digestOf, workedMap } from '../support/project.ts';
 
 const backend = new CpuBackend();
-const bytesOf = async (work, options) => new Uint8Array(Buffer.concat(await projectFile(work, options)));
-const reopen = async (bytes) => restoreProject(backend, openArchive(bytes));
+const bytesOf = saveProject;
+const reopen = async (bytes) => restoreProject(backend, await openArchive(bytes));
 const rezipped = (change) => {
   const entries = unzipSync(file);
   const manifest = JSON.parse(strFromU8(entries['project.json']));
@@ -44,9 +44,9 @@ test('a project comes back bit for bit, and saves to the same bytes', async () =
   expect(isProject(file)).toBe(true);
   expect(await digestOf(back)).toEqual(await digestOf(work));
   expect(back.terrain.waterways).toEqual(work.terrain.waterways);
-  expect(sameBits((await projectHeights(openArchive(file))).heights, (await work.terrain.read('height')).height)).toBe(
-    true,
-  );
+  expect(
+    sameBits((await projectHeights(await openArchive(file))).heights, (await work.terrain.read('height')).height),
+  ).toBe(true);
   expect(await bytesOf(back)).toEqual(file);
 });
 
@@ -99,8 +99,8 @@ test.each(['project.json', 'ground/0', 'paint/mask'])('a changed bit in %s fails
 });
 
 test('a thumbnail has the ground at the middle of each sample', async () => {
-  const { grid, heights } = await projectHeights(openArchive(file));
-  const small = await thumbnailOf(openArchive(file), grid.width / 2);
+  const { grid, heights } = await projectHeights(await openArchive(file));
+  const small = await thumbnailOf(await openArchive(file), grid.width / 2);
   const { width, height } = small.grid;
   const middle = (i, few, all) => Math.floor(((i + 0.5) * all) / few);
   const cellOf = (i) =>

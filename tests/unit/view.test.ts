@@ -4,8 +4,8 @@ import { Totals } from '../../src/app/hud/totals.ts';
 import { thinned } from '../../src/app/tools/brush-gesture.ts';
 import { reliefOnPaint, stretched, withinRange } from '../../src/landforms/brushes/selection.ts';
 import { Camera } from '../../src/render/camera.ts';
-import { bandM, contourM, roundDown } from '../../src/render/cartography.ts';
 import { DirtyRegions } from '../../src/render/dirty-regions.ts';
+import { bandM, contourM, roundDown } from '../../src/render/intervals.ts';
 import { MIN_RANGE, PATCH_QUADS, selectPatches } from '../../src/render/patches.ts';
 import { mapOf } from '../support/maps.ts';
 

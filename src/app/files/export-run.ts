@@ -1,11 +1,12 @@
 /** Exports the map on screen. The panel loads this only when it is asked for. */
 
+import { proxy, transfer } from 'comlink';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { discard } from '../../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import { buffersOf } from '../../drainage/snapshot.ts';
 import type { Terrain } from '../../engine/terrain.ts';
-import type { ExportOrder } from '../../io/export/bundle.ts';
+import type { ExportOrder } from '../../io/export/layer-writer.ts';
 import { typed } from '../../io/export/numbers.ts';
 import type { ExportPlan } from '../../io/export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../../io/export/source.ts';
@@ -14,12 +15,13 @@ import { needsPrj } from '../../io/formats/text-write.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { byId, sleep, tell } from '../page.ts';
-import type { ExportRequest, ExportResult, Fetch, FetchedLayer, WorkerMessage } from './export.worker.ts';
+import { WorkerClient } from '../worker-client.ts';
+import type { Deliver, ExportResult, PageLayers } from './export.worker.ts';
 import { askForExport, type Form } from './export-dialog.ts';
 import { download } from './files.ts';
 
-/** The page takes a breath after this many cells. */
-const BREATH_CELLS = 1 << 22;
+/** The page's other work gets a turn after this many cells. */
+const SLICE_CELLS = 1 << 22;
 const forms = new WeakMap<Terrain, Form>();
 
 /** A name that every system accepts, and that Unreal does not take for a tile's. */
@@ -32,9 +34,9 @@ function stemOf({ name, terrain }: OpenMap): string {
   return eroded && !stem.endsWith('-eroded') ? `${stem}-eroded` : stem;
 }
 
-async function inBreaths(values: Float32Array, use: (part: Float32Array, first: number) => void): Promise<void> {
-  for (let first = 0; first < values.length; first += BREATH_CELLS) {
-    use(values.subarray(first, first + BREATH_CELLS), first);
+async function inSlices(values: Float32Array, use: (part: Float32Array, first: number) => void): Promise<void> {
+  for (let first = 0; first < values.length; first += SLICE_CELLS) {
+    use(values.subarray(first, first + SLICE_CELLS), first);
     await sleep(0);
   }
 }
@@ -42,7 +44,7 @@ async function inBreaths(values: Float32Array, use: (part: Float32Array, first: 
 async function measure(terrain: Terrain): Promise<HeightStatistics> {
   const { height } = await terrain.read('height');
   let [min, max, sum, voids] = [Infinity, -Infinity, 0, 0];
-  await inBreaths(height, (part) => {
+  await inSlices(height, (part) => {
     const own = heightStatistics(part);
     voids += own.voids;
     if (own.voids === part.length) return;
@@ -54,38 +56,42 @@ async function measure(terrain: Terrain): Promise<HeightStatistics> {
   return ground > 0 ? { min, max, voids, mean: sum / ground } : { min: NaN, max: NaN, mean: NaN, voids };
 }
 
-async function fetchLayer(source: ExportSource, fetch: Fetch): Promise<FetchedLayer> {
-  if (fetch === 'riverMapInput') {
-    const riverMapInput = await source.riverMapInput();
-    return { layer: riverMapInput, buffers: buffersOf(riverMapInput.snapshot) };
-  }
-  const values = await source[fetch]?.();
-  if (!values || fetch !== 'openedHeights') return { layer: values, buffers: values ? [values.buffer] : [] };
-  // The map still needs its own.
-  const copy = new Float32Array(values.length);
-  await inBreaths(values as Float32Array, (part, first) => copy.set(part, first));
-  return { layer: copy, buffers: [copy.buffer] };
+function layersOf({ terrain, source: opened }: OpenMap, source: ExportSource): Omit<PageLayers, 'onProgress'> {
+  const { products } = terrain;
+  const handOver = <T extends ArrayBufferView>(layer: T): T => transfer(layer, [layer.buffer]);
+  return {
+    heights: () => source.heights().then(handOver),
+    soil: async () => handOver((await terrain.read('soil')).soil),
+    water: async () => handOver((await terrain.read('water')).water),
+    discharge: () => source.discharge().then(handOver),
+    habitats: () => source.habitats().then(handOver),
+    drainageLayer: (name) => source.drainageLayer(name).then(handOver),
+    async openedHeights() {
+      // The map still needs its own.
+      const copy = new Float32Array(opened.heights.length);
+      await inSlices(opened.heights, (part, first) => copy.set(part, first));
+      return handOver(copy);
+    },
+    async riverMapInput() {
+      const input = await products.withDrainage((drainage) => products.riverMapInput(drainage));
+      return transfer(input, buffersOf(input.snapshot));
+    },
+  };
 }
 
 /** Each export has its own worker, so cancelling stops it at once and its memory goes with it. */
 function inWorker(
+  map: OpenMap,
   source: ExportSource,
   order: ExportOrder,
   { signal, onProgress }: Required<JobOptions>,
 ): Promise<ExportResult> {
-  const worker = new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
-  return new Promise<ExportResult>((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason));
-    worker.onerror = () => reject(new Error('The part of Thalweg that exports did not load. Reload the page.'));
-    worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
-      if ('error' in data) reject(new Error(data.error));
-      else if ('delivery' in data) resolve(data.delivery);
-      else if ('fetch' in data)
-        fetchLayer(source, data.fetch).then((parcel) => worker.postMessage(parcel, parcel.buffers), reject);
-      else if (data.done > 0) onProgress(data.done);
-    };
-    worker.postMessage({ grid: source.grid, settings: source.settings, order } satisfies ExportRequest);
-  }).finally(() => worker.terminate());
+  const create = (): Worker => new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
+  const [request, page] = [
+    { grid: source.grid, settings: source.settings, order },
+    proxy({ ...layersOf(map, source), onProgress }),
+  ];
+  return new WorkerClient<Deliver>(create, 'exports').callOnce((deliver) => deliver(request, page), signal);
 }
 
 function orderOf(map: OpenMap, plan: ExportPlan, form: Form): ExportOrder {
@@ -107,7 +113,7 @@ async function exportFiles(
   const { natural, exaggeration } = app.settings;
   const source = sourceOfTerrain(map.terrain, map.source.heights, { natural, exaggeration });
   const order = orderOf(map, plan, form);
-  const { name, blob, warnings } = await inWorker(source, order, job);
+  const { name, blob, warnings } = await inWorker(map, source, order, job);
   download(name, blob);
   const coded = form.layers.has('height') && HEIGHT_FORMATS[plan.format].coded;
   if (coded) form.lastRangeM = plan.rangeM;

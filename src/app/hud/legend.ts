@@ -3,7 +3,7 @@
 import type { Catchment } from '../../drainage/catchment.ts';
 import type { LakeWater } from '../../engine/lake-water.ts';
 import type { TerrainProcess } from '../../engine/processes.ts';
-import { contourM, deepWaterM, scaleBar } from '../../render/cartography.ts';
+import { contourM, deepWaterM, scaleBar } from '../../render/intervals.ts';
 import { type Colour, codes, type Key, ramp, ticks } from '../../render/overlay.ts';
 import { overlayOf, showsLakes } from '../../render/overlays.ts';
 import type { ViewState } from '../../render/view.ts';

@@ -1,9 +1,9 @@
 /** A dialog that changes the whole map: controls beside a small preview, and Apply. */
 
 import GUI from 'lil-gui';
+import { shadeMap } from '../../cartography/picture.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import { paintStride } from '../../domain/paint.ts';
-import { shadeMap } from '../../engine/picture.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { type HeightsAndSlopes, reliefOnPaint } from '../../landforms/brushes/selection.ts';
 import type { App } from '../app.ts';
@@ -53,7 +53,7 @@ export async function openPreviewDialog(
       const pixels = shadeMap(
         { ...relief, cellSizeM: [east, south] },
         { height: heightM },
-        parameters.sea ? parameters.seaLevelM : undefined,
+        { seaLevelM: parameters.sea ? parameters.seaLevelM : undefined },
       );
       for (const [index, share] of tint?.entries() ?? []) {
         for (const [channel, value] of TINT.entries())

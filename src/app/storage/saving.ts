@@ -45,7 +45,7 @@ export async function openProject(app: App, file: File): Promise<void> {
   await app.runner.pause();
   await app.job(`Opening ${file.name}`, async (job) => {
     try {
-      await show(app, openArchive(new Uint8Array(await file.arrayBuffer())), job);
+      await show(app, await openArchive(new Uint8Array(await file.arrayBuffer())), job);
     } catch (error) {
       throw named(file, error);
     }
@@ -59,7 +59,11 @@ export function saveProject(app: App): Promise<void> {
     // Each becomes a blob at once, so that the file is not held twice.
     const pieces: Blob[] = [];
     const keep = (piece: BlobPart): number => pieces.push(new Blob([piece]));
-    await streamProject(map, keep, { ...job, app: appStateOf(app) }, (words) => app.autosave.packer.pack(words));
+    await streamProject(map, keep, {
+      ...job,
+      app: appStateOf(app),
+      packer: (words) => app.autosave.packer.pack(words),
+    });
     download(fileNameOf(map.name, 'thalweg'), ...pieces);
   });
 }

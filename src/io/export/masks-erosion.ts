@@ -1,9 +1,10 @@
 /** Masks of the ground that erosion has moved. While little has been, they estimate it from the ground's shape. */
 
+import { type Ground, reduced } from '../../cartography/ground.ts';
 import { smoothstep } from '../../core/math.ts';
 import { blur, interpolate } from '../../core/raster.ts';
 import { GROUND_UNITS_PER_M } from '../../domain/cells.ts';
-import { figure, Ground, type Mask, reduced } from './masks-ground.ts';
+import { figure, greyMask, groundOf, type Mask } from './masks-ground.ts';
 import type { MapSource } from './masks-source.ts';
 
 type Measure = (x: number, y: number, index: number) => number;
@@ -22,7 +23,7 @@ type ChangeMask = Mask & { readonly changed: number };
 async function changeMask(source: MapSource, way: 1 | -1): Promise<ChangeMask | undefined> {
   const opened = await source.openedHeights?.();
   if (!opened) return undefined;
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const { heights } = ground;
   // The engine rounds the heights that it is given, and so does a float.
   const change = (index: number): number => {
@@ -42,11 +43,12 @@ async function changeMask(source: MapSource, way: 1 | -1): Promise<ChangeMask | 
   const changed = land > 0 ? changedLand / land : changedCells / heights.length;
   const verb = way > 0 ? 'gained' : 'lost';
   if (most === 0) {
-    return { ...ground.grey(`All 0: no ground has been ${verb} since the map was opened.`, () => 0), changed };
+    return { ...greyMask(ground, `All 0: no ground has been ${verb} since the map was opened.`, () => 0), changed };
   }
   const [usualM, deepM] = [0.85, 0.99].map((share) => ground.percentile(share, (_x, _y, index) => change(index)));
   const fullM = figure(Math.min(deepM, MAX_CONTRAST * usualM) || most);
-  const mask = ground.grey(
+  const mask = greyMask(
+    ground,
     `Metres ${verb} since the map was opened = (value / 255)² × ${fullM}, or more at 255.`,
     (_x, _y, index) => Math.sqrt(Math.max(change(index), 0) / fullM),
   );
@@ -96,7 +98,7 @@ function steepness(ground: Ground): Measure {
 
 async function wearEstimate(source: MapSource): Promise<Mask> {
   const discharge = await source.discharge();
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const [low, steep] = [lowness(ground, 0.002), steepness(ground)];
   // Stream power, which is eased where a stream is large, or its bed alone would show.
   const typical = ground.percentile(0.5, (_x, _y, index) => discharge[index]);
@@ -106,13 +108,17 @@ async function wearEstimate(source: MapSource): Promise<Mask> {
     return gathered * steep(x, y, index) * (0.25 + 0.75 * smoothstep(-1, 1.5, low(x, y, index)));
   };
   const full = ground.percentile(0.99, power) || 1;
-  return ground.grey('lighter where more water runs down steeper gullies.', (x, y, index) => power(x, y, index) / full);
+  return greyMask(
+    ground,
+    'lighter where more water runs down steeper gullies.',
+    (x, y, index) => power(x, y, index) / full,
+  );
 }
 
 async function depositEstimate(source: MapSource): Promise<Mask> {
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const [low, steep] = [lowness(ground, 0.01), steepness(ground)];
-  return ground.grey('lighter on plains, and on gentle ground in valleys.', (x, y, index) => {
+  return greyMask(ground, 'lighter on plains, and on gentle ground in valleys.', (x, y, index) => {
     if (ground.heights[index] <= ground.seaLevelM) return 0;
     const slope = steep(x, y, index);
     const level = 1 - smoothstep(0.1, 0.35, slope);
@@ -129,14 +135,15 @@ function isMostlyEven(ground: Ground, soil: Float32Array): boolean {
 
 export async function soilMask(source: MapSource): Promise<Mask> {
   const soil = await source.soil?.();
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const fullM = DEEPEST_SOIL * source.settings.soilM;
   if (soil && !isMostlyEven(ground, soil)) {
     const scale = `Soil depth in metres = value / 255 × ${figure(fullM)}, or more at 255. It started at 85 everywhere.`;
-    return ground.grey(scale, (_x, _y, index) => soil[index] / fullM);
+    return greyMask(ground, scale, (_x, _y, index) => soil[index] / fullM);
   }
   const [low, steep] = [lowness(ground, 0.004), steepness(ground)];
-  return ground.grey(
+  return greyMask(
+    ground,
     'An estimate, since most of the soil is still even: lighter on gentle ground and in hollows.',
     (x, y, index) => (0.4 + 0.6 * smoothstep(-2.5, 2, low(x, y, index))) / (1 + 1.4 * steep(x, y, index) ** 3),
   );

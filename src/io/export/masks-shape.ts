@@ -1,7 +1,9 @@
 /** Masks of the ground's shape alone. */
+
+import { type Ground, reduced } from '../../cartography/ground.ts';
 import { rowCellSizeM } from '../../core/grid.ts';
 import { interpolate } from '../../core/raster.ts';
-import { byteOf, figure, Ground, type Mask, reduced } from './masks-ground.ts';
+import { byteOf, figure, greyMask, groundOf, type Mask } from './masks-ground.ts';
 import type { MapSource } from './masks-source.ts';
 
 /** Horizons are found on a grid of at most this side, and what is finer from each cell's neighbours. */
@@ -21,16 +23,17 @@ const BEARINGS = [
 const DEEPEST_SHADE = 0.8;
 
 export async function slopeMask(source: MapSource): Promise<Mask> {
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const rows = Array.from({ length: ground.height }, (_, row) => rowCellSizeM(ground.grid, row));
-  return ground.grey(
+  return greyMask(
+    ground,
     'Slope in degrees = value / 255 × 90.',
     (x, y) => Math.atan(ground.slope(x, y, rows[y])) / (Math.PI / 2),
   );
 }
 
 export async function curvatureMask(source: MapSource): Promise<Mask> {
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   // One cell shows only the grain of a large map, so the wider spans follow the map.
   const middle = Math.max(2, Math.round(Math.max(ground.width, ground.height) / 512));
   const wide = 2 * middle;
@@ -46,7 +49,8 @@ export async function curvatureMask(source: MapSource): Promise<Mask> {
     ground.percentile(0.95, (x, y) => Math.abs(bulge(x, y))),
     0.01 / source.settings.exaggeration,
   );
-  return ground.grey(
+  return greyMask(
+    ground,
     `128 is even ground, ridges are lighter and hollows darker, over ${figure(ground.cellM)} to ` +
       `${figure(wide * ground.cellM)} m. The contrast is fitted to the map.`,
     (x, y) => {
@@ -90,7 +94,7 @@ function addHorizons(ground: Ground, stepX: number, stepY: number, tallness: num
 }
 
 export async function occlusionMask(source: MapSource): Promise<Mask> {
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const { exaggeration } = source.settings;
   const { coarse, stride } = reduced(ground, HORIZON_SIDE);
   const sums = new Float32Array(coarse.heights.length);
@@ -104,7 +108,8 @@ export async function occlusionMask(source: MapSource): Promise<Mask> {
     return far + (0.5 * sag) / Math.sqrt(1 + sag * sag);
   };
   const most = Math.max(ground.percentile(0.998, hidden), 0.05);
-  return ground.grey(
+  return greyMask(
+    ground,
     `255 is open sky, and ${byteOf(1 - DEEPEST_SHADE)} is ${figure(100 * most)}% of it hidden` +
       `${exaggeration === 1 ? '' : `, with heights × ${exaggeration}`}.`,
     (x, y, index) => 1 - DEEPEST_SHADE * (Math.max(hidden(x, y, index), 0) / most) ** 1.5,
@@ -116,7 +121,7 @@ export type NormalConvention = 'opengl' | 'directx';
 
 /** RGB, of the true slopes. Green is north for OpenGL (Blender, Godot, Unity) and south for DirectX (Unreal). */
 export async function normalMap(source: MapSource, convention: NormalConvention = 'opengl'): Promise<Mask> {
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const { width, height, heights, grid } = ground;
   const data = new Uint8Array(3 * width * height);
   const perEast = -1 / grid.cellSizeM[0];

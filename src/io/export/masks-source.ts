@@ -1,24 +1,19 @@
 /** What masks and meshes are made from: a few settings, and layers that are fetched only when one is needed. */
+
+import { exaggerationOf } from '../../cartography/exaggeration.ts';
+import type { GroundLook } from '../../cartography/ground-cover.ts';
 import { type BiomeTable, STANDARD_BIOMES } from '../../climate/biomes.ts';
 import { latitudesOf } from '../../climate/temperature.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { defaults, type MapScale } from '../../domain/parameters.ts';
-import type { Drainage } from '../../drainage/drainage.ts';
 import { riverDischarge } from '../../drainage/parameters.ts';
-import { exaggerationOf } from '../../engine/exaggeration.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/parameters.ts';
-import type { Terrain } from '../../engine/terrain.ts';
 
 /** How the app draws the map. */
-export interface Appearance {
-  /** Whether the climate decides the ground's colours, rock and snow. */
-  readonly natural: boolean;
-  /** Rock and sand follow the slopes as they are drawn. */
-  readonly exaggeration: number;
-}
+export type Appearance = Pick<GroundLook, 'natural' | 'exaggeration'>;
 
 /** Plain data, which a worker can be sent. It still holds once the layers are resampled. */
-export interface SourceSettings extends Appearance {
+export interface SourceSettings extends GroundLook {
   /** Absent if there is no sea. */
   readonly seaLevelM?: number;
   /** East joins west. */
@@ -28,9 +23,6 @@ export interface SourceSettings extends Appearance {
   /** The least discharge of a river. */
   readonly riverFlowM3PerS: number;
   readonly riverWidthScale: number;
-  /** Of the north and south edges, in degrees. */
-  readonly latitudes: readonly [number, number];
-  readonly biomes: BiomeTable;
 }
 
 /** Each layer fills `grid`, north row first. It is never changed, and is let go before the result is returned. */
@@ -76,26 +68,5 @@ export function sourceSettings(
     riverWidthScale: parameters.riverWidthScale,
     latitudes: latitudesOf(map.grid, parameters),
     biomes: map.biomes ?? STANDARD_BIOMES,
-  };
-}
-
-/** Without a `drainage`, the map is drained anew for each layer that needs it. */
-export function terrainSource(
-  terrain: Terrain,
-  openedHeights?: Float32Array,
-  { drainage, ...look }: Partial<Appearance> & { readonly drainage?: Drainage } = {},
-): MapSource {
-  const drained = <T>(use: (drainage: Drainage) => Promise<T>): Promise<T> =>
-    drainage ? use(drainage) : terrain.products.withDrainage(use);
-  return {
-    grid: terrain.grid,
-    settings: sourceSettings(terrain, look),
-    heights: async () => (await terrain.read('height')).height,
-    // The public layer would take three times the memory, to mark the voids.
-    discharge: () => drained(({ network, discharge }) => network.scheduler.backend.read(discharge)),
-    habitats: () => drained((own) => own.habitats()),
-    openedHeights: openedHeights && (async () => openedHeights),
-    soil: async () => (await terrain.read('soil')).soil,
-    water: async () => (await terrain.read('water')).water,
   };
 }

@@ -1,10 +1,11 @@
 /** Masks of where water runs and stands. */
+
+import { leastHalfWidthPixels } from '../../cartography/picture-rivers.ts';
 import { COVER_SHIFT, COVERS } from '../../climate/habitat.ts';
 import { meanCellSizeM, type Size } from '../../core/grid.ts';
 import { smoothstep } from '../../core/math.ts';
-import { leastHalfWidthPixels } from '../../engine/picture-rivers.ts';
 import { riverWidthM } from '../../landforms/rivers/parameters.ts';
-import { byteOf, figure, Ground, type Mask } from './masks-ground.ts';
+import { byteOf, figure, groundOf, type Mask } from './masks-ground.ts';
 import type { MapSource } from './masks-source.ts';
 
 /** Flow shows from this share of a river's discharge, or from this many times the discharge of a typical cell. */
@@ -26,7 +27,7 @@ function stamp({ width, height }: Size, data: Uint8Array, index: number, radius:
 
 export async function flowMask(source: MapSource): Promise<Mask> {
   const discharge = await source.discharge();
-  const ground = await Ground.of(source);
+  const ground = await groundOf(source);
   const { width, height, heights, seaLevelM } = ground;
   let most = 0;
   for (let i = 0; i < heights.length; i++) if (heights[i] > seaLevelM && discharge[i] > most) most = discharge[i];
@@ -82,7 +83,7 @@ export async function waterMask(source: MapSource): Promise<Mask> {
     await add(source, data);
     source.release?.();
   }
-  const { heights, seaLevelM } = await Ground.of(source);
+  const { heights, seaLevelM } = await groundOf(source);
   for (let i = 0; i < data.length; i++) if (!(heights[i] > seaLevelM)) data[i] = Number.isNaN(heights[i]) ? 0 : 255;
   return { width, height, channels: 1, data, scale: '255 is sea, lake, river or standing water, and 0 is dry.' };
 }

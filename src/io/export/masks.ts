@@ -10,7 +10,7 @@ import { flowMask, waterMask } from './masks-water.ts';
 export { SPLAT_LAYERS, splatMap } from './masks-cover.ts';
 export type { Mask } from './masks-ground.ts';
 export { type NormalConvention, normalMap } from './masks-shape.ts';
-export { type MapSource, type SourceSettings, sourceSettings, terrainSource } from './masks-source.ts';
+export { type MapSource, type SourceSettings, sourceSettings } from './masks-source.ts';
 
 export interface MaskKind {
   readonly label: string;

@@ -1,8 +1,6 @@
-/** A mesh's colours: the ground as the app draws it and the water as the map does, for an engine to light. */
-import { lookupOf } from '../../climate/biomes.ts';
+import { shadeMap } from '../../cartography/picture.ts';
 import type { Grid, Size } from '../../core/grid.ts';
-import { shadeMap } from '../../engine/picture.ts';
-import { groundColours } from './masks-cover.ts';
+import { packSoil } from './masks-cover.ts';
 import type { MapSource } from './masks-source.ts';
 import { waterMask } from './masks-water.ts';
 
@@ -69,15 +67,16 @@ async function thinned(source: MapSource, side: number): Promise<MapSource> {
 export async function meshTexture(whole: MapSource, side: number): Promise<Uint8Array> {
   const source = await thinned(whole, side);
   const { grid, settings } = source;
+  const soil = await packSoil(source, new Uint8Array(grid.width * grid.height), 1);
   const rgba = shadeMap(
     grid,
     {
       height: await source.heights(),
-      unlit: await groundColours(source),
+      soil,
       rivers: (await waterMask(source)).data,
-      nature: settings.natural ? { habitats: await source.habitats(), lookup: lookupOf(settings.biomes) } : undefined,
+      habitats: await source.habitats(),
     },
-    settings.seaLevelM,
+    { ...settings, unlit: true },
   );
   const data = new Uint8Array(3 * grid.width * grid.height);
   for (let pixel = 0; pixel < data.length / 3; pixel++) {

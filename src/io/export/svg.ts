@@ -1,11 +1,12 @@
 /** The map as a drawing to work on: an Inkscape layer for each kind of thing, and a path for each thing. */
+
+import { type Ring, traceLevel } from '../../cartography/contours.ts';
+import { Ground, reduced } from '../../cartography/ground.ts';
 import { type CellPoint, type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
 import { simplifyLine } from '../../landforms/rivers/line.ts';
 import type { LakeFeature, RiverFeature, SiteFeature } from '../formats/geojson.ts';
-import { type Ring, traceLevel } from './coast.ts';
-import { Ground, reduced } from './masks-ground.ts';
 import { curvedPath, escaped, hundredths, moveTo, type PagePoint, straightPath } from './svg-paths.ts';
 
 export interface SvgFeatures {

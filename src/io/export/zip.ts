@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Pieces } from '../formats/pieces.ts';
+import { loadZip } from '../formats/zip-library.ts';
 
 export interface ExportFile {
   readonly name: string;
@@ -7,30 +8,32 @@ export interface ExportFile {
   readonly pieces: Pieces;
 }
 
-/** Without the 64-bit extension, which fflate does not write, less a margin for the directory. */
+/** Without the 64-bit extension, which some programs cannot read, less a margin for the directory. */
 const MAX_BYTES = 2 ** 32 - 2 ** 24;
 const TEXT = /\.(asc|json|geojson|svg|txt)$/;
 
 /** Text is deflated. The other formats are compressed already, or would gain little for the time. */
 export async function* streamZip(files: AsyncIterable<ExportFile>): Pieces {
-  const { Zip, ZipDeflate, ZipPassThrough } = await import('fflate');
+  const { ZipWriter } = await loadZip();
   const ready: Uint8Array[] = [];
   let bytes = 0;
-  const zip = new Zip((error, data) => {
-    if (error) throw error;
-    bytes += data.length;
-    ready.push(data);
-  });
+  const write = (piece: Uint8Array): void => {
+    bytes += piece.length;
+    ready.push(piece);
+  };
+  const zip = new ZipWriter(new WritableStream({ write }), { useWebWorkers: false, zip64: false });
   for await (const { name, pieces } of files) {
-    const entry = TEXT.test(name) ? new ZipDeflate(name, { level: 1 }) : new ZipPassThrough(name);
-    zip.add(entry);
+    const { readable, writable } = new TransformStream<Uint8Array>();
+    const writer = writable.getWriter();
+    const added = zip.add(name, readable, TEXT.test(name) ? {} : { level: 0 });
     for await (const piece of pieces) {
-      entry.push(piece);
+      // A piece may be a view of a layer, which is soon discarded.
+      await Promise.race([writer.write(piece.slice()), added]);
       if (bytes > MAX_BYTES) throw new InputError('The archive would pass 4 GB. Export fewer layers at a time.');
       yield* ready.splice(0);
     }
-    entry.push(new Uint8Array(), true);
+    await Promise.all([writer.close(), added]);
   }
-  zip.end();
+  await zip.close();
   yield* ready;
 }

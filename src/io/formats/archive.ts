@@ -1,7 +1,9 @@
 /** Unpacks ZIP and gzip files in memory, up to the size of the largest file that can be read. */
+
 import { InputError, messageOf } from '../../core/errors.ts';
 import { joinPieces } from './pieces.ts';
 import { damaged, type InputFile, MAX_FILE_BYTES, startsWith } from './raster.ts';
+import { loadZip } from './zip-library.ts';
 
 const ZIP = 'PK\x03\x04';
 const GZIP = '\x1f\x8b\x08';
@@ -29,8 +31,8 @@ async function* gunzip(bytes: Uint8Array, most: number): AsyncGenerator<Uint8Arr
 }
 
 async function unzip(bytes: Uint8Array, wanted: (name: string) => boolean, most: number): Promise<InputFile[]> {
-  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await import('@zip.js/zip.js');
-  // Many writers, fflate among them, give an entry's two headers different flags.
+  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await loadZip();
+  // Many writers give an entry's two headers different flags.
   const options = { useWebWorkers: false, checkSignature: true, strictness: 'tolerant' } as const;
   const reader = new ZipReader(new Uint8ArrayReader(bytes), options);
   const entries = (await reader.getEntries()).flatMap((entry) =>

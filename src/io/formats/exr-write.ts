@@ -57,7 +57,7 @@ function predicted(raw: Uint8Array): Uint8Array {
 
 /** The blocks' offsets come first, so the compressed blocks are all held: about as many bytes as the heights. */
 export async function* streamExr(map: Heightmap): Pieces {
-  const { zlibSync } = await import('fflate');
+  const { deflate } = await import('pako');
   const { height } = map.grid;
   const header = headerOf(map);
   const offsets = new BigUint64Array(Math.ceil(height / ZIP_ROWS));
@@ -66,7 +66,7 @@ export async function* streamExr(map: Heightmap): Pieces {
   for (let top = 0; top < height; top += ZIP_ROWS) {
     const rows = Array.from({ length: Math.min(ZIP_ROWS, height - top) }, (_, y) => bytesOf(heightRow(map, top + y)));
     const raw = concatenate(rows.flatMap((row) => CHANNELS.map(() => row)));
-    const packed = zlibSync(predicted(raw), { level: 2 });
+    const packed = deflate(predicted(raw), { level: 2 });
     const data = packed.length < raw.length ? packed : raw;
     offsets[top / ZIP_ROWS] = BigInt(offset);
     blocks.push(concatenate([ints(top, data.length), data]));

@@ -5,7 +5,7 @@ import { checkValueCount } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { georeferenceJson } from './georeference-schema.ts';
 import { type Coding, encodeHeights } from './height-codes.ts';
-import { heightRow, joinPieces, type Pieces } from './pieces.ts';
+import { heightRow, type Pieces } from './pieces.ts';
 import { type Chunk, encodeChunk, PNG_SIGNATURE, viewOf } from './png-chunks.ts';
 import { encodeNotes } from './png-notes.ts';
 
@@ -45,9 +45,10 @@ async function* encode(
   yield Uint8Array.from(PNG_SIGNATURE, (character) => character.charCodeAt(0));
   yield* [{ type: 'IHDR', data: header }, ...extras].map(encodeChunk);
 
-  const { Zlib } = await import('fflate');
+  const { Deflate } = await import('pako');
   const ready: Uint8Array[] = [];
-  const deflater = new Zlib({ level: 3 }, (data) => ready.push(encodeChunk({ type: 'IDAT', data })));
+  const deflater = new Deflate({ level: 3, chunkSize: BAND_BYTES });
+  deflater.onData = (data: Uint8Array): void => void ready.push(encodeChunk({ type: 'IDAT', data }));
   const rowBytes = (width * channels * depth) / 8;
   const bandRows = Math.ceil(BAND_BYTES / rowBytes);
   let above: ArrayLike<number> = new Uint8Array(rowBytes);
@@ -83,13 +84,4 @@ export function streamPng({ width, height, channels, data }: Pixels): Pieces {
   const stride = width * channels;
   const depth = 8 * data.BYTES_PER_ELEMENT;
   return encode({ width, height, channels, depth }, (y) => data.subarray(y * stride, (y + 1) * stride));
-}
-
-/** An 8-bit RGBA picture, top row first. */
-export async function writePicturePng(
-  width: number,
-  height: number,
-  rgba: Uint8Array | Uint8ClampedArray,
-): Promise<Uint8Array> {
-  return joinPieces(streamPng({ width, height, channels: 4, data: rgba }));
 }

@@ -9,8 +9,8 @@ import type { GeoKeys } from './georeference.ts';
 import { readAffine, readGivenCellSize, readHeightUnit, readNodata, readScaling } from './geotiff-metadata.ts';
 import { withGivenCellSize, withMask } from './geotiff-read.ts';
 import { verticalUnitIn } from './height-units.ts';
-import { utf8 } from './pieces.ts';
-import { writePicturePng } from './png-write.ts';
+import { joinPieces, utf8 } from './pieces.ts';
+import { streamPng } from './png-write.ts';
 import type { Affine, InputFile, Raster } from './raster.ts';
 import { type SideKind, sideKindOf } from './side-names.ts';
 import { textOf } from './text.ts';
@@ -66,7 +66,10 @@ async function withAuxXml(raster: Raster, file: InputFile): Promise<Raster> {
   if (!/<\/PAMDataset>\s*$/.test(text)) throw new InputError('it is cut short');
   const { loadGdal } = await import('./gdal.ts');
   const files = [
-    { name: 'pixel.png', bytes: await writePicturePng(1, 1, new Uint8Array(4)) },
+    {
+      name: 'pixel.png',
+      bytes: await joinPieces(streamPng({ width: 1, height: 1, channels: 4, data: new Uint8Array(4) })),
+    },
     { name: 'pixel.png.aux.xml', bytes: utf8(text.replace(/^\s*<\?xml.*?\?>/, '')) },
   ];
   const args = ['-of', 'GTiff', '-b', '1', '-mask', 'none', '-ot', 'Float64'];

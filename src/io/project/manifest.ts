@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import { checkGrid } from '../../core/grid.ts';
 import { ALL_PROCESSES, PROCESS_LAYERS, stepsOf } from '../../engine/processes.ts';
 import { GEOREFERENCE_ENTRIES } from '../formats/georeference-schema.ts';
+import { damagedProject } from './damaged.ts';
 
 export const PROJECT_VERSION = 1;
 
@@ -87,10 +88,6 @@ export function isProject(head: Uint8Array): boolean {
   return /^PK.{28}(project\.json|(opened|ground|water|sediment|soil|paint)\/)/s.test(
     String.fromCharCode(...head.subarray(0, 48)),
   );
-}
-
-export function damagedProject(cause: string): InputError {
-  return new InputError(`The project is cut short or damaged: ${cause}. Open an earlier copy of it.`);
 }
 
 /** Its version is looked at first, since a newer one may differ in every other way. */

@@ -4,7 +4,7 @@
  * either sign are small. The lowest bytes of all words come first, then the next, and zlib packs the result.
  */
 import { bands, type Rect, type Size, wholeRect } from '../../core/grid.ts';
-import { damagedProject } from './manifest.ts';
+import { damagedProject } from './damaged.ts';
 
 /** Fixed by the format. */
 const STRIP_CELLS = 1 << 20;

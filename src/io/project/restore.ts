@@ -15,7 +15,8 @@ import type { Waterways } from '../../landforms/rivers/waterways.ts';
 import type { Experiment } from '../../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
 import type { MapWithSource } from './capture.ts';
-import { damagedProject, type Project } from './manifest.ts';
+import { damagedProject } from './damaged.ts';
+import type { Project } from './manifest.ts';
 import { CELL_PARTS, isKept, PAINT_PARTS, stripsOf } from './parts.ts';
 
 export interface Restored extends MapWithSource {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { traceLevel } from '../../../src/cartography/contours.ts';
 import { hash } from '../../../src/core/hash.ts';
-import { traceCoast, traceLevel } from '../../../src/io/export/coast.ts';
+import { traceCoast } from '../../../src/io/export/coast.ts';
 import { writeMapSvg } from '../../../src/io/export/svg.ts';
 import { vectorFrame, writeCoastGeoJson } from '../../../src/io/formats/geojson.ts';
 import { mapOf } from '../../support/products.ts';

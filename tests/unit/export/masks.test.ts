@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { openBackend } from '../../../src/engine/open-backend.ts';
 import { Terrain } from '../../../src/engine/terrain.ts';
-import { MASKS, normalMap, splatMap, terrainSource } from '../../../src/io/export/masks.ts';
+import { MASKS, normalMap, splatMap } from '../../../src/io/export/masks.ts';
+import { sourceOfTerrain } from '../../../src/io/export/source.ts';
 import { habitat, hills, mapOf, sourceOf } from '../../support/products.ts';
 
 const at = ({ width, channels, data }, x, y) => {
@@ -181,7 +182,7 @@ test.each([
 test('a terrain is a source: its rounding is no wear, and its storm is', async () => {
   const map = mapOf(33, 21, (x, y) => 500.0001 + valley.heights[y * 33 + x] + 2 * y);
   const terrain = await Terrain.create(await openBackend(), map);
-  const source = terrainSource(terrain, map.heights);
+  const source = sourceOfTerrain(terrain, map.heights);
   expect(structuredClone(source.settings)).toEqual(source.settings);
   expect((await MASKS.wear.make(source)).scale).toMatch(/^An estimate/);
   const drainage = await terrain.drain();

@@ -2,11 +2,14 @@ import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import type { Heightmap } from '../../../src/core/heightmap.ts';
-import { writePicturePng } from '../../../src/io/formats/png-write.ts';
+import { joinPieces } from '../../../src/io/formats/pieces.ts';
+import { streamPng } from '../../../src/io/formats/png-write.ts';
 import { readHeightmap } from '../../../src/io/formats/read.ts';
 import { writeHeightPng } from '../../support/png.ts';
 import { expectRefusal, heightsOf, scattered } from './helpers.ts';
 import { type PngSpec, png } from './png-fixture.ts';
+
+const writePicturePng = async (width, height, data) => joinPieces(streamPng({ width, height, channels: 4, data }));
 
 const row = (samples: number[], spec?: Partial<PngSpec>) => png({ width: samples.length, height: 1, samples, ...spec });
 const mapOf = (heights: number[], width = heights.length): Heightmap => ({

@@ -1,12 +1,13 @@
-/** Makes an export's files one at a time, so that only one layer is in memory. */
-import { lookupOf } from '../../climate/biomes.ts';
+/** Turns a map's layers into files, for the app, the library and every command. Only one layer is in memory at a time. */
+
+import { riverCover } from '../../cartography/picture-rivers.ts';
+import type { JobOptions } from '../../compute/scheduler.ts';
 import type { Grid } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
-import { shadeMap } from '../../engine/picture.ts';
-import { riverCover } from '../../engine/picture-rivers.ts';
-import { drawRiverMap, type RiverMap, type RiverMapInput } from '../../landforms/rivers/river-map.ts';
+import type { RiverMap } from '../../landforms/rivers/river-map.ts';
 import {
   vectorFrame,
+  writeBaysGeoJson,
   writeCoastGeoJson,
   writeLakesGeoJson,
   writeRiversGeoJson,
@@ -14,15 +15,25 @@ import {
 } from '../formats/geojson.ts';
 import { georeferenceOf } from '../formats/georeference.ts';
 import { streamGeoTiff } from '../formats/geotiff-write.ts';
-import { utf8 } from '../formats/pieces.ts';
+import { type Pieces, utf8 } from '../formats/pieces.ts';
 import { type Pixels, streamPng } from '../formats/png-write.ts';
 import { traceCoast } from './coast.ts';
 import { type Blend, channelOf, cutPixels } from './cut.ts';
 import { heightFiles, tileStem } from './height-files.ts';
-import { EXPORT_LAYERS, type ExportLayer } from './layers.ts';
+import {
+  CELL_VALUES,
+  DRAINAGE_VALUES,
+  EXPORT_LAYERS,
+  type ExportLayer,
+  type FEATURE_LAYERS,
+  isOneOf,
+  PLAIN_LAYERS,
+  type PlainLayer,
+  plainFileOf,
+} from './layers.ts';
 import { gridOfTile } from './layout.ts';
+import { drainedPicture, undrainedPicture } from './map-picture.ts';
 import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
-import { groundColours } from './masks-cover.ts';
 import { writeMesh } from './mesh.ts';
 import { sheetOf } from './numbers.ts';
 import type { ExportPlan } from './plan.ts';
@@ -55,26 +66,40 @@ export function worldFile(grid: Grid): Uint8Array {
   return utf8(`${[step[0], 0, 0, -step[1], origin[0] + step[0] / 2, origin[1] - step[1] / 2].join('\n')}\n`);
 }
 
-export class Bundle {
+export class LayerWriter {
+  /** Of the rivers and lakes, once a file of features has been made. */
+  counts?: { readonly reaches: number; readonly lakes: number; readonly closedLakes: number };
   /** Those that only making the files could tell. */
   readonly warnings = new Set<string>();
   private readonly remarks: string[] = [];
   private drawn?: RiverMap;
+  private listed?: Awaited<ReturnType<NonNullable<ExportSource['features']>>>;
 
-  constructor(
-    private readonly source: ExportSource,
-    private readonly order: ExportOrder,
-    private readonly draw: (riverMapInput: RiverMapInput) => RiverMap | Promise<RiverMap> = drawRiverMap,
-  ) {}
+  constructor(private readonly source: ExportSource) {}
 
-  async *files(onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
-    const { plan, stem, sheet } = this.order;
-    const layers = EXPORT_LAYERS.filter((layer) => this.order.layers.includes(layer));
+  /** Layers on the map's own grid. `undrained` draws the map with the water that is on it, and no yearly rivers. */
+  async *plainFiles(
+    asked: readonly PlainLayer[],
+    { undrained = false, onProgress }: Pick<JobOptions, 'onProgress'> & { undrained?: boolean } = {},
+  ): AsyncGenerator<ExportFile> {
+    const { source } = this;
+    const layers = PLAIN_LAYERS.filter((layer) => asked.includes(layer));
+    for (const [index, layer] of layers.entries()) {
+      onProgress?.(index / layers.length);
+      yield { name: plainFileOf(layer), pieces: await this.plainPieces(layer, undrained) };
+      source.release?.();
+    }
+  }
+
+  /** Layers as an export's plan shapes them. */
+  async *files(order: ExportOrder, onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
+    const { plan, stem, sheet } = order;
+    const layers = EXPORT_LAYERS.filter((layer) => order.layers.includes(layer));
     // Tracing takes the most memory, so it is done before any file is held.
     if (layers.some((layer) => TRACED_LAYERS.includes(layer))) await this.riverMap();
     for (const [index, layer] of layers.entries()) {
       onProgress?.(index / layers.length);
-      yield* this.filesOf(layer);
+      yield* this.filesOf(layer, order);
       this.source.release?.();
     }
     const text = sheetOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
@@ -82,11 +107,23 @@ export class Bundle {
     onProgress?.(1);
   }
 
-  private async *filesOf(layer: ExportLayer): AsyncGenerator<ExportFile> {
-    const source = layer === 'water' || layer === 'mesh' ? await this.withRivers() : this.source;
-    const { plan, main, extension, meshErrorM } = this.order;
+  private async plainPieces(layer: PlainLayer, undrained: boolean): Promise<Pieces> {
+    const { source } = this;
+    if (isOneOf(DRAINAGE_VALUES, layer)) return streamGeoTiff(source.grid, await source.drainageLayer(layer));
+    if (isOneOf(CELL_VALUES, layer))
+      return streamGeoTiff(source.grid, await (source.cellLayer?.(layer) ?? source.heights()));
+    if (layer === 'map')
+      return streamPng(
+        await (undrained ? undrainedPicture(source) : drainedPicture(await this.withRivers(), { natural: true })),
+      );
+    return [await this.geoJson(layer, true)];
+  }
+
+  private async *filesOf(layer: ExportLayer, order: ExportOrder): AsyncGenerator<ExportFile> {
+    const source = layer === 'water' || layer === 'mesh' || layer === 'map' ? await this.withRivers() : this.source;
+    const { plan, main, extension, meshErrorM } = order;
     const own = layer === 'svg' ? 'map' : layer;
-    const stem = layer === main ? (this.order.stem ?? own) : [this.order.stem, own].filter(Boolean).join('_');
+    const stem = layer === main ? (order.stem ?? own) : [order.stem, own].filter(Boolean).join('_');
     switch (layer) {
       case 'height':
         return yield* heightFiles(await this.heightmap(), plan, stem, extension);
@@ -97,7 +134,7 @@ export class Bundle {
         return yield { name: `${stem}.glb`, pieces: [bytes] };
       }
       case 'svg': {
-        const features = { ...(await this.riverMap()), title: this.order.stem, seaLevelM: source.settings.seaLevelM };
+        const features = { ...(await this.riverMap()), title: order.stem, seaLevelM: source.settings.seaLevelM };
         return yield { name: `${stem}.svg`, pieces: [writeMapSvg(await this.heightmap(), features)] };
       }
       case 'rivers':
@@ -107,22 +144,27 @@ export class Bundle {
         return yield { name: `${stem}.geojson`, pieces: [await this.geoJson(layer)] };
       case 'hand':
       case 'wetness':
-        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await source[layer]()) };
+        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await source.drainageLayer(layer)) };
       case 'map':
-        return yield* this.pictureFiles(stem, await this.picture(), 'smooth');
+        // Terrain3D lights its colour map itself.
+        return yield* this.pictureFiles(
+          plan,
+          stem,
+          await drainedPicture(source, { unlit: plan.target === 'godot' }),
+          'smooth',
+        );
       default: {
         const mask = await (layer === 'normal'
           ? normalMap(source, plan.target === 'unreal' ? 'directx' : 'opengl')
           : (layer === 'splat' ? splatMap : MASKS[layer].make)(source));
         const apart = layer === 'splat' && plan.target === 'unreal';
         this.remarks.push(`${layer}: ${apart ? 'One file for each layer. They sum to 255.' : mask.scale}`);
-        yield* this.pictureFiles(stem, mask, layer === 'splat' ? 'weights' : mask.classes ? 'ids' : 'smooth');
+        yield* this.pictureFiles(plan, stem, mask, layer === 'splat' ? 'weights' : mask.classes ? 'ids' : 'smooth');
       }
     }
   }
 
-  private *pictureFiles(stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
-    const { plan } = this.order;
+  private *pictureFiles(plan: ExportPlan, stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
     const { layout, target } = plan;
     this.source.release?.();
     for (const tile of layout.tiles) {
@@ -151,31 +193,24 @@ export class Bundle {
     return { ...source, rivers: async () => cover };
   }
 
-  private async picture(): Promise<Pixels> {
-    const source = await this.withRivers();
-    const { grid, settings } = source;
-    // Terrain3D lights its colour map itself.
-    const unlit = this.order.plan.target === 'godot' ? await groundColours(source) : undefined;
-    source.release?.();
-    // The habitats are copied, so that the picture can take their place.
-    const habitats = settings.natural || !source.rivers ? new Uint32Array(await source.habitats()) : undefined;
-    source.release?.();
-    const known = habitats ? { ...source, habitats: async () => habitats } : source;
-    const rivers = (await source.rivers?.()) ?? (await MASKS.water.make(known)).data;
-    source.release?.();
-    const nature = habitats && settings.natural ? { habitats, lookup: lookupOf(settings.biomes) } : undefined;
-    const layers = { rivers, nature, unlit, water: await source.water?.(), height: await source.heights() };
-    const data = shadeMap(grid, layers, settings.seaLevelM, habitats && new Uint8ClampedArray(habitats.buffer));
-    return { width: grid.width, height: grid.height, channels: 4, data };
-  }
-
-  private async geoJson(layer: 'rivers' | 'lakes' | 'sites' | 'coast'): Promise<Uint8Array> {
+  /** `cellToCell` asks for the rivers as they are routed, where the source can give that. */
+  private async geoJson(layer: (typeof FEATURE_LAYERS)[number] | 'coast', cellToCell = false): Promise<Uint8Array> {
     const { grid, settings } = this.source;
     const frame = await vectorFrame(grid);
     for (const warning of frame.warnings) this.warnings.add(warning);
-    if (layer === 'rivers') return writeRiversGeoJson(frame, (await this.riverMap()).rivers);
-    if (layer === 'lakes') return writeLakesGeoJson(frame, (await this.riverMap()).lakes);
-    if (layer === 'sites') return writeSitesGeoJson(frame, (await this.riverMap()).sites);
+    if (layer !== 'coast') {
+      if (cellToCell) this.listed ??= await this.source.features?.();
+      const { rivers, lakes } = (cellToCell && this.listed) || (await this.riverMap());
+      this.counts = {
+        reaches: rivers.length,
+        lakes: lakes.length,
+        closedLakes: lakes.filter(({ closed }) => closed).length,
+      };
+      if (layer === 'rivers') return writeRiversGeoJson(frame, rivers);
+      if (layer === 'lakes') return writeLakesGeoJson(frame, lakes);
+      const { sites, bays } = await this.riverMap();
+      return layer === 'sites' ? writeSitesGeoJson(frame, sites) : writeBaysGeoJson(frame, bays);
+    }
     if (settings.seaLevelM !== undefined) {
       return writeCoastGeoJson(frame, traceCoast(await this.heightmap(), settings.seaLevelM));
     }
@@ -189,7 +224,7 @@ export class Bundle {
 
   private async riverMap(): Promise<RiverMap> {
     if (!this.drawn) {
-      this.drawn = await this.draw(await this.source.riverMapInput());
+      this.drawn = await this.source.riverMap();
       this.source.release?.();
     }
     return this.drawn;
