@@ -44,7 +44,7 @@ export function buildForBrowser(outDir) {
     configFile: false,
     publicDir: false,
     base: './',
-    build: { outDir, license, lib: { entry: 'src/index.ts', formats: ['es'], fileName: 'index' } },
+    build: { outDir, license, lib: { entry: 'src/api/index.ts', formats: ['es'], fileName: 'index' } },
   });
 }
 

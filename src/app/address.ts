@@ -1,12 +1,18 @@
 /** Keeps the page's address and the world in step, so that the address is always a link to it. */
 
-import { isStandard } from '../climate/biomes.ts';
+import type { TerrainParameters } from '../api/index.ts';
+import { isStandard } from '../api/maps.ts';
+import { defaults, TERRAIN_PARAMETERS } from '../api/parameters.ts';
+import {
+  EXPERIMENTS,
+  type ExperimentName,
+  extrasOf,
+  type FullRecipe,
+  isPlanet,
+  linkOf,
+  recipeOf,
+} from '../api/worlds.ts';
 import { InputError } from '../core/errors.ts';
-import { defaults } from '../domain/parameters.ts';
-import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
-import { extrasOf, linkOf, recipeOf } from '../generation/world/link.ts';
-import { type FullRecipe, isPlanet } from '../generation/world/recipe.ts';
-import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
 import type { App } from './app.ts';
 import { whenChanged } from './observable.ts';
 import { linkOfMap, type OpenMap } from './open-map.ts';

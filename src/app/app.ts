@@ -1,6 +1,6 @@
-import type { Backend } from '../compute/backend.ts';
+import type { Backend } from '../api/index.ts';
+import type { View, ViewState } from '../api/view.ts';
 import { wholeRect } from '../core/grid.ts';
-import type { View, ViewState } from '../render/view.ts';
 import { DrainageUpdater } from './drainage-updater.ts';
 import { Inspector } from './hud/inspector.ts';
 import { Markers } from './hud/markers.ts';
@@ -62,7 +62,7 @@ export class App extends Workspace {
     this.drainageUpdater.forget();
     Object.assign(this, {
       map,
-      window: terrain.state.window,
+      window: terrain.stepper.window,
       preview: undefined,
       hover: undefined,
       catchmentAt: undefined,

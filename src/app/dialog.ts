@@ -1,4 +1,4 @@
-import { shadeMap } from '../cartography/picture.ts';
+import { shadeMap } from '../api/view.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { make } from './page.ts';
 

@@ -1,4 +1,4 @@
-import type { View, ViewState } from '../render/view.ts';
+import type { View, ViewState } from '../api/view.ts';
 import { nextFrame, report, sleep } from './page.ts';
 
 /** A person counts as interacting for this long after their last input. */

@@ -1,7 +1,6 @@
-import { CpuBackend } from '../compute/cpu/backend.ts';
-import { requestGpuBackend } from '../compute/gpu/device.ts';
-import { loadZip } from '../io/formats/zip-library.ts';
-import { CanvasView } from '../render/canvas-view.ts';
+import { CpuBackend, requestGpuBackend } from '../api/backends.ts';
+import { loadZipWriter } from '../api/formats.ts';
+import { CanvasView } from '../api/view.ts';
 import { followAddress } from './address.ts';
 import { App } from './app.ts';
 import { listenForFiles } from './files/files.ts';
@@ -77,7 +76,7 @@ async function start(): Promise<void> {
   for (const pass of app.process.passes) backend.prepare(pass).catch(() => undefined);
   void showStarting(app, opened);
   // Saving a project must not need the network later.
-  void opened.then(loadZip).catch(() => undefined);
+  void opened.then(loadZipWriter).catch(() => undefined);
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;
   app.autosave.excuseRain();

@@ -1,10 +1,8 @@
+import type { Waterways } from '../api/editing.ts';
+import type { Terrain } from '../api/index.ts';
+import type { InitialState } from '../api/maps.ts';
+import { type ExperimentName, type FullRecipe, linkOf, type PlatePicture } from '../api/worlds.ts';
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
-import type { InitialState, Terrain } from '../engine/terrain.ts';
-import { linkOf } from '../generation/world/link.ts';
-import type { PlatePicture } from '../generation/world/plate-picture.ts';
-import type { FullRecipe } from '../generation/world/recipe.ts';
-import type { Waterways } from '../landforms/rivers/waterways.ts';
-import type { ExperimentName } from '../lessons/experiments.ts';
 
 /** The map on screen, and where it came from. */
 export interface OpenMap {
@@ -23,5 +21,3 @@ export interface OpenMap {
 export function linkOfMap({ lesson, recipe }: OpenMap): string {
   return lesson ? `lesson=${lesson}` : recipe ? linkOf(recipe) : '';
 }
-
-export { exaggerationOf } from '../cartography/exaggeration.ts';

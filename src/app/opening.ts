@@ -1,22 +1,30 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 
-import { type BiomeTable, readBiomeTable } from '../climate/biomes.ts';
-import type { JobOptions } from '../compute/scheduler.ts';
+import {
+  type BiomeTable,
+  generate,
+  type JobOptions,
+  Terrain,
+  type TerrainParameters,
+  type World,
+} from '../api/index.ts';
+import { readBiomeTable, SIMPLE } from '../api/maps.ts';
+import { checkMemoryForView, exaggerationOf } from '../api/view.ts';
+import {
+  drawPlates,
+  EXPERIMENTS,
+  type Experiment,
+  type ExperimentName,
+  type FullRecipe,
+  LESSON_GRID,
+} from '../api/worlds.ts';
 import type { Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
-import type { TerrainParameters } from '../engine/parameters.ts';
-import { Terrain } from '../engine/terrain.ts';
-import { generate, type World } from '../generation/world/generate.ts';
-import { drawPlates } from '../generation/world/plate-picture.ts';
-import type { FullRecipe } from '../generation/world/recipe.ts';
-import { type Experiment, LESSON_GRID } from '../lessons/experiment.ts';
-import { EXPERIMENTS, type ExperimentName } from '../lessons/experiments.ts';
-import { SIMPLE } from '../processes/simple/process.ts';
 import type { App } from './app.ts';
-import { exaggerationOf, type OpenMap } from './open-map.ts';
+import type { OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
 import { applyAppState, appStateOf } from './storage/app-state.ts';
-import { checkMemoryForView, withMemoryFallback } from './storage/memory.ts';
+import { withMemoryFallback } from './storage/memory.ts';
 
 const ROOMY_PIXELS = 1100;
 
@@ -71,7 +79,7 @@ function resumeSuspended(app: App): OpenMap | undefined {
 
 async function makeWayFor(app: App, map: OpenMap): Promise<void> {
   try {
-    await checkMemoryForView(app, map.terrain.grid);
+    await checkMemoryForView(app.backend, map.terrain.grid, app.viewState?.terrain.grid);
     await app.autosave.secure(map);
   } catch (error) {
     await map.terrain.destroy();
@@ -127,7 +135,7 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
   };
   const onPreview = async (source: World): Promise<void> => {
     const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
-    await checkMemoryForView(app, map.terrain.grid).catch(async (error) => {
+    await checkMemoryForView(app.backend, map.terrain.grid, app.viewState?.terrain.grid).catch(async (error) => {
       await map.terrain.destroy();
       throw error;
     });

@@ -1,6 +1,6 @@
 /** The parts of `index.html` that tell a person what is happening. All text goes in as text, never as markup. */
 
-import type { JobOptions } from '../compute/scheduler.ts';
+import type { JobOptions } from '../api/index.ts';
 import { isCancelled, messageOf } from '../core/errors.ts';
 
 const NOTE_MS = 15_000;

@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
-import { buffersOf } from '../drainage/snapshot.ts';
-import type { RiverMap, RiverMapInput } from '../landforms/rivers/river-map.ts';
+import type { RiverMapInput } from '../api/editing.ts';
+import type { RiverMap } from '../api/index.ts';
+import { buffersOf } from '../api/maps.ts';
 import type { DrawRivers } from './rivers.worker.ts';
 import { WorkerClient } from './worker-client.ts';
 

@@ -1,6 +1,7 @@
 /** Traces and winds the rivers off the page's thread. */
 import { expose } from 'comlink';
-import { drawRiverMap, type RiverMap, type RiverMapInput } from '../landforms/rivers/river-map.ts';
+import { drawRiverMap, type RiverMapInput } from '../api/editing.ts';
+import type { RiverMap } from '../api/index.ts';
 
 function draw(input: RiverMapInput, lakes: boolean): RiverMap {
   const map = drawRiverMap(input);

@@ -1,4 +1,4 @@
-import type { JobOptions } from '../compute/scheduler.ts';
+import type { JobOptions } from '../api/index.ts';
 import { observable } from './observable.ts';
 import { report, sleep } from './page.ts';
 

@@ -1,6 +1,6 @@
-import type { NumberParameter, ParameterTable } from '../domain/parameters.ts';
-import { ALL_PROCESSES, type TerrainProcess } from '../engine/processes.ts';
-import { OVERLAYS, type OverlayName } from '../render/overlays.ts';
+import { ALL_PROCESSES, type TerrainProcess } from '../api/maps.ts';
+import type { NumberParameter, ParameterTable } from '../api/parameters.ts';
+import { OVERLAYS, type OverlayName } from '../api/view.ts';
 
 const DIRECTION = { unit: '°', min: 0, max: 360, integer: true } as const;
 const HEIGHT = { unit: 'm', min: -100_000, max: 100_000, wide: true } as const;

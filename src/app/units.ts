@@ -1,5 +1,5 @@
 /** Quantities as the app writes them. Simple's units are made up, so its numbers stand alone. */
-import type { TerrainProcess } from '../engine/processes.ts';
+import type { TerrainProcess } from '../api/maps.ts';
 
 export const figure = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 export const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });

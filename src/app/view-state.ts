@@ -1,6 +1,5 @@
-import { showsDrainage } from '../render/overlays.ts';
-import type { ViewState } from '../render/view.ts';
-import type { DrainageRequest } from './drainage-updater.ts';
+import type { DrainageRequest } from '../api/maps.ts';
+import { showsDrainage, type ViewState } from '../api/view.ts';
 import { windowOf } from './tools/storm-window.ts';
 import type { Workspace } from './workspace.ts';
 

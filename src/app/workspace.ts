@@ -1,19 +1,14 @@
 /** The app's state, its jobs and its run. The services that work on it are added by `App`. */
 
-import type { Backend } from '../compute/backend.ts';
-import type { JobOptions } from '../compute/scheduler.ts';
+import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../api/editing.ts';
+import type { Backend, JobOptions, TerrainParameters } from '../api/index.ts';
+import { STORM, type TerrainProcess } from '../api/maps.ts';
+import { defaults } from '../api/parameters.ts';
+import { Camera, type OverlayName, type Projection, type View, type ViewState } from '../api/view.ts';
+import { completeRecipe, type FullRecipe } from '../api/worlds.ts';
 import type { Rect } from '../core/grid.ts';
 import { type CellPoint, meanCellSizeM } from '../core/grid.ts';
 import { Queue } from '../core/queue.ts';
-import { defaults } from '../domain/parameters.ts';
-import type { TerrainParameters } from '../engine/parameters.ts';
-import type { ProcessName, TerrainProcess } from '../engine/processes.ts';
-import { completeRecipe, type FullRecipe } from '../generation/world/recipe.ts';
-import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../landforms/brushes/stroke.ts';
-import { STORM } from '../processes/storm/process.ts';
-import { Camera, type Projection } from '../render/camera.ts';
-import type { OverlayName } from '../render/overlays.ts';
-import type { View, ViewState } from '../render/view.ts';
 import { Display } from './display.ts';
 import type { DrainageUpdater } from './drainage-updater.ts';
 import { Observable, observable } from './observable.ts';
@@ -255,6 +250,6 @@ export abstract class Workspace extends Observable {
   }
 
   private async run(steps: number, job?: JobOptions): Promise<void> {
-    await this.map?.terrain.run(this.process.name as ProcessName, steps, job);
+    await this.map?.terrain.stepper.run(this.process, steps, job, true);
   }
 }

@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Backend } from '../compute/backend.ts';
-import { CpuBackend } from '../compute/cpu/backend.ts';
-import { GpuBackend } from '../compute/gpu/backend.ts';
+import { CpuBackend, GpuBackend } from '../api/backends.ts';
+import type { Backend } from '../api/index.ts';
 import { DeviceError } from '../core/errors.ts';
 import { NO_DRIVER_REMEDY, openDawn } from '../node/dawn.ts';
 import { note } from './report.ts';

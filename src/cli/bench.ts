@@ -1,37 +1,10 @@
 import type { Command } from 'commander';
-import { benchAges } from '../bench/ages.ts';
-import { benchBrush } from '../bench/brush.ts';
-import type { Figure, Result } from '../bench/copy.ts';
-import { benchDrain } from '../bench/drain.ts';
-import { benchGenerate } from '../bench/generate.ts';
-import { profileLines } from '../bench/profile.ts';
-import { benchRivers } from '../bench/rivers.ts';
-import { benchSparse } from '../bench/sparse.ts';
-import { benchStorm } from '../bench/storm.ts';
-import type { Backend } from '../compute/backend.ts';
+import { BENCHMARKS, type Figure, profileLines } from '../api/checks.ts';
 import type { Size } from '../core/grid.ts';
-import { benchView } from '../render/bench.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions, chooseFrom, parseSize } from './options.ts';
 import { exampleHelp, figure, print, progress } from './report.ts';
 import { timeRichDem } from './richdem.ts';
-
-interface Benchmark {
-  /** By default. */
-  readonly side: number;
-  run(backend: Backend, size: Size): Promise<Result>;
-}
-
-const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
-  storm: { side: 2048, run: benchStorm },
-  sparse: { side: 2048, run: benchSparse },
-  brush: { side: 2048, run: benchBrush },
-  drain: { side: 4096, run: (backend, size) => benchDrain(backend, size, timeRichDem) },
-  ages: { side: 2048, run: benchAges },
-  rivers: { side: 2048, run: benchRivers },
-  generate: { side: 2048, run: benchGenerate },
-  view: { side: 2048, run: benchView },
-};
 
 function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {
   const target = atMost ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
@@ -49,7 +22,7 @@ async function bench(asked: string[], options: CommonOptions & { size?: Size; pr
     // Each has a device of its own, so that its peak memory is its own.
     await withBackend(options.backend, async (backend) => {
       progress(`Measuring ${name}`)(index / names.length);
-      const { figures, profile } = await run(backend, size);
+      const { figures, profile } = await run(backend, size, timeRichDem);
       adapter = backend.adapter;
       benchmarks[name] = {
         ...size,

@@ -1,17 +1,23 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import type { Command } from 'commander';
-import type { Backend } from '../compute/backend.ts';
-import { CpuBackend } from '../compute/cpu/backend.ts';
+import { CpuBackend } from '../api/backends.ts';
+import {
+  EXPORT_LAYERS,
+  type ExportChoice,
+  type ExportLayer,
+  HEIGHT_FORMATS,
+  type HeightFormat,
+  LAYER_GROUPS,
+  sourceOfHeightmap,
+  sourceOfTerrain,
+  targetOf,
+} from '../api/exports.ts';
+import { MAX_SIDECAR_BYTES } from '../api/formats.ts';
+import type { Backend } from '../api/index.ts';
+import { DRAIN_PARAMETERS } from '../api/maps.ts';
+import { SITE_PARAMETERS, TERRAIN_PARAMETERS } from '../api/parameters.ts';
 import { InputError } from '../core/errors.ts';
-import { DRAIN_PARAMETERS } from '../drainage/drainage.ts';
-import { TERRAIN_PARAMETERS } from '../engine/parameters.ts';
-import { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS } from '../io/export/layers.ts';
-import type { ExportChoice } from '../io/export/plan.ts';
-import { sourceOfHeightmap, sourceOfTerrain } from '../io/export/source.ts';
-import { HEIGHT_FORMATS, type HeightFormat, targetOf } from '../io/export/targets.ts';
-import { MAX_SIDECAR_BYTES } from '../io/formats/sidecar.ts';
-import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { withBackend } from './backend.ts';
 import { BIOMES_OPTION, biomesFrom } from './drained-layers.ts';
 import {

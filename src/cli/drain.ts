@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Catchment } from '../drainage/catchment.ts';
-import { DRAIN_PARAMETERS, HYDROLOGY_LAYERS } from '../drainage/drainage.ts';
+import type { Catchment } from '../api/index.ts';
+import { DRAIN_PARAMETERS, HYDROLOGY_LAYERS } from '../api/maps.ts';
 import { withBackend } from './backend.ts';
 import {
   BIOMES_OPTION,

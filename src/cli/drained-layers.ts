@@ -1,26 +1,25 @@
 /** Writes a command's own layers into its folder, and reports on those that follow from the drainage. */
 
-import { type BiomeTable, classesOf, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
-import { findHabitats } from '../climate/habitat.ts';
-import type { ClimateParameters } from '../climate/parameters.ts';
-import { soak } from '../climate/soak.ts';
-import type { Backend } from '../compute/backend.ts';
-import type { Heightmap } from '../core/heightmap.ts';
-import { accumulate } from '../drainage/accumulate.ts';
-import { discharge } from '../drainage/discharge.ts';
-import { DRAINAGE_LAYERS } from '../drainage/drainage.ts';
-import { label } from '../drainage/label.ts';
-import { route } from '../drainage/route.ts';
-import { runoff } from '../drainage/runoff.ts';
-import { LayerWriter } from '../io/export/layer-writer.ts';
-import type { PlainLayer } from '../io/export/layers.ts';
+import type { Waterways } from '../api/editing.ts';
 import {
   type ExportSource,
   type HeightmapSource,
   type HeightmapSourceOptions,
+  LayerWriter,
+  type PlainLayer,
   sourceOfHeightmap,
-} from '../io/export/source.ts';
-import type { Waterways } from '../landforms/rivers/waterways.ts';
+} from '../api/exports.ts';
+import type { Backend, BiomeTable } from '../api/index.ts';
+import {
+  BIOME_PASSES,
+  classesOf,
+  DRAINAGE_LAYERS,
+  DRAINAGE_PASSES,
+  readBiomeTable,
+  STANDARD_BIOMES,
+} from '../api/maps.ts';
+import type { ClimateParameters } from '../api/parameters.ts';
+import type { Heightmap } from '../core/heightmap.ts';
 import { readText } from './input.ts';
 import type { OutputFolder } from './output.ts';
 import { figure, progress } from './report.ts';
@@ -61,9 +60,9 @@ export async function openSource(
   layers: readonly string[],
 ): Promise<HeightmapSource> {
   const has = (...names: string[]): boolean => names.some((name) => layers.includes(name));
-  const passes = [route, runoff, discharge, accumulate, label, ...(has('biomes', 'map') ? [soak, findHabitats] : [])];
-  if (layers.some((layer) => layer !== 'height' && layer !== 'project'))
-    for (const pass of passes) await backend.prepare(pass);
+  const drains = layers.some((layer) => layer !== 'height' && layer !== 'project');
+  const passes = [...(drains ? DRAINAGE_PASSES : []), ...(has('biomes', 'map') ? BIOME_PASSES : [])];
+  for (const pass of passes) await backend.prepare(pass);
   const rivers = { bays: has('bays'), parameters: has('sites', 'svg') ? {} : { sites: 0 } };
   const source = sourceOfHeightmap(backend, map, {
     parameters,

@@ -1,12 +1,9 @@
 import { type Command, Option } from 'commander';
-import type { Backend } from '../compute/backend.ts';
+import { sourceOfTerrain } from '../api/exports.ts';
+import type { Backend, Ledger, TerrainParameters } from '../api/index.ts';
+import { ALL_PROCESSES, ledgerWarnings, type ProcessName, processNamed, type TerrainProcess } from '../api/maps.ts';
+import { MAP_PARAMETERS, type ParameterTable } from '../api/parameters.ts';
 import { InputError } from '../core/errors.ts';
-import { MAP_PARAMETERS } from '../domain/map-parameters.ts';
-import type { ParameterTable } from '../domain/parameters.ts';
-import { type Ledger, ledgerWarnings } from '../engine/ledger.ts';
-import type { TerrainParameters } from '../engine/parameters.ts';
-import { ALL_PROCESSES, type ProcessName, processNamed, type TerrainProcess } from '../engine/processes.ts';
-import { sourceOfTerrain } from '../io/export/source.ts';
 import { withBackend } from './backend.ts';
 import { writePlainLayers } from './drained-layers.ts';
 import {
@@ -60,12 +57,12 @@ async function simulate(
   const work = await workOn(backend, map, changes);
   const { terrain } = work;
   const process = processNamed(model);
-  const before = process.elapsed?.(terrain.state.clock, terrain.grid).amount ?? 0;
+  const before = process.elapsed?.(terrain.clock, terrain.grid).amount ?? 0;
   for (const pass of process.passes) await backend.prepare(pass);
   const start = performance.now();
   if (fillRivers) await terrain.fillRivers({ onProgress: progress('Filling rivers') });
   await terrain.run(model, steps, { onProgress: progress(process.label) });
-  const elapsed = process.elapsed?.(terrain.state.clock, terrain.grid);
+  const elapsed = process.elapsed?.(terrain.clock, terrain.grid);
   const ledger = await terrain.ledger();
   const computeSeconds = (performance.now() - start) / 1000;
   const source = sourceOfTerrain(terrain, work.source.heights);

@@ -2,19 +2,29 @@
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import {
+  checkChoice,
+  EXPORT_LAYERS,
+  type ExportChoice,
+  type ExportLayer,
+  type ExportOrder,
+  type ExportPlan,
+  type ExportSource,
+  HEIGHT_FORMATS,
+  type HeightFormat,
+  LayerWriter,
+  type Layout,
+  numbersOf,
+  planExport,
+  streamZip,
+  TARGETS,
+  type TargetName,
+  worldFile,
+} from '../api/exports.ts';
+import { joinPieces, needsPrj, streamPrj } from '../api/formats.ts';
 import { InputError } from '../core/errors.ts';
 import type { Grid } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
-import { type ExportOrder, LayerWriter, worldFile } from '../io/export/layer-writer.ts';
-import { EXPORT_LAYERS, type ExportLayer } from '../io/export/layers.ts';
-import type { Layout } from '../io/export/layout.ts';
-import { numbersOf } from '../io/export/numbers.ts';
-import { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
-import type { ExportSource } from '../io/export/source.ts';
-import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName } from '../io/export/targets.ts';
-import { streamZip } from '../io/export/zip.ts';
-import { joinPieces } from '../io/formats/pieces.ts';
-import { needsPrj, streamPrj } from '../io/formats/text-write.ts';
 import { chooseFrom, parseCount, parseNumber, parseRange } from './options.ts';
 import type { OutputFolder } from './output.ts';
 import { progress, warn } from './report.ts';

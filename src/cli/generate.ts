@@ -1,19 +1,27 @@
 import { type Command, Option } from 'commander';
-import { CLIMATE_PARAMETERS } from '../climate/parameters.ts';
-import type { Backend } from '../compute/backend.ts';
+import { type Backend, generate, Terrain, type TerrainParameters, type World } from '../api/index.ts';
+import type { TerrainOptions } from '../api/maps.ts';
+import {
+  CLIMATE_PARAMETERS,
+  DRAINAGE_PARAMETERS,
+  parseAssignments,
+  pick,
+  SITE_PARAMETERS,
+  TERRAIN_PARAMETERS,
+  WORLD_PARAMETERS,
+} from '../api/parameters.ts';
+import {
+  completeRecipe,
+  drawPlates,
+  type FullRecipe,
+  linkOf,
+  PRESET_PARAMETER,
+  PRESETS,
+  type PresetName,
+  readSketch,
+  WORLD_PASSES,
+} from '../api/worlds.ts';
 import type { Size } from '../core/grid.ts';
-import { parseAssignments, pick } from '../domain/parameters.ts';
-import { DRAINAGE_PARAMETERS } from '../drainage/parameters.ts';
-import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
-import { Terrain, type TerrainOptions } from '../engine/terrain.ts';
-import { generate, WORLD_PASSES, type World } from '../generation/world/generate.ts';
-import { linkOf } from '../generation/world/link.ts';
-import { WORLD_PARAMETERS } from '../generation/world/parameters.ts';
-import { drawPlates } from '../generation/world/plate-picture.ts';
-import { PRESETS, type PresetName } from '../generation/world/presets.ts';
-import { completeRecipe, type FullRecipe, PRESET_PARAMETER } from '../generation/world/recipe.ts';
-import { readSketch } from '../generation/world/sketch.ts';
-import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
 import { withBackend } from './backend.ts';
 import {
   BIOMES_OPTION,

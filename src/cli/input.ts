@@ -1,18 +1,25 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, normalize } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  checkFileBytes,
+  ENCODINGS,
+  HEIGHT_UNITS,
+  type InputFile,
+  isSidecar,
+  isSideFileOf,
+  likelyFiles,
+  MAX_SIDECAR_BYTES,
+  MissingOptionError,
+  mayBeRead,
+  type ReadOptions,
+  type ReadResult,
+  textOf,
+} from '../api/formats.ts';
+import { readHeightmap } from '../api/index.ts';
+import { enlargeWithDetail, sizeWithin } from '../api/maps.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import type { Rect, Size } from '../core/grid.ts';
-import { sizeWithin } from '../domain/resample.ts';
-import { enlargeWithDetail } from '../engine/detail.ts';
-import { likelyFiles, mayBeRead } from '../io/formats/file-sets.ts';
-import { HEIGHT_UNITS } from '../io/formats/height-units.ts';
-import { ENCODINGS } from '../io/formats/png-encodings.ts';
-import { checkFileBytes, type InputFile, MissingOptionError } from '../io/formats/raster.ts';
-import { type ReadOptions, type ReadResult, readHeightmap } from '../io/formats/read.ts';
-import { isSideFileOf } from '../io/formats/side-names.ts';
-import { isSidecar, MAX_SIDECAR_BYTES } from '../io/formats/sidecar.ts';
-import { textOf } from '../io/formats/text.ts';
 import { withBackend } from './backend.ts';
 import { type CommonOptions, parseNumber, parseRange, parseSides } from './options.ts';
 import { progress, warn } from './report.ts';

@@ -1,9 +1,17 @@
 /** What the commands that compute on a map and write a folder of layers have in common. */
 
 import { type Command, Option } from 'commander';
-import { BOUNDARY_PARAMETERS, type Boundary } from '../domain/map-parameters.ts';
-import { checkValue, type ParameterTable, parseAssignments, pick, rangeOf, type Values } from '../domain/parameters.ts';
-import { type PlainLayer, plainFileOf } from '../io/export/layers.ts';
+import { type PlainLayer, plainFileOf } from '../api/exports.ts';
+import {
+  BOUNDARY_PARAMETERS,
+  type Boundary,
+  checkValue,
+  type ParameterTable,
+  parseAssignments,
+  pick,
+  rangeOf,
+  type Values,
+} from '../api/parameters.ts';
 import { addInputOptions, type InputOptions, inputPaths } from './input.ts';
 import { addCommonOptions, type CommonOptions, collect, parsePath } from './options.ts';
 import { OutputFolder } from './output.ts';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { numberOrText } from '../api/parameters.ts';
 import { InputError } from '../core/errors.ts';
 import { checkSize, type Size } from '../core/grid.ts';
-import { numberOrText } from '../domain/parameters.ts';
 import type { BackendChoice } from './backend.ts';
 
 export interface CommonOptions {

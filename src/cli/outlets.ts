@@ -1,14 +1,12 @@
 /** The places whose catchments `drain` finds, and the files of those. */
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
+import type { HeightmapSource } from '../api/exports.ts';
+import { type CatchmentFeature, georeferenceOf, vectorFrame, writeCatchmentsGeoJson } from '../api/formats.ts';
+import { type Catchment, writeGeoTiff } from '../api/index.ts';
+import { MAX_SNAP_CELLS } from '../api/maps.ts';
 import { InputError } from '../core/errors.ts';
 import { type CellPoint, type Grid, meanCellSizeM } from '../core/grid.ts';
-import type { Catchment } from '../drainage/catchment.ts';
-import { MAX_SNAP_CELLS } from '../drainage/snap.ts';
-import type { HeightmapSource } from '../io/export/source.ts';
-import { type CatchmentFeature, vectorFrame, writeCatchmentsGeoJson } from '../io/formats/geojson.ts';
-import { georeferenceOf } from '../io/formats/georeference.ts';
-import { writeGeoTiff } from '../io/formats/geotiff-write.ts';
 import { parseNumber } from './options.ts';
 import type { OutputFolder } from './output.ts';
 import { figure } from './report.ts';

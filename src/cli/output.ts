@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import type { Pieces } from '../api/formats.ts';
 import { InputError } from '../core/errors.ts';
-import type { Pieces } from '../io/formats/pieces.ts';
 import { fileFault } from './input.ts';
 
 /** Whether two paths lead to one file, whatever links or letter case lie between. */

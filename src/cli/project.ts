@@ -1,20 +1,28 @@
 /** Projects and recipes on the command line. */
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type BiomeTable, checkBiomeTable } from '../climate/biomes.ts';
-import type { Backend } from '../compute/backend.ts';
+import type { Waterways } from '../api/editing.ts';
+import type { ReadResult } from '../api/formats.ts';
+import { type Backend, type BiomeTable, type MapWithSource, Terrain, type TerrainParameters } from '../api/index.ts';
+import { checkBiomeTable } from '../api/maps.ts';
+import {
+  defaults,
+  type ParameterTable,
+  pick,
+  TERRAIN_PARAMETERS,
+  type Values,
+  withChanges,
+} from '../api/parameters.ts';
+import {
+  isProject,
+  openArchive,
+  type Project,
+  projectHeights,
+  restoreProject,
+  streamProject,
+} from '../api/projects.ts';
+import { type RecipeFile, readRecipe } from '../api/worlds.ts';
 import { InputError } from '../core/errors.ts';
-import { defaults, type ParameterTable, pick, type Values, withChanges } from '../domain/parameters.ts';
-import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
-import { Terrain } from '../engine/terrain.ts';
-import { type RecipeFile, readRecipe } from '../generation/world/recipe-file.ts';
-import type { ReadResult } from '../io/formats/read.ts';
-import { openArchive } from '../io/project/archive.ts';
-import type { MapWithSource } from '../io/project/capture.ts';
-import { streamProject } from '../io/project/file.ts';
-import { isProject, type Project } from '../io/project/manifest.ts';
-import { projectHeights, restoreProject } from '../io/project/restore.ts';
-import type { Waterways } from '../landforms/rivers/waterways.ts';
 import { type InputOptions, readInput, readText } from './input.ts';
 import type { CommonOptions } from './options.ts';
 import type { OutputFolder } from './output.ts';

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { pick } from '../domain/parameters.ts';
-import { SITE_PARAMETERS } from '../landforms/rivers/parameters.ts';
-import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../landforms/rivers/shape.ts';
+import { SHAPE_PARAMETERS, SHAPING_PASSES, shapeInPlace } from '../api/editing.ts';
+import { pick, SITE_PARAMETERS } from '../api/parameters.ts';
 import { withBackend } from './backend.ts';
 import {
   BIOMES_OPTION,

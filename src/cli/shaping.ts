@@ -1,7 +1,7 @@
 /** What `generate` and `rivers` share: rivers given as text, and the report of what was built. */
 import { InvalidArgumentError } from 'commander';
+import type { ShapingResult } from '../api/editing.ts';
 import type { CellPoint } from '../core/grid.ts';
-import type { ShapingResult } from '../landforms/rivers/shape.ts';
 
 export interface RiverOptions {
   readonly river?: CellPoint[][];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { verify } from '../api/checks.ts';
 import { InputError } from '../core/errors.ts';
-import { verify } from '../verify/compare.ts';
 import { withBackend } from './backend.ts';
 import { addCommonOptions, type CommonOptions } from './options.ts';
 import { exampleHelp, figure, print, progress } from './report.ts';

@@ -6,7 +6,7 @@ import { rainOn } from '../climate/rain.ts';
 import { soak } from '../climate/soak.ts';
 import type { Backend } from '../compute/backend.ts';
 import { type Field, FLOATS } from '../compute/field.ts';
-import { call } from '../compute/pass.ts';
+import { call, type Kernel } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
 import { discard } from '../core/discard.ts';
@@ -16,21 +16,29 @@ import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../domain/map-parameters.ts';
 import { PAINT } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
+import { accumulate } from './accumulate.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
 import { type LakeBedCells, readLakeBeds } from './closed-lake-snapshot.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
 import { type ConditionedNetwork, routeConditioned, SMALLEST_FLOAT, writeSurface } from './condition.ts';
+import { discharge } from './discharge.ts';
 import { hand, wetness } from './hydrology.ts';
+import { label } from './label.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, type RainAndEvaporation, routeUniforms } from './network.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond, riverDischarge } from './parameters.ts';
 import { type Reach, traceRivers } from './rivers.ts';
+import { route } from './route.ts';
 import { directionOf, VOID_HEIGHT } from './routes.ts';
+import { runoff } from './runoff.ts';
 import { DEFAULT_SNAP_CELLS } from './snap.ts';
 import { type DrainageSnapshot, readSnapshot } from './snapshot.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
+/** To compile before the work is timed. */
+export const DRAINAGE_PASSES: readonly Kernel[] = [route, runoff, discharge, accumulate, label];
+export const BIOME_PASSES: readonly Kernel[] = [soak, findHabitats];
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
 const MAX_DRAINED_HEIGHT = 1e30;
 

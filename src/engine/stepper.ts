@@ -39,6 +39,10 @@ export class Stepper {
     };
   }
 
+  get window(): Rect | undefined {
+    return this.map.state.window;
+  }
+
   /** Keeps Storm to the part of `window` that is on the map, or with none gives it all of the map again. */
   confine(window: Rect | undefined): Promise<void> {
     const { state, queue } = this.map;
@@ -52,13 +56,14 @@ export class Stepper {
     });
   }
 
-  async run(process: TerrainProcess, steps: number, job: JobOptions): Promise<void> {
+  /** Undo takes a run back as one. With `continues`, these steps are part of the one that is going on. */
+  async run(process: TerrainProcess, steps: number, job: JobOptions = {}, continues = false): Promise<void> {
     if (!Number.isSafeInteger(steps) || steps < 0) {
       throw new InputError(`${process.label} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
     }
     const { queue } = this.map;
-    const step = (): Promise<void> => queue.betweenSteps(() => this.step(process));
     for (let done = 1; done <= steps; done++) {
+      const step = (): Promise<void> => queue.betweenSteps(() => this.step(process, continues || done > 1));
       job.signal?.throwIfAborted();
       await (this.needsMuchMemory(process) ? queue.large(step) : step());
       job.onProgress?.(done / steps);
@@ -77,13 +82,14 @@ export class Stepper {
     return !process.water || (isLarge(grid) && 16 * width * height > grid.width * grid.height);
   }
 
-  private async step(process: TerrainProcess): Promise<void> {
+  private async step(process: TerrainProcess, continues: boolean): Promise<void> {
     const { state, undoHistory } = this.map;
     const { painting, clock } = state;
     const window = this.windowOf(process);
     const rect = window ?? wholeRect(state.grid);
     this.products.invalidate();
     const simulation = state.simulations.get(process) ?? (await this.start(process));
+    if (!continues) undoHistory.endRun();
     await undoHistory.beforeStep(process.label, rect);
     // Sculpting changes only the uplift in the paint, which a process of water does not read.
     if (!process.water) await uploadPaint(state);

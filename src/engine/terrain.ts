@@ -15,9 +15,9 @@ import { Painting } from '../landforms/brushes/painting.ts';
 import type { Spring } from '../landforms/brushes/springs.ts';
 import type { Stamp } from '../landforms/brushes/stamp.ts';
 import type { Stroke } from '../landforms/brushes/stroke.ts';
-import type { Earthworks } from '../landforms/rivers/earthworks.ts';
 import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
 import { createFields } from '../processes/fields.ts';
+import type { Clock } from '../processes/process.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
 import { cover } from '../processes/storm/cover.ts';
 import { Accounts } from './accounts.ts';
@@ -28,13 +28,12 @@ import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
 import { MapQueue } from './map-queue.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
-import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
 import { newClock, type ProcessName, processNamed } from './processes.ts';
 import { Products } from './products.ts';
-import { isLarge } from './routing.ts';
+import { RiverEdits } from './river-edits.ts';
 import { type MapState, uploadPaint } from './state.ts';
 import { Stepper } from './stepper.ts';
-import { type Action, UndoHistory } from './undo-history.ts';
+import { UndoHistory } from './undo-history.ts';
 
 /** What a map may start with, apart from its ground. */
 export interface InitialState {
@@ -68,6 +67,8 @@ export class Terrain {
   readonly stepper: Stepper;
   /** @internal */
   readonly products: Products;
+  /** @internal */
+  readonly rivers: RiverEdits;
   private readonly queue = new MapQueue();
   private readonly context: MapContext;
 
@@ -90,6 +91,7 @@ export class Terrain {
     };
     this.editor = new Editor(this.context);
     this.products = new Products(this.context, new Scheduler(state.backend, options));
+    this.rivers = new RiverEdits(this.context, this.products);
     this.stepper = new Stepper(this.context, this.products, options);
   }
 
@@ -144,6 +146,21 @@ export class Terrain {
   /** @internal */
   get scale(): MapScale {
     return this.state.scale;
+  }
+
+  /** @internal How far each process has run. */
+  get clock(): Readonly<Clock> {
+    return this.state.clock;
+  }
+
+  /** @internal How many edits it holds. */
+  get edits(): number {
+    return this.state.edits;
+  }
+
+  /** @internal The springs and the painted fields. */
+  get painting(): Pick<Painting, 'springs' | 'paintLayer'> {
+    return this.state.painting;
   }
 
   get parameters(): Readonly<TerrainParameters> {
@@ -253,31 +270,13 @@ export class Terrain {
     this.undoHistory.budgetBytes = bytes;
   }
 
-  /** Takes back the last edit with any steps that followed it, or else the last run. False if there is none. */
+  /** Takes back the last edit or run. False if there is none. */
   undo(): Promise<boolean> {
     return this.editor.turn('undo');
   }
 
   redo(): Promise<boolean> {
     return this.editor.turn('redo');
-  }
-
-  /** @internal Shapes rivers on a copy of the ground. Only if that succeeds is the change made to the map. */
-  rework(action: Action, work: (works: Earthworks) => Promise<Waterways>, signal?: AbortSignal): Promise<void> {
-    return this.largeWork(async () => {
-      const { state, grid, undoHistory } = this;
-      if (isLarge(grid)) await this.queue.betweenSteps(async () => state.backend.trim(state.fields.cells));
-      const { height: heights } = await this.read('height');
-      const { works, patch } = worksOn(this.products.scheduler, { grid, heights }, state.parameters, signal);
-      const waterways = await work(works);
-      if (!works.changed && waterways.courses.length === state.waterways.courses.length) return;
-      await this.queue.betweenSteps(async () => {
-        const rect = await applyPatch(state, patch, (block, write) => undoHistory.track(action, [block], write));
-        maskNewCourses(state, waterways);
-        await undoHistory.track(action, [], async () => void Object.assign(state, { waterways }));
-        this.context.changed(rect);
-      });
-    });
   }
 
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */

@@ -3,7 +3,7 @@ import type { Backend } from '../compute/backend.ts';
 import { type BackendChoice, chooseBackend } from '../engine/open-backend.ts';
 import { loadDawn, NO_DRIVER_REMEDY, openDawn } from './dawn.ts';
 
-export * from '../index.ts';
+export * from '../api/index.ts';
 
 export async function openBackend(choice?: BackendChoice): Promise<Backend> {
   if (typeof choice === 'object' && !('GPUBufferUsage' in globalThis)) await loadDawn();

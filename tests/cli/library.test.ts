@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFile
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { buildForNode, buildTypes } from '../../scripts/builds.js';
-import * as library from '../../src/index.ts';
+import * as library from '../../src/api/index.ts';
 import { readMap, start } from '../support/cli.ts';
 
 // Inside the project, so that the build finds the packages.
@@ -23,16 +23,16 @@ function runNode(source, env = {}) {
 }
 
 test('the exports are those promised, and the manual names each', () => {
-  const typeLists = readFileSync('src/index.ts', 'utf8').match(/(?<=export type \{)[^}]+|(?<=type )\w+/g);
+  const typeLists = readFileSync('src/api/index.ts', 'utf8').match(/(?<=export type \{)[^}]+|(?<=type )\w+/g);
   const types = typeLists.join().match(/\w+/g);
   const values = Object.keys(library);
   expect(values.sort().join(' ')).toBe(
-    'DeviceError InputError Terrain drain findBays generate mapRivers openBackend readHeightmap resample ' +
-      'shapeRivers writeGeoTiff writeHeightmap',
+    'DeviceError InputError Terrain drain exportTerrain findBays generate mapRivers openBackend openProject ' +
+      'readHeightmap resample saveProject shapeRivers writeGeoTiff writeHeightmap',
   );
   expect(types.sort().join(' ')).toBe(
-    'Backend Bay Biome BiomeTable Catchment Drainage Grid Heightmap JobOptions Lake Ledger Reach Recipe River RiverMap ' +
-      'ShapedMap Site Stroke TerrainParameters World',
+    'Backend Bay Biome BiomeTable Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger MapWithSource ' +
+      'Reach Recipe River RiverMap ShapedMap Site Stamp Stroke TerrainParameters World',
   );
   const manual = readFileSync('docs/library.md', 'utf8');
   expect([...values, ...types].filter((name) => !new RegExp(`\`${name}\\b`).test(manual))).toEqual([]);

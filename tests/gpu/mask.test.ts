@@ -36,10 +36,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       );
       await lab.GROUND_EDITS.river(terrain);
       await terrain.editor.paintLayer('mask', mask, { label: 'Mask' });
-      const { parameters, waterways } = terrain;
-      await terrain.rework({ label: 'River' }, (works) =>
-        lab.moveRiver(works, { parameters, waterways, seed: 1 }, waterways.courses[0]),
-      );
+      await terrain.rivers.move(terrain.waterways.courses[0], undefined, { seed: 1 });
       return lab.largest(lab.risesM(before, await lab.wordsOf(terrain)), Math.abs);
     });
     // The two changes are rounded apart.

@@ -22,13 +22,11 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
               [(middle + 56) % 64, 5],
               [middle + 9, 24],
             ];
-            const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
             if (work === 'storm') await terrain.runStorm(40);
             else if (work === 'simple') await terrain.runSimple(40);
             else if (work === 'stamp')
               await terrain.editor.stamp({ picture, at: [middle, 12], radiusCells: 8, heightM: 40, turnDeg: 0 });
-            else if (work === 'river')
-              await terrain.rework({ label: 'River' }, (works) => lab.addRiver(works, shapingSettings, line));
+            else if (work === 'river') await terrain.rivers.add(line, { seed: 1 });
             else
               await terrain.brush(lab.strokeOf(work, { radiusCells: 7, from: [middle + 1, 10], to: [middle + 2, 14] }));
             if (work === 'spring') await terrain.runStorm(20);

@@ -38,15 +38,12 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         async (lab, backend, aboveM) => {
           const map = lab.mapOf(64, 48, 30, (x, y) => 300 - 5 * x + 150 * Math.exp(-(((x - 30) / 5) ** 2)) + 0.1 * y);
           const terrain = await lab.editable(backend, map);
-          const edit = (change) =>
-            terrain.rework({ label: 'River' }, (works) =>
-              change(works, { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways }),
-            );
-          await edit((works, own) =>
-            lab.addRiver(works, own, [
+          await terrain.rivers.add(
+            [
               [4, 24],
               [62, 24],
-            ]),
+            ],
+            { seed: 1 },
           );
           const levelM = 150 + aboveM;
           for (let pass = 0; pass < 4; pass++)
@@ -60,7 +57,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
                 levelM,
               }),
             );
-          await edit((works, own) => lab.moveRiver(works, own, own.waterways.courses[0]));
+          await terrain.rivers.move(terrain.waterways.courses[0], undefined, { seed: 1 });
           return (await terrain.read('height')).height[24 * 64 + 30] - levelM;
         },
         aboveM,
@@ -92,7 +89,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       await terrain.editor.turn('undo');
       for (const tool of ['smooth', 'flatten']) await terrain.brush(lab.strokeOf(tool));
       for (const tool of ['mask', 'spring']) await terrain.brush(lab.strokeOf(tool, { invert: true }));
-      await terrain.rework({ label: 'Rivers' }, async () => lab.styled(terrain.waterways, terrain.parameters));
+      await terrain.rivers.shape({}, { seed: 1 });
       await terrain.reset(new Float32Array(1600).fill(5));
       return terrain.undoHistory.actions;
     });

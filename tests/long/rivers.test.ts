@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '../../src/api/index.ts';
 import { withBackend } from '../../src/cli/backend.ts';
-import { drain, generate, InputError, mapRivers, shapeRivers, Terrain } from '../../src/index.ts';
-import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { total } from '../support/maps.ts';
 import { bayOutcomes, dragOutcomes } from '../support/river-tool.ts';
@@ -28,10 +27,7 @@ async function withDrawnRiver(gpu, bare, parameters) {
       [x, y],
       [x + (x < width / 2 ? -9 : 9), y + (y < height / 2 ? -5 : 5)],
     ];
-    const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
-    await terrain
-      .rework({ label: 'Rivers' }, (works) => addRiver(works, shapingSettings, line))
-      .catch((error) => expect(error).toBeInstanceOf(InputError));
+    await terrain.rivers.add(line, { seed: 1 }).catch((error) => expect(error).toBeInstanceOf(InputError));
   }
   const { height: heights } = await terrain.read('height');
   await terrain.destroy();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { drain, generate, Terrain } from '../../src/api/index.ts';
 import { withBackend } from '../../src/cli/backend.ts';
 import { PRESETS } from '../../src/generation/world/presets.ts';
-import { drain, generate, Terrain } from '../../src/index.ts';
 import { largest, total } from '../support/maps.ts';
 import { axisBias, concavity, correlation, percentile, spikesAndWells, terrainBias } from '../support/measures.ts';
 

@@ -4,7 +4,6 @@ import { smoothstep } from '../../src/core/math.ts';
 import { fractal } from '../../src/core/noise.ts';
 import { Terrain } from '../../src/engine/terrain.ts';
 import { terraces } from '../../src/landforms/brushes/remap.ts';
-import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { mapOf, sameBits } from './maps.ts';
 
 /** 75×67 oblong cells that fall eastwards to below zero. The north is smooth and the rest rough, with a void at 30,30. */
@@ -32,12 +31,11 @@ const stroke = (tool) => (terrain) => terrain.brush(strokeOf(tool));
 /** Each changes the ground of `hillside` on both sides of column 36, as one action. */
 export const GROUND_EDITS = {
   river: (terrain) => {
-    const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
     const line = [
       [4, 5],
       [70, 5],
     ];
-    return terrain.rework({ label: 'River' }, (works) => addRiver(works, shapingSettings, line));
+    return terrain.rivers.add(line, { seed: 1 });
   },
   ...Object.fromEntries(
     ['raise', 'lower', 'smooth', 'flatten', 'roughen', 'erode'].map((tool) => [tool, stroke(tool)]),

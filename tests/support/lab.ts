@@ -2,8 +2,8 @@
 const modules = import.meta.glob(
   [
     '../../src/**/*.ts',
-    '!**/src/{cli,node,app,render,io/formats}/**',
-    '!**/src/index.ts',
+    '!**/src/{api,cli,node,app,render,io/formats}/**',
+    '!**/src/api/index.ts',
     '!**/*.d.ts',
     './{edits,measures,maps,refusals}.ts',
   ],

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { Terrain } from '../../src/engine/terrain.ts';
 import { completeRecipe } from '../../src/generation/world/recipe.ts';
-import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { mapOf } from './maps.ts';
 
 /** A map with some of everything that a project keeps. */
@@ -19,12 +18,12 @@ export async function workedMap(backend) {
   const biomes = { biomes: [{ name: 'Heath', colour: '#aa66aa', temperatureC: [-99, 99], waterMmPerYear: [0, 1e6] }] };
   const terrain = await Terrain.create(backend, source, { biomes, parameters: { riverAreaM2: 1e9 } });
   await terrain.set({ sea: true, seaLevelM: 1 });
-  const shapingSettings = { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways };
-  await terrain.rework({ label: 'Rivers' }, (works) =>
-    addRiver(works, shapingSettings, [
+  await terrain.rivers.add(
+    [
       [20, 6],
       [24, 37],
-    ]),
+    ],
+    { seed: 1 },
   );
   for (const [index, tool] of ['raise', 'mask', 'uplift', 'hardness', 'rainfall', 'spring'].entries())
     await terrain.brush({ tool, from: [8 + 5 * index, 12], radiusCells: 4, strength: 50, seconds: 0.1 });

@@ -1,10 +1,10 @@
 /** Uses the river tool on copies of a world, with the settings that the app has for it. */
 
+import { drain, mapRivers } from '../../src/api/index.ts';
 import { Scheduler } from '../../src/compute/scheduler.ts';
 import { randomStream } from '../../src/core/hash.ts';
 import { defaults } from '../../src/domain/parameters.ts';
 import { worksOn } from '../../src/engine/patching.ts';
-import { drain, mapRivers } from '../../src/index.ts';
 import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { SHAPE_PARAMETERS, shape } from '../../src/landforms/rivers/shape.ts';

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
+import { drain, mapRivers, shapeRivers } from '../../src/api/index.ts';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
-import { drain, mapRivers, shapeRivers } from '../../src/index.ts';
 import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { mapOf } from './maps.ts';
 import { riverFaults } from './rivers.ts';

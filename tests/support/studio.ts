@@ -34,7 +34,7 @@ export function useValley(path, arrive) {
   afterEach(() => person.ask((app) => app.runner.running && app.runner.pause()));
   /** The picture can lag behind; the ground must not. */
   const settled = () => person.until((app) => !app.busy);
-  const heights = async () => (await settled()) && person.layer('height');
+  const heights = () => settled().then(() => person.layer('height'));
   return {
     at: (x, y) => person.pixelOf(x, y, 0),
     settled,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { findBays, shapeRivers } from '../../src/api/index.ts';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
-import { findBays, shapeRivers } from '../../src/index.ts';
 import { mapOf, sameBits } from '../support/maps.ts';
 
 const apart = (a, b) => Math.abs(((a - b + 540) % 360) - 180);

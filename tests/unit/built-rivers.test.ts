@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Terrain } from '../../src/index.ts';
-import { addRiver, moveRiver } from '../../src/landforms/rivers/drawing.ts';
+import { Terrain } from '../../src/api/index.ts';
 import { largest, mapOf, sameBits, total } from '../support/maps.ts';
 import { lengthOf, sinuosity, steepest, wells } from '../support/rivers.ts';
 import { cpu, gapTo, NO_RIVERS, ramp, shaped } from '../support/shaping.ts';
@@ -186,26 +185,24 @@ describe('a drawn river', () => {
 
   test('on a terrain is counted in the ledger, and moving or removing it gives the old ground back', async () => {
     const terrain = await Terrain.create(cpu, ramp(), { parameters: { sea: true, ...NO_RIVERS } });
-    const edit = (change) =>
-      terrain.rework({ label: 'Rivers' }, (works) =>
-        change(works, { parameters: terrain.parameters, seed: 1, waterways: terrain.waterways }),
-      );
     const { height: start } = await terrain.read('height');
     const change = async (i) => (await terrain.read('height')).height[i] - start[i];
-    await edit((works, own) => addRiver(works, own, TRUNK));
+    await terrain.rivers.add(TRUNK, { seed: 1 });
     expect(await change(160 * 50 + 72)).toBeLessThan(-1);
     await expect(
-      edit((works, own) =>
-        moveRiver(works, own, own.waterways.courses[0], [
+      terrain.rivers.move(
+        terrain.waterways.courses[0],
+        [
           [20, 150],
           [90, 150],
-        ]),
+        ],
+        { seed: 1 },
       ),
     ).rejects.toThrow(/water/);
     expect(await change(160 * 50 + 72)).toBeLessThan(-1);
-    await edit((works, own) => moveRiver(works, own, own.waterways.courses[0], TRUNK.with(1, [30, 50])));
+    await terrain.rivers.move(terrain.waterways.courses[0], TRUNK.with(1, [30, 50]), { seed: 1 });
     expect([Math.abs(await change(160 * 50 + 72)) < 1e-4, (await change(160 * 50 + 30)) < -1]).toEqual([true, true]);
-    await edit((works, own) => moveRiver(works, own, own.waterways.courses[0]));
+    await terrain.rivers.move(terrain.waterways.courses[0], undefined, { seed: 1 });
     expect(largest((await terrain.read('height')).height, (own, i) => Math.abs(own - start[i]))).toBeLessThan(1e-4);
     const { ground, drift } = await terrain.ledger();
     expect([ground.carved > 1e5, drift]).toEqual([true, { water: 0, ground: 0 }]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InputError, readHeightmap, resample, writeHeightmap } from '../../src/index.ts';
+import { InputError, readHeightmap, resample, writeHeightmap } from '../../src/api/index.ts';
 
 const grid = { width: 11, height: 8, cellSizeM: [30, 30] };
 const map = { grid, heights: Float32Array.from({ length: 88 }, (_, cell) => (cell === 5 ? NaN : 3.25 * cell - 20)) };

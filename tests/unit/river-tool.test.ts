@@ -1,6 +1,6 @@
 /** The river tool at its defaults, on the island that the app opens with. The long tests take 1024². */
 import { beforeAll, expect, test } from 'vitest';
-import { generate } from '../../src/index.ts';
+import { generate } from '../../src/api/index.ts';
 import { bayOutcomes, dragOutcomes, grownAndShown } from '../support/river-tool.ts';
 import { cpu } from '../support/shaping.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { shapeRivers } from '../../src/api/index.ts';
 import { Scheduler } from '../../src/compute/scheduler.ts';
 import { wholeRect } from '../../src/core/grid.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { shapeRivers } from '../../src/index.ts';
 import { Earthworks } from '../../src/landforms/rivers/earthworks.ts';
 import { Land } from '../../src/landforms/rivers/land.ts';
 import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';

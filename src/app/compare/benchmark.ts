@@ -1,6 +1,5 @@
 /** The tab that measures this machine, and gives a report to copy. */
-import { MACHINE_BENCHMARKS, type Measurement } from '../../bench/machine.ts';
-import { profileLines } from '../../bench/profile.ts';
+import { MACHINE_BENCHMARKS, type Measurement, profileLines } from '../../api/checks.ts';
 import { InputError } from '../../core/errors.ts';
 import { button } from '../dialog.ts';
 import { make } from '../page.ts';

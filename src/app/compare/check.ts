@@ -1,6 +1,5 @@
 /** The tab that does what the `verify` command does. */
-import { type PassReport, verify } from '../../verify/compare.ts';
-import { REGISTRY } from '../../verify/registry.ts';
+import { type PassReport, REGISTRY, verify } from '../../api/checks.ts';
 import { make } from '../page.ts';
 import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import { counted, note, REPORT_HEAD, reportCells, row, table } from './parts.ts';

@@ -1,9 +1,9 @@
 /** Turns what the two backends computed into pixels. Both pictures of a pair share one scale. */
+
+import { gapBetween, type Output } from '../../api/checks.ts';
 import type { Size } from '../../core/grid.ts';
 import { hash } from '../../core/hash.ts';
 import { clamp } from '../../core/math.ts';
-import type { Output } from '../../verify/outputs.ts';
-import { gapBetween } from '../../verify/task.ts';
 
 export type Colour = readonly [red: number, green: number, blue: number];
 

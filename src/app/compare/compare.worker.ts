@@ -1,10 +1,8 @@
 /** Runs the CPU's half of a comparison, and the benchmarks, off the page's thread. */
 import { expose } from 'comlink';
-import { type Measurement, measureMachine } from '../../bench/machine.ts';
-import type { Backend } from '../../compute/backend.ts';
-import { CpuBackend } from '../../compute/cpu/backend.ts';
-import { requestGpuBackend } from '../../compute/gpu/device.ts';
-import { LOCAL_TWINS } from '../../verify/cpu-service.ts';
+import { CpuBackend, requestGpuBackend } from '../../api/backends.ts';
+import { LOCAL_TWINS, type Measurement, measureMachine } from '../../api/checks.ts';
+import type { Backend } from '../../api/index.ts';
 
 /** On a device of its own, so that it cannot harm the open map, and goes when the worker does. */
 async function measure({ kind, name }: { kind: Backend['kind']; name: string }): Promise<Measurement> {

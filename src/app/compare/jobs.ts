@@ -1,9 +1,7 @@
 /** Runs the comparison dialog's work, one job at a time, and shows its progress and its end. */
-import type { Backend } from '../../compute/backend.ts';
-import type { JobOptions } from '../../compute/scheduler.ts';
+import type { Backend, JobOptions, Terrain } from '../../api/index.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import type { Terrain } from '../../engine/terrain.ts';
 import { button } from '../dialog.ts';
 import { make } from '../page.ts';
 import type { Services } from './compare.worker.ts';

@@ -1,8 +1,7 @@
 /** The numbers, tables and controls that the comparison's tabs share. */
+
+import { type Comparison, type Excerpt, type PassReport, takeExcerpt, windowAround } from '../../api/checks.ts';
 import type { Rect } from '../../core/grid.ts';
-import type { PassReport } from '../../verify/compare.ts';
-import { type Excerpt, takeExcerpt, windowAround } from '../../verify/excerpt.ts';
-import type { Comparison } from '../../verify/on-map.ts';
 import { make } from '../page.ts';
 import type { ComparedMap } from './jobs.ts';
 

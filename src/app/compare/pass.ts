@@ -1,8 +1,4 @@
-/** The tab that runs one pass on both backends. */
-import { advance } from '../../processes/storm/advance.ts';
-import type { Excerpt } from '../../verify/excerpt.ts';
-import { comparePass, type PassComparison, TIMED_RUNS } from '../../verify/on-map.ts';
-import { REGISTRY } from '../../verify/registry.ts';
+import { comparePass, type Excerpt, type PassComparison, REGISTRY, TIMED_RUNS } from '../../api/checks.ts';
 import { make } from '../page.ts';
 import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import { caution, counted, figure, headline, labelled, note, placeOf, table, windowChoice } from './parts.ts';
@@ -18,7 +14,7 @@ function passChoice(): HTMLSelectElement {
     const own = names.filter((name) => name.startsWith(`${label}/`));
     return make('optgroup', { label }, ...own.map((name) => make('option', {}, name)));
   });
-  return Object.assign(make('select', { name: 'pass' }, ...groups), { value: advance.name });
+  return Object.assign(make('select', { name: 'pass' }, ...groups), { value: 'storm/advance' });
 }
 
 function sizeOfError({ report, outputs }: PassComparison): string {

@@ -1,9 +1,8 @@
 /** The two backends' results and their difference, side by side, with a readout of one cell. */
+
+import { type Excerpt, gapBetween, type Output } from '../../api/checks.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
-import type { Excerpt } from '../../verify/excerpt.ts';
-import type { Output } from '../../verify/outputs.ts';
-import { gapBetween } from '../../verify/task.ts';
 import { make } from '../page.ts';
 import {
   amountPalette,

@@ -1,8 +1,7 @@
 /** The tab that runs whole steps of a model on both backends. */
-import { ALL_PROCESSES, processNamed } from '../../engine/processes.ts';
-import type { PassReport } from '../../verify/compare.ts';
-import type { Excerpt } from '../../verify/excerpt.ts';
-import { compareSteps, type StepsComparison } from '../../verify/on-map.ts';
+
+import { compareSteps, type Excerpt, type PassReport, type StepsComparison } from '../../api/checks.ts';
+import { ALL_PROCESSES, processNamed } from '../../api/maps.ts';
 import { make } from '../page.ts';
 import type { ComparedMap, CompareTab, Jobs } from './jobs.ts';
 import {

@@ -1,5 +1,5 @@
+import { vectorFrame, writeCatchmentsGeoJson } from '../../api/formats.ts';
 import { InputError } from '../../core/errors.ts';
-import { vectorFrame, writeCatchmentsGeoJson } from '../../io/formats/geojson.ts';
 import type { App } from '../app.ts';
 import { tell } from '../page.ts';
 import { area } from '../units.ts';

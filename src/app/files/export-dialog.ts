@@ -1,13 +1,23 @@
 /** Asks what to export, and shows the numbers to type into the target. */
+
+import {
+  type ExportLayer,
+  type ExportPlan,
+  HEIGHT_FORMATS,
+  type HeightFormat,
+  LAYER_GROUPS,
+  numbersOf,
+  planExport,
+  TARGETS,
+  type TargetName,
+  targetOf,
+  typed,
+} from '../../api/exports.ts';
+import type { Pair } from '../../api/formats.ts';
+import { checkValue } from '../../api/parameters.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Grid } from '../../core/grid.ts';
 import type { HeightStatistics } from '../../core/heightmap.ts';
-import { checkValue } from '../../domain/parameters.ts';
-import { type ExportLayer, LAYER_GROUPS } from '../../io/export/layers.ts';
-import { numbersOf, typed } from '../../io/export/numbers.ts';
-import { type ExportPlan, planExport } from '../../io/export/plan.ts';
-import { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName, targetOf } from '../../io/export/targets.ts';
-import type { Pair } from '../../io/formats/raster.ts';
 import type { App } from '../app.ts';
 import { ask, button } from '../dialog.ts';
 import { make } from '../page.ts';

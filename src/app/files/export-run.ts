@@ -1,17 +1,19 @@
 /** Exports the map on screen. The panel loads this only when it is asked for. */
 
 import { proxy, transfer } from 'comlink';
-import type { JobOptions } from '../../compute/scheduler.ts';
+import {
+  type ExportOrder,
+  type ExportPlan,
+  type ExportSource,
+  HEIGHT_FORMATS,
+  sourceOfTerrain,
+  typed,
+} from '../../api/exports.ts';
+import { needsPrj } from '../../api/formats.ts';
+import type { JobOptions, Terrain } from '../../api/index.ts';
+import { buffersOf } from '../../api/maps.ts';
 import { discard } from '../../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
-import { buffersOf } from '../../drainage/snapshot.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import type { ExportOrder } from '../../io/export/layer-writer.ts';
-import { typed } from '../../io/export/numbers.ts';
-import type { ExportPlan } from '../../io/export/plan.ts';
-import { type ExportSource, sourceOfTerrain } from '../../io/export/source.ts';
-import { HEIGHT_FORMATS } from '../../io/export/targets.ts';
-import { needsPrj } from '../../io/formats/text-write.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { byId, sleep, tell } from '../page.ts';
@@ -30,7 +32,7 @@ function stemOf({ name, terrain }: OpenMap): string {
   const untiled = safe.replace(/(\d)x(?=\d)/gi, '$1by').replace(/_([xy]\d)/gi, '-$1');
   const short = [...untiled].slice(0, 60).join('');
   const stem = short.replace(/^-+|-+$/g, '') || 'terrain';
-  const eroded = Object.values(terrain.state.clock).some((figure) => figure > 0);
+  const eroded = Object.values(terrain.clock).some((figure) => figure > 0);
   return eroded && !stem.endsWith('-eroded') ? `${stem}-eroded` : stem;
 }
 

@@ -1,12 +1,10 @@
 /** Makes an export off the page's thread, asking the page for each layer as it is needed. */
 
 import { expose } from 'comlink';
+import type { RiverMapInput } from '../../api/editing.ts';
+import { type ExportOrder, type ExportSource, LayerWriter, streamZip } from '../../api/exports.ts';
+import type { Pieces } from '../../api/formats.ts';
 import { discard } from '../../core/discard.ts';
-import { type ExportOrder, LayerWriter } from '../../io/export/layer-writer.ts';
-import type { ExportSource } from '../../io/export/source.ts';
-import { streamZip } from '../../io/export/zip.ts';
-import type { Pieces } from '../../io/formats/pieces.ts';
-import type { RiverMapInput } from '../../landforms/rivers/river-map.ts';
 import { RiverMapper } from '../river-mapper.ts';
 
 /** Pieces go into blobs of this size, which the browser may keep on disk. */

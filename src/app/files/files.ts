@@ -1,4 +1,4 @@
-import { MissingOptionError } from '../../io/formats/raster.ts';
+import { MissingOptionError } from '../../api/formats.ts';
 import { byId, make } from '../page.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { FileTasks, RunFileTask } from './files.worker.ts';

@@ -1,11 +1,11 @@
 /** Reads files off the page's thread. */
 import { expose, transfer } from 'comlink';
+import { checkFileBytes, MissingOptionError, type ReadOptions } from '../../api/formats.ts';
+import { readHeightmap, resample } from '../../api/index.ts';
+import type { ResampleOptions } from '../../api/maps.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
-import { type ResampleOptions, resample } from '../../domain/resample.ts';
-import { checkFileBytes, MissingOptionError } from '../../io/formats/raster.ts';
-import { type ReadOptions, readHeightmap } from '../../io/formats/read.ts';
 import { previewOf } from './import-preview.ts';
 
 interface Reading {

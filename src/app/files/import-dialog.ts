@@ -1,9 +1,14 @@
 /** Shows what was understood of a file, and asks for what it does not say. */
+
+import {
+  type ByteOrder,
+  type HeightUnit,
+  MAX_FILE_SIDE,
+  type MissingOptionError,
+  type ReadOptions,
+} from '../../api/formats.ts';
 import { messageOf } from '../../core/errors.ts';
 import { MAX_CELL_SIZE_M, MIN_CELL_SIZE_M, MIN_SIDE } from '../../core/grid.ts';
-import type { HeightUnit } from '../../io/formats/height-units.ts';
-import { type ByteOrder, MAX_FILE_SIDE, type MissingOptionError } from '../../io/formats/raster.ts';
-import type { ReadOptions } from '../../io/formats/read.ts';
 import { ask, paintMap } from '../dialog.ts';
 import { make, sleep } from '../page.ts';
 import { type Files, fileTask } from './files.ts';

@@ -1,10 +1,9 @@
-import type { JobOptions } from '../../compute/scheduler.ts';
+import { MissingOptionError, type ReadOptions, type ReadResult } from '../../api/formats.ts';
+import type { JobOptions } from '../../api/index.ts';
+import { crossedVoids } from '../../api/maps.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkSize, type Size } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
-import { crossedVoids } from '../../drainage/condition.ts';
-import { MissingOptionError } from '../../io/formats/raster.ts';
-import type { ReadOptions, ReadResult } from '../../io/formats/read.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare, replace } from '../opening.ts';

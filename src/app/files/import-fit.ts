@@ -1,7 +1,7 @@
+import type { Fit } from '../../api/formats.ts';
+import { sizeWithin } from '../../api/maps.ts';
 import { MAX_SIDE, MIN_SIDE, type Rect, type Size } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
-import { sizeWithin } from '../../domain/resample.ts';
-import type { Fit } from '../../io/formats/gather.ts';
 import { make } from '../page.ts';
 import { choiceField, group, labelled, numberField, reveal } from './import-fields.ts';
 import type { Preview } from './import-preview.ts';

@@ -1,10 +1,11 @@
 /** What the import dialog shows of a file. It runs in the worker, so that only a small picture reaches the page. */
+
+import { MissingOptionError, type Pair, type ReadOptions, type ReadResult } from '../../api/formats.ts';
+import { readHeightmap, resample } from '../../api/index.ts';
+import { sizeWithin } from '../../api/maps.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import { checkedStatistics, type HeightStatistics, heightStatistics, MAX_HEIGHT_M } from '../../core/heightmap.ts';
-import { resample, sizeWithin } from '../../domain/resample.ts';
-import { MissingOptionError, type Pair } from '../../io/formats/raster.ts';
-import { type ReadOptions, type ReadResult, readHeightmap } from '../../io/formats/read.ts';
 
 const PREVIEW_SIDE = 512;
 

@@ -1,8 +1,8 @@
 /** Asks for another number of cells for the open map. */
+
+import { DETAIL_PERCENT, resampledGrid, sizeWithin } from '../../api/maps.ts';
 import { InputError } from '../../core/errors.ts';
 import { type Grid, MAX_SIDE, MIN_SIDE, type Size } from '../../core/grid.ts';
-import { resampledGrid, sizeWithin } from '../../domain/resample.ts';
-import { DETAIL_PERCENT } from '../../engine/detail.ts';
 import type { App } from '../app.ts';
 import { ask } from '../dialog.ts';
 import { make } from '../page.ts';

@@ -1,9 +1,8 @@
 /** Sends files that are dropped or picked to whatever opens their kind, going by what they hold. */
+
+import { headOf, isSidecar, MAX_SIDECAR_BYTES, sideKindOf } from '../../api/formats.ts';
+import { isProject } from '../../api/projects.ts';
 import { InputError } from '../../core/errors.ts';
-import { sideKindOf } from '../../io/formats/side-names.ts';
-import { isSidecar, MAX_SIDECAR_BYTES } from '../../io/formats/sidecar.ts';
-import { headOf } from '../../io/formats/text.ts';
-import { isProject } from '../../io/project/manifest.ts';
 import type { App } from '../app.ts';
 import { closeDialogs } from '../dialog.ts';
 import { openBiomes } from '../opening.ts';

@@ -1,8 +1,7 @@
 /** A person's file as values from 0 to 1: a heightmap from its lowest to its highest, or any picture by its brightness. */
 
+import { type Picture, stretched } from '../../api/editing.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
-import { stretched } from '../../landforms/brushes/selection.ts';
-import type { Picture } from '../../landforms/brushes/stamp.ts';
 import { make } from '../page.ts';
 import { fileTask } from './files.ts';
 

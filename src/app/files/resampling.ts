@@ -1,13 +1,10 @@
 /** Makes a new map with another number of cells, from the open one or from a project. */
 
-import type { JobOptions } from '../../compute/scheduler.ts';
+import type { JobOptions, TerrainParameters } from '../../api/index.ts';
+import { type DetailOptions, enlargeWithDetail, resampledGrid } from '../../api/maps.ts';
+import { type Project, projectHeights } from '../../api/projects.ts';
 import { checkGrid, type Size } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
-import { resampledGrid } from '../../domain/resample.ts';
-import { type DetailOptions, enlargeWithDetail } from '../../engine/detail.ts';
-import type { TerrainParameters } from '../../engine/parameters.ts';
-import type { Project } from '../../io/project/manifest.ts';
-import { projectHeights } from '../../io/project/restore.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare, replace, sliceMs } from '../opening.ts';

@@ -1,17 +1,17 @@
 /** The line that gives the cell under the cursor. */
 
-import { classesOf } from '../../climate/biomes.ts';
+import { type CellReading, classesOf } from '../../api/maps.ts';
 import { watch } from '../observable.ts';
 import { announce, byId, make } from '../page.ts';
 import { area, withUnit } from '../units.ts';
 import type { Workspace } from '../workspace.ts';
-import type { CursorReading, Inspector } from './inspector.ts';
+import type { Inspector } from './inspector.ts';
 
 const fine = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 
 function partsOf(
   workspace: Workspace,
-  { cell, groundM, waterM, sedimentM, speed, body, catchmentM2 }: CursorReading,
+  { cell, groundM, waterM, sedimentM, speed, body, catchmentM2 }: CellReading,
 ): Record<string, string> {
   const { process, map, drainageUpdater, tool } = workspace;
   const place = { Cell: `${cell[0]}, ${cell[1]}` };
@@ -34,7 +34,7 @@ function partsOf(
 }
 
 /** It is read aloud for the keyboard's cursor, but not at every step of a run. */
-function showReading(workspace: Workspace, reading: CursorReading | undefined): void {
+function showReading(workspace: Workspace, reading: CellReading | undefined): void {
   const line = byId('cursor');
   line.hidden = !reading;
   if (!reading) return;

@@ -1,10 +1,15 @@
+import type { Terrain } from '../../api/index.ts';
+import {
+  type CellReading,
+  type Column,
+  type DrainageTextures,
+  nearestCell,
+  readCell,
+  readDeepestM,
+  readSection,
+} from '../../api/maps.ts';
+import { showsLakes } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { leaveLake } from '../../drainage/catchment.ts';
-import { shoalM } from '../../drainage/parameters.ts';
-import type { DrainageTextures } from '../../drainage/textures.ts';
-import { type Column, deepestM, nearestCell, probe, type Reading, section } from '../../engine/probe.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import { showsLakes } from '../../render/overlays.ts';
 import { Latest } from '../latest.ts';
 import { Observable, whenChanged } from '../observable.ts';
 import type { Workspace } from '../workspace.ts';
@@ -12,15 +17,9 @@ import type { Workspace } from '../workspace.ts';
 /** While a model runs, reading gets one part of the time to so many of its own. */
 const REST_WHILE_RUNNING = 3;
 
-export interface CursorReading extends Reading {
-  /** Set where the water is not the model's. */
-  readonly body?: 'sea' | 'lake';
-  readonly catchmentM2?: number;
-}
-
 /** Keeps the app's exact readings of the map up to date: the cell under the cursor, the cross-section, the deepest water. */
 export class Inspector extends Observable {
-  reading?: CursorReading;
+  reading?: CellReading;
   line: readonly [from: CellPoint, to: CellPoint] = [
     [0, 0],
     [0, 0],
@@ -45,13 +44,13 @@ export class Inspector extends Observable {
     };
     this.tasks = [
       follow(
-        new Latest(() => this.readCursor()),
+        new Latest(() => this.updateCursor()),
         () => this.cursor && [`${this.cursor}`, workspace.process, workspace.drainageUpdater.shown, this.lakes],
       ),
-      follow(new Latest(() => this.readSection(), rest), () =>
+      follow(new Latest(() => this.updateSection(), rest), () =>
         settings.section ? [this.line, this.lakes] : undefined,
       ),
-      follow(new Latest(() => this.readDeepest(), rest), () => (settings.relativeDepth ? [] : undefined)),
+      follow(new Latest(() => this.updateDeepest(), rest), () => (settings.relativeDepth ? [] : undefined)),
     ];
   }
 
@@ -101,41 +100,28 @@ export class Inspector extends Observable {
     return viewState && showsLakes(viewState) ? viewState.drainageTextures?.depths : undefined;
   }
 
-  /** With the water that the picture shows: the sea's, a drawn lake's or the model's. */
-  private async read(terrain: Terrain, cell: CellPoint): Promise<CursorReading> {
-    const { process, drainageUpdater } = this.workspace;
-    const { state, parameters, grid, scale } = terrain;
-    // In the middle of a step of Ages, the ground has risen and has yet to be cut.
-    const reading = await (!process.water
-      ? terrain.inspect(() => probe(state, cell, process))
-      : probe(state, cell, process));
-    const [{ lakes }, { drainageTextures, cellDetails }] = [this, drainageUpdater.shown];
-    const [lakeM] = lakes ? await state.backend.read(lakes, { x: cell[0], y: cell[1], width: 1, height: 1 }) : [0];
-    if (parameters.sea && reading.groundM <= parameters.seaLevelM)
-      return { ...reading, waterM: parameters.seaLevelM - reading.groundM, body: 'sea' };
-    // All of a lake has the catchment of its outlet.
-    const outlet =
-      drainageTextures && cellDetails && (await leaveLake(state.backend, drainageTextures.marks, cell)).mouth;
-    const catchmentM2 = outlet && cellDetails.areasM2[outlet[1] * grid.width + outlet[0]];
-    const drawn = lakeM > Math.max(shoalM(scale.reliefM), reading.waterM);
-    return { ...reading, catchmentM2, ...(drawn && { waterM: lakeM, body: 'lake' }) };
-  }
-
-  private async readCursor(): Promise<void> {
+  private async updateCursor(): Promise<void> {
     const { cursor } = this;
-    this.reading = cursor && ((await this.take((terrain) => this.read(terrain, cursor))) ?? this.reading);
+    this.reading =
+      cursor &&
+      ((await this.take((terrain) =>
+        readCell(terrain, cursor, this.workspace.process, {
+          ...this.workspace.drainageUpdater.shown,
+          lakes: this.lakes,
+        }),
+      )) ??
+        this.reading);
   }
 
-  private async readSection(): Promise<void> {
+  private async updateSection(): Promise<void> {
     const { line, workspace } = this;
     if (!workspace.settings.section) return;
-    this.columns =
-      (await this.take((terrain) => terrain.inspect((state) => section(state, ...line, this.lakes)))) ?? this.columns;
+    this.columns = (await this.take((terrain) => readSection(terrain, ...line, this.lakes))) ?? this.columns;
   }
 
-  private async readDeepest(): Promise<void> {
+  private async updateDeepest(): Promise<void> {
     if (!this.workspace.settings.relativeDepth) return;
-    const depthM = await this.take((terrain) => terrain.inspect(deepestM));
+    const depthM = await this.take((terrain) => readDeepestM(terrain));
     // Rounded, so that the picture does not flicker with every step.
     if (depthM !== undefined) this.deepestM = Number(depthM.toPrecision(2));
   }

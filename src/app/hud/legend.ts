@@ -1,12 +1,20 @@
 /** The key to the overlay and the water, the scale bar, and the figures of the chosen catchment. */
 
-import type { Catchment } from '../../drainage/catchment.ts';
-import type { LakeWater } from '../../engine/lake-water.ts';
-import type { TerrainProcess } from '../../engine/processes.ts';
-import { contourM, deepWaterM, scaleBar } from '../../render/intervals.ts';
-import { type Colour, codes, type Key, ramp, ticks } from '../../render/overlay.ts';
-import { overlayOf, showsLakes } from '../../render/overlays.ts';
-import type { ViewState } from '../../render/view.ts';
+import type { Catchment } from '../../api/index.ts';
+import type { LakeWater, TerrainProcess } from '../../api/maps.ts';
+import {
+  type Colour,
+  codes,
+  contourM,
+  deepWaterM,
+  type Key,
+  overlayOf,
+  ramp,
+  scaleBar,
+  showsLakes,
+  ticks,
+  type ViewState,
+} from '../../api/view.ts';
 import type { App } from '../app.ts';
 import { watch } from '../observable.ts';
 import { byId, make } from '../page.ts';

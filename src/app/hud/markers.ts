@@ -1,13 +1,10 @@
 /** What is drawn over the map: sites, springs, the cursor, the section's line, Storm's window, and for the river tool the bays, the handles and the line being drawn. */
 
+import { angleOf, distance, isSameCourse, spline } from '../../api/editing.ts';
+import type { Bay, Site } from '../../api/index.ts';
+import { nearestCell } from '../../api/maps.ts';
+import { type Pixel, pixelOf, type ViewState } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { nearestCell } from '../../engine/probe.ts';
-import type { Bay } from '../../landforms/rivers/bays.ts';
-import { angleOf, distance, spline } from '../../landforms/rivers/line.ts';
-import type { Site } from '../../landforms/rivers/sites.ts';
-import { isSameCourse } from '../../landforms/rivers/waterways.ts';
-import type { Pixel } from '../../render/camera.ts';
-import { pixelOf, type ViewState } from '../../render/view.ts';
 import { Observable, watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
 import { handlesOf, type RiverEditor } from '../tools/river-editor.ts';
@@ -106,7 +103,7 @@ export class Markers extends Observable {
     const { keyboardCursor, settings } = this.workspace;
     const hover = keyboardCursor && this.workspace.hover;
     const at = (place: CellPoint): Pixel => pixelOf(viewState, place, this.heightAt(place));
-    const { springs } = viewState.terrain.state.painting;
+    const { springs } = viewState.terrain.painting;
     const marks = springs.map(({ place }) =>
       shape('path', {
         class: 'spring',

@@ -1,5 +1,5 @@
 /** Axes for a small SVG plot. */
-import { roundDown } from '../../render/intervals.ts';
+import { roundDown } from '../../api/view.ts';
 import { shape } from '../page.ts';
 
 export type Span = readonly [low: number, high: number];

@@ -1,10 +1,8 @@
 /** The text over the map: what is open, how to move, the speed and the ledger. */
 
+import type { Ledger, Terrain } from '../../api/index.ts';
+import { ledgerWarnings, stepsOf, type TerrainProcess } from '../../api/maps.ts';
 import { meanCellSizeM } from '../../core/grid.ts';
-import { type Ledger, ledgerWarnings } from '../../engine/ledger.ts';
-import type { TerrainProcess } from '../../engine/processes.ts';
-import { stepsOf } from '../../engine/processes.ts';
-import type { Terrain } from '../../engine/terrain.ts';
 import type { App } from '../app.ts';
 import { watch } from '../observable.ts';
 import { byId, make, report, sleep, tell } from '../page.ts';
@@ -65,8 +63,8 @@ function duration(seconds: number): string {
   return seconds < 7200 ? `${rounded.format(seconds / 60)} min` : `${rounded.format(seconds / 3600)} h`;
 }
 
-function elapsedOf(process: TerrainProcess, { state, grid }: Terrain): string {
-  const elapsed = process.elapsed?.(state.clock, grid);
+function elapsedOf(process: TerrainProcess, { clock, grid }: Terrain): string {
+  const elapsed = process.elapsed?.(clock, grid);
   if (!elapsed) return '';
   return elapsed.unit === 'years'
     ? ` · ${spelt.format(elapsed.amount)} years`
@@ -108,7 +106,7 @@ export async function keepReadout(app: App): Promise<void> {
     if (!terrain && !app.busy) byId('status').textContent = 'No map';
     if (!terrain) continue;
     const { process } = app;
-    const now = { process, steps: stepsOf(process, terrain.state.clock), time: start };
+    const now = { process, steps: stepsOf(process, terrain.clock), time: start };
     samples = app.runner.running
       ? [...samples.slice(-8).filter((then) => then.process === process && then.steps <= now.steps), now]
       : [];

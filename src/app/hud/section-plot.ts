@@ -1,6 +1,6 @@
 /** The cross-section: rock, soil and water along the inspector's line. */
 
-import type { Column } from '../../engine/probe.ts';
+import type { Column } from '../../api/maps.ts';
 import type { App } from '../app.ts';
 import { closer } from '../dialog.ts';
 import { watch } from '../observable.ts';

@@ -1,6 +1,6 @@
 /** The buttons over the map: undo, the kinds of view, and help. */
 
-import type { Projection } from '../../render/camera.ts';
+import type { Projection } from '../../api/view.ts';
 import type { App } from '../app.ts';
 import { watch } from '../observable.ts';
 import { byId, make } from '../page.ts';

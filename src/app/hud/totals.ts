@@ -1,8 +1,6 @@
-import type { Ledger } from '../../engine/ledger.ts';
-import type { TerrainProcess } from '../../engine/processes.ts';
-import { stepsOf } from '../../engine/processes.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import type { Action } from '../../engine/undo-history.ts';
+import type { Action } from '../../api/editing.ts';
+import type { Ledger, Terrain } from '../../api/index.ts';
+import { stepsOf, type TerrainProcess } from '../../api/maps.ts';
 import { Observable, whenChanged } from '../observable.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -68,7 +66,7 @@ export class Totals extends Observable {
       // Asked for together, so that no step comes between.
       const [{ step, action, turns, begun }, ledger] = await Promise.all([
         terrain.inspect(async () => ({
-          step: stepsOf(process, terrain.state.clock),
+          step: stepsOf(process, terrain.clock),
           action: undoHistory.actions.undo.at(-1) ?? terrain,
           turns: undoHistory.turns,
           begun: performance.now(),

@@ -2,8 +2,8 @@
 
 import type GUI from 'lil-gui';
 import type { Controller } from 'lil-gui';
+import { checkValue, type NumberParameter, numberOrText, type Parameter, rangeOf } from '../../api/parameters.ts';
 import { clamp } from '../../core/math.ts';
-import { checkValue, type NumberParameter, numberOrText, type Parameter, rangeOf } from '../../domain/parameters.ts';
 import { watch } from '../observable.ts';
 import { byId, clearErrors, make, report } from '../page.ts';
 

@@ -1,11 +1,9 @@
 /** Fills the mask, the rainfall, the hardness or the uplift from a range of height or slope, or from a picture. */
 
+import { PAINT_RANGES, PAINT_TOOLS, type PaintTool, stretched, withinRange } from '../../api/editing.ts';
+import { defaults, type NumberParameter, type ParameterTable } from '../../api/parameters.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { mix } from '../../core/math.ts';
-import { defaults, type NumberParameter, type ParameterTable } from '../../domain/parameters.ts';
-import { PAINT_RANGES } from '../../landforms/brushes/painting.ts';
-import { stretched, withinRange } from '../../landforms/brushes/selection.ts';
-import { PAINT_TOOLS, type PaintTool } from '../../landforms/brushes/stroke.ts';
 import type { App } from '../app.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
 import { observable, watch } from '../observable.ts';

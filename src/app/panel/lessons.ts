@@ -1,7 +1,5 @@
 import type GUI from 'lil-gui';
-import type { Experiment } from '../../lessons/experiment.ts';
-import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
-import { SIMPLE_RULES } from '../../lessons/rules.ts';
+import { EXPERIMENTS, type Experiment, type ExperimentName, SIMPLE_RULES } from '../../api/worlds.ts';
 import type { App } from '../app.ts';
 import { button } from '../dialog.ts';
 import { watch } from '../observable.ts';

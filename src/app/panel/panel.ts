@@ -1,13 +1,7 @@
 import GUI from 'lil-gui';
-import { isStandard, STANDARD_BIOMES } from '../../climate/biomes.ts';
-import { CLIMATE_PARAMETERS } from '../../climate/parameters.ts';
-import { MAP_PARAMETERS } from '../../domain/map-parameters.ts';
-import type { ParameterTable } from '../../domain/parameters.ts';
-import { DRAINAGE_PARAMETERS } from '../../drainage/parameters.ts';
-import type { TerrainParameters } from '../../engine/parameters.ts';
-import { nearestCell } from '../../engine/probe.ts';
-import { ALL_PROCESSES } from '../../engine/processes.ts';
-import { STORM } from '../../processes/storm/process.ts';
+import type { TerrainParameters } from '../../api/index.ts';
+import { ALL_PROCESSES, isStandard, nearestCell, STANDARD_BIOMES, STORM } from '../../api/maps.ts';
+import { CLIMATE_PARAMETERS, DRAINAGE_PARAMETERS, MAP_PARAMETERS, type ParameterTable } from '../../api/parameters.ts';
 import type { App } from '../app.ts';
 import { chooseFile, download } from '../files/files.ts';
 import { watch } from '../observable.ts';

@@ -1,7 +1,7 @@
 import type GUI from 'lil-gui';
 import type { Controller } from 'lil-gui';
-import { defaults } from '../../domain/parameters.ts';
-import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/parameters.ts';
+import type { TerrainParameters } from '../../api/index.ts';
+import { defaults, TERRAIN_PARAMETERS } from '../../api/parameters.ts';
 import type { App } from '../app.ts';
 import { addParameter } from './controls.ts';
 

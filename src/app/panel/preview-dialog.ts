@@ -1,11 +1,11 @@
 /** A dialog that changes the whole map: controls beside a small preview, and Apply. */
 
 import GUI from 'lil-gui';
-import { shadeMap } from '../../cartography/picture.ts';
+import { type HeightsAndSlopes, reliefOnPaint } from '../../api/editing.ts';
+import type { Terrain } from '../../api/index.ts';
+import { paintStride } from '../../api/maps.ts';
+import { shadeMap } from '../../api/view.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
-import { paintStride } from '../../domain/paint.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import { type HeightsAndSlopes, reliefOnPaint } from '../../landforms/brushes/selection.ts';
 import type { App } from '../app.ts';
 import { ask, button } from '../dialog.ts';
 import { watch } from '../observable.ts';

@@ -1,7 +1,7 @@
 /** Terraces and the height curve: a new height for each old one, over the land of the whole map. */
 
-import { defaults, type NumberParameter, type ParameterTable } from '../../domain/parameters.ts';
-import { curveThrough, type Remapping, riseM, terraces } from '../../landforms/brushes/remap.ts';
+import { curveThrough, type Remapping, riseM, terraces } from '../../api/editing.ts';
+import { defaults, type NumberParameter, type ParameterTable } from '../../api/parameters.ts';
 import type { App } from '../app.ts';
 import { observable, watch } from '../observable.ts';
 import { shape } from '../page.ts';
@@ -73,7 +73,7 @@ function remapping(
       `${Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [(100 * i) / CURVE_POINTS, -100 * own(i / CURVE_POINTS)])}`,
     );
   });
-  const mask = terrain.state.painting.paintLayer('mask');
+  const mask = terrain.painting.paintLayer('mask');
   return {
     preview() {
       const own = now();

@@ -1,6 +1,6 @@
 import type GUI from 'lil-gui';
-import { RIVER_PARAMETERS } from '../../landforms/rivers/parameters.ts';
-import type { Site } from '../../landforms/rivers/sites.ts';
+import type { Site } from '../../api/index.ts';
+import { RIVER_PARAMETERS } from '../../api/parameters.ts';
 import type { App } from '../app.ts';
 import { describeSite } from '../hud/markers.ts';
 import { watch } from '../observable.ts';

@@ -1,5 +1,5 @@
 import type GUI from 'lil-gui';
-import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
+import { BRUSH_PARAMETERS } from '../../api/editing.ts';
 import type { App } from '../app.ts';
 import { watch } from '../observable.ts';
 import { make } from '../page.ts';

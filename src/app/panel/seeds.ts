@@ -1,8 +1,8 @@
 /** A grid of small previews, to choose a seed from. */
 
-import { generate } from '../../generation/world/generate.ts';
-import { levelsOf } from '../../generation/world/levels.ts';
-import { NO_SHAPING } from '../../landforms/rivers/parameters.ts';
+import { generate } from '../../api/index.ts';
+import { NO_SHAPING } from '../../api/parameters.ts';
+import { levelsOf } from '../../api/worlds.ts';
 import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
 import { make, report } from '../page.ts';

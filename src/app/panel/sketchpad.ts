@@ -1,6 +1,7 @@
 /** Where a person paints the sketch that the next world follows. */
+
+import { SKETCH_LETTERS } from '../../api/worlds.ts';
 import { clamp } from '../../core/math.ts';
-import { SKETCH_LETTERS } from '../../generation/world/sketch.ts';
 import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
 import { make } from '../page.ts';

@@ -1,10 +1,13 @@
 import type GUI from 'lil-gui';
+import {
+  LAND_PARAMETERS,
+  type NumberParameter,
+  type ParameterTable,
+  SHAPING_PARAMETERS,
+  type WorldParameters,
+} from '../../api/parameters.ts';
+import { type FullRecipe, isPlanet, PRESET_PARAMETER, PRESETS, type PresetName } from '../../api/worlds.ts';
 import { MAX_SIDE, MIN_SIDE } from '../../core/grid.ts';
-import type { NumberParameter, ParameterTable } from '../../domain/parameters.ts';
-import { LAND_PARAMETERS, type WorldParameters } from '../../generation/world/parameters.ts';
-import { PRESETS, type PresetName } from '../../generation/world/presets.ts';
-import { type FullRecipe, isPlanet, PRESET_PARAMETER } from '../../generation/world/recipe.ts';
-import { SHAPING_PARAMETERS } from '../../landforms/rivers/parameters.ts';
 import { fullLinkOf } from '../address.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';

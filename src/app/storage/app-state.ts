@@ -1,10 +1,10 @@
 /** How the app shows a map, as a project keeps it. What is missing or not understood is left as it is. */
 
 import * as v from 'valibot';
-import { checkValue, type ParameterTable } from '../../domain/parameters.ts';
-import { ALL_PROCESSES } from '../../engine/processes.ts';
-import { checkRecipe } from '../../generation/world/recipe-file.ts';
-import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
+import { BRUSH_PARAMETERS } from '../../api/editing.ts';
+import { ALL_PROCESSES } from '../../api/maps.ts';
+import { checkValue, type ParameterTable } from '../../api/parameters.ts';
+import { checkRecipe } from '../../api/worlds.ts';
 import type { Inspector } from '../hud/inspector.ts';
 import { SETTINGS } from '../settings.ts';
 import type { Tools } from '../tools/tools.ts';

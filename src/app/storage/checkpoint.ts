@@ -1,6 +1,5 @@
 /** The copy of a map that it is brought back from when the GPU loses it. */
-import { type Project, readManifest } from '../../io/project/manifest.ts';
-import { unpack } from '../../io/project/parts.ts';
+import { type Project, readManifest, unpack } from '../../api/projects.ts';
 import type { StoredMap } from './map-store.ts';
 
 /** A save, in memory. If it comes `after` one in the store, it holds only the parts that differ from that. */

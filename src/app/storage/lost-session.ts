@@ -1,5 +1,5 @@
 /** Takes what the host knows of the maps on a broken device, and makes them anew on another. */
-import type { JobOptions } from '../../compute/scheduler.ts';
+import type { JobOptions } from '../../api/index.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare } from '../opening.ts';

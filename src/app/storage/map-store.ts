@@ -3,9 +3,7 @@
  * it goes through only if no other tab has saved that map since this one did.
  */
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import { damagedProject } from '../../io/project/damaged.ts';
-import { type Project, readManifest } from '../../io/project/manifest.ts';
-import { unpack } from '../../io/project/parts.ts';
+import { damagedProject, type Project, readManifest, unpack } from '../../api/projects.ts';
 
 export interface StoredMap {
   readonly id: string;

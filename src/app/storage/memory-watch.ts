@@ -1,11 +1,12 @@
 /** What the app does when the GPU runs out of memory in later work on the open map. */
+
+import { fitBelow, showsDrainage } from '../../api/view.ts';
 import { isOutOfMemory } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
-import { showsDrainage } from '../../render/overlays.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { failureHandlers, tell } from '../page.ts';
-import { FREE_SOME, fitBelow, remedyOf, textOf } from './memory.ts';
+import { FREE_SOME, remedyOf, textOf } from './memory.ts';
 
 /** Turns off what takes memory only to be looked at, since it would fail again at every change. True if any was on. */
 export function showLess(app: App): boolean {
@@ -21,7 +22,7 @@ export function showLess(app: App): boolean {
 async function offerResampling(app: App, map: OpenMap): Promise<void> {
   const { grid } = map.terrain;
   const hidden = showLess(app) ? ' Rivers, biome colours and other views that take memory are now off.' : '';
-  const fit = map.lesson ? undefined : await fitBelow(app, grid);
+  const fit = map.lesson ? undefined : await fitBelow(app.backend, grid);
   const retry = async (size: Size): Promise<void> =>
     (await import('../files/resampling.ts')).resampleTo(app, map, size);
   tell(

@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import type { pack } from '../../io/project/parts.ts';
+import type { pack } from '../../api/projects.ts';
 import { WorkerClient } from '../worker-client.ts';
 
 /** Packs a project's parts in a worker. It is started with the page and kept, so that saving needs no network later. */

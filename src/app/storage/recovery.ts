@@ -1,11 +1,9 @@
 /** When the GPU's device breaks down, gets another and brings the map back from its last checkpoint. */
 
-import type { GpuBackend } from '../../compute/gpu/backend.ts';
-import { type DeviceFailure, failureOf, requestGpuBackend } from '../../compute/gpu/device.ts';
-import type { JobOptions } from '../../compute/scheduler.ts';
+import { type DeviceFailure, failureOf, type GpuBackend, requestGpuBackend } from '../../api/backends.ts';
+import type { JobOptions } from '../../api/index.ts';
+import { canvasScreen, GpuView } from '../../api/view.ts';
 import { DeviceError, isCancelled, isOutOfMemory, messageOf } from '../../core/errors.ts';
-import { GpuView } from '../../render/gpu-view.ts';
-import { canvasScreen } from '../../render/screen.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';
 import { byId, clearErrors, failureHandlers, RemediableError, type Remedy, sleep, tell, withdraw } from '../page.ts';

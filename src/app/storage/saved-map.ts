@@ -1,8 +1,8 @@
 /** One open map's place in the browser's store, and how it differs from what is there. */
 
+import type { PaintLayers } from '../../api/editing.ts';
+import { captureProject, type PreviousSave } from '../../api/projects.ts';
 import { type Rect, unionRect } from '../../core/grid.ts';
-import { captureProject, type PreviousSave } from '../../io/project/capture.ts';
-import type { PaintLayers } from '../../landforms/brushes/painting.ts';
 import { Observable } from '../observable.ts';
 import { linkOfMap, type OpenMap } from '../open-map.ts';
 import type { Capture } from './checkpoint.ts';

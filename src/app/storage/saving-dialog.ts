@@ -1,7 +1,6 @@
 /** The list of the maps that are kept on the device. */
-import { ALL_PROCESSES, stepsOf } from '../../engine/processes.ts';
-import type { Project } from '../../io/project/manifest.ts';
-import { thumbnailOf } from '../../io/project/thumbnail.ts';
+import { ALL_PROCESSES, stepsOf } from '../../api/maps.ts';
+import { type Project, thumbnailOf } from '../../api/projects.ts';
 import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
 import { make, report } from '../page.ts';

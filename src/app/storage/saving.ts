@@ -1,17 +1,13 @@
 /** What a person does with projects, recipes and the maps that are kept on the device. */
-import { isStandard } from '../../climate/biomes.ts';
-import type { JobOptions } from '../../compute/scheduler.ts';
+
+import type { JobOptions } from '../../api/index.ts';
+import { isStandard } from '../../api/maps.ts';
+import { defaults, TERRAIN_PARAMETERS, withChanges } from '../../api/parameters.ts';
+import { openArchive, type Project, restoreProject, streamProject } from '../../api/projects.ts';
+import { completeRecipe, readRecipe, writeRecipe } from '../../api/worlds.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
-import { defaults, withChanges } from '../../domain/parameters.ts';
-import { TERRAIN_PARAMETERS } from '../../engine/parameters.ts';
-import { completeRecipe } from '../../generation/world/recipe.ts';
-import { readRecipe, writeRecipe } from '../../generation/world/recipe-file.ts';
-import { openArchive } from '../../io/project/archive.ts';
-import { streamProject } from '../../io/project/file.ts';
-import type { Project } from '../../io/project/manifest.ts';
-import { restoreProject } from '../../io/project/restore.ts';
 import type { App } from '../app.ts';
 import { download, fileNameOf } from '../files/files.ts';
 import type { OpenMap } from '../open-map.ts';

@@ -1,6 +1,5 @@
-import { ALL_PROCESSES, stepsOf } from '../../engine/processes.ts';
-import type { FullRecipe } from '../../generation/world/recipe.ts';
-import { STORM } from '../../processes/storm/process.ts';
+import { ALL_PROCESSES, STORM, stepsOf } from '../../api/maps.ts';
+import type { FullRecipe } from '../../api/worlds.ts';
 import { Observable } from '../observable.ts';
 import type { OpenMap } from '../open-map.ts';
 
@@ -9,8 +8,8 @@ function groundOf({ terrain, lesson }: OpenMap, withStorm: boolean): string {
   // A lesson is there to be run, and gives the same again.
   const runs = lesson
     ? []
-    : ALL_PROCESSES.map((process) => (withStorm || process !== STORM) && stepsOf(process, terrain.state.clock));
-  return `${[terrain.state.edits, ...runs]}`;
+    : ALL_PROCESSES.map((process) => (withStorm || process !== STORM) && stepsOf(process, terrain.clock));
+  return `${[terrain.edits, ...runs]}`;
 }
 
 /** Tells whether a map holds a person's work, by comparing it with what was opened. */

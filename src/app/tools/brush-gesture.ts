@@ -1,10 +1,8 @@
 /** One press of a brush, from the pointer's path on screen to dabs on the map. */
 
+import { type Action, type Brush, simplifyLine } from '../../api/editing.ts';
+import type { Terrain } from '../../api/index.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import type { Action } from '../../engine/undo-history.ts';
-import type { Brush } from '../../landforms/brushes/stroke.ts';
-import { simplifyLine } from '../../landforms/rivers/line.ts';
 import { nextFrame } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import { nearestCopy } from './seam.ts';

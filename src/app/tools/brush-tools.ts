@@ -1,4 +1,4 @@
-import type { Brush } from '../../landforms/brushes/stroke.ts';
+import type { Brush } from '../../api/editing.ts';
 import type { Workspace } from '../workspace.ts';
 import { BrushGesture } from './brush-gesture.ts';
 import type { Tool } from './tool.ts';

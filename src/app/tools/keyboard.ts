@@ -1,8 +1,8 @@
+import { BRUSH_PARAMETERS } from '../../api/editing.ts';
+import { nearestCell } from '../../api/maps.ts';
+import { pixelOf } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
-import { nearestCell } from '../../engine/probe.ts';
-import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
-import { pixelOf } from '../../render/view.ts';
 import type { App } from '../app.ts';
 import { announce } from '../page.ts';
 import { showShortcuts } from './shortcuts.ts';

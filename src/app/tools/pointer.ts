@@ -1,5 +1,5 @@
+import type { Pixel } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import type { Pixel } from '../../render/camera.ts';
 import type { App } from '../app.ts';
 import { Latest } from '../latest.ts';
 import { report } from '../page.ts';

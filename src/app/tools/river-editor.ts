@@ -1,21 +1,11 @@
 /** What a person can do to the map's rivers and coast. Each action is one job, and a refusal changes nothing. */
 
+import { type Course, isSameCourse, type RiverJob, type ShapingResult } from '../../api/editing.ts';
+import type { Terrain } from '../../api/index.ts';
+import { type Pixel, pixelOf } from '../../api/view.ts';
 import { InputError } from '../../core/errors.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { seedFrom } from '../../core/hash.ts';
-import { addRiver, moveRiver } from '../../landforms/rivers/drawing.ts';
-import type { Earthworks } from '../../landforms/rivers/earthworks.ts';
-import { NO_SHAPING } from '../../landforms/rivers/parameters.ts';
-import { type ShapingResult, shape } from '../../landforms/rivers/shape.ts';
-import {
-  type Course,
-  isSameCourse,
-  type ShapingSettings,
-  styled,
-  type Waterways,
-} from '../../landforms/rivers/waterways.ts';
-import type { Pixel } from '../../render/camera.ts';
-import { pixelOf } from '../../render/view.ts';
 import { Observable } from '../observable.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
@@ -78,50 +68,40 @@ export class RiverEditor extends Observable {
     return this.workspace.map?.terrain.waterways.courses ?? [];
   }
 
-  shape(stage: ShapingStep): Promise<void> {
-    return this.work(SHAPING_STEPS[stage].label, async (works, shapingSettings, onProgress) => {
-      const { parameters } = shapingSettings;
-      if (stage !== 'meanders' && !parameters.sea) {
+  shape(step: ShapingStep): Promise<void> {
+    const { label, outcome, idle } = SHAPING_STEPS[step];
+    return this.work(label, async ({ rivers, parameters: { sea, bayRivers, meandersPercent } }, job) => {
+      if (step !== 'meanders' && !sea) {
         throw new InputError('This map has no sea. Turn on Sea and set its level, under “Ground and sea”.');
       }
-      const { bayRivers, meandersPercent } = parameters;
-      if (stage === 'meanders' && meandersPercent === 0)
+      if (step === 'meanders' && meandersPercent === 0)
         throw new InputError('Meanders is at 0%, so there are no bends to cut.');
       const wanted = {
         bayRivers: { bayRivers: Math.max(bayRivers, 1) },
         meanders: { meandersPercent },
         deltas: { deltas: true },
         shores: { shores: true },
-      }[stage];
-      const shaping = await shape(works, {
-        ...shapingSettings,
-        parameters: { ...parameters, ...NO_SHAPING, ...wanted },
-        onProgress,
-      });
-      const { outcome, idle } = SHAPING_STEPS[stage];
-      tell(!works.changed && idle ? idle : outcome(shaping));
-      return shaping.waterways;
+      }[step];
+      const shaping = await rivers.shape(wanted, job);
+      tell(!shaping.changed && idle ? idle : outcome(shaping));
     });
   }
 
   /** Through the points, or from the bay at a single one. */
   add(points: readonly CellPoint[]): Promise<void> {
-    return this.work('Carving the river', async (works, shapingSettings) => {
-      const waterways = await addRiver(works, shapingSettings, points);
-      this.selected = waterways.courses.at(-1);
-      return waterways;
+    return this.work('Carving the river', async ({ rivers }, job) => {
+      this.selected = (await rivers.add(points, job)).waterways.courses.at(-1);
     });
   }
 
   /** With no points it is removed. */
   move(course: Course, points?: readonly CellPoint[]): Promise<void> {
-    return this.work(points ? 'Moving the river' : 'Removing the river', async (works, shapingSettings) => {
-      const before = shapingSettings.waterways.courses;
-      const waterways = await moveRiver(works, shapingSettings, course, points);
-      const lost = before.length - waterways.courses.length - Number(!points);
+    return this.work(points ? 'Moving the river' : 'Removing the river', async ({ rivers }, job) => {
+      const before = this.courses;
+      const { courses } = (await rivers.move(course, points, job)).waterways;
+      const lost = before.length - courses.length - Number(!points);
       if (lost > 0) tell(`${counted(lost, 'river')} that joined it had no way left to go, and went too.`);
-      this.selected = points && waterways.courses.find((own) => !before.includes(own));
-      return waterways;
+      this.selected = points && courses.find((own) => !before.includes(own));
     });
   }
 
@@ -131,29 +111,12 @@ export class RiverEditor extends Observable {
     else tell('Choose the River tool, and click a handle of the river to remove.');
   }
 
-  private async work(
-    label: string,
-    change: (
-      works: Earthworks,
-      shapingSettings: ShapingSettings,
-      onProgress: (done: number) => void,
-    ) => Promise<Waterways>,
-  ): Promise<void> {
+  private async work(label: string, change: (terrain: Terrain, job: RiverJob) => Promise<void>): Promise<void> {
     const { workspace } = this;
-    await workspace.job(label, async ({ signal, onProgress }) => {
+    await workspace.job(label, async (job) => {
       if (!workspace.map) return;
       const { terrain, recipe } = workspace.map;
-      const seed = seedFrom(`${recipe?.seed} ${this.uses++}`);
-      await terrain.rework(
-        { label: 'Rivers' },
-        (works) =>
-          change(
-            works,
-            { parameters: terrain.parameters, seed, waterways: styled(terrain.waterways, terrain.parameters) },
-            onProgress,
-          ),
-        signal,
-      );
+      await change(terrain, { ...job, seed: seedFrom(`${recipe?.seed} ${this.uses++}`) });
       workspace.settings.rivers = true;
     });
     this.draft = undefined;

@@ -1,9 +1,8 @@
 /** One press of the river tool: a click on a bay, a line drawn, or a handle dragged. */
 
+import { between, type Course, distance, lengthOf, simplifyLine } from '../../api/editing.ts';
+import type { Pixel } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { between, distance, lengthOf, simplifyLine } from '../../landforms/rivers/line.ts';
-import type { Course } from '../../landforms/rivers/waterways.ts';
-import type { Pixel } from '../../render/camera.ts';
 import { tell } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import { handlesOf, type RiverEditor } from './river-editor.ts';

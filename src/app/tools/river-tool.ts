@@ -1,6 +1,5 @@
+import { type Course, distance } from '../../api/editing.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { distance } from '../../landforms/rivers/line.ts';
-import type { Course } from '../../landforms/rivers/waterways.ts';
 import type { Markers } from '../hud/markers.ts';
 import { announce } from '../page.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,5 +1,5 @@
+import type { Terrain } from '../../api/index.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import type { Terrain } from '../../engine/terrain.ts';
 
 /** On a map that wraps, `place` moved by whole widths to lie nearest to `other`, so that a line takes the short way. */
 export function nearestCopy({ grid, parameters }: Terrain, [x, y]: CellPoint, other: CellPoint): CellPoint {

@@ -1,12 +1,10 @@
+import { brushPace, drawShape, type Picture, SHAPES, type ShapeName } from '../../api/editing.ts';
+import type { Terrain } from '../../api/index.ts';
+import { defaults, type ParameterTable } from '../../api/parameters.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CellPoint, meanCellSizeM } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp } from '../../core/math.ts';
-import { defaults, type ParameterTable } from '../../domain/parameters.ts';
-import type { Terrain } from '../../engine/terrain.ts';
-import { drawShape, SHAPES, type ShapeName } from '../../landforms/brushes/shapes.ts';
-import type { Picture } from '../../landforms/brushes/stamp.ts';
-import { brushPace } from '../../landforms/brushes/stroke.ts';
 import { askForFile, readPicture } from '../files/pictures.ts';
 import { observable } from '../observable.ts';
 import { tell } from '../page.ts';
@@ -66,7 +64,7 @@ export class StampTool implements Tool {
     const { map, brush } = this.workspace;
     const picture = shape === 'your file' ? this.own : drawShape(shape);
     if (!picture) throw new InputError('There is no file to stamp yet. Choose one with “Stamp from a file…”.');
-    await map?.terrain.editor.stamp({
+    await map?.terrain.stamp({
       picture,
       at,
       radiusCells: brush.radiusCells,

@@ -1,8 +1,8 @@
 /** Storm in a part of the map, for a device that is too slow or too small for all of it. */
 
+import { STORM } from '../../api/maps.ts';
 import type { CellPoint, Rect } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
-import { STORM } from '../../processes/storm/process.ts';
 import { announce } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Tool } from './tool.ts';
@@ -16,13 +16,13 @@ export function windowOf({ window, process }: Workspace): Rect | undefined {
 /** With no centre, Storm has the whole map again. */
 export async function placeWindow(workspace: Workspace, centre: CellPoint | undefined): Promise<void> {
   if (!workspace.map) return;
-  const { grid, stepper, state } = workspace.map.terrain;
+  const { grid, stepper } = workspace.map.terrain;
   const [[x, width], [y, height]] = [grid.width, grid.height].map((side, axis) => {
     const cells = Math.min(workspace.settings.windowCells, side);
     return [clamp(Math.round((centre?.[axis] ?? 0) - cells / 2), 0, side - cells), cells];
   });
   await stepper.confine(centre && { x, y, width, height });
-  if (workspace.map?.terrain.state === state) workspace.window = state.window;
+  if (workspace.map?.terrain.stepper === stepper) workspace.window = stepper.window;
   if (centre) workspace.chooseProcess(STORM);
   announce(
     windowOf(workspace)

@@ -1,7 +1,8 @@
 /** What the pointer, or the keyboard's cursor, can be set to do. */
+
+import type { Brush } from '../../api/editing.ts';
+import type { Pixel } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import type { Brush } from '../../landforms/brushes/stroke.ts';
-import type { Pixel } from '../../render/camera.ts';
 
 export interface PointerSample {
   readonly pixel: Pixel;

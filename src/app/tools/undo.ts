@@ -1,4 +1,4 @@
-import type { Action } from '../../engine/undo-history.ts';
+import type { Action } from '../../api/editing.ts';
 import type { Totals } from '../hud/totals.ts';
 import { whenChanged } from '../observable.ts';
 import { announce, tell } from '../page.ts';

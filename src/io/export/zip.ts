@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Pieces } from '../formats/pieces.ts';
-import { loadZip } from '../formats/zip-library.ts';
+import { loadZipWriter } from '../formats/zip-library.ts';
 
 export interface ExportFile {
   readonly name: string;
@@ -14,7 +14,7 @@ const TEXT = /\.(asc|json|geojson|svg|txt)$/;
 
 /** Text is deflated. The other formats are compressed already, or would gain little for the time. */
 export async function* streamZip(files: AsyncIterable<ExportFile>): Pieces {
-  const { ZipWriter } = await loadZip();
+  const { ZipWriter } = await loadZipWriter();
   const ready: Uint8Array[] = [];
   let bytes = 0;
   const write = (piece: Uint8Array): void => {

@@ -3,7 +3,7 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { joinPieces } from './pieces.ts';
 import { damaged, type InputFile, MAX_FILE_BYTES, startsWith } from './raster.ts';
-import { loadZip } from './zip-library.ts';
+import { loadZipReader } from './zip-library.ts';
 
 const ZIP = 'PK\x03\x04';
 const GZIP = '\x1f\x8b\x08';
@@ -31,7 +31,7 @@ async function* gunzip(bytes: Uint8Array, most: number): AsyncGenerator<Uint8Arr
 }
 
 async function unzip(bytes: Uint8Array, wanted: (name: string) => boolean, most: number): Promise<InputFile[]> {
-  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await loadZip();
+  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await loadZipReader();
   // Many writers give an entry's two headers different flags.
   const options = { useWebWorkers: false, checkSignature: true, strictness: 'tolerant' } as const;
   const reader = new ZipReader(new Uint8ArrayReader(bytes), options);

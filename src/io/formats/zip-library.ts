@@ -1,4 +1,9 @@
 /** zip.js, loaded on demand. This build of it has no codec of its own, and uses the platform's. */
-export function loadZip(): Promise<typeof import('@zip.js/zip.js/lib/zip-core-custom.js')> {
-  return import('@zip.js/zip.js/lib/zip-core-custom.js');
+
+export function loadZipReader(): Promise<typeof import('./zip-reader.ts')> {
+  return import('./zip-reader.ts');
+}
+
+export function loadZipWriter(): Promise<typeof import('./zip-writer.ts')> {
+  return import('./zip-writer.ts');
 }

@@ -1,7 +1,7 @@
 /** The `.thalweg` file: a zip of `project.json` and the packed parts. */
 import { InputError } from '../../core/errors.ts';
 import { utf8 } from '../formats/pieces.ts';
-import { loadZip } from '../formats/zip-library.ts';
+import { loadZipReader, loadZipWriter } from '../formats/zip-library.ts';
 import { damagedProject } from './damaged.ts';
 import { type Project, readManifest } from './manifest.ts';
 import { unpack } from './parts.ts';
@@ -16,7 +16,7 @@ export async function writeArchive(
   write: (bytes: Uint8Array<ArrayBuffer>) => void,
   fill: (add: (name: string, bytes: Uint8Array) => Promise<void>) => Promise<string>,
 ): Promise<void> {
-  const { Uint8ArrayReader, ZipWriter } = await loadZip();
+  const { Uint8ArrayReader, ZipWriter } = await loadZipWriter();
   const zip = new ZipWriter(new WritableStream({ write: (bytes) => void write(bytes) }), WRITING);
   const add = async (name: string, bytes: Uint8Array): Promise<void> => {
     if (bytes.length > MAX_ENTRY_BYTES)
@@ -28,7 +28,7 @@ export async function writeArchive(
 }
 
 export async function openArchive(bytes: Uint8Array): Promise<Project> {
-  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await loadZip();
+  const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } = await loadZipReader();
   const reader = new ZipReader(new Uint8ArrayReader(bytes), {
     useWebWorkers: false,
     checkSignature: true,

@@ -1,7 +1,5 @@
 /** Whether a frame's cost follows the screen and not the map. */
 
-import { type Figure, median, type Result, seconds } from '../bench/copy.ts';
-import { fractalMap } from '../bench/fractal.ts';
 import type { Backend } from '../compute/backend.ts';
 import { GpuBackend } from '../compute/gpu/backend.ts';
 import { InputError } from '../core/errors.ts';
@@ -9,9 +7,11 @@ import { meanCellSizeM, type Size } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
 import { Terrain } from '../engine/terrain.ts';
 import { STORM } from '../processes/storm/process.ts';
-import { Camera } from './camera.ts';
-import { GpuView } from './gpu-view.ts';
-import type { ViewState } from './view.ts';
+import { Camera } from '../render/camera.ts';
+import { GpuView } from '../render/gpu-view.ts';
+import type { ViewState } from '../render/view.ts';
+import { type Figure, median, type Result, seconds } from './copy.ts';
+import { fractalMap } from './fractal.ts';
 
 const VIEWPORT = { width: 1440, height: 900, covered: 0, coveredAbove: 0, coveredBelow: 0 };
 const BASE = { width: 1024, height: 1024 };

@@ -1,0 +1,16 @@
+/** Planning an export, and writing layers. */
+
+export { type ExportOrder, LayerWriter, worldFile } from '../io/export/layer-writer.ts';
+export { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS, type PlainLayer, plainFileOf } from '../io/export/layers.ts';
+export type { Layout } from '../io/export/layout.ts';
+export { numbersOf, typed } from '../io/export/numbers.ts';
+export { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
+export {
+  type ExportSource,
+  type HeightmapSource,
+  type HeightmapSourceOptions,
+  sourceOfHeightmap,
+  sourceOfTerrain,
+} from '../io/export/source.ts';
+export { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName, targetOf } from '../io/export/targets.ts';
+export { streamZip } from '../io/export/zip.ts';

@@ -1,0 +1,71 @@
+import type { JobOptions } from '../compute/scheduler.ts';
+import type { CellPoint } from '../core/grid.ts';
+import { addRiver, moveRiver } from '../landforms/rivers/drawing.ts';
+import type { Earthworks } from '../landforms/rivers/earthworks.ts';
+import { NO_SHAPING, type RiverParameters } from '../landforms/rivers/parameters.ts';
+import { type ShapingResult, shape } from '../landforms/rivers/shape.ts';
+import { type Course, type ShapingSettings, styled, type Waterways } from '../landforms/rivers/waterways.ts';
+import type { MapContext } from './context.ts';
+import { readLayers } from './layers.ts';
+import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
+import type { Products } from './products.ts';
+import { isLarge } from './routing.ts';
+
+export interface RiverJob extends JobOptions {
+  readonly seed: number;
+}
+
+/** Carves rivers and shapes coasts on a terrain. Each edit is worked out on a copy of the ground, so a refusal changes nothing. */
+export class RiverEdits {
+  constructor(
+    private readonly map: MapContext,
+    private readonly products: Products,
+  ) {}
+
+  /** Does only the kinds of shaping that `wanted` turns on. */
+  shape(wanted: Partial<RiverParameters>, job: RiverJob): Promise<ShapingResult & { changed: boolean }> {
+    return this.edit(job, async (works, settings) => {
+      const parameters = { ...settings.parameters, ...NO_SHAPING, ...wanted };
+      const result = await shape(works, { ...settings, parameters, onProgress: job.onProgress });
+      return { ...result, changed: works.changed };
+    });
+  }
+
+  /** Through the points, or from the bay at a single one. */
+  add(points: readonly CellPoint[], job: RiverJob): Promise<{ waterways: Waterways }> {
+    return this.edit(job, async (works, settings) => ({ waterways: await addRiver(works, settings, points) }));
+  }
+
+  /** With no points it is removed. */
+  move(course: Course, points: readonly CellPoint[] | undefined, job: RiverJob): Promise<{ waterways: Waterways }> {
+    return this.edit(job, async (works, settings) => ({ waterways: await moveRiver(works, settings, course, points) }));
+  }
+
+  private edit<T extends { readonly waterways: Waterways }>(
+    { seed, signal }: RiverJob,
+    work: (works: Earthworks, settings: ShapingSettings) => Promise<T>,
+  ): Promise<T> {
+    const { state, queue, undoHistory, changed } = this.map;
+    const { backend, grid, fields } = state;
+    const action = { label: 'Rivers' };
+    return queue.large(async () => {
+      this.products.release();
+      const { height: heights } = await queue.betweenSteps(() => {
+        if (isLarge(grid)) backend.trim(fields.cells);
+        return readLayers(backend, fields.cells, ['height']);
+      });
+      const { parameters } = state;
+      const { works, patch } = worksOn(this.products.scheduler, { grid, heights }, parameters, signal);
+      const result = await work(works, { parameters, seed, waterways: styled(state.waterways, parameters) });
+      const { waterways } = result;
+      if (!works.changed && waterways.courses.length === state.waterways.courses.length) return result;
+      await queue.betweenSteps(async () => {
+        const rect = await applyPatch(state, patch, (block, write) => undoHistory.track(action, [block], write));
+        maskNewCourses(state, waterways);
+        await undoHistory.track(action, [], async () => void Object.assign(state, { waterways }));
+        changed(rect);
+      });
+      return result;
+    });
+  }
+}
