@@ -79,7 +79,7 @@ export class App extends Workspace {
     };
     this.inspector.restart(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
-    this.tools.stamp.suit(terrain);
+    this.tools.stamp.setHeightFor(terrain);
     terrain.onChange(wholeRect(grid));
     this.frame();
   }

@@ -26,7 +26,7 @@ import { byId, clearErrors, report, tell } from './page.ts';
 import { applyAppState, appStateOf } from './storage/app-state.ts';
 import { withMemoryFallback } from './storage/memory.ts';
 
-const ROOMY_PIXELS = 1100;
+const WIDE_PIXELS = 1100;
 
 export function sliceMs({ backend }: App): number {
   return backend.software ? 40 : 8;
@@ -52,7 +52,7 @@ export async function prepare(
   return { ...next, terrain, heights: heightStatistics(next.source.heights) };
 }
 
-function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
+function setViewFor(app: App, { terrain }: OpenMap, planet: boolean): void {
   const { camera, settings, backend } = app;
   Object.assign(settings, {
     natural: terrain.parameters.climate,
@@ -65,7 +65,7 @@ function suitView(app: App, { terrain }: OpenMap, planet: boolean): void {
   else if (camera.projection === 'globe') camera.projection = '3D';
 }
 
-/** Takes the settings back from before a lesson, and gives the map that was put aside for it. */
+/** Takes the settings back from before a lesson, and gives the map that was suspended for it. */
 function resumeSuspended(app: App): OpenMap | undefined {
   const { suspended } = app;
   if (!suspended) return undefined;
@@ -91,7 +91,7 @@ async function makeWayFor(app: App, map: OpenMap): Promise<void> {
 export async function replace(app: App, map: OpenMap, planet: boolean): Promise<void> {
   await makeWayFor(app, map);
   const old = [app.preview, app.map, resumeSuspended(app)];
-  suitView(app, map, planet);
+  setViewFor(app, map, planet);
   // A locked range suits one map's heights. A project brings its own.
   app.settings.rangeLocked = false;
   app.settings.rivers = map.recipe !== undefined || !app.process.water;
@@ -139,7 +139,7 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
       await map.terrain.destroy();
       throw error;
     });
-    suitView(app, map, source.plan.plateGrid.wrap);
+    setViewFor(app, map, source.plan.plateGrid.wrap);
     await preview(map);
   };
   try {
@@ -188,7 +188,7 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
     projection: camera.projection,
     state: appStateOf(app),
   };
-  suitView(app, map, false);
+  setViewFor(app, map, false);
   Object.assign(app.settings, {
     overlay: 'none',
     natural: false,
@@ -199,7 +199,7 @@ export async function enterLesson(app: App, map: OpenMap, lesson: ExperimentName
     bands: true,
     section: true,
     // A small window has room for one plot.
-    totals: innerWidth > ROOMY_PIXELS,
+    totals: innerWidth > WIDE_PIXELS,
     relativeDepth: true,
     rangeLocked: false,
   });

@@ -75,7 +75,7 @@ export class GroundCover {
   private readonly northerliness: Float32Array;
   private readonly lowM: number;
   private readonly reliefM: number;
-  private readonly sheet: WrappingSize;
+  private readonly raster: WrappingSize;
   private readonly patchStride: number;
   private readonly patchField: Float32Array;
   private readonly lookup: Uint8ClampedArray;
@@ -91,15 +91,15 @@ export class GroundCover {
     this.lowM = Math.max(min, seaLevelM);
     this.reliefM = Math.max(max, this.lowM + 1e-3, min + (0.01 * cellM * side) / settings.exaggeration) - this.lowM;
     const stride = Math.ceil(side / PATCH_SIDE);
-    const sheet = { width: Math.ceil(width / stride) + 1, height: Math.ceil(height / stride) + 1, wrap: false };
+    const raster = { width: Math.ceil(width / stride) + 1, height: Math.ceil(height / stride) + 1, wrap: false };
     const [east, south] = grid.cellSizeM.map((sideM) => (22 * stride * sideM) / (cellM * side));
-    this.patchField = new Float32Array(sheet.width * sheet.height).map((_, index) =>
-      fractal(east * (index % sheet.width), south * Math.floor(index / sheet.width), 3, 0.7, 5),
+    this.patchField = new Float32Array(raster.width * raster.height).map((_, index) =>
+      fractal(east * (index % raster.width), south * Math.floor(index / raster.width), 3, 0.7, 5),
     );
     this.northerliness = new Float32Array(height).map((_, y) =>
       clamp(mix(...settings.latitudes, y / height) / 30, -1, 1),
     );
-    this.sheet = sheet;
+    this.raster = raster;
     this.patchStride = stride;
     this.lookup = lookupOf(settings.biomes);
   }
@@ -117,7 +117,7 @@ export class GroundCover {
   }
 
   private scatter(x: number, y: number): void {
-    this.patches = interpolate(this.sheet, this.patchField, x / this.patchStride, y / this.patchStride);
+    this.patches = interpolate(this.raster, this.patchField, x / this.patchStride, y / this.patchStride);
     this.grain = noise(0.43 * (0.8 * x + 0.6 * y), 0.43 * (0.8 * y - 0.6 * x), 9);
   }
 

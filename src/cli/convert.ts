@@ -61,7 +61,7 @@ function requestOf(output: string, options: ConvertOptions): { path: string; req
   // The range that the input's codes have keeps those codes.
   const ranged = { ...options, outRange: options.outRange ?? options.range };
   if (kind === '' || kind === 'zip') {
-    const request = { choice: choiceOf(ranged), layers: asked ?? targetOf(target).layers, meshErrorM, sheet: true };
+    const request = { choice: choiceOf(ranged), layers: asked ?? targetOf(target).layers, meshErrorM, notes: true };
     return kind ? { path: dirname(output), request: { ...request, zip: basename(output) } } : { path: output, request };
   }
 
@@ -87,11 +87,11 @@ function requestOf(output: string, options: ConvertOptions): { path: string; req
   }
   const own = main === 'height' && format ? { format, extension } : undefined;
   const stem = basename(output, extname(output));
-  const sheet = target !== undefined || layers.length > 1;
+  const notes = target !== undefined || layers.length > 1;
   const choice = choiceOf({ ...ranged, ...own });
   return {
     path: dirname(output),
-    request: { choice, layers, stem, main, extension: own?.extension, meshErrorM, sheet },
+    request: { choice, layers, stem, main, extension: own?.extension, meshErrorM, notes },
   };
 }
 

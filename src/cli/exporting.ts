@@ -96,7 +96,7 @@ export function shareLayers<Own extends string>(
   if (exported.length === 0) return { layers };
   const stem = shaped ? (target ?? 'export') : undefined;
   const main = shaped ? 'height' : undefined;
-  return { layers, exports: { choice, layers: exported, stem, main, meshErrorM: options.meshError, sheet: true } };
+  return { layers, exports: { choice, layers: exported, stem, main, meshErrorM: options.meshError, notes: true } };
 }
 
 function factsOf(plan: ExportPlan) {

@@ -19,7 +19,7 @@ for (const name of [...sources, 'index.html', 'package.json', 'vite.config.ts'])
 }
 const bundle = join(cache, stamp.digest('hex'));
 
-/** Builds aside and renames, so that commands started together never see half a build. */
+/** Builds in a temporary folder and renames, so that commands started together never see half a build. */
 async function buildOnce(folder, build) {
   if (existsSync(folder)) return;
   mkdirSync(cache, { recursive: true });

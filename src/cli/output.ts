@@ -12,7 +12,7 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 /**
- * A folder of results. Files are written aside and renamed into place together at the end, so a run that fails or is
+ * A folder of results. Files are written to a temporary folder and renamed into place together at the end, so a run that fails or is
  * interrupted leaves no partial file and keeps the earlier ones.
  */
 export class OutputFolder {

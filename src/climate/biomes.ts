@@ -133,11 +133,11 @@ export function lookupOf(table: BiomeTable): Uint8ClampedArray<ArrayBuffer> {
   if (known) return known;
   const ids = new Float32Array(LOOKUP_SIDE ** 2).map((_, code) => classOf(table, code));
   const colours = classesOf(table).map(({ colour }) => channelsOf(colour));
-  const sheet = { width: LOOKUP_SIDE, height: LOOKUP_SIDE, wrap: false };
+  const raster = { width: LOOKUP_SIDE, height: LOOKUP_SIDE, wrap: false };
   const lanes = [
     ...[0, 1, 2].map((channel) =>
       blur(
-        sheet,
+        raster,
         ids.map((id) => colours[id][channel]),
         6,
       ),

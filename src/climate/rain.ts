@@ -39,7 +39,7 @@ function westerly(latitudeDeg: number): number {
 
 /** What the air passes over, on the coarse grid. */
 interface CoarseGround {
-  readonly sheet: WrappingSize;
+  readonly raster: WrappingSize;
   readonly ground: Float32Array;
   /** The share of each cell that is sea. */
   readonly sea: Float32Array;
@@ -48,8 +48,8 @@ interface CoarseGround {
 }
 
 /** The paths to a row's cells are parallel, so they are followed side by side and share their weights. */
-function rainOnRow({ sheet, ground, sea, scaleM, stepM }: CoarseGround, y: number, bearingDeg: number): Float64Array {
-  const { width, height } = sheet;
+function rainOnRow({ raster, ground, sea, scaleM, stepM }: CoarseGround, y: number, bearingDeg: number): Float64Array {
+  const { width, height } = raster;
   const [east, down] = [Math.sin(radians(bearingDeg)), -Math.cos(radians(bearingDeg))];
   const [moistures, cloudsM, rises] = [1, NaN, 0].map((start) => new Float64Array(width).fill(start));
   for (let step = PATH_STEPS; step >= 0; step--) {
@@ -62,8 +62,8 @@ function rainOnRow({ sheet, ground, sea, scaleM, stepM }: CoarseGround, y: numbe
       mix(mix(values[upper + a], values[upper + b], across), mix(values[lower + a], values[lower + b], across), along);
     const travelled = (stride * stepM) / DRYING_M;
     const [kept, soaking] = [Math.exp(-travelled), Math.min(5 * travelled + 0.02 * stride, 1)];
-    for (let x = 0, a = columnOn(sheet, left); x < width; x++) {
-      const b = columnOn(sheet, x + left + 1);
+    for (let x = 0, a = columnOn(raster, left); x < width; x++) {
+      const b = columnOn(raster, x + left + 1);
       const topM = between(ground, a, b);
       const lift = (topM - cloudsM[x] || 0) / scaleM;
       moistures[x] = mix(moistures[x] * kept * (lift > 0 ? Math.exp(-lift) : 1), 1, between(sea, a, b) * soaking);
@@ -103,17 +103,17 @@ export function rainfall(
   const stepM = Math.sqrt((widthM * heightM) / RAIN_CELLS);
   const [width, height] = [widthM, heightM].map((side) => clamp(Math.round(side / stepM), 4, 512));
   const wrap = weather.edges === 'wrapped';
-  const sheet: WrappingSize = { width, height, wrap };
+  const raster: WrappingSize = { width, height, wrap };
   const seaM = weather.sea ? weather.seaLevelM : -Infinity;
   const lowest = heights.reduce((least, own) => (own < least ? Math.max(own, seaM) : least), Infinity);
   const coarsen = (values: Float32Array): Float32Array =>
-    resample({ ...samples, wrap }, blur({ ...samples, wrap }, values, 1), sheet);
+    resample({ ...samples, wrap }, blur({ ...samples, wrap }, values, 1), raster);
   const ground = coarsen(heights.map((own) => Math.max(own - lowest, 0) || 0));
   const sea = coarsen(heights.map((own) => Number(own <= seaM)));
   const scaleM = clamp(0.6 * ground.reduce((most, own) => Math.max(most, own)), 300, MOISTURE_HEIGHT_M);
   const [north, south] = latitudesOf(grid, weather);
 
-  const terrain = { sheet, ground, sea, scaleM, stepM };
+  const terrain = { raster, ground, sea, scaleM, stepM };
   const unblurred = new Float32Array(ground.length);
   for (let y = 0; y < height; y++) {
     const latitude = mix(north, south, (y + 0.5) / height);
@@ -131,13 +131,13 @@ export function rainfall(
       y * width,
     );
   }
-  const rain = blur(sheet, unblurred, 1);
+  const rain = blur(raster, unblurred, 1);
   const areas = sea.map(
     (wet, index) => (1.001 - wet) * Math.cos(radians(mix(north, south, (Math.floor(index / width) + 0.5) / height))),
   );
   const mean = rain.reduce((sum, own, index) => sum + own * areas[index], 0) / areas.reduce((sum, area) => sum + area);
   return resample(
-    sheet,
+    raster,
     rain.map((own) => Math.min(own / mean || 0, MAX_RAINFALL)),
     size,
   );

@@ -19,17 +19,17 @@ export function seamless({ width, wrap }: WrappingSize, x: number, pattern: (x: 
 
 /** Between cell centres. `values` may hold several lanes to a cell. */
 export function interpolate(
-  sheet: WrappingSize,
+  raster: WrappingSize,
   values: Float32Array | Int32Array,
   x: number,
   y: number,
   lane = 0,
   lanes = 1,
 ): number {
-  const { width, height } = sheet;
+  const { width, height } = raster;
   const [left, top] = [Math.floor(x), Math.floor(y)];
-  const west = lanes * columnOn(sheet, left) + lane;
-  const east = lanes * columnOn(sheet, left + 1) + lane;
+  const west = lanes * columnOn(raster, left) + lane;
+  const east = lanes * columnOn(raster, left + 1) + lane;
   const north = lanes * width * clamp(top, 0, height - 1);
   const south = lanes * width * clamp(top + 1, 0, height - 1);
   return mix(
@@ -40,14 +40,14 @@ export function interpolate(
 }
 
 /** The same ground on another grid. */
-export function resample(sheet: WrappingSize, values: Float32Array, { width, height }: Size): Float32Array {
-  const [perColumn, perRow] = [sheet.width / width, sheet.height / height];
+export function resample(raster: WrappingSize, values: Float32Array, { width, height }: Size): Float32Array {
+  const [perColumn, perRow] = [raster.width / width, raster.height / height];
   const result = new Float32Array(width * height);
   const places = new Float64Array(width).map((_, x) => (x + 0.5) * perColumn - 0.5);
-  const [wests, easts] = [0, 1].map((side) => Int32Array.from(places, (x) => columnOn(sheet, Math.floor(x) + side)));
+  const [wests, easts] = [0, 1].map((side) => Int32Array.from(places, (x) => columnOn(raster, Math.floor(x) + side)));
   for (let row = 0; row < height; row++) {
     const y = (row + 0.5) * perRow - 0.5;
-    const [north, south] = [0, 1].map((side) => sheet.width * clamp(Math.floor(y) + side, 0, sheet.height - 1));
+    const [north, south] = [0, 1].map((side) => raster.width * clamp(Math.floor(y) + side, 0, raster.height - 1));
     for (let x = 0; x < width; x++) {
       const across = places[x] - Math.floor(places[x]);
       result[row * width + x] = mix(
@@ -61,8 +61,8 @@ export function resample(sheet: WrappingSize, values: Float32Array, { width, hei
 }
 
 /** Two passes of a box of this radius each way, which is close to a bell. */
-export function blur(sheet: WrappingSize, values: Float32Array, radius: number): Float32Array {
-  const { width, height } = sheet;
+export function blur(raster: WrappingSize, values: Float32Array, radius: number): Float32Array {
+  const { width, height } = raster;
   const along = (
     source: Float32Array,
     lines: number,
@@ -83,7 +83,7 @@ export function blur(sheet: WrappingSize, values: Float32Array, radius: number):
   };
   const once = (source: Float32Array): Float32Array =>
     along(
-      along(source, height, width, (y, x) => y * width + columnOn(sheet, x)),
+      along(source, height, width, (y, x) => y * width + columnOn(raster, x)),
       width,
       height,
       (x, y) => clamp(y, 0, height - 1) * width + x,

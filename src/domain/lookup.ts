@@ -9,13 +9,13 @@ const half = ({ width, height }: Size): Size => ({ width: Math.ceil(width / 2), 
 export const PLAN: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: half };
 export const COARSER: FieldType<'r32float'> = { format: 'r32float', coarse: half };
 
-export function sheetOf(size: ArrayLike<number>, wrap: number): WrappingSize {
+export function notesOf(size: ArrayLike<number>, wrap: number): WrappingSize {
   return { width: size[0], height: size[1], wrap };
 }
 
 /** Where a cell of `map` lies on `sheet`. */
-export function placeOn(sheet: Size, map: Size, x: number, y: number): [x: number, y: number] {
-  return [((x + 0.5) * sheet.width) / map.width - 0.5, ((y + 0.5) * sheet.height) / map.height - 0.5];
+export function placeOn(raster: Size, map: Size, x: number, y: number): [x: number, y: number] {
+  return [((x + 0.5) * raster.width) / map.width - 0.5, ((y + 0.5) * raster.height) / map.height - 0.5];
 }
 
 function weights(t: number, sharp: boolean): number[] {
@@ -26,7 +26,7 @@ function weights(t: number, sharp: boolean): number[] {
 
 /** A cubic over 4×4 cells: a B-spline, or if `sharp` one that passes through them. */
 export function cubic(
-  sheet: WrappingSize,
+  raster: WrappingSize,
   x: number,
   y: number,
   sharp: boolean,
@@ -36,8 +36,8 @@ export function cubic(
   const [across, down] = [weights(x - left, sharp), weights(y - top, sharp)];
   let sum = 0;
   for (let j = 0; j < 4; j++) {
-    const row = clamp(top + j - 1, 0, sheet.height - 1) * sheet.width;
-    for (let i = 0; i < 4; i++) sum += across[i] * down[j] * valueAt(row + columnOn(sheet, left + i - 1));
+    const row = clamp(top + j - 1, 0, raster.height - 1) * raster.width;
+    for (let i = 0; i < 4; i++) sum += across[i] * down[j] * valueAt(row + columnOn(raster, left + i - 1));
   }
   return sum;
 }

@@ -163,17 +163,17 @@ export async function readSnapshot(
 ): Promise<DrainageSnapshot> {
   const strips = [...bands(wholeRect(grid), STRIP_CELLS)];
   const routes = await backend.read(fields.routes);
-  const gauger = new SampleChooser(
+  const chooser = new SampleChooser(
     new Neighbours(grid, parameters.edges === 'wrapped'),
     routes,
     leastRiverFlow(parameters),
   );
   for (const strip of strips) {
     const flows = await backend.read(discharge, strip);
-    gauger.scan(strip.y * grid.width, flows);
+    chooser.scan(strip.y * grid.width, flows);
     discard([flows.buffer]);
   }
-  const count = gauger.finish(starts);
+  const count = chooser.finish(starts);
   const samples = {
     cells: new Uint32Array(count),
     level: new Float32Array(count),

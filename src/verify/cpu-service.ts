@@ -9,7 +9,7 @@ export interface CpuService {
   scenes(): Promise<Scene[]>;
   sceneOf(excerpt: Excerpt): Promise<Scene>;
   run(task: Task): Promise<Outcome & Timed>;
-  walk(journey: StepsRequest, onProgress?: (done: number) => void): Promise<StepsResult>;
+  walk(request: StepsRequest, onProgress?: (done: number) => void): Promise<StepsResult>;
 }
 
 /** On the caller's thread. */
@@ -17,5 +17,5 @@ export const LOCAL_TWINS: CpuService = {
   scenes: createScenes,
   sceneOf: sceneOfMap,
   run: (task) => runTask(new CpuBackend(), task),
-  walk: (journey, onProgress) => walk(new CpuBackend(), journey, { onProgress }),
+  walk: (request, onProgress) => walk(new CpuBackend(), request, { onProgress }),
 };

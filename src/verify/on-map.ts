@@ -94,21 +94,28 @@ export async function comparePass(
  */
 export async function compareSteps(
   backend: Backend,
-  journey: StepsRequest,
+  request: StepsRequest,
   { twins = LOCAL_TWINS, signal, onProgress }: ComparisonOptions = {},
 ): Promise<StepsComparison> {
   const part = (from: number, to: number) => (done: number) => onProgress?.(from + (to - from) * done);
-  const auditor = new ComparingScheduler(backend, twins);
+  const comparer = new ComparingScheduler(backend, twins);
   // This also compiles the shaders and the twins, before they are timed.
-  await walk(backend, journey, { signal, onProgress: part(0, 0.7) }, auditor);
-  const gpu = await walk(backend, journey, { signal, onProgress: part(0.7, 0.8) });
-  const cpu = await twins.walk(journey, part(0.8, 1));
+  await walk(backend, request, { signal, onProgress: part(0, 0.7) }, comparer);
+  const gpu = await walk(backend, request, { signal, onProgress: part(0.7, 0.8) });
+  const cpu = await twins.walk(request, part(0.8, 1));
 
-  const { grid, data } = journey.excerpt;
+  const { grid, data } = request.excerpt;
   let outputs: Output[] = [];
   const drift = gpu.stops.map(({ step, cells }, stop) => {
     outputs = outputsOf('cells', CELLS, grid, { before: data.cells, gpu: cells, cpu: cpu.stops[stop].cells });
     return { step, errors: outputs.map(({ maxError }) => maxError) };
   });
-  return { outputs, drift, reports: [...auditor.reports.values()], calls: auditor.calls, gpuMs: gpu.ms, cpuMs: cpu.ms };
+  return {
+    outputs,
+    drift,
+    reports: [...comparer.reports.values()],
+    calls: comparer.calls,
+    gpuMs: gpu.ms,
+    cpuMs: cpu.ms,
+  };
 }

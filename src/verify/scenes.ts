@@ -119,13 +119,13 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   for (const stage of separateStages.slice(0, 3)) await scheduler.run(call(stage, { fields, p, counterSet }));
 
   // The drainage is of the ground before the storm, whose flats are still level.
-  const scene = await furnish(scheduler, fields, { name, grid, scale, parameters }, heights, depths);
+  const scene = await withPassInputs(scheduler, fields, { name, grid, scale, parameters }, heights, depths);
   const mask = heights.map((_, i) => clamp(0.3 + 2 * noise((i % grid.width) / 6, i / grid.width / 6, 2), 0, 1));
   return { ...scene, data: { ...scene.data, mask } };
 }
 
 /** Adds to a map's fields the drainage of `heights`, and every other input that a pass asks for. */
-async function furnish(
+async function withPassInputs(
   scheduler: Scheduler,
   own: ProcessFields,
   setting: Omit<Scene, 'data' | 'madeUp'>,
@@ -192,7 +192,7 @@ export async function sceneOfMap(excerpt: Excerpt): Promise<Scene> {
   const { fields } = await placeExcerpt(backend, new Scope(backend, grid), excerpt);
   const { height, water } = await readLayers(backend, fields.cells, ['height', 'water']);
   const depths = water.map((depth) => depth || 0);
-  return furnish(new Scheduler(backend), fields, { name: 'map', grid, scale, parameters }, height, depths);
+  return withPassInputs(new Scheduler(backend), fields, { name: 'map', grid, scale, parameters }, height, depths);
 }
 
 /** Odd, non-square grids with each kind of edge, a sea, unequal cell sides, cells that narrow, and the smallest size. */

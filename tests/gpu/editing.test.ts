@@ -117,10 +117,10 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         const held = { radiusCells: radius, from: [middle, middle], to: [middle, middle], seconds: 0.8 };
         await terrain.brush(lab.strokeOf('erode', held));
         const rises = lab.risesM(before, await lab.wordsOf(terrain));
-        const sheet = { width: side, height: side, wrap: false };
+        const raster = { width: side, height: side, wrap: false };
         const ring = Array.from({ length: 360 }, (_, degrees) => {
           const [x, y] = [Math.cos, Math.sin].map((part) => middle + 0.5 * radius * part(lab.radians(degrees)));
-          return -lab.interpolate(sheet, rises, x, y);
+          return -lab.interpolate(raster, rises, x, y);
         });
         return { highest: lab.largest(rises), reach: lab.largest(rises, (rise, i) => (rise ? away(i) : 0)), ring };
       },

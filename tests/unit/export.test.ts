@@ -194,7 +194,7 @@ describe('a bundle', () => {
     new LayerWriter(source).files({
       plan: planExport(island.grid, heightStatistics(island.heights), choice),
       layers,
-      sheet: true,
+      notes: true,
     });
 
   test('of every layer is a sound archive, with a file for each and what the masks mean', async () => {

@@ -1,5 +1,15 @@
 import { expect, test } from 'vitest';
-import { InputError, readHeightmap, resample, writeHeightmap } from '../../src/api/index.ts';
+import {
+  exportTerrain,
+  InputError,
+  openBackend,
+  openProject,
+  readHeightmap,
+  resample,
+  saveProject,
+  Terrain,
+  writeHeightmap,
+} from '../../src/api/index.ts';
 
 const grid = { width: 11, height: 8, cellSizeM: [30, 30] };
 const map = { grid, heights: Float32Array.from({ length: 88 }, (_, cell) => (cell === 5 ? NaN : 3.25 * cell - 20)) };
@@ -29,4 +39,32 @@ test.each([
 ])('a wrong call is refused: %#', async (call, message) => {
   await expect(call()).rejects.toThrow(InputError);
   await expect(call()).rejects.toThrow(message);
+});
+
+test('a terrain is stamped, undone by edit and by run, saved, opened and exported', async () => {
+  const backend = await openBackend('cpu');
+  const terrain = await Terrain.create(backend, map);
+  const heightsOf = async (own) => (await own.read('height')).height;
+  expect(await terrain.undo()).toBe(false);
+  terrain.undoBytes = 1e6;
+  await terrain.run('storm', 2);
+  const before = await heightsOf(terrain);
+  const picture = { width: 1, height: 1, values: Float32Array.of(1) };
+  await terrain.stamp({ picture, at: [5, 4], radiusCells: 3, heightM: 50, turnDeg: 0 });
+  const stamped = await heightsOf(terrain);
+  expect(stamped[49] - before[49]).toBeCloseTo(50, 1);
+  await terrain.run('storm', 3);
+  expect([await terrain.undo(), terrain.stormSteps, await heightsOf(terrain)]).toEqual([true, 2, stamped]);
+  expect([await terrain.undo(), await heightsOf(terrain)]).toEqual([true, before]);
+  expect([await terrain.redo(), await heightsOf(terrain)]).toEqual([true, stamped]);
+
+  const opened = await openProject(backend, await saveProject({ name: 'Hill', terrain, source: map }));
+  expect([opened.name, opened.terrain.stormSteps, await heightsOf(opened.terrain)]).toEqual(['Hill', 2, stamped]);
+  const files = {};
+  for await (const { name, bytes } of exportTerrain(opened.terrain, { target: 'gis', layers: ['height', 'slope'] }))
+    files[name] = bytes;
+  expect(Object.keys(files)).toEqual(['height.tif', 'slope.tif', 'notes.txt']);
+  expect((await readHeightmap(files['height.tif'])).heights).toEqual(stamped);
+  await expect(terrain.run('ice', 1)).rejects.toThrow(/no model "ice".*storm, ages/);
+  await expect(exportTerrain(terrain, { layers: ['snowfall'] }).next()).rejects.toThrow(/no layer "snowfall"/);
 });

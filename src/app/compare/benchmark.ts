@@ -31,7 +31,7 @@ function reportOf(measurements: readonly Measurement[]): string {
   ].join('\n');
 }
 
-export function benchmarkSheet({ backend }: ComparedMap, jobs: Jobs): CompareTab {
+export function benchmarkTab({ backend }: ComparedMap, jobs: Jobs): CompareTab {
   const boxes = Object.keys(MACHINE_BENCHMARKS).map((name) => checkbox(name, name));
   const report = make('textarea', { readOnly: true, ariaLabel: 'Benchmark report', spellcheck: false });
   const copy = async (): Promise<void> => {

@@ -8,7 +8,7 @@ const INTRODUCTION =
   `Runs all ${REGISTRY.length} passes against their twins, as the verify command does. It uses small built-in maps ` +
   'with flats, pits, voids and every kind of edge, and not yours.';
 
-export function checkAllSheet({ backend }: ComparedMap, jobs: Jobs): CompareTab {
+export function checkAllTab({ backend }: ComparedMap, jobs: Jobs): CompareTab {
   const results = make('div', { className: 'compare-results' });
   const form = jobs.form([note(INTRODUCTION)], 'Check all', 'Checking every pass', async (job) => {
     const list = table('', REPORT_HEAD, []);

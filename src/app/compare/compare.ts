@@ -2,19 +2,19 @@
 import './compare.css';
 import { ask } from '../dialog.ts';
 import { make } from '../page.ts';
-import { benchmarkSheet } from './benchmark.ts';
-import { checkAllSheet } from './check.ts';
+import { benchmarkTab } from './benchmark.ts';
+import { checkAllTab } from './check.ts';
 import { type ComparedMap, type CompareTab, Jobs } from './jobs.ts';
-import { passSheet } from './pass.ts';
-import { stepsSheet } from './steps.ts';
+import { passTab } from './pass.ts';
+import { stepsTab } from './steps.ts';
 
 const NO_GPU = 'WebGPU is not available here, so there is no GPU to compare. The CPU can still be measured.';
 
-function tabsFor(sheets: readonly CompareTab[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
-  const panels = sheets.map(({ content }, index) =>
+function tabsFor(tabMakers: readonly CompareTab[], onChoice: () => void): { list: HTMLElement; panels: HTMLElement[] } {
+  const panels = tabMakers.map(({ content }, index) =>
     make('div', { id: `compare-panel-${index}`, role: 'tabpanel', tabIndex: 0 }, ...content),
   );
-  const tabs = sheets.map(({ title }, index) =>
+  const tabs = tabMakers.map(({ title }, index) =>
     make('button', { id: `compare-tab-${index}`, type: 'button', role: 'tab', onclick: () => choose(index) }, title),
   );
   function choose(chosen: number): void {
@@ -46,9 +46,9 @@ export async function openComparison(subject: ComparedMap): Promise<void> {
   const hasGpu = subject.backend.kind === 'gpu';
   const shown = ask('GPU against CPU', (_, closed) => {
     const jobs = new Jobs(subject.terrain, closed);
-    const sheets = hasGpu ? [passSheet, stepsSheet, checkAllSheet, benchmarkSheet] : [benchmarkSheet];
+    const tabMakers = hasGpu ? [passTab, stepsTab, checkAllTab, benchmarkTab] : [benchmarkTab];
     const { list, panels } = tabsFor(
-      sheets.map((sheet) => sheet(subject, jobs)),
+      tabMakers.map((sheet) => sheet(subject, jobs)),
       () => jobs.forget(),
     );
     const adapter = make('p', { className: 'compare-adapter' }, hasGpu ? `GPU: ${subject.backend.adapter}` : NO_GPU);

@@ -49,7 +49,7 @@ function present(comparison: PassComparison, excerpt: Excerpt): Node[] {
   ];
 }
 
-export function passSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
+export function passTab(subject: ComparedMap, jobs: Jobs): CompareTab {
   const [pass, area] = [passChoice(), windowChoice(subject)];
   const results = make('div', { className: 'compare-results' }, note(INTRODUCTION));
   const form = jobs.form([labelled('Pass', pass), area.element], 'Compare', 'Running the pass', async (job) => {

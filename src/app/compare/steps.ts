@@ -50,7 +50,7 @@ function present(comparison: StepsComparison, excerpt: Excerpt): Node[] {
   ];
 }
 
-export function stepsSheet(subject: ComparedMap, jobs: Jobs): CompareTab {
+export function stepsTab(subject: ComparedMap, jobs: Jobs): CompareTab {
   const options = ALL_PROCESSES.map(({ name, label }) => make('option', { value: name }, label));
   const model = make('select', { name: 'model' }, ...options);
   const count = make('input', { type: 'number', name: 'steps', required: true, value: '16' });

@@ -101,8 +101,8 @@ function orderOf(map: OpenMap, plan: ExportPlan, form: Form): ExportOrder {
   const layers = [...form.layers];
   const described = format === 'r16' || format === 'r32' || (format === 'asc' && needsPrj(layout.grid));
   const hasSidecar = layers.includes('height') && described;
-  const sheet = target !== undefined || layers.length > 1 || layout.tiles.length > 1 || hasSidecar;
-  return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, sheet };
+  const notes = target !== undefined || layers.length > 1 || layout.tiles.length > 1 || hasSidecar;
+  return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, notes };
 }
 
 async function exportFiles(
@@ -119,7 +119,7 @@ async function exportFiles(
   download(name, blob);
   const coded = form.layers.has('height') && HEIGHT_FORMATS[plan.format].coded;
   if (coded) form.lastRangeM = plan.rangeM;
-  if (order.sheet) tell(`Exported ${name}. Its .txt file has the numbers to type in.`);
+  if (order.notes) tell(`Exported ${name}. Its .txt file has the numbers to type in.`);
   // A lone picture has no text file, and is of no use without its range.
   else if (coded) tell(`Exported ${name}, with heights from ${plan.rangeM.map(typed).join(' to ')} m.`, 'lasting');
   else tell(`Exported ${name}.`);

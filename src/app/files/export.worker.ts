@@ -68,8 +68,8 @@ async function deliver({ grid, settings, order }: ExportRequest, page: PageLayer
     },
   });
   const files = writer.files(order, (done) => done > 0 && page.onProgress(done));
-  // With no sheet there is one file.
-  const { name, pieces } = order.sheet
+  // With no notes there is one file.
+  const { name, pieces } = order.notes
     ? { name: `${order.stem}.zip`, pieces: streamZip(files) }
     : (await files.next()).value;
   return { name, blob: await blobOf(pieces), warnings: [...order.plan.warnings, ...writer.warnings] };

@@ -8,7 +8,7 @@ import { byId, make, shape } from '../page.ts';
 import { Plot, spanOf } from './plot.ts';
 
 /** The share of the heights' range that is left clear above and below. */
-const ROOM = 0.08;
+const MARGIN = 0.08;
 
 /** Runs of columns with no void, as indices. */
 function stretchesOf(columns: readonly Column[]): number[][] {
@@ -38,8 +38,8 @@ function draw({ map, inspector: { columns }, process }: App, svg: SVGElement, ca
     rock: columns.map(({ groundM, soilM }) => groundM - soilM),
   };
   const [low, high] = spanOf([...tops.water, ...tops.rock, ...openedM]);
-  const footM = low - ROOM * (high - low);
-  const plot = new Plot(svg, [0, lengthM / unitM || 1], [footM, high + ROOM * (high - low)]);
+  const footM = low - MARGIN * (high - low);
+  const plot = new Plot(svg, [0, lengthM / unitM || 1], [footM, high + MARGIN * (high - low)]);
   const along = (index: number): number => (index * lengthM) / unitM / (columns.length - 1);
   const marks = stretchesOf(columns).flatMap((indices) => {
     const line = (heights: number[]): string => plot.points(indices.map((index) => [along(index), heights[index]]));

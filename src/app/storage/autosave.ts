@@ -26,7 +26,7 @@ function timeOf(at: number): string {
 
 /** Keeps the open map on the device, a little after each change. Only the strips that changed are written again. */
 export class Autosave extends Observable {
-  /** The id of the map that was put aside for the lesson that is open. */
+  /** The id of the map that was suspended for the lesson that is open. */
   parent?: string;
   readonly packer = new Packer();
   private opening?: Promise<MapStore>;
@@ -257,7 +257,7 @@ export class Autosave extends Observable {
   private async write(map: OpenMap): Promise<void> {
     const [slot, previous] = [this.slotOf(map), this.ofThisTab];
     const now = (): Moment => ({ version: this.versionOf(map), worked: this.worked(map), app: this.appState() });
-    // A lesson leaves the map that was put aside for it.
+    // A lesson leaves the map that was suspended for it.
     const replaces = (other: StoredMap): boolean => other.id === previous && (other.lesson || !map.lesson);
     const order = { map, now, replaces, packer: this.packer, parent: this.parent, store: () => this.store };
     if (await slot.write(order))

@@ -25,7 +25,7 @@ export interface StoredMap {
   /** Until it is removed for good, a deleted map can be brought back. */
   readonly deletedAt?: number;
   readonly lesson: boolean;
-  /** The map that was put aside for a lesson. */
+  /** The map that was suspended for a lesson. */
   readonly parent?: string;
 }
 

@@ -42,7 +42,7 @@ export class Recovery {
   }
 
   watch(gpu: GpuBackend): void {
-    void failureOf(gpu.device).then((breakdown) => this.brokeDown(gpu, breakdown));
+    void failureOf(gpu.device).then((failure) => this.deviceFailed(gpu, failure));
   }
 
   /** For someone who asks for work while there is no device. */
@@ -57,16 +57,16 @@ export class Recovery {
     return true;
   }
 
-  private brokeDown(gpu: GpuBackend, breakdown: DeviceFailure): void {
+  private deviceFailed(gpu: GpuBackend, failure: DeviceFailure): void {
     const now = performance.now();
     this.app.device.lostAt = [...this.app.device.lostAt.filter((then) => now - then < LOSSES_WITHIN_MS), now];
-    [this.app.device.down, this.app.device.everLost, this.cause] = [true, true, breakdown];
+    [this.app.device.down, this.app.device.everLost, this.cause] = [true, true, failure];
     gpu.destroy();
     void this.app.runner.pause();
     byId('job-cancel').click();
     for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     clearErrors();
-    this.say(sentenceOf(breakdown));
+    this.say(sentenceOf(failure));
     void this.recover(
       this.restoring || this.app.device.lostAt.length >= MOST_LOSSES ? 'ask' : 'restore',
       this.restoring,
@@ -79,11 +79,12 @@ export class Recovery {
       const lostSession = this.app.device.down ? await takeLostSession(app) : undefined;
       if (lostSession && !halfRestored) this.lostSession = lostSession;
       const lead = sentenceOf(this.cause);
-      if (way === 'ask') return this.stall(`${lead} That has happened repeatedly, so Thalweg has not tried again.`);
+      if (way === 'ask')
+        return this.offerRemedies(`${lead} That has happened repeatedly, so Thalweg has not tried again.`);
       this.restoring = true;
       try {
         if (this.app.device.down && !(await this.reconnect(job)))
-          this.stall(
+          this.offerRemedies(
             `${lead} The browser gives no new one. If a reload finds none either, Thalweg will run on the CPU.`,
             [this.again, this.reload],
           );
@@ -92,7 +93,7 @@ export class Recovery {
       } catch (error) {
         const why = isCancelled(error) ? 'Bringing the map back was cancelled.' : messageOf(error);
         if (error instanceof RemediableError && error.remedy) this.say(`${lead} ${why}`, error.remedy, this.again);
-        else this.stall(`${lead} ${why}`);
+        else this.offerRemedies(`${lead} ${why}`);
       } finally {
         this.restoring = false;
         void app.runner.pause();
@@ -131,7 +132,7 @@ export class Recovery {
     this.say(`${lead} Thalweg has restarted it. ${outcome}`);
   }
 
-  private stall(text: string, remedies = [this.again, this.afresh, this.reload]): void {
+  private offerRemedies(text: string, remedies = [this.again, this.afresh, this.reload]): void {
     const checkpoint = this.lostSession?.open.checkpoint;
     const kept = checkpoint?.kept
       ? ` Your map is kept on this device, as it was ${ageOf(checkpoint)}.`

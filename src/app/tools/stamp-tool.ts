@@ -39,7 +39,7 @@ export class StampTool implements Tool {
   constructor(private readonly workspace: Workspace) {}
 
   /** A height that looks right at the brush's opening size. */
-  suit({ grid, scale }: Terrain): void {
+  setHeightFor({ grid, scale }: Terrain): void {
     const { brush } = this.workspace;
     const heightM = 0.6 * brush.radiusCells * meanCellSizeM(grid) * brushPace(grid, scale);
     this.settings.heightM = clamp(Number(heightM.toPrecision(2)), 0, 4000);

@@ -1,6 +1,6 @@
 import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
-import { cubic, PLAN, placeOn, sheetOf } from '../../domain/lookup.ts';
+import { cubic, notesOf, PLAN, placeOn } from '../../domain/lookup.ts';
 
 /** Sinks the carved land. Valleys at the coast become bays, and those in a sag become lakes. */
 export const drown = definePass({
@@ -11,7 +11,7 @@ export const drown = definePass({
   tolerance: 1e-5,
   twin(context) {
     const { heights, surface, shore, p, width, rect } = context;
-    const plan = sheetOf(p.planSize, p.wrap);
+    const plan = notesOf(p.planSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const [drowning, sag] = [2, 3].map((lane) =>
         cubic(plan, ...placeOn(plan, context, x, y), false, (cell) => shore[4 * cell + lane]),

@@ -19,7 +19,7 @@ import {
 import { carve } from './carve.ts';
 import { Carver } from './carver.ts';
 import { drown } from './drown.ts';
-import { boardOf, COAST_SIDE, type Level, levelsOf } from './levels.ts';
+import { COAST_SIDE, type Level, levelsOf, plateGridSizeOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
 import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
@@ -77,7 +77,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
   await checkMemory(backend, recipe);
   const levels = levelsOf(recipe);
   const scheduler = new Scheduler(backend, options);
-  const plan = await planWorld(recipe, boardOf(recipe), () => scheduler.pause(options.signal));
+  const plan = await planWorld(recipe, plateGridSizeOf(recipe), () => scheduler.pause(options.signal));
   const { latitudeDeg, rainMmPerYear } = recipe.parameters;
   const edges = plan.plateGrid.wrap ? 'wrapped' : 'open';
   const parameters = {

@@ -21,7 +21,7 @@ function shaped({ width, height }: Size, longOf: (stretch: number) => number): S
 }
 
 /** The grid that plates move on. */
-export function boardOf(size: Size): Size {
+export function plateGridSizeOf(size: Size): Size {
   return shaped(size, (stretch) => 2 * FIRST_SIDE * stretch);
 }
 

@@ -9,7 +9,7 @@ import type { Size } from '../../core/grid.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
 import { solidFractal } from '../../core/noise.ts';
 import { blur, interpolate, type WrappingSize } from '../../core/raster.ts';
-import { COARSER, cubic, PLAN, placeOn, sheetOf } from '../../domain/lookup.ts';
+import { COARSER, cubic, notesOf, PLAN, placeOn } from '../../domain/lookup.ts';
 
 /** Texel i holds column i's (a, b) and row i's (c, d), and the cell lies at (a c, b c, d). A GPU's sine is too rough. */
 export const AXES: FieldType<'rgba32float'> = {
@@ -39,10 +39,10 @@ export function axesOf({ width, height }: Size, planet: boolean): Float32Array {
  * About 1 on land and −1 at sea. Each side is measured against its own usual height, or a steep coast would grow into
  * shallow water when it is enlarged.
  */
-export function coastOf(sheet: WrappingSize, heights: Float32Array): Float32Array {
+export function coastOf(raster: WrappingSize, heights: Float32Array): Float32Array {
   const [land, sea] = [1, -1].map((way) => {
     const own = heights.map((height) => Math.max(way * height, 0));
-    const [sum, share] = [own, own.map(Math.sign)].map((values) => blur(sheet, values, 1));
+    const [sum, share] = [own, own.map(Math.sign)].map((values) => blur(raster, values, 1));
     // Away from the shore, even the floor of a valley is sure of its side.
     return own.map((height, index) =>
       height > 0 ? Math.max(((height * share[index]) / sum[index]) ** 0.8, smoothstep(0.8, 1, share[index])) : 0,
@@ -97,7 +97,7 @@ function twin(context: TwinContext<typeof kernel.fields, typeof kernel.uniforms,
   const { surface, steepness, coarser, coast, rock, shore, axes, p, width, rect } = context;
   const { FLOOR_FREQUENCY, FLOOR_OCTAVES, FLOOR_GAIN, SHORE_RISE, BUMP_FREQUENCY, GRAIN_FREQUENCY, BUMPS, GRAIN } =
     constants;
-  const [plan, before] = [sheetOf(p.planSize, p.wrap), sheetOf(p.coarserSize, p.wrap)];
+  const [plan, before] = [notesOf(p.planSize, p.wrap), notesOf(p.coarserSize, p.wrap)];
   const seed = p.seed + 16 * (p.level + 1);
   eachCell(rect, width, (index, x, y) => {
     const place = [axes[4 * x] * axes[4 * y + 2], axes[4 * x + 1] * axes[4 * y + 2], axes[4 * y + 3]];
@@ -114,7 +114,7 @@ function twin(context: TwinContext<typeof kernel.fields, typeof kernel.uniforms,
     steepness[index] = interpolate(plan, rock, ...onPlan, 0, 4) * 2 ** (GRAIN * grain);
     if (settled) {
       const { RAGGEDNESS, COAST_FREQUENCY, LEAST_HEIGHT } = constants;
-      const drainageTextures = sheetOf(p.coastSize, p.wrap);
+      const drainageTextures = notesOf(p.coastSize, p.wrap);
       let side = cubic(drainageTextures, ...placeOn(drainageTextures, context, x, y), true, (cell) => coast[cell]);
       if (Math.abs(side) < 1)
         side += RAGGEDNESS * (1 - side * side) * solidFractal(place, COAST_FREQUENCY, 5, 0.62, p.seed + 8);

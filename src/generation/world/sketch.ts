@@ -45,13 +45,13 @@ export function traceSketch(
   seed: number,
 ): Record<'sea' | 'land' | 'mountains', Float32Array> {
   const letters = [...sketch.join('')];
-  const sheet = { width: sketch[0].length, height: sketch.length, wrap: plateGrid.wrap };
+  const raster = { width: sketch[0].length, height: sketch.length, wrap: plateGrid.wrap };
   const warped = plateGrid.points.map((point) => plateGrid.warp(point, 9, 0.022, seed + 40));
   const trace = (kinds: string): Float32Array => {
     const drawn = blur(
       plateGrid,
       resample(
-        sheet,
+        raster,
         Float32Array.from(letters, (letter) => Number(kinds.includes(letter))),
         plateGrid,
       ),

@@ -20,10 +20,10 @@ export const wear = definePass({
   // Shares of the mountain height.
   tolerance: 1e-6,
   twin({ surface, surfaceNext, discharge, rows, p, width, height, rect }) {
-    const sheet = { width, height, wrap: p.wrap };
+    const raster = { width, height, wrap: p.wrap };
     eachCell(rect, width, (index, x, y) => {
       const at = (dx: number, dy: number): number =>
-        Math.max(surface[clamp(y + dy, 0, height - 1) * width + columnOn(sheet, x + dx)], 0);
+        Math.max(surface[clamp(y + dy, 0, height - 1) * width + columnOn(raster, x + dx)], 0);
       const reach = clamp(Math.floor(rows[4 * y] / rows[4 * y + 1] + 0.45), 1, width >> 1);
       // These weights smooth alike in every direction.
       const mean =

@@ -35,7 +35,7 @@ import { gridOfTile } from './layout.ts';
 import { drainedPicture, undrainedPicture } from './map-picture.ts';
 import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
 import { writeMesh } from './mesh.ts';
-import { sheetOf } from './numbers.ts';
+import { notesOf } from './numbers.ts';
 import type { ExportPlan } from './plan.ts';
 import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
@@ -57,7 +57,7 @@ export interface ExportOrder {
   readonly extension?: string;
   readonly meshErrorM?: number;
   /** Whether a text file gives the numbers to type in. */
-  readonly sheet: boolean;
+  readonly notes: boolean;
 }
 
 /** Places a picture in a GIS: the step, two rotations, and the centre of the north-west pixel. */
@@ -93,7 +93,7 @@ export class LayerWriter {
 
   /** Layers as an export's plan shapes them. */
   async *files(order: ExportOrder, onProgress?: (done: number) => void): AsyncGenerator<ExportFile> {
-    const { plan, stem, sheet } = order;
+    const { plan, stem, notes } = order;
     const layers = EXPORT_LAYERS.filter((layer) => order.layers.includes(layer));
     // Tracing takes the most memory, so it is done before any file is held.
     if (layers.some((layer) => TRACED_LAYERS.includes(layer))) await this.riverMap();
@@ -102,8 +102,8 @@ export class LayerWriter {
       yield* this.filesOf(layer, order);
       this.source.release?.();
     }
-    const text = sheetOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
-    if (sheet) yield { name: `${stem ?? 'notes'}.txt`, pieces: [utf8(text)] };
+    const text = notesOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
+    if (notes) yield { name: `${stem ?? 'notes'}.txt`, pieces: [utf8(text)] };
     onProgress?.(1);
   }
 

@@ -115,7 +115,7 @@ export function numbersOf(plan: ExportPlan): Row[] {
 }
 
 /** The text file that goes with an export. */
-export function sheetOf(plan: ExportPlan, warnings: readonly string[]): string {
+export function notesOf(plan: ExportPlan, warnings: readonly string[]): string {
   const rows: Row[] = [
     ['For', targetOf(plan.target).label],
     ['Heights', HEIGHT_FORMATS[plan.format].label],

@@ -39,7 +39,7 @@ export async function* exportTerrain(
   const source = sourceOfTerrain(terrain, openedHeights);
   const plan = planExport(terrain.grid, heightStatistics(await source.heights()), options, source.settings.seaLevelM);
   for await (const { name, pieces } of new LayerWriter(source).files(
-    { plan, layers, meshErrorM, sheet: true },
+    { plan, layers, meshErrorM, notes: true },
     onProgress,
   )) {
     signal?.throwIfAborted();

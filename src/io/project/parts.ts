@@ -37,7 +37,7 @@ export async function pack(words: Uint32Array): Promise<Uint8Array<ArrayBuffer>>
 }
 
 /** Deflate expands about a thousandfold at most, so feeding it this little at a time bounds what a false part can cost. */
-const SIP_BYTES = 16_384;
+const FEED_BYTES = 16_384;
 
 async function inflate(name: string, bytes: Uint8Array<ArrayBuffer>, expected: number): Promise<Uint8Array> {
   if (expected > 1100 * bytes.length) throw damagedProject(`${name} is too short`);
@@ -46,8 +46,8 @@ async function inflate(name: string, bytes: Uint8Array<ArrayBuffer>, expected: n
   const source = new ReadableStream<BufferSource>({
     pull(controller): void {
       if (fed >= bytes.length) controller.close();
-      else controller.enqueue(bytes.subarray(fed, fed + SIP_BYTES));
-      fed += SIP_BYTES;
+      else controller.enqueue(bytes.subarray(fed, fed + FEED_BYTES));
+      fed += FEED_BYTES;
     },
   });
   const reader = source.pipeThrough(new DecompressionStream('deflate')).getReader();

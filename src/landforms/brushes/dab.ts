@@ -69,9 +69,9 @@ export const dab = definePass({
     const cell = emptyCell();
     const freedomAt = freedomSampler(context.mask, context);
     const pairs = smoothingPairs(p.reach);
-    const sheet = { width, height, wrap: p.wrap };
+    const raster = { width, height, wrap: p.wrap };
     const riseTo = (x: number, y: number): number => {
-      const ground = groundAt(cells, clamp(y, 0, height - 1) * width + columnOn(sheet, x));
+      const ground = groundAt(cells, clamp(y, 0, height - 1) * width + columnOn(raster, x));
       return ground === VOID ? 0 : Math.trunc((ground - cell.ground) / 32);
     };
     const riseToMean = (x: number, y: number): number => {
@@ -87,7 +87,7 @@ export const dab = definePass({
       if (p.tool === DAB_TOOLS.flatten) return (1 - Math.exp(-amount)) * (p.level - cell.ground);
       if (p.tool !== DAB_TOOLS.roughen) return p.tool === DAB_TOOLS.lower ? -amount : amount;
       const bump = BUMP_REACHES * (p.reach + 1);
-      return amount * seamless(sheet, x, (own) => fractal(own / bump, y / bump, 31 - Math.clz32(bump), 0.5, 17));
+      return amount * seamless(raster, x, (own) => fractal(own / bump, y / bump, 31 - Math.clz32(bump), 0.5, 17));
     };
     eachCell(rect, width, (index, x, y) => {
       loadCell(cells, index, cell);

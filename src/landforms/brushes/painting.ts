@@ -178,9 +178,9 @@ export class Painting {
   private swellsOn(wrap: boolean): Float32Array {
     if (this.swells?.wrap === wrap) return this.swells.values;
     const { width, height } = this.size;
-    const [sheet, perTexel] = [{ width, height, wrap }, SWELLS / Math.sqrt(width * height)];
+    const [raster, perTexel] = [{ width, height, wrap }, SWELLS / Math.sqrt(width * height)];
     const values = new Float32Array(width * height).map((_, i) =>
-      seamless(sheet, i % width, (x) => 1.6 * fractal(x * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24)),
+      seamless(raster, i % width, (x) => 1.6 * fractal(x * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24)),
     );
     this.swells = { wrap, values };
     return values;

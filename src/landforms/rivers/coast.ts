@@ -28,16 +28,16 @@ export class Coast implements Size {
 
   constructor(map: Land) {
     this.land = map.sampled(COAST_CELLS);
-    const { sheet } = this.land;
-    const margin = Math.ceil(Math.max(sheet.width, sheet.height) / 4);
+    const { raster } = this.land;
+    const margin = Math.ceil(Math.max(raster.width, raster.height) / 4);
     this.margin = margin;
-    this.width = sheet.width + 2 * margin;
-    this.height = sheet.height + 2 * margin;
+    this.width = raster.width + 2 * margin;
+    this.height = raster.height + 2 * margin;
     const dry = new Uint8Array(this.width * this.height);
     for (let y = 0; y < this.height; y++) {
-      const row = sheet.width * clamp(y - margin, 0, sheet.height - 1);
+      const row = raster.width * clamp(y - margin, 0, raster.height - 1);
       for (let x = 0; x < this.width; x++) {
-        dry[y * this.width + x] = Number(this.land.isDry(row + columnOn(sheet, x - margin)));
+        dry[y * this.width + x] = Number(this.land.isDry(row + columnOn(raster, x - margin)));
       }
     }
     this.clearance = distanceTo(this, dry);

@@ -35,7 +35,7 @@ function growArms(
   random: () => number,
 ): MetrePoint[][] {
   const stepM = lengthM / STEPS;
-  const roomM = Math.max(1.4 * stepM, 3 * land.cellM);
+  const spacingM = Math.max(1.4 * stepM, 3 * land.cellM);
   const atSea = (place: MetrePoint): boolean =>
     land.isSea(land.cellAt(place)) && [-1, 1].every((side) => land.cellAt(place, 8 * side, 8 * side) >= 0);
   const arms = [{ path: [head], heading, bend: 0, own: 0, forkAt: 1 + 1.5 * random(), steps: STEPS, growing: true }];
@@ -51,7 +51,7 @@ function growArms(
       const meritOf = (swerve: number): number => {
         const ahead = [1, 2, 3.5, 5].map((steps) => toward(tip, arm.heading + swerve, steps * stepM));
         const open = ahead.filter(atSea).length + 2 * Number(atSea(ahead[0]));
-        return open + 1.5 * Math.min(gapAt(ahead[1]) / (2 * roomM), 1) - 2 * (swerve - arm.bend) ** 2;
+        return open + 1.5 * Math.min(gapAt(ahead[1]) / (2 * spacingM), 1) - 2 * (swerve - arm.bend) ** 2;
       };
       arm.heading +=
         SWERVES.reduce((best, swerve) => (meritOf(swerve) > meritOf(best) ? swerve : best)) + 0.3 * arm.bend;
@@ -60,7 +60,7 @@ function growArms(
         step <= arm.steps &&
         Math.abs(arm.heading - heading) < MOST_TURN_RADIANS &&
         (atSea(next) || step <= 2) &&
-        (arm.own * stepM < 1.5 * roomM || gapAt(next) > roomM);
+        (arm.own * stepM < 1.5 * spacingM || gapAt(next) > spacingM);
       if (!arm.growing) continue;
       arm.path.push(next);
       const wide = [-1, 1].every((side) => atSea(toward(next, arm.heading + side * FORK_RADIANS, 2.5 * stepM)));

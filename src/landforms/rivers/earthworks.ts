@@ -171,14 +171,14 @@ export class Earthworks {
   }
 
   private follow(lines: readonly (readonly CrossSection[])[], way: 1 | -1, patch?: Patch): Promise<void> {
-    const { grid, sheet } = this.land;
+    const { grid, raster } = this.land;
     const [east] = grid.cellSizeM;
     const p = troughOf(this.land, way);
     const shifted = (own: ValleySegment, turns: number): ValleySegment =>
       own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
     const all = lines
       .flatMap((line) => strokesOf(this.land, line, p))
-      .flatMap((own) => (sheet.wrap ? [shifted(own, -1), own, shifted(own, 1)] : [own]));
+      .flatMap((own) => (raster.wrap ? [shifted(own, -1), own, shifted(own, 1)] : [own]));
     const strokesIn = this.relief.sift(all, (handed, square) => strokesOver(handed, square, p));
     const plan: PrepareTileCall = async (scope, batch, table) => {
       const lists = batch.map((tile) => strokesIn.get(tile) as ValleySegment[]);

@@ -10,7 +10,7 @@ import type { MetrePoint } from './line.ts';
 export class Land implements Heightmap {
   readonly grid: Grid;
   readonly heights: Float32Array;
-  readonly sheet: WrappingSize;
+  readonly raster: WrappingSize;
   /** −∞ where there is no sea. */
   readonly seaM: number;
   /** The longer side of a cell. */
@@ -27,7 +27,7 @@ export class Land implements Heightmap {
   ) {
     this.grid = grid;
     this.heights = heights;
-    this.sheet = { width: grid.width, height: grid.height, wrap: boundary.edges === 'wrapped' };
+    this.raster = { width: grid.width, height: grid.height, wrap: boundary.edges === 'wrapped' };
     this.seaM = boundary.sea ? Math.fround(boundary.seaLevelM) : -Infinity;
     this.cellM = Math.max(...grid.cellSizeM);
     const overall = scale.reliefM / scale.extentM;
@@ -59,14 +59,14 @@ export class Land implements Heightmap {
 
   /** As `cellAt`, but a wrapped map has no side to be off. */
   cellAround(place: MetrePoint, columns = 0, rows = 0): number {
-    if (!this.sheet.wrap) return this.cellAt(place, columns, rows);
+    if (!this.raster.wrap) return this.cellAt(place, columns, rows);
     return this.cellAt(this.nearestCopy([place[0] + columns * this.grid.cellSizeM[0], place[1]]), 0, rows);
   }
 
   /** NaN beside a void. */
   heightAt(place: MetrePoint): number {
     const { cellSizeM } = this.grid;
-    return interpolate(this.sheet, this.heights, place[0] / cellSizeM[0] - 0.5, place[1] / cellSizeM[1] - 0.5);
+    return interpolate(this.raster, this.heights, place[0] / cellSizeM[0] - 0.5, place[1] / cellSizeM[1] - 0.5);
   }
 
   isSea(cell: number): boolean {
@@ -80,12 +80,12 @@ export class Land implements Heightmap {
 
   /** Whether the short way between two places is over a wrapped map's side. */
   acrossSeam(a: MetrePoint, b: MetrePoint): boolean {
-    return Boolean(this.sheet.wrap) && Math.abs(a[0] - b[0]) > (this.grid.width * this.grid.cellSizeM[0]) / 2;
+    return Boolean(this.raster.wrap) && Math.abs(a[0] - b[0]) > (this.grid.width * this.grid.cellSizeM[0]) / 2;
   }
 
   /** On a wrapped map, `place` moved by whole widths to lie nearest to `other`, or by default on the map. */
   nearestCopy(place: MetrePoint, other?: MetrePoint): MetrePoint {
-    if (!this.sheet.wrap) return place;
+    if (!this.raster.wrap) return place;
     const widthM = this.grid.width * this.grid.cellSizeM[0];
     const turns = Math.floor((place[0] - (other ? other[0] - widthM / 2 : 0)) / widthM);
     return [place[0] - turns * widthM, place[1]];

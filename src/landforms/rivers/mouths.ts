@@ -90,7 +90,7 @@ function sound(land: Land, centre: MetrePoint, reachM: number): SeaDepths {
 
 /** Whether the sea goes on for a distance from a place in it, which a mere hollow at sea level does not. */
 function isOpen(land: Land, from: MetrePoint, reachM: number): boolean {
-  const lattice = new Neighbours(land.grid, land.sheet.wrap);
+  const lattice = new Neighbours(land.grid, land.raster.wrap);
   const met = new Set([land.cellAt(from)]);
   for (const waiting = [...met]; waiting.length > 0; ) {
     const cell = waiting.pop() as number;

@@ -14,11 +14,11 @@ export function isWell({ grid, heights, seaM }: Land, cell: number): boolean {
 
 /** The cells that fill before a well spills, and the level at which it does. None if that is above `highestM`. */
 export function hollowAt(
-  { grid, heights, sheet }: Land,
+  { grid, heights, raster }: Land,
   well: number,
   highestM: number,
 ): { cells: number[]; levelM: number } {
-  const lattice = new Neighbours(grid, sheet.wrap);
+  const lattice = new Neighbours(grid, raster.wrap);
   const met = new Set([well]);
   const cells: number[] = [];
   /** Highest first. */

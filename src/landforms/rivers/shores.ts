@@ -10,7 +10,7 @@ import { largestIn, ulps } from '../../compute/rounding.ts';
 import { mix, smoothstep } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import { blur, interleave, interpolate } from '../../core/raster.ts';
-import { PLAN, sheetOf } from '../../domain/lookup.ts';
+import { notesOf, PLAN } from '../../domain/lookup.ts';
 import type { Coast } from './coast.ts';
 import type { Earthworks } from './earthworks.ts';
 import { TILE, TILES, tileWord } from './tiles.ts';
@@ -46,13 +46,13 @@ export const shores = definePass({
   twin(context) {
     const { ground, tiles, shore, p, width, rect } = context;
     const { PLATFORM, FACE, BEACH_SLOPE, SHALLOWS } = constants;
-    const sheet = sheetOf(p.planSize, p.wrap);
+    const raster = notesOf(p.planSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const tile = tileWord(context, x, y);
       const u = (tiles[tile] + (x % TILE) + 0.5) * p.texelsPerCell[0] - 0.5;
       const v = (tiles[tile + 1] + (y % TILE) + 0.5) * p.texelsPerCell[1] - 0.5;
-      const cliff = Math.max(interpolate(sheet, shore, u, v, 0, 4), 1e-9);
-      const beach = Math.max(interpolate(sheet, shore, u, v, 1, 4), 1e-9);
+      const cliff = Math.max(interpolate(raster, shore, u, v, 0, 4), 1e-9);
+      const beach = Math.max(interpolate(raster, shore, u, v, 1, 4), 1e-9);
       let height = ground[index] - p.seaLevelM;
       if (Math.abs(height) >= Math.max(cliff, beach)) return;
       const share = height / cliff;
@@ -68,7 +68,7 @@ export const shores = definePass({
 /** The heights of the cliffs and of the beaches, on the coast's grid. They fade to nothing away from the shore. */
 function planShores(coast: Coast): Float32Array[] {
   const { land } = coast;
-  const { sheet, heights, scale } = land;
+  const { raster, heights, scale } = land;
   const radius = Math.max(Math.round((REACH * scale.extentM) / land.cellM), 1);
   const [shore, exposure, slopes] = [0, 1, 2].map(() => new Float32Array(heights.length));
   for (let cell = 0; cell < heights.length; cell++) {
@@ -83,7 +83,7 @@ function planShores(coast: Coast): Float32Array[] {
       if (slope > slopes[cell]) slopes[cell] = slope;
     }
   }
-  const [weights, exposures, steepness] = [shore, exposure, slopes].map((values) => blur(sheet, values, radius));
+  const [weights, exposures, steepness] = [shore, exposure, slopes].map((values) => blur(raster, values, radius));
   const [cliffs, beaches] = [0, 1].map(() => new Float32Array(heights.length));
   for (const [cell, weight] of weights.entries()) {
     if (weight < 1e-4) continue;
@@ -99,23 +99,26 @@ function planShores(coast: Coast): Float32Array[] {
 
 export async function shapeShores(works: Earthworks, coast: Coast): Promise<void> {
   const { grid, seaM, scale } = works.land;
-  const { sheet } = coast.land;
+  const { raster } = coast.land;
   const [cliffs, beaches] = planShores(coast);
-  const texelsPerCell = [sheet.width / grid.width, sheet.height / grid.height];
-  const p = { wrap: Number(sheet.wrap), planSize: [sheet.width, sheet.height], texelsPerCell, seaLevelM: seaM };
+  const texelsPerCell = [raster.width / grid.width, raster.height / grid.height];
+  const p = { wrap: Number(raster.wrap), planSize: [raster.width, raster.height], texelsPerCell, seaLevelM: seaM };
   const tiles = works.relief.sift([shores], (wanted, { x, y, side, lowM, highM }) => {
     let bandM = side > TILE ? HIGHEST_CLIFF * scale.reliefM : 0;
     for (let k = 0; k < 25 && side === TILE; k++) {
       const [u, v] = [x + (TILE * (k % 5)) / 4, y + (TILE * Math.floor(k / 5)) / 4];
       for (const lane of [cliffs, beaches]) {
-        bandM = Math.max(bandM, 1.5 * interpolate(sheet, lane, u * texelsPerCell[0] - 0.5, v * texelsPerCell[1] - 0.5));
+        bandM = Math.max(
+          bandM,
+          1.5 * interpolate(raster, lane, u * texelsPerCell[0] - 0.5, v * texelsPerCell[1] - 0.5),
+        );
       }
     }
     return bandM > 0 && lowM < seaM + bandM && highM > seaM - bandM ? wanted : [];
   });
   const plan = interleave(cliffs, beaches, cliffs, beaches);
   await works.rework([...tiles.keys()], async (scope) => {
-    const shore = await works.upload(scope, PLAN, sheet, plan);
+    const shore = await works.upload(scope, PLAN, raster, plan);
     return (packed) => call(shores, { fields: { ...packed, shore }, p });
   });
 }

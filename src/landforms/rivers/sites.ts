@@ -60,15 +60,15 @@ export interface SiteInputs {
   rainAt(x: number, y: number): number;
 }
 
-function flatness({ sheet, heights, cellM, gentleSlope, seaM }: Land, radius: number): Float32Array {
+function flatness({ raster, heights, cellM, gentleSlope, seaM }: Land, radius: number): Float32Array {
   const own = heights.map((heightM, cell) => {
     const riseTo = (other: number): number => Math.abs(Math.max(heights[other], seaM) - heightM) || 0;
     const east = Math.max(riseTo(cell - 1), riseTo(cell + 1));
-    const south = Math.max(riseTo(cell - sheet.width), riseTo(cell + sheet.width));
+    const south = Math.max(riseTo(cell - raster.width), riseTo(cell + raster.width));
     return heightM > seaM ? 1 - smoothstep(0.5, 2.2, Math.hypot(east, south) / cellM / gentleSlope) : 0;
   });
   const [sum, share] = [own, heights.map((heightM) => Number(heightM > seaM))].map((values) =>
-    blur(sheet, values, radius),
+    blur(raster, values, radius),
   );
   return own.map((flat, cell) => mix(flat, sum[cell] / Math.max(share[cell], 1e-3), 0.7));
 }
@@ -97,26 +97,26 @@ function choose(
 export function rankSites(map: Land, around: SiteInputs, count: number): Site[] {
   const coast = new Coast(map);
   const { land } = coast;
-  const { sheet, heights } = land;
+  const { raster, heights } = land;
   const walk = Math.max((WALK * land.scale.extentM) / land.cellM, 2);
   const cellsOnMap = Int32Array.from(heights, (_, cell) => map.cellAt(land.centreOf(cell)));
   const awayFrom = (places: Iterable<MetrePoint>): Float32Array => {
     const marks = new Uint8Array(heights.length);
     for (const place of places) marks[land.cellAt(place)] = 1;
-    return distanceTo(sheet, marks);
+    return distanceTo(raster, marks);
   };
   const [river, navigable, confluence] = [around.rivers, around.navigable, around.confluences].map(awayFrom);
   const lake = distanceTo(
-    sheet,
+    raster,
     Uint8Array.from(cellsOnMap, (cell) => Number(around.lakeAt(cell) === 'fresh')),
   );
   const sea = distanceTo(
-    sheet,
+    raster,
     Uint8Array.from(heights, (_, cell) => Number(land.isSea(cell))),
   );
   const flat = flatness(land, Math.ceil(walk / 3));
   const flatShare = blur(
-    sheet,
+    raster,
     heights.map((_, cell) => Number(land.isDry(cell))),
     Math.ceil(walk),
   );

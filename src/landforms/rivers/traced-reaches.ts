@@ -66,7 +66,7 @@ function cellsDown({ path }: Pick<Course, 'path'>, land: Land, receiverOf: (cell
 /** Whether water keeps to a course, judged by steepest descent, with no drainage. A pool on the way leaves it in doubt. */
 export function holdsWater(course: Pick<Course, 'path'>, land: Land): boolean {
   const { grid, heights } = land;
-  const lattice = new Neighbours(grid, land.sheet.wrap);
+  const lattice = new Neighbours(grid, land.raster.wrap);
   let pooled = false;
   const cells = cellsDown(course, land, (cell) => {
     let [receiver, steepest] = [-1, 0];
@@ -90,7 +90,7 @@ export function traceReaches(
 ): TracedDrainage {
   const { grid, parameters, surface, routes } = snapshot;
   const land = new Land({ grid, heights: surface }, parameters, scale);
-  const lattice = new Neighbours(grid, land.sheet.wrap);
+  const lattice = new Neighbours(grid, land.raster.wrap);
   const kinds = new Map<number, { kind: RiverKind; cells: number }>();
   const sources = courses.flatMap((course) => {
     const cells = cellsDown(course, land, (cell) => lattice.receiver(cell, routes[cell]));

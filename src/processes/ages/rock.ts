@@ -48,7 +48,7 @@ export const rock = definePass({
     const [upliftAt, paintedAt] = [PAINT_LANES.uplift, PAINT_LANES.hardness].map((lane) =>
       paintSampler(paint, context, lane),
     );
-    const sheet = { ...context, wrap: p.wrap };
+    const raster = { ...context, wrap: p.wrap };
     eachCell(rect, width, (index, column, y) => {
       const levelM = Math.max(surface[index], -MAX_HEIGHT_M) - p.raisedM * upliftAt(column, y);
       const natural = (x: number): number => {
@@ -58,7 +58,7 @@ export const rock = definePass({
         const bed = clamp(4 * noise(heightM * p.bedsPerM + region, 0.37, 22), -1, 1);
         return p.variety * (1.4 * region + GRAIN * grain) + p.contrast * bed;
       };
-      hardness[index] = paintedAt(column, y) + seamless(sheet, column, natural);
+      hardness[index] = paintedAt(column, y) + seamless(raster, column, natural);
     });
   },
 });

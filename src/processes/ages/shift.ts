@@ -57,7 +57,7 @@ export const shift = definePass({
     const { cells, cellsNext, faces, paint, mask, p, count, rowAreas, width, height, rect } = context;
     const upliftAt = paintSampler(paint, context, PAINT_LANES.uplift);
     const pinned = pinnedSampler(mask, context);
-    const sheet = { width, height, wrap: p.wrap };
+    const raster = { width, height, wrap: p.wrap };
     const [cell, other] = [emptyCell(), emptyCell()];
     /** −1 beyond an open edge. */
     const reach = (x: number, y: number, k: number, cellsAway: number): number => {
@@ -65,7 +65,7 @@ export const shift = definePass({
       const row = y + cellsAway * STEP_Y[k];
       if (column >= 0 && row >= 0 && column < width && row < height) return row * width + column;
       if (p.openEdges) return -1;
-      return mirrored(row, height) * width + (p.wrap ? columnOn(sheet, column) : mirrored(column, width));
+      return mirrored(row, height) * width + (p.wrap ? columnOn(raster, column) : mirrored(column, width));
     };
     const solid = (index: number): boolean => index >= 0 && groundAt(cells, index) !== VOID;
     const lastSolid = (x: number, y: number, k: number): number => {

@@ -70,7 +70,7 @@ export const tick = definePass({
   twin({ cells, cellsNext, axisFlow, mask, p, count, rowAreas, width, height, rect }) {
     const cell = emptyCell();
     const freedomAt = p.masked ? freedomSampler(mask, { width, height }) : (): number => 1;
-    const sheet = { width, height, wrap: p.wrap };
+    const raster = { width, height, wrap: p.wrap };
     const flows = new Int32Array(4);
     const drops = new Int32Array(2);
     eachCell(rect, width, (index, x, y) => {
@@ -83,7 +83,7 @@ export const tick = definePass({
 
       flows[0] = lowFace(axisFlow[index]);
       flows[1] = highFace(axisFlow[index]);
-      flows[2] = x > 0 || p.wrap ? -lowFace(axisFlow[y * width + columnOn(sheet, x - 1)]) : 0;
+      flows[2] = x > 0 || p.wrap ? -lowFace(axisFlow[y * width + columnOn(raster, x - 1)]) : 0;
       flows[3] = y > 0 ? -highFace(axisFlow[index - width]) : 0;
       const bed = Math.max(ground, p.seaLevel);
       let lowest = ground;
@@ -93,7 +93,7 @@ export const tick = definePass({
       drops.fill(0);
       let sent = 0;
       for (let k = 0; k < 4; k++) {
-        const other = Math.min(Math.max(y + SIDE_Y[k], 0), height - 1) * width + columnOn(sheet, x + SIDE_X[k]);
+        const other = Math.min(Math.max(y + SIDE_Y[k], 0), height - 1) * width + columnOn(raster, x + SIDE_X[k]);
         const otherGround = groundAt(cells, other);
         const gained = exchange(water, rainedOn(cells, other, p.rain), 2 * flows[k]);
         cell.water += gained;

@@ -51,7 +51,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
       const flow = new Int32Array(8);
       const pinned = pinnedSampler(mask, { width, height });
       const [west, north, east, south] = Array.from(p.bounds);
-      const sheet = { width, height, wrap: p.wrap };
+      const raster = { width, height, wrap: p.wrap };
       const around: StageContext = {
         x: 0,
         y: 0,
@@ -66,7 +66,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
           (p.wrap !== 0 || (x >= west && x < east)) &&
           y >= north &&
           y < south &&
-          !(p.masked && pinned(columnOn(sheet, x), y)),
+          !(p.masked && pinned(columnOn(raster, x), y)),
         p,
         count,
       };
@@ -81,7 +81,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
           const inner = x > 0 && x < width - 1;
           for (let k = 0; k < 8; k++) {
             const column = x + NEIGHBOUR_X[k];
-            loadCell(cells, rowStarts[k] + (inner ? column : columnOn(sheet, column)), neighbours[k]);
+            loadCell(cells, rowStarts[k] + (inner ? column : columnOn(raster, column)), neighbours[k]);
           }
           loadFlows(faces, x, y, flow);
           around.x = x;
