@@ -3,7 +3,7 @@
 export { type ExportOrder, LayerWriter, worldFile } from '../io/export/layer-writer.ts';
 export { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS, type PlainLayer, plainFileOf } from '../io/export/layers.ts';
 export type { Layout } from '../io/export/layout.ts';
-export { numbersOf, typed } from '../io/export/numbers.ts';
+export { formatForInput, numbersOf } from '../io/export/numbers.ts';
 export { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
 export {
   type ExportSource,

@@ -15,7 +15,7 @@ import { RiverEditor } from './tools/river-editor.ts';
 import type { Tool } from './tools/tool.ts';
 import { createTools } from './tools/tools.ts';
 import { Undo } from './tools/undo.ts';
-import { drainageRequestOf, drainageRestOf, groundLookOf, viewStateOf } from './view-state.ts';
+import { drainageDelayFactor, drainageRequestOf, groundLookOf, viewStateOf } from './view-state.ts';
 import { Workspace } from './workspace.ts';
 
 /** The workspace with its services and tools, and the actions that need several of them. */
@@ -23,7 +23,7 @@ export class App extends Workspace {
   tool: Tool = lookTool(this);
   readonly drainageUpdater: DrainageUpdater = new DrainageUpdater(
     () => drainageRequestOf(this),
-    () => drainageRestOf(this),
+    () => drainageDelayFactor(this),
   );
   readonly rivers = new RiverEditor(this);
   readonly inspector: Inspector = new Inspector(this);

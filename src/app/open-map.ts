@@ -1,7 +1,7 @@
 import type { Waterways } from '../api/editing.ts';
 import type { Terrain } from '../api/index.ts';
 import type { InitialState } from '../api/maps.ts';
-import { type ExperimentName, type FullRecipe, linkOf, type PlatePicture } from '../api/worlds.ts';
+import { type ExperimentName, type FullRecipe, linkOf, type PlateRaster } from '../api/worlds.ts';
 import type { Heightmap, HeightStatistics } from '../core/heightmap.ts';
 
 /** The map on screen, and where it came from. */
@@ -13,7 +13,7 @@ export interface OpenMap {
   readonly heights: HeightStatistics;
   /** Both set for a generated map. */
   readonly recipe?: FullRecipe;
-  readonly plates?: PlatePicture;
+  readonly plates?: PlateRaster;
   readonly lesson?: ExperimentName;
 }
 

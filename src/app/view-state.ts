@@ -1,5 +1,5 @@
 import type { DrainageRequest } from '../api/maps.ts';
-import { showsDrainage, type ViewState } from '../api/view.ts';
+import { needsDrainage, type ViewState } from '../api/view.ts';
 import { windowOf } from './tools/storm-window.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -68,7 +68,7 @@ export function groundLookOf(viewState: ViewState | undefined): unknown[] {
 /** Undefined if nothing on screen needs the drainage. */
 export function drainageRequestOf(workspace: Workspace): DrainageRequest | undefined {
   const { map, settings, overlay, tool, catchmentAt } = workspace;
-  const shown = settings.rivers || settings.natural || showsDrainage(overlay) || overlay === 'rainfall';
+  const shown = settings.rivers || settings.natural || needsDrainage(overlay) || overlay === 'rainfall';
   if (!map || !(shown || catchmentAt || tool.needsCellDetails)) return undefined;
   const rivers = { parameters: settings.sites ? {} : { sites: 0 }, bays: tool.marksRivers, forDisplay: true };
   return {
@@ -82,7 +82,7 @@ export function drainageRequestOf(workspace: Workspace): DrainageRequest | undef
 }
 
 /** How many times as long as the drainage took a running process gets, before that is worked out again. */
-export function drainageRestOf(workspace: Workspace): number {
+export function drainageDelayFactor(workspace: Workspace): number {
   if (!workspace.runner.running) return 0;
   return windowOf(workspace) ? Infinity : REST_WHILE_RUNNING[workspace.process.water ? 'water' : 'other'];
 }

@@ -33,7 +33,7 @@ import { addInputOptions, inputPaths } from './input.ts';
 import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { addCommonOptions, chooseFrom, collect } from './options.ts';
 import { OutputFolder } from './output.ts';
-import { biomesOf, overProject, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
+import { biomesOf, mergeProjectParameters, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
 import { exampleHelp, print } from './report.ts';
 
 const PARAMETERS = { ...DRAIN_PARAMETERS, ...SITE_PARAMETERS };
@@ -154,7 +154,7 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
   const asked = parameterChanges(PARAMETERS, options);
   const chosen = biomesFrom(options.biomes);
   const map = await readMapInput(inputs, options);
-  const [changes, biomes] = [overProject(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
+  const [changes, biomes] = [mergeProjectParameters(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
   const folder = new OutputFolder(path, [...inputPaths(inputs), options.recipe, options.biomes]);
   const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {

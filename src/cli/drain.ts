@@ -13,7 +13,7 @@ import {
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { chooseFrom, parseNumber } from './options.ts';
 import { addOutletOptions, type OutletOptions, outletsOn, writeCatchments } from './outlets.ts';
-import { biomesOf, overProject, readMapInput } from './project.ts';
+import { biomesOf, mergeProjectParameters, readMapInput } from './project.ts';
 import { exampleHelp, figure, print, warn } from './report.ts';
 
 const LAYERS = [...DRAINED_LAYERS, ...HYDROLOGY_LAYERS];
@@ -50,7 +50,7 @@ async function runDrain(inputs: string[], options: DrainCommandOptions): Promise
 
   const { names, computeSeconds, warnings, ...facts } = await withBackend(options.backend, async (backend) => {
     const chosen = {
-      parameters: overProject(DRAIN_PARAMETERS, map, changes),
+      parameters: mergeProjectParameters(DRAIN_PARAMETERS, map, changes),
       biomes: biomesOf(map, options.biomes, biomes),
     };
     const source = await openSource(backend, map, chosen, layers);

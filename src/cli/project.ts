@@ -108,7 +108,7 @@ export async function readMapInput(paths: readonly string[], options: InputOptio
 }
 
 /** A project's own parameters, under those that were asked for. */
-export function overProject<T extends ParameterTable, Changes extends object>(
+export function mergeProjectParameters<T extends ParameterTable, Changes extends object>(
   table: T,
   { project }: MapInput,
   changes: Changes,

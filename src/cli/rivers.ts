@@ -19,7 +19,7 @@ import {
   writeExport,
 } from './exporting.ts';
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
-import { biomesOf, overProject, readMapInput } from './project.ts';
+import { biomesOf, mergeProjectParameters, readMapInput } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
@@ -37,7 +37,10 @@ async function runRivers(inputs: string[], options: RiversOptions): Promise<void
   const { layers, exports } = shareLayers(options, LAYERS, USUAL_LAYERS);
   const chosen = biomesFrom(options.biomes);
   const source = await readMapInput(inputs, options);
-  const [changes, biomes] = [overProject(PARAMETERS, source, asked), biomesOf(source, options.biomes, chosen)];
+  const [changes, biomes] = [
+    mergeProjectParameters(PARAMETERS, source, asked),
+    biomesOf(source, options.biomes, chosen),
+  ];
   const folder = openFolder(options, layers, inputs);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(

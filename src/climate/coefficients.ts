@@ -7,14 +7,14 @@ import { routeUniforms } from '../drainage/network.ts';
 import { metresPerSecond, riverDischarge, shoalM } from '../drainage/parameters.ts';
 import type { findHabitats } from './habitat.ts';
 import type { ClimateParameters } from './parameters.ts';
-import type { soak } from './soak.ts';
+import type { seepage } from './seepage.ts';
 import { baseM, latitudesOf } from './temperature.ts';
 
 /** A river's reach into its banks follows the map, so that it shows on a map of any extent. */
-export function soakUniforms(
+export function seepageUniforms(
   { extentM, reliefM }: MapScale,
   parameters: ClimateParameters,
-): UniformValues<typeof soak.uniforms> {
+): UniformValues<typeof seepage.uniforms> {
   return {
     ...routeUniforms(parameters),
     riverFlow: (metresPerSecond(1000) * extentM ** 2) / 1000,

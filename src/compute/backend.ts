@@ -1,3 +1,4 @@
+/** The interface of the GPU and CPU backends, which allocate fields, transfer data and run passes. */
 import type { Rect, Size } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
 import type { CounterSet, Field, FieldData, FieldFormat, FieldType, StorageBuffer, TileActivity } from './field.ts';
@@ -13,7 +14,7 @@ export interface Dispatch {
    * Lets `work` change a rectangle of the fields that are being replaced, where no band to come reads what the bands so
    * far have. Where those bands have `passed` it, the work sees their new texels, and its result takes their place.
    */
-  lend(passed: Rect | undefined, work: () => Promise<void>): Promise<void>;
+  editBetweenBands(passed: Rect | undefined, work: () => Promise<void>): Promise<void>;
 }
 
 /** Holds fields and runs passes on them, in the order that they were asked for. */
@@ -34,7 +35,7 @@ export interface Backend {
   /** @internal With every tile awake. Only a GPU skips tiles, so the twins are a check on that too. */
   createActivity?(size: Size): TileActivity;
   /** @internal Frees the copy that a field keeps for `replace`, until it is next needed. */
-  trim(field: Field): void;
+  freeBackBuffer(field: Field): void;
   /** @internal */
   write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect?: Rect): Promise<void>;
   /** @internal */

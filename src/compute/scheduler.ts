@@ -81,7 +81,7 @@ export class Scheduler {
         await this.betweenSlices?.(async (area, work) => {
           if (done === rect.height) await work();
           else if (area.y <= row && area.y + area.height >= row) return false;
-          else await dispatch.lend(area.y < row ? sharedRect(area, rect) : undefined, work);
+          else await dispatch.editBetweenBands(area.y < row ? sharedRect(area, rect) : undefined, work);
           return true;
         });
       }

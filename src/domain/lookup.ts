@@ -9,7 +9,7 @@ const half = ({ width, height }: Size): Size => ({ width: Math.ceil(width / 2), 
 export const PLAN: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: half };
 export const COARSER: FieldType<'r32float'> = { format: 'r32float', coarse: half };
 
-export function notesOf(size: ArrayLike<number>, wrap: number): WrappingSize {
+export function wrappingSizeOf(size: ArrayLike<number>, wrap: number): WrappingSize {
   return { width: size[0], height: size[1], wrap };
 }
 

@@ -7,7 +7,7 @@ import { paintSampler, paintSize, paintStride } from './paint.ts';
 export const MASK: FieldType<'r32float'> = { format: 'r32float', coarse: paintSize };
 
 /** The share of a change that a cell takes. It reaches 0 a little early, so that rounding cannot leak through a mask. */
-export function freedomSampler(mask: Float32Array, size: Size): (x: number, y: number) => number {
+export function unmaskedShareSampler(mask: Float32Array, size: Size): (x: number, y: number) => number {
   const maskAt = paintSampler(mask, size, 0, 1);
   return (x, y) => clamp(1 - 1.015625 * maskAt(x, y), 0, 1);
 }

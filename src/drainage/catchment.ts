@@ -31,7 +31,7 @@ const WALK_WINDOW = 128;
 const GAUGE_COUNTERS = ['area', 'lakeArea', 'lakeVolume'] as const;
 
 /** Measures the cells with one label, and those of them that are under water at one level. */
-export const gauge = definePass({
+export const measureCatchment = definePass({
   name: 'drainage/gauge',
   constants: { SUBMERGED },
   fields: {
@@ -119,7 +119,7 @@ export async function findCatchment(
   const basins = await network.label(label - 1);
   const p = { label, levelM: await atMouth(network.fields.filled), partsPerM2: PARTS / cellAreaM2(grid) };
   const counterSet = scope.own(scheduler.backend.createCounterSet(GAUGE_COUNTERS));
-  await network.run(call(gauge, { fields: { ...network.fields, basins }, p, counterSet }));
+  await network.run(call(measureCatchment, { fields: { ...network.fields, basins }, p, counterSet }));
   const counts = await counterSet.read();
   scope.free(counterSet);
 

@@ -6,7 +6,7 @@
  * counted, and any that are left are found by another scan. A walk is cut off at a fixed length and goes on from a queue.
  */
 import type { Bindings, Kernel, MultiKernel, Uniforms } from '../compute/pass.ts';
-import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
+import { FRONTIER_UNIFORMS, GENERATION_WORDS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Neighbours, ROUTE_CONSTANTS } from './routes.ts';
 
 const ROWS_PER_THREAD = 32;
@@ -65,7 +65,7 @@ export function downstream<B extends Bindings, U extends Uniforms>(
         const state = await gpu.words('state', STATE_WORDS);
         await gpu.run(scan, { ...SEEDING, rescan });
         const run: typeof gpu.run = (kernel, uniforms, items) => gpu.run(kernel, { ...uniforms, rescan }, items);
-        const settled = (await exhaust({ ...gpu, run }, resume, state))[STATE_WORDS - 1];
+        const settled = (await runUntilQueueEmpty({ ...gpu, run }, resume, state))[STATE_WORDS - 1];
         if (settled === 0) throw new Error(`${pass.name} met routes that form a cycle.`);
         done += settled;
       }

@@ -1,9 +1,9 @@
 import { type BiomeTable, checkBiomeTable, classify, STANDARD_BIOMES } from '../climate/biomes.ts';
-import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
+import { habitatUniforms, seepageUniforms } from '../climate/coefficients.ts';
 import { findHabitats, HABITATS } from '../climate/habitat.ts';
 import { CLIMATE_PARAMETERS, type ClimateParameters } from '../climate/parameters.ts';
 import { rainOn } from '../climate/rain.ts';
-import { soak } from '../climate/soak.ts';
+import { seepage } from '../climate/seepage.ts';
 import type { Backend } from '../compute/backend.ts';
 import { type Field, FLOATS } from '../compute/field.ts';
 import { call, type Kernel } from '../compute/pass.ts';
@@ -23,7 +23,7 @@ import { settleClosedLakes } from './closed-lakes.ts';
 import { type ConditionedNetwork, routeConditioned, SMALLEST_FLOAT, writeSurface } from './condition.ts';
 import { discharge } from './discharge.ts';
 import { hand, wetness } from './hydrology.ts';
-import { label } from './label.ts';
+import { labelBasins } from './label-basins.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, type RainAndEvaporation, routeUniforms } from './network.ts';
 import { Outliner, type Polygon } from './outline.ts';
@@ -37,8 +37,8 @@ import { type DrainageSnapshot, readSnapshot } from './snapshot.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** To compile before the work is timed. */
-export const DRAINAGE_PASSES: readonly Kernel[] = [route, runoff, discharge, accumulate, label];
-export const BIOME_PASSES: readonly Kernel[] = [soak, findHabitats];
+export const DRAINAGE_PASSES: readonly Kernel[] = [route, runoff, discharge, accumulate, labelBasins];
+export const BIOME_PASSES: readonly Kernel[] = [seepage, findHabitats];
 /** Heights are only compared, so they may be in any unit. This keeps their differences finite. */
 const MAX_DRAINED_HEIGHT = 1e30;
 
@@ -163,10 +163,10 @@ export class Drainage {
   }
 
   /** @internal What the streams add to the soil's water. It belongs to the network's scope. */
-  async soak(): Promise<Field<'r32float'>> {
+  async seepage(): Promise<Field<'r32float'>> {
     const { network, discharge, setting } = this;
     const fields = { ...network.fields, discharge, seep: await network.scope.field(FLOATS) };
-    await network.run(call(soak, { fields, p: soakUniforms(setting.scale, setting.parameters) }));
+    await network.run(call(seepage, { fields, p: seepageUniforms(setting.scale, setting.parameters) }));
     return fields.seep;
   }
 
@@ -178,7 +178,7 @@ export class Drainage {
       ...network.fields,
       discharge,
       paint: weather.paint,
-      seep: await this.soak(),
+      seep: await this.seepage(),
       habitats: await network.scope.field(HABITATS),
     };
     await network.run(call(findHabitats, { fields, p: habitatUniforms(grid, scale, parameters) }));
@@ -186,7 +186,7 @@ export class Drainage {
     return this.withVoids(await this.take(fields.habitats));
   }
 
-  /** @internal The ways down from `starts` are gauged as rivers are. Upstream areas take another sweep. */
+  /** @internal The ways down from `starts` are sampled as rivers are. Upstream areas take another sweep. */
   async snapshot(starts: readonly number[] = [], withAreas = false): Promise<DrainageSnapshot> {
     const areas = withAreas ? await this.areas() : undefined;
     const snapshot = await readSnapshot(this.network, this.discharge, this.parameters, starts, areas);

@@ -23,7 +23,7 @@ const MAX_TURNS_A_BATCH = 256;
  * Runs `kernel` until the queue is empty, and returns the state. The queue's length is read back once a batch.
  * Once the device is busy, a thread takes a `share` of several visits, which also evens out their lengths.
  */
-export async function exhaust(
+export async function runUntilQueueEmpty(
   gpu: Pick<KernelRunner, 'run' | 'software'>,
   kernel: Kernel,
   state: StorageBuffer,

@@ -6,13 +6,13 @@ import { metresPerSecond } from './parameters.ts';
 import { EXIT, Neighbours, rowMetrics, SUBMERGED } from './routes.ts';
 import {
   CHANNEL,
-  canRise,
+  canBeRiverSource,
   type DrainageSnapshot,
   flagDownstream,
   hasTrueDischarge,
   isClosedMouth,
-  leastRiverFlow,
   MAX_RIVER_CELLS,
+  minRiverDischarge,
 } from './snapshot.ts';
 
 /** More would exhaust the JavaScript heap. */
@@ -52,10 +52,10 @@ function markChannels(
   lattice: Neighbours,
   sources: readonly number[],
 ): void {
-  const least = leastRiverFlow(parameters);
+  const least = minRiverDischarge(parameters);
   let count = 0;
   const follow = (source: number): void => {
-    if (canRise(routes[source])) count += flagDownstream(lattice, routes, source, CHANNEL);
+    if (canBeRiverSource(routes[source])) count += flagDownstream(lattice, routes, source, CHANNEL);
     if (count > MAX_RIVER_CELLS) {
       throw new InputError(
         `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${parameters.riverAreaM2}.`,

@@ -8,7 +8,7 @@ import type { Grid } from '../core/grid.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { accumulate } from './accumulate.ts';
 import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
-import { label } from './label.ts';
+import { labelBasins } from './label-basins.ts';
 import { route } from './route.ts';
 import type { RouteUniforms } from './route-bindings.ts';
 import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
@@ -100,10 +100,10 @@ export class Network {
     return { discharge: fields.discharge, closedLakes };
   }
 
-  /** Each cell's outlet. The cell with the index `mouth` counts as one too. */
-  async label(mouth = -1): Promise<Field<'r32uint'>> {
+  /** Each cell's outlet. The cell with the index `extraOutlet` counts as one too. */
+  async label(extraOutlet = -1): Promise<Field<'r32uint'>> {
     const basins = await this.scope.field(UINTS);
-    await this.run(call(label, { fields: { ...this.fields, basins }, p: { ...this.p, mouth } }));
+    await this.run(call(labelBasins, { fields: { ...this.fields, basins }, p: { ...this.p, extraOutlet } }));
     return basins;
   }
 }

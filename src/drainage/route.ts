@@ -14,7 +14,7 @@ import { FLOATS, type StorageBuffer } from '../compute/field.ts';
 import { type Bindings, definePass, type Kernel, type KernelRunner, type Uniforms } from '../compute/pass.ts';
 import { clamp } from '../core/math.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
-import { exhaust, FRONTIER_UNIFORMS, GENERATION_WORDS, SEEDING, STATE_WORDS } from './frontier.ts';
+import { FRONTIER_UNIFORMS, GENERATION_WORDS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
 import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';
 import {
   ROUTE_FIELDS as fields,
@@ -138,7 +138,7 @@ async function runKernels(gpu: Gpu): Promise<void> {
   await gpu.words('queue', gpu.width * gpu.height);
   const state = await gpu.words('state', STATE_WORDS);
   await gpu.run(kernels.direct, SEEDING);
-  await exhaust(gpu, kernels.crossFlats, state, FLATS_A_THREAD);
+  await runUntilQueueEmpty(gpu, kernels.crossFlats, state, FLATS_A_THREAD);
   await gpu.run(kernels.link);
 }
 

@@ -13,7 +13,7 @@ import { EXIT, Neighbours, OUTLET, POOL, SUBMERGED } from './routes.ts';
 /** More would exhaust the JavaScript heap. */
 export const MAX_RIVER_CELLS = 5_000_000;
 /** Flags that only a snapshot's routes have. The second is on the way from a river's source to its outlet, through lakes too. */
-const GAUGED = 1 << 24;
+const SAMPLED = 1 << 24;
 export const CHANNEL = 1 << 25;
 const STRIP_CELLS = 1 << 20;
 
@@ -48,11 +48,11 @@ export function isClosedMouth(route: number): boolean {
 }
 
 /** Whether a river starts here, if there is enough water. */
-export function canRise(route: number): boolean {
+export function canBeRiverSource(route: number): boolean {
   return !(route & OUTLET) && hasTrueDischarge(route);
 }
 
-export function leastRiverFlow(parameters: DrainageParameters): number {
+export function minRiverDischarge(parameters: DrainageParameters): number {
   return Math.max(riverDischarge(parameters), Number.MIN_VALUE);
 }
 
@@ -66,7 +66,7 @@ export function flagDownstream(lattice: Neighbours, routes: Uint32Array, source:
   return count;
 }
 
-function gaugeAt({ cells }: RiverSamples, cell: number): number {
+function sampleIndexOf({ cells }: RiverSamples, cell: number): number {
   let [low, high] = [0, cells.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -76,30 +76,30 @@ function gaugeAt({ cells }: RiverSamples, cell: number): number {
   return cells[low] === cell ? low : -1;
 }
 
-/** NaN where there is no gauge. */
+/** NaN at a cell that was not sampled. */
 export function dischargeAt({ samples }: DrainageSnapshot, cell: number): number {
-  return samples.discharge[gaugeAt(samples, cell)] ?? NaN;
+  return samples.discharge[sampleIndexOf(samples, cell)] ?? NaN;
 }
 
-/** NaN where there is no gauge, or the snapshot has no areas. */
+/** NaN at a cell that was not sampled, or if the snapshot has no areas. */
 export function areaAt({ samples }: DrainageSnapshot, cell: number): number {
-  return samples.area?.[gaugeAt(samples, cell)] ?? NaN;
+  return samples.area?.[sampleIndexOf(samples, cell)] ?? NaN;
 }
 
 /** Of any cell, since a lake is as high as its mouth. */
 export function levelAt({ grid, parameters, surface, routes, samples }: DrainageSnapshot, cell: number): number {
   let at = cell;
-  while ((routes[at] & (GAUGED | SUBMERGED)) === SUBMERGED)
+  while ((routes[at] & (SAMPLED | SUBMERGED)) === SUBMERGED)
     at = new Neighbours(grid, parameters.edges === 'wrapped').receiver(at, routes[at]);
-  return routes[at] & GAUGED ? samples.level[gaugeAt(samples, at)] : surface[at];
+  return routes[at] & SAMPLED ? samples.level[sampleIndexOf(samples, at)] : surface[at];
 }
 
 /** For the buffers to be handed to a worker. */
 export function buffersOf({ surface, routes, samples }: DrainageSnapshot): ArrayBufferLike[] {
-  return [surface, routes, samples.cells, samples.level, samples.discharge].map(({ buffer }) => buffer);
+  return [surface, routes, ...Object.values(samples)].flatMap((values) => values?.buffer ?? []);
 }
 
-/** Chooses the cells to gauge, a strip at a time. */
+/** Chooses the cells to sample, a strip at a time. */
 class SampleChooser {
   private riverCells = 0;
   private others = 0;
@@ -118,24 +118,24 @@ class SampleChooser {
       const route = routes[cell];
       if (route & EXIT || isClosedMouth(route)) mouths.push(cell);
       // Past the limit, there are enough for `findLakes` to refuse them.
-      if (discharge[i] >= least && canRise(route) && this.riverCells <= MAX_RIVER_CELLS)
-        this.riverCells += flagDownstream(lattice, routes, cell, GAUGED);
+      if (discharge[i] >= least && canBeRiverSource(route) && this.riverCells <= MAX_RIVER_CELLS)
+        this.riverCells += flagDownstream(lattice, routes, cell, SAMPLED);
     }
   }
 
-  /** Returns the number of gauges. */
+  /** Returns the number of samples. */
   finish(starts: readonly number[]): number {
     const { lattice, routes } = this;
-    for (const start of starts) this.others += flagDownstream(lattice, routes, start, GAUGED);
+    for (const start of starts) this.others += flagDownstream(lattice, routes, start, SAMPLED);
     for (const mouth of this.mouths) {
-      this.others += Number(!(routes[mouth] & GAUGED));
-      routes[mouth] |= GAUGED;
+      this.others += Number(!(routes[mouth] & SAMPLED));
+      routes[mouth] |= SAMPLED;
     }
     return this.riverCells + this.others;
   }
 }
 
-function copyGauges(
+function copySamples(
   routes: Uint32Array,
   strip: Omit<RiverSamples, 'cells'>,
   samples: RiverSamples,
@@ -144,7 +144,7 @@ function copyGauges(
 ): number {
   let next = from;
   for (let i = 0; i < routes.length; i++) {
-    if (!(routes[i] & GAUGED)) continue;
+    if (!(routes[i] & SAMPLED)) continue;
     samples.cells[next] = first + i;
     samples.level[next] = strip.level[i];
     if (samples.area && strip.area) samples.area[next] = strip.area[i];
@@ -153,7 +153,7 @@ function copyGauges(
   return next;
 }
 
-/** The ways down from `starts` are gauged too, however little flows there. */
+/** The ways down from `starts` are sampled too, however little flows there. */
 export async function readSnapshot(
   { grid, fields, scheduler: { backend } }: Network,
   discharge: Field<'r32float'>,
@@ -166,7 +166,7 @@ export async function readSnapshot(
   const chooser = new SampleChooser(
     new Neighbours(grid, parameters.edges === 'wrapped'),
     routes,
-    leastRiverFlow(parameters),
+    minRiverDischarge(parameters),
   );
   for (const strip of strips) {
     const flows = await backend.read(discharge, strip);
@@ -188,7 +188,7 @@ export async function readSnapshot(
       area: areas && (await backend.read(areas, strip)),
     };
     const first = strip.y * grid.width;
-    next = copyGauges(routes.subarray(first, first + own.level.length), own, samples, first, next);
+    next = copySamples(routes.subarray(first, first + own.level.length), own, samples, first, next);
     discard([own.level, own.discharge, ...(own.area ? [own.area] : [])].map(({ buffer }) => buffer));
   }
   return { grid, parameters, surface: await backend.read(fields.surface), routes, samples };

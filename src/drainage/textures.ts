@@ -101,7 +101,7 @@ export async function makeDrainageTextures(
   found?: FoundCatchment,
 ): Promise<DrainageTextures> {
   const { network, discharge } = drainage;
-  const depths = await (soaked ? drainage.soak() : network.scope.field(FLOATS));
+  const depths = await (soaked ? drainage.seepage() : network.scope.field(FLOATS));
   const marks = found?.basins ?? (await network.label());
   await network.run(
     call(packDrainage, {

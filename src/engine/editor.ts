@@ -7,7 +7,7 @@ import { paintStride } from '../domain/paint.ts';
 import { dab } from '../landforms/brushes/dab.ts';
 import { falloff } from '../landforms/brushes/falloff.ts';
 import { cutGullies } from '../landforms/brushes/gully.ts';
-import { imprint, imprintAt, RELIEF } from '../landforms/brushes/imprint.ts';
+import { HEIGHT_OFFSETS, imprint, imprintAt } from '../landforms/brushes/imprint.ts';
 import { planRemap, type Remapping, RISES, remap, riseM } from '../landforms/brushes/remap.ts';
 import { type Spring, springsAfter } from '../landforms/brushes/springs.ts';
 import { checkStamp, fitPicture, planStamp, type Stamp } from '../landforms/brushes/stamp.ts';
@@ -73,17 +73,17 @@ export class Editor {
   async stamp(stamp: Stamp): Promise<void> {
     const { state, undoHistory, scheduler, changed } = this.map;
     const { backend, fields, painting, accounts } = state;
+    checkStamp(stamp);
     const { radiusCells, at } = stamp;
     const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
     checkStroke(footprint);
-    checkStamp(stamp);
     return this.map.queue.edit(async () => {
       const plans = this.plansOf(footprint);
       if (plans.length === 0) return;
       const picture = fitPicture(stamp.picture, radiusCells);
       const { p: first, relief } = planStamp({ ...stamp, picture }, plans[0]);
       await scoped(backend, picture, async (scope) => {
-        const field = await scope.field(RELIEF);
+        const field = await scope.field(HEIGHT_OFFSETS);
         await backend.write(field, new Uint32Array(relief.buffer));
         await undoHistory.track({ label: 'Stamp' }, rectsOf(plans), async () => {
           for (const { rect, p: own } of plans) {
@@ -132,11 +132,11 @@ export class Editor {
   }
 
   /** Resolves with whether there was anything to undo or redo. */
-  async turn(way: 'undo' | 'redo'): Promise<boolean> {
+  async undoOrRedo(way: 'undo' | 'redo'): Promise<boolean> {
     const { undoHistory, changed, queue } = this.map;
     let rect: Rect | undefined;
     await queue.edit(async () => {
-      rect = await undoHistory.turn(way);
+      rect = await undoHistory.undoOrRedo(way);
       if (rect) changed(rect);
     });
     return rect !== undefined;

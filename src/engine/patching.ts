@@ -6,7 +6,7 @@ import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
 import { MAX_GROUND, toGround, VOID } from '../domain/cells.ts';
 import { type Boundary, scaleOf } from '../domain/map-parameters.ts';
-import { freedomSampler } from '../domain/mask.ts';
+import { unmaskedShareSampler } from '../domain/mask.ts';
 import { Earthworks } from '../landforms/rivers/earthworks.ts';
 import { Land } from '../landforms/rivers/land.ts';
 import { Patch, rectOfTile, TILE } from '../landforms/rivers/tiles.ts';
@@ -18,7 +18,7 @@ import type { MapState } from './state.ts';
 const BLOCK = 256;
 
 /** Earthworks on the copy, and the patch that gathers all that they change. */
-export function worksOn(
+export function createEarthworks(
   scheduler: Scheduler,
   copy: Heightmap,
   boundary: Boundary,
@@ -44,7 +44,7 @@ export async function applyPatch(
     const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
     if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
   }
-  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
+  const freedomAt = unmaskedShareSampler(painting.paintLayer('mask'), grid);
   let spanned: Rect | undefined;
   for (const tiles of blocks.values()) {
     const block = tiles.map(({ rect }) => rect).reduce(unionRect);
@@ -74,7 +74,7 @@ export async function applyPatch(
 
 /** @internal A river's patch is taken back when it is moved or removed, so a new one must keep only what the mask let it cut. */
 export function maskNewCourses({ grid, painting, waterways }: MapState, { courses }: Waterways): void {
-  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
+  const freedomAt = unmaskedShareSampler(painting.paintLayer('mask'), grid);
   for (const course of courses) {
     if (waterways.courses.some((old) => isSameCourse(old, course))) continue;
     course.patch.eachCell(grid, (x, y, own, changes, beds) => {
@@ -91,7 +91,7 @@ export function reshapeCourses(
   riseM: (heightM: number, x: number, y: number) => number,
 ): void {
   const { grid, painting, waterways } = state;
-  const freedomAt = freedomSampler(painting.paintLayer('mask'), grid);
+  const freedomAt = unmaskedShareSampler(painting.paintLayer('mask'), grid);
   const courses = waterways.courses.map((course) => {
     const patch = course.patch.reshaped(grid, rect, (heightM, x, y) => freedomAt(x, y) * riseM(heightM, x, y));
     return patch === course.patch ? course : { ...course, patch };

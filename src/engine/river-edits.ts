@@ -7,7 +7,7 @@ import { type ShapingResult, shape } from '../landforms/rivers/shape.ts';
 import { type Course, type ShapingSettings, styled, type Waterways } from '../landforms/rivers/waterways.ts';
 import type { MapContext } from './context.ts';
 import { readLayers } from './layers.ts';
-import { applyPatch, maskNewCourses, worksOn } from './patching.ts';
+import { applyPatch, createEarthworks, maskNewCourses } from './patching.ts';
 import type { Products } from './products.ts';
 import { isLarge } from './routing.ts';
 
@@ -51,11 +51,11 @@ export class RiverEdits {
     return queue.large(async () => {
       this.products.release();
       const { height: heights } = await queue.betweenSteps(() => {
-        if (isLarge(grid)) backend.trim(fields.cells);
+        if (isLarge(grid)) backend.freeBackBuffer(fields.cells);
         return readLayers(backend, fields.cells, ['height']);
       });
       const { parameters } = state;
-      const { works, patch } = worksOn(this.products.scheduler, { grid, heights }, parameters, signal);
+      const { works, patch } = createEarthworks(this.products.scheduler, { grid, heights }, parameters, signal);
       const result = await work(works, { parameters, seed, waterways: styled(state.waterways, parameters) });
       const { waterways } = result;
       if (!works.changed && waterways.courses.length === state.waterways.courses.length) return result;

@@ -22,7 +22,7 @@ export function isLarge({ width, height }: Size): boolean {
 }
 
 export function copyGround({ state, scheduler }: MapContext, scope: Scope): Promise<Field<'r32float'>> {
-  if (isLarge(state.grid)) state.backend.trim(state.fields.cells);
+  if (isLarge(state.grid)) state.backend.freeBackBuffer(state.fields.cells);
   return copySurface(scheduler, scope, state.fields.cells);
 }
 

@@ -1,4 +1,5 @@
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
+import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
 import { isWhole, type Rect, sharedRect, wholeRect } from '../core/grid.ts';
 import { WATER_UNITS_PER_M } from '../domain/cells.ts';
@@ -52,14 +53,14 @@ export class Stepper {
         throw new InputError(`Storm’s window must cover at least ${MIN_WINDOW_CELLS} cells of the map each way.`);
       }
       state.window = rect && !isWhole(state.grid, rect) ? rect : undefined;
-      state.backend.trim(state.fields.cells);
+      state.backend.freeBackBuffer(state.fields.cells);
     });
   }
 
   /** Undo takes a run back as one. With `continues`, these steps are part of the one that is going on. */
   async run(process: TerrainProcess, steps: number, job: JobOptions = {}, continues = false): Promise<void> {
     if (!Number.isSafeInteger(steps) || steps < 0) {
-      throw new InputError(`${process.label} cannot run ${steps} steps: it must be a whole number, 0 or more.`);
+      throw new InputError(`${process.label} cannot run ${shown(steps)} steps: it must be a whole number, 0 or more.`);
     }
     const { queue } = this.map;
     for (let done = 1; done <= steps; done++) {

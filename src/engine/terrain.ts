@@ -4,6 +4,7 @@ import { createFieldData } from '../compute/field.ts';
 import { call } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
+import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, type Rect, wholeRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
@@ -18,8 +19,8 @@ import type { Stroke } from '../landforms/brushes/stroke.ts';
 import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
 import { createFields } from '../processes/fields.ts';
 import type { Clock } from '../processes/process.ts';
+import { adjustSoil } from '../processes/storm/adjust-soil.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
-import { cover } from '../processes/storm/cover.ts';
 import { Accounts } from './accounts.ts';
 import type { MapContext } from './context.ts';
 import { Editor } from './editor.ts';
@@ -50,6 +51,8 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, InitialSta
   readonly parameters?: Partial<TerrainParameters>;
   /** In place of the standard biomes. */
   readonly biomes?: BiomeTable;
+  /** The host memory that Undo may use. */
+  readonly undoBytes?: number;
   /** @internal In place of the one that follows from the heights. */
   readonly scale?: MapScale;
 }
@@ -130,6 +133,7 @@ export class Terrain {
         hasVoids: false,
       };
       const terrain = new Terrain(state, options);
+      terrain.undoBytes = options.undoBytes ?? 0;
       await terrain.load(heights, options, options);
       return terrain;
     } catch (error) {
@@ -266,17 +270,18 @@ export class Terrain {
   }
 
   set undoBytes(bytes: number) {
-    if (!(bytes >= 0)) throw new InputError(`undoBytes cannot be ${bytes}: it must be 0 or more.`);
+    if (typeof bytes !== 'number' || !(bytes >= 0))
+      throw new InputError(`undoBytes cannot be ${shown(bytes)}: it must be a number, 0 or more.`);
     this.undoHistory.budgetBytes = bytes;
   }
 
   /** Takes back the last edit or run. False if there is none. */
   undo(): Promise<boolean> {
-    return this.editor.turn('undo');
+    return this.editor.undoOrRedo('undo');
   }
 
   redo(): Promise<boolean> {
-    return this.editor.turn('redo');
+    return this.editor.undoOrRedo('redo');
   }
 
   /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
@@ -347,6 +352,6 @@ export class Terrain {
 
   private addSoil(fromM: number, toM: number): Promise<void> {
     const p = { addedSoil: toGround(toM) - toGround(fromM) };
-    return this.context.scheduler.run(call(cover, { fields: this.fields, p }));
+    return this.context.scheduler.run(call(adjustSoil, { fields: this.fields, p }));
   }
 }

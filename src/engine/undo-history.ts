@@ -1,8 +1,8 @@
 import { covers, type Rect, unionRect, wholeRect } from '../core/grid.ts';
 import { type PaintLayers, samePaintLayers } from '../landforms/brushes/painting.ts';
 import { PAINT_TOOLS } from '../landforms/brushes/stroke.ts';
-import { CellSnapshot, type Change, TileDeltas } from './changes.ts';
 import { type MapState, uploadPaint } from './state.ts';
+import { CellSnapshot, TileDeltas, type UndoRecord } from './undo-records.ts';
 
 /** What one Undo takes back. Edits that are made with the same object, one after another, are one action. */
 export interface Action {
@@ -18,7 +18,7 @@ interface HostState extends Pick<MapState, 'waterways' | 'biomes' | 'edits'> {
 interface Entry extends HostState {
   readonly action: Action;
   /** In the order in which they were last made or reverted. */
-  readonly changes: Change[];
+  readonly changes: UndoRecord[];
 }
 
 function snapshotIn({ changes }: Entry): CellSnapshot | undefined {
@@ -133,7 +133,7 @@ export class UndoHistory {
   }
 
   /** Returns the cells that look different. */
-  async turn(way: 'undo' | 'redo'): Promise<Rect | undefined> {
+  async undoOrRedo(way: 'undo' | 'redo'): Promise<Rect | undefined> {
     const { state } = this;
     const [from, to] = way === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
     const entry = from.pop();
@@ -166,7 +166,7 @@ export class UndoHistory {
     this.run = undefined;
   }
 
-  private entry(action: Action, changes: Change[]): Entry {
+  private entry(action: Action, changes: UndoRecord[]): Entry {
     const { painting, waterways, biomes, edits } = this.state;
     return { action, changes, paintLayers: painting.save(), waterways, biomes, edits };
   }

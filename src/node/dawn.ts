@@ -5,7 +5,7 @@ import { messageOf } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
 import { acceptedDrivers } from './driver-trial.ts';
 import { hardwareDrivers, loadVulkan, softwareDrivers } from './drivers.ts';
-import { napThrough } from './nap.ts';
+import { throttlePollingDuring } from './throttle-polling.ts';
 
 export const NO_DRIVER_REMEDY =
   'Install a GPU driver or Chromium, or set VK_ICD_FILENAMES to a software driver’s manifest';
@@ -31,7 +31,7 @@ async function openOn(dawn: typeof import('webgpu'), driver?: string): Promise<B
   try {
     const gpu = dawn.create([]);
     instances.push(gpu);
-    return await requestGpuBackend(gpu, undefined, napThrough).catch(() => undefined);
+    return await requestGpuBackend(gpu, undefined, throttlePollingDuring).catch(() => undefined);
   } finally {
     if (driver) delete process.env.VK_ICD_FILENAMES;
   }

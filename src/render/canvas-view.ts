@@ -1,4 +1,4 @@
-import { shadeMap } from '../cartography/picture.ts';
+import { shadeMap } from '../cartography/shaded-map.ts';
 import { latitudesOf } from '../climate/temperature.ts';
 import type { Backend } from '../compute/backend.ts';
 import { withWinds } from '../domain/paint.ts';
@@ -7,7 +7,7 @@ import type { Pixel } from './camera.ts';
 import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
 import { contourM, deepWaterM, landOf } from './intervals.ts';
-import { overlayOf, showsGroundAlone, showsLakes } from './overlays.ts';
+import { needsOnlyHeights, overlayOf, showsLakes } from './overlays.ts';
 import { type Hit, pickFromAbove, type View, type ViewState } from './view.ts';
 
 /** The top-down map on a 2D canvas, for browsers with no WebGPU. */
@@ -144,7 +144,7 @@ export class CanvasView implements View {
     if (viewState.wipe === undefined) return;
     const [dry, overlay] = [
       new Float32Array(map.water.length),
-      showsGroundAlone(viewState.overlay) ? viewState.overlay : 'none',
+      needsOnlyHeights(viewState.overlay) ? viewState.overlay : 'none',
     ];
     show(
       this.pictureBefore,

@@ -172,7 +172,7 @@ export function frameOf(
     contourM: viewState.contours ? contourM(viewState) : 0,
     lowestM: min - Math.max(max - min, 16 * cellM),
     baseZ: seaM * zPerM,
-    dry: Number(overlay.dry ?? false),
+    dry: Number(overlay.hidesWater ?? false),
     lod: [eye[0], eye[1], lift, range],
     ring: ring ? [...ring.centre, ring.radiusCells, 0] : [0, 0, 0, 0],
     cellScale: camera.cellScale,

@@ -8,7 +8,7 @@ import type { Terrain } from '../engine/terrain.ts';
 import type { Pixel } from './camera.ts';
 import { bind, type Detail, FRAME_LAYOUT, type Frame, frameOf, type Inputs, only } from './frame.ts';
 import { SOURCES } from './overlay.ts';
-import { showsGroundAlone } from './overlays.ts';
+import { needsOnlyHeights } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
 import { type DrawStage, featuresOf, Pipelines, stagesOf } from './pipelines.ts';
 import { Rivers } from './rivers.ts';
@@ -163,7 +163,7 @@ export class GpuView implements View {
       return [half(viewState, shown.now)];
     }
     shown.before ??= create();
-    const plain = showsGroundAlone(viewState.overlay) ? {} : { overlay: SOURCES.NOTHING };
+    const plain = needsOnlyHeights(viewState.overlay) ? {} : { overlay: SOURCES.NOTHING };
     const before = half(viewState, shown.before, { before: 1, halved: 0, catchment: 0, lakes: 0, ...plain });
     const { natural, seaLevel, zPerUnit, warmingC, rainMm } = before.frame;
     const look = `${[natural, seaLevel, zPerUnit, warmingC, rainMm, viewState.drainageTextures === undefined]}`;

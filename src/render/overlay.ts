@@ -35,7 +35,7 @@ export interface Overlay {
   readonly source: number;
   readonly lane?: number;
   /** It shows the water in its own way, so none is drawn over it. */
-  readonly dry?: boolean;
+  readonly hidesWater?: boolean;
   /** The values that get the lowest code and the highest. */
   range?(viewState: SceneState): readonly [number, number];
   palette(code: number, viewState: SceneState): Colour;

@@ -8,7 +8,7 @@ import { COVERS } from '../climate/habitat.ts';
 import { cellAreaM2 } from '../core/grid.ts';
 import { PAINT_LANES } from '../domain/paint.ts';
 import { metresPerSecond } from '../drainage/parameters.ts';
-import { PLATE_CODES } from '../generation/world/plate-picture.ts';
+import { PLATE_CODES } from '../generation/world/plate-raster.ts';
 import { PAINT_RANGES } from '../landforms/brushes/painting.ts';
 import type { PaintTool } from '../landforms/brushes/stroke.ts';
 import { type Colour, codes, type Overlay, PAPER, ramp, SOURCES, ticks } from './overlay.ts';
@@ -57,9 +57,9 @@ const WARMTH = ramp(
   [196, 50, 40, 255],
 );
 const PLATE_MARKS: Readonly<Record<number, Colour>> = {
-  [PLATE_CODES.closing]: [224, 44, 36, 255],
-  [PLATE_CODES.parting]: [20, 70, 200, 255],
-  [PLATE_CODES.sliding]: [60, 60, 60, 255],
+  [PLATE_CODES.convergent]: [224, 44, 36, 255],
+  [PLATE_CODES.divergent]: [20, 70, 200, 255],
+  [PLATE_CODES.transform]: [60, 60, 60, 255],
   [PLATE_CODES.arrow]: [255, 255, 255, 255],
 };
 /** Codes from here up are closed lakes. */
@@ -70,7 +70,7 @@ export const OVERLAYS = {
   ...STATE_OVERLAYS,
   drainage: {
     source: SOURCES.FLOW,
-    dry: true,
+    hidesWater: true,
     // In doublings of 1 m³/s: from the rain on one cell to that on a tenth of the map.
     range({ terrain: { grid, parameters } }) {
       const low = Math.log2(metresPerSecond(parameters.rainMmPerYear || 1) * cellAreaM2(grid));
@@ -86,8 +86,8 @@ export const OVERLAYS = {
   },
   lakes: {
     source: SOURCES.LAKE,
-    dry: true,
-    // In roots of a metre.
+    hidesWater: true,
+    // The square root of the depth in metres.
     range: ({ heights }) => [0, Math.sqrt(Number((0.05 * (heights.max - heights.min) || 1).toPrecision(1)))],
     palette: (code) =>
       code === 0 ? PAPER : (code < CLOSED_LAKE_CODE ? OPEN_LAKE : CLOSED_LAKE)((code % CLOSED_LAKE_CODE) / 127),
@@ -158,21 +158,21 @@ export function overlayOf(viewState: Overlaid): Overlay & { readonly span: reado
   const overlay: Overlay = OVERLAYS[viewState.overlay];
   const missing =
     (overlay.source === SOURCES.PLATE && !viewState.plates) ||
-    (showsDrainage(viewState.overlay) && !viewState.drainageTextures);
+    (needsDrainage(viewState.overlay) && !viewState.drainageTextures);
   return { ...overlay, source: missing ? SOURCES.NOTHING : overlay.source, span: overlay.range?.(viewState) ?? [0, 1] };
 }
 
 /** Whether the drainage's lakes are drawn, beside the water of the model. */
 export function showsLakes(viewState: Overlaid): boolean {
-  return (viewState.rivers && !overlayOf(viewState).dry) || viewState.overlay === 'lakes';
+  return (viewState.rivers && !overlayOf(viewState).hidesWater) || viewState.overlay === 'lakes';
 }
 
-export function showsDrainage(name: OverlayName): boolean {
+export function needsDrainage(name: OverlayName): boolean {
   const { source } = OVERLAYS[name];
   return source === SOURCES.FLOW || source === SOURCES.BASIN || source === SOURCES.LAKE || source === SOURCES.BIOME;
 }
 
 /** Such an overlay can be drawn on the ground as it was opened too. */
-export function showsGroundAlone(name: OverlayName): boolean {
+export function needsOnlyHeights(name: OverlayName): boolean {
   return name === 'height' || name === 'slope';
 }

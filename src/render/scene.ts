@@ -3,7 +3,7 @@ import type { HeightStatistics } from '../core/heightmap.ts';
 import type { DrainageTextures } from '../drainage/textures.ts';
 import type { TerrainProcess } from '../engine/processes.ts';
 import type { Terrain } from '../engine/terrain.ts';
-import type { PlatePicture } from '../generation/world/plate-picture.ts';
+import type { PlateRaster } from '../generation/world/plate-raster.ts';
 import type { RiverMap } from '../landforms/rivers/river-map.ts';
 import type { Camera } from './camera.ts';
 
@@ -33,7 +33,7 @@ export interface SceneState {
   /** Whether the ground has its biomes' colours, or those of its height. */
   readonly natural: boolean;
   /** Only a generated map has them. */
-  readonly plates?: PlatePicture;
+  readonly plates?: PlateRaster;
   /** The latest drainage. It may be destroyed at any wait. */
   readonly drainageTextures?: DrainageTextures;
   /** Whether the drainage's rivers and lakes are drawn as water. */

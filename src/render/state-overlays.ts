@@ -48,7 +48,7 @@ function powers(
 ): Overlay {
   return {
     source,
-    dry: true,
+    hidesWater: true,
     range: (viewState) => [Math.log2(most(viewState) / span), Math.log2(most(viewState))],
     palette: (code) => shades(code / 255),
     keys: (range, viewState) => [
@@ -81,7 +81,7 @@ export const STATE_OVERLAYS = {
   },
   slope: {
     source: SOURCES.SLOPE,
-    dry: true,
+    hidesWater: true,
     range: ({ exaggeration }) => [0, exaggeration > 8 ? 6 : exaggeration > 3 ? 20 : 60],
     palette: (code) => SLOPE(code / 255),
     keys: (range) => [{ caption: 'Slope, °', codes: codes(0, 255), labels: ticks(range, (tick) => tick) }],
@@ -102,7 +102,7 @@ export const STATE_OVERLAYS = {
   ),
   change: {
     source: SOURCES.CHANGE,
-    dry: true,
+    hidesWater: true,
     // In roots of a metre.
     range(viewState) {
       const root = Math.sqrt(

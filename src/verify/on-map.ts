@@ -6,7 +6,7 @@ import { ComparingScheduler } from './comparing-scheduler.ts';
 import { LOCAL_TWINS } from './cpu-service.ts';
 import type { Excerpt } from './excerpt.ts';
 import { type Output, outputsOf } from './outputs.ts';
-import { type StepsRequest, walk } from './steps.ts';
+import { runStepsOnExcerpt, type StepsRequest } from './steps.ts';
 import { counterError, discrepancyOf, isWorse, registered, runTask, sourceOf, taskOf } from './task.ts';
 
 /** The fastest of so many counts. A first run is slower: it compiles the shader, and the twin. */
@@ -100,9 +100,9 @@ export async function compareSteps(
   const part = (from: number, to: number) => (done: number) => onProgress?.(from + (to - from) * done);
   const comparer = new ComparingScheduler(backend, twins);
   // This also compiles the shaders and the twins, before they are timed.
-  await walk(backend, request, { signal, onProgress: part(0, 0.7) }, comparer);
-  const gpu = await walk(backend, request, { signal, onProgress: part(0.7, 0.8) });
-  const cpu = await twins.walk(request, part(0.8, 1));
+  await runStepsOnExcerpt(backend, request, { signal, onProgress: part(0, 0.7) }, comparer);
+  const gpu = await runStepsOnExcerpt(backend, request, { signal, onProgress: part(0.7, 0.8) });
+  const cpu = await twins.runStepsOnExcerpt(request, part(0.8, 1));
 
   const { grid, data } = request.excerpt;
   let outputs: Output[] = [];

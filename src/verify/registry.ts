@@ -1,18 +1,18 @@
 import { copy } from '../bench/copy.ts';
 import { fractalSurface } from '../bench/fractal.ts';
-import { habitatUniforms, soakUniforms } from '../climate/coefficients.ts';
+import { habitatUniforms, seepageUniforms } from '../climate/coefficients.ts';
 import { findHabitats } from '../climate/habitat.ts';
-import { soak } from '../climate/soak.ts';
+import { seepage } from '../climate/seepage.ts';
 import type { UniformValues } from '../compute/pass.ts';
 import { sample } from '../compute/sample.ts';
 import { type PassTrials, trialsOf } from '../compute/trial.ts';
 import { cellAreaM2 } from '../core/grid.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
-import { gauge } from '../drainage/catchment.ts';
+import { measureCatchment } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
 import { hand, wetness } from '../drainage/hydrology.ts';
-import { label } from '../drainage/label.ts';
+import { labelBasins } from '../drainage/label-basins.ts';
 import { routeUniforms } from '../drainage/network.ts';
 import { riverDischarge } from '../drainage/parameters.ts';
 import { route } from '../drainage/route.ts';
@@ -24,10 +24,10 @@ import { lakeWater } from '../engine/lake-water.ts';
 import { measure } from '../engine/measure.ts';
 import { takeDeepest, takeLine } from '../engine/probe.ts';
 import { carve } from '../generation/world/carve.ts';
-import { drown } from '../generation/world/drown.ts';
 import { furrow, roughen } from '../generation/world/furrow.ts';
 import { enlarge, refine } from '../generation/world/refine.ts';
-import { wear } from '../generation/world/wear.ts';
+import { smoothSlopes } from '../generation/world/smooth-slopes.ts';
+import { subside } from '../generation/world/subside.ts';
 import { DAB_TOOLS, dab } from '../landforms/brushes/dab.ts';
 import { takeWindow } from '../landforms/brushes/gully.ts';
 import { imprint } from '../landforms/brushes/imprint.ts';
@@ -40,7 +40,7 @@ import { valley } from '../landforms/rivers/valley.ts';
 import { troughOf } from '../landforms/rivers/valley-segments.ts';
 import { JITTER } from '../processes/ages/carving.ts';
 import { PROCESSES } from '../processes/processes.ts';
-import { cover } from '../processes/storm/cover.ts';
+import { adjustSoil } from '../processes/storm/adjust-soil.ts';
 import { flood, steady } from '../processes/storm/steady.ts';
 import type { Scene } from './scenes.ts';
 
@@ -48,7 +48,7 @@ function worldUniforms({
   grid,
   scale,
   parameters,
-}: Scene): UniformValues<typeof refine.uniforms & typeof carve.uniforms & typeof drown.uniforms> {
+}: Scene): UniformValues<typeof refine.uniforms & typeof carve.uniforms & typeof subside.uniforms> {
   const planSize = [grid.width, grid.height].map((side) => Math.ceil(side / 2));
   const carving = { perM: 1 / scale.extentM, gain: 3, concavity: [0.3, 0.5], talus: 6, strata: 0.4, depth: 0.05 };
   return {
@@ -82,7 +82,7 @@ function lakeCellOf({ routes }: Scene['data']): number {
 /** Every pass. A test fails if a pass is declared and is not here. */
 export const REGISTRY: readonly PassTrials<Scene>[] = [
   ...PROCESSES.flatMap<PassTrials<Scene>>(({ trials }) => trials),
-  trialsOf(cover, () => [{ p: { addedSoil: 70_000 } }, { p: { addedSoil: -900 } }]),
+  trialsOf(adjustSoil, () => [{ p: { addedSoil: 70_000 } }, { p: { addedSoil: -900 } }]),
   trialsOf(dab, (scene) => (Object.keys(DAB_TOOLS) as Brush['tool'][]).map((tool) => dabOn(scene, tool))),
   trialsOf(imprint, (scene) => {
     const plan = dabOn(scene, 'raise');
@@ -116,14 +116,14 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
   trialsOf(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
   trialsOf(runoff, () => [{ p: { rain: 3e-8, evaporation: 9e-8 } }]),
   trialsOf(discharge, ({ parameters }) => [{ p: routeUniforms(parameters), inputs: { discharge: 'runoff' } }]),
-  trialsOf(label, ({ grid, parameters }) =>
-    [-1, 4 * grid.width + 5].map((mouth) => ({ p: { ...routeUniforms(parameters), mouth } })),
+  trialsOf(labelBasins, ({ grid, parameters }) =>
+    [-1, 4 * grid.width + 5].map((extraOutlet) => ({ p: { ...routeUniforms(parameters), extraOutlet } })),
   ),
   trialsOf(hand, ({ parameters }) => [
     { p: { ...routeUniforms(parameters), riverFlow: 9 * riverDischarge(parameters) } },
   ]),
   trialsOf(wetness, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
-  trialsOf(gauge, ({ grid, data }) => {
+  trialsOf(measureCatchment, ({ grid, data }) => {
     const cell = lakeCellOf(data);
     return [{ p: { label: data.basins[cell], levelM: data.filled[cell], partsPerM2: 4096 / cellAreaM2(grid) } }];
   }),
@@ -140,12 +140,14 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
   trialsOf(fractalSurface, () => [{ p: {} }]),
   trialsOf(copy, () => [{ p: {} }]),
   trialsOf(sample, ({ grid }) => [{ p: { sourceSize: [2 * grid.width, 2 * grid.height] } }]),
-  trialsOf(soak, ({ scale, parameters }) => [{ p: soakUniforms(scale, parameters) }]),
+  trialsOf(seepage, ({ scale, parameters }) => [{ p: seepageUniforms(scale, parameters) }]),
   trialsOf(findHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
   ...[refine, enlarge].map((pass) => trialsOf(pass, (scene: Scene) => [{ p: worldUniforms(scene) }])),
   trialsOf(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
-  trialsOf(wear, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
-  trialsOf(drown, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
+  trialsOf(smoothSlopes, (scene) => [
+    { p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } },
+  ]),
+  trialsOf(subside, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
   trialsOf(roughen, ({ parameters }) => [{ p: { ...routeUniforms(parameters), strength: 1 } }]),
   trialsOf(furrow, ({ parameters }) => [
     { p: { ...routeUniforms(parameters), strength: 1 }, inputs: { base: 'filled' } },

@@ -19,7 +19,7 @@ export interface StepsResult extends Timed {
   readonly stops: readonly { readonly step: number; readonly cells: Uint32Array }[];
 }
 
-export function walk(
+export function runStepsOnExcerpt(
   backend: Backend,
   { excerpt, model, steps }: StepsRequest,
   { signal, onProgress }: JobOptions = {},

@@ -157,7 +157,7 @@ test('rivers and uplift settle to the same height at any step', async () => {
 });
 
 test('no float has a part in what crosses a face, so no compiler’s rounding can unbalance it', () => {
-  const source = readFileSync('shaders/processes/ages/shift.wgsl', 'utf8');
+  const source = readFileSync('shaders/processes/ages/uplift-creep.wgsl', 'utf8');
   const faces = source.slice(source.indexOf('fn reach'), source.indexOf('fn column'));
   expect([faces.includes('fn slide'), faces.match(/f32|vec\df|\d\.\d/g)]).toEqual([true, null]);
 });

@@ -25,12 +25,12 @@ test.each([
         const events = [
           () => dab('raise', [63, 31]),
           () => Promise.all([terrain.runStorm(1), dab('raise', [130, 80], true), dab('rain', [128, 78], true)]),
-          () => terrain.editor.turn('undo'),
+          () => terrain.editor.undoOrRedo('undo'),
           () => terrain.set({ seaLevelM: -20, raining: false }),
           () => dab('spring', [127, 16]),
           () => terrain.stepper.confine({ x: 100, y: 5, width: 60, height: 40 }),
           () => terrain.stepper.confine(undefined),
-          () => backend.trim(terrain.fields.cells),
+          () => backend.freeBackBuffer(terrain.fields.cells),
           () => terrain.set({ raining: true, rainMmPerHour: 0.001 }),
         ];
         const states = [];

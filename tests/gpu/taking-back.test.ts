@@ -5,7 +5,7 @@ import { useLab } from '../support/chrome.ts';
 const run = useLab();
 
 describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
-  test.each(['runStorm', 'runSimple', 'runAges'])(
+  test.each(['storm', 'simple', 'ages'])(
     'Undo of a ridge that was raised during %s gives the map and the ledger of the moment before it',
     async (method) => {
       const outcome = await run(
@@ -14,14 +14,14 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend);
           const look = async () => [await lab.wordsOf(terrain), JSON.stringify(await terrain.ledger())];
           const isAt = async ([words, ledger]) => (await lab.hasWords(terrain, words)) && (await look())[1] === ledger;
-          await terrain[method](2);
+          await terrain.run(method, 2);
           const before = await look();
           await terrain.brush(lab.strokeOf('raise', { seconds: 20 }));
-          await terrain[method](method === 'runAges' ? 2 : 24);
+          await lab.keepRunning(terrain, method, method === 'ages' ? 2 : 24);
           const after = await look();
-          await terrain.editor.turn('undo');
+          await terrain.editor.undoOrRedo('undo');
           const undone = await isAt(before);
-          await terrain.editor.turn('redo');
+          await terrain.editor.undoOrRedo('redo');
           return { undone, redone: await isAt(after) };
         },
         method,
@@ -72,8 +72,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       await terrain.runStorm(3);
       const before = await lab.wordsOf(terrain);
       await terrain.reset(lab.hillside().heights);
-      await terrain.runStorm(3);
-      await terrain.editor.turn('undo');
+      await lab.keepRunning(terrain, 'storm', 3);
+      await terrain.editor.undoOrRedo('undo');
       return lab.hasWords(terrain, before);
     });
     expect(back).toBe(true);
@@ -86,7 +86,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         lab.mapOf(40, 40, 10, () => 5),
       );
       await terrain.brush(lab.strokeOf('raise'));
-      await terrain.editor.turn('undo');
+      await terrain.editor.undoOrRedo('undo');
       for (const tool of ['smooth', 'flatten']) await terrain.brush(lab.strokeOf(tool));
       for (const tool of ['mask', 'spring']) await terrain.brush(lab.strokeOf(tool, { invert: true }));
       await terrain.rivers.shape({}, { seed: 1 });

@@ -109,7 +109,7 @@ test.each([
 ])('%s', async (_, ask) => {
   await openFile(path('wide.tif'), 1200);
   // As drainage leaves a large map.
-  await person.ask((app) => app.backend.trim(app.map.terrain.fields.cells));
+  await person.ask((app) => app.backend.freeBackBuffer(app.map.terrain.fields.cells));
   expect(await refusedAndRemedied(4, ask, 'Resample to')).toMatch(/no room for that work .* The map is unharmed/);
   expect(await person.ask((app) => app.runner.running)).toBe(false);
 });

@@ -2,6 +2,7 @@
 
 import { smoothstep } from '../../src/core/math.ts';
 import { fractal } from '../../src/core/noise.ts';
+import { processNamed } from '../../src/engine/processes.ts';
 import { Terrain } from '../../src/engine/terrain.ts';
 import { terraces } from '../../src/landforms/brushes/remap.ts';
 import { mapOf, sameBits } from './maps.ts';
@@ -71,4 +72,9 @@ export function risesM(before, after) {
 export async function balanced(terrain) {
   const { drift } = await terrain.ledger();
   return drift.water === 0 && drift.ground === 0;
+}
+
+/** More steps of the run that is going on, as the app asks for them. */
+export function keepRunning(terrain, model, steps) {
+  return terrain.stepper.run(processNamed(model), steps, {}, true);
 }

@@ -4,7 +4,7 @@ import { drain, mapRivers } from '../../src/api/index.ts';
 import { Scheduler } from '../../src/compute/scheduler.ts';
 import { randomStream } from '../../src/core/hash.ts';
 import { defaults } from '../../src/domain/parameters.ts';
-import { worksOn } from '../../src/engine/patching.ts';
+import { createEarthworks } from '../../src/engine/patching.ts';
 import { addRiver } from '../../src/landforms/rivers/drawing.ts';
 import { NO_SHAPING } from '../../src/landforms/rivers/parameters.ts';
 import { SHAPE_PARAMETERS, shape } from '../../src/landforms/rivers/shape.ts';
@@ -12,7 +12,7 @@ import { SHAPE_PARAMETERS, shape } from '../../src/landforms/rivers/shape.ts';
 /** Makes a change, and gives for each new river whether the map shows it. */
 async function shownAfter(backend, { grid, heights, parameters, waterways }, change) {
   const map = { grid, heights: heights.slice() };
-  const { works } = worksOn(new Scheduler(backend), map, parameters);
+  const { works } = createEarthworks(new Scheduler(backend), map, parameters);
   const all = { ...defaults(SHAPE_PARAMETERS, works.land.scale), ...parameters };
   const { courses } = await change(works, { parameters: all, seed: 1, waterways });
   const drainage = await drain(backend, map, { parameters });

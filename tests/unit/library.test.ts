@@ -68,3 +68,45 @@ test('a terrain is stamped, undone by edit and by run, saved, opened and exporte
   await expect(terrain.run('ice', 1)).rejects.toThrow(/no model "ice".*storm, ages/);
   await expect(exportTerrain(terrain, { layers: ['snowfall'] }).next()).rejects.toThrow(/no layer "snowfall"/);
 });
+
+test('a wrong stamp, save, opening or export names its cause, and harms nothing', async () => {
+  const backend = await openBackend('cpu');
+  const terrain = await Terrain.create(backend, map, { undoBytes: 1e6 });
+  const stampOf = (value) => ({
+    picture: { width: 2, height: 1, values: Float32Array.of(1, value) },
+    at: [5, 4],
+    radiusCells: 3,
+    heightM: 50,
+  });
+  const bytes = await saveProject({ name: 'Hill', terrain, source: map });
+  const turned = { grid: { ...grid, width: 8, height: 11 }, heights: map.heights };
+  const before = [await terrain.read('height'), await terrain.ledger()];
+  for (const [call, message] of [
+    [() => terrain.stamp(stampOf(NaN)), /value NaN, at pixel 1/],
+    [() => terrain.stamp(stampOf(255)), /value 255/],
+    [() => terrain.stamp(), /stamp takes \{ picture/],
+    [() => terrain.run('storm', '5'), /"5" steps/],
+    [async () => (terrain.undoBytes = null), /must be a number/],
+    [() => saveProject(terrain), /name, terrain, source/],
+    [() => saveProject({ terrain, source: map }), /name, terrain, source/],
+    [() => saveProject({ name: 'Hill', terrain, source: turned }), /size, 11×8/],
+    [() => openProject(bytes), /takes a backend/],
+    [() => openProject(backend, 'hill.thalweg'), /bytes/],
+    [() => readHeightmap(bytes), /openProject/],
+    [() => exportTerrain(map).next(), /takes a Terrain/],
+    [() => exportTerrain(terrain, 'unity').next(), /as an object/],
+    [() => exportTerrain(terrain, { layer: ['slope'] }).next(), /no option "layer"/],
+    [() => exportTerrain(terrain, { layers: 'slope' }).next(), /array/],
+  ]) {
+    await expect(call()).rejects.toThrow(InputError);
+    await expect(call()).rejects.toThrow(message);
+  }
+  expect([await terrain.read('height'), await terrain.ledger()]).toEqual(before);
+  expect((await openProject(backend, bytes.slice().buffer)).name).toBe('Hill');
+
+  await terrain.stamp(stampOf(0.5));
+  let notes;
+  for await (const file of exportTerrain(terrain, { layers: ['wear'] })) notes = new TextDecoder().decode(file.bytes);
+  expect(notes).toMatch(/no earlier heights/);
+  expect(await terrain.undo()).toBe(true);
+});

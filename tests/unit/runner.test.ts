@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Latest } from '../../src/app/latest.ts';
+import { CoalescedTask } from '../../src/app/coalesced-task.ts';
 import { Runner } from '../../src/app/runner.ts';
 
 test('a held runner takes no step, and then does what was last asked of it', async () => {
@@ -29,7 +29,7 @@ test('a reading rests after its turn, even if it is asked for again only once it
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const read = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 100)));
-  const latest = new Latest(read, () => 3);
+  const latest = new CoalescedTask(read, () => 3);
   latest.request();
   await vi.advanceTimersByTimeAsync(110);
   latest.request();

@@ -11,8 +11,8 @@ export function openWorker(signal: AbortSignal): Services {
     scenes: () => client.call((remote) => remote.scenes(), signal),
     sceneOf: (excerpt) => client.call((remote) => remote.sceneOf(excerpt), signal),
     run: (task) => client.call((remote) => remote.run(task), signal),
-    walk: (request, onProgress) =>
-      client.call((remote) => remote.walk(request, onProgress && proxy(onProgress)), signal),
+    runStepsOnExcerpt: (request, onProgress) =>
+      client.call((remote) => remote.runStepsOnExcerpt(request, onProgress && proxy(onProgress)), signal),
     measure: (request) => client.call((remote) => remote.measure(request), signal),
   };
 }

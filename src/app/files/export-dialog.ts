@@ -3,6 +3,7 @@
 import {
   type ExportLayer,
   type ExportPlan,
+  formatForInput,
   HEIGHT_FORMATS,
   type HeightFormat,
   LAYER_GROUPS,
@@ -11,7 +12,6 @@ import {
   TARGETS,
   type TargetName,
   targetOf,
-  typed,
 } from '../../api/exports.ts';
 import type { Pair } from '../../api/formats.ts';
 import { checkValue } from '../../api/parameters.ts';
@@ -159,7 +159,7 @@ class ExportDialog {
 
   private showRange(rangeM: Pair): void {
     this.exactM = rangeM;
-    for (const [index, end] of this.ends.entries()) end.value = typed(rangeM[index]);
+    for (const [index, end] of this.ends.entries()) end.value = formatForInput(rangeM[index]);
   }
 
   /** Settings take a range only when it is sound. */
@@ -167,7 +167,7 @@ class ExportDialog {
     const { settings } = this.subject;
     if (this.lock.checked) {
       const [low, high] = this.ends.map(({ value, valueAsNumber }, index) =>
-        value === typed(this.exactM[index]) ? this.exactM[index] : valueAsNumber,
+        value === formatForInput(this.exactM[index]) ? this.exactM[index] : valueAsNumber,
       );
       if (!(low < high)) throw new RangeError('The range needs two heights, the lower one first.');
       checkValue('The range', SETTINGS.rangeLowM, low);

@@ -5,9 +5,9 @@ import {
   type ExportOrder,
   type ExportPlan,
   type ExportSource,
+  formatForInput,
   HEIGHT_FORMATS,
   sourceOfTerrain,
-  typed,
 } from '../../api/exports.ts';
 import { needsPrj } from '../../api/formats.ts';
 import type { JobOptions, Terrain } from '../../api/index.ts';
@@ -121,7 +121,8 @@ async function exportFiles(
   if (coded) form.lastRangeM = plan.rangeM;
   if (order.notes) tell(`Exported ${name}. Its .txt file has the numbers to type in.`);
   // A lone picture has no text file, and is of no use without its range.
-  else if (coded) tell(`Exported ${name}, with heights from ${plan.rangeM.map(typed).join(' to ')} m.`, 'lasting');
+  else if (coded)
+    tell(`Exported ${name}, with heights from ${plan.rangeM.map(formatForInput).join(' to ')} m.`, 'lasting');
   else tell(`Exported ${name}.`);
   for (const warning of warnings.slice(plan.warnings.length)) tell(warning, 'lasting');
 }

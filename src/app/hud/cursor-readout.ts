@@ -47,6 +47,6 @@ function showReading(workspace: Workspace, reading: CellReading | undefined): vo
   if (workspace.keyboardCursor && (moved || !workspace.runner.running)) announce(text);
 }
 
-export function keepCursorReadout(workspace: Workspace, inspector: Inspector): void {
+export function mountCursorReadout(workspace: Workspace, inspector: Inspector): void {
   watch(() => showReading(workspace, inspector.reading));
 }

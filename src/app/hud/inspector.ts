@@ -10,7 +10,7 @@ import {
 } from '../../api/maps.ts';
 import { showsLakes } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { Latest } from '../latest.ts';
+import { CoalescedTask } from '../coalesced-task.ts';
 import { Observable, whenChanged } from '../observable.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -28,14 +28,14 @@ export class Inspector extends Observable {
   row?: number;
   columns: readonly Column[] = [];
   deepestM?: number;
-  private readonly tasks: Latest[];
+  private readonly tasks: CoalescedTask[];
 
   constructor(private readonly workspace: Workspace) {
     super();
     const { settings, runner } = workspace;
     const rest = (): number => (runner.running ? REST_WHILE_RUNNING : 0);
     /** `depends` gives nothing while the reading is not wanted. */
-    const follow = (task: Latest, depends: () => unknown[] | undefined): Latest => {
+    const follow = (task: CoalescedTask, depends: () => unknown[] | undefined): CoalescedTask => {
       whenChanged(
         () => [depends() && workspace.revision, ...(depends() ?? [])],
         () => task.request(),
@@ -44,13 +44,13 @@ export class Inspector extends Observable {
     };
     this.tasks = [
       follow(
-        new Latest(() => this.updateCursor()),
+        new CoalescedTask(() => this.updateCursor()),
         () => this.cursor && [`${this.cursor}`, workspace.process, workspace.drainageUpdater.shown, this.lakes],
       ),
-      follow(new Latest(() => this.updateSection(), rest), () =>
+      follow(new CoalescedTask(() => this.updateSection(), rest), () =>
         settings.section ? [this.line, this.lakes] : undefined,
       ),
-      follow(new Latest(() => this.updateDeepest(), rest), () => (settings.relativeDepth ? [] : undefined)),
+      follow(new CoalescedTask(() => this.updateDeepest(), rest), () => (settings.relativeDepth ? [] : undefined)),
     ];
   }
 

@@ -7,7 +7,7 @@ import { byId } from '../page.ts';
 const NARROW_PIXELS = 700;
 const VISITED = 'thalweg.visited';
 
-export function keepLayout(app: App, panel: GUI): void {
+export function mountLayout(app: App, panel: GUI): void {
   if (innerWidth < NARROW_PIXELS) panel.close();
   const refit = (): void => {
     const { fitted } = app;

@@ -67,7 +67,7 @@ function waterKey(viewState: ViewState): Key {
   };
 }
 
-export function keepLegend(app: App): void {
+export function mountLegend(app: App): void {
   const [rows, bar] = [make('div'), make('div', { id: 'scale' })];
   const legend = byId('legend');
   legend.append(rows, bar);

@@ -58,7 +58,7 @@ function draw({ map, inspector: { columns }, process }: App, svg: SVGElement, ca
   svg.ariaLabel = `From cell ${first.join(', ')} to ${last.join(', ')}, heights from ${low.toFixed(1)} to ${high.toFixed(1)}`;
 }
 
-export function keepSection(app: App): void {
+export function mountSection(app: App): void {
   const { inspector, settings } = app;
   const [svg, caption, shown] = [
     shape('svg', { role: 'img', 'aria-label': 'Cross-section' }),

@@ -31,7 +31,7 @@ export function createToolbar(app: App): void {
     return add(
       label,
       '',
-      () => undo.turn(way),
+      () => undo.undoOrRedo(way),
       (button) => {
         const next = undo.next(way);
         const memory = `${Math.ceil(undo.usedMegabytes)} of ${app.settings.undoMegabytes} MB used`;

@@ -14,7 +14,7 @@ const PLOTS = [
 
 type Line = 'water' | 'waterLeft' | 'sediment' | 'groundLeft';
 
-export function keepTotals(app: App): void {
+export function mountTotals(app: App): void {
   const { totals, settings } = app;
   const panel = byId('totals');
   const caption = make('span', { className: 'caption' });

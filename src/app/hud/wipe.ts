@@ -4,7 +4,7 @@ import { watch } from '../observable.ts';
 import { byId } from '../page.ts';
 
 /** The line between before and after, which can be dragged. */
-export function keepWipe(app: App): void {
+export function mountWipe(app: App): void {
   const line = byId('wipe');
   line.onpointerdown = (event) => line.setPointerCapture(event.pointerId);
   line.onpointermove = (event) => {

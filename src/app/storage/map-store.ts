@@ -40,7 +40,7 @@ const MOST_SPARE = 3;
 export const DELETED_DAYS = 30;
 const DAY_MS = 86_400_000;
 
-export function isSpare({ worked, compared, lesson }: StoredMap): boolean {
+export function isSafeToDelete({ worked, compared, lesson }: StoredMap): boolean {
   return !worked && (compared === true || lesson);
 }
 
@@ -122,7 +122,7 @@ export class MapStore {
         await store.put(blob, [kept.id, name]);
       await maps.put({ ...kept, openedAt: kept.stamp === after ? last?.openedAt : undefined });
       const others = all.filter(({ id }) => id !== kept.id && id !== kept.parent);
-      const spare = others.filter((other) => isSpare(other) && other.deletedAt === undefined).sort(newestFirst);
+      const spare = others.filter((other) => isSafeToDelete(other) && other.deletedAt === undefined).sort(newestFirst);
       const expired = others.filter(({ deletedAt = Infinity }) => deletedAt < Date.now() - DELETED_DAYS * DAY_MS);
       for (const other of [...spare.filter((own, rank) => rank >= MOST_SPARE || replaces(own)), ...expired]) {
         await Promise.all([maps.delete(other.id), store.delete(partsOf(other.id))]);

@@ -1,6 +1,6 @@
 /** What the app does when the GPU runs out of memory in later work on the open map. */
 
-import { fitBelow, showsDrainage } from '../../api/view.ts';
+import { fitBelow, needsDrainage } from '../../api/view.ts';
 import { isOutOfMemory } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import type { App } from '../app.ts';
@@ -9,11 +9,11 @@ import { failureHandlers, tell } from '../page.ts';
 import { FREE_SOME, remedyOf, textOf } from './memory.ts';
 
 /** Turns off what takes memory only to be looked at, since it would fail again at every change. True if any was on. */
-export function showLess(app: App): boolean {
+export function disableMemoryHeavyViews(app: App): boolean {
   const { settings } = app;
   const before = JSON.stringify([settings, app.tool.label, app.catchmentAt]);
   Object.assign(settings, { rivers: false, natural: false, sites: false, wipe: false });
-  if (showsDrainage(settings.overlay) || ['rainfall', 'change'].includes(settings.overlay)) settings.overlay = 'none';
+  if (needsDrainage(settings.overlay) || ['rainfall', 'change'].includes(settings.overlay)) settings.overlay = 'none';
   if (app.tool.needsCellDetails || app.overlay === 'rainfall') app.tool = app.tools.look;
   app.catchmentAt = undefined;
   return before !== JSON.stringify([settings, app.tool.label, app.catchmentAt]);
@@ -21,7 +21,9 @@ export function showLess(app: App): boolean {
 
 async function offerResampling(app: App, map: OpenMap): Promise<void> {
   const { grid } = map.terrain;
-  const hidden = showLess(app) ? ' Rivers, biome colours and other views that take memory are now off.' : '';
+  const hidden = disableMemoryHeavyViews(app)
+    ? ' Rivers, biome colours and other views that take memory are now off.'
+    : '';
   const fit = map.lesson ? undefined : await fitBelow(app.backend, grid);
   const retry = async (size: Size): Promise<void> =>
     (await import('../files/resampling.ts')).resampleTo(app, map, size);

@@ -9,7 +9,7 @@ import { generateWorld } from '../opening.ts';
 import { byId, clearErrors, failureHandlers, RemediableError, type Remedy, sleep, tell, withdraw } from '../page.ts';
 import { ageOf } from './checkpoint.ts';
 import { type LostSession, restoreLostSession, takeLostSession } from './lost-session.ts';
-import { showLess } from './memory-watch.ts';
+import { disableMemoryHeavyViews } from './memory-watch.ts';
 
 /** A driver that is being reset gives no adapter for a moment, so it is asked again after each of these waits. */
 const WAITS_MS = [0, 500, 1500, 3000];
@@ -124,7 +124,7 @@ export class Recovery {
     const { app, lostSession } = this;
     if (!lostSession) return this.say(`${lead} There was no map yet.`, this.reload, this.afresh);
     const outcome = await restoreLostSession(app, lostSession, job);
-    if (this.cause.cause === 'memory') showLess(app);
+    if (this.cause.cause === 'memory') disableMemoryHeavyViews(app);
     // The first frame is part of the load that may bring a device down.
     for (const { frames } = app.display; app.display.frames === frames && !app.display.idle; ) await sleep(15);
     if (this.app.device.down) return;

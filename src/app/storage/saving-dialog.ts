@@ -5,7 +5,7 @@ import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
 import { make, report } from '../page.ts';
 import { compact } from '../units.ts';
-import { DELETED_DAYS, isSpare, type MapStore, type StoredMap } from './map-store.ts';
+import { DELETED_DAYS, isSafeToDelete, type MapStore, type StoredMap } from './map-store.ts';
 import { openKept } from './saving.ts';
 
 const THUMBNAIL_CELLS = 96;
@@ -46,7 +46,7 @@ function entryOf(kept: StoredMap, actions: readonly HTMLElement[]): Entry {
   const about = make(
     'p',
     {},
-    `${cells.join(' × ')}${beforeReset ? ' · before a reset' : isSpare(kept) ? ' · only looked at' : ''}`,
+    `${cells.join(' × ')}${beforeReset ? ' · before a reset' : isSafeToDelete(kept) ? ' · only looked at' : ''}`,
   );
   const time = make('p', {}, `Kept ${ago(savedAt)} · ${when.format(savedAt)}`);
   const text = make('div', {}, make('strong', {}, name), time, about);

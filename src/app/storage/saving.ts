@@ -14,7 +14,7 @@ import type { OpenMap } from '../open-map.ts';
 import { enterLesson, generateWorld, replace, returnFromLesson, sliceMs } from '../opening.ts';
 import { report, tell } from '../page.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
-import { isSpare, type StoredMap } from './map-store.ts';
+import { isSafeToDelete, type StoredMap } from './map-store.ts';
 import { withMemoryFallback } from './memory.ts';
 
 /** It comes back paused, as it was left. */
@@ -73,7 +73,7 @@ export async function openKept(app: App, id: string): Promise<boolean> {
     const { kept, project } = await store.load(id);
     await show(app, project, job);
     app.autosave.adopt(kept);
-    const spare = (await store.list()).find((other) => other.id === left && isSpare(other));
+    const spare = (await store.list()).find((other) => other.id === left && isSafeToDelete(other));
     if (spare && !kept.lesson) await store.remove(spare.id);
     // A full disk must not stop a map from opening.
     await store.update(id, { openedAt: Date.now() }).catch(() => undefined);

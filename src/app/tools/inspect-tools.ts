@@ -1,7 +1,7 @@
 /** The tools that change nothing on the map. */
 import type { CellPoint } from '../../core/grid.ts';
+import { CoalescedTask } from '../coalesced-task.ts';
 import type { Inspector } from '../hud/inspector.ts';
-import { Latest } from '../latest.ts';
 import { announce } from '../page.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Tool } from './tool.ts';
@@ -47,7 +47,7 @@ export function sectionTool({ settings }: Workspace, inspector: Inspector): Tool
     },
     drag(first, _, cellAt) {
       let end = first.pixel;
-      const drawing = new Latest(async () => {
+      const drawing = new CoalescedTask(async () => {
         const [from, to] = await Promise.all([first.pixel, end].map(cellAt));
         if (from && to) inspector.chooseLine(from, to);
       });

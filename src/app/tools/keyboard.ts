@@ -56,7 +56,7 @@ export class KeyboardInput {
     if (isTyping(target) || document.querySelector('dialog[open]')) return false;
     const [letter, control] = [key.toLowerCase(), (ctrlKey || metaKey) && !altKey];
     if (control && (letter === 'z' || letter === 'y'))
-      void this.app.undo.turn(letter === 'y' || shiftKey ? 'redo' : 'undo');
+      void this.app.undo.undoOrRedo(letter === 'y' || shiftKey ? 'redo' : 'undo');
     else if (key === '?') void showShortcuts(this.app.tools);
     else if (letter === 'm' && !control) {
       this.canvas.focus();

@@ -1,7 +1,7 @@
 import type { Pixel } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import type { App } from '../app.ts';
-import { Latest } from '../latest.ts';
+import { CoalescedTask } from '../coalesced-task.ts';
 import { report } from '../page.ts';
 import type { Gesture, PointerSample } from './tool.ts';
 
@@ -20,7 +20,7 @@ export class PointerInput {
   private gesture?: Gesture;
   private pressedAt?: Pixel;
   private over?: Pixel;
-  private readonly hovering = new Latest(() => this.hover());
+  private readonly hovering = new CoalescedTask(() => this.hover());
 
   constructor(
     private readonly app: App,

@@ -49,7 +49,7 @@ export class Undo {
   }
 
   /** It pauses, since a run that went on would at once replace what there is to redo. */
-  turn(way: UndoDirection): Promise<void> {
+  undoOrRedo(way: UndoDirection): Promise<void> {
     const { workspace } = this;
     const turn = async (): Promise<void> => {
       if (!this.next(way)) return announce(`There is nothing to ${way}.`);

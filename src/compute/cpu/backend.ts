@@ -108,7 +108,7 @@ export class CpuBackend implements Backend {
     return new CpuCounterSet(names, rowAreas);
   }
 
-  trim(field: Field): void {
+  freeBackBuffer(field: Field): void {
     (field as CpuField).spare = undefined;
   }
 
@@ -150,7 +150,7 @@ export class CpuBackend implements Backend {
         }
         this.recording?.add(pass, band.width * band.height, performance.now() - start);
       },
-      lend: async (passed, work) => {
+      editBetweenBands: async (passed, work) => {
         const copy = (field: CpuField, from: FieldData, to: FieldData): void =>
           passed && field.eachRow(passed, (first, _, words) => to.set(from.subarray(first, first + words), first));
         for (const [field, next] of replaced) {

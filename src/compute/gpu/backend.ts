@@ -155,7 +155,7 @@ export class GpuBackend implements Backend {
     return new GpuActivity(size, buffer, this.recorder, () => this.release(buffer));
   }
 
-  trim(field: Field): void {
+  freeBackBuffer(field: Field): void {
     this.release(...((field as GpuField).spare ?? []));
     (field as GpuField).spare = undefined;
   }
@@ -212,7 +212,7 @@ export class GpuBackend implements Backend {
         if (call.skipping) (call.skipping.activity as GpuActivity).allAwake = false;
         this.recorder.dispatch(program, group, call, band);
       },
-      lend: async (passed, work) => {
+      editBetweenBands: async (passed, work) => {
         const inNext = (area: Rect): Rect => ({ ...area, x: area.x - rect.x, y: area.y - rect.y });
         for (const [field, next] of replaced) {
           if (passed) this.copy(next, inNext(passed), field.planes, passed);
@@ -221,7 +221,7 @@ export class GpuBackend implements Backend {
         await work();
         for (const [field, next] of replaced) {
           if (passed) this.copy(field.planes, passed, next, inNext(passed));
-          this.trim(field);
+          this.freeBackBuffer(field);
           field.spare = next;
         }
       },
@@ -263,7 +263,7 @@ export class GpuBackend implements Backend {
     const held = field.spare?.[0].resource;
     if (field.spare && held && held.width >= width && held.height >= height) return field.spare;
     const size = { width: Math.max(width, held?.width ?? 0), height: Math.max(height, held?.height ?? 0) };
-    if (held) this.trim(field);
+    if (held) this.freeBackBuffer(field);
     field.spare = await createPlanes(this.memory, field.type.format, size, isHalved(field));
     // A skipped tile counts on the spare to hold its texels already.
     wake(field, wholeRect(size));

@@ -14,7 +14,7 @@ import { definePass } from '../../compute/pass.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import { interpolate } from '../../core/raster.ts';
-import { notesOf, PLAN, placeOn } from '../../domain/lookup.ts';
+import { PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 import { directionOf, inverseLength, ROWS } from '../../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../../drainage/upstream.ts';
 
@@ -72,7 +72,7 @@ export const carve = definePass({
     const { discharge, steepness, surface, rows, rock, p, width } = context;
     const { TRUNK, LEAST_SLOPE, WORN_AREA, PLATEAU_STEEPNESS, PLAIN_SLOPE, PLAIN_WIDTH, BEDS, GULLYING, PACE } =
       constants;
-    const plan = notesOf(p.planSize, p.wrap);
+    const plan = wrappingSizeOf(p.planSize, p.wrap);
     /** How much further the flood plain reaches. */
     const plains = new Float32Array(surface.length);
     sweepUpstream(context, (index, route, receiver) => {

@@ -15,12 +15,12 @@ import { PAINT, paintSize } from '../../domain/paint.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
 import { carve } from './carve.ts';
-import { drown } from './drown.ts';
 import type { WorldPlan } from './plan.ts';
 import { PRESETS, type Preset } from './presets.ts';
 import { type FullRecipe, gridOf } from './recipe.ts';
 import { AXES, axesOf, coastOf, enlarge, refine } from './refine.ts';
-import { wear } from './wear.ts';
+import { smoothSlopes } from './smooth-slopes.ts';
+import { subside } from './subside.ts';
 
 const TALUS_DEG = 46;
 /** The first level's peaks are brought to this share of the mountain height. Finer ones add the rest. */
@@ -140,8 +140,8 @@ export class Carver {
         concavity: this.preset.concavity,
       };
       await this.run(call(carve, { fields, p }));
-      await this.run(call(wear, { fields, p }));
-      scheduler.backend.trim(surface);
+      await this.run(call(smoothSlopes, { fields, p }));
+      scheduler.backend.freeBackBuffer(surface);
     });
   }
 
@@ -208,7 +208,7 @@ export class Carver {
   private async sunken(scope: Scope, depth: number, sagging: number): Promise<Floats> {
     const { grid, surface } = this.now;
     const heights = scope.own(await this.scheduler.backend.createField(FLOATS, grid.width, grid.height));
-    await this.run(call(drown, { fields: { ...this.plans, surface, heights }, p: { ...this.p, depth, sagging } }));
+    await this.run(call(subside, { fields: { ...this.plans, surface, heights }, p: { ...this.p, depth, sagging } }));
     return heights;
   }
 

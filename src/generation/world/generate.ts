@@ -18,13 +18,13 @@ import {
 } from '../../landforms/rivers/shape.ts';
 import { carve } from './carve.ts';
 import { Carver } from './carver.ts';
-import { drown } from './drown.ts';
 import { COAST_SIDE, type Level, levelsOf, plateGridSizeOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
 import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
 import { enlarge, refine } from './refine.ts';
-import { wear } from './wear.ts';
+import { smoothSlopes } from './smooth-slopes.ts';
+import { subside } from './subside.ts';
 
 export const WORLD_PASSES: readonly Kernel[] = [
   refine,
@@ -33,9 +33,9 @@ export const WORLD_PASSES: readonly Kernel[] = [
   runoff,
   discharge,
   carve,
-  wear,
+  smoothSlopes,
   sample,
-  drown,
+  subside,
   ...SHAPING_PASSES,
 ];
 

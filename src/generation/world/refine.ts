@@ -9,7 +9,7 @@ import type { Size } from '../../core/grid.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
 import { solidFractal } from '../../core/noise.ts';
 import { blur, interpolate, type WrappingSize } from '../../core/raster.ts';
-import { COARSER, cubic, notesOf, PLAN, placeOn } from '../../domain/lookup.ts';
+import { COARSER, cubic, PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 
 /** Texel i holds column i's (a, b) and row i's (c, d), and the cell lies at (a c, b c, d). A GPU's sine is too rough. */
 export const AXES: FieldType<'rgba32float'> = {
@@ -97,7 +97,7 @@ function twin(context: TwinContext<typeof kernel.fields, typeof kernel.uniforms,
   const { surface, steepness, coarser, coast, rock, shore, axes, p, width, rect } = context;
   const { FLOOR_FREQUENCY, FLOOR_OCTAVES, FLOOR_GAIN, SHORE_RISE, BUMP_FREQUENCY, GRAIN_FREQUENCY, BUMPS, GRAIN } =
     constants;
-  const [plan, before] = [notesOf(p.planSize, p.wrap), notesOf(p.coarserSize, p.wrap)];
+  const [plan, before] = [wrappingSizeOf(p.planSize, p.wrap), wrappingSizeOf(p.coarserSize, p.wrap)];
   const seed = p.seed + 16 * (p.level + 1);
   eachCell(rect, width, (index, x, y) => {
     const place = [axes[4 * x] * axes[4 * y + 2], axes[4 * x + 1] * axes[4 * y + 2], axes[4 * y + 3]];
@@ -114,8 +114,8 @@ function twin(context: TwinContext<typeof kernel.fields, typeof kernel.uniforms,
     steepness[index] = interpolate(plan, rock, ...onPlan, 0, 4) * 2 ** (GRAIN * grain);
     if (settled) {
       const { RAGGEDNESS, COAST_FREQUENCY, LEAST_HEIGHT } = constants;
-      const drainageTextures = notesOf(p.coastSize, p.wrap);
-      let side = cubic(drainageTextures, ...placeOn(drainageTextures, context, x, y), true, (cell) => coast[cell]);
+      const coastRaster = wrappingSizeOf(p.coastSize, p.wrap);
+      let side = cubic(coastRaster, ...placeOn(coastRaster, context, x, y), true, (cell) => coast[cell]);
       if (Math.abs(side) < 1)
         side += RAGGEDNESS * (1 - side * side) * solidFractal(place, COAST_FREQUENCY, 5, 0.62, p.seed + 8);
       surface[index] = clamp(3 * side, -1, 1) * Math.max((side > 0 ? 1 : -1) * roughened(-Infinity), LEAST_HEIGHT);

@@ -32,11 +32,11 @@ import {
   plainFileOf,
 } from './layers.ts';
 import { gridOfTile } from './layout.ts';
-import { drainedPicture, undrainedPicture } from './map-picture.ts';
 import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
 import { writeMesh } from './mesh.ts';
 import { notesOf } from './numbers.ts';
 import type { ExportPlan } from './plan.ts';
+import { shadedMapWithRivers, shadedMapWithWater } from './shaded-map.ts';
 import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
 import type { ExportFile } from './zip.ts';
@@ -102,7 +102,7 @@ export class LayerWriter {
       yield* this.filesOf(layer, order);
       this.source.release?.();
     }
-    const text = notesOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings]);
+    const text = notesOf(plan, [...this.remarks, ...plan.warnings, ...this.warnings], layers.includes('height'));
     if (notes) yield { name: `${stem ?? 'notes'}.txt`, pieces: [utf8(text)] };
     onProgress?.(1);
   }
@@ -114,7 +114,9 @@ export class LayerWriter {
       return streamGeoTiff(source.grid, await (source.cellLayer?.(layer) ?? source.heights()));
     if (layer === 'map')
       return streamPng(
-        await (undrained ? undrainedPicture(source) : drainedPicture(await this.withRivers(), { natural: true })),
+        await (undrained
+          ? shadedMapWithWater(source)
+          : shadedMapWithRivers(await this.withRivers(), { natural: true })),
       );
     return [await this.geoJson(layer, true)];
   }
@@ -150,7 +152,7 @@ export class LayerWriter {
         return yield* this.pictureFiles(
           plan,
           stem,
-          await drainedPicture(source, { unlit: plan.target === 'godot' }),
+          await shadedMapWithRivers(source, { unlit: plan.target === 'godot' }),
           'smooth',
         );
       default: {

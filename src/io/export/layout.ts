@@ -1,4 +1,5 @@
 /** How a map is resampled and cut to suit a target. Samples are vertices, so the corners stay. */
+import { shown } from '../../core/arguments.ts';
 import { InputError } from '../../core/errors.ts';
 import { type Grid, MAX_SIDE, type Rect, type Size } from '../../core/grid.ts';
 import { resampledGrid } from '../../domain/resample.ts';
@@ -78,10 +79,10 @@ function resized(grid: Grid, target: Target, tileSize: number | undefined): Omit
 export function checkTileSize({ label, sides, untiled }: Target, tileSize: number): void {
   if (untiled) throw new InputError(`${label} takes one heightmap. Leave the tile size out.`);
   if (sides && !sides.includes(tileSize)) {
-    throw new InputError(`${label} takes no tiles of ${tileSize} samples. Choose from: ${sides.join(', ')}.`);
+    throw new InputError(`${label} takes no tiles of ${shown(tileSize)} samples. Choose from: ${sides.join(', ')}.`);
   }
   if (!Number.isInteger(tileSize) || tileSize < 2) {
-    throw new InputError(`A tile cannot have ${tileSize} samples a side: it needs a whole number, 2 or more.`);
+    throw new InputError(`A tile cannot have ${shown(tileSize)} samples a side: it needs a whole number, 2 or more.`);
   }
 }
 
@@ -95,7 +96,7 @@ export function layOut(source: Grid, target: Target, askedTileSize?: number): La
   const [columns, rows] = [size.width, size.height].map((side) => Math.max(1, Math.ceil((side - shared) / stride)));
   if (columns * rows > MAX_TILES) {
     throw new InputError(
-      `Tiles of ${tileSize} samples would make ${columns * rows} files a layer, and the most is ${MAX_TILES}. Choose larger tiles.`,
+      `Tiles of ${shown(tileSize)} samples would make ${columns * rows} files a layer, and the most is ${MAX_TILES}. Choose larger tiles.`,
     );
   }
   const tiles = Array.from({ length: columns * rows }, (_, i): Tile => {

@@ -61,7 +61,10 @@ async function measuredOver(source: MapSource, way: 1 | -1, estimate: typeof wea
   if (measured && measured.changed >= ESTIMATE_FADES[1]) return measured;
   source.release?.();
   const { scale, ...estimated } = await estimate(source);
-  if (!measured) return { ...estimated, scale: `An estimate, since nothing has been eroded or sculpted: ${scale}` };
+  const cause = source.openedHeights
+    ? 'nothing has been eroded or sculpted'
+    : 'there are no earlier heights to measure from';
+  if (!measured) return { ...estimated, scale: `An estimate, since ${cause}: ${scale}` };
   const weight = 1 - smoothstep(...ESTIMATE_FADES, measured.changed);
   const data = estimated.data.map((value, index) => Math.max(weight * value + 0.5, measured.data[index]));
   const over = `lighter still where ground has been ${way > 0 ? 'gained' : 'lost'}`;

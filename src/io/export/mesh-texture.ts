@@ -1,4 +1,4 @@
-import { shadeMap } from '../../cartography/picture.ts';
+import { shadeMap } from '../../cartography/shaded-map.ts';
 import type { Grid, Size } from '../../core/grid.ts';
 import { packSoil } from './masks-cover.ts';
 import type { MapSource } from './masks-source.ts';

@@ -9,7 +9,7 @@ import { CITY_SEA_M, CITY_SIDE_M, GODOT_SPACING, HEIGHT_FORMATS, type TargetName
 export type Row = readonly [label: string, value: string];
 
 /** As a field takes it: no separators, and enough digits for a 16-bit code. */
-export function typed(value: number): string {
+export function formatForInput(value: number): string {
   return String(Number(value.toPrecision(8)));
 }
 
@@ -25,12 +25,12 @@ function tileSpanM({ layout: { grid, tiles } }: ExportPlan): number[] {
 /** A grid with a vertex for each sample. The tiles of the last column and row may be smaller. */
 function blenderGrids({ layout: { grid, tiles } }: ExportPlan, lowM: number): Row[] {
   const [first, last] = [tiles[0], tiles[tiles.length - 1]];
-  const [x, y] = spanM({ ...first, cellSizeM: grid.cellSizeM }).map(typed);
+  const [x, y] = spanM({ ...first, cellSizeM: grid.cellSizeM }).map(formatForInput);
   const cuts = `X Subdivisions ${first.width - 1}, Y Subdivisions ${first.height - 1}`;
-  const rows: Row[] = [['Grid', `X ${x} m, Y ${y} m, ${cuts}, Generate UVs, Location Z ${typed(lowM)} m`]];
+  const rows: Row[] = [['Grid', `X ${x} m, Y ${y} m, ${cuts}, Generate UVs, Location Z ${formatForInput(lowM)} m`]];
   if (tiles.length === 1) return rows;
   if (!sameSize(first, last)) {
-    const [lastX, lastY] = spanM({ ...last, cellSizeM: grid.cellSizeM }).map(typed);
+    const [lastX, lastY] = spanM({ ...last, cellSizeM: grid.cellSizeM }).map(formatForInput);
     rows.push([
       'Last tiles',
       `x${last.column} has X ${lastX} m, X Subdivisions ${last.width - 1}; y${last.row} has Y ${lastY} m, Y Subdivisions ${last.height - 1}`,
@@ -41,19 +41,19 @@ function blenderGrids({ layout: { grid, tiles } }: ExportPlan, lowM: number): Ro
 
 const OWN_ROWS: Readonly<Record<TargetName, (plan: ExportPlan) => Row[]>> = {
   unreal: (plan) => [
-    ['Scale X and Y', typed(100 * plan.layout.grid.cellSizeM[0])],
-    ['Scale Z', typed((engineRangeM(plan) * 100) / 512)],
-    ['Location Z', `${typed(100 * (plan.rangeM[0] + engineRangeM(plan) / 2))} cm`],
+    ['Scale X and Y', formatForInput(100 * plan.layout.grid.cellSizeM[0])],
+    ['Scale Z', formatForInput((engineRangeM(plan) * 100) / 512)],
+    ['Location Z', `${formatForInput(100 * (plan.rangeM[0] + engineRangeM(plan) / 2))} cm`],
   ],
   unity(plan) {
-    const [x, z] = tileSpanM(plan).map(typed);
+    const [x, z] = tileSpanM(plan).map(formatForInput);
     const { tiles } = plan.layout;
-    const [low] = plan.rangeM.map(typed);
+    const [low] = plan.rangeM.map(formatForInput);
     return [
       ['Import Raw', `Depth Bit 16, Resolution ${tiles[0].width}, Byte Order Windows, Flip Vertically off`],
       ['Terrain Width', x],
       ['Terrain Length', z],
-      ['Terrain Height', typed(engineRangeM(plan))],
+      ['Terrain Height', formatForInput(engineRangeM(plan))],
       ['Position Y', low],
       ...(tiles.length > 1 ? [['Position X, Z', 'X × Width, Z × Length'] as const] : []),
     ];
@@ -61,26 +61,26 @@ const OWN_ROWS: Readonly<Record<TargetName, (plan: ExportPlan) => Row[]>> = {
   godot({ layout, format, rangeM }) {
     const cellM = meanCellSizeM(layout.grid);
     const spacing = clamp(cellM, GODOT_SPACING.least, GODOT_SPACING.most);
-    const scaled = `One Godot unit is ${typed(cellM / spacing)} m, since Vertex Spacing must be from ${GODOT_SPACING.least} to ${GODOT_SPACING.most}. Import Scale keeps the slopes`;
+    const scaled = `One Godot unit is ${formatForInput(cellM / spacing)} m, since Vertex Spacing must be from ${GODOT_SPACING.least} to ${GODOT_SPACING.most}. Import Scale keeps the slopes`;
     return [
-      ['Vertex Spacing', typed(spacing)],
-      ['Importer', `Import Scale ${typed(spacing / cellM)}, Height Offset 0`],
+      ['Vertex Spacing', formatForInput(spacing)],
+      ['Importer', `Import Scale ${formatForInput(spacing / cellM)}, Height Offset 0`],
       ...(spacing === cellM ? [] : [['World scale', scaled] as const]),
-      ...(format === 'r16' ? [['R16 Range', rangeM.map(typed).join(', ')] as const] : []),
+      ...(format === 'r16' ? [['R16 Range', rangeM.map(formatForInput).join(', ')] as const] : []),
     ];
   },
   blender(plan) {
     const [low, high] = plan.format === 'png' ? plan.rangeM : [0, 1];
     return [
       ...blenderGrids(plan, low),
-      ['Displace', `Coordinates UV, Direction Z, Strength ${typed(high - low)}, Midlevel 0`],
+      ['Displace', `Coordinates UV, Direction Z, Strength ${formatForInput(high - low)}, Midlevel 0`],
       ['Image texture', 'Color Space Non-Color, Extension Extend, Interpolation off, Clamp off'],
     ];
   },
   cities: ({ rangeM: [low, high] }) => [
-    ['Height scale', `${typed(high - low)} m`],
-    ['Our 0 m lies at', `${typed(-low)} m`],
-    ['Sea level', `${CITY_SEA_M} m, which is our ${typed(Number((low + CITY_SEA_M).toFixed(4)))} m`],
+    ['Height scale', `${formatForInput(high - low)} m`],
+    ['Our 0 m lies at', `${formatForInput(-low)} m`],
+    ['Sea level', `${CITY_SEA_M} m, which is our ${formatForInput(Number((low + CITY_SEA_M).toFixed(4)))} m`],
     ['Playable area', `${CITY_SIDE_M} m a side`],
   ],
   gis({ layout: { grid } }) {
@@ -95,14 +95,14 @@ export function numbersOf(plan: ExportPlan): Row[] {
   const { layout, format, rangeM, rowOrder, target } = plan;
   const { grid, size, tiles } = layout;
   const last = tiles[tiles.length - 1];
-  const [low, high] = rangeM.map(typed);
+  const [low, high] = rangeM.map(formatForInput);
   const edges = targetOf(target).separateTiles ? 'sharing no edge' : 'sharing edges';
   const names = target === 'unity' ? 'named _X_Z, and _0_0 is the south-west one' : 'x0_y0 is the north-west one';
   const tiling = `${last.column + 1} × ${last.row + 1} of ${tiles[0].width} × ${tiles[0].height}, ${edges}; ${names}`;
   return [
     ['Size', `${size.width} × ${size.height} samples`],
     ...(tiles.length > 1 ? [['Tiles', tiling] as const] : []),
-    ['Cell size', `${grid.cellSizeM.map(typed).join(' × ')} m`],
+    ['Cell size', `${grid.cellSizeM.map(formatForInput).join(' × ')} m`],
     [
       'Height range',
       HEIGHT_FORMATS[format].coded
@@ -115,10 +115,10 @@ export function numbersOf(plan: ExportPlan): Row[] {
 }
 
 /** The text file that goes with an export. */
-export function notesOf(plan: ExportPlan, warnings: readonly string[]): string {
+export function notesOf(plan: ExportPlan, warnings: readonly string[], withHeights = true): string {
   const rows: Row[] = [
     ['For', targetOf(plan.target).label],
-    ['Heights', HEIGHT_FORMATS[plan.format].label],
+    ...(withHeights ? [['Heights', HEIGHT_FORMATS[plan.format].label] as const] : []),
     ...numbersOf(plan),
   ];
   return `${[...rows.map(([label, value]) => `${label}: ${value}`), ...warnings].join('\n')}\n`;

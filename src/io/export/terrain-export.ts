@@ -1,10 +1,11 @@
 /** The library's way to an export for a game engine or a GIS. */
 
 import type { JobOptions } from '../../compute/scheduler.ts';
+import { checkArgument, checkOptionNames } from '../../core/arguments.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkValueCount } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
-import type { Terrain } from '../../engine/terrain.ts';
+import { Terrain } from '../../engine/terrain.ts';
 import { joinPieces } from '../formats/pieces.ts';
 import { LayerWriter } from './layer-writer.ts';
 import { EXPORT_LAYERS, type ExportLayer } from './layers.ts';
@@ -20,6 +21,18 @@ export interface ExportOptions extends ExportChoice, JobOptions {
   readonly meshErrorM?: number;
 }
 
+const OPTIONS = [
+  'target',
+  'layers',
+  'format',
+  'rangeM',
+  'tileSize',
+  'meshErrorM',
+  'openedHeights',
+  'signal',
+  'onProgress',
+];
+
 function checkName(kind: string, name: string | undefined, known: readonly string[]): void {
   if (name === undefined || known.includes(name)) return;
   throw new InputError(`There is no ${kind} ${JSON.stringify(name)}. Choose from: ${known.join(', ')}.`);
@@ -30,10 +43,13 @@ export async function* exportTerrain(
   terrain: Terrain,
   options: ExportOptions = {},
 ): AsyncGenerator<{ name: string; bytes: Uint8Array<ArrayBuffer> }> {
+  checkArgument(terrain instanceof Terrain, 'exportTerrain', 'a Terrain. Make one with Terrain.create');
+  checkOptionNames('exportTerrain', options, OPTIONS);
   const { target, format, openedHeights, meshErrorM, signal, onProgress } = options;
   checkName('target', target, Object.keys(TARGETS));
   checkName('height format', format, Object.keys(HEIGHT_FORMATS));
   const { layers = targetOf(target).layers } = options;
+  checkArgument(Array.isArray(layers), 'exportTerrain', 'its layers as an array of names');
   for (const layer of layers) checkName('layer', layer, EXPORT_LAYERS);
   if (openedHeights) checkValueCount(terrain.grid.width, terrain.grid.height, openedHeights.length);
   const source = sourceOfTerrain(terrain, openedHeights);

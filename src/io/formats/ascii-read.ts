@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Georeference } from '../../core/grid.ts';
-import { ALREADY_METRES, checkFileSides, type Raster, refuseHollow, within } from './raster.ts';
+import { ALREADY_METRES, checkFileSides, type Raster, rejectOversizedHeader, within } from './raster.ts';
 import { headOf } from './text.ts';
 import { Tokenizer } from './tokenizer.ts';
 
@@ -37,7 +37,7 @@ export function readAsciiGrid(bytes: Uint8Array): Raster {
   if (width === undefined) throw missing('ncols');
   if (height === undefined) throw missing('nrows');
   checkFileSides(width, height);
-  if (2 * width * height > bytes.length) refuseHollow(width, height);
+  if (2 * width * height > bytes.length) rejectOversizedHeader(width, height);
   const georeference = georeferenceIn(header, height);
 
   return {

@@ -25,6 +25,9 @@ export function readJsonField(bytes: Uint8Array): Raster {
     if (/^Feature(Collection)?$/.test(String(members.get('type')))) {
       throw new InputError('The file is GeoJSON, which holds points, lines or areas. Open a grid of heights instead.');
     }
+    if (members.get('thalweg') === 'project') {
+      throw new InputError('The file is a Thalweg project. Open it as one, or in the library with openProject.');
+    }
     throw new InputError(
       members.has('bbp')
         ? 'The file is the sidecar of a RAW heightmap, and holds no heights. Open the RAW file, with this one beside it.'

@@ -3,7 +3,7 @@
  * 8 bits, and pads pixel data that ends within the last row with zeros.
  */
 import { inflateParts, MAX_DEFLATE_RATIO } from './inflate.ts';
-import { damaged, refuseHollow } from './raster.ts';
+import { damaged, rejectOversizedHeader } from './raster.ts';
 
 export interface PngLayout {
   readonly width: number;
@@ -58,7 +58,7 @@ export function readRows(
   const length = passes.reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0);
   const cutShort = (): Error => damaged('PNG', 'its compressed data does not hold all its pixels');
   if (length > MAX_DEFLATE_RATIO * compressed.reduce((sum, part) => sum + part.length, 0)) {
-    refuseHollow(width, height);
+    rejectOversizedHeader(width, height);
     throw cutShort();
   }
   const pixelBytes = Math.ceil((depth * channels) / 8);

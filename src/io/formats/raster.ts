@@ -106,7 +106,7 @@ export function checkFileSides(width: number, height: number): void {
 }
 
 /** For a file that cannot hold the cells that it claims, so that cropping it would be no remedy. */
-export function refuseHollow(width: number, height: number): void {
+export function rejectOversizedHeader(width: number, height: number): void {
   if (Math.max(width, height) <= MAX_SIDE) return;
   throw new InputError(
     `The header claims ${width}×${height} cells, where a map has 1 to ${MAX_SIDE} a side, and the file is too short to hold them. Download or export it again.`,

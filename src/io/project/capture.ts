@@ -5,7 +5,7 @@ import { type Rect, sharedRect } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { MAX_SOIL } from '../../domain/cells.ts';
 import type { Terrain } from '../../engine/terrain.ts';
-import type { PlatePicture } from '../../generation/world/plate-picture.ts';
+import type { PlateRaster } from '../../generation/world/plate-raster.ts';
 import type { FullRecipe } from '../../generation/world/recipe.ts';
 import type { PaintLayers } from '../../landforms/brushes/painting.ts';
 import { TILE } from '../../landforms/rivers/tiles.ts';
@@ -20,7 +20,7 @@ export interface MapWithSource {
   /** What a reset returns to. */
   readonly source: Heightmap & { readonly waterways?: Waterways };
   readonly recipe?: FullRecipe;
-  readonly plates?: PlatePicture;
+  readonly plates?: PlateRaster;
   readonly lesson?: string;
 }
 

@@ -1,6 +1,10 @@
 /** Saves a map with all that it holds as a `.thalweg` file, and opens one again. */
+
 import type { Backend } from '../../compute/backend.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
+import { checkArgument } from '../../core/arguments.ts';
+import { sameSize } from '../../core/grid.ts';
+import { Terrain } from '../../engine/terrain.ts';
 import { joinPieces } from '../formats/pieces.ts';
 import { openArchive, writeArchive } from './archive.ts';
 import { type CaptureOptions, captureProject, type MapWithSource } from './capture.ts';
@@ -24,11 +28,31 @@ export function streamProject(
 }
 
 export async function saveProject(map: MapWithSource, options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
+  checkArgument(
+    typeof map?.name === 'string' && map.terrain instanceof Terrain && map.source?.heights instanceof Float32Array,
+    'saveProject',
+    '{ name, terrain, source }: a text, a Terrain, and the heightmap that it began as',
+  );
+  const { grid } = map.terrain;
+  checkArgument(
+    sameSize(map.source.grid ?? grid, grid) && map.source.heights.length === grid.width * grid.height,
+    'saveProject',
+    `a source of the terrain’s size, ${grid.width}×${grid.height}`,
+  );
   const pieces: Uint8Array[] = [];
   await streamProject(map, (piece) => pieces.push(piece), options);
   return joinPieces(pieces);
 }
 
-export async function openProject(backend: Backend, bytes: Uint8Array, job: JobOptions = {}): Promise<MapWithSource> {
-  return restoreProject(backend, await openArchive(bytes), job);
+export async function openProject(
+  backend: Backend,
+  bytes: Uint8Array | ArrayBuffer,
+  job: JobOptions = {},
+): Promise<MapWithSource> {
+  checkArgument(
+    backend?.kind && (bytes instanceof Uint8Array || bytes instanceof ArrayBuffer),
+    'openProject',
+    'a backend that has been opened, and the file’s bytes as a Uint8Array or an ArrayBuffer',
+  );
+  return restoreProject(backend, await openArchive(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)), job);
 }

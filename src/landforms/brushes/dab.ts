@@ -6,7 +6,7 @@ import { clamp } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
 import { columnOn, seamless } from '../../core/raster.ts';
 import { emptyCell, groundAt, loadCell, MAX_WATER, storeCell, VOID, WATER_SHIFT } from '../../domain/cells.ts';
-import { freedomSampler } from '../../domain/mask.ts';
+import { unmaskedShareSampler } from '../../domain/mask.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
@@ -67,7 +67,7 @@ export const dab = definePass({
   twin(context) {
     const { cells, cellsNext, p, count, width, height, rect } = context;
     const cell = emptyCell();
-    const freedomAt = freedomSampler(context.mask, context);
+    const freedomAt = unmaskedShareSampler(context.mask, context);
     const pairs = smoothingPairs(p.reach);
     const raster = { width, height, wrap: p.wrap };
     const riseTo = (x: number, y: number): number => {

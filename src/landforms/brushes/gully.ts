@@ -22,7 +22,7 @@ import {
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import { dissect } from './dissect.ts';
 import { falloff } from './falloff.ts';
-import { imprint, RELIEF } from './imprint.ts';
+import { HEIGHT_OFFSETS, imprint } from './imprint.ts';
 import type { DabCounter } from './move.ts';
 import type { DabPlan } from './stroke.ts';
 
@@ -66,7 +66,7 @@ export function cutGullies(
   );
   const corner = first.map((sample) => stride * sample);
   return scoped(backend, { width, height }, async (scope) => {
-    const [surface, relief] = await Promise.all([scope.field(FLOATS), scope.field(RELIEF)]);
+    const [surface, relief] = await Promise.all([scope.field(FLOATS), scope.field(HEIGHT_OFFSETS)]);
     const window = { corner, mapSize: [grid.width, grid.height], stride, wrap: p.wrap };
     await scheduler.run(call(takeWindow, { fields: { ...fields, surface }, p: window }));
     const before = await backend.read(surface);

@@ -1,16 +1,16 @@
-/** Adds a picture of heights to the ground under a brush: a stamp, or what Erode here has cut. */
+/** Resamples a raster of height offsets bicubically and adds it under the brush, for the tools "Stamp" and "Erode here". */
 
 import type { FieldType } from '../../compute/field.ts';
 import { definePass, eachCell, type UniformValues } from '../../compute/pass.ts';
 import { largestIn, ulps, wholeUnits } from '../../compute/rounding.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
 import { emptyCell, loadCell, storeCell } from '../../domain/cells.ts';
-import { freedomSampler } from '../../domain/mask.ts';
+import { unmaskedShareSampler } from '../../domain/mask.ts';
 import { falloff, PATH_UNIFORMS } from './falloff.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 /** Signed ground units. Any size will do, and a check of the pass takes the map's. */
-export const RELIEF: FieldType<'r32uint'> = { format: 'r32uint', coarse: (size) => size };
+export const HEIGHT_OFFSETS: FieldType<'r32uint'> = { format: 'r32uint', coarse: (size) => size };
 
 const uniforms = {
   ...PATH_UNIFORMS,
@@ -55,7 +55,7 @@ export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: 
 export const imprint = definePass({
   name: 'brushes/imprint',
   constants: SCULPT_CONSTANTS,
-  fields: { ...SCULPT_FIELDS, relief: ['read', RELIEF] },
+  fields: { ...SCULPT_FIELDS, relief: ['read', HEIGHT_OFFSETS] },
   uniforms,
   counters: DAB_COUNTERS,
   // Sixteen weighted pixels, at a place in the picture that is good to a few ULPs of its side.
@@ -65,7 +65,7 @@ export const imprint = definePass({
     const { cells, cellsNext, relief, p, count, width, rect } = context;
     const [cell, freedomAt, signed] = [
       emptyCell(),
-      freedomSampler(context.mask, context),
+      unmaskedShareSampler(context.mask, context),
       new Int32Array(relief.buffer),
     ];
     eachCell(rect, width, (index, x, y) => {

@@ -7,7 +7,7 @@ import { InputError } from '../../core/errors.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
 import { emptyCell, GROUND_UNITS_PER_M, loadCell, NO_SEA, storeCell, toGround } from '../../domain/cells.ts';
-import { freedomSampler } from '../../domain/mask.ts';
+import { unmaskedShareSampler } from '../../domain/mask.ts';
 import { DAB_COUNTERS, moveGround, SCULPT_CONSTANTS, SCULPT_FIELDS } from './move.ts';
 
 const ENTRIES = 4096;
@@ -25,7 +25,7 @@ export const remap = definePass({
   tolerance: ({ rises }) => wholeUnits(ulps(16, largestIn(rises))),
   twin(context) {
     const { cells, cellsNext, rises, p, count, width, rect } = context;
-    const [cell, freedomAt] = [emptyCell(), freedomSampler(context.mask, context)];
+    const [cell, freedomAt] = [emptyCell(), unmaskedShareSampler(context.mask, context)];
     eachCell(rect, width, (index, x, y) => {
       const at = clamp((loadCell(cells, index, cell).ground - p.low) / 2 ** p.spacing, 0, ENTRIES - 1);
       const rise = cell.ground > p.seaLevel ? mix(rises[Math.floor(at)], rises[Math.ceil(at)], at % 1) : 0;

@@ -46,7 +46,7 @@ export type ShapeName = keyof typeof SHAPES;
 export function drawShape(name: ShapeName): Picture {
   const across = (index: number): number => (2 * index + 1) / SIDE - 1;
   const values = new Float32Array(SIDE * SIDE).map((_, index) =>
-    SHAPES[name](across(index % SIDE), across(Math.floor(index / SIDE))),
+    clamp(SHAPES[name](across(index % SIDE), across(Math.floor(index / SIDE))), -1, 1),
   );
   return { width: SIDE, height: SIDE, values };
 }

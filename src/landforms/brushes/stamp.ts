@@ -1,3 +1,4 @@
+import { checkArgument } from '../../core/arguments.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CellPoint, MAX_SIDE, type Size } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
@@ -11,7 +12,7 @@ const FULL_FALLOFF = 0.45;
 
 const PEAK_LATTICE = 64;
 
-/** Values from 0 to 1, north row first. */
+/** Values from 0 to 1, or from -1 in a stamp, north row first. */
 export interface Picture extends Size {
   readonly values: Float32Array;
 }
@@ -24,14 +25,27 @@ export interface Stamp {
   /** What its highest part adds. Negative digs. */
   readonly heightM: number;
   /** Clockwise. */
-  readonly turnDeg: number;
+  readonly turnDeg?: number;
 }
 
-export function checkStamp({ picture: { width, height, values }, heightM, turnDeg }: Stamp): void {
+export function checkStamp(stamp: Stamp): void {
+  checkArgument(
+    stamp?.picture?.values && stamp.at,
+    'A stamp',
+    '{ picture: { width, height, values }, at, radiusCells, heightM, turnDeg }',
+  );
+  const { picture, heightM, turnDeg = 0 } = stamp;
+  const { width, height, values } = picture;
   const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE;
   if (!fits(width) || !fits(height) || values.length !== width * height) {
     throw new InputError(
       `A stamp cannot be ${width}×${height} with ${values.length} values: it needs one a pixel, and sides from 1 to ${MAX_SIDE}.`,
+    );
+  }
+  const stray = values.findIndex((value) => !(Math.abs(value) <= 1));
+  if (stray >= 0) {
+    throw new InputError(
+      `A stamp cannot have the value ${values[stray]}, at pixel ${stray}: each must be from -1 to 1. Scale the picture, and set its voids to 0.`,
     );
   }
   if (!(Math.abs(heightM) <= MAX_HEIGHT_M)) {
@@ -76,7 +90,7 @@ function peakOf(p: ImprintUniforms, relief: Int32Array): number {
 }
 
 export function planStamp(
-  { picture, heightM, turnDeg }: Stamp,
+  { picture, heightM, turnDeg = 0 }: Stamp,
   { p }: DabPlan,
 ): { p: ImprintUniforms; relief: Int32Array } {
   const { width, height, values } = picture;

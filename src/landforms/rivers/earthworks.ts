@@ -5,10 +5,10 @@ import { type Scope, scoped } from '../../compute/scope.ts';
 import type { Size } from '../../core/grid.ts';
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import type { Land } from './land.ts';
-import { hollowAt, isWell } from './pits.ts';
+import { hollowAt, isPit } from './pits.ts';
 import { HeightBounds, type Patch, rectOfTile, TILE, TILES, tilesOn } from './tiles.ts';
 import { STROKE_WORDS, STROKES, STROKES_A_ROW, valley } from './valley.ts';
-import { type CrossSection, strokesOf, strokesOver, troughOf, type ValleySegment } from './valley-segments.ts';
+import { type CrossSection, strokesOver, troughOf, type ValleySegment, valleySegmentsOf } from './valley-segments.ts';
 
 const TILES_A_ROW = 64;
 const TILES_A_BATCH = 64 * TILES_A_ROW;
@@ -154,7 +154,7 @@ export class Earthworks {
       });
       eachCell((cell, packed) => {
         const lowered = after[packed] < before[packed];
-        if ((lowered || after[packed] <= damM) && isWell(this.land, cell))
+        if ((lowered || after[packed] <= damM) && isPit(this.land, cell))
           wells.set(cell, lowered ? before[packed] : Infinity);
       });
     }
@@ -165,7 +165,7 @@ export class Earthworks {
   fillWell(well: number, highestM: number, patch?: Patch): void {
     const { cells, levelM } = hollowAt(this.land, well, highestM);
     for (const cell of cells) this.set(cell, levelM, patch);
-    if (!isWell(this.land, well)) return;
+    if (!isPit(this.land, well)) return;
     const lowest = this.land.lowestNear(this.land.centreOf(well), 1, (cell) => cell !== well);
     this.set(well, this.land.heights[lowest], patch);
   }
@@ -177,7 +177,7 @@ export class Earthworks {
     const shifted = (own: ValleySegment, turns: number): ValleySegment =>
       own.map((value, word) => (word === 0 || word === 2 ? value + turns * grid.width * east : value));
     const all = lines
-      .flatMap((line) => strokesOf(this.land, line, p))
+      .flatMap((line) => valleySegmentsOf(this.land, line, p))
       .flatMap((own) => (raster.wrap ? [shifted(own, -1), own, shifted(own, 1)] : [own]));
     const strokesIn = this.relief.sift(all, (handed, square) => strokesOver(handed, square, p));
     const plan: PrepareTileCall = async (scope, batch, table) => {

@@ -4,7 +4,7 @@ import type { Land } from './land.ts';
 /** A larger hollow is a lake. */
 const MOST_CELLS = 1500;
 
-export function isWell({ grid, heights, seaM }: Land, cell: number): boolean {
+export function isPit({ grid, heights, seaM }: Land, cell: number): boolean {
   const own = heights[cell];
   for (let row = cell - grid.width; row <= cell + grid.width; row += grid.width) {
     if (!(heights[row - 1] > own && heights[row + 1] > own && (row === cell || heights[row] > own))) return false;

@@ -10,7 +10,7 @@ import { largestIn, ulps } from '../../compute/rounding.ts';
 import { mix, smoothstep } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import { blur, interleave, interpolate } from '../../core/raster.ts';
-import { notesOf, PLAN } from '../../domain/lookup.ts';
+import { PLAN, wrappingSizeOf } from '../../domain/lookup.ts';
 import type { Coast } from './coast.ts';
 import type { Earthworks } from './earthworks.ts';
 import { TILE, TILES, tileWord } from './tiles.ts';
@@ -46,7 +46,7 @@ export const shores = definePass({
   twin(context) {
     const { ground, tiles, shore, p, width, rect } = context;
     const { PLATFORM, FACE, BEACH_SLOPE, SHALLOWS } = constants;
-    const raster = notesOf(p.planSize, p.wrap);
+    const raster = wrappingSizeOf(p.planSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const tile = tileWord(context, x, y);
       const u = (tiles[tile] + (x % TILE) + 0.5) * p.texelsPerCell[0] - 0.5;

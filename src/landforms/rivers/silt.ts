@@ -4,7 +4,7 @@ import { Heap } from '../../drainage/priority-flood.ts';
 import { Neighbours, STEP_X, STEP_Y } from '../../drainage/routes.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { ExistingWater } from './existing-water.ts';
-import { isWell } from './pits.ts';
+import { isPit } from './pits.ts';
 
 /** Silt slopes up to this many times the dam's height above the sea, and lies level from there. */
 const HIGHEST_SILT = 1.8;
@@ -135,5 +135,5 @@ export function siltUp(works: Earthworks, window: Rect, { topM, fall, lagoonCell
     spread(own);
   }
   for (const cell of [...unflooded, ...shelve(works, silted, inLake)])
-    if (isWell(works.land, cell)) works.fillWell(cell, waters.lakeAt(works.land.centreOf(cell)) ? seaM : highestM);
+    if (isPit(works.land, cell)) works.fillWell(cell, waters.lakeAt(works.land.centreOf(cell)) ? seaM : highestM);
 }

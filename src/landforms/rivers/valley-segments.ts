@@ -96,7 +96,7 @@ function strokeOf(land: Land, a: CrossSection, b: CrossSection, p: Trough): Vall
   return [...line, slope, mostM, REACH * reachM];
 }
 
-export function strokesOf(land: Land, line: readonly CrossSection[], p: Trough): ValleySegment[] {
+export function valleySegmentsOf(land: Land, line: readonly CrossSection[], p: Trough): ValleySegment[] {
   const { cellM, leastDropM } = land;
   const kept = simplify(line.length, (point, first, last) => {
     const [own, a, b] = [line[point], line[first], line[last]];

@@ -13,7 +13,7 @@ import { AGES_COUNTERS, type AgesCounter } from './counters.ts';
 import { FACE_TABLE, planCreep } from './creep.ts';
 import type { AgesParameters } from './parameters.ts';
 import { settle } from './settle.ts';
-import { shift } from './shift.ts';
+import { upliftAndCreep } from './uplift-creep.ts';
 
 /** The counters of Ages, and the pipeline of a step. */
 export class Ages implements Simulation<AgesParameters> {
@@ -79,7 +79,7 @@ export class Ages implements Simulation<AgesParameters> {
       await backend.write(fields.faces, shiftFaces(grid, parameters, level, last));
       for (let done = 0; done < level.calls; done++) {
         const p = shiftUniforms(parameters, level, { last, masked, seed: hash(index, done, seed) });
-        await scheduler.run(call(shift, { fields, p, counterSet }));
+        await scheduler.run(call(upliftAndCreep, { fields, p, counterSet }));
       }
     }
     clock.raisedM += upliftM(parameters);

@@ -12,7 +12,7 @@ import { type CreepLevel, faceTable } from './creep.ts';
 import type { incise } from './incise.ts';
 import { type AgesParameters, alluvialSlope } from './parameters.ts';
 import type { rock } from './rock.ts';
-import type { shift } from './shift.ts';
+import type { upliftAndCreep } from './uplift-creep.ts';
 
 /** Q₀, in m³/s: a metre of yearly rain on 1 km². */
 const REFERENCE_DISCHARGE = metresPerSecond(1000) * 1e6;
@@ -43,7 +43,7 @@ export function shiftUniforms(
   parameters: AgesParameters,
   { stride, share }: CreepLevel,
   { last, masked, seed }: { last: boolean; masked: boolean; seed: number },
-): UniformValues<typeof shift.uniforms> {
+): UniformValues<typeof upliftAndCreep.uniforms> {
   return {
     ...routeUniforms(parameters),
     seaLevel: seaLevel(parameters),

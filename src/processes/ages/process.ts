@@ -15,10 +15,10 @@ import { incise } from './incise.ts';
 import { AGES_PARAMETERS, type AgesParameters } from './parameters.ts';
 import { rock } from './rock.ts';
 import { settle } from './settle.ts';
-import { shift } from './shift.ts';
+import { upliftAndCreep } from './uplift-creep.ts';
 
 const trials: Process<AgesParameters>['trials'] = [
-  trialsOf(shift, ({ grid, parameters }) =>
+  trialsOf(upliftAndCreep, ({ grid, parameters }) =>
     [1, 1, 4, 64].map((stride, index) => {
       const own = { ...parameters, soilDepthM: 0.002, creepM2PerYear: parameters.creepM2PerYear * stride ** 2 };
       const [level, last] = [{ stride, calls: 1, share: 1 }, stride === 1];
@@ -49,7 +49,7 @@ export const AGES = {
   defaultSteps: 50,
   speedLimit: { setting: 'agesStepsPerSecond', default: 8, max: 1000 },
   elapsed: (clock) => ({ amount: clock.agesYears, unit: 'years' }),
-  passes: [shift, takeSurface, route, runoff, discharge, rock, incise, carry, settle],
+  passes: [upliftAndCreep, takeSurface, route, runoff, discharge, rock, incise, carry, settle],
   trials,
   create: (map) => new Ages(map),
 } as const satisfies Process<AgesParameters>;

@@ -25,7 +25,7 @@ import {
   WATER_SHIFT,
   WATER_UNITS_PER_M,
 } from '../../domain/cells.ts';
-import { freedomSampler, MASK } from '../../domain/mask.ts';
+import { MASK, unmaskedShareSampler } from '../../domain/mask.ts';
 import { PAINT_CONSTANTS } from '../../domain/paint.ts';
 import { exchange, FACES, highFace, lowFace } from '../storm/faces.ts';
 import { STAGE_COUNTERS } from '../storm/stage.ts';
@@ -69,7 +69,7 @@ export const tick = definePass({
   tolerance: 1,
   twin({ cells, cellsNext, axisFlow, mask, p, count, rowAreas, width, height, rect }) {
     const cell = emptyCell();
-    const freedomAt = p.masked ? freedomSampler(mask, { width, height }) : (): number => 1;
+    const freedomAt = p.masked ? unmaskedShareSampler(mask, { width, height }) : (): number => 1;
     const raster = { width, height, wrap: p.wrap };
     const flows = new Int32Array(4);
     const drops = new Int32Array(2);

@@ -3,7 +3,7 @@ import { clamp } from '../../core/math.ts';
 import { columnOn } from '../../core/raster.ts';
 import { trimBetween } from '../../core/row-areas.ts';
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../../domain/cells.ts';
-import { freedomSampler, MASK, pinnedSampler } from '../../domain/mask.ts';
+import { MASK, pinnedSampler, unmaskedShareSampler } from '../../domain/mask.ts';
 import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
 import { carrySediment } from './carry-sediment.ts';
 import { carryWater } from './carry-water.ts';
@@ -72,7 +72,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
       };
       const faces = { axisFlow, diagonalFlow, width, wrap: p.wrap };
       const stride = paintStride({ width, height });
-      const freedomAt = freedomSampler(mask, { width, height });
+      const freedomAt = unmaskedShareSampler(mask, { width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
         around.trims?.set(NEIGHBOUR_Y.map((south) => trimBetween(rowAreas, y, y + south)));
         const rowStarts = NEIGHBOUR_Y.map((south) => clamp(y + south, 0, height - 1) * width);

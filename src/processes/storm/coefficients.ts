@@ -4,11 +4,11 @@ import { type Grid, meanCellSizeM, type Rect, wholeRect } from '../../core/grid.
 import { clamp, radians } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND, toGround, WATER_UNITS_PER_M } from '../../domain/cells.ts';
 import { seaLevel } from '../../domain/map-parameters.ts';
+import type { DrawdownUniforms } from './drawdown.ts';
 import { faceLengthsM } from './faces.ts';
 import type { FlowUniforms } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import type { StageUniforms } from './stage.ts';
-import type { SurgeUniforms } from './surge.ts';
 import { TALUS_INTERVAL } from './talus.ts';
 
 const GRAVITY_M_PER_S2 = 9.81;
@@ -94,7 +94,12 @@ export function flowUniforms(
   };
 }
 
-export function surgeUniforms(grid: Grid, parameters: StormParameters, window: Rect, substeps: number): SurgeUniforms {
+export function drawdownUniforms(
+  grid: Grid,
+  parameters: StormParameters,
+  window: Rect,
+  substeps: number,
+): DrawdownUniforms {
   const { waveDepth, gravity, wrap, seaLevel, bounds } = flowUniforms(grid, parameters, 0, window);
   return { waveDepth, gravity, wrap, seaLevel, bounds, substeps };
 }

@@ -1,23 +1,23 @@
-/** Storm: rain that runs, ponds, cuts and silts, by the shallow-water equations. */
+/** Registers Storm (shallow-water flow, erosion and deposition) and the cases that `verify` runs. `storm.ts` simulates it. */
 import { trialsOf, windowOn } from '../../compute/trial.ts';
 import { wholeRect } from '../../core/grid.ts';
 import { WATER_UNITS_PER_M } from '../../domain/cells.ts';
 import { defaultOf } from '../../domain/parameters.ts';
 import type { Process, TrialScene } from '../process.ts';
 import { advance, separateStages, slump } from './advance.ts';
-import { flowUniforms, stageUniforms, stepSeconds, surgeUniforms, waterPerStep } from './coefficients.ts';
+import { drawdownUniforms, flowUniforms, stageUniforms, stepSeconds, waterPerStep } from './coefficients.ts';
+import { measureDrawdown } from './drawdown.ts';
 import { flow } from './flow.ts';
 import { STORM_PARAMETERS, type StormParameters } from './parameters.ts';
 import { STORM_PASSES, Storm } from './storm.ts';
-import { surge } from './surge.ts';
 
 const trials: Process<StormParameters>['trials'] = [
   trialsOf(flow, ({ grid, parameters }) =>
     [undefined, windowOn(grid)].map((window, half) => ({ p: flowUniforms(grid, parameters, 7, window, 1 + half, 1) })),
   ),
-  trialsOf(surge, ({ grid, parameters }) =>
+  trialsOf(measureDrawdown, ({ grid, parameters }) =>
     [wholeRect(grid), windowOn(grid)].map((rect, half) => ({
-      p: surgeUniforms(grid, parameters, rect, 1 + half),
+      p: drawdownUniforms(grid, parameters, rect, 1 + half),
       rect,
     })),
   ),

@@ -7,7 +7,7 @@ import { WATER_SHIFT } from '../../domain/cells.ts';
 import type { Flows } from '../../domain/flows.ts';
 import type { ProcessMap, Simulation, StepInputs } from '../process.ts';
 import { advance, slump } from './advance.ts';
-import { flowUniforms, stageUniforms, surgeUniforms, waterPerStep } from './coefficients.ts';
+import { drawdownUniforms, flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import { STAGE_COUNTERS, type StageCounter, stageFlows } from './stage.ts';
@@ -77,7 +77,7 @@ export class Storm implements Simulation<StormParameters> {
     const rainUnits = parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0;
     const supply = (rainUnits * rect.width * rect.height + springUnits) / 2 ** WATER_SHIFT;
     const before = this.divider.count;
-    const look = (): SubstepCheck => ({ fields, rect, p: surgeUniforms(grid, parameters, rect, before) });
+    const look = (): SubstepCheck => ({ fields, rect, p: drawdownUniforms(grid, parameters, rect, before) });
     const substeps = await this.divider.choose(scheduler, look, supply);
     const step = {
       rain: this.rain.take(rainUnits),

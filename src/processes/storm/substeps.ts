@@ -1,14 +1,17 @@
 import type { Backend } from '../../compute/backend.ts';
 import { type Arguments, call } from '../../compute/pass.ts';
 import type { Scheduler } from '../../compute/scheduler.ts';
-import { SURGE_COUNTERS, type SurgeCounter, substepsFor, surge } from './surge.ts';
+import { DRAWDOWN_COUNTERS, type DrawdownCounter, measureDrawdown, substepsFor } from './drawdown.ts';
 
 /** While nothing happens, a surge is looked for once in this many steps. */
 const CALM_INTERVAL = 32;
 /** After an edit, or a divided step, it is looked for in each of this many. */
 const ALERT_STEPS = 4;
 
-export type SubstepCheck = Omit<Arguments<typeof surge.fields, typeof surge.uniforms, SurgeCounter>, 'counterSet'>;
+export type SubstepCheck = Omit<
+  Arguments<typeof measureDrawdown.fields, typeof measureDrawdown.uniforms, DrawdownCounter>,
+  'counterSet'
+>;
 
 /**
  * Chooses how many sub-steps each of Storm's steps has. In calm water an answer is taken only when the next look is due,
@@ -47,9 +50,9 @@ export class Substeps {
     look: SubstepCheck,
     supply: number,
   ): Promise<{ answer: Promise<number> }> {
-    const counterSet = this.backend.createCounterSet(SURGE_COUNTERS);
+    const counterSet = this.backend.createCounterSet(DRAWDOWN_COUNTERS);
     try {
-      await scheduler.run(call(surge, { ...look, counterSet }));
+      await scheduler.run(call(measureDrawdown, { ...look, counterSet }));
       const answer = counterSet.read().then((counts) => substepsFor(counts, supply));
       // The run may end before it asks, and a failed device tells whatever uses it next.
       answer.catch(() => undefined);

@@ -1,4 +1,4 @@
-// Creep, as explained in src/generation/world/wear.ts.
+// Creep, as explained in src/generation/world/smooth-slopes.ts.
 #include drainage/routes
 
 fn landAt(at: vec2i) -> f32 {

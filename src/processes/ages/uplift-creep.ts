@@ -31,8 +31,8 @@ import { ROUTE_CONSTANTS, STEP_X, STEP_Y } from '../../drainage/routes.ts';
 import { AGES_COUNTERS } from './counters.ts';
 import { FACE_TABLE, FACE_WORDS, mirrored } from './creep.ts';
 
-export const shift = definePass({
-  name: 'ages/shift',
+export const upliftAndCreep = definePass({
+  name: 'ages/uplift-creep',
   constants: { ...CELL_CONSTANTS, ...PAINT_CONSTANTS, ...ROUTE_CONSTANTS },
   fields: { cells: ['replace', CELLS], faces: ['read', FACE_TABLE], paint: ['read', PAINT], mask: ['read', MASK] },
   uniforms: {

@@ -12,8 +12,8 @@ const constants = {
 } as const;
 
 /** Creep, which softens the steps that eight directions leave. Where cells are narrow, it reaches over more of them. */
-export const wear = definePass({
-  name: 'world/wear',
+export const smoothSlopes = definePass({
+  name: 'world/smooth-slopes',
   constants: { ...ROUTE_CONSTANTS, ...constants },
   fields: { surface: ['replace', FLOATS], discharge: ['read', FLOATS], rows: ['read', ROWS] },
   uniforms: { wrap: 'u32' },

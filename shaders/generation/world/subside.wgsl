@@ -1,4 +1,4 @@
-// Sinks the carved land, as explained in src/generation/world/drown.ts.
+// Sinks the carved land, as explained in src/generation/world/subside.ts.
 #include domain/lookup
 
 fn cell(at: vec2i) {

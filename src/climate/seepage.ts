@@ -17,7 +17,7 @@ const constants = {
 } as const;
 
 const kernel = {
-  name: 'climate/soak',
+  name: 'climate/seepage',
   constants,
   fields: {
     routes: ['read', UINTS],
@@ -30,7 +30,7 @@ const kernel = {
   uniforms: { wrap: 'u32', seaLevelM: 'f32', riverFlow: 'f32', perRiseM: 'f32', perLengthM: 'f32' },
 } as const;
 
-export const soak = definePass({
+export const seepage = definePass({
   ...kernel,
   // A power is good to about 32 ULPs, and each step up a river takes an `exp`.
   tolerance: (call) => ulps(32 + 3 * roundingsUpRiver(call), largestIn(call.seep)),

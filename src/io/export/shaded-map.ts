@@ -1,5 +1,5 @@
 /** Gathers the layers of `map.png`, and has it drawn. */
-import { type PictureLook, shadeMap } from '../../cartography/picture.ts';
+import { type ShadedMapOptions, shadeMap } from '../../cartography/shaded-map.ts';
 import type { Pixels } from '../formats/png-write.ts';
 import { packSoil } from './masks-cover.ts';
 import type { MapSource } from './masks-source.ts';
@@ -11,7 +11,7 @@ function soilOf(source: MapSource): Promise<Uint8Array> | undefined {
 }
 
 /** With the rivers and lakes of the yearly rain. */
-export async function drainedPicture(source: MapSource, look: PictureLook): Promise<Pixels> {
+export async function shadedMapWithRivers(source: MapSource, look: ShadedMapOptions): Promise<Pixels> {
   const { grid, settings } = source;
   const soil = await soilOf(source);
   // The habitats are copied, so that the picture can take their place.
@@ -25,7 +25,7 @@ export async function drainedPicture(source: MapSource, look: PictureLook): Prom
 }
 
 /** With only the water that is on the map, and its silt. */
-export async function undrainedPicture(source: ExportSource): Promise<Pixels> {
+export async function shadedMapWithWater(source: ExportSource): Promise<Pixels> {
   const { grid, settings } = source;
   const soil = await soilOf(source);
   const layers = {

@@ -14,14 +14,14 @@ const STRIP_CELLS = 1 << 20;
 /** Enough for a tile's number at any size. */
 const TILES_A_ROW = 256;
 
-export interface Change {
+export interface UndoRecord {
   readonly bytes: number;
   /** Returns the cells that it spans. */
   revert(state: MapState): Promise<Rect | undefined>;
 }
 
-/** What edits added to the ground and the water, by tile. No model may have run since, past the step that they were made in. */
-export class TileDeltas implements Change {
+/** Differences in the ground and the water, by tile. They are valid only until a later simulation step runs. */
+export class TileDeltas implements UndoRecord {
   bytes = 0;
   /** For the ground's word and the water's. A change in the water, with its sign, takes more than 32 bits. */
   private readonly tiles = [new Map<number, Int32Array | Float64Array>(), new Map<number, Int32Array | Float64Array>()];
@@ -135,7 +135,7 @@ function keptFields({ fields, layers }: MapState): [name: string, field: Field][
 }
 
 /** The cells and layers of a rectangle, the clock and the ledger. The water comes back at rest. */
-export class CellSnapshot implements Change {
+export class CellSnapshot implements UndoRecord {
   /** By field and strip. A layer that is not here was all 0. */
   private readonly planes = new Map<string, Plane[]>();
 

@@ -3,8 +3,8 @@ import { clamp } from '../../core/math.ts';
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, MAX_SOIL, storeCell } from '../../domain/cells.ts';
 
 /** Loosens rock into soil, or hardens it back, everywhere. The surface stays where it is. */
-export const cover = definePass({
-  name: 'storm/cover',
+export const adjustSoil = definePass({
+  name: 'storm/adjust-soil',
   constants: CELL_CONSTANTS,
   fields: { cells: ['replace', CELLS] },
   uniforms: { addedSoil: 'i32' },

@@ -1,4 +1,4 @@
-/** The plates as a picture of codes: each plate's own, its boundaries by how they move, and arrows of its motion. */
+/** A raster for the plates overlay. Each byte is a plate's id, a type of boundary, or part of an arrow of motion. */
 import { vec3d } from 'wgpu-matrix';
 import type { Size } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
@@ -7,7 +7,7 @@ import { axesAt } from '../tectonics/plate-grid.ts';
 import { velocity } from '../tectonics/plates.ts';
 import type { WorldPlan } from './plan.ts';
 
-export const PLATE_CODES = { closing: 252, parting: 253, sliding: 254, arrow: 255 } as const;
+export const PLATE_CODES = { convergent: 252, divergent: 253, transform: 254, arrow: 255 } as const;
 /** Pixels to a cell of the plate grid. */
 const ZOOM = 4;
 const ARROW_SPACING_CELLS = 22;
@@ -15,11 +15,11 @@ const ARROW_SPACING_CELLS = 22;
 const ARROW_CELLS = 13;
 const SLIDING_BELOW = 0.15;
 
-export interface PlatePicture extends Size {
+export interface PlateRaster extends Size {
   readonly codes: Uint8Array<ArrayBuffer>;
 }
 
-export function drawPlates({ plateGrid, plates, edges }: WorldPlan): PlatePicture {
+export function drawPlates({ plateGrid, plates, edges }: WorldPlan): PlateRaster {
   const [width, height] = [ZOOM * plateGrid.width, ZOOM * plateGrid.height];
   const codes = new Uint8Array(width * height).map(
     (_, i) => plates.ids[Math.floor(i / width / ZOOM) * plateGrid.width + Math.floor((i % width) / ZOOM)],
@@ -43,7 +43,11 @@ export function drawPlates({ plateGrid, plates, edges }: WorldPlan): PlatePictur
       x + 0.25,
       y + 0.25,
       4.5,
-      Math.abs(closing) < SLIDING_BELOW ? PLATE_CODES.sliding : closing > 0 ? PLATE_CODES.closing : PLATE_CODES.parting,
+      Math.abs(closing) < SLIDING_BELOW
+        ? PLATE_CODES.transform
+        : closing > 0
+          ? PLATE_CODES.convergent
+          : PLATE_CODES.divergent,
     );
   }
   for (let y = ARROW_SPACING_CELLS / 2; y < plateGrid.height; y += ARROW_SPACING_CELLS) {

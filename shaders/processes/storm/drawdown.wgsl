@@ -1,4 +1,4 @@
-// How fast deep water is drawn down, and how many sub-steps it needs, as explained in src/processes/storm/surge.ts.
+// How fast deep water is drawn down, and how many sub-steps it needs, as explained in src/processes/storm/drawdown.ts.
 #include domain/cells
 #include core/wrap
 #include storm/faces

@@ -1,7 +1,7 @@
 import { report, sleep } from './page.ts';
 
 /** Requests for a task collapse into one running and one pending. */
-export class Latest {
+export class CoalescedTask {
   private wanted = false;
   private running = false;
 

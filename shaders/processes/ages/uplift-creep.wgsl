@@ -1,4 +1,4 @@
-// Uplift, creep and talus, as explained in src/processes/ages/shift.ts.
+// Uplift, creep and talus, as explained in src/processes/ages/uplift-creep.ts.
 #include domain/cells
 #include core/hash
 #include domain/mask

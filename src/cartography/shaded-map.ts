@@ -12,7 +12,7 @@ import { GroundCover, type GroundLook, SOIL_CODES } from './ground-cover.ts';
 
 type Colour = readonly [red: number, green: number, blue: number];
 
-export interface PictureLayers {
+export interface ShadedMapLayers {
   readonly height: Float32Array;
   readonly water?: Float32Array;
   readonly sediment?: Float32Array;
@@ -29,13 +29,15 @@ export interface PictureLayers {
 }
 
 /** By default there is no sea, and the ground is lit and has no climate. */
-export interface PictureLook extends Partial<GroundLook> {
+export interface ShadedMapOptions extends Partial<GroundLook> {
   readonly seaLevelM?: number;
   readonly wrap?: boolean;
   /** For an engine that lights it itself. */
   readonly unlit?: boolean;
 }
 
+/** A map is coloured as if its ground were gentler than in 3D, or bare crests would crowd out its rivers. */
+const MAP_SHARE_OF_RELIEF = 0.5;
 const SHALLOW: Colour = [84, 156, 186];
 const DEEP: Colour = [26, 66, 118];
 const SILT: Colour = [132, 142, 128];
@@ -57,8 +59,8 @@ function blend(colour: Float32Array, toward: ArrayLike<number>, share: number): 
 /** RGBA, north row first, lit from the north-west. Voids are clear. `pixels` may share the habitats' memory. */
 export function shadeMap(
   grid: Grid,
-  layers: PictureLayers,
-  look: PictureLook = {},
+  layers: ShadedMapLayers,
+  look: ShadedMapOptions = {},
   pixels = new Uint8ClampedArray(4 * grid.width * grid.height),
 ): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
@@ -66,12 +68,13 @@ export function shadeMap(
   const { seaLevelM = -Infinity, natural = false, unlit, latitudes = [0, 0], biomes = STANDARD_BIOMES } = look;
   const statistics = heightStatistics(height);
   const { min, max } = statistics;
+  const drawnTimes =
+    look.exaggeration ?? exaggerationOf({ grid, scale: scaleOf(grid, statistics, { sea: true, seaLevelM }) });
   const cover = new GroundCover(new Ground(grid, height, look.wrap ?? false, seaLevelM), {
     natural,
     latitudes,
     biomes,
-    exaggeration:
-      look.exaggeration ?? exaggerationOf({ grid, scale: scaleOf(grid, statistics, { sea: true, seaLevelM }) }),
+    exaggeration: unlit ? drawnTimes : MAP_SHARE_OF_RELIEF * drawnTimes,
   });
   const low = Math.max(min, seaLevelM);
   const relief = Math.max(max - low, 1e-6);

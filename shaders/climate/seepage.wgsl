@@ -1,4 +1,4 @@
-// The water that streams add to the soil, as explained in src/climate/soak.ts.
+// The water that streams add to the soil, as explained in src/climate/seepage.ts.
 #include drainage/upstream
 
 fn root(at: vec2i, route: u32) {}

@@ -33,8 +33,8 @@ const constants = {
   DRAWDOWN_UNIT: 64,
 } as const;
 
-export const SURGE_COUNTERS = ['drawdown', 'weight', 'weightedNeed'] as const;
-export type SurgeCounter = (typeof SURGE_COUNTERS)[number];
+export const DRAWDOWN_COUNTERS = ['drawdown', 'weight', 'weightedNeed'] as const;
+export type DrawdownCounter = (typeof DRAWDOWN_COUNTERS)[number];
 
 const uniforms = {
   /** These are as the flow pass has them for an undivided step. */
@@ -46,14 +46,14 @@ const uniforms = {
   /** How many the flows were found for. */
   substeps: 'f32',
 } as const;
-export type SurgeUniforms = UniformValues<typeof uniforms>;
+export type DrawdownUniforms = UniformValues<typeof uniforms>;
 
-export const surge = definePass({
-  name: 'storm/surge',
+export const measureDrawdown = definePass({
+  name: 'storm/drawdown',
   constants,
   fields: { cells: ['read', CELLS], axisFlow: ['read', FACES], diagonalFlow: ['read', FACES] },
   uniforms,
-  counters: SURGE_COUNTERS,
+  counters: DRAWDOWN_COUNTERS,
   // A float that differs in its last bits may round to the next unit.
   tolerance: 1,
   twin({ cells, axisFlow, diagonalFlow, p, count, width, height, rect }) {
@@ -94,7 +94,10 @@ export const surge = definePass({
 });
 
 /** `supply` is what rain and springs add to the map in a step, in ground units on one cell. */
-export function substepsFor({ drawdown, weight, weightedNeed }: Record<SurgeCounter, bigint>, supply: number): number {
+export function substepsFor(
+  { drawdown, weight, weightedNeed }: Record<DrawdownCounter, bigint>,
+  supply: number,
+): number {
   if (weight === 0n || Number(drawdown) * constants.DRAWDOWN_UNIT <= SURGE_TO_SUPPLY * supply) return 1;
   return Math.min(Math.ceil(Number(weightedNeed) / Number(weight)), MAX_SUBSTEPS);
 }

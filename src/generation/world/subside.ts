@@ -1,17 +1,17 @@
 import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
-import { cubic, notesOf, PLAN, placeOn } from '../../domain/lookup.ts';
+import { cubic, PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 
 /** Sinks the carved land. Valleys at the coast become bays, and those in a sag become lakes. */
-export const drown = definePass({
-  name: 'world/drown',
+export const subside = definePass({
+  name: 'world/subside',
   fields: { heights: ['write', FLOATS], surface: ['read', FLOATS], shore: ['read', PLAN] },
   uniforms: { wrap: 'u32', planSize: 'vec2i', depth: 'f32', sagging: 'f32' },
   // Shares of the mountain height.
   tolerance: 1e-5,
   twin(context) {
     const { heights, surface, shore, p, width, rect } = context;
-    const plan = notesOf(p.planSize, p.wrap);
+    const plan = wrappingSizeOf(p.planSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const [drowning, sag] = [2, 3].map((lane) =>
         cubic(plan, ...placeOn(plan, context, x, y), false, (cell) => shore[4 * cell + lane]),
