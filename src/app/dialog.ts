@@ -29,6 +29,8 @@ export function ask<T>(
       ),
     );
     dialog.onclose = () => answer();
+    // Escape sends this at once, and `close` only with the next frame.
+    dialog.oncancel = ({ target }) => void (target === dialog && answer());
     document.body.append(dialog);
     dialog.showModal();
   });

@@ -156,3 +156,7 @@ export function checkValueCount(width: number, height: number, count: number, va
     throw new InputError(`A grid of ${width}×${height} cells needs ${expected} values, but ${count} were given.`);
   }
 }
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}

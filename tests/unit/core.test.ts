@@ -10,9 +10,7 @@ import { MIN_RANGE, MORPH_START, PATCH_QUADS, selectPatches } from '../../src/re
 import { REGISTRY } from '../../src/verify/registry.ts';
 
 test('every pass that is declared is in the registry', async () => {
-  const files = readdirSync('src', { recursive: true }).filter((file) =>
-    /^(?!(cli|ui|main)\b).*(?<!\.d)\.ts$/.test(file),
-  );
+  const files = readdirSync('src', { recursive: true }).filter((file) => /^(?!(cli|app)\b).*(?<!\.d)\.ts$/.test(file));
   const modules = await Promise.all(files.map((file) => import(/* @vite-ignore */ resolve('src', file))));
   const passes = modules.flatMap((module) => Object.values(module).flat()).filter((value) => value?.twin);
   expect(new Set(REGISTRY.map(({ pass }) => pass.name))).toEqual(new Set(passes.map((pass) => pass.name)));
@@ -26,7 +24,7 @@ test('the composer includes once, picks branches and ignores comments', () => {
     ['b', 'y'],
     ['b', 'z'],
   ]);
-  expect(() => composeShader('c', [], sources)).toThrow(/shaders\/c\.wgsl/);
+  expect(() => composeShader('c', [], sources)).toThrow(/no shader c\.wgsl/);
 });
 
 test('uniforms are packed at WGSL’s offsets', () => {

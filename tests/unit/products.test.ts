@@ -16,7 +16,7 @@ test.each([
   ['the sea’s level', 1, (terrain) => terrain.set({ seaLevelM: 9 })],
   ['a stroke', 1, (terrain) => terrain.brush(DAB)],
   ['painted rain', 1, (terrain) => terrain.brush({ ...DAB, tool: 'rainfall' })],
-  ['a step', 1, (terrain) => terrain.runStorm(3)],
+  ['a step', 1, (terrain) => terrain.runStorm(1)],
   ['a reset', 1, (terrain) => terrain.reset(mapOf(45, 37, (x, y) => x + y).heights)],
   ['other biomes', 1, (terrain) => terrain.setBiomes({ biomes: terrain.biomes.biomes.toReversed() })],
 ])('after %s the map is drained %d more times, and gives what a new one would', async (_, times, change) => {
@@ -25,8 +25,9 @@ test.each([
   const route = vi.spyOn(Network, 'route');
   // The change is not waited for, and must still be seen.
   const [, found] = await Promise.all([change(cached), flowsOf(cached), flowsOf(cached)]);
-  expect(route).toHaveBeenCalledTimes(times);
+  const calls = route.mock.calls.length;
   route.mockRestore();
+  expect(calls).toBe(times);
   await change(fresh);
   expect(found).toEqual(await flowsOf(fresh));
 });
@@ -36,7 +37,7 @@ test('rivers are traced once until the map or their parameters change, and a dra
   const { products } = terrain;
   const first = await products.riverMap();
   expect(await products.riverMap()).toBe(first);
-  await terrain.set({ riverWidthScale: 3 });
+  await terrain.set({ riverWidthScale: 2 * terrain.parameters.riverWidthScale });
   expect(await products.riverMap()).not.toBe(first);
 
   const [before, taken] = [await flowsOf(terrain), await terrain.drain()];

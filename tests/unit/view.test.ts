@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Totals } from '../../src/app/hud/totals.ts';
 import { thinned } from '../../src/app/tools/brush-gesture.ts';
+import { processNamed } from '../../src/engine/processes.ts';
 import { reliefOnPaint, stretched, withinRange } from '../../src/landforms/brushes/selection.ts';
 import { Camera } from '../../src/render/camera.ts';
 import { DirtyRegions } from '../../src/render/dirty-regions.ts';
@@ -136,8 +137,8 @@ test('the totals stay few over a long run, and go back with Undo', async () => {
     inspect: (look) => look(),
     ledger: async () => ({ water: { standing: 1, left: 0, toSea: 0 }, ground: { suspended: 0, left: 0 } }),
   };
-  const totals = new Totals({ map: { terrain }, model: 'storm' });
-  const add = (stormSteps) => Object.assign(terrain, { stormSteps }) && totals.count();
+  const totals = new Totals({ map: { terrain }, process: processNamed('storm') });
+  const add = (stormSteps) => Object.assign(terrain, { clock: { stormSteps } }) && totals.count();
   for (let step = 0; step <= 5000; step++) await add(step);
   const steps = totals.samples.map(({ step }) => step);
   expect([steps[0], steps.at(-1), steps.length <= 401, steps.length > 150]).toEqual([0, 5000, true, true]);

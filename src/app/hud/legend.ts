@@ -86,7 +86,7 @@ export function mountLegend(app: App): void {
     const overlay = overlayOf(viewState);
     const keys = overlay.keys(overlay.span, viewState);
     const water =
-      flat && !overlay.dry && (viewState.overlay === 'height' || viewState.overlay === 'none')
+      flat && !overlay.hidesWater && (viewState.overlay === 'height' || viewState.overlay === 'none')
         ? waterKey(viewState)
         : undefined;
     const contours = viewState.contours && `Contours every ${withUnit(`${contourM(viewState)}`, 'm', process)}`;

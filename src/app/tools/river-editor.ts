@@ -116,6 +116,8 @@ export class RiverEditor extends Observable {
     await workspace.job(label, async (job) => {
       if (!workspace.map) return;
       const { terrain, recipe } = workspace.map;
+      // A parameter that has just been set takes effect when the step ends.
+      await terrain.inspect(async () => {});
       await change(terrain, { ...job, seed: seedFrom(`${recipe?.seed} ${this.uses++}`) });
       workspace.settings.rivers = true;
     });

@@ -1,9 +1,10 @@
 /** Cuts a layer of the map into a layout's tiles, one at a time. */
 import type { Size } from '../../core/grid.ts';
+import { sameSize } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { resampleRows, rowsOf } from '../../domain/resample.ts';
 import type { Pixels } from '../formats/png-write.ts';
-import { type Layout, sameSize, type Tile } from './layout.ts';
+import type { Layout, Tile } from './layout.ts';
 
 /** Ids are never blended, and weights still sum to 255 after it. */
 export type Blend = 'smooth' | 'ids' | 'weights';

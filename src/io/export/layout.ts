@@ -1,4 +1,3 @@
-/** How a map is resampled and cut to suit a target. Samples are vertices, so the corners stay. */
 import { shown } from '../../core/arguments.ts';
 import { InputError } from '../../core/errors.ts';
 import { type Grid, MAX_SIDE, type Rect, type Size } from '../../core/grid.ts';
@@ -25,10 +24,6 @@ export interface Layout {
   /** Of all the tiles together. */
   readonly size: Size;
   readonly tiles: readonly Tile[];
-}
-
-export function sameSize(a: Size, b: Size): boolean {
-  return a.width === b.width && a.height === b.height;
 }
 
 /** From the first sample to the last. */

@@ -1,8 +1,8 @@
 /** The numbers to type into each target. */
-import { meanCellSizeM } from '../../core/grid.ts';
+import { meanCellSizeM, sameSize } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { TOP_CODE } from '../formats/height-codes.ts';
-import { sameSize, spanM } from './layout.ts';
+import { spanM } from './layout.ts';
 import type { ExportPlan } from './plan.ts';
 import { CITY_SEA_M, CITY_SIDE_M, GODOT_SPACING, HEIGHT_FORMATS, type TargetName, targetOf } from './targets.ts';
 

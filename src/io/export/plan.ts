@@ -1,11 +1,12 @@
 /** Settles all of an export that needs no more than the map's grid and statistics. */
 import { InputError } from '../../core/errors.ts';
 import type { Grid } from '../../core/grid.ts';
+import { sameSize } from '../../core/grid.ts';
 import type { HeightStatistics } from '../../core/heightmap.ts';
 import { fitRange } from '../formats/height-codes.ts';
 import { checkRange, type Pair } from '../formats/raster.ts';
 import type { RowOrder } from '../formats/raw-write.ts';
-import { checkTileSize, type Layout, layOut, sameSize, spanM } from './layout.ts';
+import { checkTileSize, type Layout, layOut, spanM } from './layout.ts';
 import {
   CITY_HEIGHT_M,
   CITY_SEA_M,

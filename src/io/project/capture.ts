@@ -20,7 +20,9 @@ export interface MapWithSource {
   /** What a reset returns to. */
   readonly source: Heightmap & { readonly waterways?: Waterways };
   readonly recipe?: FullRecipe;
+  /** @internal */
   readonly plates?: PlateRaster;
+  /** @internal */
   readonly lesson?: string;
 }
 
