@@ -1,5 +1,5 @@
 // Marks the outlets and the saddles, and links every other cell to its lowest neighbour. A cell with no lower
-// neighbour is a pit, and takes the next label. `state` gets the pits, whether anything drains, and the passes at most.
+// neighbour is a pit, and takes the next label. `found` gets the pits, whether anything drains, and the passes at most.
 #include drainage/saddles
 
 fn item(index: u32) {
@@ -31,15 +31,15 @@ fn item(index: u32) {
     let steepest = lower & marks(a == vec4f(lowest), b == vec4f(lowest));
     var word = select(indexOf(neighbour(at, firstLeadingBit(steepest) & 7u)), LABEL + OWN, outlet);
     if (!outlet & (lower == 0u)) {
-      word = LABEL + 1u + add_state(1u, 1u);
+      word = LABEL + 1u + add_found(PITS, 1u);
     }
     store_labels(indexOf(at), word);
     north = here;
     here = south;
   }
   store_saddles(index, saddles);
-  add_state(3u, passes);
+  add_found(MOST_PASSES, passes);
   if (drains) {
-    store_state(2u, 1u);
+    store_found(DRAINS, 1u);
   }
 }

@@ -1,34 +1,37 @@
-// `state` holds three generations in rotation: this turn's, the one being pushed, and one being cleared for the turn
-// after. Each has its start in `queue`, its length and its number. The shader that includes this defines
-// visit(entry, generation), which returns an entry for the same thread to go on with, or NONE.
-const START = 0u;
-const LENGTH = 1u;
-const NUMBER = 2u;
-
+// `state` holds three turns in rotation: this one, the next, which counts the pushes, and the one after, which is
+// cleared. A turn takes as much of one generation as its threads may, and leaves the rest to the next. The shader that
+// includes this defines visit(entry, generation), which returns an entry for the same thread to go on with, or NONE.
 var<private> tail: u32;
 
 fn slot(turnsAhead: u32, part: u32) -> u32 {
-  return GENERATION_WORDS * ((p.turn + turnsAhead) % 3u) + part;
+  return TURN_WORDS * ((p.turn + turnsAhead) % 3u) + part;
 }
 
 fn push(entry: u32) {
-  store_queue(tail + add_state(slot(1u, LENGTH), 1u), entry);
+  store_queue(tail + add_state(slot(1u, PUSHED), 1u), entry);
 }
 
 #if VISIT
 fn item(thread: u32) {
-  let start = load_state(slot(0u, START));
-  var count = load_state(slot(0u, LENGTH));
-  var generation = load_state(slot(0u, NUMBER));
-  let tooMany = (count + VISITS_A_THREAD - 1u) / VISITS_A_THREAD > p.threads;
+  let start = load_state(slot(0u, HEAD));
+  tail = load_state(slot(0u, TAIL)) + load_state(slot(0u, PUSHED));
+  if ((start == tail) & (thread > 0u)) {
+    return;
+  }
+  var end = load_state(slot(0u, GENERATION_END));
+  var generations = load_state(slot(0u, GENERATIONS));
+  if ((start == end) & (start < tail)) {
+    end = tail;
+    generations++;
+  }
+  var count = min(end - start, p.threads * VISITS_A_THREAD);
   // A dispatch for each generation is slow where a search is a long thread, so one thread takes many short generations.
   let alone = count <= ALONE_WIDTH;
   if (thread >= select(min(count, p.threads), 1u, alone)) {
     return;
   }
   var first = start;
-  while (!tooMany) {
-    tail = first + count;
+  loop {
     // One loop both starts and continues visits, so that threads in step with each other seldom wait.
     var entry = NONE;
     for (var i = thread; (entry != NONE) | (i < count); ) {
@@ -36,26 +39,26 @@ fn item(thread: u32) {
         entry = load_queue(first + i);
         i += select(p.threads, 1u, alone);
       }
-      entry = visit(entry, generation);
+      entry = visit(entry, generations - 1u);
     }
-    first = tail;
-    generation++;
+    first += count;
     if (!alone) {
       break;
     }
-    count = load_state(slot(1u, LENGTH));
+    count = tail + load_state(slot(1u, PUSHED)) - first;
     if (count == 0u || count > ALONE_WIDTH || first - start >= ALONE_VISITS) {
       break;
     }
-    store_state(slot(1u, LENGTH), 0u);
+    end = first + count;
+    generations++;
   }
   if (thread == 0u) {
-    store_state(slot(1u, START), first);
-    store_state(slot(1u, NUMBER), generation);
-    store_state(slot(2u, LENGTH), 0u);
-    if (tooMany) {
-      store_state(slot(1u, LENGTH), count);
-    }
+    store_state(slot(1u, HEAD), first);
+    store_state(slot(1u, GENERATION_END), end);
+    store_state(slot(1u, GENERATIONS), generations);
+    store_state(slot(1u, TAIL), tail);
+    store_state(slot(1u, BUSY_TURNS), load_state(slot(0u, BUSY_TURNS)) + u32(first > start));
+    store_state(slot(2u, PUSHED), 0u);
   }
 }
 #endif

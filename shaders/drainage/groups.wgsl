@@ -2,7 +2,7 @@
 #include drainage/basins
 
 fn item(basin: u32) {
-  if (basin >= p.count) {
+  if (basin >= load_left(BASINS_LEFT)) {
     return;
   }
   var group = load_basins(word(basin, GROUP));

@@ -18,7 +18,7 @@ fn item(index: u32) {
     for (arcs &= select(arcs - 1u, arcs, outlet); arcs != 0u; arcs &= arcs - 1u) {
       let k = firstTrailingBit(arcs);
       if (basinOf(load_labels(indexOf(neighbour(at, k)))) != near) {
-        store_passes(add_state(0u, 1u), packed(at) | (first << 26u) | (k << 29u));
+        store_passes(add_found(LISTED_PASSES, 1u), packed(at) | (first << 26u) | (k << 29u));
       }
     }
   }

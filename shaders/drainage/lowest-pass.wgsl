@@ -1,5 +1,5 @@
 // Finds each group's lowest pass, and then the group beyond it. Of several it takes the one with the least number, so
-// the only cycles are pairs. The outlets' group has a pass for as long as any other group is left.
+// the only cycles are pairs.
 #include drainage/basins
 
 fn offer(group: u32, beyond: u32, key: u32) {
@@ -16,7 +16,7 @@ fn offer(group: u32, beyond: u32, key: u32) {
 }
 
 fn item(index: u32) {
-  if (index >= p.count) {
+  if (index >= load_left(PASSES_LEFT)) {
     return;
   }
   let near = load_basins(word(load_nearSides(index), GROUP));

@@ -2,7 +2,7 @@
 #include drainage/basins
 
 fn item(index: u32) {
-  if (index >= p.count) {
+  if (index >= load_left(PASSES_LEFT)) {
     return;
   }
   let entry = load_passes(index);

@@ -11,7 +11,19 @@ fn cell(place: vec2i) {
     word = load_labels(word) & ~u32(OWN);
   }
   store_labels(index, word);
-  if (word < LABEL && load_state(0u) != p.round) {
-    store_state(0u, p.round);
+  if ((word < LABEL) & (p.round > 1u)) {
+    store_unresolved(0u, p.round);
   }
 }
+
+#if REST
+// `unresolved` holds the last round that left a link.
+fn column(x: i32, firstRow: i32, endRow: i32) {
+  if (load_unresolved(0u) + 1u < p.round) {
+    return;
+  }
+  for (var y = firstRow; y < endRow; y++) {
+    cell(vec2i(x, y));
+  }
+}
+#endif

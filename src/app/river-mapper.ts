@@ -13,6 +13,9 @@ export class RiverMapper extends WorkerClient<DrawRivers> {
 
   /** Uses the input up. The lakes' outlines are large, and come back only if they are asked for. */
   draw(input: RiverMapInput, signal?: AbortSignal, lakes = false): Promise<RiverMap> {
-    return this.call((draw) => draw(transfer(input, buffersOf(input.snapshot)), lakes), signal);
+    return this.call(
+      (draw) => draw(transfer(input, [...buffersOf(input.snapshot), input.heights.buffer]), lakes),
+      signal,
+    );
   }
 }

@@ -1,4 +1,5 @@
 /** Every benchmark, by its name on the command line. */
+
 import type { Backend } from '../compute/backend.ts';
 import type { Size } from '../core/grid.ts';
 import { benchAges } from './ages.ts';
@@ -6,6 +7,7 @@ import { benchBrush } from './brush.ts';
 import type { Result } from './copy.ts';
 import { benchDrain } from './drain.ts';
 import { benchGenerate } from './generate.ts';
+import { benchHost } from './host.ts';
 import { benchRivers } from './rivers.ts';
 import { benchSparse } from './sparse.ts';
 import { benchStorm } from './storm.ts';
@@ -25,5 +27,6 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ages: { side: 2048, run: benchAges },
   rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
+  host: { side: 2048, run: benchHost },
   view: { side: 2048, run: benchView },
 };

@@ -7,7 +7,7 @@ import { exampleHelp, figure, print, progress } from './report.ts';
 import { timeRichDem } from './richdem.ts';
 
 function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {
-  const target = atMost ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
+  const target = atMost !== undefined ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
   return [`  ${label}`, `${figure(value, 3)} ${unit}`, target];
 }
 

@@ -5,7 +5,7 @@
 import { type FieldType, FLOATS, UINTS } from '../compute/field.ts';
 import { definePass, eachCell } from '../compute/pass.ts';
 import { clamp, mix } from '../core/math.ts';
-import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../domain/paint.ts';
+import { PAINT_CONSTANTS, paintSampler, RAINFALL } from '../domain/paint.ts';
 import { NO_GROUND, SEA } from '../drainage/routes.ts';
 import { TEMPERATURE_CONSTANTS, temperatureC } from './temperature.ts';
 
@@ -44,15 +44,15 @@ export const findHabitats = definePass({
     filled: ['read', FLOATS],
     discharge: ['read', FLOATS],
     seep: ['read', FLOATS],
-    paint: ['read', PAINT],
+    rainfall: ['read', RAINFALL],
     habitats: ['write', HABITATS],
   },
   uniforms: { latitudes: 'vec2f', baseM: 'f32', warmingC: 'f32', rainMm: 'f32', riverFlow: 'f32', shoalM: 'f32' },
   // A value on the line between two codes may take either.
   tolerance: 1,
   twin(context) {
-    const { routes, surface, filled, discharge, seep, paint, habitats, p, width, height, rect } = context;
-    const rainAt = paintSampler(paint, context, PAINT_LANES.yearlyRain);
+    const { routes, surface, filled, discharge, seep, rainfall, habitats, p, width, height, rect } = context;
+    const rainAt = paintSampler(rainfall, context, 0, 1);
     eachCell(rect, width, (index, x, y) => {
       const latitude = mix(p.latitudes[0], p.latitudes[1], (y + 0.5) / height);
       const code = habitatCode(

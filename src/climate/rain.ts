@@ -2,7 +2,9 @@
  * Where the yearly rain falls. Air is followed downwind to each cell of a coarse grid: it takes up moisture over the sea,
  * loses it slowly over land and fast where it is lifted, and rains by what it has left and how steeply it is rising.
  */
+
 import type { Field } from '../compute/field.ts';
+import type { Pool } from '../compute/pool.ts';
 import { readSamples } from '../compute/sample.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import type { Grid, Size } from '../core/grid.ts';
@@ -82,10 +84,11 @@ export async function rainOn(
   grid: Grid,
   surface: Field<'r32float'>,
   weather: AirState,
+  pool?: Pool,
 ): Promise<Float32Array> {
   const shrink = Math.min(Math.sqrt((4 * RAIN_CELLS) / (grid.width * grid.height)), 1);
   const size = { width: Math.ceil(grid.width * shrink), height: Math.ceil(grid.height * shrink) };
-  const heights = (await readSamples(scheduler, surface, size)).map((height) =>
+  const heights = (await readSamples(scheduler, surface, size, pool)).map((height) =>
     height === VOID_HEIGHT ? NaN : height,
   );
   return rainfall(grid, size, heights, weather, paintSize(grid));

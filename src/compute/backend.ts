@@ -1,9 +1,21 @@
 /** The interface of the GPU and CPU backends, which allocate fields, transfer data and run passes. */
+
 import type { Rect, Size } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
-import type { CounterSet, Field, FieldData, FieldFormat, FieldType, StorageBuffer, TileActivity } from './field.ts';
+import type {
+  CounterSet,
+  Field,
+  FieldData,
+  FieldFormat,
+  FieldType,
+  Region,
+  StorageBuffer,
+  TileActivity,
+} from './field.ts';
+import type { Pace } from './pace.ts';
 import type { Call, Kernel, Pass } from './pass.ts';
 import type { Profile } from './profile.ts';
+import type { Traffic } from './traffic.ts';
 
 /** A call in progress, which may be run a band at a time. */
 export interface Dispatch {
@@ -26,6 +38,10 @@ export interface Backend {
   readonly software: boolean;
   /** The most GPU memory held at once so far. */
   readonly peakGpuBytes: number;
+  /** @internal */
+  readonly traffic: Readonly<Traffic>;
+  /** @internal */
+  readonly pace: Pace;
   /** @internal A field of zeros. */
   createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>>;
   /** @internal */
@@ -40,12 +56,16 @@ export interface Backend {
   write<F extends FieldFormat>(field: Field<F>, data: FieldData<F>, rect?: Rect): Promise<void>;
   /** @internal */
   read<F extends FieldFormat>(field: Field<F>, rect?: Rect): Promise<FieldData<F>>;
+  /** @internal As `read`, with as few round trips as their size allows. */
+  readAll<F extends FieldFormat>(regions: readonly Region<F>[]): Promise<FieldData<F>[]>;
   /** @internal Compiles a pass ahead of its first call. */
   prepare(pass: Kernel | Pass): Promise<void>;
   /** @internal */
   begin(call: Call): Promise<Dispatch>;
   /** @internal Starts the work so far, and waits until there is room for more. */
-  submit(): Promise<void>;
+  submit(onDone?: () => void): Promise<void>;
+  /** @internal How long word of finished work takes to arrive. */
+  measureLatencyMs(): Promise<number>;
   /** @internal Waits until all work so far is done. */
   finish(): Promise<void>;
   /** @internal Times each pass that runs until `work` is done. It is empty if the device has no clock. */

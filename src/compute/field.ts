@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import type { Size } from '../core/grid.ts';
+import type { Rect, Size } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
 
 export type FieldFormat = 'r32uint' | 'r32float' | 'rgba32uint' | 'rgba32float';
@@ -34,6 +34,12 @@ export interface Field<F extends FieldFormat = FieldFormat> {
   destroy(): void;
 }
 
+/** Some texels of a field. */
+export interface Region<F extends FieldFormat = FieldFormat> {
+  readonly field: Field<F>;
+  readonly rect: Rect;
+}
+
 export function destroyedError(): InputError {
   return new InputError(
     'This drainage or terrain, or the terrain that it came from, has been destroyed. Make a new one.',
@@ -58,18 +64,26 @@ export function unitsOf<Name extends string>(sums: Record<Name, Sum>): Record<Na
   return Object.fromEntries(entries);
 }
 
+/** A value that was taken at one moment, and is brought to the host when it is asked for or with an earlier read. */
+export type Deferred<T> = () => Promise<T>;
+
 /** Named 64-bit counters that passes add to. */
 export interface CounterSet<Name extends string = string> {
   readonly names: readonly Name[];
   readonly rowAreas: RowAreas;
   read(): Promise<Record<Name, bigint>>;
   readSums(): Promise<Record<Name, Sum>>;
+  deferSums(): Deferred<Record<Name, Sum>>;
   destroy(): void;
 }
 
 /** An array of atomic 32-bit words on the GPU, for kernels whose threads work together. Textures have no atomics. */
 export interface StorageBuffer {
-  read(count: number): Promise<Uint32Array>;
+  readonly count: number;
+  /** The first so many. */
+  defer(count: number): Deferred<Uint32Array>;
+  /** Zeroes the first so many. */
+  clear(count: number): void;
   destroy(): void;
 }
 

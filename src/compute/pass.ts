@@ -1,5 +1,6 @@
 import type { Rect } from '../core/grid.ts';
 import type { RowAreas } from '../core/row-areas.ts';
+import type { Checks } from './checks.ts';
 import {
   bytesPerTexel,
   type CounterSet,
@@ -72,8 +73,16 @@ export interface KernelRunner<B extends Bindings = Bindings, U extends Uniforms 
   readonly height: number;
   /** Zeroed words, which take the place of any with that name and last until the pass ends. */
   words(name: string, count: number): Promise<StorageBuffer>;
+  /** Frees word arrays early, to keep the peak down. */
+  free(...names: string[]): void;
   /** Runs over the grid, or over so many items, with more uniforms. */
   run(kernel: Kernel, uniforms?: Call['p'], items?: number): Promise<void>;
+  /** Runs a kernel so many times over so many items, with each of the uniforms in rotation. Most turns may have no work. */
+  repeat(kernel: Kernel, uniforms: readonly Call['p'][], items: number, turns: number): Promise<void>;
+  /** What its loops and lists needed the last time that this scheduler ran it at this size. */
+  readonly needs: Record<string, number | undefined>;
+  /** If it is set, the algorithm adds to it what it would otherwise wait for. */
+  readonly checks?: Checks;
   read<K extends keyof B & string>(field: K): Promise<FieldData<B[K][1]['format']>>;
 }
 
@@ -128,6 +137,7 @@ export function definePass<const B extends Bindings, const U extends Uniforms, c
 export interface Arguments<B extends Bindings, U extends Uniforms, C extends string> {
   readonly fields: { readonly [K in keyof B]: Field<B[K][1]['format']> };
   readonly p: UniformValues<U>;
+  /** Without one, the counts are dropped. */
   readonly counterSet?: CounterSet<C>;
   /** The cells to run over; by default, all of the first field. */
   readonly rect?: Rect;
@@ -150,6 +160,13 @@ export interface Call {
   readonly counterSet?: CounterSet;
   readonly words?: Readonly<Record<string, StorageBuffer>>;
   readonly skipping?: TileSkipping;
+  /** Set if this very object is dispatched many times, so that its uniforms are sent once. */
+  readonly repeats?: boolean;
+  /**
+   * Set for a pass that reads no further than the next row. A GPU then replaces its fields a strip at a time, through a
+   * small second copy, so nothing else may use them until it is done.
+   */
+  readonly inStrips?: boolean;
   readonly rect: Rect;
   readonly width: number;
   readonly height: number;

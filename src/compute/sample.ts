@@ -1,6 +1,7 @@
 import type { Size } from '../core/grid.ts';
 import { type Field, type FieldType, FLOATS } from './field.ts';
 import { call, definePass, eachCell } from './pass.ts';
+import type { Pool } from './pool.ts';
 import type { Scheduler } from './scheduler.ts';
 import { scoped } from './scope.ts';
 
@@ -28,12 +29,22 @@ export const sample = definePass({
 });
 
 /** A field on the host at another size, without reading all of it back. */
-export function readSamples(scheduler: Scheduler, source: Field<'r32float'>, size: Size): Promise<Float32Array> {
-  return scoped(scheduler.backend, size, async (scope) => {
-    const samples = await scope.field(FLOATS);
-    await scheduler.run(
-      call(sample, { fields: { samples, source }, p: { sourceSize: [source.width, source.height] } }),
-    );
-    return scheduler.backend.read(samples);
-  });
+export function readSamples(
+  scheduler: Scheduler,
+  source: Field<'r32float'>,
+  size: Size,
+  pool?: Pool,
+): Promise<Float32Array> {
+  return scoped(
+    scheduler.backend,
+    size,
+    async (scope) => {
+      const samples = await scope.field(FLOATS);
+      await scheduler.run(
+        call(sample, { fields: { samples, source }, p: { sourceSize: [source.width, source.height] } }),
+      );
+      return scheduler.backend.read(samples);
+    },
+    pool,
+  );
 }

@@ -1,13 +1,25 @@
 import { type Rect, sharedRect } from '../core/grid.ts';
+import { yieldIfDue } from '../core/time-slicer.ts';
 import type { Backend } from './backend.ts';
+import type { Checks } from './checks.ts';
 import type { StorageBuffer } from './field.ts';
-import { type Call, LIST_WIDTH, type MultiKernel } from './pass.ts';
+import { DISPATCH_COST_CELLS, SliceSizer } from './pace.ts';
+import type { Kernel } from './pass.ts';
+import { type Call, type KernelRunner, LIST_WIDTH, type MultiKernel } from './pass.ts';
+import type { Pool } from './pool.ts';
 
 export interface JobOptions {
   /** Cancels the job at the next point where the map is whole. The job then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   /** Told the share of the job that is done, from 0 to 1. */
   readonly onProgress?: (done: number) => void;
+}
+
+/** @internal */
+export interface RunOptions extends JobOptions {
+  /** For the working memory of a whole-grid algorithm. */
+  readonly pool?: Pool;
+  readonly checks?: Checks;
 }
 
 export interface SchedulerOptions {
@@ -23,21 +35,10 @@ export type YieldToPage = () => Promise<void>;
 /** Does work on a rectangle in the middle of a call, unless the call's bands are crossing it. `work` must not reject. */
 export type RunBetweenBands = (area: Rect, work: () => Promise<void>) => Promise<boolean>;
 
-/** What a dispatch costs apart from its cells, so that a slice of tiny passes is bounded too. */
-const DISPATCH_COST_CELLS = 4096;
-const FIRST_SLICE_CELLS = 1 << 16;
-const MAX_SLICE_CELLS = 1 << 27;
 /** Bands are whole multiples of the rows that a workgroup covers, so that slicing leaves no thread idle. */
 const BAND_ROWS = 32;
-
-/** A message and not a timer, which a hidden tab would hold back for a second. */
-function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise<void>((resolve) => {
-    port1.onmessage = () => resolve();
-    port2.postMessage(undefined);
-  }).finally(() => port1.close());
-}
+/** A turn of a loop counts as no more items than this, since most of its threads find nothing to do. */
+const BUSY_ITEMS = 1024;
 
 /** Runs calls on a backend in slices of bounded time, so that the page and the driver stay responsive. */
 export class Scheduler {
@@ -45,25 +46,29 @@ export class Scheduler {
   readonly sliceMs: number;
   /** Called between slices. It suits calls that read no further than the next cell. */
   betweenSlices?: (admit: RunBetweenBands) => Promise<void>;
-  private readonly timed: boolean;
-  private cellsPerSlice: number;
+  private readonly sizer: SliceSizer;
+  private readonly fixedCells?: number;
+  private readonly needs = new Map<string, KernelRunner['needs']>();
   private pendingCells = 0;
   private pendingMs = 0;
-  private pausedAt = 0;
 
   /** @internal */
   constructor(backend: Backend, { sliceMs = 25, cellsPerSlice }: SchedulerOptions = {}) {
     this.backend = backend;
     this.sliceMs = sliceMs;
-    this.timed = cellsPerSlice === undefined;
-    this.cellsPerSlice = cellsPerSlice ?? FIRST_SLICE_CELLS;
+    this.sizer = new SliceSizer(backend.pace, sliceMs, backend.software);
+    this.fixedCells = cellsPerSlice;
   }
 
-  /** Pass `job` only where a half-done call may be thrown away: it is then cancelled and reported between bands. */
-  async run(call: Call, job: JobOptions = {}): Promise<void> {
+  private get cellsPerSlice(): number {
+    return this.fixedCells ?? this.sizer.cells;
+  }
+
+  /** @internal Pass `job` only where a half-done call may be thrown away: it is then cancelled and reported between bands. */
+  async run(call: Call, job: RunOptions = {}): Promise<void> {
     const { rect, pass } = call;
     const multiKernel = 'multiKernel' in pass ? pass.multiKernel : undefined;
-    if (multiKernel && this.backend.createStorageBuffer) return this.runKernels(call, multiKernel, job.signal);
+    if (multiKernel && this.backend.createStorageBuffer) return this.runKernels(call, multiKernel, job);
     const rowCost = rect.width * (pass.itemCost ?? 1);
     const dispatch = await this.backend.begin(call);
     for (let done = 0; done < rect.height; ) {
@@ -91,10 +96,7 @@ export class Scheduler {
 
   /** For long work on the host: lets input and drawing have a turn if a slice has passed, and stops if cancelled. */
   async pause(signal?: AbortSignal): Promise<void> {
-    if (performance.now() > this.pausedAt + this.sliceMs) {
-      await nextTask();
-      this.pausedAt = performance.now();
-    }
+    await yieldIfDue();
     signal?.throwIfAborted();
   }
 
@@ -105,47 +107,80 @@ export class Scheduler {
     await this.backend.finish();
   }
 
-  private async runKernels(call: Call, multiKernel: MultiKernel, signal?: AbortSignal): Promise<void> {
+  private async runKernels(call: Call, multiKernel: MultiKernel, { signal, pool, checks }: RunOptions): Promise<void> {
     const { backend } = this;
     const words: Record<string, StorageBuffer> = {};
+    const free = (...names: string[]): void => {
+      for (const name of names.filter((own) => own in words)) {
+        if (pool) pool.release(words[name]);
+        else words[name].destroy();
+        delete words[name];
+      }
+    };
+    const callOf = (pass: Kernel, uniforms?: Call['p'], items?: number): Call => ({
+      ...call,
+      pass,
+      words,
+      p: { ...call.p, ...uniforms },
+      rect: items
+        ? { x: 0, y: 0, width: Math.min(items, LIST_WIDTH), height: Math.ceil(items / LIST_WIDTH) }
+        : call.rect,
+    });
+    const key = `${call.pass.name} ${call.width} ${call.height}`;
+    const needs = this.needs.get(key) ?? {};
+    this.needs.set(key, needs);
     try {
       await multiKernel.runKernels({
         ...call,
         software: backend.software,
+        needs,
+        checks,
+        free,
         words: async (name, count) => {
-          words[name]?.destroy();
-          words[name] = (await backend.createStorageBuffer?.(count)) as StorageBuffer;
+          free(name);
+          const made = pool?.words(count, count < call.width * call.height) ?? backend.createStorageBuffer?.(count);
+          words[name] = (await made) as StorageBuffer;
           return words[name];
         },
-        run: (pass, uniforms, items) => {
-          const list = items && {
-            x: 0,
-            y: 0,
-            width: Math.min(items, LIST_WIDTH),
-            height: Math.ceil(items / LIST_WIDTH),
-          };
-          return this.run({ ...call, pass, words, p: { ...call.p, ...uniforms }, rect: list || call.rect }, { signal });
-        },
+        run: (pass, uniforms, items) => this.run(callOf(pass, uniforms, items), { signal }),
+        repeat: (pass, uniforms, items, turns) =>
+          this.repeat(
+            uniforms.map((own) => ({ ...callOf(pass, own, items), repeats: true })),
+            turns,
+            signal,
+          ),
         read: (name) => backend.read(call.fields[name]),
       });
     } finally {
-      for (const array of Object.values(words)) array.destroy();
+      free(...Object.keys(words));
+    }
+  }
+
+  private async repeat(calls: readonly Call[], turns: number, signal?: AbortSignal): Promise<void> {
+    const dispatches = await Promise.all(calls.map((call) => this.backend.begin(call)));
+    const { rect, pass } = calls[0];
+    const cost = Math.min(rect.width * rect.height, BUSY_ITEMS) * (pass.itemCost ?? 1) + DISPATCH_COST_CELLS;
+    for (let turn = 0; turn < turns; turn++) {
+      dispatches[turn % calls.length].run(rect);
+      this.pendingCells += cost;
+      if (this.pendingCells < this.cellsPerSlice) continue;
+      await this.submit();
+      await this.betweenSlices?.((_, work) => work().then(() => true));
+      signal?.throwIfAborted();
     }
   }
 
   private bandRows(rowCost: number): number {
     const rows = Math.ceil(this.cellsPerSlice / rowCost);
-    return this.timed && rows >= BAND_ROWS / 4 ? Math.ceil(rows / BAND_ROWS) * BAND_ROWS : rows;
+    return this.fixedCells === undefined && rows >= BAND_ROWS / 4 ? Math.ceil(rows / BAND_ROWS) * BAND_ROWS : rows;
   }
 
   private async submit(): Promise<void> {
+    const { backend, sizer, pendingCells } = this;
     const start = performance.now() - this.pendingMs;
     this.pendingCells = 0;
     this.pendingMs = 0;
-    await this.backend.submit();
-    if (!this.timed) return;
-    // The wait is for the slice before this one, so the size follows it gently.
-    const ratio = Math.min(1.25, Math.max(0.7, this.sliceMs / (performance.now() - start)));
-    this.cellsPerSlice = Math.min(MAX_SLICE_CELLS, Math.max(DISPATCH_COST_CELLS, this.cellsPerSlice * ratio));
+    await backend.submit(() => sizer.noteDone(pendingCells, start));
+    if (this.fixedCells === undefined && sizer.needsLatency) sizer.noteLatency(await backend.measureLatencyMs());
   }
 }

@@ -160,3 +160,8 @@ export function checkValueCount(width: number, height: number, count: number, va
 export function sameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }
+
+/** On a large map, routing and the cells' second copy do not both fit, so they take turns. */
+export function isLarge({ width, height }: Size): boolean {
+  return width * height >= 2 ** 22;
+}

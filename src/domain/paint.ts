@@ -11,6 +11,8 @@ import type { Size } from '../core/grid.ts';
 import { clamp, mix } from '../core/math.ts';
 
 export const PAINT: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: paintSize };
+/** The yearly rain alone, on the same grid, with what the winds bring. */
+export const RAINFALL: FieldType<'r32float'> = { format: 'r32float', coarse: paintSize };
 export const PAINT_LANES = { uplift: 0, hardness: 1, rainfall: 2, yearlyRain: 3 } as const;
 export const RAINFALL_STEPS = 64;
 const MAX_PAINT_SIDE = 512;
@@ -35,6 +37,16 @@ export function withWinds(texels: Float32Array, winds: Float32Array | undefined)
     copy[4 * texel + PAINT_LANES.yearlyRain] += copy[4 * texel + PAINT_LANES.rainfall] * (winds[texel] - 1);
   }
   return copy;
+}
+
+/** The texels of `RAINFALL`. */
+export function yearlyRainOf(texels: Float32Array, winds?: Float32Array): Float32Array<ArrayBuffer> {
+  const rain = new Float32Array(texels.length / 4);
+  for (let texel = 0; texel < rain.length; texel++) {
+    const brought = winds ? texels[4 * texel + PAINT_LANES.rainfall] * (winds[texel] - 1) : 0;
+    rain[texel] = texels[4 * texel + PAINT_LANES.yearlyRain] + brought;
+  }
+  return rain;
 }
 
 /** Interpolates one lane at a cell. The twin of `paintAt` in `shaders/domain/paint.wgsl`. */

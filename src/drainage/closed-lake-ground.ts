@@ -1,5 +1,6 @@
 /** The ground under one brimful lake: its cells in the order that water would cover them, and how they drain when dry. */
 
+import { TimeSlicer } from '../core/time-slicer.ts';
 import type { LakeBedSnapshot } from './closed-lake-snapshot.ts';
 import { diagonalsOpen } from './flats.ts';
 import {
@@ -16,7 +17,6 @@ import {
   STEP_Y,
   SUBMERGED,
 } from './routes.ts';
-import { TimeSlicer } from './time-slicer.ts';
 
 /** Sides before corners: a diagonal that must beat both of its sides can never be crossed by the other diagonal. */
 export const SIDES_FIRST: readonly number[] = [0, 2, 4, 6, 1, 3, 5, 7];

@@ -110,18 +110,14 @@ async function markDonors(bed: LakeBed, order: Int32Array): Promise<void> {
 }
 
 /**
- * Edits `snapshot.level` and `snapshot.routes` under the lake of each of its exits. `rain` is what falls on
- * each cell, in m³/s. Such a lake passes nothing on before or after, so the lakes do not affect each other.
+ * Edits `snapshot.level` and `snapshot.routes` under the lake of each of its exits. Such a lake passes nothing on
+ * before or after, so the lakes do not affect each other.
  */
-export async function settleClosedLakes(
-  snapshot: LakeBedSnapshot,
-  rain: Float32Array,
-  evaporationMPerS: number,
-): Promise<void> {
+export async function settleClosedLakes(snapshot: LakeBedSnapshot, evaporationMPerS: number): Promise<void> {
   const bed = new LakeBed(snapshot);
   for (const exit of snapshot.exits) {
     const order = await bed.expose(exit);
-    const tree = await BasinTree.balance(bed, order, rain, evaporationMPerS);
+    const tree = await BasinTree.balance(bed, order, snapshot.rain, evaporationMPerS);
     const waters = await flood(bed, order, tree, evaporationMPerS);
     await mark(bed, order, tree, waters);
     await routeLakes(bed, order, waters.lakeAt);

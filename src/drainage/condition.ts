@@ -1,4 +1,5 @@
 /** Makes the surface that is routed: small inner voids get heights, and depressions are breached if that is asked for. */
+
 import type { Backend } from '../compute/backend.ts';
 import type { Field } from '../compute/field.ts';
 import { call } from '../compute/pass.ts';
@@ -13,13 +14,11 @@ import { findClippedBasin, holdsItsWater } from './clipped-basin.ts';
 import { Network, routeUniforms } from './network.ts';
 import type { DrainageParameters } from './parameters.ts';
 import { route } from './route.ts';
-import { VOID_HEIGHT } from './routes.ts';
+import { SMALLEST_FLOAT, VOID_HEIGHT } from './routes.ts';
 
 /** A void of more than this share of the map is likelier to be a sea, or land that was left out, than a gap. */
 const MAX_CROSSED_SHARE = 0.02;
 const ALWAYS_CROSSED_CELLS = 64;
-/** A GPU may take a smaller float for zero. */
-export const SMALLEST_FLOAT = 2 ** -126;
 const STRIP_CELLS = 1 << 20;
 
 /** The cells of each void that water crosses. */

@@ -6,7 +6,7 @@
  * counted, and any that are left are found by another scan. A walk is cut off at a fixed length and goes on from a queue.
  */
 import type { Bindings, Kernel, MultiKernel, Uniforms } from '../compute/pass.ts';
-import { FRONTIER_UNIFORMS, GENERATION_WORDS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
+import { FRONTIER_CONSTANTS, FRONTIER_UNIFORMS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Neighbours, ROUTE_CONSTANTS } from './routes.ts';
 
 const ROWS_PER_THREAD = 32;
@@ -31,8 +31,7 @@ export function downstream<B extends Bindings, U extends Uniforms>(
       ...ROUTE_CONSTANTS,
       ...pass.constants,
       MAX_WALK,
-      GENERATION_WORDS,
-      STATE_WORDS,
+      ...FRONTIER_CONSTANTS,
       ALONE_WIDTH: 1,
       ALONE_VISITS: 2,
       VISITS_A_THREAD: 2,
@@ -61,13 +60,25 @@ export function downstream<B extends Bindings, U extends Uniforms>(
       await gpu.words('queue', (ROWS_PER_THREAD + 2) * Math.ceil(cells / MAX_WALK));
       await before?.runKernels(gpu);
       if (prepare) await gpu.run(prepare);
-      for (let done = 0, rescan = 0; done < cells; rescan = 1) {
+      let done = 0;
+      const isComplete = (state: Uint32Array): boolean => {
+        const settled = state[STATE_WORDS - 1];
+        if (settled === 0 && !gpu.checks) throw new Error(`${pass.name} met routes that form a cycle.`);
+        done += settled;
+        return done >= cells;
+      };
+      const usualTurns = (threads: number): number =>
+        12 + (gpu.width + gpu.height) / 512 + cells / (threads * MAX_WALK);
+      for (let complete = false, rescan = 0; !complete; rescan = 1) {
         const state = await gpu.words('state', STATE_WORDS);
         await gpu.run(scan, { ...SEEDING, rescan });
-        const run: typeof gpu.run = (kernel, uniforms, items) => gpu.run(kernel, { ...uniforms, rescan }, items);
-        const settled = (await runUntilQueueEmpty({ ...gpu, run }, resume, state))[STATE_WORDS - 1];
-        if (settled === 0) throw new Error(`${pass.name} met routes that form a cycle.`);
-        done += settled;
+        complete = await runUntilQueueEmpty(gpu, {
+          kernel: resume,
+          state,
+          uniforms: { rescan },
+          usualTurns,
+          isComplete,
+        });
       }
       if (store) await gpu.run(store);
     },

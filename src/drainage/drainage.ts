@@ -5,6 +5,7 @@ import { CLIMATE_PARAMETERS, type ClimateParameters } from '../climate/parameter
 import { rainOn } from '../climate/rain.ts';
 import { seepage } from '../climate/seepage.ts';
 import type { Backend } from '../compute/backend.ts';
+import { type Checks, optimistically } from '../compute/checks.ts';
 import { type Field, FLOATS } from '../compute/field.ts';
 import { call, type Kernel } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
@@ -14,26 +15,27 @@ import { InputError } from '../core/errors.ts';
 import type { CellPoint, Grid } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../domain/map-parameters.ts';
-import { PAINT } from '../domain/paint.ts';
+import { RAINFALL } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
 import { accumulate } from './accumulate.ts';
 import { type Catchment, findCatchment } from './catchment.ts';
-import { type LakeBedCells, readLakeBeds } from './closed-lake-snapshot.ts';
+import { type BrimfulLakes, readLakeBeds, writeLakeBeds } from './closed-lake-snapshot.ts';
 import { settleClosedLakes } from './closed-lakes.ts';
-import { type ConditionedNetwork, routeConditioned, SMALLEST_FLOAT, writeSurface } from './condition.ts';
-import { discharge } from './discharge.ts';
+import { type ConditionedNetwork, routeConditioned, writeSurface } from './condition.ts';
+import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
 import { hand, wetness } from './hydrology.ts';
 import { labelBasins } from './label-basins.ts';
 import { findLakes, type Lake } from './lakes.ts';
 import { Network, type RainAndEvaporation, routeUniforms } from './network.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond, riverDischarge } from './parameters.ts';
+import { readSnapshot } from './read-snapshot.ts';
 import { type Reach, traceRivers } from './rivers.ts';
 import { route } from './route.ts';
-import { directionOf, VOID_HEIGHT } from './routes.ts';
+import { directionOf, SMALLEST_FLOAT, VOID_HEIGHT } from './routes.ts';
 import { runoff } from './runoff.ts';
 import { DEFAULT_SNAP_CELLS } from './snap.ts';
-import { type DrainageSnapshot, readSnapshot } from './snapshot.ts';
+import type { DrainageSnapshot } from './snapshot.ts';
 
 export const DRAIN_PARAMETERS = { ...BOUNDARY_PARAMETERS, ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS } as const;
 /** To compile before the work is timed. */
@@ -84,10 +86,19 @@ export interface DrainageInputs {
   readonly scale: MapScale;
   readonly biomes: BiomeTable;
   readonly weather: RainAndEvaporation;
+  /** The texels of the weather's rainfall. */
+  readonly rainfall: Float32Array;
   /** What the winds bring to each texel of the paint, as a multiple of the mean. The weather holds it already. */
   readonly winds?: Float32Array;
   /** The cells of each void that was given heights for water to cross. */
   readonly crossedVoids?: readonly Int32Array[];
+}
+
+/** Turns the voids into NaN, in place. */
+function withNaNs(values: Float32Array): Float32Array {
+  for (let i = values.indexOf(VOID_HEIGHT); i >= 0 && i < values.length; i++)
+    if (values[i] === VOID_HEIGHT) values[i] = NaN;
+  return values;
 }
 
 /** Where the water of one map goes. It stays on the backend until it is destroyed. */
@@ -101,27 +112,31 @@ export class Drainage {
     /** @internal */
     readonly discharge: Field<'r32float'>,
     /** The filled surface, where closed lakes have taken its place in the network. */
-    private readonly brimful?: { readonly beds: LakeBedCells; readonly level: Float32Array },
+    private readonly brimful?: BrimfulLakes,
   ) {}
 
   /** @internal Balances the lakes of a routed network, which it then owns. */
   static async of(network: Network, setting: DrainageInputs): Promise<Drainage> {
     const { weather } = setting;
-    const { discharge, closedLakes } = await network.discharge(weather);
-    if (closedLakes === 0) return new Drainage(network.grid, setting, network, discharge);
+    const { scope, scheduler } = network;
+    const { discharge, counterSet, sums } = await optimistically(
+      async (checks) => {
+        const counterSet = scope.own(scheduler.backend.createCounterSet(DISCHARGE_COUNTERS));
+        const discharge = await network.discharge(weather, checks, counterSet);
+        return { discharge, counterSet, sums: counterSet.deferSums() };
+      },
+      (first) => scope.free(first.discharge, first.counterSet),
+    );
+    const { closedLakes } = await sums();
+    scope.free(counterSet);
+    if (closedLakes.units === 0n) return new Drainage(network.grid, setting, network, discharge);
 
-    const { scope, fields, scheduler } = network;
-    const { snapshot, beds } = await readLakeBeds(network, discharge, setting.parameters);
-    const brimful = { beds, level: await beds.read(fields.filled) };
-    scope.free(discharge);
-    const runoff = await network.runoff({ ...weather, evaporation: 0 });
-    const rain = await beds.read(runoff);
-    scope.free(runoff);
-    await settleClosedLakes(snapshot, rain, weather.evaporation);
-    await beds.write(fields.filled, snapshot.level);
-    await scheduler.backend.write(fields.routes, snapshot.routes);
-    discard([rain, snapshot.routes, snapshot.surface, snapshot.level, snapshot.discharge].map(({ buffer }) => buffer));
-    return new Drainage(network.grid, setting, network, (await network.discharge(weather)).discharge, brimful);
+    const { snapshot, brimful } = await readLakeBeds(network, discharge, weather, setting.parameters);
+    await settleClosedLakes(snapshot, weather.evaporation);
+    await writeLakeBeds(network, snapshot, brimful.cells);
+    const { rain, routes, surface, level } = snapshot;
+    discard([rain, routes, surface, level, snapshot.discharge].map(({ buffer }) => buffer));
+    return new Drainage(network.grid, setting, network, await network.discharge(weather), brimful);
   }
 
   get parameters(): Readonly<ClimateParameters> {
@@ -177,7 +192,7 @@ export class Drainage {
     const fields = {
       ...network.fields,
       discharge,
-      paint: weather.paint,
+      rainfall: weather.rainfall,
       seep: await this.seepage(),
       habitats: await network.scope.field(HABITATS),
     };
@@ -187,11 +202,14 @@ export class Drainage {
   }
 
   /** @internal The ways down from `starts` are sampled as rivers are. Upstream areas take another sweep. */
-  async snapshot(starts: readonly number[] = [], withAreas = false): Promise<DrainageSnapshot> {
-    const areas = withAreas ? await this.areas() : undefined;
-    const snapshot = await readSnapshot(this.network, this.discharge, this.parameters, starts, areas);
-    if (areas) this.network.scope.free(areas);
-    return snapshot;
+  snapshot(starts: readonly number[] = [], withAreas = false): Promise<DrainageSnapshot> {
+    const areas = withAreas ? (checks?: Checks) => this.areas(checks) : undefined;
+    return readSnapshot(this.network, this.discharge, this.parameters, { starts, areas });
+  }
+
+  /** @internal The ground that was routed, with NaN in voids. */
+  async heights(): Promise<Float32Array> {
+    return withNaNs(await this.network.scheduler.backend.read(this.network.fields.surface));
   }
 
   destroy(): void {
@@ -203,20 +221,26 @@ export class Drainage {
     const { backend } = network.scheduler;
     const filled = async (): Promise<Float32Array> => {
       const heights = await backend.read(network.fields.filled);
-      return this.brimful?.beds.copy(this.brimful.level, heights) ?? heights;
+      const { cells = [], level = [] } = this.brimful ?? {};
+      for (let i = 0; i < cells.length; i++) heights[cells[i]] = level[i];
+      return heights;
     };
     switch (name) {
       case 'filled':
-        return (await filled()).map((height) => (height === VOID_HEIGHT ? NaN : height));
+        return withNaNs(await filled());
       case 'direction': {
         const routes = await backend.read(network.fields.routes);
-        return new Uint8Array(routes.length).map((_, index) => (1 << (directionOf(routes[index]) + 1)) >> 1);
+        const codes = new Uint8Array(routes.length);
+        for (let cell = 0; cell < codes.length; cell++) codes[cell] = (1 << (directionOf(routes[cell]) + 1)) >> 1;
+        return codes;
       }
       case 'accumulation':
         return this.take(await network.accumulate());
       case 'discharge': {
         const [heights, flows] = [await filled(), await backend.read(this.discharge)];
-        return flows.map((flow, index) => (heights[index] === VOID_HEIGHT ? NaN : Math.max(flow, 0)));
+        for (let cell = 0; cell < flows.length; cell++)
+          flows[cell] = heights[cell] === VOID_HEIGHT ? NaN : Math.max(flows[cell], 0);
+        return flows;
       }
       case 'basins':
         return this.take(await network.label());
@@ -249,20 +273,19 @@ export class Drainage {
   }
 
   /** The land that drains through each cell, in m². It belongs to the network's scope. */
-  private async areas(): Promise<Field<'r32float'>> {
+  private async areas(checks?: Checks): Promise<Field<'r32float'>> {
     const { scope, scheduler } = this.network;
-    const paint = await scope.field(PAINT);
-    await scheduler.backend.write(paint, new Float32Array(4 * paint.width * paint.height).fill(1));
-    const { discharge } = await this.network.discharge({ rain: 1, evaporation: 0, paint });
-    scope.free(paint);
-    return discharge;
+    const rainfall = await scope.field(RAINFALL);
+    await scheduler.backend.write(rainfall, new Float32Array(rainfall.width * rainfall.height).fill(1));
+    const areas = await this.network.discharge({ rain: 1, evaporation: 0, rainfall }, checks);
+    scope.free(rainfall);
+    return areas;
   }
 
   private async takeMeasure(field: Field<'r32float'>): Promise<Float32Array> {
     const values = await this.network.scheduler.backend.read(field);
     this.network.scope.free(field);
-    for (let i = 0; i < values.length; i++) if (values[i] === VOID_HEIGHT) values[i] = NaN;
-    return values;
+    return withNaNs(values);
   }
 
   private async take(field: Field<'r32uint'>): Promise<Uint32Array> {
@@ -272,9 +295,9 @@ export class Drainage {
   }
 }
 
-export function yearlyWeather(parameters: DrainageParameters, paint: Field<'rgba32float'>): RainAndEvaporation {
+export function yearlyWeather(parameters: DrainageParameters, rainfall: Field<'r32float'>): RainAndEvaporation {
   const { rainMmPerYear, lakeEvaporationMmPerYear } = parameters;
-  return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), paint };
+  return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), rainfall };
 }
 
 /** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */
@@ -296,17 +319,17 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
       ? { network: await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters), options) }
       : await routeConditioned(scheduler, scope, { grid, heights: heights.slice() }, surface, parameters, options);
     options.onProgress?.(0.8);
-    const paint = await scope.field(PAINT);
-    const rain = parameters.climate ? await rainOn(scheduler, grid, surface, parameters) : undefined;
-    await backend.write(
-      paint,
-      new Float32Array(4 * paint.width * paint.height).map((_, word) => rain?.[word >> 2] ?? 1),
-    );
+    const rainfall = await scope.field(RAINFALL);
+    const rain = parameters.climate
+      ? await rainOn(scheduler, grid, surface, parameters)
+      : new Float32Array(rainfall.width * rainfall.height).fill(1);
+    await backend.write(rainfall, rain);
     const drainage = await Drainage.of(network, {
       parameters,
       scale,
       biomes,
-      weather: yearlyWeather(parameters, paint),
+      weather: yearlyWeather(parameters, rainfall),
+      rainfall: rain,
       crossedVoids,
     });
     options.onProgress?.(1);

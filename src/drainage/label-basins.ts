@@ -1,8 +1,7 @@
 /** Gives each cell the id of its drainage basin. */
 import { UINTS } from '../compute/field.ts';
 import { definePass, type Kernel } from '../compute/pass.ts';
-import { STATE_WORDS } from './frontier.ts';
-import { LABEL, resolve, resolveLabels } from './resolve.ts';
+import { LABEL, RESOLVE_KERNELS, resolveLabels } from './resolve.ts';
 import { Neighbours, NO_GROUND, ROUTE_CONSTANTS, SEA } from './routes.ts';
 
 const fields = { routes: ['read', UINTS], basins: ['write', UINTS] } as const;
@@ -27,11 +26,11 @@ export const labelBasins = definePass({
   uniforms,
   tolerance: 0,
   multiKernel: {
-    kernels: [start, resolve, end],
+    kernels: [start, ...RESOLVE_KERNELS, end],
     async runKernels(gpu) {
       await gpu.words('labels', gpu.width * gpu.height);
       await gpu.run(start);
-      await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
+      await resolveLabels(gpu);
       await gpu.run(end);
     },
   },

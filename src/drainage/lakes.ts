@@ -3,16 +3,22 @@ import { InputError } from '../core/errors.ts';
 import type { CellPoint } from '../core/grid.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { metresPerSecond } from './parameters.ts';
-import { EXIT, Neighbours, rowMetrics, SUBMERGED } from './routes.ts';
 import {
-  CHANNEL,
   canBeRiverSource,
-  type DrainageSnapshot,
-  flagDownstream,
+  EXIT,
   hasTrueDischarge,
   isClosedMouth,
+  Neighbours,
+  rowMetrics,
+  SUBMERGED,
+} from './routes.ts';
+import {
+  CHANNEL,
+  type DrainageSnapshot,
+  flagDownstream,
   MAX_RIVER_CELLS,
   minRiverDischarge,
+  tooManyRivers,
 } from './snapshot.ts';
 
 /** More would exhaust the JavaScript heap. */
@@ -56,11 +62,7 @@ function markChannels(
   let count = 0;
   const follow = (source: number): void => {
     if (canBeRiverSource(routes[source])) count += flagDownstream(lattice, routes, source, CHANNEL);
-    if (count > MAX_RIVER_CELLS) {
-      throw new InputError(
-        `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${parameters.riverAreaM2}.`,
-      );
-    }
+    if (count > MAX_RIVER_CELLS) throw tooManyRivers(parameters);
   };
   for (let i = 0; i < samples.cells.length; i++) if (samples.discharge[i] >= least) follow(samples.cells[i]);
   for (const source of sources) follow(source);

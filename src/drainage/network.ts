@@ -1,13 +1,15 @@
 /** The fields of a drainage network, and the passes that work on it. Drainage and Ages both build on this. */
+
 import type { Backend } from '../compute/backend.ts';
-import { type Field, FLOATS, UINTS } from '../compute/field.ts';
+import type { Checks } from '../compute/checks.ts';
+import { type CounterSet, type Field, FLOATS, UINTS } from '../compute/field.ts';
 import { type Call, call, type UniformValues } from '../compute/pass.ts';
-import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
+import type { RunOptions, Scheduler } from '../compute/scheduler.ts';
 import type { Scope } from '../compute/scope.ts';
 import type { Grid } from '../core/grid.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { accumulate } from './accumulate.ts';
-import { DISCHARGE_COUNTERS, discharge } from './discharge.ts';
+import { discharge } from './discharge.ts';
 import { labelBasins } from './label-basins.ts';
 import { route } from './route.ts';
 import type { RouteUniforms } from './route-bindings.ts';
@@ -15,7 +17,7 @@ import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
 import { runoff } from './runoff.ts';
 
 export interface RainAndEvaporation extends UniformValues<typeof runoff.uniforms> {
-  readonly paint: Field<'rgba32float'>;
+  readonly rainfall: Field<'r32float'>;
 }
 
 export function routeUniforms(boundary: Boundary, jitter = 0, seed = 0): UniformValues<RouteUniforms> {
@@ -62,17 +64,17 @@ export class Network {
     grid: Grid,
     surface: Field<'r32float'>,
     p: UniformValues<RouteUniforms>,
-    { signal }: JobOptions = {},
+    { signal, checks }: RunOptions = {},
   ): Promise<Network> {
     const rows = await createRows(scheduler.backend, scope, grid);
     const fields = { surface, rows, filled: await scope.field(FLOATS), routes: await scope.field(UINTS) };
     const network = new Network(scheduler, scope, grid, fields, p, signal);
-    await network.run(call(route, { fields, p }));
+    await network.run(call(route, { fields, p }), checks);
     return network;
   }
 
-  run(work: Call): Promise<void> {
-    return this.scheduler.run(work, { signal: this.signal });
+  run(work: Call, checks?: Checks): Promise<void> {
+    return this.scheduler.run(work, { signal: this.signal, pool: this.scope.pool, checks });
   }
 
   /** The cells that drain through each cell. */
@@ -83,21 +85,20 @@ export class Network {
   }
 
   async runoff(weather: RainAndEvaporation): Promise<Field<'r32float'>> {
-    const { paint, ...p } = weather;
-    const fields = { ...this.fields, paint, runoff: await this.scope.field(FLOATS) };
+    const { rainfall, ...p } = weather;
+    const fields = { ...this.fields, rainfall, runoff: await this.scope.field(FLOATS) };
     await this.run(call(runoff, { fields, p }));
     return fields.runoff;
   }
 
-  /** Also says how many lakes lose more than they get. */
-  async discharge(weather: RainAndEvaporation): Promise<{ discharge: Field<'r32float'>; closedLakes: number }> {
-    const { scope } = this;
+  async discharge(
+    weather: RainAndEvaporation,
+    checks?: Checks,
+    counterSet?: CounterSet<'closedLakes'>,
+  ): Promise<Field<'r32float'>> {
     const fields = { ...this.fields, discharge: await this.runoff(weather) };
-    const counterSet = scope.own(this.scheduler.backend.createCounterSet(DISCHARGE_COUNTERS));
-    await this.run(call(discharge, { fields, p: this.p, counterSet }));
-    const closedLakes = weather.evaporation > 0 ? Number((await counterSet.read()).closedLakes) : 0;
-    scope.free(counterSet);
-    return { discharge: fields.discharge, closedLakes };
+    await this.run(call(discharge, { fields, p: this.p, counterSet }), checks);
+    return fields.discharge;
   }
 
   /** Each cell's outlet. The cell with the index `extraOutlet` counts as one too. */

@@ -2,8 +2,8 @@
 import { type Grid, rowCellSizeM } from '../core/grid.ts';
 import type { FoundLakes } from './lakes.ts';
 import { WIDTH_PER_ROOT_DISCHARGE } from './parameters.ts';
-import { EXIT, Neighbours, OUTLET, SEA } from './routes.ts';
-import { areaAt, CHANNEL, type DrainageSnapshot, dischargeAt, hasTrueDischarge, levelAt } from './snapshot.ts';
+import { EXIT, hasTrueDischarge, Neighbours, OUTLET, SEA } from './routes.ts';
+import { areaAt, CHANNEL, type DrainageSnapshot, dischargeAt, levelAt } from './snapshot.ts';
 
 /** A cell's centre, in cells, and the height of the water there. */
 export type RiverPoint = readonly [x: number, y: number, surfaceM: number];

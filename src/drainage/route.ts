@@ -10,12 +10,12 @@
  * tie-break), so there are no cycles, and without jitter no two diagonals cross.
  */
 
-import { FLOATS, type StorageBuffer } from '../compute/field.ts';
+import { type Deferred, FLOATS, type StorageBuffer } from '../compute/field.ts';
 import { type Bindings, definePass, type Kernel, type KernelRunner, type Uniforms } from '../compute/pass.ts';
 import { clamp } from '../core/math.ts';
 import { FLAT_CONSTANTS } from './flats.ts';
-import { FRONTIER_UNIFORMS, GENERATION_WORDS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
-import { LABEL, LINKS, OWN, resolve, resolveLabels } from './resolve.ts';
+import { FRONTIER_CONSTANTS, FRONTIER_UNIFORMS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
+import { LABEL, LINKS, OWN, RESOLVE_KERNELS, resolveLabels } from './resolve.ts';
 import {
   ROUTE_FIELDS as fields,
   type RouteFields,
@@ -28,10 +28,15 @@ import { ROUTE_CONSTANTS } from './routes.ts';
 /** A word of the mask of saddles covers this many rows of a column. */
 const MASK_ROWS = 32;
 const BASIN_WORDS = 4;
-const NO_PASS = 2 ** 32 - 1;
 /** Until the search reaches it, a submerged cell's route holds its lake above the flags. */
 const LAKE_SHIFT = 7;
 const FLATS_A_THREAD = 16;
+/** The words of `found`: the pits, whether anything drains, the passes at most, and the passes listed. */
+const FOUND = { PITS: 0, DRAINS: 1, MOST_PASSES: 2, LISTED_PASSES: 3 } as const;
+/** The words of `left`: the basins and the passes to work on, which are 0 once all are joined, and the rounds taken. */
+const LEFT = { BASINS_LEFT: 0, PASSES_LEFT: 1, ROUNDS: 2 } as const;
+/** Lists are made this much longer than the last map needed, and this many more rounds are taken. */
+const [LIST_MARGIN, SPARE_ITEMS, SPARE_ROUNDS] = [1.25, 256, 2];
 
 function kernel(name: string, bound: Bindings, words: string[], more: Partial<Kernel> = {}): Kernel {
   const all: Uniforms = { ...uniforms, ...more.uniforms };
@@ -44,7 +49,9 @@ function kernel(name: string, bound: Bindings, words: string[], more: Partial<Ke
     MASK_ROWS,
     BASIN_WORDS,
     LAKE_SHIFT,
-    GENERATION_WORDS,
+    ...FRONTIER_CONSTANTS,
+    ...FOUND,
+    ...LEFT,
     ...more.constants,
   };
   return { name: `drainage/${name}`, fields: bound, words, ...more, constants, uniforms: all };
@@ -54,16 +61,27 @@ const { surface, rows } = fields;
 const filled = ['read', FLOATS] as const;
 const columns = { rowsPerThread: 16 };
 const onMasks = { itemCost: MASK_ROWS };
-const onList = { itemCost: 1, uniforms: { count: 'u32' } } as const;
-const PASS_LIST = ['nearSides', 'farSides', 'passes'];
+const onList = { itemCost: 1 };
+const PASS_LIST = ['nearSides', 'farSides', 'passes', 'left'];
 
 function onBasins(...defines: string[]): Kernel {
-  return kernel(defines[0].toLowerCase(), {}, ['basins', 'lakes'], { ...onList, shader: 'drainage/groups', defines });
+  return kernel(defines[0].toLowerCase(), {}, ['basins', 'lakes', 'left'], {
+    ...onList,
+    shader: 'drainage/groups',
+    defines,
+  });
 }
 
 const kernels = {
-  descend: kernel('descend', { surface }, ['labels', 'saddles', 'state'], { ...onMasks, uniforms: { sink: 'i32' } }),
-  listPasses: kernel('list-passes', { surface }, ['labels', 'saddles', 'state', 'passes'], onMasks),
+  descend: kernel('descend', { surface }, ['labels', 'saddles', 'found'], { ...onMasks, uniforms: { sink: 'i32' } }),
+  listPasses: kernel('list-passes', { surface }, ['labels', 'saddles', 'found', 'passes'], onMasks),
+  startRounds: kernel('start-rounds', {}, ['found', 'left'], {
+    ...onList,
+    shader: 'drainage/rounds',
+    defines: ['START'],
+    uniforms: { basins: 'u32', passes: 'u32' },
+  }),
+  nextRound: kernel('rounds', {}, ['basins', 'left'], onList),
   measurePasses: kernel('measure-passes', { surface }, ['labels', ...PASS_LIST], onList),
   separate: onBasins('SEPARATE', 'CLEAR'),
   lowestPass: kernel('lowest-pass', {}, ['basins', ...PASS_LIST], onList),
@@ -91,54 +109,105 @@ const kernels = {
 
 type Gpu = KernelRunner<RouteFields, RouteUniforms>;
 
-/** Labels the cells with their basins and lists the passes between those. Basin 0 is every outlet. */
-async function findBasins(gpu: Gpu): Promise<{ basins: number; passes: number; list: StorageBuffer[] }> {
-  const maskWords = gpu.width * Math.ceil(gpu.height / MASK_ROWS);
-  await gpu.words('labels', gpu.width * gpu.height);
-  const list = [await gpu.words('saddles', maskWords)];
-  const descend = async (sink: number): Promise<Uint32Array> => {
-    const state = await gpu.words('state', STATE_WORDS);
-    await gpu.run(kernels.descend, { sink }, maskWords);
-    return resolveLabels(gpu, state);
-  };
-  let found = await descend(gpu.p.onlyOutlet);
-  if (!found[2]) found = await descend(lowestCell(await gpu.read('surface')));
-  const [, pits, , mostPasses] = found;
-
-  const state = await gpu.words('state', 1);
-  list.push(await gpu.words('passes', clamp(mostPasses, 1, gpu.width * gpu.height)));
-  await gpu.run(kernels.listPasses, {}, maskWords);
-  const [passes] = await state.read(1);
-  for (const name of ['nearSides', 'farSides']) list.push(await gpu.words(name, Math.max(passes, 1)));
-  if (passes > 0) await gpu.run(kernels.measurePasses, { count: passes }, passes);
-  return { basins: pits + 1, passes, list };
+/** What the filling makes room for. */
+interface Capacity {
+  readonly basins: number;
+  readonly passes: number;
+  readonly rounds: number;
 }
 
-async function fill(gpu: Gpu): Promise<void> {
-  const { basins, passes, list } = await findBasins(gpu);
-  const groups = await gpu.words('basins', BASIN_WORDS * basins);
-  await gpu.words('lakes', basins);
-  const onEach = (step: Kernel, count: number): Promise<void> => gpu.run(step, { count }, count);
-  await onEach(kernels.separate, basins);
-  while (passes > 0) {
-    await onEach(kernels.lowestPass, passes);
-    const [, , outletsPass] = await groups.read(BASIN_WORDS);
-    if (outletsPass === NO_PASS) break;
-    await onEach(kernels.choosePass, passes);
-    await onEach(kernels.raise, basins);
-    await onEach(kernels.hook, basins);
-    for (let reach = 1; reach < basins; reach *= LINKS) await onEach(kernels.gather, basins);
+function masksOf({ width, height }: Gpu): number {
+  return width * Math.ceil(height / MASK_ROWS);
+}
+
+/** Each round at least halves the groups that have not reached an outlet. */
+function mostRounds(basins: number): number {
+  return Math.floor(Math.log2(basins)) + 1;
+}
+
+/** Labels the cells with their basins, and marks the saddles. Basin 0 is every outlet. */
+async function findBasins(gpu: Gpu, sink: number): Promise<StorageBuffer> {
+  const found = await gpu.words('found', Object.keys(FOUND).length);
+  await gpu.run(kernels.descend, { sink }, masksOf(gpu));
+  await resolveLabels(gpu);
+  return found;
+}
+
+/** Finds the basins, and reads back how many there are. A map with no outlet gets one at its lowest cell. */
+async function measureBasins(gpu: Gpu): Promise<Capacity & { found: StorageBuffer }> {
+  let found = await findBasins(gpu, gpu.p.onlyOutlet);
+  let counts = await found.defer(FOUND.LISTED_PASSES)();
+  const sealed = !counts[FOUND.DRAINS];
+  if (sealed) {
+    found = await findBasins(gpu, lowestCell(await gpu.read('surface')));
+    counts = await found.defer(FOUND.LISTED_PASSES)();
   }
-  for (const words of list) words.destroy();
+  gpu.needs.sealed = Number(sealed);
+  const basins = counts[FOUND.PITS] + 1;
+  const passes = clamp(counts[FOUND.MOST_PASSES], 1, gpu.width * gpu.height);
+  return { found, basins, passes, rounds: mostRounds(basins) };
+}
+
+/** From the last map of this size, which spares a read-back. */
+function expectedCapacity({ needs: { basins, passes, rounds, sealed } }: Gpu): Capacity | undefined {
+  if (basins === undefined || passes === undefined || rounds === undefined || sealed) return undefined;
+  const roomy = (count: number): number => Math.ceil(LIST_MARGIN * count) + SPARE_ITEMS;
+  return { basins: roomy(basins), passes: roomy(passes), rounds: rounds + SPARE_ROUNDS };
+}
+
+async function joinBasins(gpu: Gpu, { basins, passes, rounds }: Capacity): Promise<StorageBuffer> {
+  const left = await gpu.words('left', Object.keys(LEFT).length);
+  for (const name of ['passes', 'nearSides', 'farSides']) await gpu.words(name, passes);
+  await gpu.run(kernels.listPasses, {}, masksOf(gpu));
+  await gpu.run(kernels.startRounds, { basins, passes }, 1);
+  await gpu.run(kernels.measurePasses, {}, passes);
+  await gpu.words('basins', BASIN_WORDS * basins);
+  await gpu.words('lakes', basins);
+  await gpu.run(kernels.separate, {}, basins);
+  for (let round = 0; round < rounds; round++) {
+    await gpu.run(kernels.lowestPass, {}, passes);
+    await gpu.run(kernels.nextRound, {}, 1);
+    await gpu.run(kernels.choosePass, {}, passes);
+    await gpu.run(kernels.raise, {}, basins);
+    await gpu.run(kernels.hook, {}, basins);
+    // A chain is no longer than the groups that are left, and the last gathering clears their passes.
+    for (let reach = 1; reach < (basins >> round) + 2; reach *= LINKS) await gpu.run(kernels.gather, {}, basins);
+  }
+  gpu.free('saddles', 'passes', 'nearSides', 'farSides');
+  return left;
+}
+
+/** Gives a way to ask whether the `expected` capacity was enough. Without one, it always is. */
+async function fill(gpu: Gpu, expected?: Capacity): Promise<Deferred<boolean>> {
+  await gpu.words('labels', gpu.width * gpu.height);
+  await gpu.words('saddles', masksOf(gpu));
+  const { found, ...capacity } = expected
+    ? { ...expected, found: await findBasins(gpu, gpu.p.onlyOutlet) }
+    : await measureBasins(gpu);
+  const left = await joinBasins(gpu, capacity);
   await gpu.run(kernels.flood);
+  const reads = [found, left].map((words, index) => words.defer(Object.keys([FOUND, LEFT][index]).length));
+  return async () => {
+    const [counts, state] = await Promise.all(reads.map((read) => read()));
+    const [basins, passes, rounds] = [counts[FOUND.PITS] + 1, counts[FOUND.LISTED_PASSES], state[LEFT.ROUNDS]];
+    Object.assign(gpu.needs, { basins, passes, rounds });
+    const fitted = basins <= capacity.basins && passes <= capacity.passes && rounds < capacity.rounds;
+    const valid = !expected || (fitted && counts[FOUND.DRAINS] > 0);
+    if (!valid) gpu.needs.basins = undefined;
+    return valid;
+  };
 }
 
 async function runKernels(gpu: Gpu): Promise<void> {
-  await fill(gpu);
-  await gpu.words('queue', gpu.width * gpu.height);
-  const state = await gpu.words('state', STATE_WORDS);
-  await gpu.run(kernels.direct, SEEDING);
-  await runUntilQueueEmpty(gpu, kernels.crossFlats, state, FLATS_A_THREAD);
+  for (let complete = false; !complete; ) {
+    gpu.free('queue');
+    const isValid = await fill(gpu, expectedCapacity(gpu));
+    await gpu.words('queue', gpu.width * gpu.height);
+    const state = await gpu.words('state', STATE_WORDS);
+    await gpu.run(kernels.direct, SEEDING);
+    const usualTurns = (): number => 24 + (gpu.width + gpu.height) / 8;
+    complete = await runUntilQueueEmpty(gpu, { kernel: kernels.crossFlats, state, usualTurns, isValid });
+  }
   await gpu.run(kernels.link);
 }
 
@@ -147,6 +216,6 @@ export const route = definePass({
   fields,
   uniforms,
   tolerance: 0,
-  multiKernel: { kernels: [resolve, ...Object.values(kernels)], runKernels },
+  multiKernel: { kernels: [...RESOLVE_KERNELS, ...Object.values(kernels)], runKernels },
   twin: routeSerially,
 });

@@ -24,6 +24,9 @@ export const DONOR_SHIFT = 16;
 /** Stands for a void in a float field, since a shader cannot be trusted to see NaN. */
 export const VOID_HEIGHT = -(2 ** 127);
 
+/** A GPU may take a smaller float for zero. */
+export const SMALLEST_FLOAT = 2 ** -126;
+
 /** Clockwise from the east, so that neighbour k has the ESRI code 2^k, and its opposite is k ^ 4. */
 export const STEP_X: readonly number[] = [1, 1, 0, -1, -1, -1, 0, 1];
 export const STEP_Y: readonly number[] = [0, 1, 1, 1, 0, -1, -1, -1];
@@ -49,6 +52,20 @@ export function directionOf(route: number): number {
 
 export function donorsOf(route: number): number {
   return (route >>> DONOR_SHIFT) & 255;
+}
+
+/** Under a lake, discharge is only a running sum, except at the exit. */
+export function hasTrueDischarge(route: number): boolean {
+  return (route & (SUBMERGED | EXIT)) !== SUBMERGED;
+}
+
+export function isClosedMouth(route: number): boolean {
+  return (route & (POOL | OUTLET)) === (POOL | OUTLET);
+}
+
+/** Whether a river starts here, if there is enough water. */
+export function canBeRiverSource(route: number): boolean {
+  return !(route & OUTLET) && hasTrueDischarge(route);
 }
 
 /** Finds neighbours by index, across the seam if the map wraps east to west. */

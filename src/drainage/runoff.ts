@@ -1,22 +1,22 @@
 import { FLOATS, UINTS } from '../compute/field.ts';
 import { definePass, eachCell } from '../compute/pass.ts';
 import { largestIn, ulps } from '../compute/rounding.ts';
-import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintSampler } from '../domain/paint.ts';
+import { PAINT_CONSTANTS, paintSampler, RAINFALL } from '../domain/paint.ts';
 import { NO_GROUND, ROUTE_CONSTANTS, ROWS, SEA, SUBMERGED } from './routes.ts';
 
 /** What each cell adds to the flow through it, in m³/s: rain, less evaporation if it is under a lake. */
 export const runoff = definePass({
   name: 'drainage/runoff',
   constants: { ...ROUTE_CONSTANTS, ...PAINT_CONSTANTS },
-  fields: { routes: ['read', UINTS], rows: ['read', ROWS], paint: ['read', PAINT], runoff: ['write', FLOATS] },
+  fields: { routes: ['read', UINTS], rows: ['read', ROWS], rainfall: ['read', RAINFALL], runoff: ['write', FLOATS] },
   /** In m/s. */
   uniforms: { rain: 'f32', evaporation: 'f32' },
   // Three interpolations of the paint, two products and a difference.
-  tolerance: ({ rows, paint, p }) =>
-    ulps(12, (p.rain * largestIn(paint, PAINT_LANES.yearlyRain, 4) + p.evaporation) * largestIn(rows, 3, 4)),
+  tolerance: ({ rows, rainfall, p }) =>
+    ulps(12, (p.rain * largestIn(rainfall) + p.evaporation) * largestIn(rows, 3, 4)),
   twin(context) {
-    const { routes, rows, paint, runoff, p, width, rect } = context;
-    const rainfallAt = paintSampler(paint, context, PAINT_LANES.yearlyRain);
+    const { routes, rows, rainfall, runoff, p, width, rect } = context;
+    const rainfallAt = paintSampler(rainfall, context, 0, 1);
     eachCell(rect, width, (index, x, y) => {
       const rate = p.rain * rainfallAt(x, y) - (routes[index] & SUBMERGED ? p.evaporation : 0);
       runoff[index] = routes[index] & (SEA | NO_GROUND) ? 0 : rate * rows[4 * y + 3];

@@ -1,21 +1,18 @@
 /**
- * A map's drainage on the host, for the work that is serial by nature: outlines and reaches. Levels and discharges are
- * kept only along rivers and at the mouths of lakes, which halves the memory.
+ * A map's drainage on the host, for the work that is serial by nature: outlines and reaches. It holds only the cells of
+ * rivers and lakes. Its arrays are as long as the map, but the pages that are never written take no memory.
  */
 
-import type { Field } from '../compute/field.ts';
-import { discard } from '../core/discard.ts';
-import { bands, type Grid, wholeRect } from '../core/grid.ts';
-import type { Network } from './network.ts';
+import { InputError } from '../core/errors.ts';
+import type { Grid } from '../core/grid.ts';
 import { type DrainageParameters, riverDischarge } from './parameters.ts';
-import { EXIT, Neighbours, OUTLET, POOL, SUBMERGED } from './routes.ts';
+import { Neighbours, SMALLEST_FLOAT, SUBMERGED } from './routes.ts';
 
 /** More would exhaust the JavaScript heap. */
 export const MAX_RIVER_CELLS = 5_000_000;
 /** Flags that only a snapshot's routes have. The second is on the way from a river's source to its outlet, through lakes too. */
-const SAMPLED = 1 << 24;
+export const SAMPLED = 1 << 24;
 export const CHANNEL = 1 << 25;
-const STRIP_CELLS = 1 << 20;
 
 export interface RiverSamples {
   /** In ascending order. */
@@ -31,29 +28,21 @@ export interface RiverSamples {
 export interface DrainageSnapshot {
   readonly grid: Grid;
   readonly parameters: DrainageParameters;
-  /** The ground, in metres; `VOID_HEIGHT` in a void. */
+  /** The ground in metres, under lakes. */
   readonly surface: Float32Array;
-  /** As `routes.ts` describes them. */
+  /** As `routes.ts` describes them, under lakes and at the samples. Elsewhere they are 0. */
   readonly routes: Uint32Array;
   readonly samples: RiverSamples;
 }
 
-/** Under a lake, discharge is only a running sum, except at the exit. */
-export function hasTrueDischarge(route: number): boolean {
-  return (route & (SUBMERGED | EXIT)) !== SUBMERGED;
-}
-
-export function isClosedMouth(route: number): boolean {
-  return (route & (POOL | OUTLET)) === (POOL | OUTLET);
-}
-
-/** Whether a river starts here, if there is enough water. */
-export function canBeRiverSource(route: number): boolean {
-  return !(route & OUTLET) && hasTrueDischarge(route);
-}
-
 export function minRiverDischarge(parameters: DrainageParameters): number {
-  return Math.max(riverDischarge(parameters), Number.MIN_VALUE);
+  return Math.max(riverDischarge(parameters), SMALLEST_FLOAT);
+}
+
+export function tooManyRivers({ riverAreaM2 }: DrainageParameters): InputError {
+  return new InputError(
+    `Rivers would cover more than ${MAX_RIVER_CELLS} cells, which is too many to list. Raise riverAreaM2 from ${riverAreaM2}.`,
+  );
 }
 
 /** Flags the way down from a cell until it meets the flag, and returns the number of cells. */
@@ -86,110 +75,15 @@ export function areaAt({ samples }: DrainageSnapshot, cell: number): number {
   return samples.area?.[sampleIndexOf(samples, cell)] ?? NaN;
 }
 
-/** Of any cell, since a lake is as high as its mouth. */
-export function levelAt({ grid, parameters, surface, routes, samples }: DrainageSnapshot, cell: number): number {
+/** Of a sample or of any cell of a lake, since a lake is as high as its mouth. */
+export function levelAt({ grid, parameters, routes, samples }: DrainageSnapshot, cell: number): number {
   let at = cell;
   while ((routes[at] & (SAMPLED | SUBMERGED)) === SUBMERGED)
     at = new Neighbours(grid, parameters.edges === 'wrapped').receiver(at, routes[at]);
-  return routes[at] & SAMPLED ? samples.level[sampleIndexOf(samples, at)] : surface[at];
+  return samples.level[sampleIndexOf(samples, at)];
 }
 
 /** For the buffers to be handed to a worker. */
 export function buffersOf({ surface, routes, samples }: DrainageSnapshot): ArrayBufferLike[] {
   return [surface, routes, ...Object.values(samples)].flatMap((values) => values?.buffer ?? []);
-}
-
-/** Chooses the cells to sample, a strip at a time. */
-class SampleChooser {
-  private riverCells = 0;
-  private others = 0;
-  /** Flagged last, since a way down ends at the first flag. */
-  private readonly mouths: number[] = [];
-
-  constructor(
-    private readonly lattice: Neighbours,
-    private readonly routes: Uint32Array,
-    private readonly least: number,
-  ) {}
-
-  scan(first: number, discharge: Float32Array): void {
-    const { lattice, routes, least, mouths } = this;
-    for (let i = 0, cell = first; i < discharge.length; i++, cell++) {
-      const route = routes[cell];
-      if (route & EXIT || isClosedMouth(route)) mouths.push(cell);
-      // Past the limit, there are enough for `findLakes` to refuse them.
-      if (discharge[i] >= least && canBeRiverSource(route) && this.riverCells <= MAX_RIVER_CELLS)
-        this.riverCells += flagDownstream(lattice, routes, cell, SAMPLED);
-    }
-  }
-
-  /** Returns the number of samples. */
-  finish(starts: readonly number[]): number {
-    const { lattice, routes } = this;
-    for (const start of starts) this.others += flagDownstream(lattice, routes, start, SAMPLED);
-    for (const mouth of this.mouths) {
-      this.others += Number(!(routes[mouth] & SAMPLED));
-      routes[mouth] |= SAMPLED;
-    }
-    return this.riverCells + this.others;
-  }
-}
-
-function copySamples(
-  routes: Uint32Array,
-  strip: Omit<RiverSamples, 'cells'>,
-  samples: RiverSamples,
-  first: number,
-  from: number,
-): number {
-  let next = from;
-  for (let i = 0; i < routes.length; i++) {
-    if (!(routes[i] & SAMPLED)) continue;
-    samples.cells[next] = first + i;
-    samples.level[next] = strip.level[i];
-    if (samples.area && strip.area) samples.area[next] = strip.area[i];
-    samples.discharge[next++] = strip.discharge[i];
-  }
-  return next;
-}
-
-/** The ways down from `starts` are sampled too, however little flows there. */
-export async function readSnapshot(
-  { grid, fields, scheduler: { backend } }: Network,
-  discharge: Field<'r32float'>,
-  parameters: DrainageParameters,
-  starts: readonly number[],
-  areas?: Field<'r32float'>,
-): Promise<DrainageSnapshot> {
-  const strips = [...bands(wholeRect(grid), STRIP_CELLS)];
-  const routes = await backend.read(fields.routes);
-  const chooser = new SampleChooser(
-    new Neighbours(grid, parameters.edges === 'wrapped'),
-    routes,
-    minRiverDischarge(parameters),
-  );
-  for (const strip of strips) {
-    const flows = await backend.read(discharge, strip);
-    chooser.scan(strip.y * grid.width, flows);
-    discard([flows.buffer]);
-  }
-  const count = chooser.finish(starts);
-  const samples = {
-    cells: new Uint32Array(count),
-    level: new Float32Array(count),
-    discharge: new Float32Array(count),
-    area: areas && new Float32Array(count),
-  };
-  let next = 0;
-  for (const strip of strips) {
-    const own = {
-      level: await backend.read(fields.filled, strip),
-      discharge: await backend.read(discharge, strip),
-      area: areas && (await backend.read(areas, strip)),
-    };
-    const first = strip.y * grid.width;
-    next = copySamples(routes.subarray(first, first + own.level.length), own, samples, first, next);
-    discard([own.level, own.discharge, ...(own.area ? [own.area] : [])].map(({ buffer }) => buffer));
-  }
-  return { grid, parameters, surface: await backend.read(fields.surface), routes, samples };
 }

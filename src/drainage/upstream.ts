@@ -5,7 +5,7 @@
  * main stem only a few times, so there are few generations. A walk is cut off at a fixed length and queued too.
  */
 import type { Bindings, Kernel, MultiKernel, Uniforms } from '../compute/pass.ts';
-import { FRONTIER_UNIFORMS, GENERATION_WORDS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
+import { FRONTIER_CONSTANTS, FRONTIER_UNIFORMS, runUntilQueueEmpty, SEEDING, STATE_WORDS } from './frontier.ts';
 import { Neighbours, ROUTE_CONSTANTS } from './routes.ts';
 
 const WALK_CONSTANTS = { MAX_WALK: 512, ALONE_WIDTH: 1, ALONE_VISITS: 4, VISITS_A_THREAD: 32 } as const;
@@ -19,7 +19,7 @@ export function upstream<B extends Bindings, U extends Uniforms>(
   const shared = {
     ...pass,
     shader: pass.name,
-    constants: { ...ROUTE_CONSTANTS, ...pass.constants, ...WALK_CONSTANTS, GENERATION_WORDS },
+    constants: { ...ROUTE_CONSTANTS, ...pass.constants, ...WALK_CONSTANTS, ...FRONTIER_CONSTANTS },
     uniforms: { ...pass.uniforms, ...FRONTIER_UNIFORMS },
     words: [...arrays, 'queue', 'state'],
   } as const;
@@ -32,7 +32,9 @@ export function upstream<B extends Bindings, U extends Uniforms>(
       for (const name of [...arrays, 'queue']) await gpu.words(name, gpu.width * gpu.height);
       const state = await gpu.words('state', STATE_WORDS);
       await gpu.run(seed, SEEDING);
-      await runUntilQueueEmpty(gpu, climb, state, WALKS_A_THREAD);
+      const usualTurns = (threads: number): number =>
+        48 + (gpu.width + gpu.height) / 64 + (gpu.width * gpu.height) / (2 * threads * WALK_CONSTANTS.VISITS_A_THREAD);
+      await runUntilQueueEmpty(gpu, { kernel: climb, state, usualTurns });
       await gpu.run(store, SEEDING);
     },
   };

@@ -1,5 +1,5 @@
 import type { Backend } from '../compute/backend.ts';
-import type { CounterSet, Field } from '../compute/field.ts';
+import type { CounterSet, Deferred, Field } from '../compute/field.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import type { Grid } from '../core/grid.ts';
 import { type RowAreas, rowAreasOf } from '../core/row-areas.ts';
@@ -35,16 +35,18 @@ export class Accounts {
     this.booked = addFlows(this.booked, flows);
   }
 
-  /** These may be read in the middle of a step. */
-  async toolFlows(): Promise<Partial<Flows>> {
-    const counted = await this.brushFlows();
-    const { brushed, brushRefused, raised, lowered, carved, built } = addFlows(this.booked, counted);
-    return { brushed, brushRefused, raised, lowered, carved, built };
+  /** As they are now, which may be in the middle of a step. */
+  deferToolFlows(): Deferred<Partial<Flows>> {
+    const [{ booked }, counted] = [this, this.deferBrushFlows()];
+    return async () => {
+      const { brushed, brushRefused, raised, lowered, carved, built } = addFlows(booked, await counted());
+      return { brushed, brushRefused, raised, lowered, carved, built };
+    };
   }
 
   async flows(): Promise<Flows> {
     const simulated = [...this.simulations.values()].map((simulation) => simulation.flows());
-    const counted = await Promise.all([this.brushFlows(), this.floods.readSums(), ...simulated]);
+    const counted = await Promise.all([this.deferBrushFlows()(), this.floods.readSums(), ...simulated]);
     return counted.reduce(addFlows, this.booked) as Flows;
   }
 
@@ -71,8 +73,11 @@ export class Accounts {
     this.floods.destroy();
   }
 
-  private async brushFlows(): Promise<Partial<Flows>> {
-    const { poured, refused, raised, lowered } = await this.brushes.readSums();
-    return { brushed: poured, brushRefused: refused, raised, lowered };
+  private deferBrushFlows(): Deferred<Partial<Flows>> {
+    const sums = this.brushes.deferSums();
+    return async () => {
+      const { poured, refused, raised, lowered } = await sums();
+      return { brushed: poured, brushRefused: refused, raised, lowered };
+    };
   }
 }

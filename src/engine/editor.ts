@@ -25,7 +25,7 @@ import {
 import type { MapContext } from './context.ts';
 import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
-import { uploadPaint } from './state.ts';
+import { freeWorkingMemory, uploadPaint } from './state.ts';
 import type { Action } from './undo-history.ts';
 
 /** The cells that a dab and its copies touch, in rectangles that do not overlap. */
@@ -44,7 +44,10 @@ export class Editor {
 
   constructor(private readonly map: MapContext) {}
 
-  /** With `soon`, it does not wait for a slow step to end. Edits are still made in the order asked for. */
+  /**
+   * With `soon`, it is one part of a stroke that `endStroke` ends, and does not wait for a slow step to end. Edits are still
+   * made in the order asked for.
+   */
   async stroke(stroke: Stroke, action: Action, soon: boolean): Promise<void> {
     checkStroke(stroke);
     const { state, undoHistory, changed } = this.map;
@@ -56,9 +59,10 @@ export class Editor {
       const [{ from }] = this.copiesOf(stroke);
       const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
       if (Number.isNaN(levelM)) return;
-      await undoHistory.track(action, painted ? [] : rects, async () => {
+      await undoHistory.trackPart(action, painted ? [] : rects, tool === 'rain', async () => {
         for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
       });
+      if (!soon) await undoHistory.settle();
       for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
     };
     if (!soon) return this.map.queue.edit(work);
@@ -68,6 +72,12 @@ export class Editor {
     const spill = painted ? 3 * paintStride(state.grid) : 0;
     const pouredM = tool === 'rain' ? (plans.length * plans[0].p.amount) / GROUND_UNITS_PER_M : 0;
     return this.map.queue.smallEdit(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
+  }
+
+  /** Brings what the stroke has done into the undo history. */
+  endStroke(): Promise<void> {
+    // It changes no cell, so it may come anywhere in a step.
+    return this.map.queue.smallEdit({ x: 0, y: -2, width: 0, height: 0 }, 0, () => this.map.undoHistory.settle());
   }
 
   async stamp(stamp: Stamp): Promise<void> {
@@ -104,6 +114,7 @@ export class Editor {
     const { backend, grid, fields, painting, accounts } = state;
     return this.map.queue.edit(() =>
       scoped(backend, grid, async (scope) => {
+        freeWorkingMemory(state);
         const { p, rises } = planRemap(remapping);
         const table = await scope.field(RISES);
         await backend.write(table, rises);

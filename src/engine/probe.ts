@@ -17,6 +17,7 @@ import {
   WATER_UNITS_PER_M,
 } from '../domain/cells.ts';
 import { shoalM } from '../drainage/parameters.ts';
+import { readFlows } from '../processes/fields.ts';
 import { STORM } from '../processes/storm/process.ts';
 import { travelM } from '../processes/storm/speed.ts';
 import type { TerrainProcess } from './processes.ts';
@@ -64,14 +65,10 @@ export async function probe(state: MapState, place: CellPoint, process: TerrainP
   const cell = nearestCell(grid, place);
   const [x, y] = cell.map((at) => Math.min(at, 1));
   const block = { x: cell[0] - x, y: cell[1] - y, width: x + 1, height: y + 1 };
-  const [cells, axisFlow, diagonalFlow] = await Promise.all([
-    backend.read(fields.cells, block),
-    backend.read(fields.axisFlow, block),
-    backend.read(fields.diagonalFlow, block),
-  ]);
+  const [cells, flows] = await Promise.all([backend.read(fields.cells, block), readFlows(backend, fields, block)]);
   const column = columnOf(cells, y * block.width + x, cell);
   // A dry cell's faces are not cleared until the next step.
-  const travel = column.waterM > 0 ? travelM({ axisFlow, diagonalFlow, width: block.width }, grid, x, y) : 0;
+  const travel = column.waterM > 0 ? travelM({ ...flows, width: block.width }, grid, x, y) : 0;
   return { ...column, speed: travel * speedScale(state, process) };
 }
 

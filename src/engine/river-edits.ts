@@ -9,7 +9,7 @@ import type { MapContext } from './context.ts';
 import { readLayers } from './layers.ts';
 import { applyPatch, createEarthworks, maskNewCourses } from './patching.ts';
 import type { Products } from './products.ts';
-import { isLarge } from './routing.ts';
+import { makeRoom } from './state.ts';
 
 export interface RiverJob extends JobOptions {
   readonly seed: number;
@@ -51,7 +51,7 @@ export class RiverEdits {
     return queue.large(async () => {
       this.products.release();
       const { height: heights } = await queue.betweenSteps(() => {
-        if (isLarge(grid)) backend.freeBackBuffer(fields.cells);
+        makeRoom(state);
         return readLayers(backend, fields.cells, ['height']);
       });
       const { parameters } = state;

@@ -5,38 +5,27 @@ import { rainOn } from '../climate/rain.ts';
 import type { Field } from '../compute/field.ts';
 import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
-import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { PAINT, withWinds } from '../domain/paint.ts';
+import { RAINFALL, yearlyRainOf } from '../domain/paint.ts';
 import { type ConditionedNetwork, routeConditioned } from '../drainage/condition.ts';
 import { Drainage, yearlyWeather } from '../drainage/drainage.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import { copySurface } from '../drainage/surface.ts';
 import type { MapContext } from './context.ts';
-import type { MapState } from './state.ts';
+import { type MapState, makeRoom } from './state.ts';
 
-/** On a large map, routing borrows the memory of the cells' second copy, and so takes turns with Storm. */
-export function isLarge({ width, height }: Size): boolean {
-  return width * height >= 2 ** 22;
-}
-
-export function copyGround({ state, scheduler }: MapContext, scope: Scope): Promise<Field<'r32float'>> {
-  if (isLarge(state.grid)) state.backend.freeBackBuffer(state.fields.cells);
-  return copySurface(scheduler, scope, state.fields.cells);
-}
-
-/** A copy of the paint's `texels` with the yearly rain that falls on a surface, and what the winds add to that. */
+/** The yearly rain that falls on a surface under the paint's `texels`, on the backend and as its texels, and the winds' part in it. */
 export async function rainfallOn(
   scheduler: Scheduler,
   scope: Scope,
   surface: Field<'r32float'>,
   { grid, texels, parameters }: Pick<MapState, 'grid'> & { texels: Float32Array; parameters: ClimateParameters },
-): Promise<{ paint: Field<'rgba32float'>; winds?: Float32Array }> {
-  const winds = parameters.climate ? await rainOn(scheduler, grid, surface, parameters) : undefined;
-  const paint = await scope.field(PAINT);
-  await scheduler.backend.write(paint, withWinds(texels, winds));
-  return { paint, winds };
+): Promise<{ field: Field<'r32float'>; rainfall: Float32Array; winds?: Float32Array }> {
+  const winds = parameters.climate ? await rainOn(scheduler, grid, surface, parameters, scope.pool) : undefined;
+  const [field, rainfall] = [await scope.field(RAINFALL), yearlyRainOf(texels, winds)];
+  await scheduler.backend.write(field, rainfall);
+  return { field, rainfall, winds };
 }
 
 async function heightsOf({ backend, grid }: MapState, surface: Field<'r32float'>): Promise<Heightmap> {
@@ -62,16 +51,21 @@ export async function drainMap(
   try {
     const { surface, parameters, biomes, texels } = await queue.betweenSteps(async () => {
       job.onCopy?.();
-      return { ...state, texels: state.painting.texels, surface: await copyGround(map, scope) };
+      makeRoom(state);
+      return {
+        ...state,
+        texels: state.painting.texels,
+        surface: await copySurface(map.scheduler, scope, state.fields.cells),
+      };
     });
     const climate = parameters.climate && rain === 'yearly';
-    const { paint, winds } = await rainfallOn(scheduler, scope, surface, {
+    const { field, rainfall, winds } = await rainfallOn(scheduler, scope, surface, {
       grid,
       texels,
       parameters: { ...parameters, climate },
     });
     // The rain is the terrain's, and goes with it.
-    const release = (): void => paint.destroy();
+    const release = (): void => field.destroy();
     queue.signal.addEventListener('abort', release);
     scope.own({ destroy: () => queue.signal.removeEventListener('abort', release) });
     // Storm's water runs on the ground as it is.
@@ -83,9 +77,9 @@ export async function drainMap(
     const { rainMmPerHour, evaporationMmPerHour } = parameters;
     const weather =
       rain === 'yearly'
-        ? yearlyWeather(parameters, paint)
-        : { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, paint };
-    return await Drainage.of(network, { parameters, scale, biomes, weather, winds, crossedVoids });
+        ? yearlyWeather(parameters, field)
+        : { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, rainfall: field };
+    return await Drainage.of(network, { parameters, scale, biomes, weather, rainfall, winds, crossedVoids });
   } catch (error) {
     scope.destroy();
     throw error;

@@ -3,6 +3,7 @@ import type { Backend } from '../compute/backend.ts';
 import type { Field } from '../compute/field.ts';
 import type { Scope } from '../compute/scope.ts';
 import type { Grid, Rect } from '../core/grid.ts';
+import { isLarge } from '../core/grid.ts';
 import type { MapScale } from '../domain/parameters.ts';
 import type { Painting } from '../landforms/brushes/painting.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
@@ -47,4 +48,16 @@ export function uploadPaint({ backend, painting, parameters }: MapState): Promis
 export async function layerField({ layers, scope }: MapState, name: string): Promise<Field> {
   layers[name] ??= await scope.field(PROCESS_LAYERS[name].type);
   return layers[name];
+}
+
+/** Frees what the processes keep from step to step, but for the one that is about to run. */
+export function freeWorkingMemory({ simulations }: MapState, except?: TerrainProcess): void {
+  for (const [process, simulation] of simulations) if (process !== except) simulation.freeMemory?.();
+}
+
+/** Before other work that needs much memory. */
+export function makeRoom(state: MapState): void {
+  if (!isLarge(state.grid)) return;
+  freeWorkingMemory(state);
+  state.backend.freeBackBuffer(state.fields.cells);
 }

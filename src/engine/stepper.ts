@@ -1,16 +1,18 @@
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
-import { isWhole, type Rect, sharedRect, wholeRect } from '../core/grid.ts';
+import { isLarge, isWhole, type Rect, sharedRect, wholeRect } from '../core/grid.ts';
 import { WATER_UNITS_PER_M } from '../domain/cells.ts';
+import { copySurface } from '../drainage/surface.ts';
 import { pourSprings } from '../landforms/brushes/springs.ts';
+import { keepFlows } from '../processes/fields.ts';
 import type { Simulation, StepRouting } from '../processes/process.ts';
 import type { MapContext } from './context.ts';
 import type { TerrainParameters } from './parameters.ts';
 import type { TerrainProcess } from './processes.ts';
 import type { Products } from './products.ts';
-import { copyGround, isLarge, rainfallOn } from './routing.ts';
-import { layerField, uploadPaint } from './state.ts';
+import { rainfallOn } from './routing.ts';
+import { freeWorkingMemory, layerField, uploadPaint } from './state.ts';
 
 /** Its rim is outlets, so a smaller window has next to nothing inside. */
 const MIN_WINDOW_CELLS = 8;
@@ -34,9 +36,9 @@ export class Stepper {
     this.routing = {
       uninterrupted: map.scheduler,
       onCopy,
-      copyGround: (scope) => copyGround(map, scope),
-      paintFor: async (scope, surface) =>
-        (await rainfallOn(products.scheduler, scope, surface, { ...state, texels: state.painting.texels })).paint,
+      copyGround: (scope) => copySurface(map.scheduler, scope, state.fields.cells),
+      rainfallOn: async (scope, surface) =>
+        (await rainfallOn(products.scheduler, scope, surface, { ...state, texels: state.painting.texels })).field,
     };
   }
 
@@ -89,6 +91,8 @@ export class Stepper {
     const window = this.windowOf(process);
     const rect = window ?? wholeRect(state.grid);
     this.products.invalidate();
+    freeWorkingMemory(state, process);
+    await keepFlows(state.scope, state.fields, process.water !== undefined);
     const simulation = state.simulations.get(process) ?? (await this.start(process));
     if (!continues) undoHistory.endRun();
     await undoHistory.beforeStep(process.label, rect);

@@ -32,7 +32,7 @@ import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { newClock, type ProcessName, processNamed } from './processes.ts';
 import { Products } from './products.ts';
 import { RiverEdits } from './river-edits.ts';
-import { type MapState, uploadPaint } from './state.ts';
+import { freeWorkingMemory, type MapState, uploadPaint } from './state.ts';
 import { Stepper } from './stepper.ts';
 import { UndoHistory } from './undo-history.ts';
 
@@ -114,7 +114,7 @@ export class Terrain {
     const scale = options.scale ?? scaleOf(grid, heightStatistics(heights), changed());
     const scope = new Scope(backend, grid);
     try {
-      const [fields, simulations] = [await createFields(scope), new Map()];
+      const [fields, simulations] = [await createFields(scope, false), new Map()];
       const state: MapState = {
         backend,
         grid,
@@ -351,6 +351,7 @@ export class Terrain {
   }
 
   private addSoil(fromM: number, toM: number): Promise<void> {
+    freeWorkingMemory(this.state);
     const p = { addedSoil: toGround(toM) - toGround(fromM) };
     return this.context.scheduler.run(call(adjustSoil, { fields: this.fields, p }));
   }

@@ -1,6 +1,9 @@
-import { covers, type Rect, unionRect, wholeRect } from '../core/grid.ts';
+import type { Deferred } from '../compute/field.ts';
+import { type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
+import type { Flows } from '../domain/flows.ts';
 import { type PaintLayers, samePaintLayers } from '../landforms/brushes/painting.ts';
 import { PAINT_TOOLS } from '../landforms/brushes/stroke.ts';
+import { CellDifferences } from './cell-differences.ts';
 import { type MapState, uploadPaint } from './state.ts';
 import { CellSnapshot, TileDeltas, type UndoRecord } from './undo-records.ts';
 
@@ -19,6 +22,31 @@ interface Entry extends HostState {
   readonly action: Action;
   /** In the order in which they were last made or reverted. */
   readonly changes: UndoRecord[];
+}
+
+/** An action whose differences are still on the backend. */
+interface Pending {
+  readonly entry: Entry;
+  readonly differences: CellDifferences;
+  /** The tools' flows before its first difference. */
+  flows?: Deferred<Partial<Flows>>;
+  movesCells: boolean;
+}
+
+/** Differences are read back in the middle of a stroke only if they take more than this, and more than a byte a cell. */
+const LEAST_PENDING_BYTES = 64 << 20;
+
+/** The parts of `rect` that are not in `hole`. */
+function rectsOutside(rect: Rect, hole: Rect): Rect[] {
+  const inner = sharedRect(rect, hole);
+  if (!inner) return [rect];
+  const [east, south] = [inner.x + inner.width, inner.y + inner.height];
+  return [
+    { ...rect, height: inner.y - rect.y },
+    { ...rect, y: south, height: rect.y + rect.height - south },
+    { ...inner, x: rect.x, width: inner.x - rect.x },
+    { ...inner, x: east, width: rect.x + rect.width - east },
+  ].filter(({ width, height }) => width > 0 && height > 0);
 }
 
 function snapshotIn({ changes }: Entry): CellSnapshot | undefined {
@@ -40,6 +68,7 @@ export class UndoHistory {
   private undone: Entry[] = [];
   private run?: { readonly label: string; readonly area: Rect; readonly tooLarge: boolean };
   private lost?: Action;
+  private pending?: Pending;
 
   constructor(private readonly state: MapState) {}
 
@@ -68,35 +97,70 @@ export class UndoHistory {
 
   /** Oldest first. */
   get actions(): Readonly<Record<'undo' | 'redo', readonly Action[]>> {
-    return { undo: this.done.map(({ action }) => action), redo: this.undone.map(({ action }) => action) };
+    const begun = this.pending && this.pending.entry !== this.done.at(-1) ? [this.pending.entry] : [];
+    return {
+      undo: [...this.done, ...begun].map(({ action }) => action),
+      redo: this.undone.map(({ action }) => action),
+    };
   }
 
   /** Keeps what `work` does to the paint, the rivers, the biomes, and the ground and water within `rects`. */
   async track(action: Action, rects: readonly Rect[], work: () => Promise<void>): Promise<void> {
+    await this.trackPart(action, rects, true, work);
+    await this.settle();
+  }
+
+  /**
+   * As `track`, with no read-back. The action is kept in full when `settle` is called, or when anything else needs the
+   * history. Unless `withWater`, the work must change no water.
+   */
+  async trackPart(
+    action: Action,
+    rects: readonly Rect[],
+    withWater: boolean,
+    work: () => Promise<void>,
+  ): Promise<void> {
     const { state } = this;
+    if (this.pending?.entry.action !== action) await this.settle();
     if (this.budget === 0 || action === this.lost) {
       state.edits++;
       return work();
     }
-    const entry = this.entryFor(action);
+    const pending = this.pending ?? this.begin(action);
     // A snapshot takes back whatever follows it.
-    const covered = snapshotIn(entry)?.rect;
-    const open = rects.filter((rect) => !covered || !covers(covered, rect));
-    if (open.length === 0) await work();
-    else {
-      if (!(entry.changes[0] instanceof TileDeltas)) entry.changes.unshift(await TileDeltas.begin(state));
-      await (entry.changes[0] as TileDeltas).track(state, open, work, covered);
+    const covered = snapshotIn(pending.entry)?.rect;
+    const open = covered ? rects.flatMap((rect) => rectsOutside(rect, covered)) : rects;
+    pending.movesCells ||= rects.length > 0;
+    if (open.length > 0) pending.flows ??= state.accounts.deferToolFlows();
+    state.edits++;
+    await pending.differences.track(open, withWater, work);
+    if (pending.differences.bytes > Math.max(state.grid.width * state.grid.height, LEAST_PENDING_BYTES))
+      await this.settle();
+  }
+
+  /** Reads back what the action that is going on has done so far. It may go on afterwards. */
+  async settle(): Promise<void> {
+    const { pending } = this;
+    if (!pending) return;
+    const { entry, differences, flows, movesCells } = pending;
+    try {
+      const found = await differences.take();
+      if (flows && !(entry.changes[0] instanceof TileDeltas)) entry.changes.unshift(new TileDeltas(await flows()));
+      for (const difference of found) await (entry.changes[0] as TileDeltas).add(difference);
+    } finally {
+      differences.destroy();
+      this.pending = undefined;
     }
     // What changes nothing is no action, and leaves what there is to redo.
-    if (entry !== this.done.at(-1) && bytesOf(entry) === 0 && (rects.length > 0 || this.holds(entry)))
-      return this.restore(entry);
-    state.edits++;
-    this.keep(entry);
+    if (entry === this.done.at(-1) || bytesOf(entry) > 0 || !(movesCells || this.holds(entry))) return this.keep(entry);
+    await this.restore(entry);
+    this.onChange?.();
   }
 
   /** Keeps the whole map, before `work` changes all of it. */
   async trackAll(action: Action, work: () => Promise<void>): Promise<void> {
     const { state } = this;
+    await this.settle();
     const entry = this.entryFor(action);
     const before = await this.addSnapshot(entry, wholeRect(state.grid));
     state.edits++;
@@ -116,9 +180,10 @@ export class UndoHistory {
    * Erosion cannot be parted from an edit that it has acted on, so the steps after an edit become part of that edit.
    */
   async beforeStep(label: string, area: Rect): Promise<void> {
+    const goesOn = this.run?.label === label && `${Object.values(this.run.area)}` === `${Object.values(area)}`;
+    if (!goesOn || !this.pending || !snapshotIn(this.pending.entry)) await this.settle();
     if (this.budget === 0) return;
     const last = this.done.at(-1);
-    const goesOn = this.run?.label === label && `${Object.values(this.run.area)}` === `${Object.values(area)}`;
     if (goesOn && (!last || snapshotIn(last))) return;
     const entry = goesOn && last ? last : this.entry({ label }, []);
     // What did not fit once is not read again.
@@ -135,6 +200,7 @@ export class UndoHistory {
   /** Returns the cells that look different. */
   async undoOrRedo(way: 'undo' | 'redo'): Promise<Rect | undefined> {
     const { state } = this;
+    await this.settle();
     const [from, to] = way === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
     const entry = from.pop();
     if (!entry) return undefined;
@@ -161,9 +227,22 @@ export class UndoHistory {
   }
 
   clear(): void {
+    this.pending?.differences.destroy();
+    this.pending = undefined;
     this.done = [];
     this.undone = [];
     this.run = undefined;
+  }
+
+  private begin(action: Action): Pending {
+    const { backend, fields } = this.state;
+    this.pending = {
+      entry: this.entryFor(action),
+      differences: new CellDifferences(backend, fields.cells),
+      movesCells: false,
+    };
+    this.onChange?.();
+    return this.pending;
   }
 
   private entry(action: Action, changes: UndoRecord[]): Entry {

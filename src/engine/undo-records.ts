@@ -1,11 +1,14 @@
 /** The two forms in which undo keeps a change to the cells on the host. Reverting either turns it into its own redo. */
 
 import { asFieldData, type Field, type FieldData, wordsPerTexel } from '../compute/field.ts';
-import { bands, covers, type Rect, unionRect } from '../core/grid.ts';
+import { bands, type Rect, unionRect } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
+import { eachSliced } from '../core/time-slicer.ts';
 import { MAX_GROUND, MAX_SOIL, MAX_WATER, toGround, VOID } from '../domain/cells.ts';
 import type { Flows } from '../domain/flows.ts';
+import { clearFlows } from '../processes/fields.ts';
 import type { Clock } from '../processes/process.ts';
+import type { Difference } from './cell-differences.ts';
 import { RowSum } from './ledger.ts';
 import type { MapState } from './state.ts';
 
@@ -26,24 +29,8 @@ export class TileDeltas implements UndoRecord {
   /** For the ground's word and the water's. A change in the water, with its sign, takes more than 32 bits. */
   private readonly tiles = [new Map<number, Int32Array | Float64Array>(), new Map<number, Int32Array | Float64Array>()];
 
-  private constructor(private flows: Partial<Flows>) {}
-
-  static async begin({ accounts }: MapState): Promise<TileDeltas> {
-    return new TileDeltas(await accounts.toolFlows());
-  }
-
-  /** Notes what `work` does, which must stay within `rects`, but for the cells of `except`. They must not overlap. */
-  async track(
-    { backend, fields }: MapState,
-    rects: readonly Rect[],
-    work: () => Promise<void>,
-    except?: Rect,
-  ): Promise<void> {
-    const read = (): Promise<Uint32Array[]> => Promise.all(rects.map((rect) => backend.read(fields.cells, rect)));
-    const before = await read();
-    await work();
-    for (const [index, after] of (await read()).entries()) this.add(rects[index], before[index], after, except);
-  }
+  /** `flows` are the tools' flows before the edits. */
+  constructor(private flows: Partial<Flows>) {}
 
   async revert({ backend, fields, grid, accounts }: MapState): Promise<Rect | undefined> {
     const rows = new Map<number, Rect>();
@@ -84,23 +71,26 @@ export class TileDeltas implements UndoRecord {
     return rows.size > 0 ? [...rows.values()].reduce(unionRect) : undefined;
   }
 
-  private add(rect: Rect, before: Uint32Array, after: Uint32Array, except?: Rect): void {
-    for (const [word, tiles] of this.tiles.entries()) {
-      for (let cell = 0; cell < before.length / 4; cell++) {
-        const added = after[4 * cell + word] - before[4 * cell + word];
+  add({ rect, word, unit, values }: Difference): Promise<void> {
+    const tiles = this.tiles[word];
+    const across = Math.ceil((rect.x + rect.width) / TILE) - Math.floor(rect.x / TILE);
+    // A piece is the part of one row that lies in one tile.
+    return eachSliced(across * rect.height, (piece) => {
+      const [row, column] = [Math.floor(piece / across), Math.floor(rect.x / TILE) + (piece % across)];
+      const y = rect.y + row;
+      const number = Math.floor(y / TILE) * TILES_A_ROW + column;
+      let tile = tiles.get(number);
+      for (let x = Math.max(rect.x, TILE * column); x < Math.min(rect.x + rect.width, TILE * (column + 1)); x++) {
+        const added = values[row * rect.width + x - rect.x];
         if (added === 0) continue;
-        const [x, y] = [rect.x + (cell % rect.width), rect.y + Math.floor(cell / rect.width)];
-        if (except && covers(except, { x, y, width: 1, height: 1 })) continue;
-        const number = Math.floor(y / TILE) * TILES_A_ROW + Math.floor(x / TILE);
-        let tile = tiles.get(number);
         if (!tile) {
           tile = new (word === 0 ? Int32Array : Float64Array)(TILE * TILE);
           tiles.set(number, tile);
           this.bytes += tile.byteLength;
         }
-        tile[(y % TILE) * TILE + (x % TILE)] += added;
+        tile[(y % TILE) * TILE + (x % TILE)] += unit * added;
       }
-    }
+    });
   }
 }
 
@@ -189,8 +179,7 @@ export class CellSnapshot implements UndoRecord {
         await this.keep(state, name, field, strip);
         await backend.write(field, asFieldData(field, next), strip);
       }
-      for (const faces of [fields.axisFlow, fields.diagonalFlow])
-        await backend.write(faces, new Uint32Array(count), strip);
+      await clearFlows(backend, fields, strip);
     }
     const { clock } = this;
     this.clock = { ...state.clock };

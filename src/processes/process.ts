@@ -55,8 +55,8 @@ export interface StepRouting {
   /** For passes that do not touch the cells. It lets any edit in between its slices. */
   readonly onCopy: Scheduler;
   copyGround(scope: Scope): Promise<Field<'r32float'>>;
-  /** The paint, with the yearly rain that falls on that ground. */
-  paintFor(scope: Scope, surface: Field<'r32float'>): Promise<Field<'rgba32float'>>;
+  /** The yearly rain that falls on that ground. */
+  rainfallOn(scope: Scope, surface: Field<'r32float'>): Promise<Field<'r32float'>>;
 }
 
 /** A process on one map, with its working memory. */
@@ -69,6 +69,8 @@ export interface Simulation<Parameters> {
   readonly substeps?: number;
   /** Told when something else has changed the map. */
   mapChanged?(): void;
+  /** Frees the memory that it keeps from step to step, which other work is about to need. */
+  freeMemory?(): void;
   /** Told when the map starts again. */
   reset?(): void;
   destroy(): void;

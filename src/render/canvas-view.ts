@@ -3,6 +3,7 @@ import { latitudesOf } from '../climate/temperature.ts';
 import type { Backend } from '../compute/backend.ts';
 import { withWinds } from '../domain/paint.ts';
 import { shoalM } from '../drainage/parameters.ts';
+import { readFlows } from '../processes/fields.ts';
 import type { Pixel } from './camera.ts';
 import { contourPath } from './canvas-contours.ts';
 import { habitatsOf, strokeRivers, tint } from './canvas-layers.ts';
@@ -87,10 +88,9 @@ export class CanvasView implements View {
     const { grid, parameters } = terrain;
     this.stale = false;
     const paint = withWinds(terrain.state.painting.texels, drainageTextures?.winds);
-    const [mask, axisFlow, diagonalFlow, marks, depths, map] = await Promise.all([
+    const [mask, { axisFlow, diagonalFlow }, marks, depths, map] = await Promise.all([
       this.backend.read(terrain.fields.mask),
-      this.backend.read(terrain.fields.axisFlow),
-      this.backend.read(terrain.fields.diagonalFlow),
+      readFlows(this.backend, terrain.fields),
       drainageTextures && this.backend.read(drainageTextures.marks),
       drainageTextures && this.backend.read(drainageTextures.depths),
       terrain.read('height', 'water', 'sediment'),

@@ -119,17 +119,18 @@ export class GpuView implements View {
       new Float32Array([...origin, 0, ...direction, 0]),
       GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
     );
-    const answer = recorder.download(16, (encoder, staging) => {
+    const answer = recorder.readBacks.defer(16, (encoder, staging, offset) => {
       const pass = encoder.beginComputePass();
       pass.setPipeline(this.pipelines.pick);
       pass.setBindGroup(0, bind(device, this.pipelines.pick, [...shared, { buffer: ray }]));
       pass.setBindGroup(1, bind(device, this.pipelines.pick, only(layers, LAKES), 1));
       pass.dispatchWorkgroups(1);
       pass.end();
-      encoder.copyBufferToBuffer(ray, 0, staging, 0, 16);
+      encoder.copyBufferToBuffer(ray, 0, staging, offset, 16);
     });
+    recorder.flush();
     this.release();
-    const distance = new Float32Array(await answer)[3];
+    const distance = new Float32Array(await answer())[3];
     return distance > 0 ? { cell: camera.toCell(vec3.addScaled(origin, direction, distance)), distance } : undefined;
   }
 

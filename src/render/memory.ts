@@ -2,8 +2,8 @@
 import type { Backend } from '../compute/backend.ts';
 import { OutOfMemoryError } from '../core/errors.ts';
 import type { Size } from '../core/grid.ts';
+import { isLarge } from '../core/grid.ts';
 import { CELLS } from '../domain/cells.ts';
-import { isLarge } from '../engine/routing.ts';
 import { canAllocate, type FieldRequest, largestFit, workingSetOf } from '../generation/world/memory.ts';
 import { hasCloseUp, MAX_LAYER_SIDE } from './surface.ts';
 

@@ -1,4 +1,5 @@
 import type { Scope } from '../compute/scope.ts';
+import { RAINFALL, yearlyRainOf } from '../domain/paint.ts';
 import { copySurface } from '../drainage/surface.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
 import type { TerrainProcess } from '../engine/processes.ts';
@@ -16,7 +17,11 @@ export function stepperOn(
     uninterrupted: scheduler,
     onCopy: scheduler,
     copyGround: (own) => copySurface(scheduler, own, map.fields.cells),
-    paintFor: async () => map.fields.paint,
+    rainfallOn: async (own) => {
+      const rainfall = await own.field(RAINFALL);
+      await map.backend.write(rainfall, yearlyRainOf(await map.backend.read(map.fields.paint)));
+      return rainfall;
+    },
   };
   return async () => {
     await simulation.step({ parameters, painted, masked, scheduler, routing });

@@ -11,7 +11,7 @@ import type { MapScale } from '../domain/parameters.ts';
 import type { TerrainParameters } from '../engine/parameters.ts';
 import { PROCESS_LAYERS } from '../engine/processes.ts';
 import type { Terrain } from '../engine/terrain.ts';
-import { createFields, type ProcessFields } from '../processes/fields.ts';
+import { createFields, type ProcessFields, readFlows } from '../processes/fields.ts';
 import type { Clock, ProcessMap } from '../processes/process.ts';
 import { highFace, lowFace, packFaces } from '../processes/storm/faces.ts';
 
@@ -79,8 +79,7 @@ export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
   return terrain.inspect(async ({ backend, grid, fields, layers, painting, clock, parameters }) => {
     const data = {
       cells: await backend.read(fields.cells, rect),
-      axisFlow: await backend.read(fields.axisFlow, rect),
-      diagonalFlow: await backend.read(fields.diagonalFlow, rect),
+      ...(await readFlows(backend, fields, rect)),
       paint: await readCoarse(backend, fields.paint, grid, rect),
       mask: await readCoarse(backend, fields.mask, grid, rect),
     };

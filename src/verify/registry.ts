@@ -3,6 +3,7 @@ import { fractalSurface } from '../bench/fractal.ts';
 import { habitatUniforms, seepageUniforms } from '../climate/coefficients.ts';
 import { findHabitats } from '../climate/habitat.ts';
 import { seepage } from '../climate/seepage.ts';
+import { CELL_LIST_PASSES } from '../compute/cell-list.ts';
 import type { UniformValues } from '../compute/pass.ts';
 import { sample } from '../compute/sample.ts';
 import { type PassTrials, trialsOf } from '../compute/trial.ts';
@@ -13,13 +14,16 @@ import { measureCatchment } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
 import { hand, wetness } from '../drainage/hydrology.ts';
 import { labelBasins } from '../drainage/label-basins.ts';
+import { markWater } from '../drainage/mark-water.ts';
 import { routeUniforms } from '../drainage/network.ts';
 import { riverDischarge } from '../drainage/parameters.ts';
+import { packDirections } from '../drainage/receivers.ts';
 import { route } from '../drainage/route.ts';
 import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { packDrainage } from '../drainage/textures.ts';
+import { addCellWord } from '../engine/cell-differences.ts';
 import { lakeWater } from '../engine/lake-water.ts';
 import { measure } from '../engine/measure.ts';
 import { takeDeepest, takeLine } from '../engine/probe.ts';
@@ -111,6 +115,20 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
     },
   ]),
   trialsOf(takeDeepest, ({ grid }) => [{ p: { mapSize: [grid.width, grid.height] } }]),
+  trialsOf(addCellWord, ({ grid }) =>
+    [0, 1].map((word) => ({
+      p: {
+        corner: [2, 1],
+        mapWidth: grid.width,
+        word,
+        shift: 16 * word,
+        bits: word ? 0xffff : 0xffffffff,
+        sign: 2 * word - 1,
+      },
+      rect: { x: 1, y: 0, width: grid.width - 3, height: grid.height - 1 },
+      inputs: { sums: 'gains' },
+    })),
+  ),
   trialsOf(takeSurface, () => [{ p: {} }]),
   trialsOf(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
   trialsOf(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
@@ -119,6 +137,18 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
   trialsOf(labelBasins, ({ grid, parameters }) =>
     [-1, 4 * grid.width + 5].map((extraOutlet) => ({ p: { ...routeUniforms(parameters), extraOutlet } })),
   ),
+  trialsOf(markWater, ({ parameters }) =>
+    [0, 9].map((startCount) => ({
+      p: { ...routeUniforms(parameters), riverFlow: (1 + startCount) * riverDischarge(parameters), startCount },
+    })),
+  ),
+  ...CELL_LIST_PASSES.map((pass) =>
+    trialsOf(pass, ({ grid }: Scene) => {
+      const source = pass.fields.map[1].format === 'r32uint' ? 'routes' : 'surface';
+      return [{ p: { mapWidth: grid.width }, inputs: { map: source, values: source } }];
+    }),
+  ),
+  trialsOf(packDirections, ({ grid }) => [{ p: { mapWidth: grid.width } }]),
   trialsOf(hand, ({ parameters }) => [
     { p: { ...routeUniforms(parameters), riverFlow: 9 * riverDischarge(parameters) } },
   ]),

@@ -10,10 +10,11 @@ import { heightStatistics } from '../core/heightmap.ts';
 import { clamp } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
-import { PAINT_LANES, paintSize, RAINFALL_STEPS } from '../domain/paint.ts';
+import { PAINT_LANES, paintSize, RAINFALL, RAINFALL_STEPS, yearlyRainOf } from '../domain/paint.ts';
 import { defaults, type MapScale } from '../domain/parameters.ts';
 import { writeSurface } from '../drainage/condition.ts';
 import { yearlyWeather } from '../drainage/drainage.ts';
+import { STARTS_A_ROW } from '../drainage/mark-water.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { readLayers, writeLayers } from '../engine/layers.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
@@ -138,12 +139,15 @@ async function withPassInputs(
   const surface = await scope.field(FLOATS);
   await writeSurface(backend, surface, heights);
   const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters));
-  const weather = yearlyWeather(parameters, own.paint);
+  const rainfall = await scope.field(RAINFALL);
+  await backend.write(rainfall, yearlyRainOf(await backend.read(own.paint)));
+  const weather = yearlyWeather(parameters, rainfall);
   const fields = {
     ...own,
     ...network.fields,
+    rainfall,
     runoff: await network.runoff({ ...weather, evaporation: 8 * weather.rain }),
-    discharge: (await network.discharge(weather)).discharge,
+    discharge: await network.discharge(weather),
     basins: await network.label(),
     accumulation: await network.accumulate(),
   };
@@ -173,6 +177,8 @@ async function withPassInputs(
     gains: Uint32Array.from(uneven(300_000), Math.round),
     rises: new Float32Array(RISES.coarse?.(grid).width ?? 0).map((_, i) => 9e5 * noise(i / 90, 0.3, 1)),
     seep: uneven(900).map(Math.abs),
+    indices: new Uint32Array(heights.length).map((_, i) => heights.length - 1 - i),
+    starts: new Uint32Array(STARTS_A_ROW).map((_, i) => hash(i, 0, 4) % heights.length),
     source: new Float32Array(4 * heights.length).map((_, i) => i),
     steepness: uneven(0.5).map((value) => 0.6 + value),
     coast: planned(1, 0.1, 3),

@@ -92,5 +92,6 @@ export class BrushGesture implements Gesture {
       workspace.display.noteInput();
       await Promise.all(dabs);
     }
+    await terrain?.editor.endStroke();
   }
 }

@@ -10,8 +10,13 @@ const PRESS_SECONDS = 0.25;
 export function brushTools(workspace: Workspace): Record<Brush['tool'], Tool> {
   const dab =
     (label: string, seconds: number): NonNullable<Tool['click']> =>
-    (from, invert) =>
-      workspace.map?.terrain.editor.stroke({ ...workspace.brush, from, seconds, invert }, { label }, true);
+    async (from, invert) => {
+      const editor = workspace.map?.terrain.editor;
+      await Promise.all([
+        editor?.stroke({ ...workspace.brush, from, seconds, invert }, { label }, true),
+        editor?.endStroke(),
+      ]);
+    };
   const tool = (label: string, brush: Brush['tool'], help: string): Tool => ({
     label,
     help,

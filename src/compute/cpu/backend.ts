@@ -5,16 +5,20 @@ import {
   type CounterSet,
   checkAlive,
   createFieldData,
+  type Deferred,
   type Field,
   type FieldData,
   type FieldFormat,
   type FieldType,
+  type Region,
   type Sum,
   unitsOf,
   wordsPerTexel,
 } from '../field.ts';
+import { Pace } from '../pace.ts';
 import type { Call, Pass } from '../pass.ts';
 import { Profile } from '../profile.ts';
+import { noTraffic } from '../traffic.ts';
 
 class CpuField<F extends FieldFormat = FieldFormat> implements Field<F> {
   data: FieldData;
@@ -78,11 +82,16 @@ class CpuCounterSet<Name extends string = string> implements CounterSet<Name> {
     return unitsOf(await this.readSums());
   }
 
-  async readSums(): Promise<Record<Name, Sum>> {
-    return this.byName((index) => {
+  readSums(): Promise<Record<Name, Sum>> {
+    return this.deferSums()();
+  }
+
+  deferSums(): Deferred<Record<Name, Sum>> {
+    const sums = this.byName((index) => {
       const units = this.earlier[index] + BigInt(this.recent[index]);
       return { units, volume: this.rowAreas ? BigInt(Math.round(this.volumes[index])) : units };
     });
+    return async () => sums;
   }
 
   destroy(): void {}
@@ -98,6 +107,8 @@ export class CpuBackend implements Backend {
   readonly adapter = 'CPU backend';
   readonly software = true;
   readonly peakGpuBytes = 0;
+  readonly traffic = noTraffic();
+  readonly pace = new Pace();
   private recording?: Profile;
 
   async createField<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
@@ -124,6 +135,10 @@ export class CpuBackend implements Backend {
     return data;
   }
 
+  readAll<F extends FieldFormat>(regions: readonly Region<F>[]): Promise<FieldData<F>[]> {
+    return Promise.all(regions.map(({ field, rect }) => this.read(field, rect)));
+  }
+
   async prepare(): Promise<void> {}
 
   async begin({ pass, fields, p, counterSet, rect, width, height }: Call): Promise<Dispatch> {
@@ -138,7 +153,7 @@ export class CpuBackend implements Backend {
       arrays[`${name}Next`] = field.spare;
       replaced.push([field, field.spare]);
     }
-    const counting = pass.counters && (counterSet as CpuCounterSet);
+    const counting = pass.counters && ((counterSet ?? this.createCounterSet(pass.counters)) as CpuCounterSet);
     const { count, rowAreas } = counting ?? {};
     return {
       run: (band) => {
@@ -173,8 +188,13 @@ export class CpuBackend implements Backend {
   }
 
   /** The work is done already; this only lets input and drawing have a turn. */
-  submit(): Promise<void> {
+  submit(onDone?: () => void): Promise<void> {
+    onDone?.();
     return new Promise((resolve) => setTimeout(resolve));
+  }
+
+  async measureLatencyMs(): Promise<number> {
+    return 0;
   }
 
   async finish(): Promise<void> {}

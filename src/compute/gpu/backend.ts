@@ -1,20 +1,25 @@
-import { isWhole, type Rect, type Size, wholeRect } from '../../core/grid.ts';
+import { bands, isWhole, type Rect, type Size, wholeRect } from '../../core/grid.ts';
+import { clamp } from '../../core/math.ts';
 import { type RowAreas, rowAreaTable } from '../../core/row-areas.ts';
 import type { Backend, Dispatch } from '../backend.ts';
 import {
   type CounterSet,
   checkAlive,
+  type Deferred,
   destroyedError,
   type Field,
   type FieldData,
   type FieldFormat,
   type FieldType,
+  type Region,
   type StorageBuffer,
   type TileActivity,
   unitsOf,
 } from '../field.ts';
+import { Pace } from '../pace.ts';
 import type { Call, Kernel, Pass } from '../pass.ts';
 import type { Profile } from '../profile.ts';
+import type { Traffic } from '../traffic.ts';
 import { activityBytes, GpuActivity } from './activity.ts';
 import { SHADERS, type ShaderSources } from './composer.ts';
 import { counterSetBytes, sumCounterSet } from './counters.ts';
@@ -23,7 +28,7 @@ import {
   type FieldTextures,
   type GpuField,
   HALVED_FORMAT,
-  readPlanes,
+  readRegions,
   writePlanes,
 } from './field-textures.ts';
 import { type Allocation, GpuMemory } from './memory.ts';
@@ -43,6 +48,11 @@ interface GpuStorageBuffer extends StorageBuffer {
 /** The textures that hold a field now. A `replace` changes them, so do not keep them across steps. */
 export function texturesOf(field: Field): GPUTexture[] {
   return (field as GpuField).planes.map(({ resource }) => resource);
+}
+
+/** Two strips then take half a byte a cell. */
+function stripRowsOf({ height }: Size): number {
+  return 32 * Math.ceil(height / 2048);
 }
 
 function isHalved(field: Field): boolean {
@@ -71,10 +81,13 @@ export class GpuBackend implements Backend {
   wordsPerBinding = 2 ** 25;
   /** The cells that a thread does, in a pass that has no columns of its own. */
   cellRows = 1;
+  readonly pace = new Pace();
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly groups = new Map<string, GPUBindGroup>();
   /** Bound for a call that skips nothing. */
   private readonly noActivity: Allocation<GPUBuffer>;
+  /** Bound for a call whose counts are not wanted. */
+  private readonly noCounts: Allocation<GPUBuffer>;
 
   constructor(
     readonly device: GPUDevice,
@@ -84,7 +97,12 @@ export class GpuBackend implements Backend {
   ) {
     this.memory = new GpuMemory(device);
     this.recorder = new CommandRecorder(device, this.memory);
+    this.noCounts = this.memory.buffer({ size: counterSetBytes(1, false), usage: GPUBufferUsage.STORAGE });
     this.noActivity = this.memory.buffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+  }
+
+  get traffic(): Traffic {
+    return this.memory.traffic;
   }
 
   get peakGpuBytes(): number {
@@ -117,6 +135,7 @@ export class GpuBackend implements Backend {
       const table = rowAreaTable(rowAreas);
       buffers.push(this.memory.buffer({ size: table.byteLength, usage: STORAGE | COPY_DST }));
       this.device.queue.writeBuffer(buffers[1].resource, 0, table);
+      this.traffic.bytesWritten += table.byteLength;
     }
     let destroyed = false;
     const counterSet: GpuCounterSet<Name> = {
@@ -127,7 +146,11 @@ export class GpuBackend implements Backend {
         return buffers;
       },
       read: async () => unitsOf(await counterSet.readSums()),
-      readSums: async () => sumCounterSet(names, await this.download(counterSet.buffers[0], size)),
+      readSums: async () => counterSet.deferSums()(),
+      deferSums: () => {
+        const bytes = this.defer(counterSet.buffers[0], size);
+        return async () => sumCounterSet(names, await bytes());
+      },
       destroy: () => {
         destroyed = true;
         this.release(...buffers);
@@ -137,14 +160,20 @@ export class GpuBackend implements Backend {
   }
 
   async createStorageBuffer(count: number): Promise<StorageBuffer> {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     const limit = this.wordsPerBinding;
     const words: GpuStorageBuffer = await this.memory.checked('its working memory', 4 * count, () => {
       const sizes = count > limit ? [limit, count - limit] : [count];
       const parts = sizes.map((size) => this.memory.buffer({ size: 4 * size, usage }));
-      const read = async (first: number): Promise<Uint32Array> =>
-        new Uint32Array(await this.download(parts[0], 4 * first));
-      return { parts, read, destroy: () => this.release(...parts) };
+      const defer = (first: number): Deferred<Uint32Array> => {
+        const bytes = this.defer(parts[0], 4 * first);
+        return async () => new Uint32Array(await bytes());
+      };
+      const clear = (first: number): void => {
+        for (const [part, { resource }] of parts.entries())
+          this.recorder.commands.clearBuffer(resource, 0, 4 * clamp(first - part * limit, 0, sizes[part]));
+      };
+      return { count, parts, defer, clear, destroy: () => this.release(...parts) };
     });
     return words;
   }
@@ -166,8 +195,12 @@ export class GpuBackend implements Backend {
     return writePlanes(this.device.queue, this.recorder, field as GpuField<F>, data, rect);
   }
 
-  read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
-    return readPlanes(this.recorder, field as GpuField<F>, rect);
+  async read<F extends FieldFormat>(field: Field<F>, rect = wholeRect(field)): Promise<FieldData<F>> {
+    return (await this.readAll([{ field, rect }]))[0];
+  }
+
+  readAll<F extends FieldFormat>(regions: readonly Region<F>[]): Promise<FieldData<F>[]> {
+    return readRegions(this.recorder, regions);
   }
 
   async prepare(pass: Kernel | Pass): Promise<void> {
@@ -197,15 +230,20 @@ export class GpuBackend implements Backend {
         textures.push(...field.planes);
         continue;
       }
-      const next = await this.spareOf(field, rect);
+      const next = await this.spareOf(field, call.inStrips ? { ...rect, height: 2 * stripRowsOf(rect) } : rect);
       textures.push(...next);
       replaced.push([field, next]);
     }
-    const buffers = [...(pass.counters ? (call.counterSet as GpuCounterSet).buffers : []), ...words.flat()];
+    const buffers = [
+      ...(pass.counters ? ((call.counterSet as GpuCounterSet | undefined)?.buffers ?? [this.noCounts]) : []),
+      ...words.flat(),
+    ];
     if (pass.skips) buffers.push((call.skipping?.activity as GpuActivity | undefined)?.buffer ?? this.noActivity);
     bound.forEach(checkAlive);
     noteChanges(call);
     const group = this.bindGroup(pass, program, textures, buffers);
+    if (call.inStrips)
+      return this.inStrips(call, replaced, (own, band) => this.recorder.dispatch(program, group, own, band));
     return {
       run: (band) => {
         bound.forEach(checkAlive);
@@ -234,8 +272,12 @@ export class GpuBackend implements Backend {
     };
   }
 
-  submit(): Promise<void> {
-    return this.recorder.submit();
+  submit(onDone?: () => void): Promise<void> {
+    return this.recorder.submit(onDone);
+  }
+
+  measureLatencyMs(): Promise<number> {
+    return this.recorder.measureLatencyMs();
   }
 
   finish(): Promise<void> {
@@ -250,11 +292,37 @@ export class GpuBackend implements Backend {
     this.device.destroy();
   }
 
+  /** The spares hold two strips by turns. Each is copied back once the next, which reads its last row, has been run. */
+  private inStrips(
+    call: Call,
+    replaced: readonly (readonly [GpuField, FieldTextures])[],
+    dispatch: (call: Call, band: Rect) => void,
+  ): Dispatch {
+    const rows = stripRowsOf(call.rect);
+    let [top, held]: [number, Rect | undefined] = [0, undefined];
+    const copyBack = (): void => {
+      for (const [field, next] of replaced) if (held) this.copy(next, { ...held, x: 0, y: top }, field.planes, held);
+    };
+    return {
+      run: (band) => {
+        for (const name of Object.keys(call.pass.fields)) checkAlive(call.fields[name]);
+        for (const strip of bands(band, rows * band.width)) {
+          dispatch({ ...call, rect: { ...strip, y: strip.y - (rows - top) } }, strip);
+          copyBack();
+          [top, held] = [rows - top, strip];
+        }
+      },
+      editBetweenBands: () =>
+        Promise.reject(new Error(`${call.pass.name} is run in strips, so it cannot be interrupted.`)),
+      commit: copyBack,
+    };
+  }
+
   private program(pass: Kernel, storage: Storage): Promise<Program> {
     const key = `${pass.name} ${storage.splits} ${storage.halved} ${storage.weighted} ${this.cellRows}`;
     const program =
       this.programs.get(key) ??
-      this.recorder.wait(compileProgram(this.device, pass, this.sources, storage, this.cellRows));
+      this.recorder.waitFor(compileProgram(this.device, pass, this.sources, storage, this.cellRows));
     this.programs.set(key, program);
     return program;
   }
@@ -277,9 +345,9 @@ export class GpuBackend implements Backend {
     }
   }
 
-  private download({ resource }: Allocation<GPUBuffer>, size: number): Promise<ArrayBuffer> {
-    return this.recorder.download(size, (encoder, staging) =>
-      encoder.copyBufferToBuffer(resource, 0, staging, 0, size),
+  private defer({ resource }: Allocation<GPUBuffer>, size: number): Deferred<ArrayBuffer> {
+    return this.recorder.readBacks.defer(size, (encoder, target, offset) =>
+      encoder.copyBufferToBuffer(resource, 0, target, offset, size),
     );
   }
 

@@ -4,7 +4,15 @@
  */
 
 import { bands, type Rect, type Size } from '../../core/grid.ts';
-import { bytesPerTexel, checkAlive, createFieldData, type Field, type FieldData, type FieldFormat } from '../field.ts';
+import {
+  bytesPerTexel,
+  checkAlive,
+  createFieldData,
+  type Field,
+  type FieldData,
+  type FieldFormat,
+  type Region,
+} from '../field.ts';
 import type { GpuActivity } from './activity.ts';
 import type { Allocation, GpuMemory } from './memory.ts';
 import { HALF_FORMAT } from './program.ts';
@@ -28,6 +36,7 @@ export const HALVED_FORMAT = 'rgba32uint';
 
 /** Uploads and read-backs go in strips of about this size, far below the buffer limit. */
 const STRIP_BYTES = 16 << 20;
+const UNTHROTTLED_BYTES = 1 << 20;
 const ROW_ALIGNMENT_BYTES = 256;
 
 export async function createPlanes(
@@ -93,40 +102,82 @@ export async function writePlanes(
         [width, height],
       );
     }
-    await recorder.submit();
+    recorder.traffic.bytesWritten += texels.byteLength;
+    // The device holds a copy until it gets to the write, so large ones must not pile up.
+    if (texels.byteLength > UNTHROTTLED_BYTES) await recorder.submit();
+    else recorder.check();
   }
 }
 
-export async function readPlanes<F extends FieldFormat>(
-  recorder: CommandRecorder,
-  field: GpuField<F>,
-  rect: Rect,
-): Promise<FieldData<F>> {
-  const { format } = field.type;
-  const data = createFieldData(format, rect.width * rect.height);
-  const words = wordsOf(data);
-  const texelBytes = bytesPerTexel(format);
-  const rowWords = (rect.width * texelBytes) / 4;
-  const count = field.planes.length;
-  const bytesPerRow = Math.ceil((4 * rowWords) / count / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
-  for (const { x, y, width, height } of bands(rect, STRIP_BYTES / texelBytes)) {
-    checkAlive(field);
-    const copy = (encoder: GPUCommandEncoder, buffer: GPUBuffer): void => {
-      for (const [half, { resource }] of field.planes.entries()) {
-        const to = { buffer, bytesPerRow, offset: half * bytesPerRow * height };
-        encoder.copyTextureToBuffer({ texture: resource, origin: [x, y] }, to, [width, height]);
-      }
-    };
-    await recorder.inspect(count * bytesPerRow * height, copy, (padded) => {
-      for (let half = 0; half < count; half++) {
-        for (let row = 0; row < height; row++) {
-          const from = new Uint32Array(padded, (half * height + row) * bytesPerRow, rowWords / count);
-          const to = words.subarray((y - rect.y + row) * rowWords);
-          if (count > 1) putHalf(to, half, from);
-          else to.set(from);
-        }
-      }
-    });
+/** Some rows of a region, on their way back. */
+interface Strip {
+  readonly field: GpuField;
+  readonly rect: Rect;
+  /** Where its rows go. */
+  readonly words: Uint32Array;
+  readonly bytesPerRow: number;
+  readonly bytes: number;
+}
+
+function* stripsOf({ field, rect }: Region, data: FieldData): Generator<Strip> {
+  const texelBytes = bytesPerTexel(field.type.format);
+  const halves = (field as GpuField).planes.length;
+  const bytesPerRow = Math.ceil((rect.width * texelBytes) / halves / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;
+  for (const band of bands(rect, STRIP_BYTES / texelBytes)) {
+    const words = wordsOf(data).subarray(((band.y - rect.y) * rect.width * texelBytes) / 4);
+    yield { field: field as GpuField, rect: band, words, bytesPerRow, bytes: halves * bytesPerRow * band.height };
   }
-  return data;
+}
+
+function unpack({ field, rect, words, bytesPerRow }: Strip, padded: ArrayBuffer, offset: number): void {
+  const halves = field.planes.length;
+  const rowWords = (rect.width * bytesPerTexel(field.type.format)) / 4;
+  if (halves === 1 && bytesPerRow === 4 * rowWords) {
+    words.set(new Uint32Array(padded, offset, rowWords * rect.height));
+    return;
+  }
+  for (let half = 0; half < halves; half++) {
+    for (let row = 0; row < rect.height; row++) {
+      const from = new Uint32Array(padded, offset + (half * rect.height + row) * bytesPerRow, rowWords / halves);
+      if (halves > 1) putHalf(words.subarray(row * rowWords), half, from);
+      else words.set(from, row * rowWords);
+    }
+  }
+}
+
+function readStrips(recorder: CommandRecorder, strips: readonly Strip[]): Promise<void> {
+  const offsets = [0];
+  for (const { field, bytes } of strips) {
+    checkAlive(field);
+    offsets.push(offsets[offsets.length - 1] + bytes);
+  }
+  const copy = (encoder: GPUCommandEncoder, buffer: GPUBuffer, first: number): void => {
+    for (const [index, { field, rect, bytesPerRow }] of strips.entries()) {
+      for (const [half, { resource }] of field.planes.entries()) {
+        const to = { buffer, bytesPerRow, offset: first + offsets[index] + half * bytesPerRow * rect.height };
+        encoder.copyTextureToBuffer({ texture: resource, origin: [rect.x, rect.y] }, to, [rect.width, rect.height]);
+      }
+    }
+  };
+  return recorder.readBacks.transfer(offsets[strips.length], copy, (padded, first) => {
+    for (const [index, strip] of strips.entries()) unpack(strip, padded, first + offsets[index]);
+  });
+}
+
+export async function readRegions<F extends FieldFormat>(
+  recorder: CommandRecorder,
+  regions: readonly Region<F>[],
+): Promise<FieldData<F>[]> {
+  const results = regions.map(({ field, rect }) => createFieldData(field.type.format, rect.width * rect.height));
+  let [batch, bytes]: [Strip[], number] = [[], 0];
+  for (const strip of regions.flatMap((region, index) => [...stripsOf(region, results[index])])) {
+    if (batch.length > 0 && bytes + strip.bytes > STRIP_BYTES) {
+      await readStrips(recorder, batch);
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(strip);
+    bytes += strip.bytes;
+  }
+  if (batch.length > 0) await readStrips(recorder, batch);
+  return results;
 }

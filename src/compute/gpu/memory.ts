@@ -1,4 +1,5 @@
 import { DeviceError, OutOfMemoryError } from '../../core/errors.ts';
+import { noTraffic } from '../traffic.ts';
 
 /** A texture or buffer whose bytes are counted until it is destroyed. */
 export interface Allocation<T> {
@@ -26,6 +27,9 @@ function textureBytes({ width, height, format, mipLevelCount, sampleCount }: GPU
 export class GpuMemory {
   bytes = 0;
   peakBytes = 0;
+  readonly traffic = noTraffic();
+  /** The recorder sets this, so that these waits count as its own do. */
+  waitFor = <T>(promise: Promise<T>): Promise<T> => promise;
   private nextId = 0;
   /** The most that the device has given at once, since it last refused. */
   private grantedBytes = 0;
@@ -51,7 +55,7 @@ export class GpuMemory {
     const held = allocate();
     if (needed > this.grantedBytes)
       device.createBuffer({ size: HEADROOM_BYTES, usage: GPUBufferUsage.COPY_DST }).destroy();
-    const [full, invalid] = await Promise.all([device.popErrorScope(), device.popErrorScope()]);
+    const [full, invalid] = await this.waitFor(Promise.all([device.popErrorScope(), device.popErrorScope()]));
     if (!full && !invalid) {
       this.grantedBytes = Math.max(this.grantedBytes, needed);
       return held;
@@ -67,6 +71,7 @@ export class GpuMemory {
   }
 
   private hold<T extends { destroy(): void }>(resource: T, bytes: number): Allocation<T> {
+    this.traffic.allocations++;
     this.bytes += bytes;
     this.peakBytes = Math.max(this.peakBytes, this.bytes);
     let live = true;

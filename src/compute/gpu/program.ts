@@ -3,7 +3,7 @@ import type { FieldFormat } from '../field.ts';
 import { type Kernel, LIST_WIDTH } from '../pass.ts';
 import { composeShader, declareConstants, type ShaderSources } from './composer.ts';
 import { declareCounterSet } from './counters.ts';
-import { declareWords } from './storage-buffer.ts';
+import { declareWords, onlyRead } from './storage-buffer.ts';
 import { TILE } from './tiles.ts';
 import { UniformLayout } from './uniforms.ts';
 
@@ -148,13 +148,6 @@ export async function compileProgram(
     entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
     if (weighted) entries.push({ binding: entries.length, visibility, buffer: { type: 'read-only-storage' } });
   }
-  for (const [index, name] of [...(pass.words ?? []), ...(pass.skips ? ['activity'] : [])].entries()) {
-    lines.push(declareWords(name, entries.length, splits[index]));
-    for (let part = splits[index] ? 2 : 1; part > 0; part--) {
-      entries.push({ binding: entries.length, visibility, buffer: { type: 'storage' } });
-    }
-  }
-
   const plain = pass.yardstick || cellRows === 1;
   const rows = pass.rowsPerThread ?? (pass.itemCost || plain ? 1 : cellRows);
   const [threadsX, threadsY] = rows > 1 || pass.itemCost ? [64, 1] : [16, 16];
@@ -167,9 +160,22 @@ export async function compileProgram(
     REPLACES: kept.length,
   });
   const defines = [...(pass.defines ?? []), ...flags.filter(([, on]) => on).map(([name]) => name)];
+  const code = composeShader(['compute/main', pass.shader ?? pass.name], defines, sources);
+  const arrays = [...(pass.words ?? []), ...(pass.skips ? ['activity'] : [])];
+  const readOnly = onlyRead(arrays, code);
+  for (const [index, name] of arrays.entries()) {
+    lines.push(declareWords(name, entries.length, splits[index], readOnly.includes(name)));
+    for (let part = splits[index] ? 2 : 1; part > 0; part--) {
+      entries.push({
+        binding: entries.length,
+        visibility,
+        buffer: { type: readOnly.includes(name) ? 'read-only-storage' : 'storage' },
+      });
+    }
+  }
   lines.push(
     declareConstants({ THREADS_X: threadsX, THREADS_Y: threadsY, ROWS_PER_THREAD: rows, LIST_WIDTH, ...TILE }),
-    composeShader(['compute/main', pass.shader ?? pass.name], defines, sources),
+    code,
   );
 
   const layout = device.createBindGroupLayout({ label: pass.name, entries });

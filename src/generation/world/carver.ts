@@ -1,7 +1,9 @@
 import { rainfall } from '../../climate/rain.ts';
+import { type Checks, optimistically } from '../../compute/checks.ts';
 import { type Field, type FieldData, type FieldFormat, type FieldType, FLOATS } from '../../compute/field.ts';
 import { type Call, call } from '../../compute/pass.ts';
-import { readSamples } from '../../compute/sample.ts';
+import { Pool } from '../../compute/pool.ts';
+import { readSamples, sample } from '../../compute/sample.ts';
 import type { Scheduler } from '../../compute/scheduler.ts';
 import { type Scope, scoped } from '../../compute/scope.ts';
 import type { Grid, Size } from '../../core/grid.ts';
@@ -11,7 +13,7 @@ import { clamp, mix, radians } from '../../core/math.ts';
 import { resample } from '../../core/raster.ts';
 import { COARSER, PLAN } from '../../domain/lookup.ts';
 import type { Boundary } from '../../domain/map-parameters.ts';
-import { PAINT, paintSize } from '../../domain/paint.ts';
+import { paintSize, RAINFALL } from '../../domain/paint.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
 import { carve } from './carve.ts';
@@ -30,6 +32,9 @@ const FIRST_GAIN = 7;
 const INLAND_BASE = 0.15;
 
 const LAST_DROWNING = 0.12;
+/** On a level of up to this many cells, a round costs less than its read-backs would, so it may be done twice. */
+const OPTIMISTIC_CELLS = 600 ** 2;
+
 const BENCHES = 7;
 
 /** Turns even slopes into cliffs and benches of unequal height. It always rises, so every stream keeps its course. */
@@ -45,7 +50,9 @@ interface Working {
   readonly grid: Grid;
   readonly surface: Floats;
   readonly steepness: Floats;
-  readonly paint: Field<'rgba32float'>;
+  readonly rainfall: Floats;
+  /** For the rounds of this level. */
+  readonly pool: Pool;
 }
 
 /** The fields of a world while it is carved. Its scope owns them. Heights are shares of the mountain height. */
@@ -90,7 +97,7 @@ export class Carver {
       rock: await this.create(PLAN, plateGrid, plan.rock),
       shore: await this.create(PLAN, plateGrid, plan.shore),
     };
-    if (working) scope.free(working.steepness, working.paint);
+    if (working) scope.free(working.steepness, working.rainfall, working.pool);
     const coarser = working?.surface ?? (await this.create(COARSER, plateGrid, plan.start));
     const axes = await this.create(AXES, { width: Math.max(width, height), height: 1 }, axesOf(grid, plateGrid.wrap));
     const [surface, steepness] = [await this.create(FLOATS, grid), await this.create(FLOATS, grid)];
@@ -109,40 +116,32 @@ export class Carver {
       }),
     );
     scope.free(coarser, axes);
-    this.working = { grid, surface, steepness, paint: await this.create(PAINT, paintSize(grid)) };
+    this.working = {
+      grid,
+      surface,
+      steepness,
+      rainfall: await this.create(RAINFALL, paintSize(grid)),
+      pool: scope.own(new Pool(this.scheduler.backend)),
+    };
     await this.paintRain();
   }
 
-  /** Routes, carves and wears the level once. */
+  /** Routes, carves and smooths the level once. */
   carve(): Promise<void> {
-    const { scheduler, signal, now, recipe } = this;
-    const { grid, surface, paint } = now;
-    const areaM2 = grid.width * grid.cellSizeM[0] * grid.height * grid.cellSizeM[1];
-    return scoped(scheduler.backend, grid, async (scope) => {
-      const network = await Network.route(
-        scheduler,
-        scope,
-        grid,
-        surface,
-        routeUniforms(this.boundary, JITTER, this.p.seed),
-        { signal },
+    const { grid, surface, pool } = this.now;
+    const { backend } = this.scheduler;
+    if (grid.width * grid.height > OPTIMISTIC_CELLS || backend.kind === 'cpu') return this.round();
+    const copy = (source: Floats, samples: Floats): Promise<void> =>
+      this.run(call(sample, { fields: { samples, source }, p: { sourceSize: [grid.width, grid.height] } }));
+    const work = async (scope: Scope): Promise<void> => {
+      const before = await scope.field(FLOATS);
+      await copy(surface, before);
+      await optimistically(
+        (checks) => this.round(checks),
+        () => copy(before, surface),
       );
-      scope.free(network.fields.filled);
-      const { discharge } = await network.discharge({ rain: 1 / areaM2, evaporation: 0, paint });
-      const fields = { ...network.fields, ...this.plans, ...now, discharge };
-      const talus = (Math.tan(radians(TALUS_DEG)) * Math.sqrt(areaM2)) / recipe.parameters.mountainHeightM;
-      const p = {
-        ...this.p,
-        perM: 1 / Math.sqrt(areaM2),
-        gain: this.gain,
-        talus,
-        strata: this.preset.strata,
-        concavity: this.preset.concavity,
-      };
-      await this.run(call(carve, { fields, p }));
-      await this.run(call(smoothSlopes, { fields, p }));
-      scheduler.backend.freeBackBuffer(surface);
-    });
+    };
+    return scoped(backend, grid, work, pool);
   }
 
   /** Sets the gain by the peaks so far, and the rain by the ranges. Only on the first level, which every size shares. */
@@ -217,12 +216,27 @@ export class Carver {
   }
 
   private paintRain(): Promise<void> {
-    const { paint } = this.now;
-    const rain = resample(this.plan.plateGrid, this.rain, paint);
-    return this.scheduler.backend.write(
-      paint,
-      new Float32Array(4 * rain.length).map((_, word) => rain[word >> 2]),
-    );
+    const { rainfall } = this.now;
+    return this.scheduler.backend.write(rainfall, resample(this.plan.plateGrid, this.rain, rainfall));
+  }
+
+  private round(checks?: Checks): Promise<void> {
+    const { scheduler, signal, now, recipe } = this;
+    const { grid, surface, rainfall, pool } = now;
+    const areaM2 = grid.width * grid.cellSizeM[0] * grid.height * grid.cellSizeM[1];
+    const work = async (scope: Scope): Promise<void> => {
+      const routing = routeUniforms(this.boundary, JITTER, this.p.seed);
+      const network = await Network.route(scheduler, scope, grid, surface, routing, { signal, checks });
+      scope.free(network.fields.filled);
+      const discharge = await network.discharge({ rain: 1 / areaM2, evaporation: 0, rainfall }, checks);
+      const fields = { ...network.fields, ...this.plans, surface, steepness: now.steepness, discharge };
+      const talus = (Math.tan(radians(TALUS_DEG)) * Math.sqrt(areaM2)) / recipe.parameters.mountainHeightM;
+      const { strata, concavity } = this.preset;
+      const p = { ...this.p, perM: 1 / Math.sqrt(areaM2), gain: this.gain, talus, strata, concavity };
+      await network.run(call(carve, { fields, p }), checks);
+      await this.run(call(smoothSlopes, { fields, p }));
+    };
+    return scoped(scheduler.backend, grid, work, pool);
   }
 
   private async create<F extends FieldFormat>(

@@ -43,7 +43,7 @@ export function explain(refusal: Refusal, kind: Course['kind']): string {
 }
 
 async function findRivers(works: Earthworks, { parameters, waterways }: ShapingSettings): Promise<ExistingWater> {
-  const waters = await ExistingWater.snapshot(works, parameters, waterways.courses);
+  const waters = await ExistingWater.snapshot(works, parameters, waterways.courses, true);
   for (const { points } of waters.tracedReaches) waters.addRiver(points.map((point) => works.land.toPlace(point)));
   for (const arm of waterways.deltas.flat()) waters.addRiver(arm);
   return waters;

@@ -2,6 +2,7 @@ import type { ClimateParameters } from '../../climate/parameters.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { pick } from '../../domain/parameters.ts';
 import { DRAIN_PARAMETERS, drain } from '../../drainage/drainage.ts';
+import { readReceivers } from '../../drainage/receivers.ts';
 import type { RiverPoint } from '../../drainage/rivers.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { Land } from './land.ts';
@@ -44,6 +45,8 @@ export class ExistingWater {
   private constructor(
     private readonly land: Land,
     private readonly traced: TracedDrainage,
+    /** Of any of the snapshot's cells. */
+    private readonly receiverOf: (cell: number) => number,
     /** The map's cell that one of the snapshot's stands for. */
     private readonly cellOf: (snapshotCell: number) => number,
   ) {
@@ -63,6 +66,8 @@ export class ExistingWater {
     works: Earthworks,
     parameters: ClimateParameters,
     courses: readonly Course[],
+    /** Only a river that is drawn may stop on dry land, and need `downhill`. */
+    forDrawing = false,
   ): Promise<ExistingWater> {
     const { land, scheduler, signal } = works;
     const { width, height } = land.grid;
@@ -76,8 +81,18 @@ export class ExistingWater {
     const asItIs = { ...pick(DRAIN_PARAMETERS, parameters), lakeNoiseRatio: 0, breachDepthM: 0 };
     const options = { parameters: asItIs, signal, sliceMs: scheduler.sliceMs };
     const drainage = await drain(scheduler.backend, blocks ?? land, options);
-    const snapshot = await drainage.snapshot(startsOf(drainage.grid, courses)).finally(() => drainage.destroy());
-    return new ExistingWater(land, traceReaches(snapshot, land.scale, courses), (cell) => blocks?.cells[cell] ?? cell);
+    try {
+      const snapshot = await drainage.snapshot(startsOf(drainage.grid, courses));
+      const traced = traceReaches(snapshot, (blocks ?? land).heights, land.scale, courses);
+      return new ExistingWater(
+        land,
+        traced,
+        forDrawing ? await readReceivers(drainage.network) : () => -1,
+        (cell) => blocks?.cells[cell] ?? cell,
+      );
+    } finally {
+      drainage.destroy();
+    }
   }
 
   /** From now on, new rivers join this one. */
@@ -116,10 +131,10 @@ export class ExistingWater {
 
   /** The way that water takes from a place, to its end. */
   downhill(place: MetrePoint): MetrePoint[] {
-    const { land, lattice, snapshot } = this.traced;
+    const { land } = this.traced;
     const way = [place];
     for (let cell = land.cellAt(this.land.nearestCopy(place)); cell >= 0; ) {
-      cell = lattice.receiver(cell, snapshot.routes[cell]);
+      cell = this.receiverOf(cell);
       if (cell >= 0) way.push(this.land.nearestCopy(this.land.centreOf(this.cellOf(cell)), way.at(-1)));
     }
     return way;

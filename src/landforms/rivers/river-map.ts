@@ -2,7 +2,7 @@
 import type { ClimateParameters } from '../../climate/parameters.ts';
 import { discard } from '../../core/discard.ts';
 import type { CellPoint } from '../../core/grid.ts';
-import { PAINT_LANES, paintSampler } from '../../domain/paint.ts';
+import { paintSampler } from '../../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../../domain/parameters.ts';
 import type { Drainage } from '../../drainage/drainage.ts';
 import type { Lake } from '../../drainage/lakes.ts';
@@ -120,27 +120,30 @@ function curvesOf(
 /** All that a river map is drawn from, as plain data that a worker can be given. */
 export interface RiverMapInput {
   readonly snapshot: DrainageSnapshot;
+  /** The ground that was drained. */
+  readonly heights: Float32Array;
   readonly scale: MapScale;
   readonly parameters: ClimateParameters & RiverParameters;
   readonly courses: readonly Pick<Course, 'kind' | 'path'>[];
   readonly deltas: readonly Delta[];
   /** Only sites need it. */
-  readonly paint?: Float32Array;
+  readonly rainfall?: Float32Array;
   readonly bays?: boolean;
 }
 
 export async function readRiverMapInput(drainage: Drainage, options: RiverMapOptions): Promise<RiverMapInput> {
-  const { scale, weather, parameters: climate } = drainage.setting;
+  const { scale, rainfall, parameters: climate } = drainage.setting;
   const { courses, deltas, style } = options.waterways ?? NO_WATERWAYS;
   const usual = { ...defaults(RIVER_PARAMETERS, scale), ...style };
   const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
   return {
     snapshot: await drainage.snapshot(startsOf(drainage.grid, courses), !options.forDisplay),
+    heights: await drainage.heights(),
     scale,
     parameters,
     courses: courses.map(({ kind, path }) => ({ kind, path })),
     deltas,
-    paint: parameters.sites > 0 ? await drainage.network.scheduler.backend.read(weather.paint) : undefined,
+    rainfall: parameters.sites > 0 ? rainfall : undefined,
     bays: options.bays,
   };
 }
@@ -152,14 +155,15 @@ export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {
 /** Uses the input up. */
 export function drawRiverMap({
   snapshot,
+  heights,
   scale,
   parameters,
   courses,
   deltas,
-  paint,
+  rainfall,
   ...wanted
 }: RiverMapInput): RiverMap {
-  const traced = traceReaches(snapshot, scale, courses);
+  const traced = traceReaches(snapshot, heights, scale, courses);
   const { land, lakes, lakeAt } = traced;
   const tracedReaches = withForks(traced, deltas);
   const throughLakes = waysThroughLakes(traced, tracedReaches);
@@ -210,9 +214,9 @@ export function drawRiverMap({
     navigable: placesOf((river) => river.navigable),
     confluences: joined.flatMap((id, i) => (id === joined[i - 1] ? [heads[id - 1]] : [])),
     lakeAt: (cell) => (lakeAt[cell] ? (lakes[lakeAt[cell] - 1].closed ? 'salt' : 'fresh') : undefined),
-    rainAt: paintSampler(rain, land.grid, PAINT_LANES.yearlyRain),
+    rainAt: paintSampler(rain, land.grid, 0, 1),
   });
-  const sites = paint ? rankSites(land, surroundings(paint), parameters.sites) : [];
+  const sites = rainfall ? rankSites(land, surroundings(rainfall), parameters.sites) : [];
   const threads = [...shown, ...throughLakes];
   const riverFlow = Math.max(riverDischarge(parameters), 1e-18);
   const coast = wanted.bays ? new Coast(land) : undefined;

@@ -4,8 +4,8 @@ import type { Grid } from '../../core/grid.ts';
 import type { MapScale } from '../../domain/parameters.ts';
 import { type FoundLakes, findLakes } from '../../drainage/lakes.ts';
 import { type Reach, traceRivers } from '../../drainage/rivers.ts';
-import { Neighbours, STEP_X, STEP_Y, VOID_HEIGHT } from '../../drainage/routes.ts';
-import { type DrainageSnapshot, dischargeAt, hasTrueDischarge } from '../../drainage/snapshot.ts';
+import { hasTrueDischarge, Neighbours, STEP_X, STEP_Y } from '../../drainage/routes.ts';
+import { type DrainageSnapshot, dischargeAt } from '../../drainage/snapshot.ts';
 import { Land } from './land.ts';
 import { distance, distanceToLine, lengthOf, type MetrePoint, simplifyLine } from './line.ts';
 import type { Course } from './waterways.ts';
@@ -82,14 +82,15 @@ export function holdsWater(course: Pick<Course, 'path'>, land: Land): boolean {
   return cells.length > 0 || pooled;
 }
 
-/** Uses the snapshot's surface up. It must have been taken with the courses' `startsOf`. */
+/** The snapshot must have been taken with the courses' `startsOf`. `heights` is the ground that was drained. */
 export function traceReaches(
   snapshot: DrainageSnapshot,
+  heights: Float32Array,
   scale: MapScale,
   courses: readonly Pick<Course, 'kind' | 'path'>[],
 ): TracedDrainage {
-  const { grid, parameters, surface, routes } = snapshot;
-  const land = new Land({ grid, heights: surface }, parameters, scale);
+  const { grid, parameters, routes } = snapshot;
+  const land = new Land({ grid, heights }, parameters, scale);
   const lattice = new Neighbours(grid, land.raster.wrap);
   const kinds = new Map<number, { kind: RiverKind; cells: number }>();
   const sources = courses.flatMap((course) => {
@@ -110,8 +111,6 @@ export function traceReaches(
     }
     return { ...reach, flows: flows.reverse(), kind: named ? built[0].kind : 'drainage' };
   });
-  for (let cell = surface.indexOf(VOID_HEIGHT); cell >= 0; cell = surface.indexOf(VOID_HEIGHT, cell))
-    surface[cell] = NaN;
   return { ...found, snapshot, land, lattice, tracedReaches };
 }
 

@@ -11,8 +11,7 @@ import { definePass, type Kernel } from '../../compute/pass.ts';
 import { clamp } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND } from '../../domain/cells.ts';
 import { downstream, sweepDownstream } from '../../drainage/downstream.ts';
-import { STATE_WORDS } from '../../drainage/frontier.ts';
-import { LABEL, resolve, resolveLabels } from '../../drainage/resolve.ts';
+import { LABEL, RESOLVE_KERNELS, resolveLabels } from '../../drainage/resolve.ts';
 import { EXIT, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../../drainage/routes.ts';
 import { sweepUpstream } from '../../drainage/upstream.ts';
 
@@ -52,10 +51,10 @@ export const carry = definePass({
   ...kernel,
   tolerance: 0,
   multiKernel: downstream(kernel, ARRAYS, {
-    kernels: [link, resolve, gather],
+    kernels: [link, ...RESOLVE_KERNELS, gather],
     async runKernels(gpu) {
       await gpu.run(link);
-      await resolveLabels(gpu, await gpu.words('state', STATE_WORDS));
+      await resolveLabels(gpu);
       await gpu.run(gather);
     },
   }),

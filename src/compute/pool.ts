@@ -1,0 +1,66 @@
+import type { Backend } from './backend.ts';
+import type { Field, FieldFormat, FieldType, StorageBuffer } from './field.ts';
+
+/** A list's length changes from one use to the next, so its buffer has this much room to grow. */
+const GROWTH = 1.5;
+/** A buffer is not used for a request that is this many times smaller, or a large one would have to be made again. */
+const MAX_WASTE = 4;
+const SMALL_WORDS = 1 << 16;
+
+type Resource = Field | StorageBuffer;
+
+/** Keeps working memory from one round of a job to the next, so that only the first allocates. */
+export class Pool {
+  private readonly made = new WeakSet<object>();
+  private readonly fields = new Set<Field>();
+  private readonly buffers = new Set<StorageBuffer>();
+  private destroyed = false;
+
+  constructor(private readonly backend: Backend) {}
+
+  /** Its texels are whatever its last user left. */
+  async field<F extends FieldFormat>(type: FieldType<F>, width: number, height: number): Promise<Field<F>> {
+    for (const field of this.fields) {
+      if (field.type.format !== type.format || field.width !== width || field.height !== height) continue;
+      this.fields.delete(field);
+      return field as Field<F>;
+    }
+    return this.note(await this.backend.createField(type, width, height));
+  }
+
+  /** At least `count` words, and those zeroed. With `grows`, the next request may well be larger. */
+  async words(count: number, grows: boolean): Promise<StorageBuffer> {
+    const fitting = [...this.buffers].filter(
+      (own) => own.count >= count && own.count <= Math.max(MAX_WASTE * count, SMALL_WORDS),
+    );
+    const [best] = fitting.sort((a, b) => a.count - b.count);
+    if (!best) {
+      const wanted = grows ? Math.ceil(GROWTH * count) : count;
+      return this.note((await this.backend.createStorageBuffer?.(wanted)) as StorageBuffer);
+    }
+    this.buffers.delete(best);
+    best.clear(count);
+    return best;
+  }
+
+  /** Keeps a resource if it came from here, and else destroys it. */
+  release(resource: { destroy(): void }): void {
+    if (this.destroyed || !this.made.has(resource)) resource.destroy();
+    else if ('type' in resource) this.fields.add(resource as Field);
+    else this.buffers.add(resource as StorageBuffer);
+  }
+
+  /** What is in use is destroyed when it is released. */
+  destroy(): void {
+    this.destroyed = true;
+    for (const idle of [this.fields, this.buffers]) {
+      for (const resource of idle) resource.destroy();
+      idle.clear();
+    }
+  }
+
+  private note<T extends Resource>(resource: T): T {
+    this.made.add(resource);
+    return resource;
+  }
+}
