@@ -18,4 +18,4 @@ export {
 export { angleOf, between, distance, lengthOf, simplifyLine, spline } from '../landforms/rivers/line.ts';
 export { drawRiverMap, type RiverMapInput } from '../landforms/rivers/river-map.ts';
 export { SHAPE_PARAMETERS, SHAPING_PASSES, type ShapingResult, shapeInPlace } from '../landforms/rivers/shape.ts';
-export { type Course, isSameCourse, type Waterways } from '../landforms/rivers/waterways.ts';
+export { type Course, isSameCourse, type Waterways, withPatchClasses } from '../landforms/rivers/waterways.ts';

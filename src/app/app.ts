@@ -17,6 +17,7 @@ import { createTools } from './tools/tools.ts';
 import { Undo } from './tools/undo.ts';
 import { drainageDelayFactor, drainageRequestOf, groundLookOf, viewStateOf } from './view-state.ts';
 import { Workspace } from './workspace.ts';
+import { WorldMaker } from './world-maker.ts';
 
 /** The workspace with its services and tools, and the actions that need several of them. */
 export class App extends Workspace {
@@ -25,6 +26,7 @@ export class App extends Workspace {
     () => drainageRequestOf(this),
     () => drainageDelayFactor(this),
   );
+  readonly worldMaker = new WorldMaker();
   readonly rivers = new RiverEditor(this);
   readonly inspector: Inspector = new Inspector(this);
   readonly markers = new Markers(this, this.inspector, this.rivers);

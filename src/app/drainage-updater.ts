@@ -60,7 +60,7 @@ export class DrainageUpdater extends Observable {
         this.show(next);
         const [end, took] = [performance.now(), performance.now() - start];
         do await sleep(20);
-        while (performance.now() < end + this.rest() * took);
+        while (performance.now() < end + this.rest() * took && !signal.aborted);
       }
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -8,7 +8,7 @@ import { openFiles } from './files/import-router.ts';
 import { mountCursorReadout } from './hud/cursor-readout.ts';
 import { greet, mountLayout } from './hud/layout.ts';
 import { mountLegend } from './hud/legend.ts';
-import { keepReadout } from './hud/readout.ts';
+import { mountReadout } from './hud/readout.ts';
 import { mountSection } from './hud/section-plot.ts';
 import { createToolbar } from './hud/toolbar.ts';
 import { mountTotals } from './hud/totals-plot.ts';
@@ -53,6 +53,7 @@ async function start(): Promise<void> {
   const app = new App(backend, view);
   if (gpu) new Recovery(app).watch(gpu);
   else tell(howToGetWebGpu(), 'lasting');
+  app.worldMaker.start();
   watchMemory(app);
   // For the browser's console, and for tests.
   Object.assign(window, { thalweg: app });
@@ -68,7 +69,7 @@ async function start(): Promise<void> {
   new PointerInput(app, canvas);
   new KeyboardInput(app, canvas);
   listenForFiles((files) => void openFiles(app, files).catch(report));
-  void keepReadout(app).catch(report);
+  void mountReadout(app).catch(report);
   app.autosave.start();
 
   const opened = followAddress(app);

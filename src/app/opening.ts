@@ -1,30 +1,24 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 
-import {
-  type BiomeTable,
-  generate,
-  type JobOptions,
-  Terrain,
-  type TerrainParameters,
-  type World,
-} from '../api/index.ts';
+import { type BiomeTable, type JobOptions, Terrain, type TerrainParameters } from '../api/index.ts';
 import { readBiomeTable, SIMPLE } from '../api/maps.ts';
 import { checkMemoryForView, exaggerationOf } from '../api/view.ts';
 import {
-  drawPlates,
   EXPERIMENTS,
   type Experiment,
   type ExperimentName,
   type FullRecipe,
+  isPlanet,
   LESSON_GRID,
 } from '../api/worlds.ts';
 import type { Size } from '../core/grid.ts';
-import { heightStatistics } from '../core/heightmap.ts';
+import { slicedStatistics } from '../core/heightmap.ts';
 import type { App } from './app.ts';
 import type { OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
 import { applyAppState, appStateOf } from './storage/app-state.ts';
 import { withMemoryFallback } from './storage/memory.ts';
+import type { PlainWorld } from './worlds.worker.ts';
 
 const WIDE_PIXELS = 1100;
 
@@ -49,7 +43,7 @@ export async function prepare(
     ...job,
   };
   const terrain = await Terrain.create(app.backend, next.source, { ...options, waterDepths, springs, mask });
-  return { ...next, terrain, heights: heightStatistics(next.source.heights) };
+  return { ...next, terrain, heights: await slicedStatistics(next.source.heights) };
 }
 
 function setViewFor(app: App, { terrain }: OpenMap, planet: boolean): void {
@@ -133,25 +127,25 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
     app.frame();
     await old?.terrain.destroy();
   };
-  const onPreview = async (source: World): Promise<void> => {
+  const onPreview = async (source: PlainWorld): Promise<void> => {
     const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
     await checkMemoryForView(app.backend, map.terrain.grid, app.viewState?.terrain.grid).catch(async (error) => {
       await map.terrain.destroy();
       throw error;
     });
-    setViewFor(app, map, source.plan.plateGrid.wrap);
+    setViewFor(app, map, isPlanet(recipe.preset));
     await preview(map);
   };
   try {
-    const source = await generate(app.backend, recipe, { ...job, sliceMs: sliceMs(app), onPreview });
+    const { world: source, plates } = await app.worldMaker.generate(app.backend, recipe, {
+      ...job,
+      sliceMs: sliceMs(app),
+      onPreview,
+    });
     const { bayRiverLengthPercent } = source.recipe.parameters;
-    const next = { name, source, plates: drawPlates(source.plan), recipe: source.recipe };
+    const next = { name, source, plates, recipe: source.recipe };
     const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
-    await replace(
-      app,
-      await prepare(app, next, parameters, { signal: job.signal }, biomes),
-      source.plan.plateGrid.wrap,
-    );
+    await replace(app, await prepare(app, next, parameters, { signal: job.signal }, biomes), isPlanet(recipe.preset));
   } catch (error) {
     // With no map to go back to, the preview stays.
     if (app.preview && !app.map) app.show(app.preview);

@@ -4,6 +4,8 @@ import { report, sleep } from './page.ts';
 
 /** Steps are started in batches of about this much of the speed limit. */
 const BATCH_SECONDS = 1 / 30;
+/** The device stands idle for one latency after each batch, so a batch is at least this many of those. */
+const BATCH_TO_LATENCY = 2.5;
 /** A slow batch moves the clock no further than this, so that drawn water does not leap. */
 const MAX_TICK_MS = 120;
 
@@ -19,6 +21,7 @@ export class Runner {
   constructor(
     private readonly run: (steps: number, job: JobOptions) => Promise<void>,
     private readonly stepsPerSecond: () => number,
+    private readonly latencyMs: () => number,
   ) {}
 
   get running(): boolean {
@@ -63,7 +66,9 @@ export class Runner {
 
   private async runUntil(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const steps = Math.ceil(this.stepsPerSecond() * BATCH_SECONDS);
+      const steps = Math.ceil(
+        this.stepsPerSecond() * Math.max(BATCH_SECONDS, (BATCH_TO_LATENCY * this.latencyMs()) / 1000),
+      );
       const start = performance.now();
       const due = start + (1000 * steps) / this.stepsPerSecond();
       await this.run(steps, { signal });

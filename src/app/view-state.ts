@@ -83,6 +83,7 @@ export function drainageRequestOf(workspace: Workspace): DrainageRequest | undef
 
 /** How many times as long as the drainage took a running process gets, before that is worked out again. */
 export function drainageDelayFactor(workspace: Workspace): number {
+  if (workspace.brushing > 0) return Infinity;
   if (!workspace.runner.running) return 0;
   return windowOf(workspace) ? Infinity : REST_WHILE_RUNNING[workspace.process.water ? 'water' : 'other'];
 }

@@ -67,6 +67,8 @@ export abstract class Workspace extends Observable {
   abstract readonly drainageUpdater: DrainageUpdater;
   /** A slow device is still drawing a stroke after the pointer has left it. The next stroke waits, and so does Undo. */
   readonly strokes = new Queue();
+  /** The strokes that are being drawn. Rivers and lakes wait for them to end. */
+  brushing = 0;
   /** Counts changes to what the terrain holds, other than by steps: its parameters and its undo history too. */
   protected edits = 0;
   private openMap?: OpenMap;
@@ -86,6 +88,7 @@ export abstract class Workspace extends Observable {
     this.runner = new Runner(
       (steps, job) => this.run(steps, job),
       () => this.settings[this.process.speedLimit.setting],
+      () => (this.backend.software ? 0 : this.backend.pace.latencyMs),
     );
     this.display = new Display(
       view,
@@ -170,7 +173,10 @@ export abstract class Workspace extends Observable {
 
   /** A run that a person starts is one thing to undo. */
   play(): void {
-    if (!this.runner.running) this.map?.terrain.undoHistory.endRun();
+    if (!this.runner.running) {
+      this.map?.terrain.undoHistory.endRun();
+      void this.map?.terrain.stepper.renewRim().catch(report);
+    }
     this.runner.start();
   }
 

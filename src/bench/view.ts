@@ -64,9 +64,12 @@ async function timeShots(
   return shots;
 }
 
-export async function benchView(backend: Backend, size: Size): Promise<Result> {
-  if (!(backend instanceof GpuBackend))
+export async function benchView(given: Backend, size: Size): Promise<Result> {
+  if (!(given instanceof GpuBackend))
     throw new InputError('The view is drawn with WebGPU, so the CPU backend cannot time it.');
+  // Full quality is what a GPU is given, so a software driver is taken for one.
+  const backend = new GpuBackend(given.device, given.adapter, false);
+  backend.recorder.wait = given.recorder.wait;
   const format = 'rgba8unorm';
   const { resource } = backend.memory.texture({
     format,

@@ -10,6 +10,7 @@ import type { Scheduler } from '../compute/scheduler.ts';
 import type { Grid, Size } from '../core/grid.ts';
 import { clamp, mix, radians, smoothstep } from '../core/math.ts';
 import { blur, columnOn, resample, type WrappingSize } from '../core/raster.ts';
+import { yieldIfDue } from '../core/time-slicer.ts';
 import { paintSize } from '../domain/paint.ts';
 import { VOID_HEIGHT } from '../drainage/routes.ts';
 import type { ClimateParameters } from './parameters.ts';
@@ -59,16 +60,20 @@ function rainOnRow({ raster, ground, sea, scaleM, stepM }: CoarseGround, y: numb
     const [away, stride] = [step + 0.03 * step * step, 1 + 0.06 * step];
     const [left, top] = [Math.floor(east * away), Math.floor(y + down * away)];
     const [across, along] = [east * away - left, y + down * away - top];
-    const [upper, lower] = [top, top + 1].map((row) => width * clamp(row, 0, height - 1));
-    const between = (values: Float32Array, a: number, b: number): number =>
-      mix(mix(values[upper + a], values[upper + b], across), mix(values[lower + a], values[lower + b], across), along);
+    const upper = width * clamp(top, 0, height - 1);
+    const lower = width * clamp(top + 1, 0, height - 1);
     const travelled = (stride * stepM) / DRYING_M;
     const [kept, soaking] = [Math.exp(-travelled), Math.min(5 * travelled + 0.02 * stride, 1)];
     for (let x = 0, a = columnOn(raster, left); x < width; x++) {
       const b = columnOn(raster, x + left + 1);
-      const topM = between(ground, a, b);
+      const topM = mix(
+        mix(ground[upper + a], ground[upper + b], across),
+        mix(ground[lower + a], ground[lower + b], across),
+        along,
+      );
+      const wet = mix(mix(sea[upper + a], sea[upper + b], across), mix(sea[lower + a], sea[lower + b], across), along);
       const lift = (topM - cloudsM[x] || 0) / scaleM;
-      moistures[x] = mix(moistures[x] * kept * (lift > 0 ? Math.exp(-lift) : 1), 1, between(sea, a, b) * soaking);
+      moistures[x] = mix(moistures[x] * kept * (lift > 0 ? Math.exp(-lift) : 1), 1, wet * soaking);
       // Air that has crossed a ridge sinks only slowly, so each hill behind it does not wring it out anew.
       cloudsM[x] = lift < 0 ? mix(cloudsM[x], topM, 0.12) : topM;
       rises[x] = lift;
@@ -95,13 +100,13 @@ export async function rainOn(
 }
 
 /** Multiples of the mean on land, on a grid of `size`. `heights` is any grid of samples of the map, with NaN in voids. */
-export function rainfall(
+export async function rainfall(
   grid: Grid,
   samples: Size,
   heights: Float32Array,
   weather: AirState,
   size: Size,
-): Float32Array {
+): Promise<Float32Array> {
   const [widthM, heightM] = [grid.width * grid.cellSizeM[0], grid.height * grid.cellSizeM[1]];
   const stepM = Math.sqrt((widthM * heightM) / RAIN_CELLS);
   const [width, height] = [widthM, heightM].map((side) => clamp(Math.round(side / stepM), 4, 512));
@@ -112,6 +117,7 @@ export function rainfall(
   const coarsen = (values: Float32Array): Float32Array =>
     resample({ ...samples, wrap }, blur({ ...samples, wrap }, values, 1), raster);
   const ground = coarsen(heights.map((own) => Math.max(own - lowest, 0) || 0));
+  await yieldIfDue();
   const sea = coarsen(heights.map((own) => Number(own <= seaM)));
   const scaleM = clamp(0.6 * ground.reduce((most, own) => Math.max(most, own)), 300, MOISTURE_HEIGHT_M);
   const [north, south] = latitudesOf(grid, weather);
@@ -119,6 +125,7 @@ export function rainfall(
   const terrain = { raster, ground, sea, scaleM, stepM };
   const unblurred = new Float32Array(ground.length);
   for (let y = 0; y < height; y++) {
+    await yieldIfDue();
     const latitude = mix(north, south, (y + 0.5) / height);
     const [west, slant] = [westerly(latitude), latitude < 0 ? -20 : 20];
     const sums = new Float64Array(width);
@@ -139,6 +146,7 @@ export function rainfall(
     (wet, index) => (1.001 - wet) * Math.cos(radians(mix(north, south, (Math.floor(index / width) + 0.5) / height))),
   );
   const mean = rain.reduce((sum, own, index) => sum + own * areas[index], 0) / areas.reduce((sum, area) => sum + area);
+  await yieldIfDue();
   return resample(
     raster,
     rain.map((own) => Math.min(own / mean || 0, MAX_RAINFALL)),

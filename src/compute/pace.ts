@@ -68,6 +68,11 @@ export class SliceSizer {
     this.cells = Math.min(Math.max(changed, DISPATCH_COST_CELLS), MAX_SLICE_CELLS);
   }
 
+  /** A wait for all work to finish, which at most two slices should cause. */
+  noteWait(ms: number): void {
+    if (ms > 2 * SLOW * this.targetMs) this.slowSlices++;
+  }
+
   private get targetMs(): number {
     return Math.max(this.sliceMs, SLICE_TO_LATENCY * this.pace.latencyMs);
   }

@@ -2,9 +2,9 @@ import type { Backend } from './backend.ts';
 import type { Field, FieldFormat, FieldType, StorageBuffer } from './field.ts';
 
 /** A list's length changes from one use to the next, so its buffer has this much room to grow. */
-const GROWTH = 1.5;
+const GROWTH = 2;
 /** A buffer is not used for a request that is this many times smaller, or a large one would have to be made again. */
-const MAX_WASTE = 4;
+const MAX_WASTE = 8;
 const SMALL_WORDS = 1 << 16;
 
 type Resource = Field | StorageBuffer;

@@ -102,9 +102,12 @@ export class Scheduler {
 
   /** Waits until all work so far is done. */
   async finish(): Promise<void> {
+    const start = performance.now();
     this.pendingCells = 0;
     this.pendingMs = 0;
     await this.backend.finish();
+    this.sizer.noteWait(performance.now() - start);
+    await this.checkLatency();
   }
 
   private async runKernels(call: Call, multiKernel: MultiKernel, { signal, pool, checks }: RunOptions): Promise<void> {
@@ -181,6 +184,11 @@ export class Scheduler {
     this.pendingCells = 0;
     this.pendingMs = 0;
     await backend.submit(() => sizer.noteDone(pendingCells, start));
+    await this.checkLatency();
+  }
+
+  private async checkLatency(): Promise<void> {
+    const { backend, sizer } = this;
     if (this.fixedCells === undefined && sizer.needsLatency) sizer.noteLatency(await backend.measureLatencyMs());
   }
 }

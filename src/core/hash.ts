@@ -1,9 +1,17 @@
+/** What a step east and a step south add to the number that is scrambled. */
+export const X_STEP = 0x9e3779b1 | 0;
+export const Y_STEP = 0x85ebca77 | 0;
+
+/** Signed, which engines keep in a register. */
+export function scramble(number: number): number {
+  let h = Math.imul(number ^ (number >>> 16), 0x7feb352d);
+  h = Math.imul(h ^ (h >>> 15), 0x846ca68b);
+  return h ^ (h >>> 16);
+}
+
 /** 32 well-mixed bits for a cell and a seed. The twin of `shaders/core/hash.wgsl`. */
 export function hash(x: number, y: number, seed: number): number {
-  let h = (Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x85ebca77) + seed) | 0;
-  h = Math.imul(h ^ (h >>> 16), 0x7feb352d);
-  h = Math.imul(h ^ (h >>> 15), 0x846ca68b);
-  return (h ^ (h >>> 16)) >>> 0;
+  return scramble((Math.imul(x, X_STEP) + Math.imul(y, Y_STEP) + seed) | 0) >>> 0;
 }
 
 /** A number between 0 and 1 from one byte of a hash. Added before rounding down, it rounds without bias. */

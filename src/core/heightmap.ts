@@ -1,5 +1,6 @@
 import { InputError } from './errors.ts';
 import { checkGrid, type Grid } from './grid.ts';
+import { yieldIfDue } from './time-slicer.ts';
 
 /** Heights stay within ± this, so that the drop between any two water surfaces fits the fixed-point ground. */
 export const MAX_HEIGHT_M = 14_000;
@@ -52,11 +53,33 @@ export function heightStatistics(heights: Float32Array): HeightStatistics {
 }
 
 /** As `heightStatistics`, but it throws unless the heights fill the grid and lie within ± `most`. */
-export function checkedStatistics({ grid, heights }: Heightmap, most: number): HeightStatistics {
+export function checkedStatistics(
+  { grid, heights }: Heightmap,
+  most: number,
+  statistics = heightStatistics(heights),
+): HeightStatistics {
   checkGrid(grid);
-  const statistics = heightStatistics(heights);
   if (heights.length !== grid.width * grid.height || statistics.min < -most || statistics.max > most) {
     checkValues(grid, 'height', heights, -most, most);
   }
   return statistics;
+}
+
+const SLICE_CELLS = 1 << 18;
+
+/** As `heightStatistics`, for a map that is too large for one task. */
+export async function slicedStatistics(heights: Float32Array): Promise<HeightStatistics> {
+  let [min, max, sum, voids] = [Infinity, -Infinity, 0, 0];
+  for (let first = 0; first < heights.length; first += SLICE_CELLS) {
+    await yieldIfDue();
+    const slice = heights.subarray(first, first + SLICE_CELLS);
+    const own = heightStatistics(slice);
+    voids += own.voids;
+    if (own.voids === slice.length) continue;
+    [min, max] = [Math.min(min, own.min), Math.max(max, own.max)];
+    sum += own.mean * (slice.length - own.voids);
+  }
+  return voids === heights.length
+    ? { min: NaN, max: NaN, mean: NaN, voids }
+    : { min, max, mean: sum / (heights.length - voids), voids };
 }

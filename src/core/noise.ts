@@ -1,4 +1,4 @@
-import { hash } from './hash.ts';
+import { hash, scramble, X_STEP, Y_STEP } from './hash.ts';
 import { mix } from './math.ts';
 
 function fade(t: number): number {
@@ -23,29 +23,37 @@ export function noise(x: number, y: number, seed: number): number {
 /** Octaves of noise, each twice as fine and `gain` as strong, and turned so that no lattice lines up with another. */
 export function fractal(x: number, y: number, octaves: number, gain: number, seed: number): number {
   let sum = 0;
-  for (let octave = 0, amplitude = 1; octave < octaves; octave++, amplitude *= gain) {
-    [x, y] = [0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x];
-    sum += amplitude * noise(x * 2 ** octave + 0.37, y * 2 ** octave + 0.61, (seed + octave) >>> 0);
+  for (let octave = 0, amplitude = 1, scale = 1; octave < octaves; octave++, amplitude *= gain, scale *= 2) {
+    const turnedX = 0.8 * x + 0.6 * y;
+    y = 0.8 * y - 0.6 * x;
+    x = turnedX;
+    sum += amplitude * noise(x * scale + 0.37, y * scale + 0.61, (seed + octave) | 0);
   }
   return sum;
 }
 
+function solidCorner(lattice: number, u: number, v: number, w: number): number {
+  const bits = scramble(lattice);
+  return ((bits & 1023) - 511.5) * u + (((bits >>> 10) & 1023) - 511.5) * v + (((bits >>> 20) & 1023) - 511.5) * w;
+}
+
 /** Gradient noise in space, for a sphere's surface. The twin of `shaders/core/solid-noise.wgsl`. */
 function solidNoise(x: number, y: number, z: number, seed: number): number {
-  const [cellX, cellY, cellZ] = [Math.floor(x), Math.floor(y), Math.floor(z)];
-  const [u, v, w] = [x - cellX, y - cellY, z - cellZ];
-  const [across, along, up] = [fade(u), fade(v), fade(w)];
+  const u = x - Math.floor(x);
+  const v = y - Math.floor(y);
+  const w = z - Math.floor(z);
+  const across = fade(u);
+  const along = fade(v);
+  const up = fade(w);
+  const first = (Math.imul(Math.floor(x), X_STEP) + Math.imul(Math.floor(y), Y_STEP) + seed) | 0;
   let sum = 0;
-  for (let k = 0; k < 8; k++) {
-    const i = k & 1;
-    const j = (k >> 1) & 1;
-    const l = k >> 2;
-    const bits = hash(cellX + i, cellY + j, seed + Math.imul(cellZ + l, 0x27d4eb2f));
-    const slope =
-      ((bits & 1023) - 511.5) * (u - i) +
-      (((bits >>> 10) & 1023) - 511.5) * (v - j) +
-      (((bits >>> 20) & 1023) - 511.5) * (w - l);
-    sum += slope * (i ? across : 1 - across) * (j ? along : 1 - along) * (l ? up : 1 - up);
+  for (let l = 0; l < 2; l++) {
+    const corner = (first + Math.imul(Math.floor(z) + l, 0x27d4eb2f)) | 0;
+    const level = l ? up : 1 - up;
+    sum += solidCorner(corner, u, v, w - l) * (1 - across) * (1 - along) * level;
+    sum += solidCorner((corner + X_STEP) | 0, u - 1, v, w - l) * across * (1 - along) * level;
+    sum += solidCorner((corner + Y_STEP) | 0, u, v - 1, w - l) * (1 - across) * along * level;
+    sum += solidCorner((corner + X_STEP + Y_STEP) | 0, u - 1, v - 1, w - l) * across * along * level;
   }
   return sum * (1.5 / 512);
 }

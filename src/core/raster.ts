@@ -60,40 +60,49 @@ export function resample(raster: WrappingSize, values: Float32Array, { width, he
   return result;
 }
 
+function boxAcross(raster: WrappingSize, source: Float32Array, radius: number): Float32Array {
+  const { width } = raster;
+  const result = new Float32Array(source.length);
+  const columns = new Int32Array(width + 2 * radius).map((_, i) => columnOn(raster, i - radius));
+  for (let row = 0; row < source.length; row += width) {
+    let sum = 0;
+    for (let i = 0; i < 2 * radius; i++) sum += source[row + columns[i]];
+    for (let x = 0; x < width; x++) {
+      sum += source[row + columns[x + 2 * radius]];
+      result[row + x] = sum / (2 * radius + 1);
+      sum -= source[row + columns[x]];
+    }
+  }
+  return result;
+}
+
+/** Row by row, with a running sum for each column, which reads memory in order. */
+function boxDown({ width, height }: Size, source: Float32Array, radius: number): Float32Array {
+  const result = new Float32Array(source.length);
+  const sums = new Float64Array(width);
+  for (let y = -2 * radius; y < height; y++) {
+    const entering = width * clamp(y + radius, 0, height - 1);
+    const leaving = width * clamp(y - radius, 0, height - 1);
+    for (let x = 0; x < width; x++) {
+      sums[x] += source[entering + x];
+      if (y < 0) continue;
+      result[y * width + x] = sums[x] / (2 * radius + 1);
+      sums[x] -= source[leaving + x];
+    }
+  }
+  return result;
+}
+
 /** Two passes of a box of this radius each way, which is close to a bell. */
 export function blur(raster: WrappingSize, values: Float32Array, radius: number): Float32Array {
-  const { width, height } = raster;
-  const along = (
-    source: Float32Array,
-    lines: number,
-    length: number,
-    indexOf: (line: number, i: number) => number,
-  ): Float32Array => {
-    const result = new Float32Array(source.length);
-    for (let line = 0; line < lines; line++) {
-      let sum = 0;
-      for (let i = -radius; i < radius; i++) sum += source[indexOf(line, i)];
-      for (let i = 0; i < length; i++) {
-        sum += source[indexOf(line, i + radius)];
-        result[indexOf(line, i)] = sum / (2 * radius + 1);
-        sum -= source[indexOf(line, i - radius)];
-      }
-    }
-    return result;
-  };
-  const once = (source: Float32Array): Float32Array =>
-    along(
-      along(source, height, width, (y, x) => y * width + columnOn(raster, x)),
-      width,
-      height,
-      (x, y) => clamp(y, 0, height - 1) * width + x,
-    );
+  const once = (source: Float32Array): Float32Array => boxDown(raster, boxAcross(raster, source, radius), radius);
   return once(once(values));
 }
 
 /** Fields as the lanes of one. */
 export function interleave(...lanes: Float32Array[]): Float32Array {
-  return new Float32Array(lanes.length * lanes[0].length).map(
-    (_, word) => lanes[word % lanes.length][Math.floor(word / lanes.length)],
-  );
+  const result = new Float32Array(lanes.length * lanes[0].length);
+  for (const [lane, values] of lanes.entries())
+    for (let cell = 0; cell < values.length; cell++) result[lanes.length * cell + lane] = values[cell];
+  return result;
 }

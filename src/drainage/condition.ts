@@ -9,6 +9,7 @@ import { discard } from '../core/discard.ts';
 import { bands, type Size, wholeRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { fillVoids, findInnerVoids } from '../core/inner-voids.ts';
+import { yieldIfDue } from '../core/time-slicer.ts';
 import { breachDepressions } from './breach.ts';
 import { findClippedBasin, holdsItsWater } from './clipped-basin.ts';
 import { Network, routeUniforms } from './network.ts';
@@ -19,7 +20,7 @@ import { SMALLEST_FLOAT, VOID_HEIGHT } from './routes.ts';
 /** A void of more than this share of the map is likelier to be a sea, or land that was left out, than a gap. */
 const MAX_CROSSED_SHARE = 0.02;
 const ALWAYS_CROSSED_CELLS = 64;
-const STRIP_CELLS = 1 << 20;
+const STRIP_CELLS = 1 << 19;
 
 /** The cells of each void that water crosses. */
 export function crossedVoids(size: Size, heights: Float32Array): Int32Array[] {
@@ -30,6 +31,7 @@ export function crossedVoids(size: Size, heights: Float32Array): Int32Array[] {
 /** Heights as routing takes them: voids marked, and one kind of zero. */
 export async function writeSurface(backend: Backend, surface: Field<'r32float'>, heights: Float32Array): Promise<void> {
   for (const strip of bands(wholeRect(surface), STRIP_CELLS)) {
+    await yieldIfDue();
     const values = heights.slice(strip.y * strip.width, (strip.y + strip.height) * strip.width);
     for (let i = 0; i < values.length; i++) {
       if (!(Math.abs(values[i]) >= SMALLEST_FLOAT)) values[i] = Number.isNaN(values[i]) ? VOID_HEIGHT : 0;

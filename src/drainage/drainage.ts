@@ -13,7 +13,7 @@ import { Scope } from '../compute/scope.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import type { CellPoint, Grid } from '../core/grid.ts';
-import { checkedStatistics, type Heightmap } from '../core/heightmap.ts';
+import { checkedStatistics, type Heightmap, slicedStatistics } from '../core/heightmap.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../domain/map-parameters.ts';
 import { RAINFALL } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
@@ -303,7 +303,7 @@ export function yearlyWeather(parameters: DrainageParameters, rainfall: Field<'r
 /** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */
 export async function drain(backend: Backend, map: Heightmap, options: DrainOptions = {}): Promise<Drainage> {
   const { grid, heights } = map;
-  const statistics = checkedStatistics(map, MAX_DRAINED_HEIGHT);
+  const statistics = checkedStatistics(map, MAX_DRAINED_HEIGHT, await slicedStatistics(heights));
   const initial = defaults(DRAIN_PARAMETERS, scaleOf(grid, statistics));
   const parameters = withChanges(DRAIN_PARAMETERS, initial, options.parameters ?? {});
   const scale = scaleOf(grid, statistics, parameters);

@@ -62,7 +62,7 @@ function followCourses(snapshot: DrainageSnapshot, { lakeAt }: FoundLakes): Map<
   const pointAt = (cell: number): RiverPoint => [
     cell % grid.width,
     Math.floor(cell / grid.width),
-    routes[cell] & SEA ? parameters.seaLevelM : levelAt(snapshot, cell),
+    routes[cell] & SEA ? parameters.seaLevelM : (levelAt(snapshot, cell) as number),
   ];
 
   const courses = new Map<number, PartialReach>();

@@ -75,8 +75,8 @@ export function areaAt({ samples }: DrainageSnapshot, cell: number): number {
   return samples.area?.[sampleIndexOf(samples, cell)] ?? NaN;
 }
 
-/** Of a sample or of any cell of a lake, since a lake is as high as its mouth. */
-export function levelAt({ grid, parameters, routes, samples }: DrainageSnapshot, cell: number): number {
+/** A lake is as high as its mouth. Undefined on dry ground that was not sampled. */
+export function levelAt({ grid, parameters, routes, samples }: DrainageSnapshot, cell: number): number | undefined {
   let at = cell;
   while ((routes[at] & (SAMPLED | SUBMERGED)) === SUBMERGED)
     at = new Neighbours(grid, parameters.edges === 'wrapped').receiver(at, routes[at]);

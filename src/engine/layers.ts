@@ -1,13 +1,19 @@
-/** Moves the map between floats in metres, on the host, and a backend's fixed-point cells, a strip at a time. */
+/** The map's layers as floats in metres on the host, read from a backend's fixed-point cells a strip at a time. */
 
 import type { Backend } from '../compute/backend.ts';
 import type { Field } from '../compute/field.ts';
-import type { JobOptions } from '../compute/scheduler.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
 import { bands, checkGrid, wholeRect } from '../core/grid.ts';
-import { checkValues, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
-import { GROUND_UNITS_PER_M, MAX_DEPTH_M, MAX_SOIL, toGround, VOID, WATER_UNITS_PER_M } from '../domain/cells.ts';
+import {
+  checkedStatistics,
+  checkValues,
+  type Heightmap,
+  type HeightStatistics,
+  MAX_HEIGHT_M,
+  slicedStatistics,
+} from '../core/heightmap.ts';
+import { GROUND_UNITS_PER_M, MAX_DEPTH_M, MAX_SOIL, VOID, WATER_UNITS_PER_M } from '../domain/cells.ts';
 import { PROCESS_LAYERS, type ProcessLayer } from './processes.ts';
 
 const STRIP_CELLS = 1 << 20;
@@ -17,32 +23,11 @@ export const LAYERS = ['height', 'water', 'sediment', 'soil'] as const;
 type CellLayer = (typeof LAYERS)[number];
 export type Layer = CellLayer | ProcessLayer;
 
-export function checkLayers({ grid, heights }: Heightmap, waterDepths?: Float32Array): void {
-  checkGrid(grid);
-  checkValues(grid, 'height', heights, -MAX_HEIGHT_M, MAX_HEIGHT_M);
-  if (waterDepths) checkValues(grid, 'water depth', waterDepths, 0, MAX_DEPTH_M);
-}
-
-export async function writeLayers(
-  backend: Backend,
-  cells: Field<'rgba32uint'>,
-  heights: Float32Array,
-  waterDepths?: Float32Array,
-  job: JobOptions = {},
-): Promise<void> {
-  for (const strip of bands(wholeRect(cells), STRIP_CELLS)) {
-    job.signal?.throwIfAborted();
-    job.onProgress?.(strip.y / cells.height);
-    const first = strip.y * strip.width;
-    const data = new Uint32Array(strip.width * strip.height * 4);
-    for (let i = 0; i < data.length / 4; i++) {
-      const height = heights[first + i];
-      data[4 * i] = Number.isNaN(height) ? VOID : toGround(height);
-      // Rounded like the ground, so that a level lake is level to the last bit.
-      if (waterDepths) data[4 * i + 1] = (toGround(height + waterDepths[first + i]) - toGround(height)) * 16;
-    }
-    await backend.write(cells, data, strip);
-  }
+export async function checkLayers(map: Heightmap, waterDepths?: Float32Array): Promise<HeightStatistics> {
+  checkGrid(map.grid);
+  const statistics = checkedStatistics(map, MAX_HEIGHT_M, await slicedStatistics(map.heights));
+  if (waterDepths) checkValues(map.grid, 'water depth', waterDepths, 0, MAX_DEPTH_M);
+  return statistics;
 }
 
 const DECODE: Readonly<Record<CellLayer, (data: Uint32Array, word: number) => number>> = {

@@ -1,3 +1,4 @@
+import type { Field } from '../compute/field.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
@@ -7,21 +8,29 @@ import { copySurface } from '../drainage/surface.ts';
 import { pourSprings } from '../landforms/brushes/springs.ts';
 import { keepFlows } from '../processes/fields.ts';
 import type { Simulation, StepRouting } from '../processes/process.ts';
+import { RIM } from '../processes/storm/rim.ts';
 import type { MapContext } from './context.ts';
 import type { TerrainParameters } from './parameters.ts';
 import type { TerrainProcess } from './processes.ts';
 import type { Products } from './products.ts';
 import { rainfallOn } from './routing.ts';
-import { freeWorkingMemory, layerField, uploadPaint } from './state.ts';
+import { freeWorkingMemory, layerField, type MapState, uploadPaint } from './state.ts';
+import { rimTable } from './window-rim.ts';
 
-/** Its rim is outlets, so a smaller window has next to nothing inside. */
+/** Its rim does not erode, so a smaller window has next to nothing inside. */
 const MIN_WINDOW_CELLS = 8;
+
+/** What the flow across a window's rim follows from, apart from the run itself. */
+function rimKeyOf({ edits, parameters: { edges, sea, seaLevelM } }: MapState): string {
+  return `${[edits, edges, sea, seaLevelM]}`;
+}
 
 /** Runs processes on a map, a whole step at a time. */
 export class Stepper {
   /** Runs the passes of a step, which brushes may interrupt. */
   readonly scheduler: Scheduler;
   private readonly routing: StepRouting;
+  private rim?: { readonly key: string; readonly field: Field<'rgba32float'> };
 
   constructor(
     private readonly map: MapContext,
@@ -47,15 +56,20 @@ export class Stepper {
   }
 
   /** Keeps Storm to the part of `window` that is on the map, or with none gives it all of the map again. */
-  confine(window: Rect | undefined): Promise<void> {
-    const { state, queue } = this.map;
+  async confine(window: Rect | undefined): Promise<void> {
+    const { state } = this.map;
     const rect = window && sharedRect(window, wholeRect(state.grid));
-    return queue.betweenSteps(async () => {
-      if (window && (!rect || Math.min(rect.width, rect.height) < MIN_WINDOW_CELLS)) {
-        throw new InputError(`Storm’s window must cover at least ${MIN_WINDOW_CELLS} cells of the map each way.`);
-      }
-      state.window = rect && !isWhole(state.grid, rect) ? rect : undefined;
-      state.backend.freeBackBuffer(state.fields.cells);
+    if (window && (!rect || Math.min(rect.width, rect.height) < MIN_WINDOW_CELLS)) {
+      throw new InputError(`Storm’s window must cover at least ${MIN_WINDOW_CELLS} cells of the map each way.`);
+    }
+    return this.map.queue.large(() => this.setWindow(rect && !isWhole(state.grid, rect) ? rect : undefined));
+  }
+
+  /** Works out anew what flows into the window, if the map has been edited since that was last done. */
+  renewRim(): Promise<void> {
+    const { state, queue } = this.map;
+    return queue.large(async () => {
+      if (state.window && this.rim?.key !== rimKeyOf(state)) await this.setWindow(state.window);
     });
   }
 
@@ -72,6 +86,21 @@ export class Stepper {
       job.onProgress?.(done / steps);
     }
     await this.scheduler.finish();
+  }
+
+  private async setWindow(window: Rect | undefined): Promise<void> {
+    const { state, queue } = this.map;
+    const key = rimKeyOf(state);
+    this.products.release();
+    const table = window && (await rimTable(this.map, this.products.scheduler, window));
+    await queue.betweenSteps(async () => {
+      if (table) {
+        this.rim = { key, field: this.rim?.field ?? (await state.scope.field(RIM)) };
+        await state.backend.write(this.rim.field, table);
+      }
+      state.window = window;
+      state.backend.freeBackBuffer(state.fields.cells);
+    });
   }
 
   private windowOf(process: TerrainProcess): Rect | undefined {
@@ -98,6 +127,7 @@ export class Stepper {
     await undoHistory.beforeStep(process.label, rect);
     // Sculpting changes only the uplift in the paint, which a process of water does not read.
     if (!process.water) await uploadPaint(state);
+    if (!process.water || painting.uneven) await painting.send(state.backend);
     const springUnits =
       process.water && (await this.pourSprings(rect, process.water.usualRainM(state.grid, state.scale)));
     const { scheduler, routing } = this;
@@ -106,6 +136,7 @@ export class Stepper {
         scheduler,
         routing,
         window,
+        rim: window && this.rim?.field,
         springUnits,
         parameters: state.parameters,
         painted: painting.uneven,

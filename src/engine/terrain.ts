@@ -7,7 +7,7 @@ import { Scope } from '../compute/scope.ts';
 import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
 import { type Grid, type Rect, wholeRect } from '../core/grid.ts';
-import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
+import type { Heightmap } from '../core/heightmap.ts';
 import { toGround } from '../domain/cells.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
@@ -25,8 +25,9 @@ import { Accounts } from './accounts.ts';
 import type { MapContext } from './context.ts';
 import { Editor } from './editor.ts';
 import { fillRivers } from './fill-rivers.ts';
-import { checkLayers, type Layer, readLayers, writeLayers } from './layers.ts';
+import { checkLayers, type Layer, readLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
+import { writeLayers } from './load-cells.ts';
 import { MapQueue } from './map-queue.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { newClock, type ProcessName, processNamed } from './processes.ts';
@@ -104,14 +105,14 @@ export class Terrain {
     options: TerrainOptions = {},
   ): Promise<Terrain> {
     const { grid, heights, waterways = NO_WATERWAYS } = map;
-    checkLayers(map, options.waterDepths);
+    const statistics = await checkLayers(map, options.waterDepths);
     const changed = (scale?: MapScale): TerrainParameters =>
       withChanges(
         TERRAIN_PARAMETERS,
         { ...defaults(TERRAIN_PARAMETERS, scale), ...waterways.style },
         options.parameters ?? {},
       );
-    const scale = options.scale ?? scaleOf(grid, heightStatistics(heights), changed());
+    const scale = options.scale ?? scaleOf(grid, statistics, changed());
     const scope = new Scope(backend, grid);
     try {
       const [fields, simulations] = [await createFields(scope, false), new Map()];
@@ -130,7 +131,7 @@ export class Terrain {
         waterways,
         biomes: options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES,
         edits: 0,
-        hasVoids: false,
+        hasVoids: statistics.voids > 0,
       };
       const terrain = new Terrain(state, options);
       terrain.undoBytes = options.undoBytes ?? 0;
@@ -288,7 +289,8 @@ export class Terrain {
   reset(heights: Float32Array, waterways = NO_WATERWAYS, start: InitialState = {}): Promise<void> {
     return this.queue.edit(async () => {
       const { state } = this;
-      checkLayers({ grid: this.grid, heights }, start.waterDepths);
+      const { voids } = await checkLayers({ grid: this.grid, heights }, start.waterDepths);
+      state.hasVoids ||= voids > 0;
       await this.undoHistory.trackAll({ label: 'Reset terrain' }, async () => {
         for (const simulation of state.simulations.values()) simulation.reset?.();
         for (const layer of Object.values(state.layers))
@@ -340,12 +342,11 @@ export class Terrain {
     { waterDepths, springs = [], mask }: InitialState,
     job?: JobOptions,
   ): Promise<void> {
-    this.state.hasVoids ||= heights.includes(NaN);
     const { state, fields } = this;
-    await writeLayers(state.backend, fields.cells, heights, waterDepths, job);
+    await writeLayers(this.context.scheduler, fields.cells, heights, waterDepths, job);
     await this.addSoil(0, state.parameters.soilDepthM);
     await state.accounts.restart(this.context.scheduler);
-    state.painting.start(heights, state.parameters.edges === 'wrapped');
+    await state.painting.start(heights, state.parameters.edges === 'wrapped');
     state.painting.restore({ springs, ...(mask && { mask }) });
     await uploadPaint(state);
   }

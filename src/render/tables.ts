@@ -1,5 +1,5 @@
 import { LOOKUP_SIDE, lookupOf } from '../climate/biomes.ts';
-import { type GpuBackend, texturesOf } from '../compute/gpu/backend.ts';
+import type { GpuBackend } from '../compute/gpu/backend.ts';
 import type { Allocation } from '../compute/gpu/memory.ts';
 import { toGround, VOID } from '../domain/cells.ts';
 import { withWinds } from '../domain/paint.ts';
@@ -51,10 +51,7 @@ export class Tables {
   /** The paint, with the rain that the drainage's winds bring. */
   paint({ terrain, drainageTextures }: ViewState): GPUTextureView {
     const [{ texels, size }, winds] = [terrain.state.painting, drainageTextures?.winds];
-    const copy = winds
-      ? this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds))
-      : this.keep(6, [undefined], 'rgba32float', [1, 1], () => new Float32Array(4));
-    return winds ? copy : texturesOf(terrain.fields.paint)[0].createView();
+    return this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds));
   }
 
   /** Stand-ins for the drainage's depths and marks. */

@@ -77,6 +77,7 @@ function closeFaces({ width, height }: Size, axisFlow: Uint32Array, diagonalFlow
 /** A window that is cut from a larger map has open edges, whatever the map's are. */
 export function takeExcerpt(terrain: Terrain, rect: Rect): Promise<Excerpt> {
   return terrain.inspect(async ({ backend, grid, fields, layers, painting, clock, parameters }) => {
+    await painting.send(backend);
     const data = {
       cells: await backend.read(fields.cells, rect),
       ...(await readFlows(backend, fields, rect)),

@@ -25,6 +25,7 @@ import { takeSurface } from '../drainage/surface.ts';
 import { packDrainage } from '../drainage/textures.ts';
 import { addCellWord } from '../engine/cell-differences.ts';
 import { lakeWater } from '../engine/lake-water.ts';
+import { loadCells } from '../engine/load-cells.ts';
 import { measure } from '../engine/measure.ts';
 import { takeDeepest, takeLine } from '../engine/probe.ts';
 import { carve } from '../generation/world/carve.ts';
@@ -129,6 +130,13 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
       inputs: { sums: 'gains' },
     })),
   ),
+  trialsOf(loadCells, ({ grid }) => [
+    {
+      p: { top: 2 },
+      rect: { x: 0, y: 2, width: grid.width, height: grid.height - 3 },
+      inputs: { ground: 'gains', water: 'routes' },
+    },
+  ]),
   trialsOf(takeSurface, () => [{ p: {} }]),
   trialsOf(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
   trialsOf(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),

@@ -16,7 +16,8 @@ import { writeSurface } from '../drainage/condition.ts';
 import { yearlyWeather } from '../drainage/drainage.ts';
 import { STARTS_A_ROW } from '../drainage/mark-water.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
-import { readLayers, writeLayers } from '../engine/layers.ts';
+import { readLayers } from '../engine/layers.ts';
+import { writeLayers } from '../engine/load-cells.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
 import { newClock } from '../engine/processes.ts';
 import { axesOf } from '../generation/world/refine.ts';
@@ -108,7 +109,7 @@ async function createScene(name: string, grid: Grid, changes: Partial<TerrainPar
   const depths = heights.map((height) => (height < 0 ? -height : 0.02 * grid.cellSizeM[0]));
   const fields = await createFields(scope);
   await backend.write(fields.paint, awkwardPaint(grid));
-  await writeLayers(backend, fields.cells, heights, depths);
+  await writeLayers(scheduler, fields.cells, heights, depths);
   await scheduler.run(call(adjustSoil, { fields, p: { addedSoil: 300 * grid.cellSizeM[0] } }));
   const map = { backend, grid, scale, fields, layers: {}, clock: newClock() };
   const step = stepperOn(map, scope, STORM, { scheduler, parameters, painted: false, masked: false });

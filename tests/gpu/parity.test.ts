@@ -83,7 +83,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         const outcome = async ({ separate, cellsPerSlice = 1e9 }) => {
           const scope = new lab.Scope(backend, grid);
           const fields = await lab.createFields(scope);
-          await lab.writeLayers(backend, fields.cells, lab.awkwardHeights(grid, 3));
+          await lab.writeLayers(new lab.Scheduler(backend), fields.cells, lab.awkwardHeights(grid, 3));
           const scheduler = new lab.Scheduler(backend, { cellsPerSlice });
           const run = scheduler.run.bind(scheduler);
           if (separate) {

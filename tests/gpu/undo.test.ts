@@ -22,7 +22,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const look = async () => ({
         arrays: [
           await lab.wordsOf(terrain),
-          await backend.read(state.fields.paint),
+          state.painting.texels,
           await backend.read(state.fields.mask),
           state.painting.paintLayer('form').slice(),
         ],

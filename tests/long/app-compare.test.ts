@@ -108,7 +108,9 @@ test('whole steps are run, and cancelled, from the keyboard', async () => {
   await page.focus('[role="tab"][aria-selected="true"]');
   await keys('ArrowRight', 'Tab', 'Tab', 'Tab', '8', 'Enter');
   expect(await outcome()).toBe('8 steps of Storm: every call is within tolerance.');
-  expect((await rows()).map(([name]) => name).join()).toBe('storm/surge,storm/flow,storm/advance,storm/slump,1,2,4,8');
+  expect((await rows()).map(([name]) => name).join()).toBe(
+    'storm/drawdown,storm/flow,storm/advance,storm/slump,1,2,4,8',
+  );
 
   await keys('0', '0', '0', 'Enter');
   await person.until(() => document.querySelector('.compare-job progress').value > 0);

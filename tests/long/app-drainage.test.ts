@@ -93,7 +93,7 @@ describe.each(['WebGPU', 'the CPU'])('with %s', (backend) => {
     await person.page.mouse.move(...(await onScreen(30, 55)));
     await person.page.mouse.down();
     await person.until((app) =>
-      app.backend.read(app.map.terrain.fields.paint).then((paint) => paint[4 * (55 * 81 + 30)] > 2.5),
+      Promise.resolve(app.map.terrain.state.painting.texels).then((paint) => paint[4 * (55 * 81 + 30)] > 2.5),
     );
     await person.page.mouse.up();
     await person.page.mouse.move(5, 100);

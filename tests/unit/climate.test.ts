@@ -13,13 +13,16 @@ test.each([
   [-45, 0, 'east'],
   [12, 0, 'west'],
   [45, 180, 'west'],
-])('at %i°, with the wind turned %i°, the lee of a range is the %s, and is drier', (latitudeDeg, windTurnDeg, lee) => {
-  const weather = { latitudeDeg, windTurnDeg, sea: false, seaLevelM: 0, edges: 'open' };
-  const rain = rainfall(range.grid, range.grid, range.heights, weather, range.grid);
-  const [west, east] = [rain[48 * 96 + 38], rain[48 * 96 + 58]];
-  expect(lee === 'east' ? west / east : east / west).toBeGreaterThan(3);
-  expect(total(rain) / rain.length).toBeCloseTo(1, 1);
-});
+])(
+  'at %i°, with the wind turned %i°, the lee of a range is the %s, and is drier',
+  async (latitudeDeg, windTurnDeg, lee) => {
+    const weather = { latitudeDeg, windTurnDeg, sea: false, seaLevelM: 0, edges: 'open' };
+    const rain = await rainfall(range.grid, range.grid, range.heights, weather, range.grid);
+    const [west, east] = [rain[48 * 96 + 38], rain[48 * 96 + 58]];
+    expect(lee === 'east' ? west / east : east / west).toBeGreaterThan(3);
+    expect(total(rain) / rain.length).toBeCloseTo(1, 1);
+  },
+);
 
 test('that rain feeds the drainage of an imported map', async () => {
   const { discharge } = await drained(range, { climate: true, latitudeDeg: 45 });

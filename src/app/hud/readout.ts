@@ -89,7 +89,7 @@ function showSubject(app: App): void {
   byId('map').classList.toggle('brushing', tool !== tools.look);
 }
 
-export async function keepReadout(app: App): Promise<void> {
+export async function mountReadout(app: App): Promise<void> {
   watch(() => showSubject(app));
   const told = new Set<string>();
   watch(() => {

@@ -50,7 +50,9 @@ export class BrushGesture implements Gesture {
     this.samples = [first];
     this.brush = { ...workspace.brush };
     const [action, terrain] = [{ label: workspace.tool.label }, workspace.map?.terrain];
-    void workspace.track(workspace.strokes.add(() => this.follow(first, action, terrain)));
+    workspace.brushing++;
+    const drawn = workspace.strokes.add(() => this.follow(first, action, terrain));
+    void workspace.track(drawn.finally(() => workspace.brushing--));
   }
 
   move(_: PointerSample, path: readonly PointerSample[]): void {

@@ -56,7 +56,10 @@ export class PlateGrid implements WrappingSize {
   }
 
   field(valueAt: (point: Vector, index: number) => number = () => 0): Float32Array {
-    return new Float32Array(this.points.length).map((_, index) => valueAt(this.points[index], index));
+    const { points } = this;
+    const values = new Float32Array(points.length);
+    for (let index = 0; index < points.length; index++) values[index] = valueAt(points[index], index);
+    return values;
   }
 
   /** In cells. */
@@ -141,7 +144,8 @@ export class PlateGrid implements WrappingSize {
     for (const step of this.wrap ? [1, -1, 1, -1] : [1, -1]) {
       for (let n = 0; n < points.length; n++) {
         const index = step > 0 ? n : points.length - 1 - n;
-        const [x, y] = [index % width, Math.floor(index / width)];
+        const x = index % width;
+        const y = (index - x) / width;
         for (let k = 0; k < 4 && gaps[index] > 0; k++) {
           const row = k === 3 ? y : clamp(y - step, 0, height - 1);
           const source = found[row * width + columnOn(this, k === 3 ? x - step : x + k - 1)];

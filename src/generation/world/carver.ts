@@ -153,7 +153,7 @@ export class Carver {
     const { max } = heightStatistics(heights);
     if (!this.preset.tableland && max > 0) this.gain *= clamp(FIRST_PEAK / max, 0.4, 2.5);
     const weather = { ...this.boundary, ...parameters, windTurnDeg: 0 };
-    const rain = rainfall(
+    const rain = await rainfall(
       grid,
       grid,
       heights.map((height) => (height * parameters.mountainHeightM * FIRST_PEAK) / Math.max(max, 1e-3)),

@@ -5,6 +5,7 @@ import { heightStatistics } from '../../core/heightmap.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
 import { blur, seamless } from '../../core/raster.ts';
+import { eachSliced, yieldIfDue } from '../../core/time-slicer.ts';
 import { GROUND_UNITS_PER_M, type MapFields } from '../../domain/cells.ts';
 import type { Boundary } from '../../domain/map-parameters.ts';
 import { PAINT_LANES, paintSize, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
@@ -52,7 +53,7 @@ export class Painting {
   uneven = false;
   masked = false;
   readonly size: Size;
-  /** The paint's field, as last uploaded. It is replaced and never changed. */
+  /** Of the paint's field, as last uploaded. It is replaced and never changed. */
   texels = new Float32Array();
   private paintLayers!: PaintLayers;
   /** The paint layers that no one else holds, which may be changed in place. */
@@ -60,6 +61,7 @@ export class Painting {
   private swells?: { readonly wrap: boolean; readonly values: Float32Array };
   private readonly stride: number;
   private uploaded?: Focus;
+  private sent?: Float32Array;
 
   /** It holds nothing until `start`. */
   constructor(
@@ -71,17 +73,20 @@ export class Painting {
   }
 
   /** Unpainted, on this ground. */
-  start(heights: Float32Array, wrap: boolean): void {
+  async start(heights: Float32Array, wrap: boolean): Promise<void> {
     const { width, height } = this.size;
-    const zeros = new Float32Array(width * height);
-    const sampled = zeros.map((_, texel) => {
-      const [x, y] = this.cellOf(texel % width, Math.floor(texel / width)).map(Math.floor);
-      return heights[y * this.grid.width + x];
+    const [zeros, sampled] = [0, 1].map(() => new Float32Array(width * height));
+    await eachSliced(sampled.length, (texel) => {
+      const x = Math.floor(this.centreOf(texel % width, this.grid.width));
+      sampled[texel] =
+        heights[Math.floor(this.centreOf(Math.floor(texel / width), this.grid.height)) * this.grid.width + x];
     });
-    const lowestM = heightStatistics(sampled).min || 0;
-    const solid = sampled.map((own) => (Number.isNaN(own) ? lowestM : own));
+    const { min, voids } = heightStatistics(sampled);
+    const solid = voids > 0 ? sampled.map((own) => (Number.isNaN(own) ? min || 0 : own)) : sampled;
+    await yieldIfDue();
     const form = blur({ width, height, wrap }, solid, Math.round(FORM_BLUR * Math.sqrt(width * height)));
-    this.restore({ mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.map(() => 1), form, springs: [] });
+    await yieldIfDue();
+    this.restore({ mask: zeros, uplift: zeros, hardness: zeros, rainfall: zeros.slice().fill(1), form, springs: [] });
   }
 
   get springs(): readonly Spring[] {
@@ -143,7 +148,7 @@ export class Painting {
     this.change('form', rect, (formM, x, y, texel) => formM + (1 - mask[texel]) * riseM(formM, x, y));
   }
 
-  /** Brings the fields up to date. */
+  /** Brings the texels and the mask's field up to date. */
   async upload(backend: Backend, parameters: Focus): Promise<void> {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
     const { uploaded, stride } = this;
@@ -153,35 +158,46 @@ export class Painting {
     const { min, max: top } = heightStatistics(form);
     const base = sea ? Math.max(min, seaLevelM) : min;
     const texels = new Float32Array(4 * form.length);
-    const swells = this.swellsOn(parameters.edges === 'wrapped');
+    const swells = await this.swellsOn(parameters.edges === 'wrapped');
     let [uneven, masked] = [false, false];
-    for (let texel = 0; texel < form.length; texel++) {
+    const [lowest, highest] = PAINT_RANGES.uplift;
+    await eachSliced(form.length, (texel) => {
       const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
       const own = mix(1, share, upliftFocus / 100) * Math.max(1 + (upliftVariety / 100) * swells[texel], 0);
       const rain = Math.round(rainfall[texel] * RAINFALL_STEPS) / RAINFALL_STEPS;
-      texels[4 * texel + PAINT_LANES.uplift] = clamp(uplift[texel] + own, ...PAINT_RANGES.uplift);
+      texels[4 * texel + PAINT_LANES.uplift] = clamp(uplift[texel] + own, lowest, highest);
       texels[4 * texel + PAINT_LANES.hardness] = hardness[texel];
       texels[4 * texel + PAINT_LANES.rainfall] = rain;
       texels[4 * texel + PAINT_LANES.yearlyRain] = rain;
       uneven ||= hardness[texel] !== 0 || rain !== 1;
       masked ||= mask[texel] > 0;
-    }
+    });
     for (const { place, cells } of springs) {
       const texel = Math.floor(place[1] / stride) * this.size.width + Math.floor(place[0] / stride);
       texels[4 * texel + PAINT_LANES.yearlyRain] += cells / stride ** 2;
     }
+    const wasMasked = this.masked;
     Object.assign(this, { uneven, masked, texels });
-    await backend.write(this.fields.paint, texels);
-    await backend.write(this.fields.mask, mask);
+    if (masked || wasMasked) await backend.write(this.fields.mask, mask);
   }
 
-  private swellsOn(wrap: boolean): Float32Array {
+  /** Puts the texels in the paint's field, which only a process reads. */
+  async send(backend: Backend): Promise<void> {
+    if (this.sent === this.texels) return;
+    this.sent = this.texels;
+    await backend.write(this.fields.paint, this.texels);
+  }
+
+  private async swellsOn(wrap: boolean): Promise<Float32Array> {
     if (this.swells?.wrap === wrap) return this.swells.values;
     const { width, height } = this.size;
     const [raster, perTexel] = [{ width, height, wrap }, SWELLS / Math.sqrt(width * height)];
-    const values = new Float32Array(width * height).map((_, i) =>
-      seamless(raster, i % width, (x) => 1.6 * fractal(x * perTexel, Math.floor(i / width) * perTexel, 4, 0.75, 24)),
-    );
+    const values = new Float32Array(width * height);
+    for (let y = 0; y < height; y++) {
+      await yieldIfDue();
+      const swell = (x: number): number => 1.6 * fractal(x * perTexel, y * perTexel, 4, 0.75, 24);
+      for (let x = 0; x < width; x++) values[y * width + x] = seamless(raster, x, swell);
+    }
     this.swells = { wrap, values };
     return values;
   }
@@ -205,14 +221,19 @@ export class Painting {
     for (let row = top; row < bottom; row++) {
       for (let column = left; column < right; column++) {
         const texel = row * size.width + column;
-        values[texel] = next(values[texel], ...this.cellOf(column, row), texel);
+        values[texel] = next(
+          values[texel],
+          this.centreOf(column, this.grid.width),
+          this.centreOf(row, this.grid.height),
+          texel,
+        );
       }
     }
     this.uploaded = undefined;
   }
 
-  private cellOf(column: number, row: number): [x: number, y: number] {
-    const centre = (texel: number, cells: number): number => Math.min((texel + 0.5) * this.stride - 0.5, cells - 1);
-    return [centre(column, this.grid.width), centre(row, this.grid.height)];
+  /** The cell at the middle of a texel, along an axis of so many cells. */
+  private centreOf(texel: number, cells: number): number {
+    return Math.min((texel + 0.5) * this.stride - 0.5, cells - 1);
   }
 }

@@ -10,11 +10,13 @@ export function distanceTo({ width, height }: Size, marks: Uint8Array): Float32A
   for (let i = 0; i < marks.length; i++) result[i] = marks[i] ? 0 : i < width ? far : result[i - width] + 1;
   for (let i = marks.length - width - 1; i >= 0; i--) result[i] = Math.min(result[i], result[i + width] + 1);
 
-  const [squares, starts, apexes] = [new Float64Array(width), new Float64Array(width), new Int32Array(width)];
+  const squares = new Float64Array(width);
+  const starts = new Float64Array(width);
+  const apexes = new Int32Array(width);
   for (let row = 0; row < marks.length; row += width) {
     let top = -1;
     for (let x = 0; x < width; x++) {
-      squares[x] = result[row + x] ** 2;
+      squares[x] = result[row + x] * result[row + x];
       let start = -Infinity;
       for (; top >= 0; top--) {
         const apex = apexes[top];
@@ -26,7 +28,7 @@ export function distanceTo({ width, height }: Size, marks: Uint8Array): Float32A
     }
     for (let x = width - 1; x >= 0; x--) {
       while (starts[top] > x) top--;
-      result[row + x] = Math.sqrt((x - apexes[top]) ** 2 + squares[apexes[top]]);
+      result[row + x] = Math.sqrt((x - apexes[top]) * (x - apexes[top]) + squares[apexes[top]]);
     }
   }
   return result;

@@ -42,7 +42,11 @@ function addBranch(tracedReaches: TracedReach[], arm: readonly MetrePoint[], tra
   const { land, snapshot } = traced;
   const { width } = land.grid;
   const points = cellsOf(arm, traced).map(
-    (cell): RiverPoint => [cell % width, Math.floor(cell / width), Math.max(levelAt(snapshot, cell), land.seaM)],
+    (cell): RiverPoint => [
+      cell % width,
+      Math.floor(cell / width),
+      Math.max(levelAt(snapshot, cell) ?? land.heights[cell], land.seaM),
+    ],
   );
   const banks = new Set(points.flatMap(([x, y]) => AROUND.map(([east, south]) => (y + south) * width + x + east)));
   const near = new Map<number, { tracedReach: TracedReach; index: number }>();

@@ -2,7 +2,7 @@ import type { ClimateParameters } from '../../climate/parameters.ts';
 import type { RiverPoint } from '../../drainage/rivers.ts';
 import type { MetrePoint } from './line.ts';
 import type { ShapingParameters } from './parameters.ts';
-import type { Patch } from './tiles.ts';
+import { Patch } from './tiles.ts';
 
 /** A river that was laid out and carved. */
 export interface Course {
@@ -39,6 +39,12 @@ export const NO_WATERWAYS: Waterways = { courses: [], deltas: [] };
 
 export function styled(waterways: Waterways, { meandersPercent, riverWidthScale }: ShapingParameters): Waterways {
   return { ...waterways, style: { meandersPercent, riverWidthScale } };
+}
+
+/** @internal For waterways that have come from a worker, as plain data. */
+export function withPatchClasses(waterways: Waterways): Waterways {
+  const courses = waterways.courses.map((course) => ({ ...course, patch: Object.assign(new Patch(), course.patch) }));
+  return { ...waterways, courses };
 }
 
 /** All that a piece of shaping follows, apart from the ground. */

@@ -54,7 +54,7 @@ function boundsOf({ x, y, width, height }: Rect): number[] {
   return [x, y, x + width, y + height];
 }
 
-/** Where a window cuts through the map, water leaves as it does at an open edge. */
+/** Where a window cuts through the map, the ground holds as it does at an open edge. */
 function outletsOf(grid: Grid, { edges }: StormParameters, window: Rect): number[] {
   const border = boundsOf(wholeRect(grid));
   return boundsOf(window).map((line, side) => (edges === 'open' || line !== border[side] ? line - (side >> 1) : -1));
@@ -130,6 +130,7 @@ export function stageUniforms(
     bounds: boundsOf(window),
     wrap: wrapOf(grid, parameters, window),
     outlets: outletsOf(grid, parameters, window),
+    openEdges: outletsOf(grid, parameters, wholeRect(grid)),
     stableDrop: faceLengthsM(grid.cellSizeM).map((length) => clamp(toGround(length * slope), 1, 2 * MAX_GROUND)),
     soilShare: Math.round(soilShare),
     rockShare: Math.ceil(soilShare / parameters.rockHardness),

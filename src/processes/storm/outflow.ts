@@ -5,8 +5,9 @@ import type { StormStage } from './stage.ts';
 export const outflow: StormStage = {
   name: 'outflow',
   tolerance: 0,
-  apply(cell, { outlet, p, count }) {
-    if (outlet || cell.ground === VOID) {
+  apply(cell, { x, y, p, count }) {
+    const { openEdges } = p;
+    if (x === openEdges[0] || y === openEdges[1] || x === openEdges[2] || y === openEdges[3] || cell.ground === VOID) {
       count.waterLeft(cell.water);
       count.sedimentLeft(cell.sediment);
       cell.water = 0;

@@ -1,7 +1,9 @@
 /** Registers Storm (shallow-water flow, erosion and deposition) and the cases that `verify` runs. `storm.ts` simulates it. */
+
 import { trialsOf, windowOn } from '../../compute/trial.ts';
 import { wholeRect } from '../../core/grid.ts';
 import { WATER_UNITS_PER_M } from '../../domain/cells.ts';
+import { seaLevel } from '../../domain/map-parameters.ts';
 import { defaultOf } from '../../domain/parameters.ts';
 import type { Process, TrialScene } from '../process.ts';
 import { advance, separateStages, slump } from './advance.ts';
@@ -9,6 +11,7 @@ import { drawdownUniforms, flowUniforms, stageUniforms, stepSeconds, waterPerSte
 import { measureDrawdown } from './drawdown.ts';
 import { flow } from './flow.ts';
 import { STORM_PARAMETERS, type StormParameters } from './parameters.ts';
+import { exchangeAtRim, sidesOf } from './rim.ts';
 import { STORM_PASSES, Storm } from './storm.ts';
 
 const trials: Process<StormParameters>['trials'] = [
@@ -21,6 +24,16 @@ const trials: Process<StormParameters>['trials'] = [
       rect,
     })),
   ),
+  trialsOf(exchangeAtRim, ({ grid, parameters }) => {
+    const rim = new Float32Array(16 * Math.max(grid.width, grid.height)).map(
+      (_, word) => [(word % 7) * 40.3, word % 3, ((word % 11) - 3) * grid.cellSizeM[0], 0][word % 4],
+    );
+    return sidesOf(grid, windowOn(grid)).map((rect, side) => ({
+      p: { corner: [rect.x, rect.y], side, rain: 123.4, seaLevel: seaLevel(parameters), seed: 3 },
+      rect,
+      tables: { rim },
+    }));
+  }),
   ...[...separateStages, advance, slump].map((pass) =>
     trialsOf(pass, ({ grid, parameters }: TrialScene<StormParameters>) =>
       [undefined, windowOn(grid)].map((rect, painted) => ({

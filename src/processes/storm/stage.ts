@@ -29,8 +29,10 @@ export const STAGE_UNIFORMS = {
   bounds: 'vec4i',
   /** Whether east joins west. */
   wrap: 'u32',
-  /** The west, north, east and south line of outlets, each −1 if that side is closed. */
+  /** The west, north, east and south line whose ground is the base level, each −1 if that side is closed. */
   outlets: 'vec4i',
+  /** Those of them that are the map's open edge, where all water leaves. The others are a window's rim. */
+  openEdges: 'vec4i',
   /** The steepest drop that stands, across each kind of face. */
   stableDrop: 'vec4i',
   /** The share of the excess that slides across one face, in 65,536ths. An eighth at most, so nothing overshoots. */

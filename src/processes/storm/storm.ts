@@ -10,6 +10,7 @@ import { advance, slump } from './advance.ts';
 import { drawdownUniforms, flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
+import { exchangeAtRim, sidesOf } from './rim.ts';
 import { STAGE_COUNTERS, type StageCounter, stageFlows } from './stage.ts';
 import { type SubstepCheck, Substeps } from './substeps.ts';
 import { TALUS_INTERVAL } from './talus.ts';
@@ -63,6 +64,7 @@ export class Storm implements Simulation<StormParameters> {
     scheduler,
     parameters,
     window,
+    rim,
     painted,
     masked,
     springUnits = 0,
@@ -75,13 +77,14 @@ export class Storm implements Simulation<StormParameters> {
     if (conditions.some((now, index) => now !== this.conditions[index])) this.activity?.wake();
     this.conditions = conditions;
     const rainUnits = parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0;
+    const evaporationUnits = waterPerStep(grid, parameters.evaporationMmPerHour);
     const supply = (rainUnits * rect.width * rect.height + springUnits) / 2 ** WATER_SHIFT;
     const before = this.divider.count;
     const look = (): SubstepCheck => ({ fields, rect, p: drawdownUniforms(grid, parameters, rect, before) });
     const substeps = await this.divider.choose(scheduler, look, supply);
     const step = {
       rain: this.rain.take(rainUnits),
-      evaporation: this.evaporation.take(waterPerStep(grid, parameters.evaporationMmPerHour)),
+      evaporation: this.evaporation.take(evaporationUnits),
       painted: Number(painted),
       masked: Number(masked),
       seed: hash(steps, 1, 0),
@@ -107,6 +110,16 @@ export class Storm implements Simulation<StormParameters> {
         skipping: skipping && { ...skipping, changedSince },
       });
       if (slumps) this.slumpedAt = tick;
+      if (!rim) continue;
+      const inflow = {
+        rain: Math.max(rainUnits - evaporationUnits, 0) / substeps,
+        seaLevel: whole.seaLevel,
+        seed: p.seed,
+      };
+      for (const [side, own] of sidesOf(grid, rect).entries()) {
+        const placed = { ...inflow, side, corner: [own.x, own.y] };
+        await scheduler.run(call(exchangeAtRim, { fields: { ...fields, rim }, p: placed, counterSet, rect: own }));
+      }
     }
   }
 
