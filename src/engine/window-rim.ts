@@ -1,10 +1,12 @@
 /** Works out from the whole map's drainage what flows into Storm's window, and where water leaves it. */
+
 import { readCells } from '../compute/cell-list.ts';
 import { eachCell } from '../compute/pass.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import { scoped } from '../compute/scope.ts';
 import { cellAreaM2, covers, grownRect, type Rect } from '../core/grid.ts';
 import { MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { emptyCell, GROUND_UNITS_PER_M, loadCell, WATER_UNITS_PER_M } from '../domain/cells.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
 import { readSnapshot } from '../drainage/read-snapshot.ts';
 import { hasTrueDischarge, Neighbours, OUTLET, SUBMERGED } from '../drainage/routes.ts';
@@ -12,7 +14,7 @@ import { copySurface } from '../drainage/surface.ts';
 import { sidesOf } from '../processes/storm/rim.ts';
 import type { MapContext } from './context.ts';
 import { rainfallOn } from './routing.ts';
-import { makeRoom } from './state.ts';
+import { type MapState, makeRoom } from './state.ts';
 
 /** A river enters over this many cells of the rim for each root of a cell that it drains, about as wide as it would run. */
 const WIDTH_PER_ROOT_CELL = 1 / 12;
@@ -127,19 +129,31 @@ function spreadRivers(side: readonly RimCell[]): Float64Array {
   return inflows;
 }
 
+/** In metres, along each side. A lake that overflows stands above its sill, and is kept so. */
+async function waterSurfaces({ backend, grid, fields }: MapState, window: Rect): Promise<number[][]> {
+  const sides = await backend.readAll(sidesOf(grid, window).map((rect) => ({ field: fields.cells, rect })));
+  return sides.map((cells) =>
+    Array.from({ length: cells.length / 4 }, (_, index) => {
+      const { ground, water } = loadCell(cells, index, emptyCell());
+      return ground / GROUND_UNITS_PER_M + water / WATER_UNITS_PER_M;
+    }),
+  );
+}
+
 /** The texels of `RIM`. It must be called as large work. */
 export async function rimTable(map: MapContext, scheduler: Scheduler, window: Rect): Promise<Float32Array> {
   const { width, height } = map.state.grid;
   const inside = (cell: number): boolean =>
     covers(window, { x: cell % width, y: Math.floor(cell / width), width: 1, height: 1 });
   const sides = await readRim(map, scheduler, window, inside);
+  const surfaces = await map.queue.betweenSteps(() => waterSurfaces(map.state, window));
   levelLakes(sides.flat(), inside);
   const table = new Float32Array(16 * Math.max(width, height));
   for (const [row, side] of sides.entries()) {
     const inflows = spreadRivers(side);
     for (const [index, { leaves, lake, levelM }] of side.entries())
       table.set(
-        [inflows[index], Number(leaves), lake === undefined ? -MAX_HEIGHT_M : levelM],
+        [inflows[index], Number(leaves), lake === undefined ? -MAX_HEIGHT_M : Math.max(levelM, surfaces[row][index])],
         4 * (row * Math.max(width, height) + index),
       );
   }

@@ -18,15 +18,12 @@ const asHardware = (page) =>
   });
 
 test('a world is made, rained on and drawn with multisampling, the fine mesh and every branch of the shader', async () => {
-  const person = await visit(async (page) => {
-    await asHardware(page);
-    await page.setViewport({ width: 640, height: 420 });
-  }, '#width=48');
+  const person = await visit(asHardware, '#width=48');
   await person.until((app) => app.map.terrain.stormSteps > 0);
   await person.ask((app) => app.runner.pause());
   await person.rest();
   expect(await person.ask((app) => [app.backend.software, sampleCounts.has(4)])).toEqual([false, true]);
   const picture = await person.look();
-  expect(picture.share(isLand)).toBeGreaterThan(0.01);
-  expect(picture.share(isWater)).toBeGreaterThan(0.01);
+  expect(picture.count(isLand)).toBeGreaterThan(2000);
+  expect(picture.count(isWater)).toBeGreaterThan(2000);
 });

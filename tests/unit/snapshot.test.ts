@@ -1,32 +1,33 @@
 import { expect, test } from 'vitest';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { discard } from '../../src/core/discard.ts';
-import { LakeBedCells } from '../../src/drainage/closed-lake-snapshot.ts';
 import { drain } from '../../src/drainage/drainage.ts';
 import { findLakes } from '../../src/drainage/lakes.ts';
-import { Neighbours, OUTLET, POOL, SUBMERGED } from '../../src/drainage/routes.ts';
+import { OUTLET, POOL, SUBMERGED } from '../../src/drainage/routes.ts';
 import { buffersOf, dischargeAt, levelAt } from '../../src/drainage/snapshot.ts';
 import { drawRiverMap, readRiverMapInput } from '../../src/landforms/rivers/river-map.ts';
 import { SpatialHash } from '../../src/landforms/rivers/spatial-hash.ts';
 import { forRoughCases } from '../support/drainage.ts';
 import { mapOf } from '../support/maps.ts';
 
-test('a snapshot tells every cell’s level, and the discharge all the way down from a start', async () => {
+test('a snapshot tells the level of every cell that it holds, and the discharge all the way down from a start', async () => {
   const check = async ({ drainage, level, routes, lattice }) => {
     const discharge = await drainage.network.scheduler.backend.read(drainage.discharge);
     const snapshot = await drainage.snapshot([30]);
-    expect(level.map((_, cell) => levelAt(snapshot, cell))).toEqual(level);
+    const held = [...snapshot.samples.cells, ...[...routes.keys()].filter((cell) => routes[cell] & SUBMERGED)];
+    expect(held.map((cell) => levelAt(snapshot, cell))).toEqual(held.map((cell) => level[cell]));
     for (let cell = 30; cell >= 0; cell = lattice.receiver(cell, routes[cell]))
       expect(dischargeAt(snapshot, cell)).toBe(discharge[cell]);
   };
   await forRoughCases(4, check, 30);
 });
 
-test('a snapshot of a valley takes little more than 8 bytes a cell', async () => {
+test('a snapshot of a valley holds its rivers and no other cell', async () => {
   const valley = mapOf(64, 64, 10, (x, y) => 5 * Math.abs(x - 30) - y);
   const snapshot = await (await drain(new CpuBackend(), valley, { parameters: { riverAreaM2: 10_000 } })).snapshot();
   expect(snapshot.samples.cells.length).toBeGreaterThan(50);
-  expect(buffersOf(snapshot).reduce((sum, { byteLength }) => sum + byteLength, 0)).toBeLessThan(8.5 * 64 * 64);
+  expect(snapshot.samples.cells.length).toBeLessThan(0.1 * 64 * 64);
+  expect(snapshot.routes.filter(Boolean).length).toBe(snapshot.samples.cells.length);
 });
 
 test('lakes keep their ids past 65,535', () => {
@@ -42,17 +43,6 @@ test('lakes keep their ids past 65,535', () => {
   expect(cells.every((cell) => lakeAt[cell] === cell + 1)).toBe(true);
 });
 
-test('the beds of closed lakes hold every neighbour, across a seam too, and little else', () => {
-  const grid = { width: 1000, height: 24 };
-  const [lattice, ones] = [new Neighbours(grid, true), new Float32Array(24_000).fill(1)];
-  for (const cell of [0, 999, 5119, 5120, 12_000, 12_999, 23_999]) {
-    const covered = new Uint8Array(Math.ceil(ones.length / 256)).with(cell >> 8, 1);
-    const held = new LakeBedCells(undefined, grid, covered).copy(ones, new Float32Array(ones.length));
-    for (let k = 0; k < 8; k++) expect(held[lattice.neighbour(cell, k)] ?? 1).toBe(1);
-    expect(held.reduce((sum, one) => sum + one)).toBeLessThanOrEqual(15 * 256);
-  }
-});
-
 test('squares give their own pieces in order, however many there are', () => {
   const squares = new SpatialHash(2);
   for (let piece = 0; piece < 100; piece++) squares.add((piece % 10) - 3, piece);
@@ -64,5 +54,5 @@ test('a snapshot can be discarded after a river map has used part of it up', asy
   const riverMapInput = await readRiverMapInput(await drain(new CpuBackend(), slope), {});
   drawRiverMap(riverMapInput);
   discard(buffersOf(riverMapInput.snapshot));
-  expect(buffersOf(riverMapInput.snapshot).map(({ byteLength }) => byteLength)).toEqual([0, 0, 0, 0, 0]);
+  expect(buffersOf(riverMapInput.snapshot).map(({ byteLength }) => byteLength)).toEqual(Array(6).fill(0));
 });

@@ -129,6 +129,7 @@ test('a sketch is read as people save it, and a fault is placed', () => {
 test('a size that does not fit is refused with the largest that does, and nothing is left held', async () => {
   let held = 0;
   const backend = {
+    software: true,
     finish: async () => {},
     async createField({ format }, width, height) {
       const bytes = width * height * (format.startsWith('rgba') ? 16 : 4);
