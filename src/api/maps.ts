@@ -12,7 +12,6 @@ export {
   HYDROLOGY_LAYERS,
 } from '../drainage/drainage.ts';
 export { MAX_SNAP_CELLS } from '../drainage/snap.ts';
-export { buffersOf } from '../drainage/snapshot.ts';
 export type { DrainageTextures } from '../drainage/textures.ts';
 export { DETAIL_PERCENT, type DetailOptions, enlargeWithDetail } from '../engine/detail.ts';
 export type { LakeWater } from '../engine/lake-water.ts';
@@ -23,5 +22,6 @@ export type { RiverTracer } from '../engine/products.ts';
 export { type CellReading, readCell, readDeepestM, readSection } from '../engine/readings.ts';
 export { type DrainageRequest, drainageToShow, type ShownDrainage } from '../engine/shown-drainage.ts';
 export type { InitialState, TerrainOptions } from '../engine/terrain.ts';
+export { buffersOfInput } from '../landforms/rivers/river-map.ts';
 export { SIMPLE } from '../processes/simple/process.ts';
 export { STORM } from '../processes/storm/process.ts';

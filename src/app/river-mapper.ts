@@ -1,7 +1,6 @@
 import { transfer } from 'comlink';
 import type { RiverMapInput } from '../api/editing.ts';
-import type { RiverMap } from '../api/index.ts';
-import { buffersOf } from '../api/maps.ts';
+import { buffersOfInput } from '../api/maps.ts';
 import type { DrawRivers } from './rivers.worker.ts';
 import { WorkerClient } from './worker-client.ts';
 
@@ -12,10 +11,7 @@ export class RiverMapper extends WorkerClient<DrawRivers> {
   }
 
   /** Uses the input up. The lakes' outlines are large, and come back only if they are asked for. */
-  draw(input: RiverMapInput, signal?: AbortSignal, lakes = false): Promise<RiverMap> {
-    return this.call(
-      (draw) => draw(transfer(input, [...buffersOf(input.snapshot), input.heights.buffer]), lakes),
-      signal,
-    );
+  draw(input: RiverMapInput, signal?: AbortSignal, lakes = false): Promise<ReturnType<DrawRivers>> {
+    return this.call((draw) => draw(transfer(input, buffersOfInput(input)), lakes), signal);
   }
 }

@@ -1,10 +1,7 @@
 import type { Backend } from '../compute/backend.ts';
-import { FLOATS } from '../compute/field.ts';
-import { Scheduler } from '../compute/scheduler.ts';
-import { scoped } from '../compute/scope.ts';
 import type { Size } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { Network, routeUniforms } from '../drainage/network.ts';
+import { drain } from '../drainage/drainage.ts';
 import { Terrain } from '../engine/terrain.ts';
 import { type Figure, type Result, seconds, timeInCopies } from './copy.ts';
 import { fractalMap } from './fractal.ts';
@@ -30,24 +27,22 @@ export async function benchDrain(backend: Backend, size: Size, richDem: Peer): P
   const cells = size.width * size.height;
   const map = await fractalMap(backend, size);
   const peak = await peakBytes(backend, map);
-  const p = routeUniforms({ edges: 'open', sea: false, seaLevelM: 0 });
-  const scheduler = new Scheduler(backend, { sliceMs: 100 });
-  const { timing, pits } = await scoped(backend, size, async (outer) => {
-    const surface = await outer.field(FLOATS);
-    await backend.write(surface, map.heights);
-    const drain = <T>(then: (network: Network) => Promise<T>): Promise<T> =>
-      scoped(backend, size, async (scope) => {
-        const network = await Network.route(scheduler, scope, map.grid, surface, p);
-        await network.accumulate();
-        return then(network);
-      });
-    let pits = 0;
-    const once = await seconds(async () => {
-      const filled = await drain(({ fields }) => backend.read(fields.filled));
+  let pits = 0;
+  // What `thalweg drain` does at its defaults, and counts in `seconds.compute`.
+  const job = async (look?: (filled: Float32Array) => void): Promise<void> => {
+    const drainage = await drain(backend, map, { sliceMs: 100 });
+    for (const layer of ['filled', 'direction', 'accumulation', 'discharge', 'basins'] as const) {
+      const values = (await drainage.read(layer))[layer];
+      if (layer === 'filled') look?.(values as Float32Array);
+    }
+    await drainage.features().finally(() => drainage.destroy());
+  };
+  const once = await seconds(() =>
+    job((filled) => {
       for (let index = 0; index < cells; index++) pits += Number(filled[index] > map.heights[index]);
-    });
-    return { pits, timing: await timeInCopies(backend, size, once > 8 ? 1 : 5, () => drain(() => scheduler.finish())) };
-  });
+    }),
+  );
+  const timing = await timeInCopies(backend, size, once > 8 ? 1 : 5, () => job());
   const peerSeconds = await richDem(map);
   const peer: Figure[] =
     peerSeconds === undefined
@@ -63,8 +58,8 @@ export async function benchDrain(backend: Backend, size: Size, richDem: Peer): P
           },
         ];
   const figures: Figure[] = [
-    { name: 'seconds', label: 'Fill, route and count', value: timing.seconds, unit: 's' },
-    { name: 'copies', label: 'Fill, route and count', value: timing.copies, unit: 'copies' },
+    { name: 'seconds', label: 'Five layers, rivers and lakes', value: timing.seconds, unit: 's' },
+    { name: 'copies', label: 'Five layers, rivers and lakes', value: timing.copies, unit: 'copies' },
     { name: 'cellNs', label: 'A cell', value: (1e9 * timing.seconds) / cells, unit: 'ns' },
     ...peer,
     { name: 'pitPercent', label: 'Cells raised', value: (100 * pits) / cells, unit: '%' },

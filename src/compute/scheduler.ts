@@ -15,10 +15,10 @@ export interface JobOptions {
   readonly onProgress?: (done: number) => void;
 }
 
-/** @internal */
 export interface RunOptions extends JobOptions {
-  /** For the working memory of a whole-grid algorithm. */
+  /** @internal For the working memory of a whole-grid algorithm. */
   readonly pool?: Pool;
+  /** @internal */
   readonly checks?: Checks;
 }
 

@@ -89,7 +89,7 @@ export class Terrain {
       undoHistory: this.undoHistory,
       scheduler: new Scheduler(state.backend, options),
       changed: (rect, process) => {
-        this.products.invalidate();
+        this.products.invalidate(rect ?? wholeRect(this.grid));
         this.announce(rect, process);
       },
     };

@@ -137,7 +137,7 @@ test('a brush does not wait for routing', async () => {
     );
     const order = [];
     const { scheduler } = terrain.products;
-    Object.assign(scheduler, { timed: false, cellsPerSlice: 200 * 50 });
+    Object.assign(scheduler, { fixedCells: 200 * 50 });
     scheduler.betweenSlices = async () => {
       if (order.length > 0) return;
       await terrain.brush({ tool: 'raise', radiusCells: 5, strength: 50, seconds: 1, from: [9, 9] });

@@ -70,7 +70,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend, map, { waterDepths, parameters: { talusAngleDeg: 8 } });
           // The last of these steps slumps too.
           await terrain.runStorm(7);
-          Object.assign(terrain.stepper.scheduler, { timed: false, cellsPerSlice: 75 * 5 });
+          Object.assign(terrain.stepper.scheduler, { fixedCells: 75 * 5 });
           const tools = ['raise', 'rain', 'mask', 'lower', 'smooth', 'erode', 'flatten', 'roughen', 'spring'];
           const admitAll = terrain.stepper.scheduler.betweenSlices;
           const strokes = [];

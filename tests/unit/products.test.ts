@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
+import { Drainage } from '../../src/drainage/drainage.ts';
 import { Network } from '../../src/drainage/network.ts';
 import { Terrain } from '../../src/engine/terrain.ts';
 import { hills, mapOf } from '../support/products.ts';
@@ -59,4 +60,22 @@ test('a query that is cancelled leaves the next one unharmed', async () => {
   );
   await expect(cancelled).rejects.toThrow();
   expect(await flowsOf(terrain)).toEqual(before);
+});
+
+test('after a stroke, the rivers on screen read only its ground again, and are those of a full pass', async () => {
+  const [shown, fresh] = [await create(), await create()];
+  await shown.products.riverMap({ forDisplay: true });
+  for (const from of [
+    [20, 20],
+    [5, 30],
+  ]) {
+    for (const terrain of [shown, fresh]) await terrain.brush({ ...DAB, from });
+    // A drainage in between must not hide the first stroke.
+    await flowsOf(shown);
+  }
+  const heights = vi.spyOn(Drainage.prototype, 'heights');
+  const rivers = await shown.products.riverMap({ forDisplay: true });
+  const calls = heights.mock.calls.length;
+  heights.mockRestore();
+  expect([calls, rivers]).toEqual([0, await fresh.products.riverMap({ forDisplay: true })]);
 });

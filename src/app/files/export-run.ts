@@ -11,7 +11,7 @@ import {
 } from '../../api/exports.ts';
 import { needsPrj } from '../../api/formats.ts';
 import type { JobOptions, Terrain } from '../../api/index.ts';
-import { buffersOf } from '../../api/maps.ts';
+import { buffersOfInput } from '../../api/maps.ts';
 import { discard } from '../../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
@@ -76,7 +76,7 @@ function layersOf({ terrain, source: opened }: OpenMap, source: ExportSource): O
     },
     async riverMapInput() {
       const input = await products.withDrainage((drainage) => products.riverMapInput(drainage));
-      return transfer(input, buffersOf(input.snapshot));
+      return transfer(input, buffersOfInput(input));
     },
   };
 }

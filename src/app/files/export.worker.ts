@@ -64,7 +64,11 @@ async function deliver({ grid, settings, order }: ExportRequest, page: PageLayer
     async riverMap() {
       // Tracing leaves a large heap behind, which only the end of a worker gives back at once.
       const mapper = new RiverMapper();
-      return mapper.draw(await page.riverMapInput(), undefined, true).finally(() => mapper.end());
+      const { map, heights } = await mapper
+        .draw(await page.riverMapInput(), undefined, true)
+        .finally(() => mapper.end());
+      discard([heights.buffer]);
+      return map;
     },
   });
   const files = writer.files(order, (done) => done > 0 && page.onProgress(done));

@@ -8,7 +8,7 @@ import type { Drainage } from '../../drainage/drainage.ts';
 import type { Lake } from '../../drainage/lakes.ts';
 import { metresPerSecond, riverDischarge } from '../../drainage/parameters.ts';
 import { measureRiver, type Reach, type RiverPoint } from '../../drainage/rivers.ts';
-import type { DrainageSnapshot } from '../../drainage/snapshot.ts';
+import { buffersOf, type DrainageSnapshot } from '../../drainage/snapshot.ts';
 import { type Bay, bayOf, findInlets } from './bays.ts';
 import { Coast } from './coast.ts';
 import { curveReaches, type Vertex } from './curves.ts';
@@ -71,6 +71,8 @@ export interface RiverMapOptions {
   readonly bays?: boolean;
   /** @internal Leaves out the upstream areas, which take a sweep of their own. */
   readonly forDisplay?: boolean;
+  /** @internal The drainage's heights, if the host has them already. */
+  readonly heights?: Float32Array;
   /** Changes to the defaults, and to what the map was shaped with. */
   readonly parameters?: Partial<RiverParameters>;
 }
@@ -131,6 +133,11 @@ export interface RiverMapInput {
   readonly bays?: boolean;
 }
 
+/** @internal The buffers to hand to a worker with it. */
+export function buffersOfInput({ snapshot, heights }: RiverMapInput): ArrayBufferLike[] {
+  return [...buffersOf(snapshot), heights.buffer];
+}
+
 export async function readRiverMapInput(drainage: Drainage, options: RiverMapOptions): Promise<RiverMapInput> {
   const { scale, rainfall, parameters: climate } = drainage.setting;
   const { courses, deltas, style } = options.waterways ?? NO_WATERWAYS;
@@ -138,7 +145,7 @@ export async function readRiverMapInput(drainage: Drainage, options: RiverMapOpt
   const parameters = { ...climate, ...withChanges(RIVER_PARAMETERS, usual, options.parameters ?? {}) };
   return {
     snapshot: await drainage.snapshot(startsOf(drainage.grid, courses), !options.forDisplay),
-    heights: await drainage.heights(),
+    heights: options.heights ?? (await drainage.heights()),
     scale,
     parameters,
     courses: courses.map(({ kind, path }) => ({ kind, path })),
@@ -152,7 +159,7 @@ export async function mapRivers(drainage: Drainage, options: RiverMapOptions = {
   return drawRiverMap(await readRiverMapInput(drainage, options));
 }
 
-/** Uses the input up. */
+/** Uses the input's snapshot up. */
 export function drawRiverMap({
   snapshot,
   heights,
