@@ -12,8 +12,9 @@ import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/sc
 import { Scope } from '../compute/scope.ts';
 import { discard } from '../core/discard.ts';
 import { InputError } from '../core/errors.ts';
-import type { CellPoint, Grid } from '../core/grid.ts';
+import { type CellPoint, cellAreaM2, type Grid } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap, slicedStatistics } from '../core/heightmap.ts';
+import { rowAreasOf } from '../core/row-areas.ts';
 import { BOUNDARY_PARAMETERS, scaleOf } from '../domain/map-parameters.ts';
 import { RAINFALL } from '../domain/paint.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
@@ -29,7 +30,7 @@ import { findLakes, type Lake } from './lakes.ts';
 import { Network, type RainAndEvaporation, routeUniforms } from './network.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { DRAINAGE_PARAMETERS, type DrainageParameters, metresPerSecond, riverDischarge } from './parameters.ts';
-import { readSnapshot } from './read-snapshot.ts';
+import { type Areas, readSnapshot } from './read-snapshot.ts';
 import { type Reach, traceRivers } from './rivers.ts';
 import { route } from './route.ts';
 import { directionOf, SMALLEST_FLOAT, VOID_HEIGHT } from './routes.ts';
@@ -86,6 +87,7 @@ export interface DrainageInputs {
   readonly scale: MapScale;
   readonly biomes: BiomeTable;
   readonly weather: RainAndEvaporation;
+  readonly hasVoids: boolean;
   /** The texels of the weather's rainfall. */
   readonly rainfall: Float32Array;
   /** What the winds bring to each texel of the paint, as a multiple of the mean. The weather holds it already. */
@@ -103,6 +105,9 @@ function withNaNs(values: Float32Array): Float32Array {
 
 /** Where the water of one map goes. It stays on the backend until it is destroyed. */
 export class Drainage {
+  /** The layer `accumulation`, once it has been read, for as long as the scope keeps it. */
+  private counts?: Field<'r32uint'>;
+
   private constructor(
     readonly grid: Grid,
     /** @internal */
@@ -203,7 +208,7 @@ export class Drainage {
 
   /** @internal The ways down from `starts` are sampled as rivers are. Upstream areas take another sweep. */
   snapshot(starts: readonly number[] = [], withAreas = false): Promise<DrainageSnapshot> {
-    const areas = withAreas ? (checks?: Checks) => this.areas(checks) : undefined;
+    const areas = withAreas ? (checks?: Checks) => this.areasToSample(checks) : undefined;
     return readSnapshot(this.network, this.discharge, this.parameters, { starts, areas });
   }
 
@@ -235,11 +240,12 @@ export class Drainage {
         return codes;
       }
       case 'accumulation':
-        return this.take(await network.accumulate());
+        if (!this.counts || this.counts.destroyed) this.counts = await network.accumulate();
+        return backend.read(this.counts);
       case 'discharge': {
-        const [heights, flows] = [await filled(), await backend.read(this.discharge)];
+        const [heights, flows] = [this.setting.hasVoids && (await filled()), await backend.read(this.discharge)];
         for (let cell = 0; cell < flows.length; cell++)
-          flows[cell] = heights[cell] === VOID_HEIGHT ? NaN : Math.max(flows[cell], 0);
+          flows[cell] = heights && heights[cell] === VOID_HEIGHT ? NaN : Math.max(flows[cell], 0);
         return flows;
       }
       case 'basins':
@@ -280,6 +286,16 @@ export class Drainage {
     const areas = await this.network.discharge({ rain: 1, evaporation: 0, rainfall }, checks);
     scope.free(rainfall);
     return areas;
+  }
+
+  /** Where all cells have one area, counting them is exact, and quicker or done already. */
+  private async areasToSample(checks?: Checks): Promise<Areas> {
+    const { network, grid, counts } = this;
+    const counted = !rowAreasOf(grid);
+    const unitM2 = counted ? cellAreaM2(grid) : 1;
+    if (counted && counts && !counts.destroyed) return { field: counts, unitM2, release: () => undefined };
+    const field = await (counted ? network.accumulate(checks) : this.areas(checks));
+    return { field, unitM2, release: () => network.scope.free(field) };
   }
 
   private async takeMeasure(field: Field<'r32float'>): Promise<Float32Array> {
@@ -330,6 +346,7 @@ export async function drain(backend: Backend, map: Heightmap, options: DrainOpti
       biomes,
       weather: yearlyWeather(parameters, rainfall),
       rainfall: rain,
+      hasVoids: statistics.voids > 0,
       crossedVoids,
     });
     options.onProgress?.(1);

@@ -1,15 +1,19 @@
 /** The list of a map's lakes, with their measures, water balance and outlines. */
+
 import { InputError } from '../core/errors.ts';
 import type { CellPoint } from '../core/grid.ts';
 import { Outliner, type Polygon } from './outline.ts';
 import { metresPerSecond } from './parameters.ts';
 import {
   canBeRiverSource,
+  donorsOf,
   EXIT,
   hasTrueDischarge,
   isClosedMouth,
   Neighbours,
   rowMetrics,
+  STEP_X,
+  STEP_Y,
   SUBMERGED,
 } from './routes.ts';
 import {
@@ -68,19 +72,25 @@ function markChannels(
   for (const source of sources) follow(source);
 }
 
-/** The cells of the lake that drains through `mouth`. They lie in `scratch`. */
-function gatherLake(lattice: Neighbours, routes: Uint32Array, mouth: number, scratch: Int32Array): Int32Array {
+/** The cells of the lake that drains through `mouth`. They lie at the start of `room`. */
+function gatherLake(lattice: Neighbours, routes: Uint32Array, mouth: number, room: Int32Array): Int32Array {
   let count = 0;
-  const add = (donor: number): void => {
-    if (!hasTrueDischarge(routes[donor])) scratch[count++] = donor;
-  };
-  scratch[count++] = mouth;
-  for (let next = 0; next < count; next++) lattice.eachDonor(scratch[next], routes[scratch[next]], add);
-  return scratch.subarray(0, count);
+  room[count++] = mouth;
+  for (let next = 0; next < count; next++) {
+    const cell = room[next];
+    for (let donors = donorsOf(routes[cell]); donors !== 0; donors &= donors - 1) {
+      const k = 31 - Math.clz32(donors & -donors);
+      const donor = lattice.wrap ? lattice.neighbour(cell, k) : cell + STEP_Y[k] * lattice.width + STEP_X[k];
+      if (!hasTrueDischarge(routes[donor])) room[count++] = donor;
+    }
+  }
+  return room.subarray(0, count);
 }
 
 interface Pool {
-  readonly gauge: number;
+  readonly sample: number;
+  /** Where its cells start among those of all pools. */
+  readonly first: number;
   readonly cellCount: number;
   readonly areaM2: number;
   readonly volumeM3: number;
@@ -93,18 +103,20 @@ function measurePools(
 ): Pool[] {
   const rows = rowMetrics(grid);
   const pools: Pool[] = [];
-  for (let gauge = 0; gauge < samples.cells.length; gauge++) {
-    const mouth = samples.cells[gauge];
+  let first = 0;
+  for (let sample = 0; sample < samples.cells.length; sample++) {
+    const mouth = samples.cells[sample];
     if (!isClosedMouth(routes[mouth]) && !(routes[mouth] & EXIT)) continue;
-    const cells = gatherLake(lattice, routes, mouth, scratch);
+    const cells = gatherLake(lattice, routes, mouth, scratch.subarray(first));
     let areaM2 = 0;
     let volumeM3 = 0;
     for (let i = 0; i < cells.length; i++) {
       const cellM2 = rows[4 * ((cells[i] / grid.width) | 0) + 3];
       areaM2 += cellM2;
-      volumeM3 += cellM2 * (samples.level[gauge] - surface[cells[i]]);
+      volumeM3 += cellM2 * (samples.level[sample] - surface[cells[i]]);
     }
-    pools.push({ gauge, cellCount: cells.length, areaM2, volumeM3 });
+    pools.push({ sample, first, cellCount: cells.length, areaM2, volumeM3 });
+    first += cells.length;
   }
   return pools;
 }
@@ -119,7 +131,7 @@ function noiseDepthM(pools: readonly Pool[]): number {
   return pitted ? Math.max(depths.sort()[Math.floor(0.9 * depths.length)], LEAST_NOISE_M) : 0;
 }
 
-/** Flags the snapshot's channels too. They also start at the gauged cells in `sources`, however little flows there. */
+/** Flags the snapshot's channels too. They also start at the sampled cells in `sources`, however little flows there. */
 export function findLakes(snapshot: DrainageSnapshot, sources: readonly number[] = []): FoundLakes {
   const { grid, parameters, routes, samples } = snapshot;
   const { level, discharge } = samples;
@@ -134,8 +146,8 @@ export function findLakes(snapshot: DrainageSnapshot, sources: readonly number[]
 
   const pools = measurePools(snapshot, lattice, scratch);
   const leastDepthM = parameters.lakeAreaM2 > 0 ? parameters.lakeNoiseRatio * noiseDepthM(pools) : 0;
-  for (const { gauge, areaM2, volumeM3 } of pools) {
-    const mouth = samples.cells[gauge];
+  for (const { sample, first, cellCount, areaM2, volumeM3 } of pools) {
+    const mouth = samples.cells[sample];
     const closed = isClosedMouth(routes[mouth]);
     // A pit that is too dry for a pool is a lake only to give a river its end.
     const wet = (routes[mouth] & SUBMERGED) !== 0;
@@ -147,15 +159,15 @@ export function findLakes(snapshot: DrainageSnapshot, sources: readonly number[]
       );
     }
 
-    const cells = gatherLake(lattice, routes, mouth, scratch);
+    const cells = scratch.subarray(first, first + cellCount);
     const id = lakes.length + 1;
     if (id === 2 ** 16) lakeAt = new Uint32Array(lakeAt);
     for (let i = 0; i < cells.length; i++) lakeAt[cells[i]] = id;
-    const inflowM3PerS = Math.max(discharge[gauge] + (wet ? evaporationMPerS * areaM2 : 0), 0);
-    const outflowM3PerS = closed ? 0 : Math.max(discharge[gauge], 0);
+    const inflowM3PerS = Math.max(discharge[sample] + (wet ? evaporationMPerS * areaM2 : 0), 0);
+    const outflowM3PerS = closed ? 0 : Math.max(discharge[sample], 0);
     lakes.push({
       id,
-      levelM: level[gauge],
+      levelM: level[sample],
       areaM2,
       volumeM3,
       closed,

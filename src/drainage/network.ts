@@ -78,9 +78,9 @@ export class Network {
   }
 
   /** The cells that drain through each cell. */
-  async accumulate(): Promise<Field<'r32uint'>> {
+  async accumulate(checks?: Checks): Promise<Field<'r32uint'>> {
     const accumulation = await this.scope.field(UINTS);
-    await this.run(call(accumulate, { fields: { ...this.fields, accumulation }, p: this.p }));
+    await this.run(call(accumulate, { fields: { ...this.fields, accumulation }, p: this.p }), checks);
     return accumulation;
   }
 

@@ -35,7 +35,9 @@ export class Outliner {
       if (marks[cells[i]] !== WAITING) continue;
       const piece = this.gather(cells[i]);
       // The north side of the first cell in reading order is on the shore.
-      const rings = [this.trace(piece.reduce((first, cell) => Math.min(first, cell)))];
+      let first = piece[0];
+      for (let j = 1; j < piece.length; j++) if (piece[j] < first) first = piece[j];
+      const rings = [this.trace(first)];
       for (let j = 0; j < piece.length; j++) {
         const cell = piece[j];
         if (marks[cell] === IN_PIECE && (cell < width || marks[cell - width] < IN_PIECE)) rings.push(this.trace(cell));
@@ -57,14 +59,16 @@ export class Outliner {
     let count = 0;
     piece[count++] = seed;
     marks[seed] = IN_PIECE;
+    const add = (cell: number): void => {
+      marks[cell] = IN_PIECE;
+      piece[count++] = cell;
+    };
     for (let next = 0; next < count; next++) {
-      for (let heading = 0; heading < 4; heading++) {
-        const x = (piece[next] % width) + HEADING_X[heading];
-        const y = ((piece[next] / width) | 0) + HEADING_Y[heading];
-        if (this.markAt(x, y) !== WAITING) continue;
-        marks[y * width + x] = IN_PIECE;
-        piece[count++] = y * width + x;
-      }
+      const cell = piece[next];
+      if (marks[cell - 1] === WAITING && cell % width > 0) add(cell - 1);
+      if (cell + width < marks.length && marks[cell + width] === WAITING) add(cell + width);
+      if (marks[cell + 1] === WAITING && (cell + 1) % width > 0) add(cell + 1);
+      if (cell >= width && marks[cell - width] === WAITING) add(cell - width);
     }
     return piece.subarray(0, count);
   }

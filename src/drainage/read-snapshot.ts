@@ -14,11 +14,22 @@ const EACH_CELL = 0x55555555;
 /** More than any discharge. */
 const NO_RIVERS = 2 ** 127;
 
+/** With more than this share of the map under lakes, whole fields are cheaper to read than their cells. */
+const MOST_LISTED = 1 / 8;
+
+/** The land that drains through each cell, in units of so many m². */
+export interface Areas {
+  readonly field: Field<'r32float' | 'r32uint'>;
+  readonly unitM2: number;
+  /** Called when it is no longer needed. */
+  release(): void;
+}
+
 export interface SnapshotRequest {
   /** The ways down from these cells are sampled too, however little flows there. */
   readonly starts?: readonly number[];
   /** Makes the field of upstream areas, if they are wanted. */
-  readonly areas?: (checks?: Checks) => Promise<Field<'r32float'>>;
+  readonly areas?: (checks?: Checks) => Promise<Areas>;
   /** Leaves the rivers out. */
   readonly lakesOnly?: boolean;
 }
@@ -35,14 +46,19 @@ function floatAtLeast(value: number): number {
   return float[0];
 }
 
-/** In ascending order. */
-async function markedCells(marks: Uint32Array, width: number, mark: number): Promise<Uint32Array> {
-  const [across, shift] = [Math.ceil(width / MARKS_A_WORD), Math.log2(mark)];
+async function countMarked(marks: Uint32Array, mark: number): Promise<number> {
+  const shift = Math.log2(mark);
   let count = 0;
   await eachSliced(marks.length, (word) => {
     if (marks[word] !== 0) count += bitCount((marks[word] >>> shift) & EACH_CELL);
   });
-  const cells = new Uint32Array(count);
+  return count;
+}
+
+/** In ascending order. */
+async function markedCells(marks: Uint32Array, width: number, mark: number): Promise<Uint32Array> {
+  const [across, shift] = [Math.ceil(width / MARKS_A_WORD), Math.log2(mark)];
+  const cells = new Uint32Array(await countMarked(marks, mark));
   let next = 0;
   await eachSliced(marks.length, (word) => {
     for (let bits = (marks[word] >>> shift) & EACH_CELL; bits !== 0; bits &= bits - 1) {
@@ -79,25 +95,27 @@ export function readSnapshot(
     const { areas, marks } = await optimistically(
       async (checks) => {
         const areas = await makeAreas?.(checks);
-        if (areas) own.own(scope.keep(areas));
+        if (areas) own.own({ destroy: areas.release });
         await network.run(
           call(markWater, { fields: marking, p: { ...network.p, riverFlow, startCount: starts.length } }),
           checks,
         );
         return { areas, marks: await scheduler.backend.read(marking.waterMarks) };
       },
-      ({ areas }) => areas && own.free(areas),
+      ({ areas }) => areas?.release(),
     );
-    const [wet, cells] = [
-      await markedCells(marks, grid.width, IN_LAKE),
-      await markedCells(marks, grid.width, TO_SAMPLE),
-    ];
+    const cells = await markedCells(marks, grid.width, TO_SAMPLE);
     if (cells.length > MAX_RIVER_CELLS && dryRiverCells(marks) > MAX_RIVER_CELLS) throw tooManyRivers(parameters);
-    const [[wetRoutes, beds], [sampledRoutes, level, flows, area]] = await readCells(scheduler, [
+    const count = grid.width * grid.height;
+    const whole = (await countMarked(marks, IN_LAKE)) > MOST_LISTED * count;
+    const wet = whole ? new Uint32Array() : await markedCells(marks, grid.width, IN_LAKE);
+    const [[wetRoutes, beds], [sampledRoutes, level, flows, units]] = await readCells(scheduler, [
       { cells: wet, fields: [fields.routes, fields.surface] },
-      { cells, fields: [fields.routes, fields.filled, discharge, ...(areas ? [areas] : [])] },
+      { cells, fields: [fields.routes, fields.filled, discharge, ...(areas ? [areas.field] : [])] },
     ]);
-    const [routes, surface] = [new Uint32Array(grid.width * grid.height), new Float32Array(grid.width * grid.height)];
+    const area = areas && Float32Array.from(units, (own) => own * areas.unitM2);
+    const routes = whole ? await scheduler.backend.read(fields.routes) : new Uint32Array(count);
+    const surface = whole ? await scheduler.backend.read(fields.surface) : new Float32Array(count);
     await eachSliced(wet.length, (i) => {
       routes[wet[i]] = wetRoutes[i];
       surface[wet[i]] = beds[i];

@@ -30,7 +30,7 @@ export interface DrainageSnapshot {
   readonly parameters: DrainageParameters;
   /** The ground in metres, under lakes. */
   readonly surface: Float32Array;
-  /** As `routes.ts` describes them, under lakes and at the samples. Elsewhere they are 0. */
+  /** As `routes.ts` describes them, under lakes and at the samples. Elsewhere they may be 0. */
   readonly routes: Uint32Array;
   readonly samples: RiverSamples;
 }

@@ -79,7 +79,16 @@ export async function drainMap(
       rain === 'yearly'
         ? yearlyWeather(parameters, field)
         : { rain: rainMmPerHour / 3.6e6, evaporation: evaporationMmPerHour / 3.6e6, rainfall: field };
-    return await Drainage.of(network, { parameters, scale, biomes, weather, rainfall, winds, crossedVoids });
+    return await Drainage.of(network, {
+      parameters,
+      scale,
+      biomes,
+      weather,
+      rainfall,
+      winds,
+      crossedVoids,
+      hasVoids: state.hasVoids,
+    });
   } catch (error) {
     scope.destroy();
     throw error;
