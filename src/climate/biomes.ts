@@ -1,7 +1,7 @@
 /** The table of biomes, and how a habitat is looked up in it. */
 import * as v from 'valibot';
 import { InputError, messageOf } from '../core/errors.ts';
-import { blur } from '../core/raster.ts';
+import { blur, interleave } from '../core/raster.ts';
 import standard from './biomes.json' with { type: 'json' };
 import { COVER_SHIFT, COVERS, habitatOf } from './habitat.ts';
 
@@ -112,26 +112,47 @@ export function channelsOf(colour: string): [red: number, green: number, blue: n
 }
 
 /** The first biome that fits. Where none does: wetland if it is too wet for all at that temperature, else the nearest. */
-function classOf({ biomes }: BiomeTable, code: number): number {
-  const { temperatureC, waterMm } = habitatOf(code);
+function classifier({ biomes }: BiomeTable): (code: number) => number {
   const outside = (value: number, [low, high]: readonly number[]): number => Math.max(low - value, value - high, 0);
-  const colder = biomes.map((biome) => outside(temperatureC, biome.temperatureC));
-  const least = Math.min(...colder);
-  if (biomes.every((biome, i) => colder[i] > least || waterMm > biome.waterMmPerYear[1])) return WETLAND;
-  // Ten degrees count for as much as twice the water.
-  const gaps = biomes.map(
-    (biome, i) => colder[i] / 10 + outside(Math.log2(waterMm), biome.waterMmPerYear.map(Math.log2)),
-  );
-  return FIXED_CLASSES.length + gaps.indexOf(Math.min(...gaps));
+  // The codes share a few hundred temperatures and amounts of water.
+  const [colderAt, drierAt] = [new Map<number, number[]>(), new Map<number, number[]>()];
+  return (code) => {
+    const { temperatureC, waterMm } = habitatOf(code);
+    const colder = colderAt.get(temperatureC) ?? biomes.map((biome) => outside(temperatureC, biome.temperatureC));
+    const drier =
+      drierAt.get(waterMm) ?? biomes.map((biome) => outside(Math.log2(waterMm), biome.waterMmPerYear.map(Math.log2)));
+    colderAt.set(temperatureC, colder);
+    drierAt.set(waterMm, drier);
+    let least = Infinity;
+    for (let i = 0; i < biomes.length; i++) least = Math.min(least, colder[i]);
+    let tooWet = true;
+    let nearest = 0;
+    for (let i = 0; i < biomes.length; i++) {
+      tooWet &&= colder[i] > least || waterMm > biomes[i].waterMmPerYear[1];
+      // Ten degrees count for as much as twice the water.
+      if (colder[i] / 10 + drier[i] < colder[nearest] / 10 + drier[nearest]) nearest = i;
+    }
+    return tooWet ? WETLAND : FIXED_CLASSES.length + nearest;
+  };
 }
 
 const lookups = new WeakMap<BiomeTable, Uint8ClampedArray<ArrayBuffer>>();
+/** Each new map has its own copy of the table before. */
+let latest: { readonly text: string; readonly lookup: Uint8ClampedArray<ArrayBuffer> } | undefined;
 
 /** Four bytes for each habitat code: the biomes' colours, blended across their borders, and then the class. */
 export function lookupOf(table: BiomeTable): Uint8ClampedArray<ArrayBuffer> {
   const known = lookups.get(table);
   if (known) return known;
-  const ids = new Float32Array(LOOKUP_SIDE ** 2).map((_, code) => classOf(table, code));
+  const text = JSON.stringify(table);
+  if (latest?.text !== text) latest = { text, lookup: drawLookup(table) };
+  lookups.set(table, latest.lookup);
+  return latest.lookup;
+}
+
+function drawLookup(table: BiomeTable): Uint8ClampedArray<ArrayBuffer> {
+  const classOf = classifier(table);
+  const ids = new Float32Array(LOOKUP_SIDE ** 2).map((_, code) => classOf(code));
   const colours = classesOf(table).map(({ colour }) => channelsOf(colour));
   const raster = { width: LOOKUP_SIDE, height: LOOKUP_SIDE, wrap: false };
   const lanes = [
@@ -144,9 +165,7 @@ export function lookupOf(table: BiomeTable): Uint8ClampedArray<ArrayBuffer> {
     ),
     ids,
   ];
-  const lookup = new Uint8ClampedArray(4 * ids.length).map((_, byte) => lanes[byte & 3][byte >> 2]);
-  lookups.set(table, lookup);
-  return lookup;
+  return new Uint8ClampedArray(interleave(...lanes));
 }
 
 export function classify(table: BiomeTable, habitats: Uint32Array): Uint8Array {

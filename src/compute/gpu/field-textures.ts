@@ -3,7 +3,9 @@
  * 1 GiB at 8192², and some drivers, SwiftShader among them, refuse a single allocation of that size.
  */
 
+import { DeviceError } from '../../core/errors.ts';
 import { bands, type Rect, type Size } from '../../core/grid.ts';
+import { yieldIfDue } from '../../core/time-slicer.ts';
 import {
   bytesPerTexel,
   checkAlive,
@@ -37,6 +39,8 @@ export const HALVED_FORMAT = 'rgba32uint';
 /** Uploads and read-backs go in strips of about this size, far below the buffer limit. */
 const STRIP_BYTES = 16 << 20;
 const UNTHROTTLED_BYTES = 1 << 20;
+/** The page may have a turn after each so many. */
+const UNPACKED_BYTES = 1 << 20;
 const ROW_ALIGNMENT_BYTES = 256;
 
 export async function createPlanes(
@@ -129,15 +133,14 @@ function* stripsOf({ field, rect }: Region, data: FieldData): Generator<Strip> {
   }
 }
 
-function unpack({ field, rect, words, bytesPerRow }: Strip, padded: ArrayBuffer, offset: number): void {
+async function unpack({ field, rect, words, bytesPerRow }: Strip, padded: ArrayBuffer, offset: number): Promise<void> {
   const halves = field.planes.length;
   const rowWords = (rect.width * bytesPerTexel(field.type.format)) / 4;
-  if (halves === 1 && bytesPerRow === 4 * rowWords) {
-    words.set(new Uint32Array(padded, offset, rowWords * rect.height));
-    return;
-  }
   for (let half = 0; half < halves; half++) {
     for (let row = 0; row < rect.height; row++) {
+      if (row > 0 && row % Math.ceil(UNPACKED_BYTES / bytesPerRow) === 0) await yieldIfDue();
+      // A device that is lost meanwhile takes its mapping with it.
+      if (padded.byteLength === 0) throw new DeviceError('The GPU device was lost.');
       const from = new Uint32Array(padded, offset + (half * rect.height + row) * bytesPerRow, rowWords / halves);
       if (halves > 1) putHalf(words.subarray(row * rowWords), half, from);
       else words.set(from, row * rowWords);
@@ -159,8 +162,8 @@ function readStrips(recorder: CommandRecorder, strips: readonly Strip[]): Promis
       }
     }
   };
-  return recorder.readBacks.transfer(offsets[strips.length], copy, (padded, first) => {
-    for (const [index, strip] of strips.entries()) unpack(strip, padded, first + offsets[index]);
+  return recorder.readBacks.transfer(offsets[strips.length], copy, async (padded, first) => {
+    for (const [index, strip] of strips.entries()) await unpack(strip, padded, first + offsets[index]);
   });
 }
 

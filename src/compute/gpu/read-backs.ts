@@ -65,7 +65,7 @@ export class ReadBacks {
   }
 
   /** The bytes, after all work so far. They start at `offset`, and last only while `use` runs. */
-  transfer<T>(size: number, copy: Copy, use: (bytes: ArrayBuffer, offset: number) => T): Promise<T> {
+  transfer<T>(size: number, copy: Copy, use: (bytes: ArrayBuffer, offset: number) => T | Promise<T>): Promise<T> {
     const { batch, recorder } = this;
     const offset = batch.used;
     const kept = offset + size <= BATCH_BYTES ? this.idleStaging : undefined;
