@@ -1,11 +1,10 @@
 import type { Backend } from './backend.ts';
 import type { Field, FieldFormat, FieldType, StorageBuffer } from './field.ts';
 
-/** A list's length changes from one use to the next, so its buffer has this much room to grow. */
-const GROWTH = 2;
+/** A list's length changes from one use to the next, so its buffer is this many times as long, and no shorter than the rest. */
+const [GROWTH, LEAST_SHARE_OF_CELLS, LEAST_WORDS] = [2, 1 / 64, 2048];
 /** A buffer is not used for a request that is this many times smaller, or a large one would have to be made again. */
 const MAX_WASTE = 8;
-const SMALL_WORDS = 1 << 16;
 
 type Resource = Field | StorageBuffer;
 
@@ -28,14 +27,15 @@ export class Pool {
     return this.note(await this.backend.createField(type, width, height));
   }
 
-  /** At least `count` words, and those zeroed. With `grows`, the next request may well be larger. */
-  async words(count: number, grows: boolean): Promise<StorageBuffer> {
+  /** At least `count` words, and those zeroed. Fewer than the map has `cells` are a list. */
+  async words(count: number, cells: number): Promise<StorageBuffer> {
+    const wanted =
+      count < cells ? Math.ceil(Math.max(GROWTH * count, LEAST_SHARE_OF_CELLS * cells, LEAST_WORDS)) : count;
     const fitting = [...this.buffers].filter(
-      (own) => own.count >= count && own.count <= Math.max(MAX_WASTE * count, SMALL_WORDS),
+      (own) => own.count >= count && own.count <= Math.max(MAX_WASTE * count, wanted),
     );
     const [best] = fitting.sort((a, b) => a.count - b.count);
     if (!best) {
-      const wanted = grows ? Math.ceil(GROWTH * count) : count;
       return this.note((await this.backend.createStorageBuffer?.(wanted)) as StorageBuffer);
     }
     this.buffers.delete(best);

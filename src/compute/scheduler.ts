@@ -141,7 +141,7 @@ export class Scheduler {
         free,
         words: async (name, count) => {
           free(name);
-          const made = pool?.words(count, count < call.width * call.height) ?? backend.createStorageBuffer?.(count);
+          const made = pool?.words(count, call.width * call.height) ?? backend.createStorageBuffer?.(count);
           words[name] = (await made) as StorageBuffer;
           return words[name];
         },
