@@ -7,8 +7,8 @@ import { Scope } from '../compute/scope.ts';
 import { type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { CELLS } from '../domain/cells.ts';
 
-/** The sums are kept in square blocks of this side, and only where an edit has been. */
-const BLOCK = 512;
+/** The sums are kept in square blocks, and only where an edit has been. Each block under a dab costs two dispatches. */
+const [BLOCK, LARGE_BLOCK] = [512, 1024];
 const BLOCKS_A_ROW = 64;
 
 /** Adds one word of each cell to a sum, or takes it away, modulo 2³². The sum's field starts at the cell `corner`. */
@@ -114,10 +114,11 @@ export class CellDifferences {
   }
 
   private *partsOf(area: Rect): Generator<{ block: Block; rect: Rect }> {
-    for (let y = BLOCK * Math.floor(area.y / BLOCK); y < area.y + area.height; y += BLOCK) {
-      for (let x = BLOCK * Math.floor(area.x / BLOCK); x < area.x + area.width; x += BLOCK) {
-        const whole = sharedRect({ x, y, width: BLOCK, height: BLOCK }, wholeRect(this.cells)) as Rect;
-        const [number, rect] = [(y * BLOCKS_A_ROW + x) / BLOCK, sharedRect(whole, area) as Rect];
+    const side = Math.max(this.cells.width, this.cells.height) > 8 * BLOCK ? LARGE_BLOCK : BLOCK;
+    for (let y = side * Math.floor(area.y / side); y < area.y + area.height; y += side) {
+      for (let x = side * Math.floor(area.x / side); x < area.x + area.width; x += side) {
+        const whole = sharedRect({ x, y, width: side, height: side }, wholeRect(this.cells)) as Rect;
+        const [number, rect] = [(y * BLOCKS_A_ROW + x) / side, sharedRect(whole, area) as Rect];
         const block = this.blocks.get(number) ?? { rect: whole, sums: {}, touched: rect };
         block.touched = unionRect(block.touched, rect);
         this.blocks.set(number, block);
