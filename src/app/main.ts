@@ -81,7 +81,7 @@ async function start(): Promise<void> {
   // A lesson waits for its question to be answered, and a map that was kept stays as it was left.
   if (!(await opened)) return;
   app.autosave.excuseRain();
-  app.runner.start();
+  app.runner.startUnlessPaused();
   greet();
 }
 

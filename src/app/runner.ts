@@ -17,6 +17,7 @@ export class Runner {
   private loop: Promise<void> = Promise.resolve();
   private wanted = false;
   private holds = 0;
+  private paused = false;
 
   constructor(
     private readonly run: (steps: number, job: JobOptions) => Promise<void>,
@@ -41,8 +42,14 @@ export class Runner {
       });
   }
 
+  /** For a run that nobody asked for. A person who has pressed Pause already does not get it. */
+  startUnlessPaused(): void {
+    if (!this.paused) this.start();
+  }
+
   /** Resolves when the step in progress is done. */
   pause(): Promise<void> {
+    this.paused = true;
     this.wanted = false;
     return this.stop();
   }

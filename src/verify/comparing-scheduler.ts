@@ -25,6 +25,10 @@ export class ComparingScheduler extends Scheduler {
     const { pass, p, rect, counterSet } = call;
     // The kernels of a whole-grid algorithm are checked together, as their pass.
     if (!('twin' in pass)) return super.run(call, job);
+    if (pass.counters && !counterSet) {
+      const own = this.backend.createCounterSet(pass.counters);
+      return this.run({ ...call, counterSet: own }, job).finally(() => own.destroy());
+    }
     const bound = Object.fromEntries(Object.keys(pass.fields).map((name) => [name, call.fields[name]]));
     const count = async (): Promise<Record<string, bigint>> => (pass.counters && (await counterSet?.read())) ?? {};
     const [inputs, earlier] = await Promise.all([readFields(this.backend, bound), count()]);

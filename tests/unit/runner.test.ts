@@ -7,7 +7,7 @@ test('a held runner takes no step, and then does what was last asked of it', asy
   const runner = new Runner(
     run,
     () => 1000,
-    () => {},
+    () => 0,
   );
   const held = (ask) =>
     runner.hold(async () => {
@@ -37,4 +37,15 @@ test('a reading rests after its turn, even if it is asked for again only once it
   expect(read).toHaveBeenCalledTimes(1);
   await vi.advanceTimersByTimeAsync(40);
   expect(read).toHaveBeenCalledTimes(2);
+});
+
+test('a pause before the opening run holds it back', async () => {
+  const runner = new Runner(
+    async () => {},
+    () => 60,
+    () => 0,
+  );
+  await runner.pause();
+  runner.startUnlessPaused();
+  expect(runner.running).toBe(false);
 });
