@@ -22,6 +22,8 @@ function spoilEvaporation() {
 const mapNow = () =>
   person.ask(async (app) => {
     const { terrain } = app.map;
+    // Paint goes to the device only when something needs it.
+    await terrain.inspect(({ painting }) => painting.send(app.backend));
     const fields = await Promise.all(Object.values(terrain.fields).map((field) => app.backend.read(field)));
     const digests = await Promise.all(fields.map((data) => crypto.subtle.digest('SHA-1', data)));
     return [digests.map((digest) => new Uint32Array(digest).join()), terrain.stormSteps, await terrain.ledger()];
