@@ -31,14 +31,16 @@ function flowField(scope: Scope, whole: boolean): Promise<Field<'r32uint'>> {
   return whole ? scope.field(FACES) : scope.filled(FACES, 1, new Uint32Array(1));
 }
 
-/** Gives the flows their memory, or takes it away. */
+/** Gives both flows their memory, or takes it away. If there is no room for both, nothing changes. */
 export async function keepFlows(scope: Scope, fields: ProcessFields, wanted: boolean): Promise<void> {
-  for (const name of FLOW_FIELDS) {
-    const before = fields[name];
-    if (sameSize(before, fields.cells) === wanted) continue;
-    fields[name] = await flowField(scope, wanted);
-    scope.free(before);
-  }
+  if (sameSize(fields.axisFlow, fields.cells) === wanted) return;
+  const axisFlow = await flowField(scope, wanted);
+  const diagonalFlow = await flowField(scope, wanted).catch((error) => {
+    scope.free(axisFlow);
+    throw error;
+  });
+  scope.free(fields.axisFlow, fields.diagonalFlow);
+  Object.assign(fields, { axisFlow, diagonalFlow });
 }
 
 export async function readFlows(

@@ -7,6 +7,9 @@ import { CELLS } from '../domain/cells.ts';
 import { canAllocate, type FieldRequest, largestFit, workingSetOf } from '../generation/world/memory.ts';
 import { hasCloseUp, MAX_LAYER_SIDE } from './surface.ts';
 
+/** As large as the view's tables of plates and biomes, which do not grow with the map. */
+const TABLES: FieldRequest = [CELLS, { width: 320, height: 256 }];
+
 /** The view bakes 32 bytes a texel into each of its layers. */
 function viewOf(size: Size): FieldRequest[] {
   const layer = { width: Math.min(size.width, MAX_LAYER_SIDE), height: Math.min(size.height, MAX_LAYER_SIDE) };
@@ -17,7 +20,7 @@ function viewOf(size: Size): FieldRequest[] {
 export function fitBelow(backend: Backend, size: Size): Promise<Size | undefined> {
   // Only on a large map does drainage borrow Storm's memory.
   const apart = (own: Size): FieldRequest[] => Array(isLarge(own) ? 0 : 2).fill([CELLS, own]);
-  return largestFit(backend, size, (own) => [...workingSetOf(own), ...apart(own), ...viewOf(own)]);
+  return largestFit(backend, size, (own) => [...workingSetOf(own), ...apart(own), ...viewOf(own), TABLES]);
 }
 
 /** The view cannot ask whether it got its textures, so this asks before a map larger than `shown` takes its place. */
