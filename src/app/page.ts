@@ -1,7 +1,7 @@
 /** The parts of `index.html` that tell a person what is happening. All text goes in as text, never as markup. */
 
 import type { JobOptions } from '../api/index.ts';
-import { isCancelled, messageOf } from '../core/errors.ts';
+import { DestroyedError, isCancelled, messageOf } from '../core/errors.ts';
 
 const NOTE_MS = 15_000;
 const MAX_MESSAGES = 4;
@@ -95,6 +95,8 @@ export function clearErrors(): void {
 
 /** Shows a failure. Cancelling is none. */
 export function report(error: unknown): void {
+  // Work that was waiting for a map is dropped with it.
+  if (error instanceof DestroyedError) return;
   if (isCancelled(error) || [...failureHandlers].some((handle) => handle(error))) return;
   tell(messageOf(error), 'error', ...(error instanceof RemediableError && error.remedy ? [error.remedy] : []));
 }

@@ -3,6 +3,9 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 }
 
+/** Work was asked of a terrain that has been destroyed. */
+export class DestroyedError extends InputError {}
+
 /** The device failed, ran out of memory or was lost. Nothing that it computed afterwards can be trusted. */
 export class DeviceError extends Error {
   override readonly name = 'DeviceError';

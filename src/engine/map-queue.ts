@@ -5,7 +5,7 @@
  * - large work, such as drainage, runs on a copy of the ground, one piece at a time, and holds nothing else up.
  */
 import type { RunBetweenBands } from '../compute/scheduler.ts';
-import { InputError } from '../core/errors.ts';
+import { DestroyedError } from '../core/errors.ts';
 import type { Rect } from '../core/grid.ts';
 import { Queue } from '../core/queue.ts';
 
@@ -73,7 +73,7 @@ export class MapQueue {
   /** Refuses all later work, and gives up the large work that is under way. */
   close(): Promise<void> {
     return this.main.add(() =>
-      this.lifetime.abort(new InputError('This terrain has been destroyed. Create a new one.')),
+      this.lifetime.abort(new DestroyedError('This terrain has been destroyed. Create a new one.')),
     );
   }
 }
