@@ -64,8 +64,9 @@ export class Network {
     grid: Grid,
     surface: Field<'r32float'>,
     p: UniformValues<RouteUniforms>,
-    { signal, checks }: RunOptions = {},
+    options: RunOptions = {},
   ): Promise<Network> {
+    const { signal, checks } = options;
     const rows = await createRows(scheduler.backend, scope, grid);
     const fields = { surface, rows, filled: await scope.field(FLOATS), routes: await scope.field(UINTS) };
     const network = new Network(scheduler, scope, grid, fields, p, signal);

@@ -79,7 +79,7 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
 
   test('it holds no sources, and brings no build tools', () => {
     const held = readdirSync(installed).filter((name) => name !== 'node_modules');
-    expect(held.sort()).toEqual(['README.md', 'docs', 'examples', 'lib', 'package.json']);
+    expect(held.sort()).toEqual(['CHANGELOG.md', 'README.md', 'docs', 'examples', 'lib', 'package.json']);
     expect(['vite', 'typescript'].filter((name) => existsSync(join(home, 'node_modules', name)))).toEqual([]);
   });
 
