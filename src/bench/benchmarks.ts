@@ -8,6 +8,7 @@ import type { Result } from './copy.ts';
 import { benchDrain } from './drain.ts';
 import { benchGenerate } from './generate.ts';
 import { benchHost } from './host.ts';
+import { benchLooks } from './looks.ts';
 import { benchRivers } from './rivers.ts';
 import { benchSparse } from './sparse.ts';
 import { benchStorm } from './storm.ts';
@@ -27,6 +28,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ages: { side: 2048, run: benchAges },
   rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
+  looks: { side: 1024, run: benchLooks },
   host: { side: 2048, run: benchHost },
   view: { side: 2048, run: benchView },
 };

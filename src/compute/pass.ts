@@ -108,9 +108,9 @@ export type TwinContext<B extends Bindings, U extends Uniforms, C extends string
   readonly rowAreas: RowAreas;
 };
 
-/** Is given a call's inputs, and the twin's result in the fields that the pass only writes. */
+/** Is given a call's inputs, and the twin's result in the fields that the pass only writes. Fields may differ in unit. */
 export type ToleranceRule<B extends Bindings, U extends Uniforms> = {
-  rule(call: Arrays<B> & Pick<TwinContext<B, U, never>, 'p' | 'width' | 'height'>): number;
+  rule(call: Arrays<B> & Pick<TwinContext<B, U, never>, 'p' | 'width' | 'height'>, field: string): number;
 }['rule'];
 
 export interface Pass<B extends Bindings = Bindings, U extends Uniforms = Uniforms, C extends string = string>

@@ -111,3 +111,25 @@ export function fillVoids({ width }: Size, heights: Float32Array, voids: readonl
     cutChannels(width, heights, cells, slots);
   }
 }
+
+/** A copy in which each void, inner or not, has the height of the nearest ground by steps along the grid. */
+export function extendedOverVoids({ width }: Size, heights: Float32Array): Float32Array {
+  if (!heights.some(Number.isNaN)) return heights;
+  const extended = heights.slice();
+  const queue = new Int32Array(heights.length);
+  let count = 0;
+  for (let cell = 0; cell < heights.length; cell++) if (!Number.isNaN(heights[cell])) queue[count++] = cell;
+  const reach = (cell: number, height: number): void => {
+    if (!Number.isNaN(extended[cell])) return;
+    extended[cell] = height;
+    queue[count++] = cell;
+  };
+  for (let next = 0; next < count; next++) {
+    const cell = queue[next];
+    if (cell % width > 0) reach(cell - 1, extended[cell]);
+    if (cell % width < width - 1) reach(cell + 1, extended[cell]);
+    reach(cell - width, extended[cell]);
+    reach(cell + width, extended[cell]);
+  }
+  return extended;
+}

@@ -38,7 +38,7 @@ function solidCorner(lattice: number, u: number, v: number, w: number): number {
 }
 
 /** Gradient noise in space, for a sphere's surface. The twin of `shaders/core/solid-noise.wgsl`. */
-function solidNoise(x: number, y: number, z: number, seed: number): number {
+export function solidNoise(x: number, y: number, z: number, seed: number): number {
   const u = x - Math.floor(x);
   const v = y - Math.floor(y);
   const w = z - Math.floor(z);

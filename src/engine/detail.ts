@@ -2,19 +2,21 @@
 
 import type { Backend } from '../compute/backend.ts';
 import { FLOATS } from '../compute/field.ts';
-import { call } from '../compute/pass.ts';
+import type { UniformValues } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
-import { scoped } from '../compute/scope.ts';
+import { type Scope, scoped } from '../compute/scope.ts';
 import { InputError } from '../core/errors.ts';
-import { checkGrid, type Size } from '../core/grid.ts';
+import { cellAreaM2, checkGrid, type Size, wholeRect } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
+import { extendedOverVoids } from '../core/inner-voids.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { checkValue, type NumberParameter } from '../domain/parameters.ts';
 import { resample, resampledGrid } from '../domain/resample.ts';
 import { writeSurface } from '../drainage/condition.ts';
 import { Network, routeUniforms } from '../drainage/network.ts';
-import { VOID_HEIGHT } from '../drainage/routes.ts';
-import { furrow, roughen } from '../generation/world/furrow.ts';
+import type { RouteUniforms } from '../drainage/route-bindings.ts';
+import { FLUVIAL_HILLS } from '../generation/refine/coefficients.ts';
+import { type Ground, refine } from '../generation/refine/refine.ts';
 import { checkMemory } from '../generation/world/memory.ts';
 import { JITTER } from '../processes/ages/carving.ts';
 
@@ -27,7 +29,8 @@ export const DETAIL_PERCENT = {
   help: 'How deep the new gullies are. At 0 the ground is only interpolated.',
 } as const satisfies NumberParameter;
 
-const ROUNDS = 5;
+/** A map's own valleys stay where they are, and nothing is known of its rock. */
+const ADDED_DETAIL = { wander: 0, ledges: 0, floorWidth: 0, cliffSlope: 1e6, channelHeadM2: 2000 };
 
 export interface DetailOptions extends JobOptions, SchedulerOptions {
   readonly detailPercent?: number;
@@ -43,6 +46,30 @@ function levelsBetween(from: Size, to: Size): Size[] {
   return Array.from({ length: count }, (_, level) => {
     const side = (first: number, last: number): number => Math.round(first * (last / first) ** ((level + 1) / count));
     return { width: side(from.width, to.width), height: side(from.height, to.height) };
+  });
+}
+
+/** The map on the backend with its catchments. Voids take the nearest heights, and are cut out again at the end. */
+function startOf(
+  scheduler: Scheduler,
+  owner: Scope,
+  { grid, heights }: Heightmap,
+  routing: UniformValues<RouteUniforms>,
+  signal?: AbortSignal,
+): Promise<Ground> {
+  const { backend } = scheduler;
+  return scoped(backend, grid, async (scope) => {
+    const surface = await owner.field(FLOATS);
+    await writeSurface(backend, surface, heights);
+    const network = await Network.route(scheduler, scope, grid, surface, routing, { signal });
+    const cells = await backend.read(await network.accumulate());
+    await backend.write(surface, extendedOverVoids(grid, heights));
+    const flow = await owner.filled(
+      FLOATS,
+      grid.width,
+      Float32Array.from(cells, (count) => Math.log2(Math.max(count, 1) * cellAreaM2(grid))),
+    );
+    return { world: grid, window: wholeRect(grid), surface, flow };
   });
 }
 
@@ -68,38 +95,36 @@ export async function enlargeWithDetail(
   const routing = routeUniforms({ ...boundary, edges: wrap ? 'wrapped' : 'open' }, JITTER);
   const scheduler = new Scheduler(backend, options);
   const levels = levelsBetween(map.grid, size);
-  const resampled = options.resample ?? resample;
-  const cost = ROUNDS * levels.reduce((sum, { width, height }) => sum + width * height, 0);
+  const cost = levels.reduce((sum, { width, height }) => sum + width * height, 0);
+  const strength = detailPercent / 100;
+  const character = {
+    ...FLUVIAL_HILLS,
+    ...ADDED_DETAIL,
+    gullies: strength,
+    crags: 0.5 * strength,
+    seed: 1,
+    wrap,
+    seaLevelM: routing.seaLevelM,
+  };
 
-  let done = 0;
-  let current = map;
-  for (const [seed, level] of levels.entries()) {
-    current = await resampled(current, level, { wrap });
-    const { grid, heights } = current;
-    const p = { ...routing, seed, strength: detailPercent / 100 };
-    await scoped(backend, grid, async (scope) => {
-      const [surface, base] = [await scope.field(FLOATS), await scope.field(FLOATS)];
-      for (const field of [surface, base]) await writeSurface(backend, field, heights);
-      await scheduler.run(call(roughen, { fields: { surface }, p }), { signal });
-      for (let round = 0; round < ROUNDS; round++) {
-        await scoped(backend, grid, async (working) => {
-          const network = await Network.route(scheduler, working, grid, surface, p, { signal });
-          working.free(network.fields.filled);
-          const fields = { ...network.fields, base, accumulation: await network.accumulate() };
-          await network.run(call(furrow, { fields, p }));
-        });
-        done += heights.length;
-        options.onProgress?.(done / cost);
-      }
-      const carved = await backend.read(surface);
-      for (let i = 0; i < carved.length; i++) heights[i] = carved[i] === VOID_HEIGHT ? NaN : carved[i];
-    });
-  }
+  const refined = await scoped(backend, map.grid, async (scope) => {
+    let ground = await startOf(scheduler, scope, map, routing, signal);
+    let done = 0;
+    for (const level of levels) {
+      const [parent, cells] = [ground, level.width * level.height];
+      const child = { world: resampledGrid(map.grid, level), window: wholeRect(level) };
+      const onProgress = (share: number): void => options.onProgress?.((done + share * cells) / cost);
+      ground = await refine(scheduler, scope, parent, child, character, { signal, onProgress });
+      scope.free(parent.surface, parent.flow);
+      done += cells;
+    }
+    return backend.read(ground.surface);
+  });
   // Each level would move the coast and the voids a little, so they are taken straight from the original.
-  const plain = await resampled(map, size, { wrap });
+  const plain = await (options.resample ?? resample)(map, size, { wrap });
   const { heights } = plain;
   for (let i = 0; i < heights.length; i++) {
-    if (heights[i] > routing.seaLevelM && current.heights[i] > routing.seaLevelM) heights[i] = current.heights[i];
+    if (heights[i] > routing.seaLevelM && refined[i] > routing.seaLevelM) heights[i] = refined[i];
   }
   return plain;
 }

@@ -7,7 +7,7 @@ import { LOCAL_TWINS } from './cpu-service.ts';
 import type { Excerpt } from './excerpt.ts';
 import { type Output, outputsOf } from './outputs.ts';
 import { runStepsOnExcerpt, type StepsRequest } from './steps.ts';
-import { counterError, discrepancyOf, isWorse, registered, runTask, sourceOf, taskOf } from './task.ts';
+import { counterError, discrepancyOf, isWorse, registered, runTask, sourceOf, taskOf, toleranceOf } from './task.ts';
 
 /** The fastest of so many counts. A first run is slower: it compiles the shader, and the twin. */
 export const TIMED_RUNS = 3;
@@ -73,7 +73,9 @@ export async function comparePass(
     cpuMs,
     outputs: fields.flatMap(([field, [access, type]]) => {
       const data = { before: task.fields[field].data, gpu: gpu.fields[field], cpu: cpu.fields[field] };
-      return access === 'read' ? [] : outputsOf(field, type, task.fields[field], data);
+      if (access === 'read') return [];
+      const tolerance = toleranceOf(task, cpu, field);
+      return outputsOf(field, type, task.fields[field], data).map((output) => ({ ...output, tolerance }));
     }),
     counters: Object.entries(cpu.counts).map(([name, count]) => ({
       name,

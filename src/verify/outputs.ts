@@ -26,6 +26,8 @@ export interface Output extends Meaning, Size {
   readonly gpu: Float64Array;
   readonly cpu: Float64Array;
   readonly maxError: number;
+  /** Set if it is the result of one call. */
+  readonly tolerance?: number;
   readonly worstAt: CellPoint;
   /** The largest magnitude that the CPU left, voids apart. */
   readonly largest: number;

@@ -4,7 +4,6 @@ import { habitatUniforms, seepageUniforms } from '../climate/coefficients.ts';
 import { findHabitats } from '../climate/habitat.ts';
 import { seepage } from '../climate/seepage.ts';
 import { CELL_LIST_PASSES } from '../compute/cell-list.ts';
-import type { UniformValues } from '../compute/pass.ts';
 import { sample } from '../compute/sample.ts';
 import { type PassTrials, trialsOf } from '../compute/trial.ts';
 import { cellAreaM2 } from '../core/grid.ts';
@@ -28,11 +27,6 @@ import { lakeWater } from '../engine/lake-water.ts';
 import { loadCells } from '../engine/load-cells.ts';
 import { measure } from '../engine/measure.ts';
 import { takeDeepest, takeLine } from '../engine/probe.ts';
-import { carve } from '../generation/world/carve.ts';
-import { furrow, roughen } from '../generation/world/furrow.ts';
-import { enlarge, refine } from '../generation/world/refine.ts';
-import { smoothSlopes } from '../generation/world/smooth-slopes.ts';
-import { subside } from '../generation/world/subside.ts';
 import { DAB_TOOLS, dab } from '../landforms/brushes/dab.ts';
 import { takeWindow } from '../landforms/brushes/gully.ts';
 import { imprint } from '../landforms/brushes/imprint.ts';
@@ -48,26 +42,7 @@ import { PROCESSES } from '../processes/processes.ts';
 import { adjustSoil } from '../processes/storm/adjust-soil.ts';
 import { flood, steady } from '../processes/storm/steady.ts';
 import type { Scene } from './scenes.ts';
-
-function worldUniforms({
-  grid,
-  scale,
-  parameters,
-}: Scene): UniformValues<typeof refine.uniforms & typeof carve.uniforms & typeof subside.uniforms> {
-  const planSize = [grid.width, grid.height].map((side) => Math.ceil(side / 2));
-  const carving = { perM: 1 / scale.extentM, gain: 3, concavity: [0.3, 0.5], talus: 6, strata: 0.4, depth: 0.05 };
-  return {
-    ...routeUniforms(parameters),
-    ...carving,
-    planSize,
-    coarserSize: planSize,
-    coastSize: planSize,
-    seed: 5,
-    sagging: 1,
-    level: 1,
-    cellsPerUnit: 60,
-  };
-}
+import { planUniforms, WORLD_TRIALS } from './world-trials.ts';
 
 function dabOn({ grid, scale, parameters }: Scene, tool: Brush['tool']): DabPlan {
   const path = { from: [1.3, 2.6], to: [0.6 * grid.width, 0.4 * grid.height] } as const;
@@ -180,23 +155,14 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
   trialsOf(sample, ({ grid }) => [{ p: { sourceSize: [2 * grid.width, 2 * grid.height] } }]),
   trialsOf(seepage, ({ scale, parameters }) => [{ p: seepageUniforms(scale, parameters) }]),
   trialsOf(findHabitats, ({ grid, scale, parameters }) => [{ p: habitatUniforms(grid, scale, parameters) }]),
-  ...[refine, enlarge].map((pass) => trialsOf(pass, (scene: Scene) => [{ p: worldUniforms(scene) }])),
-  trialsOf(carve, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } }]),
-  trialsOf(smoothSlopes, (scene) => [
-    { p: worldUniforms(scene), inputs: { surface: 'shares', discharge: 'rainShares' } },
-  ]),
-  trialsOf(subside, (scene) => [{ p: worldUniforms(scene), inputs: { surface: 'shares' } }]),
-  trialsOf(roughen, ({ parameters }) => [{ p: { ...routeUniforms(parameters), strength: 1 } }]),
-  trialsOf(furrow, ({ parameters }) => [
-    { p: { ...routeUniforms(parameters), strength: 1 }, inputs: { base: 'filled' } },
-  ]),
+  ...WORLD_TRIALS,
   trialsOf(valley, ({ grid, scale, parameters }) => {
     const land = new Land({ grid, heights: new Float32Array() }, parameters, scale);
     return ([1, -1] as const).map((way) => ({ p: troughOf(land, way), inputs: { ground: 'surface' } }));
   }),
   trialsOf(shores, (scene) => [
     {
-      p: { ...worldUniforms(scene), texelsPerCell: [0.4, 0.45], seaLevelM: 3 },
+      p: { ...planUniforms(scene), texelsPerCell: [0.4, 0.45], seaLevelM: 3 },
       inputs: { ground: 'surface', shore: 'bands' },
     },
   ]),

@@ -7,6 +7,7 @@ import type { Grid } from '../core/grid.ts';
 import { cellAreaM2 } from '../core/grid.ts';
 import { hash, randomStream } from '../core/hash.ts';
 import { heightStatistics } from '../core/heightmap.ts';
+import { extendedOverVoids } from '../core/inner-voids.ts';
 import { clamp } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
@@ -20,7 +21,7 @@ import { readLayers } from '../engine/layers.ts';
 import { writeLayers } from '../engine/load-cells.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../engine/parameters.ts';
 import { newClock } from '../engine/processes.ts';
-import { axesOf } from '../generation/world/refine.ts';
+import { axesOf } from '../generation/refine/place.ts';
 import { RISES } from '../landforms/brushes/remap.ts';
 import { TILE, tilesOn } from '../landforms/rivers/tiles.ts';
 import { STROKES_A_ROW } from '../landforms/rivers/valley.ts';
@@ -162,6 +163,7 @@ async function withPassInputs(
     areas: Float32Array.from(data.accumulation, (cells) => cells * cellAreaM2(grid)),
     shares: heights.map((height) => height / (scale.reliefM || 1) || 0),
     rainShares: Float32Array.from(data.discharge, (flow) => (0.3 * flow) / (most || 1)),
+    solid: extendedOverVoids(grid, heights),
     axes: axesOf(grid, parameters.edges === 'wrapped'),
   });
   const uneven = (amplitude: number): Float32Array => heights.map((_, i) => amplitude * noise(i * 0.37, i * 0.011, 5));
@@ -182,7 +184,6 @@ async function withPassInputs(
     starts: new Uint32Array(STARTS_A_ROW).map((_, i) => hash(i, 0, 4) % heights.length),
     source: new Float32Array(4 * heights.length).map((_, i) => i),
     steepness: uneven(0.5).map((value) => 0.6 + value),
-    coast: planned(1, 0.1, 3),
     coarser: planned(1, 0.2, 0.6),
     rock: planned(4, 0.7, 0.6),
     shore: planned(4, 0.02, 0.06).map((value, word) => (word % 4 ? Math.abs(value) : value)),

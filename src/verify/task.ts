@@ -125,7 +125,7 @@ export function counterError(task: Task, actual: bigint, expected: bigint): numb
   return Math.abs(Number(actual - expected)) / (width * height);
 }
 
-function toleranceOf({ pass, fields, p }: Task, expected: Outcome): number {
+export function toleranceOf({ pass, fields, p }: Task, expected: Outcome, field: string): number {
   const { tolerance, fields: bindings } = registered(pass).pass;
   if (typeof tolerance === 'number') return tolerance;
   const [{ width, height }] = Object.values(fields);
@@ -133,7 +133,7 @@ function toleranceOf({ pass, fields, p }: Task, expected: Outcome): number {
     name,
     (access !== 'write' && fields[name].data) || expected.fields[name],
   ]);
-  return tolerance({ ...Object.fromEntries(arrays), p, width, height });
+  return tolerance({ ...Object.fromEntries(arrays), p, width, height }, field);
 }
 
 /** Whether the first comes nearer to its tolerance, or goes further past it. Of two that allow nothing, the larger error. */
@@ -145,18 +145,21 @@ export function isWorse(a: Discrepancy, b: Discrepancy | undefined): boolean {
 
 /** The worst of every field and counter. */
 export function discrepancyOf(task: Task, actual: Outcome, expected: Outcome): Discrepancy {
-  const tolerance = toleranceOf(task, expected);
-  let worst: Discrepancy = { maxError: 0, tolerance };
-  const note = (maxError: number, where: string): void => {
-    if (maxError > worst.maxError) worst = { maxError, tolerance, where };
+  const { fields } = registered(task.pass).pass;
+  const outputs = Object.keys(fields).filter((name) => fields[name][0] !== 'read');
+  const usual = toleranceOf(task, expected, outputs[0]);
+  let worst: Discrepancy = { maxError: 0, tolerance: usual };
+  const note = (found: Discrepancy): void => {
+    if (isWorse(found, worst)) worst = found;
   };
-  for (const [name, [, type]] of Object.entries(registered(task.pass).pass.fields)) {
+  for (const [name, [, type]] of Object.entries(fields)) {
     const { error, texel } = largestDifference(type, actual.fields[name], expected.fields[name]);
     const { width } = task.fields[name];
-    note(error, `${name} at (${texel % width}, ${Math.floor(texel / width)})`);
+    const tolerance = error > 0 ? toleranceOf(task, expected, name) : usual;
+    note({ maxError: error, tolerance, where: `${name} at (${texel % width}, ${Math.floor(texel / width)})` });
   }
   for (const [name, count] of Object.entries(expected.counts)) {
-    note(counterError(task, actual.counts[name], count), `the counter ${name}`);
+    note({ maxError: counterError(task, actual.counts[name], count), tolerance: usual, where: `the counter ${name}` });
   }
   return worst;
 }

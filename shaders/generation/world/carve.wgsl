@@ -1,11 +1,12 @@
 // Steady stream power, as explained in src/generation/world/carve.ts. `tops` is the new height, and `plains` how much further the
 // flood plain reaches.
 #include core/noise
+#include core/stream-power
 #include drainage/upstream
 #include domain/lookup
 
 fn root(at: vec2i, route: u32) {
-  store_tops(indexOf(at), bitcast<u32>(max(read_surface(at).x, 0.0)));
+  store_tops(indexOf(at), bitcast<u32>(max(read_surface(at).x / p.heightM, 0.0)));
 }
 
 fn climb(at: vec2i, route: u32, receiver: vec2i) {
@@ -25,17 +26,18 @@ fn climb(at: vec2i, route: u32, receiver: vec2i) {
   let talus = p.talus * exp2(0.8 * p.strata * bed - GULLYING * (size + 4.0)) * sqrt(read_steepness(at).x / plan.x);
   let slope = free * talus / length(vec2f(free, talus));
 
-  let own = PLAIN_WIDTH * plan.z * sqrt(share);
+  let own = p.plainWidth * plan.z * sqrt(share);
   let reach = bitcast<f32>(load_plains(indexOf(receiver)));
   let planed = saturate((reach - own) / span - 1.0);
-  let pace = PACE * sqrt(share / cell) + 4.0 * planed;
+  let power = p.cutting * (PACE * sqrt(share / cell) + 4.0 * planed);
   let steady = below + span * (LEAST_SLOPE + slope * mix(1.0, PLAIN_SLOPE, planed));
+  let height = read_surface(at).x / p.heightM;
   store_plains(indexOf(at), bitcast<u32>(max(own, reach - span)));
-  store_tops(indexOf(at), bitcast<u32>(max(mix(read_surface(at).x, steady, pace / (1.0 + pace)), below + span * LEAST_SLOPE)));
+  store_tops(indexOf(at), bitcast<u32>(max(mix(height, steady, incisionShare(power)), below + span * LEAST_SLOPE)));
 }
 
 fn store(at: vec2i, route: u32) {
   if (!has(route, OUTLET)) {
-    textureStore(surface, at, vec4f(bitcast<f32>(load_tops(indexOf(at)))));
+    textureStore(surface, at, vec4f(p.heightM * bitcast<f32>(load_tops(indexOf(at)))));
   }
 }

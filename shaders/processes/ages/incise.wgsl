@@ -1,6 +1,7 @@
 // Stream power, as explained in src/processes/ages/incise.ts. `tops` is the water's surface after the cut, and `rises` how far
 // above it a deposit may reach.
 #include core/hash
+#include core/stream-power
 #include drainage/upstream
 
 struct Reach {
@@ -19,7 +20,7 @@ fn reachAt(at: vec2i, route: u32, receiver: vec2i) -> Reach {
   let graded = min(p.alluvialSlope * exp2(COARSE_LOAD * hardness - ALLUVIAL_CONCAVITY * max(flow, log2(p.leastFlow))), talus) * lengthM;
   let power = p.cuttingM / lengthM * exp2(p.concavity * flow - hardness);
   let drop = height - below;
-  let cut = max(max((drop - graded) * (power / (1.0 + power)), drop - talus * lengthM), 0.0);
+  let cut = max(max((drop - graded) * incisionShare(power), drop - talus * lengthM), 0.0);
   let bank = graded + BACKFILL * bitcast<f32>(load_rises(indexOf(receiver)));
   let change = select(-cut, max(-cut, bank - drop), p.alluvialSlope > 0.0);
   return Reach(max(height - cut, below), max(bank - max(drop - cut, 0.0), 0.0), change);

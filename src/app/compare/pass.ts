@@ -43,7 +43,7 @@ function present(comparison: PassComparison, excerpt: Excerpt): Node[] {
     headline(report.ok, report, comparison),
     ...(report.ok ? [] : [caution(sizeOfError(comparison))]),
     ...(idle ? [note('This pass found nothing to do here, so agreement shows little.')] : []),
-    ...(outputs.length > 0 ? [sideBySide(outputs, excerpt, report.tolerance), outputTable(outputs)] : []),
+    ...(outputs.length > 0 ? [sideBySide(outputs, excerpt), outputTable(outputs)] : []),
     ...(counts.length > 0 ? [table('Counters', ['Counter', 'GPU', 'CPU', 'Error a cell'], counts)] : []),
     note(method.filter(Boolean).join(' ')),
   ];

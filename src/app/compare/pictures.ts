@@ -58,8 +58,8 @@ function gapKey(output: Output, tolerance?: number): (Node | string)[] {
   return [swatch(EQUAL, 'equal'), swatch(WITHIN, 'in tolerance'), swatch(BEYOND, 'beyond')];
 }
 
-/** With a `tolerance`, the difference is coloured by it, and otherwise by its size. */
-export function sideBySide(outputs: readonly Output[], { rect }: Excerpt, tolerance?: number): HTMLElement {
+/** Where an output has a tolerance, the difference is coloured by it, and otherwise by its size. */
+export function sideBySide(outputs: readonly Output[], { rect }: Excerpt): HTMLElement {
   const choice = make('select', { name: 'output' }, ...outputs.map(({ label }) => make('option', {}, label)));
   const worst = outputs.reduce((a, b) => (b.maxError > a.maxError || (!a.maxError && !a.changed && b.changed) ? b : a));
   choice.selectedIndex = outputs.indexOf(worst);
@@ -102,7 +102,7 @@ export function sideBySide(outputs: readonly Output[], { rect }: Excerpt, tolera
     read();
   };
   const paint = (): void => {
-    const { width, height, classes, before, label, differing } = output;
+    const { width, height, classes, before, label, differing, tolerance } = output;
     change.input.disabled = !before || classes !== undefined;
     const asChange = change.input.checked && !change.input.disabled;
     const pair = [valuesOf(output, 'gpu', asChange), valuesOf(output, 'cpu', asChange)];

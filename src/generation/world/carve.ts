@@ -14,6 +14,7 @@ import { definePass } from '../../compute/pass.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
 import { interpolate } from '../../core/raster.ts';
+import { incisionShare } from '../../core/stream-power.ts';
 import { PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 import { directionOf, inverseLength, ROWS } from '../../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../../drainage/upstream.ts';
@@ -27,7 +28,6 @@ const constants = {
   /** The steepness on top of a plateau, and the share of its slope that is left on a flood plain. */
   PLATEAU_STEEPNESS: 0.07,
   PLAIN_SLOPE: 0.07,
-  PLAIN_WIDTH: 0.022,
   BEDS: 13,
   /** Even the talus slope falls by this power of discharge, or the steepest ground would have no gullies. */
   GULLYING: 0.1,
@@ -53,6 +53,10 @@ const kernel = {
     planSize: 'vec2i',
     /** 1 ÷ the side of a square with the map's area. */
     perM: 'f32',
+    /** What heights are shares of. */
+    heightM: 'f32',
+    cutting: 'f32',
+    plainWidth: 'f32',
     gain: 'f32',
     /** m for streams and for rivers. */
     concavity: 'vec2f',
@@ -66,12 +70,11 @@ const kernel = {
 export const carve = definePass({
   ...kernel,
   // Shares of the mountain height, rounded at each step up a river.
-  tolerance: 1e-4,
+  tolerance: ({ p }) => 1e-4 * p.heightM,
   multiKernel: upstream(kernel, ['tops', 'plains']),
   twin(context) {
     const { discharge, steepness, surface, rows, rock, p, width } = context;
-    const { TRUNK, LEAST_SLOPE, WORN_AREA, PLATEAU_STEEPNESS, PLAIN_SLOPE, PLAIN_WIDTH, BEDS, GULLYING, PACE } =
-      constants;
+    const { TRUNK, LEAST_SLOPE, WORN_AREA, PLATEAU_STEEPNESS, PLAIN_SLOPE, BEDS, GULLYING, PACE } = constants;
     const plan = wrappingSizeOf(p.planSize, p.wrap);
     /** How much further the flood plain reaches. */
     const plains = new Float32Array(surface.length);
@@ -82,7 +85,7 @@ export const carve = definePass({
       const [usual, ceiling, breadth, wear] = [0, 1, 2, 3].map((lane) => interpolate(plan, rock, ...onPlan, lane, 4));
       const length =
         (p.perM * (directionOf(route) & 1 ? constants.DIAGONAL : 1)) / inverseLength(rows, y, directionOf(route));
-      const below = Math.max(surface[receiver], 0);
+      const below = Math.max(surface[receiver] / p.heightM, 0);
       const cell = 1 / surface.length;
       const share = Math.max(discharge[index], 0.1 * cell);
       const size = Math.log2(share) - TRUNK;
@@ -99,12 +102,13 @@ export const carve = definePass({
       const talus = p.talus * 2 ** (0.8 * p.strata * bed - GULLYING * (size + 4)) * Math.sqrt(steepness[index] / usual);
       const slope = (free * talus) / Math.hypot(free, talus);
 
-      const own = PLAIN_WIDTH * breadth * Math.sqrt(share);
+      const own = p.plainWidth * breadth * Math.sqrt(share);
       const planed = clamp((plains[receiver] - own) / length - 1, 0, 1);
       plains[index] = Math.max(own, plains[receiver] - length);
-      const pace = PACE * Math.sqrt(share / cell) + 4 * planed;
+      const power = p.cutting * (PACE * Math.sqrt(share / cell) + 4 * planed);
       const steady = below + length * (LEAST_SLOPE + slope * mix(1, PLAIN_SLOPE, planed));
-      surface[index] = Math.max(mix(surface[index], steady, pace / (1 + pace)), below + length * LEAST_SLOPE);
+      const height = surface[index] / p.heightM;
+      surface[index] = p.heightM * Math.max(mix(height, steady, incisionShare(power)), below + length * LEAST_SLOPE);
     });
   },
 });

@@ -1,252 +1,189 @@
 import { rainfall } from '../../climate/rain.ts';
 import { type Checks, optimistically } from '../../compute/checks.ts';
-import { type Field, type FieldData, type FieldFormat, type FieldType, FLOATS } from '../../compute/field.ts';
+import { type Field, FLOATS } from '../../compute/field.ts';
 import { type Call, call } from '../../compute/pass.ts';
 import { Pool } from '../../compute/pool.ts';
-import { readSamples, sample } from '../../compute/sample.ts';
-import type { Scheduler } from '../../compute/scheduler.ts';
+import { sample } from '../../compute/sample.ts';
 import { type Scope, scoped } from '../../compute/scope.ts';
-import type { Grid, Size } from '../../core/grid.ts';
-import { seedFrom } from '../../core/hash.ts';
-import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
-import { clamp, mix, radians } from '../../core/math.ts';
+import { type Grid, wholeRect } from '../../core/grid.ts';
+import { heightStatistics } from '../../core/heightmap.ts';
+import { clamp, radians } from '../../core/math.ts';
 import { resample } from '../../core/raster.ts';
-import { COARSER, PLAN } from '../../domain/lookup.ts';
 import type { Boundary } from '../../domain/map-parameters.ts';
 import { paintSize, RAINFALL } from '../../domain/paint.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
+import { createGeometry } from '../refine/refine.ts';
 import { carve } from './carve.ts';
-import type { WorldPlan } from './plan.ts';
-import { PRESETS, type Preset } from './presets.ts';
-import { type FullRecipe, gridOf } from './recipe.ts';
-import { AXES, axesOf, coastOf, enlarge, refine } from './refine.ts';
+import { seat } from './seat.ts';
 import { smoothSlopes } from './smooth-slopes.ts';
-import { subside } from './subside.ts';
+import type { WorldJob } from './world-job.ts';
 
-const TALUS_DEG = 46;
-/** The first level's peaks are brought to this share of the mountain height. Finer ones add the rest. */
+/** Young peaks are brought to this share of the mountain height. */
 const FIRST_PEAK = 0.72;
 const FIRST_GAIN = 7;
-/** A map with no sea has its lowest valley at this share of the mountain height. */
-const INLAND_BASE = 0.15;
-
-const LAST_DROWNING = 0.12;
-/** On a level of up to this many cells, a round costs less than its read-backs would, so it may be done twice. */
-const OPTIMISTIC_CELLS = 600 ** 2;
-
-const BENCHES = 7;
-
-/** Turns even slopes into cliffs and benches of unequal height. It always rises, so every stream keeps its course. */
-function benched(share: number): number {
-  const stepped = (value: number, count: number, depth: number): number =>
-    value - (depth * Math.sin(2 * Math.PI * count * value)) / (2 * Math.PI * count);
-  return stepped(stepped(share, 2, 0.45), BENCHES, 0.8);
-}
+const YOUNG_TALUS_DEG = 46;
+/** The flood plain of a river that drains the whole map reaches this share of its side. */
+const PLAIN_WIDTH = 0.022;
 
 type Floats = Field<'r32float'>;
 
-interface Working {
-  readonly grid: Grid;
-  readonly surface: Floats;
-  readonly steepness: Floats;
-  readonly rainfall: Floats;
-  /** For the rounds of this level. */
-  readonly pool: Pool;
+/** How the hillslopes behave in a round. */
+export interface Hillslopes {
+  /** Where the rock is average. */
+  readonly slope: number;
+  /** At 0, streams only fill their pits. */
+  readonly cutting: number;
+  /** Creep fills the valley of a stream with a smaller catchment. */
+  readonly valleyM2: number;
+  /** How many times the ground is smoothed. It need not be whole. */
+  readonly creep: number;
+  /** How many times as wide as usual the flood plains are. */
+  readonly plains: number;
 }
 
-/** The fields of a world while it is carved. Its scope owns them. Heights are shares of the mountain height. */
+/** Brings ground towards the balance of uplift and rivers, on one of the coarse levels that every size shares. */
 export class Carver {
-  private readonly preset: Preset;
-  private readonly boundary: Boundary;
-  private readonly p: { wrap: number; planSize: number[]; seed: number };
-  private plans!: Record<'rock' | 'shore', Field<'rgba32float'>>;
-  private working?: Working;
-  private level = 0;
-  /** The coast once it is settled, and how much of its drowning is left for the end. */
-  private settled?: { readonly coast: Floats; readonly depth: number };
+  /** Young ground is in shares of the mountain height. Once it is in metres, this is the height of one share. */
+  private metresPerShare?: number;
   private gain = FIRST_GAIN;
   /** On the plate grid, as a multiple of the mean. */
   private rain: Float32Array;
+  private boundary: Boundary;
+  private level?: { grid: Grid; surface: Floats; steepness: Floats; rainfall: Floats; pool: Pool };
+  private levels = 0;
 
-  constructor(
-    private readonly scheduler: Scheduler,
-    private readonly scope: Scope,
-    private readonly recipe: FullRecipe,
-    private readonly plan: WorldPlan,
-    private readonly signal?: AbortSignal,
-  ) {
-    const { plateGrid } = plan;
-    this.preset = PRESETS[recipe.preset];
+  constructor(private readonly job: WorldJob) {
+    const { plateGrid } = job.plan;
     // With closed edges, the land runs on to the border as if the map were cut from a larger one.
     this.boundary = { edges: plateGrid.wrap ? 'wrapped' : 'closed', sea: true, seaLevelM: 0 };
-    this.p = {
-      wrap: Number(plateGrid.wrap),
-      planSize: [plateGrid.width, plateGrid.height],
-      seed: seedFrom(recipe.seed),
-    };
     this.rain = plateGrid.field(() => 1);
   }
 
-  /** Moves on to a level of this size. */
-  async refine({ width, height }: Size): Promise<void> {
-    const { plan, scope, working } = this;
-    const { plateGrid } = plan;
-    const grid = gridOf(this.recipe, width, height);
-    this.plans ??= {
-      rock: await this.create(PLAN, plateGrid, plan.rock),
-      shore: await this.create(PLAN, plateGrid, plan.shore),
-    };
-    if (working) scope.free(working.steepness, working.rainfall, working.pool);
-    const coarser = working?.surface ?? (await this.create(COARSER, plateGrid, plan.start));
-    const axes = await this.create(AXES, { width: Math.max(width, height), height: 1 }, axesOf(grid, plateGrid.wrap));
-    const [surface, steepness] = [await this.create(FLOATS, grid), await this.create(FLOATS, grid)];
-    const coast = this.settled?.coast ?? coarser;
-    const p = {
-      ...this.p,
-      coastSize: [coast.width, coast.height],
-      coarserSize: [coarser.width, coarser.height],
-      level: this.level++,
-      cellsPerUnit: Math.sqrt(width * height),
-    };
-    await this.run(
-      call(this.settled ? enlarge : refine, {
-        fields: { ...this.plans, surface, steepness, coarser, coast, axes },
-        p,
-      }),
-    );
-    scope.free(coarser, axes);
-    this.working = {
-      grid,
-      surface,
-      steepness,
-      rainfall: await this.create(RAINFALL, paintSize(grid)),
-      pool: scope.own(new Pool(this.scheduler.backend)),
-    };
-    await this.paintRain();
+  /** For ground that has been multiplied by `factor`, into metres. */
+  scale(factor: number): void {
+    this.metresPerShare = factor * (this.metresPerShare ?? 1);
   }
 
-  /** Routes, carves and smooths the level once. */
-  carve(): Promise<void> {
+  /** Lets rivers leave the map anywhere, and not only at the plan's mouths. */
+  openEdges(): void {
+    this.boundary = { ...this.boundary, edges: 'open' };
+  }
+
+  /** Steep, with a valley in every cell, which lets the rivers find their courses quickly. */
+  youngSlopes(grid: Grid): Hillslopes {
+    const valleyM2 = 3 * grid.cellSizeM[0] * grid.cellSizeM[1];
+    return { slope: Math.tan(radians(YOUNG_TALUS_DEG)), cutting: 1, valleyM2, creep: 0.5, plains: 1 };
+  }
+
+  /** Starts a level from `coarser`, which it frees. The job's scope owns the surface that it gives. */
+  async seat(grid: Grid, coarser: Floats, shape: { bumps: number; bend: number; variety: number }): Promise<Floats> {
+    const { scope, scheduler, plan, recipe } = this.job;
+    const { backend } = scheduler;
+    this.release();
+    const [surface, steepness] = [await this.job.floats(grid), await this.job.floats(grid)];
+    await scoped(backend, grid, async (own) => {
+      const geometry = await createGeometry(own, { world: grid, window: wholeRect(grid) }, plan.plateGrid.wrap);
+      const p = {
+        ...this.job.p,
+        ...shape,
+        heightM: this.metresPerShare ? recipe.parameters.mountainHeightM : 1,
+        coarserSize: [coarser.width, coarser.height],
+        level: this.levels++,
+        cellsPerUnit: Math.sqrt(grid.width * grid.height),
+      };
+      await this.run(call(seat, { fields: { ...this.job.plans, ...geometry, surface, steepness, coarser }, p }));
+    });
+    scope.free(coarser);
+    const rainfall = await this.rainOn(scope, grid);
+    this.level = { grid, surface, steepness, rainfall, pool: scope.own(new Pool(backend)) };
+    return surface;
+  }
+
+  /** Routes, carves and smooths the level once. A round costs less than its read-backs would, so it may be done twice. */
+  carve(hillslopes: Hillslopes): Promise<void> {
     const { grid, surface, pool } = this.now;
-    const { backend } = this.scheduler;
-    if (grid.width * grid.height > OPTIMISTIC_CELLS || backend.kind === 'cpu') return this.round();
+    const { backend } = this.job.scheduler;
+    if (backend.kind === 'cpu') return this.round(hillslopes);
     const copy = (source: Floats, samples: Floats): Promise<void> =>
       this.run(call(sample, { fields: { samples, source }, p: { sourceSize: [grid.width, grid.height] } }));
     const work = async (scope: Scope): Promise<void> => {
       const before = await scope.field(FLOATS);
       await copy(surface, before);
       await optimistically(
-        (checks) => this.round(checks),
+        (checks) => this.round(hillslopes, checks),
         () => copy(before, surface),
       );
     };
     return scoped(backend, grid, work, pool);
   }
 
-  /** Sets the gain by the peaks so far, and the rain by the ranges. Only on the first level, which every size shares. */
+  /** Sets the gain by the peaks so far, and the rain by the ranges. */
   async calibrate(): Promise<void> {
-    const { plateGrid } = this.plan;
+    const { plan, recipe, preset, scheduler, scope } = this.job;
     const { grid, surface } = this.now;
-    const { parameters } = this.recipe;
-    const heights = await this.scheduler.backend.read(surface);
-    const { max } = heightStatistics(heights);
-    if (!this.preset.tableland && max > 0) this.gain *= clamp(FIRST_PEAK / max, 0.4, 2.5);
-    const weather = { ...this.boundary, ...parameters, windTurnDeg: 0 };
-    const rain = await rainfall(
-      grid,
-      grid,
-      heights.map((height) => (height * parameters.mountainHeightM * FIRST_PEAK) / Math.max(max, 1e-3)),
-      weather,
-      plateGrid,
+    const heights = await scheduler.backend.read(surface);
+    const peak = heightStatistics(heights).max;
+    if (!preset.tableland && peak > 0) this.gain *= clamp(FIRST_PEAK / peak, 0.4, 2.5);
+    const weather = { ...this.boundary, ...recipe.parameters, windTurnDeg: 0 };
+    const raised = heights.map(
+      (height) => (height * recipe.parameters.mountainHeightM * FIRST_PEAK) / Math.max(peak, 1e-3),
     );
     // The climate has shifted over the ages, so it marks the land less than today's rain would.
-    this.rain = rain.map(Math.sqrt);
-    await this.paintRain();
+    this.rain = (await rainfall(grid, grid, raised, weather, plan.plateGrid)).map(Math.sqrt);
+    scope.free(this.now.rainfall);
+    this.now.rainfall = await this.rainOn(scope, grid);
   }
 
-  /** Drowns most of the coast for good, or finer levels would move it. The rest is left to show their small valleys. */
-  async settleCoast(): Promise<void> {
-    if (this.settled || this.plan.landShare === 1) return;
-    const depth = await this.drowningDepth();
-    const surface = await this.sunken(this.scope, (1 - LAST_DROWNING) * depth, 0);
-    this.scope.free(this.now.surface);
-    this.working = { ...this.now, surface };
-    const sides = coastOf({ ...this.now.grid, wrap: this.p.wrap }, await this.scheduler.backend.read(surface));
-    this.settled = { coast: await this.create(COARSER, surface, sides), depth: LAST_DROWNING * depth };
+  /** The rain as a multiple of the mean, in a field that `scope` owns. */
+  rainOn(scope: Scope, grid: Grid): Promise<Floats> {
+    const size = paintSize(grid);
+    return scope.filled(RAINFALL, size.width, resample(this.job.plan.plateGrid, this.rain, size));
   }
 
-  /** The level in metres, with its coast drowned to the plan's share of land and its peak at the mountain height. */
-  async heightmap(): Promise<Heightmap> {
-    const { backend } = this.scheduler;
-    const { landShare } = this.plan;
-    const { grid } = this.now;
-    const depth = this.settled?.depth ?? (await this.drowningDepth());
-    const heights = await scoped(backend, grid, async (scope) => backend.read(await this.sunken(scope, depth, 1)));
-    const { mountainHeightM } = this.recipe.parameters;
-    const peak = Math.max(heightStatistics(heights).max, 1e-6);
-    for (let index = 0; index < heights.length; index++) {
-      const share = heights[index] > 0 ? heights[index] / peak : Math.max(heights[index], -1.3);
-      const shaped = this.preset.tableland && share > 0 ? benched(share) : share;
-      heights[index] = mountainHeightM * (landShare < 1 ? shaped : mix(INLAND_BASE, 1, Math.max(shaped, 0)));
-    }
-    return { grid, heights };
+  /** Frees all of the level but its surface. */
+  release(): void {
+    if (this.level) this.job.scope.free(this.level.steepness, this.level.rainfall, this.level.pool);
+    this.level = undefined;
   }
 
-  private get now(): Working {
-    return this.working as Working;
-  }
-
-  private async drowningDepth(): Promise<number> {
-    const { plateGrid, shore, landShare } = this.plan;
-    const samples = await readSamples(this.scheduler, this.now.surface, plateGrid);
-    const isLand = (index: number, depth: number): boolean => samples[index] > depth * shore[4 * index + 2];
-    return landShare < 1 ? plateGrid.levelFor(landShare, isLand, 0, 1) : 0;
-  }
-
-  private async sunken(scope: Scope, depth: number, sagging: number): Promise<Floats> {
-    const { grid, surface } = this.now;
-    const heights = scope.own(await this.scheduler.backend.createField(FLOATS, grid.width, grid.height));
-    await this.run(call(subside, { fields: { ...this.plans, surface, heights }, p: { ...this.p, depth, sagging } }));
-    return heights;
+  private get now(): NonNullable<Carver['level']> {
+    return this.level as NonNullable<Carver['level']>;
   }
 
   private run(work: Call): Promise<void> {
-    return this.scheduler.run(work, { signal: this.signal });
+    return this.job.run(work);
   }
 
-  private paintRain(): Promise<void> {
-    const { rainfall } = this.now;
-    return this.scheduler.backend.write(rainfall, resample(this.plan.plateGrid, this.rain, rainfall));
-  }
-
-  private round(checks?: Checks): Promise<void> {
-    const { scheduler, signal, now, recipe } = this;
-    const { grid, surface, rainfall, pool } = now;
+  private round({ slope, cutting, valleyM2, creep, plains }: Hillslopes, checks?: Checks): Promise<void> {
+    const { scheduler, signal, preset, plans, recipe } = this.job;
+    const { metresPerShare } = this;
+    const { grid, surface, steepness, rainfall, pool } = this.now;
     const areaM2 = grid.width * grid.cellSizeM[0] * grid.height * grid.cellSizeM[1];
+    const smoothings = Math.ceil(creep);
+    const p = {
+      ...this.job.p,
+      heightM: metresPerShare ?? 1,
+      perM: 1 / Math.sqrt(areaM2),
+      gain: this.gain * (metresPerShare ? preset.uplift : 1),
+      talus: (slope * Math.sqrt(areaM2)) / (metresPerShare ?? recipe.parameters.mountainHeightM),
+      strata: preset.strata,
+      concavity: preset.concavity,
+      plainWidth: PLAIN_WIDTH * plains,
+      cutting,
+      valleyCells: valleyM2 / (grid.cellSizeM[0] * grid.cellSizeM[1]),
+      levelEdges: Number(!metresPerShare),
+      creep: (0.9 * creep) / Math.max(smoothings, 1),
+    };
     const work = async (scope: Scope): Promise<void> => {
-      const routing = routeUniforms(this.boundary, JITTER, this.p.seed);
+      const routing = routeUniforms(this.boundary, JITTER, p.seed);
       const network = await Network.route(scheduler, scope, grid, surface, routing, { signal, checks });
       scope.free(network.fields.filled);
       const discharge = await network.discharge({ rain: 1 / areaM2, evaporation: 0, rainfall }, checks);
-      const fields = { ...network.fields, ...this.plans, surface, steepness: now.steepness, discharge };
-      const talus = (Math.tan(radians(TALUS_DEG)) * Math.sqrt(areaM2)) / recipe.parameters.mountainHeightM;
-      const { strata, concavity } = this.preset;
-      const p = { ...this.p, perM: 1 / Math.sqrt(areaM2), gain: this.gain, talus, strata, concavity };
+      const fields = { ...network.fields, ...plans, steepness, discharge };
       await network.run(call(carve, { fields, p }), checks);
-      await this.run(call(smoothSlopes, { fields, p }));
+      for (let done = 0; done < smoothings; done++) await this.run(call(smoothSlopes, { fields, p }));
     };
     return scoped(scheduler.backend, grid, work, pool);
-  }
-
-  private async create<F extends FieldFormat>(
-    type: FieldType<F>,
-    { width, height }: Size,
-    data?: FieldData<F>,
-  ): Promise<Field<F>> {
-    const { backend } = this.scheduler;
-    const field = this.scope.own(await backend.createField(type, width, height));
-    if (data) await backend.write(field, data);
-    return field;
   }
 }

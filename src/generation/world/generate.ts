@@ -3,6 +3,7 @@ import type { Kernel } from '../../compute/pass.ts';
 import { sample } from '../../compute/sample.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../../compute/scheduler.ts';
 import { scoped } from '../../compute/scope.ts';
+import type { Size } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { pick } from '../../domain/parameters.ts';
 import { discharge } from '../../drainage/discharge.ts';
@@ -16,19 +17,21 @@ import {
   shapeInPlace,
   UNSHAPED,
 } from '../../landforms/rivers/shape.ts';
+import { REFINE_PASSES } from '../refine/refine.ts';
 import { carve } from './carve.ts';
-import { Carver } from './carver.ts';
-import { COAST_SIDE, type Level, levelsOf, plateGridSizeOf } from './levels.ts';
+import { Landscape } from './landscape.ts';
+import { levelsOf, plateGridSizeOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
-import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
-import { enlarge, refine } from './refine.ts';
+import { completeRecipe, type FullRecipe, gridOf, type Recipe } from './recipe.ts';
+import { seat } from './seat.ts';
 import { smoothSlopes } from './smooth-slopes.ts';
 import { subside } from './subside.ts';
+import { floodPlains, valleyFloors } from './valley-floors.ts';
+import { startWorldJob } from './world-job.ts';
 
 export const WORLD_PASSES: readonly Kernel[] = [
-  refine,
-  enlarge,
+  seat,
   route,
   runoff,
   discharge,
@@ -36,13 +39,14 @@ export const WORLD_PASSES: readonly Kernel[] = [
   smoothSlopes,
   sample,
   subside,
+  floodPlains,
+  ...REFINE_PASSES,
+  valleyFloors,
   ...SHAPING_PASSES,
 ];
 
-/** The rounds of the first level after which the gain and the rain are set. */
-const CALIBRATIONS = [6, 14, 24];
-/** What a round costs apart from its cells, for the progress bar. */
-const ROUND_COST_CELLS = 30_000;
+/** For the progress bar: the rounds of the first level, and the cells that are refined in the time of one. */
+const [FIRST_ROUNDS, CELLS_A_ROUND] = [50, 40_000];
 /** The share of the bar that is left for rivers and shores. */
 const SHAPING_SHARE = 0.1;
 
@@ -72,8 +76,7 @@ const MAX_PREVIEW_CELLS = 2048 ** 2;
 export async function generate(backend: Backend, wanted: Recipe = {}, options: GenerateOptions = {}): Promise<World> {
   const recipe = completeRecipe(wanted);
   // The shaders compile while the plates are planned. A fault in one shows when it is called.
-  const enlarges = Math.max(recipe.width, recipe.height) > COAST_SIDE;
-  for (const pass of WORLD_PASSES) if (enlarges || pass !== enlarge) backend.prepare(pass).catch(() => undefined);
+  for (const pass of WORLD_PASSES) backend.prepare(pass).catch(() => undefined);
   await checkMemory(backend, recipe);
   const levels = levelsOf(recipe);
   const scheduler = new Scheduler(backend, options);
@@ -88,29 +91,48 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
     latitudeDeg,
     rainMmPerYear,
   } as const;
-  const costOf = ({ width, height }: Level): number => width * height + ROUND_COST_CELLS;
-  const cost = levels.reduce((sum, level) => sum + costOf(level) * (level.rounds + 1), 0);
+  const costOf = ({ width, height }: Size): number => (width * height) / CELLS_A_ROUND;
+  const cost = levels.slice(1).reduce((sum, level) => sum + costOf(level), FIRST_ROUNDS);
+  let done = 0;
+  const report = (work: number): void => options.onProgress?.(((1 - SHAPING_SHARE) * (done + work)) / cost);
 
   let outline: Heightmap | undefined;
   const carved = await scoped(backend, recipe, async (scope) => {
-    const carver = new Carver(scheduler, scope, recipe, plan, options.signal);
-    let done = 0;
+    const job = await startWorldJob({ scheduler, scope, signal: options.signal, recipe, plan });
+    const landscape = new Landscape(job, (rounds) => {
+      done += rounds;
+      report(0);
+    });
+    const last = levels.length - 1;
+    // Rivers are graded until a cell is smaller than the spacing of the valleys, or as far as the third level.
+    const graded = Math.min(
+      job.preset.tableland || recipe.parameters.valleySpacingM < (1000 * recipe.parameters.extentKm) / 400 ? 2 : 1,
+      last,
+    );
+    const iced = recipe.parameters.extentKm < 14 && !job.preset.tableland ? 0 : graded;
     for (const [index, level] of levels.entries()) {
-      for (let round = 0; round <= level.rounds; round++) {
-        await (round === 0 ? carver.refine(level) : carver.carve());
-        if (index === 0 && CALIBRATIONS.includes(round)) await carver.calibrate();
-        done += costOf(level);
-        options.onProgress?.(((1 - SHAPING_SHARE) * done) / cost);
+      const grid = gridOf(recipe, level.width, level.height);
+      if (index === 0) await landscape.raiseRanges(grid);
+      else if (index <= graded) await landscape.gradeRivers(grid, index);
+      else await landscape.refine(grid, (share) => report(share * costOf(level)));
+      if (index > 0) done += costOf(level);
+      if (index === graded) {
+        await landscape.build();
       }
-      const settles = Math.max(level.width, level.height) >= COAST_SIDE;
-      if (settles) await carver.settleCoast();
+      if (index === iced) await landscape.glaciate(3);
+      else if (index === 2) await landscape.glaciate(1);
+      if (index === Math.min(2, last)) {
+        await landscape.laySediment();
+        await landscape.drown();
+      }
       const cells = level.width * level.height;
       if (cells >= recipe.width * recipe.height) continue;
-      if (settles) outline ??= await carver.heightmap();
-      if (options.onPreview && cells <= MAX_PREVIEW_CELLS)
-        await options.onPreview({ ...(await carver.heightmap()), ...UNSHAPED, recipe, parameters, plan });
+      const previewed = options.onPreview && cells <= MAX_PREVIEW_CELLS;
+      const map = previewed || index === 2 ? await landscape.heightmap() : undefined;
+      if (index === 2) outline = map && { ...map, heights: map.heights.slice() };
+      if (map && previewed) await options.onPreview?.({ ...map, ...UNSHAPED, recipe, parameters, plan });
     }
-    return carver.heightmap();
+    return landscape.heightmap();
   });
   const shaped = await shapeInPlace(backend, carved, {
     ...options,

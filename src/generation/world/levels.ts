@@ -3,14 +3,6 @@ import { clamp } from '../../core/math.ts';
 
 /** The first level has about this side, whatever the world's size. */
 const FIRST_SIDE = 128;
-/** Rivers are graded on the coarse levels, so the fine and costly ones need few rounds. */
-const ROUNDS = [36, 12, 7, 5, 4, 3, 2];
-/** The coast is settled on the first level that is this long. */
-export const COAST_SIDE = 512;
-
-export interface Level extends Size {
-  readonly rounds: number;
-}
 
 /** A grid of the map's shape, whose longer side `longOf` gives from how many times a square's side that would be. */
 function shaped({ width, height }: Size, longOf: (stretch: number) => number): Size {
@@ -26,11 +18,11 @@ export function plateGridSizeOf(size: Size): Size {
 }
 
 /** Each is twice the one before, but for the last, which is the size asked for. So all sizes share their first levels. */
-export function levelsOf({ width, height }: Size): Level[] {
+export function levelsOf({ width, height }: Size): Size[] {
   const sizes = [shaped({ width, height }, (stretch) => FIRST_SIDE * 2 ** Math.floor(Math.log2(stretch) + 0.55))];
   for (let [last] = sizes; last.width !== width || last.height !== height; sizes.push(last)) {
     const doubled = { width: 2 * last.width, height: 2 * last.height };
     last = 1.2 * doubled.width > width || 1.2 * doubled.height > height ? { width, height } : doubled;
   }
-  return sizes.map((size, index) => ({ ...size, rounds: ROUNDS[Math.min(index, ROUNDS.length - 1)] }));
+  return sizes;
 }

@@ -2,6 +2,7 @@
 import { type BiomeTable, readBiomeTable, STANDARD_BIOMES } from '../../climate/biomes.ts';
 import { InputError } from '../../core/errors.ts';
 import { numberOrText, type ParameterTable, parseAssignments, type Values } from '../../domain/parameters.ts';
+import { migrated, RECIPE_VERSION } from './migration.ts';
 import { WORLD_PARAMETERS } from './parameters.ts';
 import type { PresetName } from './presets.ts';
 import { completeRecipe, type FullRecipe } from './recipe.ts';
@@ -25,7 +26,7 @@ export function linkOf(
     sketch: sketch.join('_').replace(/([.slm])\1{2,}/g, (run, letter) => `${run.length}${letter}`),
   };
   const entries = [
-    ...Object.entries({ preset, seed, width, height, ...parameters, ...drawn }),
+    ...Object.entries({ preset, seed, width, height, ...parameters, ...drawn, version: RECIPE_VERSION }),
     ...Object.entries(settings).map(([name, value]) => [SETTING + name, value]),
     ...(biomes ? [['biomes', JSON.stringify(biomes)]] : []),
   ];
@@ -34,13 +35,24 @@ export function linkOf(
 
 /** `size` stands in where the link gives none. */
 export function recipeOf(link: string, size: number): FullRecipe {
-  const { preset, seed, width, height, sketch, biomes: _, ...rest } = Object.fromEntries(new URLSearchParams(link));
+  const {
+    preset,
+    seed,
+    width,
+    height,
+    sketch,
+    version = '1',
+    biomes: _,
+    ...rest
+  } = Object.fromEntries(new URLSearchParams(link));
   const side = (text: string | undefined): number | undefined =>
     text === undefined ? undefined : (numberOrText(text) as number);
   const run = (_: string, length: string, letter: string): string =>
     letter.repeat(Math.min(Number(length), MAX_SKETCH_SIDE + 1));
   try {
-    return completeRecipe({
+    if (!['1', `${RECIPE_VERSION}`].includes(version))
+      throw new InputError(`Its version is ${JSON.stringify(version)}. Update Thalweg, or correct the link.`);
+    const recipe = {
       preset: preset as PresetName | undefined,
       seed,
       width: side(width) ?? size,
@@ -50,7 +62,8 @@ export function recipeOf(link: string, size: number): FullRecipe {
         Object.entries(rest).flatMap(([name, value]) => (name.startsWith(SETTING) ? [] : `${name}=${value}`)),
       ),
       sketch: sketch?.split('_').map((row) => row.replace(/(\d+)(\D)/g, run)),
-    });
+    };
+    return completeRecipe(migrated(recipe, Number(version)));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`The link’s world cannot be made. ${error.message}`) : error;
   }

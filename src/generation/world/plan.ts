@@ -35,6 +35,7 @@ export interface WorldPlan {
 /** This much more than the land is carved, and then drowned, which makes bays of its valleys. */
 const DROWNED = 0.1;
 const SHELF_DEPTH = 0.03;
+const MOST_MOUTHS = 7;
 
 interface PlanInputs {
   readonly plateGrid: PlateGrid;
@@ -58,7 +59,7 @@ function withIslands({ plateGrid, preset, seed, features }: PlanInputs, crust: F
 }
 
 /** A map with no sea drains at the lowest places on its edge. */
-function openMouths({ plateGrid, preset, seed, features }: PlanInputs, land: Float32Array): void {
+function openMouths({ plateGrid, preset, seed, features }: PlanInputs, land: Float32Array, extentKm: number): void {
   const random = randomStream(seed, 4);
   let border = [...plateGrid.points.keys()].filter(
     (index) => plateGrid.wrap || plateGrid.inset(plateGrid.points[index]) < plateGrid.cell,
@@ -73,7 +74,8 @@ function openMouths({ plateGrid, preset, seed, features }: PlanInputs, land: Flo
     ]),
   );
   border.sort((a, b) => (height.get(a) ?? 0) - (height.get(b) ?? 0));
-  for (let count = 0; count < (preset.tableland ? 1 : 7) && border.length > 0; count++) {
+  const mouths = preset.tableland ? 1 : clamp(Math.round(extentKm / (preset.basinKm ?? 0)), 1, MOST_MOUTHS);
+  for (let count = 0; count < mouths && border.length > 0; count++) {
     const mouth = plateGrid.points[border[0]];
     plateGrid.around(mouth, 2.5 * plateGrid.cell, (index) => {
       land[index] = -1;
@@ -235,7 +237,7 @@ export async function planWorld(
     }
   }
   const carvedShare = land.every((own) => own > 0) ? 1 : plateGrid.share((index) => land[index] > 0);
-  if (carvedShare === 1) openMouths(setting, land);
+  if (carvedShare === 1) openMouths(setting, land, recipe.parameters.extentKm);
   const inland = blur(
     plateGrid,
     plateGrid.depthIn((index) => land[index] > 0),

@@ -1,9 +1,8 @@
 /** A recipe as a JSON file. Every value is written out, so that it outlasts a change of defaults. */
 import * as v from 'valibot';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { migrated, RECIPE_VERSION } from './migration.ts';
 import { completeRecipe, type FullRecipe, type Recipe } from './recipe.ts';
-
-const VERSION = 1;
 
 export type Settings = Readonly<Record<string, number | boolean | string>>;
 
@@ -30,7 +29,7 @@ const RECIPE = {
 const FILE = v.strictObject(
   {
     thalweg: v.optional(v.literal('recipe', 'must be "recipe"')),
-    version: v.optional(v.literal(VERSION, `must be ${VERSION}`)),
+    version: v.optional(v.picklist([1, RECIPE_VERSION], `must be 1 or ${RECIPE_VERSION}`)),
     ...RECIPE,
     settings: v.optional(values, {}),
   },
@@ -45,8 +44,9 @@ function parsed<Schema extends v.GenericSchema>(schema: Schema, json: unknown): 
   throw new InputError(`The recipe’s ${JSON.stringify(v.getDotPath(result.issues[0]))} ${result.issues[0].message}.`);
 }
 
+/** For a recipe that was stored whole. Any value that it lacks is one that its version did not have. */
 export function checkRecipe(json: unknown): FullRecipe {
-  return completeRecipe(parsed(v.object(RECIPE), json) as Recipe);
+  return completeRecipe(migrated(parsed(v.object(RECIPE), json) as Recipe));
 }
 
 export function readRecipe(text: string): RecipeFile {
@@ -56,16 +56,17 @@ export function readRecipe(text: string): RecipeFile {
   } catch (error) {
     throw new InputError(`The recipe is not JSON: ${messageOf(error)}. Save it from the app again, or correct it.`);
   }
-  if (typeof json?.version === 'number' && json.version > VERSION) {
+  if (typeof json?.version === 'number' && json.version > RECIPE_VERSION) {
     throw new InputError(
       `The recipe was saved by a newer Thalweg, in format ${json.version}. Update Thalweg to use it.`,
     );
   }
-  const { thalweg: _kind, version: _version, settings, ...recipe } = parsed(FILE, json);
-  completeRecipe(recipe as Recipe);
-  return { recipe: recipe as Recipe, settings };
+  const { thalweg: _kind, version, settings, ...written } = parsed(FILE, json);
+  const recipe = migrated(written as Recipe, version);
+  completeRecipe(recipe);
+  return { recipe, settings };
 }
 
 export function writeRecipe(recipe: FullRecipe, settings: Settings): string {
-  return `${JSON.stringify({ thalweg: 'recipe', version: VERSION, ...recipe, settings }, undefined, 2)}\n`;
+  return `${JSON.stringify({ thalweg: 'recipe', version: RECIPE_VERSION, ...recipe, settings }, undefined, 2)}\n`;
 }

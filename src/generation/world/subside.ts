@@ -1,14 +1,14 @@
 import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
+import { largestIn } from '../../compute/rounding.ts';
 import { cubic, PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 
-/** Sinks the carved land. Valleys at the coast become bays, and those in a sag become lakes. */
+/** Scales the carved ground, and sinks it. Valleys at the coast become bays, and those in a sag become lakes. */
 export const subside = definePass({
   name: 'world/subside',
   fields: { heights: ['write', FLOATS], surface: ['read', FLOATS], shore: ['read', PLAN] },
-  uniforms: { wrap: 'u32', planSize: 'vec2i', depth: 'f32', sagging: 'f32' },
-  // Shares of the mountain height.
-  tolerance: 1e-5,
+  uniforms: { wrap: 'u32', planSize: 'vec2i', landScale: 'f32', seaScale: 'f32', depthM: 'f32', sagM: 'f32' },
+  tolerance: ({ heights, p }) => 1e-5 * Math.max(largestIn(heights), p.depthM, p.sagM),
   twin(context) {
     const { heights, surface, shore, p, width, rect } = context;
     const plan = wrappingSizeOf(p.planSize, p.wrap);
@@ -16,7 +16,11 @@ export const subside = definePass({
       const [drowning, sag] = [2, 3].map((lane) =>
         cubic(plan, ...placeOn(plan, context, x, y), false, (cell) => shore[4 * cell + lane]),
       );
-      heights[index] = sunken(surface[index], p.depth * drowning, p.sagging * sag);
+      heights[index] = sunken(
+        surface[index] * (surface[index] > 0 ? p.landScale : p.seaScale),
+        p.depthM * drowning,
+        p.sagM * sag,
+      );
     });
   },
 });

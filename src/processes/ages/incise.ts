@@ -12,6 +12,7 @@ import { FLOATS, UINTS } from '../../compute/field.ts';
 import { definePass } from '../../compute/pass.ts';
 import { largestIn, roundingsUpRiver, ulps } from '../../compute/rounding.ts';
 import { dither, hash } from '../../core/hash.ts';
+import { incisionShare } from '../../core/stream-power.ts';
 import { GROUND_UNITS_PER_M } from '../../domain/cells.ts';
 import { directionOf, inverseLength, ROWS } from '../../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../../drainage/upstream.ts';
@@ -80,7 +81,7 @@ export const incise = definePass({
       const graded = Math.min(p.alluvialSlope * loaded, talus) * lengthM;
       const power = (p.cuttingM / lengthM) * flow ** p.concavity * 2 ** -hardness[index];
       const drop = height - tops[receiver];
-      const cut = Math.max((drop - graded) * (power / (1 + power)), drop - talus * lengthM, 0);
+      const cut = Math.max((drop - graded) * incisionShare(power), drop - talus * lengthM, 0);
       const bank = graded + BACKFILL * rises[receiver];
       tops[index] = Math.max(height - cut, tops[receiver]);
       rises[index] = Math.max(bank - Math.max(drop - cut, 0), 0);

@@ -1,0 +1,98 @@
+/** Turns a landscape's character into the uniforms of one refinement. Each form fades in at the cell size that can show it. */
+import type { UniformValues } from '../../compute/pass.ts';
+import { type Grid, meanCellSizeM, type Rect } from '../../core/grid.ts';
+import { clamp, smoothstep } from '../../core/math.ts';
+import type { enlarge } from './enlarge.ts';
+import type { outcrops } from './outcrops.ts';
+import type { wear } from './wear.ts';
+
+/** What kind of ground a refinement makes. All of it is in metres or is a ratio, so it holds at any cell size. */
+export interface Character {
+  readonly seed: number;
+  readonly wrap: boolean;
+  /** Ground at or below it is only interpolated. */
+  readonly seaLevelM: number;
+  /** The catchment at which a channel begins. It sets the spacing of the smallest valleys. */
+  readonly channelHeadM2: number;
+  /** Each is 1 in ordinary mountains. */
+  readonly gullies: number;
+  readonly crags: number;
+  readonly ledges: number;
+  /** How far valleys and coasts may move to the side. At 0 they stay where they are. */
+  readonly wander: number;
+  readonly bareSlope: number;
+  /** The steepest slope that stands in average rock. */
+  readonly cliffSlope: number;
+  /** The slope of the beds. */
+  readonly dip: number;
+  /** Half of a valley floor's width, as a share of the root of its catchment. */
+  readonly floorWidth: number;
+  /** Ice has scoured the ground above it. */
+  readonly iceLineM: number;
+}
+
+export const FLUVIAL_HILLS: Omit<Character, 'seed' | 'wrap' | 'seaLevelM'> = {
+  channelHeadM2: 5000,
+  gullies: 1,
+  crags: 1,
+  ledges: 1,
+  wander: 1,
+  bareSlope: 0.8,
+  cliffSlope: 0.72,
+  dip: 0.5,
+  floorWidth: 0.014,
+  iceLineM: 1e6,
+};
+
+/** Part of a world, at one size. */
+export interface Domain {
+  readonly world: Grid;
+  readonly window: Rect;
+}
+
+export type RefineUniforms = UniformValues<typeof enlarge.uniforms & typeof wear.uniforms & typeof outcrops.uniforms>;
+
+export const MOST_ROUNDS = 22;
+
+/** The coarse levels lay out whole valleys, and cost little. A fine one adds only short gullies. */
+export function roundsOf({ width, height }: Grid): number {
+  const side = Math.sqrt(width * height);
+  return side < 700 ? MOST_ROUNDS : side < 1400 ? 12 : 6;
+}
+
+export function refineUniforms(parent: Domain, { world, window }: Domain, character: Character): RefineUniforms {
+  const { seed, channelHeadM2, gullies, crags, ledges, wander } = character;
+  const cellM = meanCellSizeM(world);
+  const cellsPerUnit = Math.sqrt(world.width * world.height);
+  const rounds = roundsOf(world);
+  const rock = Math.min(80 / cellM, 1) * (1 - smoothstep(150, 400, cellM));
+  // Between the broad valleys of a large map, the ground steepens at every finer scale.
+  const broad = smoothstep(100, 500, cellM);
+  return {
+    ...character,
+    wrap: Number(character.wrap),
+    // Far enough below all ground, and safe to add up.
+    seaLevelM: Math.max(character.seaLevelM, -1e6),
+    levelSeed: seed + 16 * Math.round(4 * Math.log2(cellsPerUnit)),
+    cellsPerUnit,
+    unitM: cellM * cellsPerUnit,
+    head: Math.log2(channelHeadM2),
+    corner: [window.x, window.y],
+    parentCorner: [parent.window.x, parent.window.y],
+    parentSize: [parent.window.width, parent.window.height],
+    worldSize: [world.width, world.height],
+    ratio: [parent.world.width / world.width, parent.world.height / world.height],
+    bend: 0.9 * wander * Math.min(0.4 + cellM / 100, 1),
+    raggedness: 0.9 * wander,
+    bumps: gullies * (0.6 + 0.9 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1),
+    knolls: 0.5 * crags * rock * smoothstep(10, 50, cellM),
+    cutting: Math.min((4.6 * gullies * clamp((cellM / 100) ** 1.1, 0.2, 1)) / rounds, 0.62),
+    retreat: (0.6 * Math.min(gullies, 1)) / rounds,
+    creep: (0.1 + Math.min(200 / cellM ** 2, 0.4)) / rounds,
+    scree: Math.min(30 / cellM, 1) / rounds,
+    crags: 0.25 * crags * rock,
+    grit: 0.2 * crags * rock,
+    ledges: 0.5 * ledges * rock,
+    crests: Math.min(crags, 1) * rock,
+  };
+}

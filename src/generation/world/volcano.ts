@@ -1,0 +1,50 @@
+/**
+ * Builds a cone on the ground, or digs its crater. The cone is concave, with lobes and with valleys that run down it. The
+ * crater lies off the centre of the summit, so its rim is low on one side, and a lake there stays well below the top.
+ */
+
+import { FLOATS } from '../../compute/field.ts';
+import { definePass, eachCell } from '../../compute/pass.ts';
+import { largestIn, ulps } from '../../compute/rounding.ts';
+import { smoothstep } from '../../core/math.ts';
+import { solidFractal } from '../../core/noise.ts';
+import { AXES, placeOf } from '../refine/place.ts';
+
+const constants = {
+  /** The cone falls as e to the minus this × the share of its radius. */
+  CONCAVITY: 4.2,
+  /** It stands on an even apron, which is this share of its height. */
+  APRON: 0.12,
+  /** The radii of its top and of its crater, as shares of its own. */
+  SUMMIT: 0.05,
+  CRATER: 0.032,
+  /** It merges with the hills over this share of its height. */
+  BLEND: 0.01,
+} as const;
+
+export const volcano = definePass({
+  name: 'world/volcano',
+  constants,
+  fields: { surface: ['update', FLOATS], axes: ['read', AXES] },
+  uniforms: { vent: 'vec4f', radius: 'f32', coneM: 'f32', craterM: 'f32', seed: 'u32' },
+  // Noise is good to a few ULPs of its place, which is up to 30 waves to the radius.
+  tolerance: ({ surface, p }) => ulps(8, largestIn(surface)) + ulps(256 / p.radius, p.coneM + p.craterM),
+  twin({ surface, axes, p, width, rect }) {
+    const { CONCAVITY, APRON, SUMMIT, CRATER, BLEND } = constants;
+    eachCell(rect, width, (index, x, y) => {
+      const offset = placeOf(axes, x, y).map((own, axis) => (own - p.vent[axis]) / p.radius);
+      const away = Math.hypot(...offset);
+      const wander = 0.06 * solidFractal(offset, 7, 2, 0.6, p.seed + 22);
+      const radial = offset.map((own) => (own / (away + 0.02)) * (1 + 1.2 * away) + wander);
+      const ribs =
+        (0.25 - Math.abs(solidFractal(radial, 1.8, 3, 0.75, p.seed + 24))) * (1 - smoothstep(0.3, 0.9, away));
+      const reach = away * (1 + 0.3 * solidFractal(offset, 2.5, 2, 0.6, p.seed + 20) + 0.4 * ribs);
+      const coneM = p.coneM * (Math.exp(-CONCAVITY * Math.max(reach, SUMMIT)) + APRON * (1 - reach));
+      const groundM = surface[index];
+      const builtM = 0.5 * (groundM + coneM + Math.hypot(groundM - coneM, BLEND * p.coneM));
+      const ragged = 1 + 0.3 * solidFractal(offset, 14, 2, 0.6, p.seed + 28);
+      const inCrater = (Math.hypot(offset[0] + 0.3 * SUMMIT, offset[1], offset[2] + 0.15 * SUMMIT) / CRATER) * ragged;
+      surface[index] = (p.coneM > 0 ? builtM : groundM) - p.craterM * Math.max(1 - inCrater ** 2, 0);
+    });
+  },
+});
