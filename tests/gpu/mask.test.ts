@@ -70,12 +70,14 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           const terrain = await lab.editable(backend, map, { waterDepths, parameters: { talusAngleDeg: 8 } });
           // The last of these steps slumps too.
           await terrain.runStorm(7);
-          Object.assign(terrain.stepper.scheduler, { fixedCells: 75 * 5 });
+          // Ages lets strokes in while it works on its copy of the ground.
+          const scheduler = method === 'runAges' ? terrain.stepper.routing.onCopy : terrain.stepper.scheduler;
+          Object.assign(scheduler, { fixedCells: 75 * 5 });
           const tools = ['raise', 'rain', 'mask', 'lower', 'smooth', 'erode', 'flatten', 'roughen', 'spring'];
-          const admitAll = terrain.stepper.scheduler.betweenSlices;
+          const admitAll = scheduler.betweenSlices;
           const strokes = [];
           let [made, within] = [0, 0];
-          terrain.stepper.scheduler.betweenSlices = async (admit) => {
+          scheduler.betweenSlices = async (admit) => {
             const [n, before] = [strokes.length, made];
             const from = [8 + ((n * 17) % 50), (n * 29) % 67];
             const stroke = lab.strokeOf(tools[n % 9], { radiusCells: 5, from, to: from, seconds: 0.03 });

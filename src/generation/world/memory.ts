@@ -35,8 +35,9 @@ async function timeToTouch(backend: Backend, fields: readonly Field[]): Promise<
  * time: using each in turn takes far longer than using one as often. The first round only clears them.
  */
 async function arePaged(backend: Backend, fields: readonly Field[]): Promise<boolean> {
+  if (backend.software) return false;
   const bytes = fields.reduce((sum, { type, width, height }) => sum + width * height * bytesPerTexel(type.format), 0);
-  if (backend.software || bytes < SURE_BYTES) return false;
+  if (bytes < SURE_BYTES) return false;
   await timeToTouch(backend, fields);
   const pagingMs = Math.max((PAGED_SHARE * bytes) / BUS_BYTES_PER_MS, LEAST_PAGING_MS);
   // A busy moment can spoil one round, so it takes several.
