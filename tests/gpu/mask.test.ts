@@ -79,6 +79,8 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           let [made, within] = [0, 0];
           scheduler.betweenSlices = async (admit) => {
             const [n, before] = [strokes.length, made];
+            // A map has room for only so many springs.
+            if (n === 200) return admitAll(admit);
             const from = [8 + ((n * 17) % 50), (n * 29) % 67];
             const stroke = lab.strokeOf(tools[n % 9], { radiusCells: 5, from, to: from, seconds: 0.03 });
             strokes.push(terrain.editor.stroke(stroke, { label: stroke.tool }, true).then(() => made++));
