@@ -12,6 +12,7 @@
 // The way that the water runs, longer where it is faster, times the cover.
 @group(0) @binding(6) var currentOut: texture_storage_2d<rgba8snorm, write>;
 @group(0) @binding(7) var<uniform> area: Area;
+@group(1) @binding(11) var debris: texture_2d<u32>;
 
 const WIDEST_BEACH_M = 1200.0;
 const SEA_ICE_C = -10.0;
@@ -93,7 +94,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let soil = select(f32(cell.soil) / GROUND_UNITS_PER_M / frame.soilM, 1.0, frame.before > 0.0);
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
   let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);
-  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM)));
+  let loose = min(i32(textureLoad(debris, min(at, vec2i(textureDimensions(debris)) - 1), 0).x), cell.soil);
+  let covers = saturate(vec2f(vec2i(iceAt(at), select(loose, 0, frame.before > 0.0))) / GROUND_UNITS_PER_M / vec2f(FULL_ICE_M, FULL_DEBRIS_M));
+  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM), covers.x, covers.y));
   var shape = vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid);
   // Ice and the overlays that cover the sea are drawn as level ground.
   if (aboveSea < 0.0 && frame.overlay == PLATE) {

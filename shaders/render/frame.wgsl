@@ -5,6 +5,7 @@
 @group(0) @binding(1) var cells: texture_2d<u32>;
 @group(0) @binding(2) var cellsRest: texture_2d<u32>;
 @group(1) @binding(0) var lakeDepths: texture_2d<f32>;
+@group(1) @binding(10) var ice: texture_2d<u32>;
 
 // The texels that a dispatch fills; the first cell of their layer, and how many it holds; the cells to a texel.
 struct Area {
@@ -19,13 +20,18 @@ fn lakeDepthAt(at: vec2i) -> f32 {
   return textureLoad(lakeDepths, min(at, vec2i(textureDimensions(lakeDepths)) - 1), 0).x;
 }
 
+// In ground units. A map that has had none has a texture of one texel.
+fn iceAt(at: vec2i) -> i32 {
+  return select(i32(textureLoad(ice, min(at, vec2i(textureDimensions(ice)) - 1), 0).x), 0, frame.before > 0.0);
+}
+
 // A place up to a map's width beyond a joined side lies on the other.
 fn wrapped(place: vec2i) -> vec2i {
   let turns = i32(place.x < 0) - i32(place.x >= frame.size.x);
   return vec2i(place.x + turns * i32(frame.wraps) * frame.size.x, place.y);
 }
 
-// With the drainage's lakes as water, where they are shown. They fade out in the shoals, which hides mere puddles.
+// With ice as ground, and the drainage's lakes as water where they are shown. They fade out in the shoals, which hides mere puddles.
 fn cellAt(place: vec2i) -> Cell {
   let at = clamp(wrapped(place), vec2i(0), frame.size - 1);
   var words = textureLoad(cells, at, 0);
@@ -34,6 +40,11 @@ fn cellAt(place: vec2i) -> Cell {
   if (frame.lakes > 0.0) {
     let depthM = clamp(lakeDepthAt(at) - frame.shoalM, 0.0, MAX_WATER / WATER_UNITS_PER_M);
     cell.water = max(cell.water, u32(depthM * WATER_UNITS_PER_M));
+  }
+  let frozen = iceAt(at);
+  if (frozen > 0 && cell.ground != VOID) {
+    cell.ground += frozen;
+    cell.water -= min(cell.water >> WATER_SHIFT, u32(frozen)) << WATER_SHIFT;
   }
   return cell;
 }

@@ -15,6 +15,9 @@ struct Ground {
   sunward: f32,
   // How near the sea is, from 0 to 1.
   seaside: f32,
+  // How fully each hides the ground, from 0 to 1.
+  ice: f32,
+  debris: f32,
 }
 
 // The colour of the ground in white light, and how rocky it is.
@@ -67,6 +70,10 @@ fn groundColour(ground: Ground) -> vec4f {
   let beach = smoothstep(0.15, 0.9, ground.seaside * (1.0 + 0.9 * patches)) * (1.0 - smoothstep(0.002, 0.007, altitude + 0.002 * patches)) * (1.0 - smoothstep(0.2, 0.5, ground.slope));
   let sand = max(max(0.9 * deposit, beach), f32(ground.aboveSea < 0.0));
   colour = mix(colour, mix(rgb(196, 178, 138), rgb(212, 198, 162), saturate(0.5 + grain)), sand);
+  colour = mix(colour, mix(rgb(150, 144, 136), rgb(186, 178, 164), saturate(0.5 + grain + 0.5 * patches)), ground.debris * ground.debris);
   colour = mix(colour, rgb(236, 240, 246), snow * (1.0 - smoothstep(0.95, 1.5, ground.slope - 0.5 * hollow)) * f32(ground.aboveSea > 0.0));
-  return vec4f(colour * (1.0 - 0.16 * hollow), bare * (1.0 - sand));
+  // Thin ice does not lie on a cliff.
+  let ice = smoothstep(0.05, 0.4, ground.ice * (1.0 - (1.0 - ground.ice) * smoothstep(0.7, 1.2, ground.slope)));
+  colour = mix(colour, mix(rgb(240, 244, 250), rgb(196, 220, 238), saturate(ground.ice * ground.ice * (0.7 + patches))), ice);
+  return vec4f(colour * (1.0 - 0.16 * hollow), bare * (1.0 - max(sand, ice)) * (1.0 - ground.debris));
 }

@@ -3,6 +3,7 @@
 export { WORLD_PASSES } from '../generation/world/generate.ts';
 export { levelsOf } from '../generation/world/levels.ts';
 export { extrasOf, linkOf, recipeOf } from '../generation/world/link.ts';
+export { WORLD_EVAPORATION_MM_PER_YEAR } from '../generation/world/parameters.ts';
 export { drawPlates, type PlateRaster } from '../generation/world/plate-raster.ts';
 export { PRESETS, type PresetName } from '../generation/world/presets.ts';
 export { completeRecipe, type FullRecipe, isPlanet, PRESET_PARAMETER } from '../generation/world/recipe.ts';

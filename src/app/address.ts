@@ -11,6 +11,7 @@ import {
   isPlanet,
   linkOf,
   recipeOf,
+  WORLD_EVAPORATION_MM_PER_YEAR,
 } from '../api/worlds.ts';
 import { InputError } from '../core/errors.ts';
 import type { App } from './app.ts';
@@ -31,6 +32,7 @@ export function fullLinkOf({ terrain }: OpenMap, recipe: FullRecipe): string {
   const generated: TerrainParameters = {
     ...defaults(TERRAIN_PARAMETERS, terrain.scale),
     ...{ latitudeDeg, rainMmPerYear, bayRiverLengthPercent, meandersPercent, riverWidthScale },
+    landEvaporationMmPerYear: WORLD_EVAPORATION_MM_PER_YEAR,
     ...{ climate: true, sea: landPercent < 100, edges: isPlanet(recipe.preset) ? 'wrapped' : 'open' },
   };
   const changed = Object.entries(terrain.parameters).filter(

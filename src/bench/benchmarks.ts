@@ -17,6 +17,8 @@ import { benchView } from './view.ts';
 interface Benchmark {
   /** By default. */
   readonly side: number;
+  /** It does not measure the machine, so it runs only when it is named. */
+  readonly onRequest?: boolean;
   run(backend: Backend, size: Size, timeRichDem: Parameters<typeof benchDrain>[2]): Promise<Result>;
 }
 
@@ -28,7 +30,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   ages: { side: 2048, run: benchAges },
   rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
-  looks: { side: 1024, run: benchLooks },
+  looks: { side: 1024, run: benchLooks, onRequest: true },
   host: { side: 2048, run: benchHost },
   view: { side: 2048, run: benchView },
 };

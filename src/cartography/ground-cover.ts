@@ -19,6 +19,10 @@ export const SNOWLESS_C = 7;
 export const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
 const WATERS_MM = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code << 8).waterMm);
 
+/** The layers that lie on the ground, and the thickness of each that hides it. */
+export const COVER_FULL_M = { ice: 12, debris: 2.5 } as const;
+export type CoverLayer = keyof typeof COVER_FULL_M;
+
 /** All that decides the ground's colour, apart from its layers. */
 export interface GroundLook {
   /** Whether the climate decides the ground's colours, rock and snow. */
@@ -180,8 +184,8 @@ export class GroundCover {
     this.sand = Math.max(this.sand, beach);
   }
 
-  /** The squares of the sRGB colour of the cell last looked at, in white light. */
-  paint(colour: Float32Array): void {
+  /** The squares of the sRGB colour of the cell last looked at, in white light. Each cover is from 0 to 1. */
+  paint(colour: Float32Array, ice = 0, debris = 0): void {
     const { patches, grain, altitude, hollow, stone } = this;
     const woods = smoothstep(0.05, 0.45, this.slope + 0.25 * patches + 0.2 * hollow + 0.15 * grain);
     if (this.settings.natural) {
@@ -201,7 +205,13 @@ export class GroundCover {
       for (let channel = 0; channel < 3; channel++) colour[channel] = mix(colour[channel], stone[channel], this.rock);
     }
     blend(colour, this.sand, [196, 178, 138], [212, 198, 162], 0.5 + grain);
+    if (debris > 0) blend(colour, debris * debris, [150, 144, 136], [186, 178, 164], 0.5 + grain + 0.5 * patches);
     blend(colour, this.snow, [236, 240, 246]);
+    if (ice > 0) {
+      // Thin ice does not lie on a cliff.
+      const shown = smoothstep(0.05, 0.4, ice * (1 - (1 - ice) * smoothstep(0.7, 1.2, this.slope)));
+      blend(colour, shown, [240, 244, 250], [196, 220, 238], ice * ice * (0.7 + patches));
+    }
     for (let channel = 0; channel < 3; channel++) colour[channel] *= 1 - 0.16 * hollow;
   }
 }

@@ -26,6 +26,9 @@ export interface ShadedMapLayers {
   readonly habitats?: Uint32Array;
   /** As `GroundCover` takes it. Without it, the soil is as deep as it started. */
   readonly soil?: Uint8Array;
+  /** How fully each hides the ground, in 255ths. */
+  readonly ice?: ArrayLike<number>;
+  readonly debris?: ArrayLike<number>;
 }
 
 /** By default there is no sea, and the ground is lit and has no climate. */
@@ -64,7 +67,7 @@ export function shadeMap(
   pixels = new Uint8ClampedArray(4 * grid.width * grid.height),
 ): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
-  const { height, water, sediment, lakes, rivers, habitats, soil } = layers;
+  const { height, water, sediment, lakes, rivers, habitats, soil, debris } = layers;
   const { seaLevelM = -Infinity, natural = false, unlit, latitudes = [0, 0], biomes = STANDARD_BIOMES } = look;
   const statistics = heightStatistics(height);
   const { min, max } = statistics;
@@ -100,15 +103,16 @@ export function shadeMap(
       const light = 0.38 + 0.88 * Math.max((0.5 * east + 0.5 * south + Math.SQRT1_2) / Math.sqrt(steepness + 1), 0);
       const habitat = habitats?.[index] ?? 0;
       const sea = here <= seaLevelM;
+      const ice = (layers.ice?.[index] ?? 0) / 255;
       if (!sea) {
         cover.look(x, y, soil?.[index] ?? SOIL_CODES, habitat & 255, (habitat >> 8) & 255);
-        cover.paint(colour);
+        cover.paint(colour, ice, (debris?.[index] ?? 0) / 255);
         for (let channel = 0; channel < 3; channel++)
           colour[channel] = Math.sqrt(colour[channel]) * (unlit ? 1 : light);
       }
 
       const depth = sea ? seaLevelM - here : Math.max(water?.[index] ?? 0, lakes?.[index] ?? 0);
-      if (sea || depth > 0) {
+      if (sea || (depth > 0 && ice < 1)) {
         blend(tint, SHALLOW, 1);
         blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * deepM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
@@ -120,8 +124,8 @@ export function shadeMap(
           sea ? 1 : 0.92 * smoothstep(0.001, 0.012, Math.max(depth / cellM, (lakes?.[index] ?? 0) / deepM)),
         );
       }
-      if (habitat >>> COVER_SHIFT === COVERS.LAKE) blend(colour, INLAND_WATER, 1);
-      else if (rivers && !sea) blend(colour, INLAND_WATER, rivers[index] / 255);
+      if (habitat >>> COVER_SHIFT === COVERS.LAKE && ice < 1) blend(colour, INLAND_WATER, 1);
+      else if (rivers && !sea) blend(colour, INLAND_WATER, ((1 - ice) * rivers[index]) / 255);
       for (let channel = 0; channel < 3; channel++) pixels[4 * index + channel] = colour[channel];
       pixels[4 * index + 3] = 255;
     }

@@ -7,7 +7,8 @@ import { exampleHelp, figure, print, progress } from './report.ts';
 import { timeRichDem } from './richdem.ts';
 
 function rowOf({ label, value, unit, atMost, atLeast }: Figure): string[] {
-  const target = atMost !== undefined ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
+  const limit = atMost !== undefined ? `target: at most ${atMost}` : atLeast ? `target: at least ${atLeast}` : '';
+  const target = atMost !== undefined && atLeast ? `target: ${atLeast} to ${atMost}` : limit;
   return [`  ${label}`, `${figure(value, 3)} ${unit}`, target];
 }
 
@@ -15,7 +16,9 @@ async function bench(asked: string[], options: CommonOptions & { size?: Size; pr
   const benchmarks: Record<string, object> = {};
   const rows: string[][] = [];
   let adapter = '';
-  const names = chooseFrom('benchmark', Object.keys(BENCHMARKS), asked);
+  const names = chooseFrom('benchmark', Object.keys(BENCHMARKS), asked).filter(
+    (name) => asked.length > 0 || !BENCHMARKS[name].onRequest,
+  );
   for (const [index, name] of names.entries()) {
     const { side, run } = BENCHMARKS[name];
     const { size = { width: side, height: side } } = options;
@@ -40,7 +43,7 @@ export function addBench(program: Command): void {
   const command = program
     .command('bench [names...]')
     .description(`measure this machine: ${Object.keys(BENCHMARKS).join(', ')}`)
-    .option('--size <n>', 'the map’s side, or WxH (default: 2048, and 4096 for drain)', parseSize)
+    .option('--size <n>', 'the map’s side, or WxH (default: 2048, but 4096 for drain and 1024 for looks)', parseSize)
     .option('--profile', 'also give each pass’s time, bytes moved and share of a copy’s bandwidth');
   addCommonOptions(command)
     .addHelpText('after', exampleHelp('bench', 'bench generate --profile', 'bench storm drain --size 1024 --json'))

@@ -23,6 +23,8 @@ const PATH_STEPS = 40;
 const MOISTURE_HEIGHT_M = 1800;
 /** Over this much land air loses two thirds of its moisture, and over a fifth as much sea it gets as much back. */
 const DRYING_M = 2_500_000;
+/** Cloud drifts about this far while it turns to rain, so a narrower range casts little shadow. */
+const DRIFT_M = 20_000;
 /** The most rain, as a multiple of the mean. */
 const MAX_RAINFALL = 4;
 
@@ -96,7 +98,9 @@ export async function rainOn(
   const heights = (await readSamples(scheduler, surface, size, pool)).map((height) =>
     height === VOID_HEIGHT ? NaN : height,
   );
-  return rainfall(grid, size, heights, weather, paintSize(grid));
+  const sideM = Math.sqrt(grid.width * grid.cellSizeM[0] * grid.height * grid.cellSizeM[1]);
+  const contrast = sideM / (sideM + DRIFT_M);
+  return (await rainfall(grid, size, heights, weather, paintSize(grid))).map((own) => mix(1, own, contrast));
 }
 
 /** Multiples of the mean on land, on a grid of `size`. `heights` is any grid of samples of the map, with NaN in voids. */

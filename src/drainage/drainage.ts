@@ -312,8 +312,12 @@ export class Drainage {
 }
 
 export function yearlyWeather(parameters: DrainageParameters, rainfall: Field<'r32float'>): RainAndEvaporation {
-  const { rainMmPerYear, lakeEvaporationMmPerYear } = parameters;
-  return { rain: metresPerSecond(rainMmPerYear), evaporation: metresPerSecond(lakeEvaporationMmPerYear), rainfall };
+  return {
+    rain: metresPerSecond(parameters.rainMmPerYear),
+    evaporation: metresPerSecond(parameters.lakeEvaporationMmPerYear),
+    landEvaporation: metresPerSecond(parameters.landEvaporationMmPerYear),
+    rainfall,
+  };
 }
 
 /** Fills, routes and sums the rain of a heightmap, on its heights exactly as they are given. */

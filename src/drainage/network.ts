@@ -16,7 +16,9 @@ import type { RouteUniforms } from './route-bindings.ts';
 import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
 import { runoff } from './runoff.ts';
 
-export interface RainAndEvaporation extends UniformValues<typeof runoff.uniforms> {
+export interface RainAndEvaporation extends Omit<UniformValues<typeof runoff.uniforms>, 'landEvaporation'> {
+  /** By default, all rain on land runs off. */
+  readonly landEvaporation?: number;
   readonly rainfall: Field<'r32float'>;
 }
 
@@ -88,7 +90,7 @@ export class Network {
   async runoff(weather: RainAndEvaporation): Promise<Field<'r32float'>> {
     const { rainfall, ...p } = weather;
     const fields = { ...this.fields, rainfall, runoff: await this.scope.field(FLOATS) };
-    await this.run(call(runoff, { fields, p }));
+    await this.run(call(runoff, { fields, p: { landEvaporation: 0, ...p } }));
     return fields.runoff;
   }
 

@@ -13,7 +13,16 @@ export const DRAINAGE_PARAMETERS = {
     max: 20_000,
     wide: true,
     default: 1000,
-    help: 'Rain on all land, all of which runs off. It feeds rivers, lakes and Ages.',
+    help: 'Rain on all land. What runs off feeds rivers, lakes and Ages.',
+  },
+  landEvaporationMmPerYear: {
+    label: 'Land loss',
+    unit: 'mm/yr',
+    min: 0,
+    max: 5000,
+    wide: true,
+    default: 0,
+    help: 'The most that soil and plants can take from the rain. Where less falls, next to nothing runs off.',
   },
   lakeEvaporationMmPerYear: {
     label: 'Lake loss',

@@ -53,8 +53,11 @@ export async function readLayers<L extends Layer>(
     const data = await backend.read(cells, strip);
     for (const [name, values] of layers) {
       const own = added[name] && (await backend.read(added[name], strip));
-      const decode =
-        DECODE[name as CellLayer] ?? ((_, word) => (own ? own[word / 4] / PROCESS_LAYERS[name].unitsPerM : 0));
+      const decodeAdded = (words: Uint32Array, word: number): number => {
+        const { unitsPerM, inSoil } = PROCESS_LAYERS[name];
+        return Math.min(own?.[word / 4] ?? 0, inSoil ? words[word + 3] & MAX_SOIL : Infinity) / unitsPerM;
+      };
+      const decode = DECODE[name as CellLayer] ?? decodeAdded;
       for (let i = 0; i < data.length / 4; i++)
         values[first + i] = (data[4 * i] | 0) === VOID ? NaN : decode(data, 4 * i);
     }

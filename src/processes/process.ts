@@ -20,6 +20,8 @@ export type Clock = Record<string, number>;
 export interface LayerType {
   readonly type: FieldType<'r32uint' | 'r32float'>;
   readonly unitsPerM: number;
+  /** It is part of the soil, in ground units, so there is never more of it than of that. */
+  readonly inSoil?: boolean;
 }
 
 /** The map that a process is started on. */

@@ -1,3 +1,4 @@
+import { COVER_FULL_M, type CoverLayer } from '../cartography/ground-cover.ts';
 import { shadeMap } from '../cartography/shaded-map.ts';
 import { latitudesOf } from '../climate/temperature.ts';
 import type { Backend } from '../compute/backend.ts';
@@ -95,6 +96,10 @@ export class CanvasView implements View {
       drainageTextures && this.backend.read(drainageTextures.depths),
       terrain.read('height', 'water', 'sediment'),
     ]);
+    const coverOf = async (name: CoverLayer): Promise<Float32Array | undefined> =>
+      terrain.state.layers[name] &&
+      (await terrain.read(name))[name].map((ownM) => 255 * Math.min(ownM / COVER_FULL_M[name], 1));
+    const covers = { ice: await coverOf('ice'), debris: await coverOf('debris') };
     const habitats = habitatsOf(viewState, paint, map.height, depths);
     const look = {
       natural: viewState.natural,
@@ -112,7 +117,14 @@ export class CanvasView implements View {
         : layers.water;
       const pixels = shadeMap(
         grid,
-        { ...layers, water, habitats, deepM: deepWaterM(viewState), lakes: own === viewState ? lakes : undefined },
+        {
+          ...layers,
+          ...(own === viewState && covers),
+          water,
+          habitats,
+          deepM: deepWaterM(viewState),
+          lakes: own === viewState ? lakes : undefined,
+        },
         look,
       );
       const drawn = (depthM: number, index: number): number =>

@@ -1,5 +1,7 @@
 /** The uniforms that all of the view's shaders share, as `frame`. */
+
 import { mat4 } from 'wgpu-matrix';
+import { COVER_FULL_M } from '../cartography/ground-cover.ts';
 import { habitatUniforms } from '../climate/coefficients.ts';
 import { COVERS, HABITAT_CONSTANTS } from '../climate/habitat.ts';
 import { texturesOf } from '../compute/gpu/backend.ts';
@@ -208,6 +210,8 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     ...PAINT_CONSTANTS,
     ...SOURCES,
     ...HABITAT_CONSTANTS,
+    FULL_ICE_M: COVER_FULL_M.ice,
+    FULL_DEBRIS_M: COVER_FULL_M.debris,
     LAKE_CLASS: COVERS.LAKE,
     RIVER_CLASS: COVERS.RIVER,
     CLOSED_LAKE_CODE,
@@ -230,9 +234,12 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
 export interface Inputs {
   /** Group 0: the frame's uniforms and the cells. */
   readonly shared: readonly GPUBindingResource[];
-  /** Group 1: the drainage's depths and marks, the paint, the textures of `Tables`, the mask and the two kinds of face. */
+  /** Group 1: the drainage's depths and marks, the paint, the textures of `Tables`, the mask, the two kinds of face, ice and debris. */
   readonly layers: readonly GPUBindingResource[];
 }
+
+/** In `Inputs.layers`. */
+export const [LAKES, PALETTE, OPENED, ICE] = [0, 3, 6, 10];
 
 /** The resources at some bindings, with gaps for the rest. */
 export function only<T>(resources: readonly T[], ...bindings: number[]): (T | undefined)[] {

@@ -6,7 +6,19 @@ import { type Rect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import type { Terrain } from '../engine/terrain.ts';
 import type { Pixel } from './camera.ts';
-import { bind, type Detail, FRAME_LAYOUT, type Frame, frameOf, type Inputs, only } from './frame.ts';
+import {
+  bind,
+  type Detail,
+  FRAME_LAYOUT,
+  type Frame,
+  frameOf,
+  ICE,
+  type Inputs,
+  LAKES,
+  OPENED,
+  only,
+  PALETTE,
+} from './frame.ts';
 import { SOURCES } from './overlay.ts';
 import { needsOnlyHeights } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
@@ -20,8 +32,6 @@ import { type Hit, pickFromAbove, type View, type ViewState } from './view.ts';
 const INDEX_COUNT = 6 * (PATCH_VERTICES - 1) ** 2;
 /** A software driver shades about this many pixels in the time that a hurried frame may take. */
 const SOFTWARE_PIXELS = 300_000;
-/** In `Inputs.layers`. */
-const [LAKES, PALETTE, OPENED] = [0, 3, 6];
 
 type Stages = Partial<Record<DrawStage, GPURenderPipeline>>;
 
@@ -123,7 +133,7 @@ export class GpuView implements View {
       const pass = encoder.beginComputePass();
       pass.setPipeline(this.pipelines.pick);
       pass.setBindGroup(0, bind(device, this.pipelines.pick, [...shared, { buffer: ray }]));
-      pass.setBindGroup(1, bind(device, this.pipelines.pick, only(layers, LAKES), 1));
+      pass.setBindGroup(1, bind(device, this.pipelines.pick, only(layers, LAKES, ICE), 1));
       pass.dispatchWorkgroups(1);
       pass.end();
       encoder.copyBufferToBuffer(ray, 0, staging, offset, 16);
@@ -191,7 +201,7 @@ export class GpuView implements View {
     pass.setBindGroup(0, bind(device, shading, [...shared, ...surface.views, this.samplerFor(frame)]));
     pass.setBindGroup(
       1,
-      bind(device, shading, ground ? only(inputs.layers, LAKES, PALETTE) : only(inputs.layers, PALETTE), 1),
+      bind(device, shading, ground ? only(inputs.layers, LAKES, PALETTE, ICE) : only(inputs.layers, PALETTE), 1),
     );
     if (sky) {
       const patches = selectPatches({
@@ -218,6 +228,7 @@ export class GpuView implements View {
   private inputs(viewState: ViewState, frame: Frame): Inputs {
     const { terrain, drainageTextures } = viewState;
     const { fields } = terrain;
+    const { ice, debris } = terrain.state.layers;
     this.backend.recorder.flush();
     const bytes = new DataView(new ArrayBuffer(FRAME_LAYOUT.bytes));
     FRAME_LAYOUT.pack(frame, bytes);
@@ -227,6 +238,7 @@ export class GpuView implements View {
       this.tables.paint(viewState),
       ...this.tables.views(viewState),
       ...[fields.mask, fields.axisFlow, fields.diagonalFlow].map(viewOf),
+      ...[ice, debris].map((layer) => (layer ? viewOf(layer) : this.tables.blankDrainage[1])),
     ];
     const [cells, rest = cells] = frame.before
       ? [layers[OPENED]]

@@ -10,7 +10,7 @@ import { type CellPoint, type Rect, type Size, wholeRect } from '../core/grid.ts
 import { clamp } from '../core/math.ts';
 import type { Camera } from './camera.ts';
 import { DirtyRegions } from './dirty-regions.ts';
-import { bind, CLOSE_UP_CELLS_PER_PIXEL, type Frame, type Inputs, viewKernel } from './frame.ts';
+import { bind, CLOSE_UP_CELLS_PER_PIXEL, type Frame, ICE, type Inputs, LAKES, only, viewKernel } from './frame.ts';
 
 export const MAX_LAYER_SIDE = 2048;
 const MIP_LEVELS = 4;
@@ -140,7 +140,7 @@ export class Surface {
       kernel: GPUComputePipeline,
       area: number[],
       resources: readonly GPUBindingResource[],
-      more: Inputs['layers'] = [],
+      more: readonly (GPUBindingResource | undefined)[] = [],
     ): void => {
       const [left, top, right, bottom] = area;
       const buffer = memory.buffer({ size: 48, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
@@ -181,7 +181,7 @@ export class Surface {
         }
       }
       for (const area of staleLight.take(share * this.budget.light).map(edgesOf)) {
-        run(this.kernels.light, [...area, ...place], [...shared, viewOf(this.light)], layers.slice(0, 1));
+        run(this.kernels.light, [...area, ...place], [...shared, viewOf(this.light)], only(layers, LAKES, ICE));
       }
       layer.blank = false;
     }

@@ -115,7 +115,9 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
   trialsOf(takeSurface, () => [{ p: {} }]),
   trialsOf(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
   trialsOf(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
-  trialsOf(runoff, () => [{ p: { rain: 3e-8, evaporation: 9e-8 } }]),
+  trialsOf(runoff, () =>
+    [0, 2e-8].map((landEvaporation) => ({ p: { rain: 3e-8, evaporation: 9e-8, landEvaporation } })),
+  ),
   trialsOf(discharge, ({ parameters }) => [{ p: routeUniforms(parameters), inputs: { discharge: 'runoff' } }]),
   trialsOf(labelBasins, ({ grid, parameters }) =>
     [-1, 4 * grid.width + 5].map((extraOutlet) => ({ p: { ...routeUniforms(parameters), extraOutlet } })),

@@ -178,6 +178,7 @@ async function withPassInputs(
     // Cuts whose sum needs the second word of a load.
     hugeChange: uneven(9000),
     gains: Uint32Array.from(uneven(300_000), Math.round),
+    debris: Uint32Array.from(uneven(300_000), Math.abs),
     rises: new Float32Array(RISES.coarse?.(grid).width ?? 0).map((_, i) => 9e5 * noise(i / 90, 0.3, 1)),
     seep: uneven(900).map(Math.abs),
     indices: new Uint32Array(heights.length).map((_, i) => heights.length - 1 - i),

@@ -63,7 +63,12 @@ function refinementOf(scene: Scene): { p: RefineUniforms; tables: Scene['data'] 
   const coarserFlow = halved(data.areas as Float32Array).map((areaM2) => Math.log2(4 * Math.max(areaM2, 1)));
   const onParent = { surface: coarser, rows: rowMetrics(world), axes: axesOf(size, wrap === 1) };
   const { forms, geology } = withOutputs(survey, size, onParent, refineUniforms(parent, parent, character));
-  const p = { ...refineUniforms(parent, { world: grid, window: wholeRect(grid) }, character), crags: 0.3, ledges: 0.4 };
+  const relief = Math.min(30 / grid.cellSizeM[0], 0.3);
+  const p = {
+    ...refineUniforms(parent, { world: grid, window: wholeRect(grid) }, character),
+    crags: relief,
+    ledges: relief,
+  };
   const given = { coarser, coarserFlow, forms, geology, rows: data.rows, axes: data.axes };
   const enlarged = withOutputs(enlarge, grid, given, p);
   const base = (enlarged.base as Float32Array).map((heightM, cell) => heightM + (cell % 3));

@@ -10,6 +10,7 @@ const PLAIN = {
   rockVariety: 1,
   strataContrast: 1,
   alluviumPercent: 0,
+  channelHeadM2: 0,
   creepM2PerYear: 0,
   talusAngleDeg: 85,
 };

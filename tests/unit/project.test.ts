@@ -131,7 +131,7 @@ test('a recipe is read as it was written, however its text was saved', () => {
 });
 
 test.each([
-  ['{"version": 2}', /newer Thalweg/],
+  ['{"version": 3}', /newer Thalweg/],
   ['{"sead": 8}', /"sead" is not one of preset, seed/],
   ['{"width": "big"}', /"width" must be a number/],
   ['{"parameters": {"plates": 1e9}}', /plates cannot be/],

@@ -10,6 +10,7 @@ import { checkMemory } from '../../src/generation/world/memory.ts';
 import { planWorld } from '../../src/generation/world/plan.ts';
 import { PRESETS } from '../../src/generation/world/presets.ts';
 import { completeRecipe } from '../../src/generation/world/recipe.ts';
+import { checkRecipe, readRecipe } from '../../src/generation/world/recipe-file.ts';
 import { readSketch } from '../../src/generation/world/sketch.ts';
 import { largest, total } from '../support/maps.ts';
 import { percentile } from '../support/measures.ts';
@@ -18,7 +19,12 @@ const mean = (values) => total(values) / values.length;
 const { belt } = PRESETS.continent;
 
 describe.each([2, 8, 9])('the continent of seed %i', (seed) => {
-  const made = generate(new CpuBackend(), { preset: 'continent', seed, width: 128 });
+  const made = generate(new CpuBackend(), {
+    preset: 'continent',
+    seed,
+    width: 128,
+    parameters: { landPercent: 35, plates: 9 },
+  });
   const heightAt = ({ plan: { plateGrid }, heights }, point) => {
     const [x, y] = plateGrid.locate(point).map((cell) => Math.min(Math.max(Math.floor((cell + 0.5) / 2), 0), 127));
     return heights[128 * y + x];
@@ -95,7 +101,7 @@ test('a world follows its sketch', async () => {
 
 test('every size starts from the same level', () => {
   expect([64, 512, 1000, 8192].map((side) => levelsOf({ width: side, height: side })[0])).toEqual(
-    Array(4).fill({ width: 128, height: 128, rounds: 36 }),
+    Array(4).fill({ width: 128, height: 128 }),
   );
 });
 
@@ -112,10 +118,23 @@ test('a link gives its recipe back', () => {
   expect(recipeOf('preset=planet&seed=8', 64)).toMatchObject({ seed: '8', width: 64, height: 32 });
 });
 
+test('a recipe or a link of version 1 gets the values that its preset had, and keeps those that it gave', () => {
+  const first = { extentKm: 1500, landPercent: 20, plates: 9 };
+  expect(recipeOf('preset=continent&landPercent=20', 64).parameters).toMatchObject(first);
+  for (const version of ['', '"version": 1,'])
+    expect(
+      readRecipe(`{${version} "preset": "continent", "parameters": {"landPercent": 20}}`).recipe.parameters,
+    ).toEqual(first);
+  expect(checkRecipe({ preset: 'mountains' }).parameters).toMatchObject({ mountainHeightM: 3800, reliefPercent: 85 });
+  expect(recipeOf('preset=continent&version=2', 64).parameters).toEqual(PRESETS.continent.parameters);
+  expect(readRecipe('{"version": 2, "preset": "continent"}').recipe).toEqual({ preset: 'continent' });
+});
+
 test.each([
   ['preset=moon', /preset cannot be "moon".*island or mountains/],
   ['width=9000', /9000×9000.*8 to 8192/],
   ['preset=planet&width=64&height=64', /twice as wide/],
+  ['version=3', /version is "3". Update/],
   ['plates=2.5', /plates cannot be 2.5.*whole number/],
   ['sketch=99999999s', /1 to 256/],
 ])('the link %s is refused', (link, message) => expect(() => recipeOf(link, 64)).toThrow(message));

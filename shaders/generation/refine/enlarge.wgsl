@@ -44,11 +44,13 @@ fn groundAt(on: vec2f, way: f32) -> f32 {
   let near = vec2i(floor(on));
   let across = weights(on.x - floor(on.x), true);
   let down = weights(on.y - floor(on.y), true);
+  // Differences from one cell keep level ground exactly level.
+  let datumM = max(way * texelOf(coarser, p.parentSize, near).x, way * p.seaLevelM);
   var sum = 0.0;
   for (var j = 0; j < 4; j++) {
     let first = near + vec2i(-1, j - 1);
     let heights = vec4f(texelOf(coarser, p.parentSize, first).x, texelOf(coarser, p.parentSize, first + vec2i(1, 0)).x, texelOf(coarser, p.parentSize, first + vec2i(2, 0)).x, texelOf(coarser, p.parentSize, first + vec2i(3, 0)).x);
-    sum += down[j] * dot(across, max(way * heights, vec4f(way * p.seaLevelM)));
+    sum += down[j] * dot(across, max(way * heights, vec4f(way * p.seaLevelM)) - datumM);
   }
   // Beyond the outermost cells, the slope runs on.
   let beyond = (on - clamp(on, vec2f(0.0), vec2f(p.parentSize - 1))) * vec2f(f32(1u - p.wrap), 1.0);
@@ -56,7 +58,7 @@ fn groundAt(on: vec2f, way: f32) -> f32 {
   if (any(beyond != vec2f(0.0))) {
     onward = linear(coarser, p.parentSize, on).x - linear(coarser, p.parentSize, on - 2.0 * beyond).x;
   }
-  return way * sum + onward;
+  return way * (datumM + sum) + onward;
 }
 
 fn cell(at: vec2i) {
@@ -67,7 +69,8 @@ fn cell(at: vec2i) {
   let inWorld = vec2f(at + p.corner) + 0.5;
   let inset = min(inWorld, vec2f(p.worldSize) - inWorld) + vec2f(f32(p.wrap) * 9.0, 0.0);
   let bends = vec2f(solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed), solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 1u));
-  let on = inWorld * p.ratio - 0.5 - vec2f(p.parentCorner) + p.bend * saturate(inset / 6.0) * bends;
+  // The window's corner is taken off last, which is exact, so every window rounds alike.
+  let on = fma(p.bend * saturate(inset / 6.0), bends, inWorld * p.ratio - 0.5) - vec2f(p.parentCorner);
 
   let form = linear(forms, p.parentSize, on);
   let bump = solidFractal(place, BUMP_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 2u);

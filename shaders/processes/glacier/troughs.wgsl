@@ -13,7 +13,7 @@ fn cell(at: vec2i) {
     for (var dx = -p.reach; dx <= p.reach; dx++) {
       let other = wrapped(at + vec2i(dx, dy));
       let flowKm2 = select(0.0, read_iceFlow(clampToGrid(other)).x, onGrid(other));
-      if (flowKm2 <= LEAST_FLOW_KM2 || own == VOID_HEIGHT) {
+      if (flowKm2 <= LEAST_FLOW_KM2 || min(own, read_surface(other).x) == VOID_HEIGHT) {
         continue;
       }
       let bedM = read_surface(other).x;
@@ -21,7 +21,7 @@ fn cell(at: vec2i) {
       let across = length(vec2f(vec2i(dx, dy)) / row.xy) / widthM;
       let strength = smoothstep(LEAST_FLOW_KM2, 4.0 * LEAST_FLOW_KM2, flowKm2) * (1.0 - smoothstep(0.6, 1.0, length(vec2f(vec2i(dx, dy))) / (f32(p.reach) + 0.5)));
       let soft = max(1.0 + ROCK_VARIETY * fractal(vec2f(other) * p.basinsPerCell, 2u, 0.6, p.seed), 0.0);
-      let deepeningM = max(DEEPENING_M * pow(flowKm2, DEEPENING_POWER) * soft - PONDING * (read_filled(other).x - bedM), 0.0);
+      let deepeningM = max(DEEPENING_M * pow(min(flowKm2, MOST_FLOW_KM2), DEEPENING_POWER) * soft - PONDING * (read_filled(other).x - bedM), 0.0);
       let wallM = WALL_SLOPE * widthM * select(across - 0.5, 0.5 * across * across, across < 1.0);
       cutM = max(cutM, strength * (own - bedM + deepeningM - wallM));
       let weight = strength * widthM * max(1.0 - 0.5 * across * across, 0.0);

@@ -65,6 +65,7 @@ function layersOf({ terrain, source: opened }: OpenMap, source: ExportSource): O
     heights: () => source.heights().then(handOver),
     soil: async () => handOver((await terrain.read('soil')).soil),
     water: async () => handOver((await terrain.read('water')).water),
+    coverLayer: async (name) => terrain.state.layers[name] && handOver((await terrain.read(name))[name]),
     discharge: () => source.discharge().then(handOver),
     habitats: () => source.habitats().then(handOver),
     drainageLayer: (name) => source.drainageLayer(name).then(handOver),

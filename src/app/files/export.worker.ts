@@ -13,7 +13,10 @@ const BLOB_BYTES = 1 << 24;
 /** What the page lends the worker. Each layer's memory comes over with it. */
 export interface PageLayers
   extends Required<
-    Pick<ExportSource, 'heights' | 'openedHeights' | 'soil' | 'water' | 'discharge' | 'habitats' | 'drainageLayer'>
+    Pick<
+      ExportSource,
+      'heights' | 'openedHeights' | 'soil' | 'water' | 'coverLayer' | 'discharge' | 'habitats' | 'drainageLayer'
+    >
   > {
   riverMapInput(): Promise<RiverMapInput>;
   onProgress(done: number): void;
@@ -58,6 +61,7 @@ async function deliver({ grid, settings, order }: ExportRequest, page: PageLayer
     openedHeights: () => page.openedHeights().then(hold),
     soil: () => page.soil().then(hold),
     water: () => page.water().then(hold),
+    coverLayer: (name) => page.coverLayer(name).then((layer) => layer && hold(layer)),
     discharge: () => page.discharge().then(hold),
     habitats: () => page.habitats().then(hold),
     drainageLayer: (name) => page.drainageLayer(name).then(hold),

@@ -62,7 +62,8 @@ export const outcrops = definePass({
   },
   // The relief is noise times a cell's side. A bed's place is a height, which includes its folds.
   tolerance: ({ surface, p }) =>
-    ulps(16, largestIn(surface) + constants.FOLD_HEIGHT_M) + (4 * noiseError(p) * p.unitM) / p.cellsPerUnit,
+    ulps(16, largestIn(surface) + constants.FOLD_HEIGHT_M) +
+    (8 * (p.crags + p.ledges) * noiseError(p) * p.unitM) / p.cellsPerUnit,
   twin(context) {
     const { surface, surfaceNext, flow, forms, geology, rows, axes, p, width, rect } = context;
     const { SCOUR, SOIL, CRAG_FREQUENCY, FOLD_HEIGHT_M, FORMATION_M, BED_CELLS } = constants;
@@ -101,7 +102,7 @@ export const outcrops = definePass({
       const washed = 1 + (Math.max(areaM2 / rows[4 * y + 3] - 4, 0) / 25) * Math.min(areaM2 / (3 * 2 ** p.head), 1);
       const relief =
         p.crags * rocky * (0.75 + 0.25 * Math.min(slope, 1)) * crags +
-        p.grit * (0.25 + rocky) * Math.min(3 * slope + 0.1, 1) * grit +
+        p.grit * (0.25 + rocky) * Math.min(4 * slope, 1) * grit +
         p.ledges * ledges +
         p.crests * crest;
       const deepestM = -0.9 * Math.max(largestOf(ring.drops), 0) - 0.1 * iced * cellM;

@@ -22,6 +22,7 @@ import { carve } from './carve.ts';
 import { Landscape } from './landscape.ts';
 import { levelsOf, plateGridSizeOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
+import { WORLD_EVAPORATION_MM_PER_YEAR } from './parameters.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
 import { completeRecipe, type FullRecipe, gridOf, type Recipe } from './recipe.ts';
 import { seat } from './seat.ts';
@@ -60,6 +61,7 @@ export interface World extends ShapedMap {
     readonly climate: boolean;
     readonly latitudeDeg: number;
     readonly rainMmPerYear: number;
+    readonly landEvaporationMmPerYear: number;
   };
   /** @internal For the overlay of plates. */
   readonly plan: WorldPlan;
@@ -90,6 +92,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
     climate: true,
     latitudeDeg,
     rainMmPerYear,
+    landEvaporationMmPerYear: WORLD_EVAPORATION_MM_PER_YEAR,
   } as const;
   const costOf = ({ width, height }: Size): number => (width * height) / CELLS_A_ROUND;
   const cost = levels.slice(1).reduce((sum, level) => sum + costOf(level), FIRST_ROUNDS);

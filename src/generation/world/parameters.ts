@@ -3,6 +3,9 @@ import type { ParameterTable, Values } from '../../domain/parameters.ts';
 import { DRAINAGE_PARAMETERS } from '../../drainage/parameters.ts';
 import { SHAPING_PARAMETERS } from '../../landforms/rivers/parameters.ts';
 
+/** What a world's soil and plants can take from its rain, which is usual in a temperate climate. */
+export const WORLD_EVAPORATION_MM_PER_YEAR = 500;
+
 /** Each preset has defaults of its own. */
 export const LAND_PARAMETERS = {
   extentKm: {

@@ -1,7 +1,7 @@
 /** What masks and meshes are made from: a few settings, and layers that are fetched only when one is needed. */
 
 import { exaggerationOf } from '../../cartography/exaggeration.ts';
-import type { GroundLook } from '../../cartography/ground-cover.ts';
+import type { CoverLayer, GroundLook } from '../../cartography/ground-cover.ts';
 import { type BiomeTable, STANDARD_BIOMES } from '../../climate/biomes.ts';
 import { latitudesOf } from '../../climate/temperature.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
@@ -39,6 +39,8 @@ export interface MapSource {
   openedHeights?(): Promise<Float32Array>;
   /** In metres. Without it, the soil is as deep as it started. */
   soil?(): Promise<Float32Array>;
+  /** In metres, if the map has that layer. */
+  coverLayer?(name: CoverLayer): Promise<Float32Array | undefined>;
   /** The depth of Storm's water, in metres. */
   water?(): Promise<Float32Array>;
   /** From `riverCover`, with their meanders and deltas. Without it, rivers follow the discharge from cell to cell. */

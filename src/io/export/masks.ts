@@ -3,6 +3,7 @@ import { classesOf, classify } from '../../climate/biomes.ts';
 import { snowMask } from './masks-cover.ts';
 import { depositMask, soilMask, wearMask } from './masks-erosion.ts';
 import type { Mask } from './masks-ground.ts';
+import { thicknessMask } from './masks-layers.ts';
 import { curvatureMask, occlusionMask, slopeMask } from './masks-shape.ts';
 import type { MapSource } from './masks-source.ts';
 import { flowMask, waterMask } from './masks-water.ts';
@@ -36,6 +37,8 @@ export const MASKS = {
   occlusion: { label: 'Occlusion', help: 'Dark where the ground hides the sky.', make: occlusionMask },
   soil: { label: 'Soil', help: 'The depth of loose ground over the rock.', make: soilMask },
   snow: { label: 'Snow', help: 'Where the climate leaves snow lying.', make: snowMask },
+  ice: { label: 'Ice', help: 'The thickness of the glaciers.', make: (source) => thicknessMask(source, 'ice') },
+  debris: { label: 'Debris', help: 'The thickness of the scree.', make: (source) => thicknessMask(source, 'debris') },
   water: { label: 'Water', help: 'The sea, lakes, rivers and standing water.', make: waterMask },
   biomes: { label: 'Biomes', help: 'The id of each cell’s biome.', make: biomeMask },
 } as const satisfies Record<string, MaskKind>;

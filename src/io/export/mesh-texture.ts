@@ -1,6 +1,7 @@
 import { shadeMap } from '../../cartography/shaded-map.ts';
 import type { Grid, Size } from '../../core/grid.ts';
 import { packSoil } from './masks-cover.ts';
+import { coversOf } from './masks-layers.ts';
 import type { MapSource } from './masks-source.ts';
 import { waterMask } from './masks-water.ts';
 
@@ -60,6 +61,10 @@ async function thinned(source: MapSource, side: number): Promise<MapSource> {
     rivers: rivers && (async () => rivers),
     soil: soil && (async () => soil),
     water: water && (async () => water),
+    async coverLayer(name) {
+      const layer = await source.coverLayer?.(name);
+      return layer && thin(Promise.resolve(layer), nearest, Float32Array);
+    },
   };
 }
 
@@ -71,6 +76,7 @@ export async function meshTexture(whole: MapSource, side: number): Promise<Uint8
   const rgba = shadeMap(
     grid,
     {
+      ...(await coversOf(source)),
       height: await source.heights(),
       soil,
       rivers: (await waterMask(source)).data,

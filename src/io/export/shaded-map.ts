@@ -2,6 +2,7 @@
 import { type ShadedMapOptions, shadeMap } from '../../cartography/shaded-map.ts';
 import type { Pixels } from '../formats/png-write.ts';
 import { packSoil } from './masks-cover.ts';
+import { coversOf } from './masks-layers.ts';
 import type { MapSource } from './masks-source.ts';
 import { waterMask } from './masks-water.ts';
 import type { ExportSource } from './source.ts';
@@ -13,13 +14,13 @@ function soilOf(source: MapSource): Promise<Uint8Array> | undefined {
 /** With the rivers and lakes of the yearly rain. */
 export async function shadedMapWithRivers(source: MapSource, look: ShadedMapOptions): Promise<Pixels> {
   const { grid, settings } = source;
-  const soil = await soilOf(source);
+  const [soil, covers] = [await soilOf(source), await coversOf(source)];
   // The habitats are copied, so that the picture can take their place.
   const habitats = new Uint32Array(await source.habitats());
   source.release?.();
   const rivers = (await source.rivers?.()) ?? (await waterMask({ ...source, habitats: async () => habitats })).data;
   source.release?.();
-  const layers = { rivers, habitats, soil, water: await source.water?.(), height: await source.heights() };
+  const layers = { ...covers, rivers, habitats, soil, water: await source.water?.(), height: await source.heights() };
   const data = shadeMap(grid, layers, { ...settings, ...look }, new Uint8ClampedArray(habitats.buffer));
   return { width: grid.width, height: grid.height, channels: 4, data };
 }
@@ -27,8 +28,9 @@ export async function shadedMapWithRivers(source: MapSource, look: ShadedMapOpti
 /** With only the water that is on the map, and its silt. */
 export async function shadedMapWithWater(source: ExportSource): Promise<Pixels> {
   const { grid, settings } = source;
-  const soil = await soilOf(source);
+  const [soil, covers] = [await soilOf(source), await coversOf(source)];
   const layers = {
+    ...covers,
     soil,
     water: await source.water?.(),
     sediment: await source.cellLayer?.('sediment'),

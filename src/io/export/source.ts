@@ -84,6 +84,7 @@ export function sourceOfTerrain(
     heights: () => cellLayer('height'),
     soil: () => cellLayer('soil'),
     water: () => cellLayer('water'),
+    coverLayer: async (name) => terrain.state.layers[name] && cellLayer(name),
     openedHeights: openedHeights && (async () => openedHeights),
     riverMap: () => products.riverMap(),
   };

@@ -1,5 +1,6 @@
 /**
- * One step of Erode here, on a small grid, with distances in brush radii. Streams cut, and their banks wear back:
+ * One step of Erode here, on a small grid, with distances in brush radii. Streams cut by the law of
+ * `core/stream-power.ts`, and their banks wear back:
  *
  *   ∂h/∂t = −K (√A − √A₀)₊ S − (W (S − S₀)₊ − D ∇²h)₊
  *
@@ -9,6 +10,7 @@
 import type { Size } from '../../core/grid.ts';
 import { smoothstep } from '../../core/math.ts';
 import { noise } from '../../core/noise.ts';
+import { incisionShare } from '../../core/stream-power.ts';
 import { Heap } from '../../drainage/priority-flood.ts';
 import { STEP_X, STEP_Y } from '../../drainage/routes.ts';
 
@@ -27,8 +29,6 @@ const WANDER = [1.5, 1.2];
 const FEWEST_SAMPLES = 40;
 /** With less rain than this, the cut fades faster still, so that a long one leaves no crease around the brush. */
 const RIM = 0.4;
-/** A step takes at most this share of a sample's drop, which keeps it stable. */
-const MOST_DROP = 0.7;
 
 /** Its border must have no rain. */
 export interface GullyGrid extends Size {
@@ -127,7 +127,8 @@ export function dissect(plot: GullyGrid, effort: number): Float32Array {
     // Without its four sides, a stream that runs corner to corner would be a string of curve points.
     const sides = streams[index - 1] + streams[index + 1] + streams[index - width] + streams[index + width];
     const rate = streams[index] / 2 + sides / 8 + banks[index];
-    depths[index] = Math.min(effort * rain[index] * smoothstep(0, RIM, rain[index]) * rate, MOST_DROP * drops[index]);
+    const power = (effort * rain[index] * smoothstep(0, RIM, rain[index]) * rate) / drops[index];
+    depths[index] = drops[index] > 0 ? drops[index] * incisionShare(power) : 0;
   }
   return depths;
 }

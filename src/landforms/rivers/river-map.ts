@@ -199,7 +199,7 @@ export function drawRiverMap({
       points,
       ...measureRiver(land.grid, points),
       flows: curve.map(({ flow }) => flow),
-      widthM: riverWidthM(tracedReach.dischargeM3PerS, parameters.riverWidthScale),
+      widthM: riverWidthM(tracedReach.dischargeM3PerS, 1),
       navigable: large && 100 * fallM <= parameters.navigableSlopePercent * lengthM,
     };
   });

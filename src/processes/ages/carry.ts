@@ -1,6 +1,7 @@
 /**
  * Carries what is cut down the rivers, in whole ground units. Each dry cell with capacity takes what it can of the load that
- * reaches it, and what reaches an outlet leaves the map. A load may be the cut of every cell, so it takes two words.
+ * reaches it, and what reaches an outlet leaves the map, unless that is sea with any capacity, which takes it all for
+ * `shelf.ts` to spread. A load may be the cut of every cell, so it takes two words.
  *
  * A lake traps its load as a whole: every cell fills by the same share of its capacity, the largest that the load pays for.
  * Filling only the cells on the river's way would build a causeway.
@@ -12,7 +13,7 @@ import { clamp } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND } from '../../domain/cells.ts';
 import { downstream, sweepDownstream } from '../../drainage/downstream.ts';
 import { LABEL, RESOLVE_KERNELS, resolveLabels } from '../../drainage/resolve.ts';
-import { EXIT, OUTLET, ROUTE_CONSTANTS, SUBMERGED } from '../../drainage/routes.ts';
+import { EXIT, OUTLET, ROUTE_CONSTANTS, SEA, SUBMERGED } from '../../drainage/routes.ts';
 import { sweepUpstream } from '../../drainage/upstream.ts';
 
 export const GAINS: FieldType<'r32uint'> = {
@@ -72,7 +73,8 @@ export const carry = definePass({
         load += loads[donor];
         if (!(routes[donor] & EXIT)) capacities[index] += capacities[donor];
       });
-      const gain = Math.min(wantedAt(index), route & SUBMERGED ? 0 : Number(load));
+      const wanted = route & SEA && wantedAt(index) > 0 ? 2 ** LOAD_BITS - 1 : wantedAt(index);
+      const gain = Math.min(wanted, route & SUBMERGED ? 0 : Number(load));
       gains[index] = gain;
       load -= BigInt(gain);
       if (route & SUBMERGED) capacities[index] += capacityAt(index);

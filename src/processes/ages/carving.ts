@@ -4,13 +4,14 @@ import type { JobOptions, Scheduler } from '../../compute/scheduler.ts';
 import type { Scope } from '../../compute/scope.ts';
 import type { Grid } from '../../core/grid.ts';
 import type { MapScale } from '../../domain/parameters.ts';
+import { yearlyWeather } from '../../drainage/drainage.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
-import { metresPerSecond } from '../../drainage/parameters.ts';
 import { type CARRY_COUNTERS, carry, GAINS } from './carry.ts';
 import { inciseUniforms, rockUniforms } from './coefficients.ts';
 import { incise } from './incise.ts';
 import type { AgesParameters } from './parameters.ts';
 import { rock } from './rock.ts';
+import { SHELF_CALLS, shelf } from './shelf.ts';
 
 /** Each candidate receiver's slope is scaled by up to this much less, anew in each step, which hides the grid. */
 export const JITTER = 0.7;
@@ -41,12 +42,7 @@ export async function carveSurface(
   const p = routeUniforms(parameters, JITTER, 0);
   const network = await Network.route(scheduler, scope, grid, surface, p, job);
   scope.free(network.fields.filled);
-  // Over such times every lake overflows now and then.
-  const discharge = await network.discharge({
-    rain: metresPerSecond(parameters.rainMmPerYear),
-    evaporation: 0,
-    rainfall,
-  });
+  const discharge = await network.discharge(yearlyWeather(parameters, rainfall));
 
   const fields = { ...network.fields, paint, discharge, hardness: await scope.field(FLOATS), change: surface };
   await network.run(call(rock, { fields, p: rockUniforms(grid, scale, parameters, raisedM) }));
@@ -55,6 +51,8 @@ export async function carveSurface(
 
   const gains = await scope.field(GAINS);
   await network.run(call(carry, { fields: { ...fields, gains }, p, counterSet }));
+  for (let left = parameters.sea && parameters.alluviumPercent > 0 ? SHELF_CALLS : 0; left > 0; left--)
+    await network.run(call(shelf, { fields: { ...fields, gains }, p: { ...p, last: Number(left === 1) }, counterSet }));
   scope.free(surface, fields.routes);
   return gains;
 }

@@ -77,6 +77,7 @@ export function rockUniforms(
     contrast: Math.log2(parameters.strataContrast),
     bedsPerM: 0.7 / parameters.strataThicknessM,
     dipM: [dip * Math.sin(direction) * cellSizeM[0], -dip * Math.cos(direction) * cellSizeM[1]],
+    folding: parameters.strataFoldPercent / 100,
     raisedM,
   };
 }
@@ -95,6 +96,7 @@ export function inciseUniforms(
     alluvialSlope: (alluvialSlope(scale) * parameters.alluviumPercent) / 100,
     talusSlope: Math.tan(radians(parameters.talusAngleDeg)),
     leastFlow: (0.1 * cellAreaM2(grid)) / 1e6,
+    headFlow: (metresPerSecond(parameters.rainMmPerYear) * parameters.channelHeadM2) / REFERENCE_DISCHARGE,
     perAreaM2: 1 / cellAreaM2(grid),
     seed,
   };

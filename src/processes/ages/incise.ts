@@ -6,15 +6,19 @@
  * Sₐ is the slope that a river needs to move its load. A steeper one cuts, and never below that slope, so any step is
  * stable. A gentler one has capacity for a deposit, up to that slope. S is taken to the water's surface at the receiver,
  * so a lake is a base level, which falls as its outlet is cut. No slope stands steeper than the talus angle.
+ *
+ * The cut fades out above a channel's head, where discharge × slope is below a threshold, and there only creep acts. The
+ * sea has capacity up to a little above its level.
  */
 
 import { FLOATS, UINTS } from '../../compute/field.ts';
 import { definePass } from '../../compute/pass.ts';
 import { largestIn, roundingsUpRiver, ulps } from '../../compute/rounding.ts';
 import { dither, hash } from '../../core/hash.ts';
+import { clamp } from '../../core/math.ts';
 import { incisionShare } from '../../core/stream-power.ts';
 import { GROUND_UNITS_PER_M } from '../../domain/cells.ts';
-import { directionOf, inverseLength, ROWS } from '../../drainage/routes.ts';
+import { directionOf, inverseLength, ROWS, SEA } from '../../drainage/routes.ts';
 import { sweepUpstream, upstream } from '../../drainage/upstream.ts';
 import { ALLUVIAL_CONCAVITY } from './parameters.ts';
 
@@ -24,10 +28,12 @@ const BACKFILL = 0.5;
 const SOFT_TALUS = 0.25;
 /** Sₐ grows as hardness to this power, which makes rivers wind across their plains. */
 const COARSE_LOAD = 0.5;
+/** New land stands above the sea by this share of what a stream of 1 km² falls over a cell. */
+const DELTA_TOP = 0.3;
 
 const kernel = {
   name: 'ages/incise',
-  constants: { GROUND_UNITS_PER_M, ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS, COARSE_LOAD },
+  constants: { GROUND_UNITS_PER_M, ALLUVIAL_CONCAVITY, BACKFILL, SOFT_TALUS, COARSE_LOAD, DELTA_TOP },
   fields: {
     routes: ['read', UINTS],
     discharge: ['read', FLOATS],
@@ -51,6 +57,8 @@ const kernel = {
     talusSlope: 'f32',
     /** The least discharge that counts for Sₐ, as a share of Q₀. */
     leastFlow: 'f32',
+    /** The discharge of a channel's head on a slope of a half, as a share of Q₀. */
+    headFlow: 'f32',
     /** 1 ÷ the area of the cell at the map's centre. */
     perAreaM2: 'f32',
     seed: 'u32',
@@ -68,26 +76,33 @@ export const incise = definePass({
     const [tops, rises] = [new Float32Array(change.length), new Float32Array(change.length)];
     sweepUpstream(context, (index, route, receiver) => {
       const height = change[index];
+      const row = Math.floor(index / width);
+      const store = (wantedM: number): void => {
+        const units = wantedM * rows[4 * row + 3] * p.perAreaM2 * GROUND_UNITS_PER_M;
+        change[index] = Math.floor(units + dither(hash(index % width, row, p.seed), 0)) / GROUND_UNITS_PER_M;
+      };
       if (receiver < 0) {
         tops[index] = Math.max(height, p.seaLevelM);
-        change[index] = 0;
-        return;
+        return store(
+          route & SEA && p.alluvialSlope > 0
+            ? p.seaLevelM - height + (DELTA_TOP * p.alluvialSlope) / rows[4 * row + 1]
+            : 0,
+        );
       }
-      const row = Math.floor(index / width);
       const lengthM = 1 / inverseLength(rows, row, directionOf(route));
       const flow = Math.max(discharge[index] * p.perDischarge, 1e-30);
       const talus = p.talusSlope * 2 ** (SOFT_TALUS * Math.min(hardness[index], 0));
       const loaded = 2 ** (COARSE_LOAD * hardness[index]) * Math.max(flow, p.leastFlow) ** -ALLUVIAL_CONCAVITY;
       const graded = Math.min(p.alluvialSlope * loaded, talus) * lengthM;
-      const power = (p.cuttingM / lengthM) * flow ** p.concavity * 2 ** -hardness[index];
       const drop = height - tops[receiver];
+      const aboveHead = p.headFlow / (Math.max(flow, 1e-12) * clamp((2 * drop) / lengthM, 0.3, 2));
+      const power =
+        ((p.cuttingM / lengthM) * flow ** p.concavity * 2 ** -hardness[index]) / (1 + aboveHead * aboveHead);
       const cut = Math.max((drop - graded) * incisionShare(power), drop - talus * lengthM, 0);
       const bank = graded + BACKFILL * rises[receiver];
       tops[index] = Math.max(height - cut, tops[receiver]);
       rises[index] = Math.max(bank - Math.max(drop - cut, 0), 0);
-      const wanted = p.alluvialSlope > 0 ? Math.max(-cut, bank - drop) : -cut;
-      const units = wanted * rows[4 * row + 3] * p.perAreaM2 * GROUND_UNITS_PER_M;
-      change[index] = Math.floor(units + dither(hash(index % width, row, p.seed), 0)) / GROUND_UNITS_PER_M;
+      store(p.alluvialSlope > 0 ? Math.max(-cut, bank - drop) : -cut);
     });
   },
 });

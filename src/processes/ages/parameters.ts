@@ -58,6 +58,15 @@ export const AGES_PARAMETERS = {
     default: CONCAVITY,
     help: 'Cutting grows as discharge to this power. More gives flatter valleys and steeper peaks.',
   },
+  channelHeadM2: {
+    label: 'Channel heads',
+    unit: 'm²',
+    min: 0,
+    max: 1e9,
+    wide: true,
+    default: ({ extentM }) => Math.min(5000, extentM ** 2 / 50_000),
+    help: 'On a slope of a half, a channel begins below this much land. More gives longer, smoother hillsides.',
+  },
   alluviumPercent: {
     label: 'Deposition',
     unit: '%',
@@ -65,7 +74,7 @@ export const AGES_PARAMETERS = {
     max: 500,
     wide: true,
     default: 100,
-    help: 'How steeply rivers bank up their load in fans and flood plains. At 0, they carry it all off the map.',
+    help: 'How steeply rivers bank up their load in fans, flood plains and deltas. At 0, they carry it all off the map.',
   },
   creepM2PerYear: {
     label: 'Creep',
@@ -111,6 +120,14 @@ export const AGES_PARAMETERS = {
     max: 360,
     default: 120,
     help: 'The way that the beds slope down, clockwise from north.',
+  },
+  strataFoldPercent: {
+    label: 'Folding',
+    unit: '%',
+    min: 0,
+    max: 100,
+    default: 25,
+    help: 'How far the beds are folded, and offset along faults.',
   },
 } as const satisfies ParameterTable;
 

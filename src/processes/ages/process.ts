@@ -15,7 +15,10 @@ import { incise } from './incise.ts';
 import { AGES_PARAMETERS, type AgesParameters } from './parameters.ts';
 import { rock } from './rock.ts';
 import { settle } from './settle.ts';
+import { shelf } from './shelf.ts';
 import { upliftAndCreep } from './uplift-creep.ts';
+
+const { rainMmPerYear, landEvaporationMmPerYear, lakeEvaporationMmPerYear } = DRAINAGE_PARAMETERS;
 
 const trials: Process<AgesParameters>['trials'] = [
   trialsOf(upliftAndCreep, ({ grid, parameters }) =>
@@ -33,6 +36,9 @@ const trials: Process<AgesParameters>['trials'] = [
   trialsOf(carry, ({ parameters }) =>
     ['change', 'hugeChange'].map((change) => ({ p: routeUniforms(parameters), inputs: { change } })),
   ),
+  trialsOf(shelf, ({ parameters }) =>
+    [0, 1].map((last) => ({ p: { ...routeUniforms(parameters), last }, inputs: { gains: 'debris' } })),
+  ),
   trialsOf(settle, () => [0, 1].map((masked) => ({ p: { soil: 9000, masked } }))),
 ];
 
@@ -41,7 +47,7 @@ export const AGES = {
   label: 'Ages',
   help: 'Land rises and rivers carve whole valleys, thousands of years a step.',
   parameters: AGES_PARAMETERS,
-  otherParameters: { ...CLIMATE_PARAMETERS, rainMmPerYear: DRAINAGE_PARAMETERS.rainMmPerYear },
+  otherParameters: { ...CLIMATE_PARAMETERS, rainMmPerYear, landEvaporationMmPerYear, lakeEvaporationMmPerYear },
   mainParameters: ['upliftMmPerYear', 'incisionMmPerYear'],
   // The last is how far the strata have been lifted.
   clock: ['agesSteps', 'agesYears', 'raisedM'],
@@ -49,7 +55,7 @@ export const AGES = {
   defaultSteps: 50,
   speedLimit: { setting: 'agesStepsPerSecond', default: 8, max: 1000 },
   elapsed: (clock) => ({ amount: clock.agesYears, unit: 'years' }),
-  passes: [upliftAndCreep, takeSurface, route, runoff, discharge, rock, incise, carry, settle],
+  passes: [upliftAndCreep, takeSurface, route, runoff, discharge, rock, incise, carry, shelf, settle],
   trials,
   create: (map) => new Ages(map),
 } as const satisfies Process<AgesParameters>;

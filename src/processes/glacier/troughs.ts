@@ -16,12 +16,16 @@ import { halfWidthM, SHAPE_CONSTANTS } from './shape.ts';
 /** How far the ground is cut; the height of the ice's surface times its cover; and that cover, from 0 to 1. */
 export const GLACIERS: FieldType<'rgba32float'> = { format: 'rgba32float' };
 
+export const USUAL_DEEPENING_M = 55;
+
 const constants = {
   /** Less ice than this does not slide. */
   LEAST_FLOW_KM2: 0.06,
   /** For a flow of 1 km². A larger glacier cuts deeper, so its tributaries hang. */
-  DEEPENING_M: 55,
+  DEEPENING_M: USUAL_DEEPENING_M,
   DEEPENING_POWER: 0.4,
+  /** No more flow than this adds to the cut. */
+  MOST_FLOW_KM2: 100,
   /** In doublings. */
   KNOLLS: 0.7,
   /** As a share of the half-width. */
@@ -76,11 +80,12 @@ export const troughs = definePass({
       cell < Math.min(rect.y + rect.height + p.reach, height) * width;
       cell++
     ) {
-      if (iceFlow[cell] <= LEAST_FLOW_KM2) continue;
+      if (iceFlow[cell] <= LEAST_FLOW_KM2 || surface[cell] === VOID_HEIGHT) continue;
       const soft = Math.max(1 + ROCK_VARIETY * noiseAt(cell, 1, 0.6, p.seed), 0);
       widthsM[cell] = halfWidthM(iceFlow[cell]);
       deepeningsM[cell] = Math.max(
-        DEEPENING_M * iceFlow[cell] ** DEEPENING_POWER * soft - PONDING * (filled[cell] - surface[cell]),
+        DEEPENING_M * Math.min(iceFlow[cell], constants.MOST_FLOW_KM2) ** DEEPENING_POWER * soft -
+          PONDING * (filled[cell] - surface[cell]),
         0,
       );
     }
