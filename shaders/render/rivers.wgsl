@@ -53,7 +53,9 @@ fn vertex(@builtin(vertex_index) index: u32, piece: Piece) -> Corner {
   let outside = frame.catchment > 0.0 && !has(markAt(vec2i(piece.ends.xy + 0.5)), CHOSEN);
   let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
   let shape = vec4f(halfLength, halfWidth, leastPixels, (piece.measures.w + halfLength) / dash);
-  return Corner(position, offset, world, shape, vec2f(piece.measures.z, select(1.0, 0.45, outside)));
+  // A river under a glacier is not drawn.
+  let buried = f32(iceAt(clamp(vec2i(piece.ends.xy + 0.5), vec2i(0), frame.size - 1))) > FULL_ICE_M * GROUND_UNITS_PER_M;
+  return Corner(select(position, vec4f(0.0), buried), offset, world, shape, vec2f(piece.measures.z, select(1.0, 0.45, outside)));
 }
 
 @fragment

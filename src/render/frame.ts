@@ -239,7 +239,7 @@ export interface Inputs {
 }
 
 /** In `Inputs.layers`. */
-export const [LAKES, PALETTE, OPENED, ICE] = [0, 3, 6, 10];
+export const [LAKES, MARKS, PALETTE, OPENED, ICE] = [0, 1, 3, 6, 10];
 
 /** The resources at some bindings, with gaps for the rest. */
 export function only<T>(resources: readonly T[], ...bindings: number[]): (T | undefined)[] {

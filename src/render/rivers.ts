@@ -7,7 +7,7 @@ import { smoothstep } from '../core/math.ts';
 import { distance } from '../landforms/rivers/line.ts';
 import { riverWidthM } from '../landforms/rivers/parameters.ts';
 import type { RiverLines } from '../landforms/rivers/river-map.ts';
-import { bind, type Inputs, only } from './frame.ts';
+import { bind, ICE, type Inputs, LAKES, MARKS, only } from './frame.ts';
 import type { ViewState } from './view.ts';
 
 /** As `Piece` in the shader. */
@@ -92,7 +92,7 @@ export class Rivers {
       if (!pipeline || first === pieces.count) return;
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, bind(device, pipeline, [...inputs.shared, ...used]));
-      pass.setBindGroup(1, bind(device, pipeline, inputs.layers.slice(0, 2), 1));
+      pass.setBindGroup(1, bind(device, pipeline, only(inputs.layers, LAKES, MARKS, ICE), 1));
       pass.setVertexBuffer(0, pieces.buffer.resource);
       pass.draw(4, pieces.count - first, 0, first);
     };

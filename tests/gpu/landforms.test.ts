@@ -125,7 +125,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           ledger: await terrain.ledger(),
         };
       },
-      { ...STILL, sea: true, edges: 'closed' },
+      { ...STILL, sea: true, edges: 'closed', deltaPercent: 100 },
     );
     expect([found.delta > 30, found.shelf > 60]).toEqual([true, true]);
     expect(found.ledger.drift).toEqual(NO_DRIFT);
@@ -158,8 +158,8 @@ test('in Ages, channel heads set the spacing of valleys more than the cells do',
     async (lab, gpu, parameters) => {
       const counts = [];
       for (const [cellM, channelHeadM2] of [
-        [20, 2e4],
-        [10, 2e4],
+        [20, 5e4],
+        [10, 5e4],
         [10, 0],
       ]) {
         const side = 1600 / cellM;
@@ -177,7 +177,7 @@ test('in Ages, channel heads set the spacing of valleys more than the cells do',
       }
       return counts;
     },
-    { ...STILL, upliftMmPerYear: 0.2, upliftFocus: 0, creepM2PerYear: 0.002, alluviumPercent: 0 },
+    { ...STILL, upliftMmPerYear: 0.2, upliftFocus: 0, creepM2PerYear: 0.0005, alluviumPercent: 0 },
   );
   // If the cells set their spacing, there would be twice as many.
   expect(counts[1] / counts[0]).toBeLessThan(1.5);

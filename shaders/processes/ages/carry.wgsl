@@ -32,7 +32,7 @@ fn loadAt(at: vec2i, route: u32) -> Load {
   }
   let load = carried(vec2i(sum));
   let most = select(select(load.x, LOW_MASK, load.y > 0), 0, has(route, SUBMERGED));
-  let gain = min(select(wantedAt(at), LOW_MASK, has(route, SEA) && wantedAt(at) > 0), most);
+  let gain = min(select(wantedAt(at), (most >> 8u) * p.keptAtSea, has(route, SEA) && wantedAt(at) > 0), most);
   return Load(true, carried(load - vec2i(gain, 0)), gain);
 }
 

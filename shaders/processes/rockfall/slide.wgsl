@@ -40,8 +40,8 @@ fn cell(at: vec2i) {
     }
     let change = i32(gained) - i32(lost) + resized;
     let exposed = f32(cell.ground > p.seaLevel) * smoothstep(1.0, CLIFF, steepest);
-    let shielded = 1.0 + f32(own) / (SHIELD_M * GROUND_UNITS_PER_M);
-    let weathered = i32(floor(min(p.weathering * exposed * exp2(-read_hardness(at).x) / shielded, MAX_SOIL) + dither(bits).x));
+    let shielding = f32(own) / (SHIELD_M * GROUND_UNITS_PER_M);
+    let weathered = i32(floor(min(p.weathering * exposed * exp2(-read_hardness(at).x - min(shielding, 60.0)), MAX_SOIL) + dither(bits).x));
     cell.ground += change;
     cell.soil = clamp(cell.soil + change + weathered, 0, MAX_SOIL);
     left = u32(clamp(i32(own) + change + weathered, 0, MAX_SOIL));

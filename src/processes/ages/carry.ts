@@ -1,6 +1,6 @@
 /**
  * Carries what is cut down the rivers, in whole ground units. Each dry cell with capacity takes what it can of the load that
- * reaches it, and what reaches an outlet leaves the map, unless that is sea with any capacity, which takes it all for
+ * reaches it, and what reaches an outlet leaves the map, unless that is sea with any capacity, which takes a share for
  * `shelf.ts` to spread. A load may be the cut of every cell, so it takes two words.
  *
  * A lake traps its load as a whole: every cell fills by the same share of its capacity, the largest that the load pays for.
@@ -32,7 +32,8 @@ const kernel = {
   defines: ['PREPARE_ALL'],
   constants: { ...ROUTE_CONSTANTS, GROUND_UNITS_PER_M, MAX_GROUND, LOAD_BITS, SHARE_BITS, LABEL },
   fields: { routes: ['read', UINTS], change: ['read', FLOATS], gains: ['write', GAINS] },
-  uniforms: { wrap: 'u32' },
+  /** `keptAtSea` is in 256ths. */
+  uniforms: { wrap: 'u32', keptAtSea: 'i32' },
   counters: CARRY_COUNTERS,
 } as const;
 
@@ -60,7 +61,7 @@ export const carry = definePass({
     },
   }),
   twin(context) {
-    const { routes, change, gains, count } = context;
+    const { routes, change, gains, count, p } = context;
     const wantedAt = (index: number): number =>
       Math.trunc(clamp(change[index] * GROUND_UNITS_PER_M, -2 * MAX_GROUND, 2 ** LOAD_BITS - 1));
     const capacityAt = (index: number): number => Math.max(wantedAt(index), 0) >> SHARE_BITS;
@@ -73,7 +74,10 @@ export const carry = definePass({
         load += loads[donor];
         if (!(routes[donor] & EXIT)) capacities[index] += capacities[donor];
       });
-      const wanted = route & SEA && wantedAt(index) > 0 ? 2 ** LOAD_BITS - 1 : wantedAt(index);
+      const wanted =
+        route & SEA && wantedAt(index) > 0
+          ? (Math.min(Number(load), 2 ** LOAD_BITS - 1) >> 8) * p.keptAtSea
+          : wantedAt(index);
       const gain = Math.min(wanted, route & SUBMERGED ? 0 : Number(load));
       gains[index] = gain;
       load -= BigInt(gain);

@@ -50,8 +50,9 @@ export async function carveSurface(
   scope.free(discharge, fields.hardness);
 
   const gains = await scope.field(GAINS);
-  await network.run(call(carry, { fields: { ...fields, gains }, p, counterSet }));
-  for (let left = parameters.sea && parameters.alluviumPercent > 0 ? SHELF_CALLS : 0; left > 0; left--)
+  const keptAtSea = parameters.sea && parameters.alluviumPercent > 0 ? Math.round(2.56 * parameters.deltaPercent) : 0;
+  await network.run(call(carry, { fields: { ...fields, gains }, p: { ...p, keptAtSea }, counterSet }));
+  for (let left = keptAtSea > 0 ? SHELF_CALLS : 0; left > 0; left--)
     await network.run(call(shelf, { fields: { ...fields, gains }, p: { ...p, last: Number(left === 1) }, counterSet }));
   scope.free(surface, fields.routes);
   return gains;

@@ -64,7 +64,7 @@ export const AGES_PARAMETERS = {
     min: 0,
     max: 1e9,
     wide: true,
-    default: ({ extentM }) => Math.min(5000, extentM ** 2 / 50_000),
+    default: ({ extentM }) => Math.min(15_000, extentM ** 2 / 5000),
     help: 'On a slope of a half, a channel begins below this much land. More gives longer, smoother hillsides.',
   },
   alluviumPercent: {
@@ -74,7 +74,15 @@ export const AGES_PARAMETERS = {
     max: 500,
     wide: true,
     default: 100,
-    help: 'How steeply rivers bank up their load in fans, flood plains and deltas. At 0, they carry it all off the map.',
+    help: 'How steeply rivers bank up their load in fans and flood plains. At 0, they carry it all off the map.',
+  },
+  deltaPercent: {
+    label: 'Deltas and shelves',
+    unit: '%',
+    min: 0,
+    max: 100,
+    default: 15,
+    help: 'The share of what reaches the sea that stays by the coast. The rest goes to deep water, off the map.',
   },
   creepM2PerYear: {
     label: 'Creep',

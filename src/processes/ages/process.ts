@@ -34,7 +34,10 @@ const trials: Process<AgesParameters>['trials'] = [
     { p: inciseUniforms(grid, scale, parameters, 5), inputs: { change: 'surface' } },
   ]),
   trialsOf(carry, ({ parameters }) =>
-    ['change', 'hugeChange'].map((change) => ({ p: routeUniforms(parameters), inputs: { change } })),
+    ['change', 'hugeChange'].map((change) => ({
+      p: { ...routeUniforms(parameters), keptAtSea: 100 },
+      inputs: { change },
+    })),
   ),
   trialsOf(shelf, ({ parameters }) =>
     [0, 1].map((last) => ({ p: { ...routeUniforms(parameters), last }, inputs: { gains: 'debris' } })),

@@ -62,9 +62,9 @@ export const slide = definePass({
       }
       const change = gained - lost + resized;
       const exposed = cell.ground > p.seaLevel ? smoothstep(1, constants.CLIFF, steepest) : 0;
-      const shielded = 1 + own / (constants.SHIELD_M * CELL_CONSTANTS.GROUND_UNITS_PER_M);
+      const shielding = own / (constants.SHIELD_M * CELL_CONSTANTS.GROUND_UNITS_PER_M);
       const weathered = Math.floor(
-        Math.min((p.weathering * exposed * 2 ** -hardness[index]) / shielded, MAX_SOIL) + dither(bits, 0),
+        Math.min(p.weathering * exposed * 2 ** (-hardness[index] - shielding), MAX_SOIL) + dither(bits, 0),
       );
       cell.ground += change;
       cell.soil = clamp(cell.soil + change + weathered, 0, MAX_SOIL);
