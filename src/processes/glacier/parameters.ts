@@ -9,7 +9,7 @@ export const GLACIER_PARAMETERS = {
     unit: '%',
     min: 0,
     max: 120,
-    default: 50,
+    default: 40,
     help: 'From the lowest land, at 0, to the highest peak, at 100. Ice advances and retreats as it moves.',
   },
   iceCuttingMmPerYear: {
