@@ -83,9 +83,11 @@ fn cell(at: vec2i) {
   if (side > 0.0) {
     let rock = linear(geology, p.parentSize, on);
     let iced = icedAt(groundM, rock);
-    soft = SOFTNESS * rock.x + rock.z - bump - ICE_HARDENING * iced;
+    soft = SOFTNESS * rock.x + rock.z - 0.3 * bump - ICE_HARDENING * iced;
     let knolls = p.knolls * iced * smoothstep(0.03, 0.25, form.x) * exp2(rock.z);
-    let bumpM = cellM * bump * (p.bumps * min(form.x, STEEPEST) * (0.5 + 0.5 * exp2(soft)) + knolls);
+    let rugged = smoothstep(-0.3, 0.4, rock.x + 0.5 * rock.z);
+    let jitter = (0.12 + rugged) * (dither(hash(at + p.corner, p.levelSeed)).y - 0.5);
+    let bumpM = cellM * (bump * knolls + min(form.x, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
     let channel = channelAt(on, groundM + bumpM, form.x, cellM, cellFlow);
     let aboveM = max(groundM - p.seaLevelM, LEAST_HEIGHT_M);
     heightM = max(groundM, p.seaLevelM + LEAST_HEIGHT_M) + max(bumpM - channel.cut, -0.7 * aboveM);

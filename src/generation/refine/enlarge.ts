@@ -11,6 +11,7 @@
 import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell, type TwinContext } from '../../compute/pass.ts';
 import { largestIn } from '../../compute/rounding.ts';
+import { dither, hash } from '../../core/hash.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
 import { solidFractal } from '../../core/noise.ts';
 import { columnOn, interpolate, type WrappingSize } from '../../core/raster.ts';
@@ -24,7 +25,7 @@ const constants = {
   BEND_FREQUENCY: 0.11,
   BUMP_FREQUENCY: 0.3,
   /** In doublings. */
-  SOFTNESS: 1.6,
+  SOFTNESS: 2.3,
   ICE_HARDENING: 0.5,
   /** Half of a channel's width, and the most of its floor's, in cells. */
   BED: 0.6,
@@ -58,6 +59,8 @@ const kernel = {
     bend: 'f32',
     /** As a share of the rise over a cell. */
     bumps: 'f32',
+    /** The same, but it differs from each cell to the next, which keeps rills off the lines of the grid. */
+    jitter: 'f32',
     /** As a share of a cell. */
     knolls: 'f32',
     iceLineM: 'f32',
@@ -141,9 +144,13 @@ export const enlarge = definePass({
       if (side > 0) {
         const [weak, province, outcrop] = [0, 1, 2].map((lane) => interpolate(parent, geology, u, v, lane, 4));
         const iced = icedAt(groundM, p.iceLineM, province);
-        soft = SOFTNESS * weak + outcrop - bump - ICE_HARDENING * iced;
+        soft = SOFTNESS * weak + outcrop - 0.3 * bump - ICE_HARDENING * iced;
         const knolls = p.knolls * iced * smoothstep(0.03, 0.25, slope) * 2 ** outcrop;
-        const bumpM = cellM * bump * (p.bumps * Math.min(slope, STEEPEST) * (0.5 + 0.5 * 2 ** soft) + knolls);
+        // Hard rock keeps clean faces.
+        const rugged = smoothstep(-0.3, 0.4, weak + 0.5 * outcrop);
+        const jitter = (0.12 + rugged) * (dither(hash(x + p.corner[0], y + p.corner[1], p.levelSeed), 1) - 0.5);
+        const bumpM =
+          cellM * (bump * knolls + Math.min(slope, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
         const channel = channelAt(context, parent, { u, v, heightM: groundM + bumpM, slope, cellM, cellFlow });
         const aboveM = Math.max(groundM - p.seaLevelM, LEAST_HEIGHT_M);
         heightM = Math.max(groundM, p.seaLevelM + LEAST_HEIGHT_M) + Math.max(bumpM - channel.cutM, -0.7 * aboveM);

@@ -20,13 +20,15 @@ import { largestOf, meanOf, Ring } from './ring.ts';
 const constants = {
   /** How much of the rock's relief shows where ice has scoured, and through soil. */
   SCOUR: 0.8,
-  SOIL: 0.2,
+  SOIL: 0.14,
   /** In waves to a cell. */
   CRAG_FREQUENCY: 0.36,
   FOLD_HEIGHT_M: 1800,
   /** Bedded and massive rock take turns, about this thick. */
   FORMATION_M: 900,
   BED_CELLS: 2.4,
+  /** Crests and streams stand out by this much more, as they would have before they were interpolated. */
+  SHARPENING: 0.3,
 } as const;
 
 /** Furrows along two sets of joints, from −0.3 to 0.3. `cells` is a place in cells. */
@@ -106,7 +108,8 @@ export const outcrops = definePass({
         p.ledges * ledges +
         p.crests * crest;
       const deepestM = -0.9 * Math.max(largestOf(ring.drops), 0) - 0.1 * iced * cellM;
-      surfaceNext[index] += Math.max((cellM * relief) / washed, deepestM, 0.5 * (p.seaLevelM - heightM));
+      const reliefM = (cellM * relief) / washed + constants.SHARPENING * p.crests * meanOf(ring.drops);
+      surfaceNext[index] += Math.max(reliefM, deepestM, 0.5 * (p.seaLevelM - heightM));
     });
   },
 });

@@ -53,10 +53,10 @@ const constants = {
   RESTORE: 0.3,
   /** The share of its excess that a cliff loses, and the doublings of its slope for each of its rock's hardness. */
   ROCKFALL: 0.3,
-  SOFT_CLIFFS: 0.5,
+  SOFT_CLIFFS: 0.3,
   /** The shares that are smoothed away, of a chequer pattern and of a cut that is one cell wide. */
-  UNBEAD: 0.8,
-  WIDENING: 0.25,
+  UNBEAD: 0.15,
+  WIDENING: 0.55,
 } as const;
 
 export const wear = definePass({

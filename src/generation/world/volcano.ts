@@ -16,7 +16,7 @@ const constants = {
   /** It stands on an even apron, which is this share of its height. */
   APRON: 0.12,
   /** The radii of its top and of its crater, as shares of its own. */
-  SUMMIT: 0.05,
+  SUMMIT: 0.04,
   CRATER: 0.032,
   /** It merges with the hills over this share of its height. */
   BLEND: 0.01,
@@ -27,7 +27,7 @@ export const volcano = definePass({
   constants,
   fields: { surface: ['update', FLOATS], axes: ['read', AXES] },
   uniforms: { vent: 'vec4f', radius: 'f32', coneM: 'f32', craterM: 'f32', seed: 'u32' },
-  // Noise is good to a few ULPs of its place, which is up to 30 waves to the radius.
+  // Noise is good to a few ULPs of its place, which is up to 44 waves to the radius.
   tolerance: ({ surface, p }) => ulps(8, largestIn(surface)) + ulps(256 / p.radius, p.coneM + p.craterM),
   twin({ surface, axes, p, width, rect }) {
     const { CONCAVITY, APRON, SUMMIT, CRATER, BLEND } = constants;
@@ -38,11 +38,11 @@ export const volcano = definePass({
       const radial = offset.map((own) => (own / (away + 0.02)) * (1 + 1.2 * away) + wander);
       const ribs =
         (0.25 - Math.abs(solidFractal(radial, 1.8, 3, 0.75, p.seed + 24))) * (1 - smoothstep(0.3, 0.9, away));
-      const reach = away * (1 + 0.3 * solidFractal(offset, 2.5, 2, 0.6, p.seed + 20) + 0.4 * ribs);
+      const reach = away * (1 + 0.45 * solidFractal(offset, 2.5, 2, 0.6, p.seed + 20) + 0.25 * ribs);
       const coneM = p.coneM * (Math.exp(-CONCAVITY * Math.max(reach, SUMMIT)) + APRON * (1 - reach));
       const groundM = surface[index];
       const builtM = 0.5 * (groundM + coneM + Math.hypot(groundM - coneM, BLEND * p.coneM));
-      const ragged = 1 + 0.3 * solidFractal(offset, 14, 2, 0.6, p.seed + 28);
+      const ragged = 1 + 0.55 * solidFractal(offset, 22, 2, 0.6, p.seed + 28);
       const inCrater = (Math.hypot(offset[0] + 0.3 * SUMMIT, offset[1], offset[2] + 0.15 * SUMMIT) / CRATER) * ragged;
       surface[index] = (p.coneM > 0 ? builtM : groundM) - p.craterM * Math.max(1 - inCrater ** 2, 0);
     });
