@@ -4,8 +4,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, preview, runnerImport } from 'vite';
 
-const GALLERY = { island: 2, mountains: 2, continent: 2, archipelago: 2, canyon: 2, planet: 9 };
-const TILE = { width: 800, height: 500 };
+const GALLERY = {
+  island: 2,
+  mountains: 2,
+  alpine: 4,
+  volcano: 3,
+  mesas: 2,
+  continent: 2,
+  archipelago: 2,
+  canyon: 2,
+  planet: 9,
+};
+const TILE = { width: 720, height: 400 };
 
 const outDir = mkdtempSync(join(tmpdir(), 'thalweg-pictures-'));
 await build({ logLevel: 'error', build: { outDir, emptyOutDir: true } });
@@ -19,7 +29,7 @@ const rest = () => page.waitForFunction('thalweg.idle');
 async function visit(link, viewport) {
   await page.goto('about:blank');
   await page.setViewport(viewport);
-  await page.goto(`${server.resolvedUrls.local[0]}#${link}`);
+  await page.goto(`${server.resolvedUrls.local[0]}#${link}&version=2`);
   await page.waitForFunction('window.thalweg?.runner.running');
   await page.evaluate('thalweg.runner.pause().then(() => thalweg.reset())');
   await rest();
@@ -45,24 +55,43 @@ async function bare() {
 
 await page.setViewport({ width: 1440, height: 720 });
 await bare();
-await page.evaluate('thalweg.camera.visit([1255, 800], 0); thalweg.camera.distance = 330');
+await page.evaluate(() => {
+  const { grid, state } = thalweg.map.terrain;
+  const [arm] = state.waterways.deltas.toSorted((a, b) => b.flat().length - a.flat().length)[0];
+  thalweg.camera.visit(
+    arm[arm.length >> 1].map((metres) => metres / grid.cellSizeM[0]),
+    0,
+  );
+  thalweg.camera.distance = 330;
+});
 await rest();
 await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });
 
 const tiles = [];
+async function addTile(label) {
+  await rest();
+  const picture = await page.screenshot({ encoding: 'base64' });
+  tiles.push(`<div style="background: url(data:image/png;base64,${picture}); padding: 12px">${label}</div>`);
+}
+
 for (const [preset, seed] of Object.entries(GALLERY)) {
   console.log(preset);
   await visit(`preset=${preset}&seed=${seed}&width=1024`, TILE);
   await bare();
-  await rest();
-  const picture = await page.screenshot({ encoding: 'base64' });
-  tiles.push(
-    `<div style="background: url(data:image/png;base64,${picture}); padding: 12px">${preset}, seed ${seed}</div>`,
-  );
+  await addTile(`${preset}, seed ${seed}`);
+  await page.evaluate(async () => {
+    const { height } = await thalweg.map.terrain.read('height');
+    // The highest ground that is well inside the map.
+    const inside = (cell) => [cell % 1024, (1024 * cell) / height.length].every((own) => own > 250 && own < 774);
+    const peak = height.reduce((best, own, cell) => (inside(cell) && !(own <= height[best]) ? cell : best), -1);
+    thalweg.lookAt([peak % 1024, Math.floor(peak / 1024)], height[peak]);
+    thalweg.camera.pose = { ...thalweg.camera.pose, distance: 330, pitch: 0.5 };
+  });
+  await addTile('');
 }
 await page.goto('about:blank');
-await page.setViewport({ width: 2 * TILE.width, height: 3 * TILE.height });
-const grid = `display: grid; grid: repeat(3, ${TILE.height}px) / 1fr 1fr`;
+await page.setViewport({ width: 2 * TILE.width, height: (tiles.length / 2) * TILE.height });
+const grid = `display: grid; grid: repeat(${tiles.length / 2}, ${TILE.height}px) / 1fr 1fr`;
 await page.setContent(`<body style="margin: 0; ${grid}; color: white; font: 22px sans-serif">${tiles.join('')}`);
 await page.screenshot({ path: 'docs/pictures/gallery.jpg', quality: 82 });
 

@@ -73,7 +73,7 @@ test('the host’s ground colours are those of the view’s palette', async () =
       @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
         let c = cells[id.x];
         let at = vec2f(vec2u(id.x % ${WIDTH}, id.x / ${WIDTH}));
-        let colour = 255.0 * sqrt(saturate(groundColour(Ground(at, c[0], c[0], c[1], c[2], c[3], c[4], c[5]))));
+        let colour = 255.0 * sqrt(saturate(groundColour(Ground(at, c[0], c[0], c[1], c[2], c[3], c[4], c[5], f32(id.x % 7) / 6.0, f32(id.x % 4) / 3.0))));
         cells[id.x] = array(colour.r, colour.g, colour.b, 0, 0, 0, 0, 0);
       }`;
     const drawn = await page.evaluate(runShader, code, cells, heights.length);
@@ -84,7 +84,7 @@ test('the host’s ground colours are those of the view’s palette', async () =
     const errors = [...heights].flatMap((_, i) => {
       const [x, y] = [i % WIDTH, Math.floor(i / WIDTH)];
       cover.look(x, y, Math.round(SOIL_CODES * soil(x, y)), habitats(x, y) & 255, habitats(x, y) >> 8);
-      cover.paint(colour);
+      cover.paint(colour, (i % 7) / 6, (i % 4) / 3);
       return [...colour].map((square, channel) => Math.abs(Math.min(Math.sqrt(square), 255) - drawn[8 * i + channel]));
     });
     expect(Math.max(...errors)).toBeLessThan(1);

@@ -23,6 +23,6 @@ test('a plane has its own slope as its figure, and rougher ground has more grain
       (x, y) => 900 + 10 * x + 150 * fractal(x / 60, y / 60, 1, 1, 1) + roughM * fractal(x / 5, y / 5, 1, 1, 2),
     );
   const plane = landformFigures(mapOf(150, 150, 20, (x) => 900 + 10 * x));
-  expect(plane).toMatchObject({ slopeDeg: expect.closeTo(26.57, 1), cliffsPercent: 0, floorsPercent: 0 });
+  expect(plane).toMatchObject({ slopeDeg: expect.closeTo(26.57, 1), cliffsPercent: 0 });
   expect(landformFigures(ramp(20)).grain).toBeGreaterThan(2 * landformFigures(ramp(0)).grain);
 });

@@ -43,7 +43,7 @@ describe('a natural course', () => {
       const swings = lower
         .slice(2)
         .filter(([x], i) => (x - lower[i + 1][0]) * (lower[i + 1][0] - lower[i][0]) < 0).length;
-      const widths = (2 * 30 * (lower.at(-1)[1] - lower[0][1])) / swings / trunk.widthM;
+      const widths = (2 * 30 * (lower.at(-1)[1] - lower[0][1])) / swings / (scale * trunk.widthM);
       expect([widths > 7, widths < 14]).toEqual([true, true]);
       expect(wells(result)).toEqual([]);
     },

@@ -31,8 +31,9 @@ fn channelAt(on: vec2f, heightM: f32, slope: f32, cellM: f32, cellFlow: f32) -> 
     let weight = smoothstep(0.0, 1.0, flow - p.head) * max(river, smoothstep(STREAM, STREAM + 2.0, flow - cellFlow) * smoothstep(-0.1, 0.1, form.y / (form.x + 1e-9)))
       * (1.0 - smoothstep(1.25, 1.5, max(abs(offset.x), abs(offset.y))));
     let ends = vec2f(texelOf(coarser, p.parentSize, source).x, max(texelOf(coarser, p.parentSize, source + step).x, p.seaLevelM));
-    let floorCells = min(p.floorWidth * exp2(0.5 * flow) / cellM, WIDEST_FLOOR) * (1.0 - smoothstep(0.01, 0.06, (ends.x - ends.y) * p.ratio.y / cellM));
-    let bank = BANK * max(away - BED - floorCells, 0.0) + NOTCH * (away - 1.0);
+    let gentle = 1.0 - smoothstep(0.01, 0.06, (ends.x - ends.y) * p.ratio.y / cellM);
+    let floorCells = min(p.floorWidth * exp2(0.5 * flow) / cellM, WIDEST_FLOOR) * gentle;
+    let bank = BANK * max(away - BED - floorCells, 0.0) + NOTCH * (1.0 - gentle) * (away - 1.0);
     channel.cut = max(channel.cut, weight * (heightM - mix(ends.x, ends.y, along) - cellM * slope * bank));
     channel.flow = max(channel.flow, weight * (1.0 - smoothstep(BED, BED + 0.3, away)) * (flow - cellFlow));
   }

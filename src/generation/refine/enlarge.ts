@@ -32,7 +32,7 @@ const constants = {
   WIDEST_FLOOR: 1.2,
   /** A bank is at most this many times as steep as the ground around it. */
   BANK: 2.2,
-  /** A channel lies this share of the rise over a cell below its floor. */
+  /** A steep channel lies this share of the rise over a cell below its floor. */
   NOTCH: 0.1,
   LEAST_HEIGHT_M: 0.01,
 } as const;
@@ -107,7 +107,7 @@ function channelAt(
     const [fromM, toM] = [coarser[source], Math.max(coarser[cellAt(x + stepX, y + stepY)], p.seaLevelM)];
     const gentle = 1 - smoothstep(0.01, 0.06, ((fromM - toM) * p.ratio[1]) / cellM);
     const floorCells = Math.min((p.floorWidth * 2 ** (0.5 * flow)) / cellM, WIDEST_FLOOR) * gentle;
-    const bank = BANK * Math.max(away - BED - floorCells, 0) + NOTCH * (away - 1);
+    const bank = BANK * Math.max(away - BED - floorCells, 0) + NOTCH * (1 - gentle) * (away - 1);
     channel.cutM = Math.max(channel.cutM, weight * (heightM - mix(fromM, toM, along) - cellM * slope * bank));
     channel.flow = Math.max(channel.flow, weight * (1 - smoothstep(BED, BED + 0.3, away)) * (flow - cellFlow));
   }

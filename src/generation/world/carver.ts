@@ -40,6 +40,8 @@ export interface Hillslopes {
   readonly creep: number;
   /** How many times as wide as usual the flood plains are. */
   readonly plains: number;
+  /** What is added to the concavity of rivers. */
+  readonly flattening: number;
 }
 
 /** Brings ground towards the balance of uplift and rivers, on one of the coarse levels that every size shares. */
@@ -73,7 +75,7 @@ export class Carver {
   /** Steep, with a valley in every cell, which lets the rivers find their courses quickly. */
   youngSlopes(grid: Grid): Hillslopes {
     const valleyM2 = 3 * grid.cellSizeM[0] * grid.cellSizeM[1];
-    return { slope: Math.tan(radians(YOUNG_TALUS_DEG)), cutting: 1, valleyM2, creep: 0.5, plains: 1 };
+    return { slope: Math.tan(radians(YOUNG_TALUS_DEG)), cutting: 1, valleyM2, creep: 0.5, plains: 1, flattening: 0 };
   }
 
   /** Starts a level from `coarser`, which it frees. The job's scope owns the surface that it gives. */
@@ -155,7 +157,7 @@ export class Carver {
     return this.job.run(work);
   }
 
-  private round({ slope, cutting, valleyM2, creep, plains }: Hillslopes, checks?: Checks): Promise<void> {
+  private round({ slope, cutting, valleyM2, creep, plains, flattening }: Hillslopes, checks?: Checks): Promise<void> {
     const { scheduler, signal, preset, plans, recipe } = this.job;
     const { metresPerShare } = this;
     const { grid, surface, steepness, rainfall, pool } = this.now;
@@ -168,7 +170,7 @@ export class Carver {
       gain: this.gain * (metresPerShare ? preset.uplift : 1),
       talus: (slope * Math.sqrt(areaM2)) / (metresPerShare ?? recipe.parameters.mountainHeightM),
       strata: preset.strata,
-      concavity: preset.concavity,
+      concavity: [preset.concavity[0], preset.concavity[1] + flattening],
       plainWidth: PLAIN_WIDTH * plains,
       cutting,
       valleyCells: valleyM2 / (grid.cellSizeM[0] * grid.cellSizeM[1]),

@@ -9,7 +9,6 @@ import type { WorldJob } from './world-job.ts';
 /** Relief grows as the extent to this power, so a smaller map is a part of a range and not a steeper one. */
 const RELIEF_POWER = 0.3;
 const MOST_CREEP = 8;
-const WHOLE_BASIN_KM = 26;
 
 /** From the sea, or from the lowest valley, to the highest peak. */
 export function reliefOf({ recipe, preset, plan }: WorldJob): number {
@@ -24,11 +23,12 @@ export function snowLineOf(job: WorldJob): number {
 }
 
 /** Creep is strong enough to clear the ground between valleys of the recipe's spacing. */
-export function matureSlopes({ recipe, preset }: WorldJob, grid: Grid, young: Hillslopes): Hillslopes {
+export function matureSlopes({ recipe, preset, plan }: WorldJob, grid: Grid, young: Hillslopes): Hillslopes {
   const { extentKm, sedimentPercent } = recipe.parameters;
   const valleySpacingM = Math.min(recipe.parameters.valleySpacingM, 100 * extentKm);
   // A small map is mostly one valley, whose river has come from beyond it.
-  const plains = (sedimentPercent / 100) * clamp((WHOLE_BASIN_KM / extentKm) ** 1.5, 1, 18);
+  const doublings = plan.landShare < 1 ? 0 : clamp(Math.log2(preset.parameters.extentKm / extentKm), 0, 2.7);
+  const plains = (sedimentPercent / 100) * 2 ** (1.65 * doublings);
   const creep = clamp(0.05 * (valleySpacingM / meanCellSizeM(grid)) ** 2, young.creep, MOST_CREEP);
   return {
     slope: preset.hillslope,
@@ -36,6 +36,7 @@ export function matureSlopes({ recipe, preset }: WorldJob, grid: Grid, young: Hi
     valleyM2: Math.max(0.25 * valleySpacingM ** 2, young.valleyM2),
     creep,
     plains,
+    flattening: preset.flattening + 0.1 * doublings,
   };
 }
 

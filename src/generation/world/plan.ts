@@ -42,6 +42,8 @@ interface PlanInputs {
   readonly preset: Preset;
   readonly seed: number;
   readonly features: Features;
+  /** How many rivers leave a map with no sea. One alone runs through its middle. */
+  readonly mouths: number;
 }
 
 /** Continental crust with the islands that arcs and hotspots add. */
@@ -59,7 +61,7 @@ function withIslands({ plateGrid, preset, seed, features }: PlanInputs, crust: F
 }
 
 /** A map with no sea drains at the lowest places on its edge. */
-function openMouths({ plateGrid, preset, seed, features }: PlanInputs, land: Float32Array, extentKm: number): void {
+function openMouths({ plateGrid, preset, seed, features, mouths }: PlanInputs, land: Float32Array): void {
   const random = randomStream(seed, 4);
   let border = [...plateGrid.points.keys()].filter(
     (index) => plateGrid.wrap || plateGrid.inset(plateGrid.points[index]) < plateGrid.cell,
@@ -70,11 +72,10 @@ function openMouths({ plateGrid, preset, seed, features }: PlanInputs, land: Flo
       features.ranges[index] +
         features.plateaus[index] +
         0.1 * random() +
-        (preset.tableland ? plateGrid.between(plateGrid.points[index], CENTRE) : 0),
+        (mouths === 1 ? (preset.tableland ? 1 : 9) * plateGrid.between(plateGrid.points[index], CENTRE) : 0),
     ]),
   );
   border.sort((a, b) => (height.get(a) ?? 0) - (height.get(b) ?? 0));
-  const mouths = preset.tableland ? 1 : clamp(Math.round(extentKm / (preset.basinKm ?? 0)), 1, MOST_MOUTHS);
   for (let count = 0; count < mouths && border.length > 0; count++) {
     const mouth = plateGrid.points[border[0]];
     plateGrid.around(mouth, 2.5 * plateGrid.cell, (index) => {
@@ -167,8 +168,8 @@ function shoreOf(
   return [floor, roughness, drowning, sag];
 }
 
-function startOf({ plateGrid, preset, seed }: PlanInputs, inland: Float32Array, steepness: Float32Array): Float32Array {
-  // A tableland starts with a winding groove, from its mouth through its centre.
+function startOf({ plateGrid, seed, mouths }: PlanInputs, inland: Float32Array, steepness: Float32Array): Float32Array {
+  // A single river starts with a winding groove, from its mouth through its centre.
   const across = vec3d.normalize(
     vec3d.cross(
       CENTRE,
@@ -182,7 +183,7 @@ function startOf({ plateGrid, preset, seed }: PlanInputs, inland: Float32Array, 
   );
   const groove = (point: Vector): number =>
     Math.abs(vec3d.dot(plateGrid.warp(point, 3.5, 0.2, seed + 170), across)) / plateGrid.unit;
-  const form = preset.tableland ? plateGrid.field((point) => 4 * groove(point)) : blur(plateGrid, steepness, 3);
+  const form = mouths === 1 ? plateGrid.field((point) => 4 * groove(point)) : blur(plateGrid, steepness, 3);
   return plateGrid.field(
     (point, index) =>
       0.1 * (Math.max(inland[index], 0) + form[index] + 0.15 + 0.1 * plateGrid.noise(point, 7, 4, seed + 160, 0.7)),
@@ -221,7 +222,8 @@ export async function planWorld(
   await pause();
   const edges = findEdges(plateGrid, plates);
   const features = await buildFeatures(plateGrid, plates, edges, preset.belt, preset.hotspots, seed, pause);
-  const setting = { plateGrid, preset, seed, features };
+  const basins = Math.round(recipe.parameters.extentKm / (preset.basinKm ?? 0));
+  const setting = { plateGrid, preset, seed, features, mouths: preset.tableland ? 1 : clamp(basins, 1, MOST_MOUTHS) };
 
   await pause();
   const land = withIslands(setting, plates.crust);
@@ -237,7 +239,7 @@ export async function planWorld(
     }
   }
   const carvedShare = land.every((own) => own > 0) ? 1 : plateGrid.share((index) => land[index] > 0);
-  if (carvedShare === 1) openMouths(setting, land, recipe.parameters.extentKm);
+  if (carvedShare === 1) openMouths(setting, land);
   const inland = blur(
     plateGrid,
     plateGrid.depthIn((index) => land[index] > 0),

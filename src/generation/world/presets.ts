@@ -37,6 +37,8 @@ export interface Preset {
   readonly basinKm?: number;
   /** How many times faster the land rises once its hillslopes have formed. */
   readonly uplift: number;
+  /** What is then added to the concavity of its rivers, which levels their valleys. */
+  readonly flattening: number;
   readonly character?: Partial<Character>;
   readonly beds?: Beds;
   /** A volcano stands near the middle. */
@@ -50,7 +52,7 @@ const USUAL = {
   maxCutPercent: GENTLE_CUT_PERCENT,
 };
 
-const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1 };
+const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1, flattening: 0 };
 
 export const PRESETS = {
   island: {
@@ -65,7 +67,7 @@ export const PRESETS = {
       agePercent: 30,
       rainMmPerYear: 1800,
       latitudeDeg: 36,
-      valleySpacingM: 1100,
+      valleySpacingM: 1500,
       sedimentPercent: 300,
       bayRivers: 5,
     },
@@ -79,8 +81,9 @@ export const PRESETS = {
     seaDepth: 0.25,
     strata: 0.25,
     hillslope: 0.7,
+    flattening: 0.08,
     variety: 1,
-    character: { cliffSlope: 0.9, crags: 2 },
+    character: { cliffSlope: 1.2, crags: 2, gullies: 1.35 },
   },
   mountains: {
     ...COUNTRY,
@@ -109,6 +112,7 @@ export const PRESETS = {
     sags: 0.3,
     bends: 0.7,
     variety: 0.95,
+    character: { cliffSlope: 0.8, gullies: 1.15 },
   },
   alpine: {
     ...COUNTRY,

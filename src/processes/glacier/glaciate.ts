@@ -31,7 +31,7 @@ export async function glaciate(network: Network, glaciation: Glaciation): Promis
     wrap: network.p.wrap,
     reach,
     // A map that is too small for a whole trough gets a shallower one.
-    share: glaciation.share * Math.min((reach * cellM) / REACH_M, 1),
+    share: glaciation.share * Math.min((reach * cellM) / REACH_M, 1) ** 1.7,
     basinsPerCell: Math.min(cellM / BASIN_M, 0.3),
   };
   await network.run(call(iceFlow, { fields, p }));
