@@ -36,7 +36,7 @@ export function matureSlopes({ recipe, preset, plan }: WorldJob, grid: Grid, you
     valleyM2: Math.max(0.25 * valleySpacingM ** 2, young.valleyM2),
     creep,
     plains,
-    flattening: preset.flattening + 0.1 * doublings,
+    flattening: 0.1 * doublings,
   };
 }
 

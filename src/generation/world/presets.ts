@@ -37,8 +37,6 @@ export interface Preset {
   readonly basinKm?: number;
   /** How many times faster the land rises once its hillslopes have formed. */
   readonly uplift: number;
-  /** What is then added to the concavity of its rivers, which levels their valleys. */
-  readonly flattening: number;
   readonly character?: Partial<Character>;
   readonly beds?: Beds;
   /** A volcano stands near the middle. */
@@ -52,7 +50,7 @@ const USUAL = {
   maxCutPercent: GENTLE_CUT_PERCENT,
 };
 
-const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1, flattening: 0 };
+const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1 };
 
 export const PRESETS = {
   island: {
@@ -67,7 +65,7 @@ export const PRESETS = {
       agePercent: 30,
       rainMmPerYear: 1800,
       latitudeDeg: 36,
-      valleySpacingM: 1500,
+      valleySpacingM: 1250,
       sedimentPercent: 300,
       bayRivers: 5,
     },
@@ -81,7 +79,6 @@ export const PRESETS = {
     seaDepth: 0.25,
     strata: 0.25,
     hillslope: 0.7,
-    flattening: 0.08,
     variety: 1,
     character: { cliffSlope: 1.2, crags: 2, gullies: 1.35 },
   },
