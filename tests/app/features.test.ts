@@ -45,6 +45,28 @@ describe.each([
     expect(isWater(warmth.at(sea))).toBe(true);
     expect(Math.hypot(...warmth.at(sea).map((level, i) => level - rainfall.at(sea)[i]))).toBeLessThan(8);
   });
+
+  test('Glaciers whiten the peaks, Undo takes the ice away, and Rockfall leaves debris', async () => {
+    const person = await visit(prepare, '#preset=island&seed=8&width=64');
+    const most = (name) =>
+      person.ask(async (app, name) => (await app.map.terrain.read(name))[name].reduce((a, b) => Math.max(a, b)), name);
+    const white = async () => (await person.look()).count((colour) => Math.min(...colour.slice(0, 3)) > 175);
+    await person.press('Pause');
+    const before = await white();
+    await person.press('Glaciers');
+    await person.press('Run');
+    await person.until((app) => app.map.terrain.clock.glacierSteps > 3);
+    await person.press('Pause');
+    expect(await white()).toBeGreaterThan(before + 300);
+    expect(await most('ice')).toBeGreaterThan(30);
+    await person.press('Undo');
+    await expect.poll(() => most('ice')).toBe(0);
+    await person.press('Rockfall');
+    await person.type('screeAngleDeg', 15);
+    await person.press('Step');
+    await expect.poll(() => most('debris'), { timeout: 30_000 }).toBeGreaterThan(1);
+    expect(await drift(person)).toEqual(NO_DRIFT);
+  });
 });
 
 test('a planet opens as a globe that can be turned and pointed at, and Compare agrees on it', async () => {

@@ -58,3 +58,17 @@ test('a project of a newer version is refused, and left as it is', async () => {
   expect([code, stderr]).toEqual([2, expect.stringMatching(/newer\.thalweg: .*newer Thalweg/)]);
   expect(readFileSync(path('newer.thalweg')).equals(newer)).toBe(true);
 });
+
+test('a project keeps its ice through Rockfall, and both layers are exported', async () => {
+  const erode = (input, out, ...more) => cliJson('erode', input, '--out', path(out), '--steps', 4, ...more, ...CPU);
+  await cliJson('generate', '--preset', 'alpine', '--size', 48, '--out', path('alps'), '--layers', 'project', ...CPU);
+  await erode(path('alps', 'project.thalweg'), 'iced', '--model', 'glacier', '--layers', 'project');
+  const asked = ['--set', 'screeAngleDeg=10', '--target', 'gis', '--layers', 'ice,debris'];
+  const { files, ledger } = await erode(path('iced', 'project.thalweg'), 'fallen', '--model', 'rockfall', ...asked);
+  expect(ledger.drift).toEqual({ water: 0, ground: 0 });
+  for (const layer of ['ice', 'debris']) {
+    const name = files.find((file) => file.endsWith(`${layer}.tif`));
+    const { heights } = await readMap(path('fallen', name.split('/').at(-1)));
+    expect([Math.min(...heights), Math.max(...heights)]).toEqual([0, 255]);
+  }
+});

@@ -20,7 +20,7 @@ import {
 import { REFINE_PASSES } from '../refine/refine.ts';
 import { carve } from './carve.ts';
 import { Landscape } from './landscape.ts';
-import { levelsOf, plateGridSizeOf } from './levels.ts';
+import { LAST_SHARED_LEVEL, levelsOf, plateGridSizeOf, stagesOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
 import { WORLD_EVAPORATION_MM_PER_YEAR } from './parameters.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
@@ -106,33 +106,25 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
       done += rounds;
       report(0);
     });
-    const last = levels.length - 1;
-    // Rivers are graded until a cell is smaller than the spacing of the valleys, or as far as the third level.
-    const graded = Math.min(
-      job.preset.tableland || recipe.parameters.valleySpacingM < (1000 * recipe.parameters.extentKm) / 400 ? 2 : 1,
-      last,
-    );
-    const iced = recipe.parameters.extentKm < 14 && !job.preset.tableland ? 0 : graded;
+    const { graded, iced, drowned } = stagesOf(recipe, levels.length - 1);
     for (const [index, level] of levels.entries()) {
       const grid = gridOf(recipe, level.width, level.height);
       if (index === 0) await landscape.raiseRanges(grid);
       else if (index <= graded) await landscape.gradeRivers(grid, index);
       else await landscape.refine(grid, (share) => report(share * costOf(level)));
       if (index > 0) done += costOf(level);
-      if (index === graded) {
-        await landscape.build();
-      }
+      if (index === graded) await landscape.build();
       if (index === iced) await landscape.glaciate(3);
-      else if (index === 2) await landscape.glaciate(1);
-      if (index === Math.min(2, last)) {
+      else if (index === LAST_SHARED_LEVEL) await landscape.glaciate(1);
+      if (index === drowned) {
         await landscape.laySediment();
         await landscape.drown();
       }
       const cells = level.width * level.height;
       if (cells >= recipe.width * recipe.height) continue;
       const previewed = options.onPreview && cells <= MAX_PREVIEW_CELLS;
-      const map = previewed || index === 2 ? await landscape.heightmap() : undefined;
-      if (index === 2) outline = map && { ...map, heights: map.heights.slice() };
+      const map = previewed || index === LAST_SHARED_LEVEL ? await landscape.heightmap() : undefined;
+      if (index === LAST_SHARED_LEVEL) outline = map && { ...map, heights: map.heights.slice() };
       if (map && previewed) await options.onPreview?.({ ...map, ...UNSHAPED, recipe, parameters, plan });
     }
     return landscape.heightmap();

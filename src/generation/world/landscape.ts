@@ -32,7 +32,10 @@ const BEND = 2.5;
 const BUMPS = 0.55;
 /** With no sea, the plan still has some at each river's mouth. It is all but levelled. */
 const MOUTH_DEPTH = 0.05;
-const FAN_M = 18;
+/** A fan's thickness, on cells that are at least this wide. On finer ones the search would not reach its toe. */
+const [FAN_M, FAN_CELL_M] = [18, 50];
+/** Half of a floor's width, as a share of the root of its catchment. */
+const FLOOR_WIDTH = 0.02;
 
 type Floats = Field<'r32float'>;
 
@@ -122,10 +125,9 @@ export class Landscape {
 
   /** Rivers widen their floors, and steep streams build fans on them. */
   async laySediment(): Promise<void> {
-    const { job, grid } = this;
-    const amount = job.recipe.parameters.sedimentPercent / 100;
+    const { job } = this;
     await this.catchments(async (network, plains) => {
-      const p = { ...network.p, fanM: FAN_M * amount * Math.min(meanCellSizeM(grid) / 50, 1) };
+      const p = { ...network.p, fanM: this.fanM };
       await network.run(call(valleyFloors, { fields: { ...network.fields, plains }, p }));
     });
     if (job.preset.cone) await this.erupt(0, 0.1 * reliefOf(job));
@@ -171,6 +173,12 @@ export class Landscape {
     return { grid, heights };
   }
 
+  private get fanM(): number {
+    const amount = this.job.recipe.parameters.sedimentPercent / 100;
+    return FAN_M * amount * Math.min(meanCellSizeM(this.grid) / FAN_CELL_M, 1);
+  }
+
+  /** A volcano stands among low hills. */
   private get hillsM(): number {
     return reliefOf(this.job) * (this.job.preset.cone ? 0.35 : 1);
   }
@@ -261,8 +269,8 @@ export class Landscape {
         ...network.p,
         cellsPerUnit,
         unitM: cellsPerUnit * meanCellSizeM(grid),
-        floorWidth: 0.02 * amount,
-        fanM: FAN_M * amount * Math.min(meanCellSizeM(grid) / 50, 1),
+        floorWidth: FLOOR_WIDTH * amount,
+        fanM: this.fanM,
       };
       await network.run(call(floodPlains, { fields, p }));
       await use?.(network, fields.plains);

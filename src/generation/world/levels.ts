@@ -1,8 +1,16 @@
 import type { Size } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
+import { PRESETS, type Preset } from './presets.ts';
+import type { FullRecipe } from './recipe.ts';
 
 /** The first level has about this side, whatever the world's size. */
 const FIRST_SIDE = 128;
+/** The work that needs the whole drainage ends on the level with this index. */
+export const LAST_SHARED_LEVEL = 2;
+/** On a smaller map, only the first level has cells wide enough for a glacier's reach. */
+const SMALL_MAP_KM = 14;
+/** With more valleys than this across a map, the third level's cells are still about as wide as one. */
+const MANY_VALLEYS = 400;
 
 /** A grid of the map's shape, whose longer side `longOf` gives from how many times a square's side that would be. */
 function shaped({ width, height }: Size, longOf: (stretch: number) => number): Size {
@@ -25,4 +33,16 @@ export function levelsOf({ width, height }: Size): Size[] {
     last = 1.2 * doubled.width > width || 1.2 * doubled.height > height ? { width, height } : doubled;
   }
   return sizes;
+}
+
+/** The indices of the levels on which the rivers are last graded, the ice cuts, and the coast is drowned. */
+export function stagesOf(
+  { preset, parameters }: FullRecipe,
+  last: number,
+): Record<'graded' | 'iced' | 'drowned', number> {
+  const { tableland } = PRESETS[preset] as Preset;
+  const valleys = (1000 * parameters.extentKm) / parameters.valleySpacingM;
+  const graded = Math.min(tableland || valleys > MANY_VALLEYS ? LAST_SHARED_LEVEL : 1, last);
+  const iced = parameters.extentKm < SMALL_MAP_KM && !tableland ? 0 : graded;
+  return { graded, iced, drowned: Math.min(LAST_SHARED_LEVEL, last) };
 }
