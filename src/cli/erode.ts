@@ -4,6 +4,7 @@ import type { Backend, Ledger, TerrainParameters } from '../api/index.ts';
 import { ALL_PROCESSES, ledgerWarnings, type ProcessName, processNamed, type TerrainProcess } from '../api/maps.ts';
 import { MAP_PARAMETERS, type ParameterTable } from '../api/parameters.ts';
 import { InputError } from '../core/errors.ts';
+import { heightStatistics } from '../core/heightmap.ts';
 import { withBackend } from './backend.ts';
 import { writePlainLayers } from './drained-layers.ts';
 import {
@@ -23,6 +24,8 @@ import { type MapInput, PROJECT_FILE, readMapInput, workOn, writeProject } from 
 import { figure, print, progress, warn } from './report.ts';
 
 const LAYERS = ['height', 'water', 'sediment', 'map'] as const;
+/** Each is written unasked by the model that makes it. */
+const MODEL_LAYERS = ['ice', 'debris'] as const;
 
 interface ErodeOptions extends MapJobOptions, ExportOptions {
   readonly model: ProcessName;
@@ -39,6 +42,8 @@ interface Run {
   readonly simulatedYears?: number;
   readonly parameters: TerrainParameters;
   readonly ledger: Ledger;
+  /** Rows for the summary, about the model's own layers. */
+  readonly deepest: readonly string[][];
   readonly exported?: Exported;
 }
 
@@ -65,6 +70,9 @@ async function simulate(
   const elapsed = process.elapsed?.(terrain.clock, terrain.grid);
   const ledger = await terrain.ledger();
   const computeSeconds = (performance.now() - start) / 1000;
+  const deepest: string[][] = [];
+  for (const name of MODEL_LAYERS.filter((own) => process.layers?.[own]))
+    deepest.push([`Deepest ${name}`, `${figure(heightStatistics((await terrain.read(name))[name]).max, 3)} m`]);
   const source = sourceOfTerrain(terrain, work.source.heights);
   const { names } = await writePlainLayers(folder, source, asked, true);
   const exported = exports && (await writeExport(folder, source, exports));
@@ -74,6 +82,7 @@ async function simulate(
   }
   return {
     ledger,
+    deepest,
     exported,
     names,
     computeSeconds,
@@ -87,7 +96,7 @@ async function simulate(
 function ledgerRows(process: TerrainProcess, { water, ground, drift }: Ledger): string[][] {
   const volume = (m3: number): string => `${figure(m3)} m³`;
   const flows = !process.water
-    ? { Uplifted: ground.uplifted, 'Cut by rivers': ground.incised, 'Laid down': ground.deposited }
+    ? { Uplifted: ground.uplifted, Cut: ground.incised, 'Laid down': ground.deposited }
     : {
         'Water at the start': water.initial,
         Rain: water.rain,
@@ -112,12 +121,17 @@ async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
   }
   const table = { ...MAP_PARAMETERS, ...parametersOf(process) };
   const changes = parameterChanges(table, options);
-  const { layers: asked, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
+  const { layers: asked, exports } = shareLayers(
+    options,
+    [...LAYERS, ...MODEL_LAYERS, 'project'],
+    [...LAYERS, ...MODEL_LAYERS.filter((name) => process.layers?.[name])],
+  );
   const map = await readMapInput(inputs, options);
   const folder = openFolder(options, asked, inputs);
 
-  const { names, computeSeconds, parameters, exported, ...facts } = await withBackend(options.backend, (backend) =>
-    simulate(backend, map, changes, { ...options, steps, asked }, folder, exports),
+  const { names, computeSeconds, parameters, exported, deepest, ...facts } = await withBackend(
+    options.backend,
+    (backend) => simulate(backend, map, changes, { ...options, steps, asked }, folder, exports),
   );
   const warnings = ledgerWarnings(facts.ledger);
   warn(warnings);
@@ -135,6 +149,7 @@ async function erode(inputs: string[], options: ErodeOptions): Promise<void> {
   const span = simulatedSeconds === undefined ? years : `${figure(simulatedSeconds)} s of weather`;
   print(options.json, report, [
     [process.label, `${steps} steps (${span}) in ${figure(computeSeconds, 3)} s on ${facts.adapter}`],
+    ...deepest,
     ...ledgerRows(process, facts.ledger),
     ...exportRows(exports, exported),
     ['Files', report.files.join(', ')],
@@ -147,7 +162,7 @@ export function addErode(program: Command): void {
     .command('erode <input...>')
     .description('erode a heightmap, and write what becomes of it')
     .addOption(
-      new Option('--model <name>', 'a storm, geological time, or the teaching model')
+      new Option('--model <name>', 'a storm, geological time, glaciers, rockfall, or the teaching model')
         .choices(ALL_PROCESSES.map(({ name }) => name))
         .default('storm'),
     )

@@ -29,8 +29,10 @@ export const DETAIL_PERCENT = {
   help: 'How deep the new gullies are. At 0 the ground is only interpolated.',
 } as const satisfies NumberParameter;
 
-/** A map's own valleys stay where they are, and nothing is known of its rock. */
-const ADDED_DETAIL = { wander: 0, ledges: 0, floorWidth: 0, cliffSlope: 1e6, channelHeadM2: 2000 };
+/** Nothing is known of a map's rock, and gullies are what is asked for. */
+const ADDED_DETAIL = { wander: 0.8, ledges: 0, floorWidth: 0, cliffSlope: 1e6, finestGullies: 0.8 };
+/** A channel begins below this share of one of the map's own cells. */
+const HEAD_CELLS = 0.2;
 
 export interface DetailOptions extends JobOptions, SchedulerOptions {
   readonly detailPercent?: number;
@@ -100,8 +102,10 @@ export async function enlargeWithDetail(
   const character = {
     ...FLUVIAL_HILLS,
     ...ADDED_DETAIL,
+    channelHeadM2: HEAD_CELLS * cellAreaM2(map.grid),
+    wander: ADDED_DETAIL.wander * Math.min(strength, 1),
     gullies: strength,
-    crags: 0.5 * strength,
+    crags: 0.3 * strength,
     seed: 1,
     wrap,
     seaLevelM: routing.seaLevelM,

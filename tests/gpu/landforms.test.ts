@@ -62,7 +62,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('glaciers turn a V into a U, spare a mask, and melt when the snow line rises', async () => {
     const found = await run(kind, async (lab, backend) => {
       const map = lab.mapOf(61, 120, 50, (x, y) => 500 + 30 * Math.abs(x - 30) + 8 * (120 - y));
-      const terrain = await lab.Terrain.create(backend, map, { parameters: { snowLinePercent: 35 } });
+      const terrain = await lab.Terrain.create(backend, map, { parameters: { snowLinePercent: 32 } });
       await terrain.brush({ tool: 'mask', radiusCells: 6, strength: 100, seconds: 2, from: [30, 30] });
       await terrain.run('glacier', 30);
       const { height, ice } = await terrain.read('height', 'ice');

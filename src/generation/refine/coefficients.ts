@@ -18,6 +18,8 @@ export interface Character {
   readonly gullies: number;
   readonly crags: number;
   readonly ledges: number;
+  /** Gullies fade on fine cells, down to this share. */
+  readonly finestGullies: number;
   /** How far valleys and coasts may move to the side. At 0 they stay where they are. */
   readonly wander: number;
   readonly bareSlope: number;
@@ -36,6 +38,7 @@ export const FLUVIAL_HILLS: Omit<Character, 'seed' | 'wrap' | 'seaLevelM'> = {
   gullies: 1,
   crags: 1,
   ledges: 1,
+  finestGullies: 0.2,
   wander: 1,
   bareSlope: 0.8,
   cliffSlope: 0.68,
@@ -87,7 +90,7 @@ export function refineUniforms(parent: Domain, { world, window }: Domain, charac
     bumps: gullies * (0.55 + 1.3 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1),
     jitter: 0.35 * Math.min(gullies, 1) * (rounds > 6 ? 1 : 0.6),
     knolls: 0.3 * crags * rock * smoothstep(10, 50, cellM),
-    cutting: Math.min((4.6 * gullies * clamp((cellM / 100) ** 1.1, 0.2, 1)) / rounds, 0.62),
+    cutting: Math.min((4.6 * gullies * clamp((cellM / 100) ** 1.1, character.finestGullies, 1)) / rounds, 0.62),
     retreat: (1.2 * Math.min(gullies, 1)) / rounds,
     creep: (0.05 + Math.min(100 / cellM ** 2, 0.4)) / rounds,
     scree: Math.min(30 / cellM, 1) / rounds,

@@ -17,7 +17,7 @@ export type ExportLayer = { [Group in keyof Groups]: keyof Groups[Group] }[keyof
 export const EXPORT_LAYERS = Object.values(LAYER_GROUPS).flatMap((group) => Object.keys(group)) as ExportLayer[];
 
 /** Written with their exact values, as GeoTIFFs. Where an export has a layer of the same name, that is a picture. */
-export const CELL_VALUES = ['height', 'water', 'sediment'] as const;
+export const CELL_VALUES = ['height', 'water', 'sediment', 'ice', 'debris'] as const;
 export const DRAINAGE_VALUES = [
   'filled',
   'direction',

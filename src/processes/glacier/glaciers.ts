@@ -3,12 +3,12 @@ import { call } from '../../compute/pass.ts';
 import { sample } from '../../compute/sample.ts';
 import { scoped } from '../../compute/scope.ts';
 import { type Grid, MIN_SIDE, meanCellSizeM } from '../../core/grid.ts';
+import { mix } from '../../core/math.ts';
 import { rowAreasOf } from '../../core/row-areas.ts';
 import type { Flows } from '../../domain/flows.ts';
 import { seaLevel } from '../../domain/map-parameters.ts';
 import { resampledGrid } from '../../domain/resample.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
-import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import { JITTER } from '../ages/carving.ts';
 import type { ProcessMap, Simulation, StepInputs } from '../process.ts';
 import { glaciate } from './glaciate.ts';
@@ -18,7 +18,7 @@ import { USUAL_DEEPENING_M } from './troughs.ts';
 
 /** A glacier is many such cells wide, so a finer grid would only cost more. */
 const [COARSE_CELL_M, MAX_COARSE_SIDE] = [80, 512];
-/** No bed is cut further below the lowest land than this share of the relief. */
+/** With a sea, a bed may be cut this share of the relief below it. */
 const DEEPEST_FJORD = 0.3;
 
 function coarseGridOf(grid: Grid): Grid {
@@ -47,17 +47,22 @@ export class Glaciers implements Simulation<GlacierParameters> {
         await routing.onCopy.run(call(sample, { fields: copy, p: { sourceSize: [grid.width, grid.height] } }));
       });
       if (clock.glacierSteps === 0) {
-        const solid = (await backend.read(surface)).filter((heightM) => heightM !== VOID_HEIGHT);
-        clock.lowestLandM = Math.max(
-          solid.reduce((a, b) => Math.min(a, b), solid[0] ?? 0),
-          boundary.seaLevelM,
+        const land = (await backend.read(surface)).filter((heightM) => heightM > boundary.seaLevelM).sort();
+        const [lowestLandM = 0, middleLandM = 0, highestLandM = 0] = [0, 0.5, 1].map(
+          (share) => land[Math.floor(share * (land.length - 1))],
         );
+        Object.assign(clock, { lowestLandM, middleLandM, highestLandM });
       }
-      const snowLineM = clock.lowestLandM + (scale.reliefM * parameters.snowLinePercent) / 100;
+      const fromMiddle = parameters.snowLinePercent / 50 - 1;
+      const snowLineM = mix(
+        clock.middleLandM,
+        fromMiddle > 0 ? clock.highestLandM : clock.lowestLandM,
+        Math.abs(fromMiddle),
+      );
       const glaciers = await glaciate(await Network.route(routing.onCopy, scope, coarse, surface, boundary), {
         snowLineM,
         share: ((parameters.iceCuttingMmPerYear / 1000) * GLACIER_STEP_YEARS) / USUAL_DEEPENING_M,
-        lowestM: clock.lowestLandM - DEEPEST_FJORD * scale.reliefM,
+        lowestM: clock.lowestLandM - (parameters.sea ? DEEPEST_FJORD * scale.reliefM : 0),
         seed: 31,
       });
       const p = {

@@ -9,8 +9,8 @@ export const GLACIER_PARAMETERS = {
     unit: '%',
     min: 0,
     max: 120,
-    default: 40,
-    help: 'From the lowest land, at 0, to the highest peak, at 100. Ice advances and retreats as it moves.',
+    default: 50,
+    help: 'At 0 it is the lowest land, at 50 half of the land is above it, and at 100 it is the highest peak. Ice advances and retreats as it moves.',
   },
   iceCuttingMmPerYear: {
     label: 'Ice cutting',

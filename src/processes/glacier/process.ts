@@ -38,8 +38,8 @@ export const GLACIER = {
   parameters: GLACIER_PARAMETERS,
   mainParameters: ['snowLinePercent', 'iceCuttingMmPerYear'],
   layers: { ice: { type: UINTS, unitsPerM: GROUND_UNITS_PER_M } },
-  // The snow line is measured from the lowest land as it was at the first step.
-  clock: ['glacierSteps', 'lowestLandM'],
+  // The snow line is measured on the land as it was at the first step.
+  clock: ['glacierSteps', 'lowestLandM', 'middleLandM', 'highestLandM'],
   stepName: 'step',
   defaultSteps: 30,
   speedLimit: { setting: 'glacierStepsPerSecond', default: 4, max: 1000 },
