@@ -30,7 +30,7 @@ export const DETAIL_PERCENT = {
 } as const satisfies NumberParameter;
 
 /** Nothing is known of a map's rock, and gullies are what is asked for. */
-const ADDED_DETAIL = { wander: 0.8, ledges: 0, floorWidth: 0, cliffSlope: 1e6, finestGullies: 0.8 };
+const ADDED_DETAIL = { wander: 0.6, ledges: 0, floorWidth: 0, cliffSlope: 1e6, finestGullies: 0.5, restore: 0.42 };
 /** A channel begins below this share of one of the map's own cells. */
 const HEAD_CELLS = 0.2;
 

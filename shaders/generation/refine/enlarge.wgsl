@@ -70,12 +70,14 @@ fn cell(at: vec2i) {
   let inWorld = vec2f(at + p.corner) + 0.5;
   let inset = min(inWorld, vec2f(p.worldSize) - inWorld) + vec2f(f32(p.wrap) * 9.0, 0.0);
   let bends = vec2f(solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed), solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 1u));
+  let straight = inWorld * p.ratio - 0.5;
+  let offCoast = linear(forms, p.parentSize, straight - vec2f(p.parentCorner)).z;
   // The window's corner is taken off last, which is exact, so every window rounds alike.
-  let on = fma(p.bend * saturate(inset / 6.0), bends, inWorld * p.ratio - 0.5) - vec2f(p.parentCorner);
+  let on = fma(p.bend * offCoast * offCoast * saturate(inset / 6.0), bends, straight) - vec2f(p.parentCorner);
 
   let form = linear(forms, p.parentSize, on);
   let bump = solidFractal(place, BUMP_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 2u);
-  let side = form.z + p.raggedness * (1.0 - form.z * form.z) * bump;
+  let side = form.z + p.raggedness * (1.0 - form.z * form.z) * (bump + LANDWARD);
   let shore = min(3.0 * abs(side), 1.0);
   let groundM = groundAt(on, select(-1.0, 1.0, side > 0.0));
   var heightM = 0.0;

@@ -44,12 +44,12 @@ fn cell(at: vec2i) {
     let creep = p.creep * (1.0 - bare);
     let scree = p.scree * smoothstep(0.2, 0.4, slope) * (1.0 - smoothstep(0.55, 0.8, slope));
     let lackM = bulgeM - meanOf(baseDropsAround(at, heightM));
-    let movedM = hillslope * (1.0 - river) * (RESTORE * lackM - bulgeM * select(creep, max(creep, scree), bulgeM < 0.0));
+    let movedM = hillslope * (1.0 - river) * (p.restore * lackM - bulgeM * select(creep, max(creep, scree), bulgeM < 0.0));
     let rillM = lackM - (read_base(at).x - heightM);
     let smoothedM = select(1.0 - river, 1.0, chequerM > 0.0) * UNBEAD * chequerM + (1.0 - river) * WIDENING * rillM;
     let fallenM = ROCKFALL * cellM * max(slope - p.cliffSlope * exp2(-SOFT_CLIFFS * doublings), 0.0);
     let lowestDropM = largestOf(drops);
-    let drainedM = min(0.05 * (lowestDropM - bulgeM) - lowestDropM, 0.2 * cellM);
+    let drainedM = min(mix(0.05, 0.003, river) * (lowestDropM - bulgeM) - lowestDropM, 0.2 * cellM);
     heightM += max(max(movedM - cutM - fallenM - smoothedM, drainedM), 0.5 * (p.seaLevelM - heightM));
   }
   replace_surface(at, vec4f(heightM));

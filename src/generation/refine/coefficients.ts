@@ -20,6 +20,8 @@ export interface Character {
   readonly ledges: number;
   /** Gullies fade on fine cells, down to this share. */
   readonly finestGullies: number;
+  /** The share of what the ground around it has lost that a hillslope gets back in each round. */
+  readonly restore: number;
   /** How far valleys and coasts may move to the side. At 0 they stay where they are. */
   readonly wander: number;
   readonly bareSlope: number;
@@ -39,6 +41,7 @@ export const FLUVIAL_HILLS: Omit<Character, 'seed' | 'wrap' | 'seaLevelM'> = {
   crags: 1,
   ledges: 1,
   finestGullies: 0.2,
+  restore: 0.3,
   wander: 1,
   bareSlope: 0.8,
   cliffSlope: 0.68,
@@ -86,7 +89,7 @@ export function refineUniforms(parent: Domain, { world, window }: Domain, charac
     worldSize: [world.width, world.height],
     ratio: [parent.world.width / world.width, parent.world.height / world.height],
     bend: 0.9 * wander * Math.min(0.4 + cellM / 100, 1),
-    raggedness: 0.9 * wander,
+    raggedness: 0.55 * wander,
     bumps: gullies * (0.55 + 1.3 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1),
     jitter: 0.35 * Math.min(gullies, 1) * (rounds > 6 ? 1 : 0.6),
     knolls: 0.3 * crags * rock * smoothstep(10, 50, cellM),

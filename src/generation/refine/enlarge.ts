@@ -34,6 +34,8 @@ const constants = {
   BANK: 2.2,
   /** A steep channel lies this share of the rise over a cell below its floor. */
   NOTCH: 0.1,
+  /** Erosion wears a coast down, so it starts this much further out. */
+  LANDWARD: 0.45,
   LEAST_HEIGHT_M: 0.01,
 } as const;
 
@@ -127,17 +129,19 @@ export const enlarge = definePass({
     eachCell(rect, width, (index, x, y) => {
       const place = placeOf(axes, x, y);
       const [cellM, cellFlow] = [1 / rows[4 * y + 1], Math.log2(rows[4 * y + 3])];
+      const straight = placeOnParent(p, x, y);
+      // The coast is not bent, so that it stays where it is at every size.
+      const offCoast = interpolate(parent, forms, ...straight, 2, 4) ** 2;
       const bendAlong = (cell: number, axis: number): number => {
         const inWorld = cell + p.corner[axis] + 0.5;
         const inset = Math.min(inWorld, p.worldSize[axis] - inWorld) + (axis === 0 ? 9 * p.wrap : 0);
         const wave = solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1, 1, p.levelSeed + axis);
-        return p.bend * clamp(inset / 6, 0, 1) * wave;
+        return p.bend * offCoast * clamp(inset / 6, 0, 1) * wave;
       };
-      const straight = placeOnParent(p, x, y);
       const [u, v] = [straight[0] + bendAlong(x, 0), straight[1] + bendAlong(y, 1)];
       const [slope, inland] = [interpolate(parent, forms, u, v, 0, 4), interpolate(parent, forms, u, v, 2, 4)];
       const bump = solidFractal(place, BUMP_FREQUENCY * p.cellsPerUnit, 1, 1, p.levelSeed + 2);
-      const side = inland + p.raggedness * (1 - inland * inland) * bump;
+      const side = inland + p.raggedness * (1 - inland * inland) * (bump + constants.LANDWARD);
       const shore = Math.min(3 * Math.abs(side), 1);
       const groundM = groundAt(context, parent, u, v, side > 0 ? 1 : -1);
       let [heightM, soft, flow] = [0, 0, 0];

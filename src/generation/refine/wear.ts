@@ -49,8 +49,6 @@ const constants = {
   BARE_RUNOFF: 0.85,
   /** The parent's rivers cut this much less. */
   HOLDING: 0.3,
-  /** The share of what the ground around it has lost that a hillslope gets back. */
-  RESTORE: 0.3,
   /** The share of its excess that a cliff loses, and the doublings of its slope for each of its rock's hardness. */
   ROCKFALL: 0.3,
   SOFT_CLIFFS: 0.3,
@@ -80,6 +78,7 @@ export const wear = definePass({
     creep: 'f32',
     scree: 'f32',
     cliffSlope: 'f32',
+    restore: 'f32',
   },
   // A power of two is good to twice its exponent in ULPs, and the cut follows the flow that is summed from those.
   tolerance: ({ surface, shares }, field) =>
@@ -87,7 +86,7 @@ export const wear = definePass({
   twin(context) {
     const { surface, surfaceNext, flow, shares, base, rivers, softness, rows, p, width, rect } = context;
     const { HILLSLOPE, RIVER, STEEPEST } = LEVEL_CONSTANTS;
-    const { PACE, BARE_RUNOFF, HOLDING, RESTORE, ROCKFALL, SOFT_CLIFFS, UNBEAD, WIDENING } = constants;
+    const { PACE, BARE_RUNOFF, HOLDING, ROCKFALL, SOFT_CLIFFS, UNBEAD, WIDENING } = constants;
     const ring = new Ring(context);
     const { cells, drops, slopes } = ring;
     const losses = new Float64Array(8);
@@ -127,13 +126,14 @@ export const wear = definePass({
       const creep = p.creep * (1 - bare);
       const scree = p.scree * smoothstep(0.2, 0.4, slope) * (1 - smoothstep(0.55, 0.8, slope));
       const movedM =
-        (1 - stream) * (1 - river) * (RESTORE * lackM - bulgeM * (bulgeM < 0 ? Math.max(creep, scree) : creep));
+        (1 - stream) * (1 - river) * (p.restore * lackM - bulgeM * (bulgeM < 0 ? Math.max(creep, scree) : creep));
       const fallenM = ROCKFALL * cellM * Math.max(slope - p.cliffSlope * exp2(-SOFT_CLIFFS * softness[index]), 0);
       // A rill that is one cell wide runs along the grid, or from corner to corner as a string of beads.
       const rillM = lackM - (base[index] - heightM);
       const smoothedM = (chequerM > 0 ? 1 : 1 - river) * UNBEAD * chequerM + (1 - river) * WIDENING * rillM;
       const lowestDropM = largestOf(drops);
-      const drainedM = Math.min(0.05 * (lowestDropM - bulgeM) - lowestDropM, 0.2 * cellM);
+      // A gentle river would be dammed if its bed were lifted by as much as a pit's.
+      const drainedM = Math.min(mix(0.05, 0.003, river) * (lowestDropM - bulgeM) - lowestDropM, 0.2 * cellM);
       surfaceNext[index] += Math.max(movedM - cutM - fallenM - smoothedM, drainedM, 0.5 * (p.seaLevelM - heightM));
     });
   },
