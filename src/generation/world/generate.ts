@@ -20,7 +20,7 @@ import {
 import { REFINE_PASSES } from '../refine/refine.ts';
 import { carve } from './carve.ts';
 import { Landscape } from './landscape.ts';
-import { LAST_SHARED_LEVEL, levelsOf, plateGridSizeOf, stagesOf } from './levels.ts';
+import { levelsOf, plateGridSizeOf, stagesOf } from './levels.ts';
 import { checkMemory } from './memory.ts';
 import { WORLD_EVAPORATION_MM_PER_YEAR } from './parameters.ts';
 import { planWorld, type WorldPlan } from './plan.ts';
@@ -106,7 +106,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
       done += rounds;
       report(0);
     });
-    const { graded, iced, drowned } = stagesOf(recipe, levels.length - 1);
+    const { graded, iced, drowned } = stagesOf(recipe, levels);
     for (const [index, level] of levels.entries()) {
       const grid = gridOf(recipe, level.width, level.height);
       if (index === 0) await landscape.raiseRanges(grid);
@@ -115,7 +115,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
       if (index > 0) done += costOf(level);
       if (index === graded) await landscape.build();
       if (index === iced) await landscape.glaciate(3);
-      else if (index === LAST_SHARED_LEVEL) await landscape.glaciate(1);
+      else if (index === drowned && index > graded) await landscape.glaciate(1);
       if (index === drowned) {
         await landscape.laySediment();
         await landscape.drown();
@@ -123,8 +123,8 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
       const cells = level.width * level.height;
       if (cells >= recipe.width * recipe.height) continue;
       const previewed = options.onPreview && cells <= MAX_PREVIEW_CELLS;
-      const map = previewed || index === LAST_SHARED_LEVEL ? await landscape.heightmap() : undefined;
-      if (index === LAST_SHARED_LEVEL) outline = map && { ...map, heights: map.heights.slice() };
+      const map = previewed || index === drowned ? await landscape.heightmap() : undefined;
+      if (index === drowned) outline = map && { ...map, heights: map.heights.slice() };
       if (map && previewed) await options.onPreview?.({ ...map, ...UNSHAPED, recipe, parameters, plan });
     }
     return landscape.heightmap();

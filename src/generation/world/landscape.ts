@@ -1,5 +1,5 @@
 /**
- * The stages that make a world's ground. Rivers, ice and sediment need the whole drainage, so they act on the first three
+ * The stages that make a world's ground. Rivers, ice and sediment need the whole drainage, so they act on the coarse
  * levels, which every size shares. Beyond those, the ground is only refined.
  */
 import { type Field, FLOATS } from '../../compute/field.ts';

@@ -5,8 +5,8 @@ import type { FullRecipe } from './recipe.ts';
 
 /** The first level has about this side, whatever the world's size. */
 const FIRST_SIDE = 128;
-/** The work that needs the whole drainage ends on the level with this index. */
-export const LAST_SHARED_LEVEL = 2;
+/** The work that needs the whole drainage ends on the first level that is this long, or else on the third. */
+const SHARED_SIDE = 512;
 /** On a smaller map, only the first level has cells wide enough for a glacier's reach. */
 const SMALL_MAP_KM = 14;
 /** With more valleys than this across a map, the third level's cells are still about as wide as one. */
@@ -38,11 +38,14 @@ export function levelsOf({ width, height }: Size): Size[] {
 /** The indices of the levels on which the rivers are last graded, the ice cuts, and the coast is drowned. */
 export function stagesOf(
   { preset, parameters }: FullRecipe,
-  last: number,
+  levels: readonly Size[],
 ): Record<'graded' | 'iced' | 'drowned', number> {
   const { tableland } = PRESETS[preset] as Preset;
   const valleys = (1000 * parameters.extentKm) / parameters.valleySpacingM;
-  const graded = Math.min(tableland || valleys > MANY_VALLEYS ? LAST_SHARED_LEVEL : 1, last);
+  const isLong = ({ width, height }: Size, index: number): boolean =>
+    Math.max(width, height) >= SHARED_SIDE || index === Math.min(2, levels.length - 1);
+  const drowned = levels.findIndex(isLong);
+  const graded = tableland || valleys > MANY_VALLEYS ? drowned : Math.min(drowned, 1);
   const iced = parameters.extentKm < SMALL_MAP_KM && !tableland ? 0 : graded;
-  return { graded, iced, drowned: Math.min(LAST_SHARED_LEVEL, last) };
+  return { graded, iced, drowned };
 }

@@ -66,7 +66,7 @@ export const PRESETS = {
       rainMmPerYear: 1800,
       latitudeDeg: 36,
       valleySpacingM: 1250,
-      sedimentPercent: 300,
+      sedimentPercent: 260,
       bayRivers: 5,
     },
     cuts: ['suture', 'suture', 'rift'],
