@@ -10,6 +10,8 @@ import type { CellPicker, Gesture, PointerSample } from './tool.ts';
 
 /** A click is a stroke of this length. */
 const CLICK_MS = 60;
+/** A move that is reported after its time has gone to a still brush lasts this long, or the stroke would have a gap. */
+const LATE_MOVE_MS = 4;
 /** After a stall, the brush does not make up for more than this. */
 const MAX_DAB_SECONDS = 1;
 /** The path is kept to within this distance, and its pace to within this time. */
@@ -73,7 +75,9 @@ export class BrushGesture implements Gesture {
     let from: CellPoint | undefined;
     const dab = (cell: CellPoint | undefined, untilMs: number): Promise<void> | undefined => {
       const to = cell && from && terrain ? nearestCopy(terrain, cell, from) : cell;
-      const [start, seconds] = [from ?? to, Math.min((Math.max(untilMs - timeMs, 0) / 1000) * force, MAX_DAB_SECONDS)];
+      const late = untilMs <= timeMs && `${cell}` !== `${from}`;
+      const lastedMs = late ? LATE_MOVE_MS : Math.max(untilMs - timeMs, 0);
+      const [start, seconds] = [from ?? to, Math.min((lastedMs / 1000) * force, MAX_DAB_SECONDS)];
       [from, timeMs] = [cell, Math.max(timeMs, untilMs)];
       return start && terrain?.editor.stroke({ ...brush, from: start, to, seconds, invert }, action, true);
     };
