@@ -6,7 +6,7 @@ import { cpu } from '../support/shaping.ts';
 
 let world;
 beforeAll(async () => {
-  world = await generate(cpu, { seed: 8, width: 160 });
+  world = await generate(cpu, { seed: 2, width: 160 });
 });
 
 test('nine in ten drags from inland to the coast make a river that is drawn', async () => {
