@@ -13,6 +13,7 @@ import { axesOf } from '../generation/refine/place.ts';
 import { survey } from '../generation/refine/survey.ts';
 import { shareFlow, wear } from '../generation/refine/wear.ts';
 import { carve } from '../generation/world/carve.ts';
+import { cirques } from '../generation/world/cirques.ts';
 import { seat } from '../generation/world/seat.ts';
 import { smoothSlopes } from '../generation/world/smooth-slopes.ts';
 import { subside } from '../generation/world/subside.ts';
@@ -90,7 +91,17 @@ function plainsOf(scene: Scene): { p: Parameters<typeof floodPlains.twin>[0]['p'
   return { p, tables: withOutputs(floodPlains, grid, { ...data, surface: data.solid, discharge }, p) };
 }
 
-const CARVING = { heightM: 1, cutting: 1, plainWidth: 0.022, gain: 3, concavity: [0.3, 0.5], talus: 6, strata: 0.4 };
+const CARVING = {
+  heightM: 1,
+  cutting: 1,
+  plainWidth: 0.022,
+  gain: 3,
+  concavity: [0.3, 0.5],
+  talus: 6,
+  strata: 0.4,
+  head: 1e-3,
+  provinces: 0.1,
+};
 const IN_SHARES = { surface: 'shares', discharge: 'rainShares' };
 
 export const WORLD_TRIALS: readonly PassTrials<Scene>[] = [
@@ -111,6 +122,9 @@ export const WORLD_TRIALS: readonly PassTrials<Scene>[] = [
   ),
   trialsOf(subside, (scene: Scene) => [
     { p: { ...planUniforms(scene), landScale: 900, seaScale: 300, depthM: 45, sagM: 900 }, inputs: IN_SHARES },
+  ]),
+  trialsOf(cirques, (scene: Scene) => [
+    { p: { ...planUniforms(scene), snowLineM: -100, stride: 1.5, strength: 0.7 }, inputs: { surface: 'solid' } },
   ]),
   trialsOf(volcano, () => [
     { p: { vent: [0.4, 0, 0.3, 0], radius: 2, coneM: 900, craterM: 90, seed: 5 }, inputs: { surface: 'solid' } },

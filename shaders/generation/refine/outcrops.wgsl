@@ -28,7 +28,8 @@ fn cell(at: vec2i) {
     let iced = icedAt(heightM, rock);
     let bare = smoothstep(-0.2, 0.25, slope - p.bareSlope - 2.5 * hollow + 0.2 * (rock.y + rock.z) + 0.15 * iced);
     let scoured = SCOUR * iced * smoothstep(0.03, 0.2, slope) * smoothstep(-0.45, 0.3, rock.z - 4.0 * hollow);
-    let rocky = max(max(bare, scoured), SOIL * exp2(2.0 * rock.z) * smoothstep(0.0, 0.15, slope));
+    let thin = 1.0 - 0.8 * smoothstep(0.0, 0.03, hollow);
+    let rocky = max(bare, thin * max(scoured, SOIL * exp2(2.0 * rock.z) * smoothstep(0.0, 0.15, slope)));
     let crags = solidFractal(place, CRAG_FREQUENCY * p.cellsPerUnit, 2u, 0.55, p.levelSeed + 5u) + jointsAt(place * p.cellsPerUnit);
 
     let bedM = heightM + p.dip * (p.unitM * dot(place.xz, vec2f(0.5, 0.87)) + FOLD_HEIGHT_M * rock.w) + 25.0 * rock.z;
@@ -38,7 +39,7 @@ fn cell(at: vec2i) {
 
     let areaM2 = exp2(read_flow(at).x);
     let washed = 1.0 + max(areaM2 / row.w - 4.0, 0.0) / 25.0 * min(areaM2 / (3.0 * exp2(p.head)), 1.0);
-    let reliefM = cellM * (p.crags * rocky * (0.75 + 0.25 * min(slope, 1.0)) * crags + p.ledges * ledges + p.crests * crest + p.grit * (0.25 + rocky) * min(4.0 * slope, 1.0) * (dither(hash(at + p.corner, p.levelSeed)).x - 0.5)) / washed + SHARPENING * p.crests * meanOf(drops);
+    let reliefM = cellM * (p.crags * rocky * (0.75 + 0.25 * min(slope, 1.0)) * crags + p.ledges * ledges + p.crests * crest + p.grit * (0.25 * thin + rocky) * min(4.0 * slope, 1.0) * (dither(hash(at + p.corner, p.levelSeed)).x - 0.5)) / washed + SHARPENING * p.crests * meanOf(drops);
     heightM += max(max(reliefM, -0.9 * max(largestOf(drops), 0.0) - 0.1 * iced * cellM), 0.5 * (p.seaLevelM - heightM));
   }
   replace_surface(at, vec4f(heightM));

@@ -1,6 +1,7 @@
 // Steady stream power, as explained in src/generation/world/carve.ts. `tops` is the new height, and `plains` how much further the
 // flood plain reaches.
 #include core/noise
+#include core/solid-noise
 #include core/stream-power
 #include drainage/upstream
 #include domain/lookup
@@ -15,7 +16,12 @@ fn climb(at: vec2i, route: u32, receiver: vec2i) {
   let below = bitcast<f32>(load_tops(indexOf(receiver)));
   let cell = 1.0 / f32(p.size.x * p.size.y);
   let share = max(read_discharge(at).x, 0.1 * cell);
-  let size = log2(share) - TRUNK;
+  var head = p.head;
+  if (head > 0.0) {
+    let weak = solidFractal(vec3f(f32(at.x) + 0.5, 0.0, f32(at.y) + 0.5), p.provinces, 2u, 0.6, p.seed + 60u);
+    head *= exp2(-HEAD_VARIETY * clamp(weak, -0.27, 0.6));
+  }
+  let size = log2(max(share, head)) - TRUNK;
 
   let bed = clamp(4.0 * noise(vec2f(BEDS * below, 0.37), p.seed), -1.0, 1.0);
   let doublings = p.strata * bed - size * select(p.concavity.x, p.concavity.y, size > 0.0);

@@ -100,6 +100,6 @@ export function refineUniforms(parent: Domain, { world, window }: Domain, charac
     crags: 0.25 * crags * rock * (1 - 0.6 * smoothstep(30, 50, cellM)),
     grit: 0.2 * crags * rock * (1 - smoothstep(30, 50, cellM)),
     ledges: 0.5 * ledges * rock,
-    crests: Math.min(crags, 1) * rock,
+    crests: 0.45 * Math.min(crags, 1) * rock,
   };
 }

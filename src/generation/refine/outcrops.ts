@@ -88,7 +88,9 @@ export const outcrops = definePass({
         slope - p.bareSlope - 2.5 * hollow + 0.2 * (province + outcrop) + 0.15 * iced,
       );
       const scoured = SCOUR * iced * smoothstep(0.03, 0.2, slope) * smoothstep(-0.45, 0.3, outcrop - 4 * hollow);
-      const rocky = Math.max(bare, scoured, SOIL * 4 ** outcrop * smoothstep(0, 0.15, slope));
+      // Scree and soil gather in hollows and at the foot of a slope.
+      const thin = 1 - 0.8 * smoothstep(0, 0.03, hollow);
+      const rocky = Math.max(bare, thin * Math.max(scoured, SOIL * 4 ** outcrop * smoothstep(0, 0.15, slope)));
       const cells = place.map((own) => own * p.cellsPerUnit);
       const crags = solidFractal(cells, CRAG_FREQUENCY, 2, 0.55, p.levelSeed + 5) + jointsAt(cells, p.levelSeed);
       const grit = dither(hash(x + p.corner[0], y + p.corner[1], p.levelSeed), 0) - 0.5;
@@ -104,7 +106,7 @@ export const outcrops = definePass({
       const washed = 1 + (Math.max(areaM2 / rows[4 * y + 3] - 4, 0) / 25) * Math.min(areaM2 / (3 * 2 ** p.head), 1);
       const relief =
         p.crags * rocky * (0.75 + 0.25 * Math.min(slope, 1)) * crags +
-        p.grit * (0.25 + rocky) * Math.min(4 * slope, 1) * grit +
+        p.grit * (0.25 * thin + rocky) * Math.min(4 * slope, 1) * grit +
         p.ledges * ledges +
         p.crests * crest;
       const deepestM = -0.9 * Math.max(largestOf(ring.drops), 0) - 0.1 * iced * cellM;

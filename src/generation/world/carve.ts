@@ -12,7 +12,7 @@
 import { FLOATS, UINTS } from '../../compute/field.ts';
 import { definePass } from '../../compute/pass.ts';
 import { clamp, mix } from '../../core/math.ts';
-import { noise } from '../../core/noise.ts';
+import { noise, solidFractal } from '../../core/noise.ts';
 import { interpolate } from '../../core/raster.ts';
 import { incisionShare } from '../../core/stream-power.ts';
 import { PLAN, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
@@ -33,6 +33,8 @@ const constants = {
   GULLYING: 0.1,
   /** A cell with n cells above it moves f ÷ (1 + f) of the way, where f = PACE √n. */
   PACE: 0.7,
+  /** Channel heads differ by so many doublings either way, from one province to another. */
+  HEAD_VARIETY: 7,
   /** A diagonal channel is the narrower, and would win land from the others unless its steps counted this much longer. */
   DIAGONAL: 1.11,
 } as const;
@@ -56,6 +58,10 @@ const kernel = {
     /** What heights are shares of. */
     heightM: 'f32',
     cutting: 'f32',
+    /** The share of the map that a channel's head drains. Above it, a hillside has one slope. */
+    head: 'f32',
+    /** Provinces of one rock to a cell. */
+    provinces: 'f32',
     plainWidth: 'f32',
     gain: 'f32',
     /** m for streams and for rivers. */
@@ -88,7 +94,9 @@ export const carve = definePass({
       const below = Math.max(surface[receiver] / p.heightM, 0);
       const cell = 1 / surface.length;
       const share = Math.max(discharge[index], 0.1 * cell);
-      const size = Math.log2(share) - TRUNK;
+      const weak = p.head > 0 ? solidFractal([x + 0.5, 0, y + 0.5], p.provinces, 2, 0.6, p.seed + 60) : 0;
+      const head = p.head * 2 ** (-constants.HEAD_VARIETY * clamp(weak, -0.27, 0.6));
+      const size = Math.log2(Math.max(share, head)) - TRUNK;
 
       const bed = clamp(4 * noise(BEDS * below, 0.37, p.seed), -1, 1);
       const doublings = p.strata * bed - size * p.concavity[size > 0 ? 1 : 0];

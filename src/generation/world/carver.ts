@@ -21,6 +21,8 @@ import type { WorldJob } from './world-job.ts';
 
 /** Young peaks are brought to this share of the mountain height. */
 const FIRST_PEAK = 0.72;
+/** The size of a province of one rock. */
+const PROVINCE_M = 4000;
 const FIRST_GAIN = 7;
 const YOUNG_TALUS_DEG = 46;
 /** The flood plain of a river that drains the whole map reaches this share of its side. */
@@ -42,6 +44,8 @@ export interface Hillslopes {
   readonly plains: number;
   /** What is added to the concavity of rivers. */
   readonly flattening: number;
+  /** The catchment at which a channel begins, in average rock. */
+  readonly headM2?: number;
 }
 
 /** Brings ground towards the balance of uplift and rivers, on one of the coarse levels that every size shares. */
@@ -157,7 +161,10 @@ export class Carver {
     return this.job.run(work);
   }
 
-  private round({ slope, cutting, valleyM2, creep, plains, flattening }: Hillslopes, checks?: Checks): Promise<void> {
+  private round(
+    { slope, cutting, valleyM2, creep, plains, flattening, headM2 = 0 }: Hillslopes,
+    checks?: Checks,
+  ): Promise<void> {
     const { scheduler, signal, preset, plans, recipe } = this.job;
     const { metresPerShare } = this;
     const { grid, surface, steepness, rainfall, pool } = this.now;
@@ -173,6 +180,8 @@ export class Carver {
       concavity: [preset.concavity[0], preset.concavity[1] + flattening],
       plainWidth: PLAIN_WIDTH * plains,
       cutting,
+      head: headM2 / areaM2,
+      provinces: grid.cellSizeM[1] / PROVINCE_M,
       valleyCells: valleyM2 / (grid.cellSizeM[0] * grid.cellSizeM[1]),
       levelEdges: Number(!metresPerShare),
       creep: (0.9 * creep) / Math.max(smoothings, 1),

@@ -1,6 +1,6 @@
 /** What a recipe asks of the ground, in metres. */
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
-import { clamp } from '../../core/math.ts';
+import { clamp, smoothstep } from '../../core/math.ts';
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import { type Character, FLUVIAL_HILLS } from '../refine/coefficients.ts';
 import type { Hillslopes } from './carver.ts';
@@ -46,6 +46,20 @@ export function gradingSlopes(job: WorldJob, grid: Grid, young: Hillslopes): Hil
   const { slope, valleyM2, plains } = matureSlopes(job, grid, young);
   if (valleyM2 === young.valleyM2 && !job.preset.cone) return { ...young, slope, plains };
   return { ...young, cutting: 0, creep: 0 };
+}
+
+/** Side valleys, which fork from the main ones. Cells that are far narrower than those would get slots. */
+export function dissectingSlopes({ recipe, preset }: WorldJob, grid: Grid, young: Hillslopes): Hillslopes {
+  const { valleySpacingM, sedimentPercent } = recipe.parameters;
+  return {
+    ...young,
+    slope: preset.hillslope,
+    cutting: preset.dissection * smoothstep(0.012, 0.025, meanCellSizeM(grid) / valleySpacingM),
+    creep: 0.45,
+    plains: sedimentPercent / 100,
+    valleyM2: (valleySpacingM / 6.5) ** 2,
+    headM2: (valleySpacingM / preset.headsPerValley) ** 2,
+  };
 }
 
 export function characterOf(job: WorldJob, hasSea: boolean): Character {

@@ -9,6 +9,7 @@ import { type Scope, scoped } from '../../compute/scope.ts';
 import { type Grid, meanCellSizeM, wholeRect } from '../../core/grid.ts';
 import { randomStream } from '../../core/hash.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
+import { smoothstep } from '../../core/math.ts';
 import { COARSER } from '../../domain/lookup.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
@@ -17,7 +18,8 @@ import { LANES } from '../refine/level.ts';
 import { createGeometry, refine } from '../refine/refine.ts';
 import { bedded } from './beds.ts';
 import { Carver } from './carver.ts';
-import { characterOf, gradingSlopes, matureSlopes, reliefOf, snowLineOf } from './character.ts';
+import { characterOf, dissectingSlopes, gradingSlopes, matureSlopes, reliefOf, snowLineOf } from './character.ts';
+import { CIRQUE_M, CIRQUE_SAMPLES, cirques } from './cirques.ts';
 import { subside } from './subside.ts';
 import { floodPlains, valleyFloors } from './valley-floors.ts';
 import { volcano } from './volcano.ts';
@@ -26,6 +28,7 @@ import type { WorldJob } from './world-job.ts';
 /** The young rounds after which the gain and the rain are set. */
 const CALIBRATIONS = [6, 14, 24];
 const [YOUNG_ROUNDS, MATURE_ROUNDS, GRADING_ROUNDS] = [36, 14, [12, 7]] as const;
+const DISSECTING_ROUNDS = [8, 5];
 /** How far valleys are bent, in cells of the first level. */
 const BEND = 2.5;
 /** Where new valleys start, as a share of the rise over a cell. */
@@ -36,6 +39,9 @@ const MOUTH_DEPTH = 0.05;
 const [FAN_M, FAN_CELL_M] = [18, 50];
 /** Half of a floor's width, as a share of the root of its catchment. */
 const FLOOR_WIDTH = 0.02;
+
+/** For each time that the ice cuts. Cirques begin this far below the snow line. */
+const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.3, 250];
 
 type Floats = Field<'r32float'>;
 
@@ -100,6 +106,9 @@ export class Landscape {
     this.replace(
       await carver.seat(grid, this.surface, { bumps: cuts ? BUMPS : 0, bend: 0, variety: job.preset.variety }),
     );
+    const dissecting = dissectingSlopes(job, grid, hillslopes);
+    if (!cuts && dissecting.cutting > 0)
+      for (let round = 0; round < DISSECTING_ROUNDS[index - 1]; round++) await carver.carve(dissecting);
     for (let round = 0; round < (cuts ? GRADING_ROUNDS[index - 1] : 1); round++) await carver.carve(hillslopes);
   }
 
@@ -120,7 +129,18 @@ export class Landscape {
       const glaciation = { snowLineM: snowLineOf(job), share: 0.6, lowestM, seed: job.p.seed + 31 };
       await this.routed((network) => glaciate(network, glaciation));
     }
+    await this.hollowCirques(CIRQUE_STRENGTH * times);
     this.replace(this.surface);
+  }
+
+  /** Cells that are wider than a cirque's wall show none. */
+  private async hollowCirques(share: number): Promise<void> {
+    const { job, surface } = this;
+    const stride = CIRQUE_M / CIRQUE_SAMPLES / meanCellSizeM(this.grid);
+    const strength = share * smoothstep(0.3, 0.8, stride);
+    if (strength === 0) return;
+    const p = { wrap: job.p.wrap, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
+    await job.run(call(cirques, { fields: { surface }, p }));
   }
 
   /** Rivers widen their floors, and steep streams build fans on them. */

@@ -40,12 +40,14 @@ export function stagesOf(
   { preset, parameters }: FullRecipe,
   levels: readonly Size[],
 ): Record<'graded' | 'iced' | 'drowned', number> {
-  const { tableland } = PRESETS[preset] as Preset;
+  const { tableland, dissection } = PRESETS[preset] as Preset;
   const valleys = (1000 * parameters.extentKm) / parameters.valleySpacingM;
   const isLong = ({ width, height }: Size, index: number): boolean =>
     Math.max(width, height) >= SHARED_SIDE || index === Math.min(2, levels.length - 1);
   const drowned = levels.findIndex(isLong);
-  const graded = tableland || valleys > MANY_VALLEYS ? drowned : Math.min(drowned, 1);
+  // Ice needs the wider cells, and would wear the finest valleys away.
+  const dissected = dissection > 0 && parameters.glacierPercent === 0 && parameters.extentKm >= SMALL_MAP_KM;
+  const graded = tableland || dissected || valleys > MANY_VALLEYS ? drowned : Math.min(drowned, 1);
   const iced = parameters.extentKm < SMALL_MAP_KM && !tableland ? 0 : graded;
   return { graded, iced, drowned };
 }

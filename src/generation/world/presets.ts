@@ -37,6 +37,9 @@ export interface Preset {
   readonly basinKm?: number;
   /** How many times faster the land rises once its hillslopes have formed. */
   readonly uplift: number;
+  /** How fully side valleys are cut, from 0 to 1, and how many hillsides' lengths lie between the main ones. */
+  readonly dissection: number;
+  readonly headsPerValley: number;
   readonly character?: Partial<Character>;
   readonly beds?: Beds;
   /** A volcano stands near the middle. */
@@ -50,7 +53,7 @@ const USUAL = {
   maxCutPercent: GENTLE_CUT_PERCENT,
 };
 
-const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1 };
+const COUNTRY = { hillslope: 0.8, bends: 1, sags: 1, variety: 0.3, uplift: 1, dissection: 0, headsPerValley: 5 };
 
 export const PRESETS = {
   island: {
@@ -61,12 +64,12 @@ export const PRESETS = {
       extentKm: 20,
       landPercent: 36,
       plates: 4,
-      mountainHeightM: 1050,
+      mountainHeightM: 1000,
       agePercent: 30,
       rainMmPerYear: 1800,
       latitudeDeg: 36,
       valleySpacingM: 1250,
-      sedimentPercent: 260,
+      sedimentPercent: 220,
       bayRivers: 5,
     },
     cuts: ['suture', 'suture', 'rift'],
@@ -75,12 +78,14 @@ export const PRESETS = {
     hotspots: 1,
     belt: 0.085,
     hills: 0.11,
-    concavity: [0.36, 0.4],
+    concavity: [0.3, 0.72],
     seaDepth: 0.25,
     strata: 0.25,
-    hillslope: 0.7,
+    hillslope: 0.62,
     variety: 1,
-    character: { cliffSlope: 1.2, crags: 2, gullies: 1.35 },
+    dissection: 1,
+    headsPerValley: 4.2,
+    character: { cliffSlope: 1.2, crags: 2, gullies: 0.65 },
   },
   mountains: {
     ...COUNTRY,
@@ -109,7 +114,8 @@ export const PRESETS = {
     sags: 0.3,
     bends: 0.7,
     variety: 0.95,
-    character: { cliffSlope: 0.8, gullies: 1.15 },
+    dissection: 1,
+    character: { cliffSlope: 0.9, crags: 2, gullies: 0.6 },
   },
   alpine: {
     ...COUNTRY,
@@ -149,7 +155,9 @@ export const PRESETS = {
       [0.34, 0.365],
     ],
     uplift: 1.5,
-    character: { cliffSlope: 0.95, crags: 1.7 },
+    dissection: 0.12,
+    headsPerValley: 9,
+    character: { cliffSlope: 0.95, crags: 2.3 },
     sags: 0,
   },
   volcano: {
