@@ -6,5 +6,5 @@ fn freedomAt(at: vec2i) -> f32 {
 }
 
 fn pinnedAt(at: vec2i) -> bool {
-  return read_mask(at / paintStride(p.size)).x > 0.5;
+  return paintIn(mask, at, p.size).x > 0.5;
 }

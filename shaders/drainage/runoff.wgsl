@@ -5,7 +5,7 @@ fn cell(at: vec2i) {
   let route = read_routes(at).x;
   var added = 0.0;
   if ((route & (SEA | NO_GROUND)) == 0u) {
-    let rain = p.rain * paintAt(rainfall, vec2f(at), p.size).x;
+    let rain = p.rain * coarsePaintAt(rainfall, vec2f(at), p.size).x;
     var fromLand = 0.0;
     if (p.landEvaporation > 0.0) {
       let wetness = min(rain / p.landEvaporation, 1e15);

@@ -8,6 +8,10 @@ fn texelIn(texels: Texels, at: vec2i) -> vec4f {
   return textureLoad(texels, at, 0);
 }
 
+fn rowsOf(texels: Texels) -> i32 {
+  return i32(textureDimensions(texels).y);
+}
+
 @group(1) @binding(2) var painted: texture_2d<f32>;
 @group(1) @binding(4) var biomes: texture_2d<f32>;
 
@@ -15,7 +19,7 @@ fn texelIn(texels: Texels, at: vec2i) -> vec4f {
 fn climateAt(at: vec2i) -> vec2f {
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, (f32(at.y) + 0.5) / f32(frame.size.y));
   let heightM = f32(cellAt(at).ground) / GROUND_UNITS_PER_M - frame.baseM;
-  let rainMm = frame.rainMm * paintAt(painted, vec2f(at), frame.size).w;
+  let rainMm = frame.rainMm * coarsePaintAt(painted, vec2f(at), frame.size).w;
   return vec2f(temperatureC(latitude, heightM, frame.warmingC), rainMm + max(-lakeDepthAt(at), 0.0));
 }
 

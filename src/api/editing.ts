@@ -1,7 +1,7 @@
 /** Brushes, stamps and rivers: what a tool asks of a terrain. */
 
+export type { Action } from '../engine/history/undo-history.ts';
 export type { RiverJob } from '../engine/river-edits.ts';
-export type { Action } from '../engine/undo-history.ts';
 export { PAINT_RANGES, type PaintLayers } from '../landforms/brushes/painting.ts';
 export { curveThrough, type Remapping, riseM, terraces } from '../landforms/brushes/remap.ts';
 export { type HeightsAndSlopes, reliefOnPaint, stretched, withinRange } from '../landforms/brushes/selection.ts';
@@ -15,7 +15,15 @@ export {
   PAINT_TOOLS,
   type PaintTool,
 } from '../landforms/brushes/stroke.ts';
-export { angleOf, between, distance, lengthOf, simplifyLine, spline } from '../landforms/rivers/line.ts';
+export {
+  angleOf,
+  between,
+  distance,
+  distanceToLine,
+  lengthOf,
+  simplifyLine,
+  spline,
+} from '../landforms/rivers/line.ts';
 export { drawRiverMap, type RiverMapInput } from '../landforms/rivers/river-map.ts';
 export { SHAPE_PARAMETERS, SHAPING_PASSES, type ShapingResult, shapeInPlace } from '../landforms/rivers/shape.ts';
 export { type Course, isSameCourse, type Waterways, withPatchClasses } from '../landforms/rivers/waterways.ts';

@@ -3,7 +3,6 @@
 export { likelyFiles, mayBeRead } from '../io/formats/file-sets.ts';
 export type { Fit } from '../io/formats/gather.ts';
 export { type CatchmentFeature, vectorFrame, writeCatchmentsGeoJson } from '../io/formats/geojson.ts';
-export { georeferenceOf } from '../io/formats/georeference.ts';
 export { HEIGHT_UNITS, type HeightUnit } from '../io/formats/height-units.ts';
 export { joinPieces, type Pieces } from '../io/formats/pieces.ts';
 export { ENCODINGS } from '../io/formats/png-encodings.ts';

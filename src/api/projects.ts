@@ -1,7 +1,7 @@
 /** The project format, part by part, for a store that saves only what has changed. */
 
 export { openArchive } from '../io/project/archive.ts';
-export { captureProject, type PreviousSave } from '../io/project/capture.ts';
+export { captureProject, type PreviousSave, type SavedParts } from '../io/project/capture.ts';
 export { damagedProject } from '../io/project/damaged.ts';
 export { streamProject } from '../io/project/file.ts';
 export { isProject, type Project, readManifest } from '../io/project/manifest.ts';

@@ -1,22 +1,12 @@
 /** Keeps the page's address and the world in step, so that the address is always a link to it. */
 
-import type { TerrainParameters } from '../api/index.ts';
 import { isStandard } from '../api/maps.ts';
-import { defaults, TERRAIN_PARAMETERS } from '../api/parameters.ts';
-import {
-  EXPERIMENTS,
-  type ExperimentName,
-  extrasOf,
-  type FullRecipe,
-  isPlanet,
-  linkOf,
-  recipeOf,
-  WORLD_EVAPORATION_MM_PER_YEAR,
-} from '../api/worlds.ts';
+import { TERRAIN_PARAMETERS } from '../api/parameters.ts';
+import { EXPERIMENTS, type ExperimentName, extrasOf, type FullRecipe, linkOf, recipeOf } from '../api/worlds.ts';
 import { InputError } from '../core/errors.ts';
 import type { App } from './app.ts';
 import { whenChanged } from './observable.ts';
-import { linkOfMap, type OpenMap } from './open-map.ts';
+import { changedSettingsOf, linkOfMap, type OpenMap } from './open-map.ts';
 import { generateWorld, startLesson } from './opening.ts';
 import { report } from './page.ts';
 import { resume } from './storage/saving.ts';
@@ -27,19 +17,8 @@ function addressOf(link: string): string {
 
 /** The open map's own, with the settings and the biomes that have been changed since it was generated. */
 export function fullLinkOf({ terrain }: OpenMap, recipe: FullRecipe): string {
-  const { landPercent, latitudeDeg, rainMmPerYear, bayRiverLengthPercent, meandersPercent, riverWidthScale } =
-    recipe.parameters;
-  const generated: TerrainParameters = {
-    ...defaults(TERRAIN_PARAMETERS, terrain.scale),
-    ...{ latitudeDeg, rainMmPerYear, bayRiverLengthPercent, meandersPercent, riverWidthScale },
-    landEvaporationMmPerYear: WORLD_EVAPORATION_MM_PER_YEAR,
-    ...{ climate: true, sea: landPercent < 100, edges: isPlanet(recipe.preset) ? 'wrapped' : 'open' },
-  };
-  const changed = Object.entries(terrain.parameters).filter(
-    ([name, value]) => value !== generated[name as keyof TerrainParameters],
-  );
   const biomes = isStandard(terrain.biomes) ? undefined : terrain.biomes;
-  return addressOf(linkOf(recipe, { settings: Object.fromEntries(changed), biomes }));
+  return addressOf(linkOf(recipe, { settings: changedSettingsOf(terrain, recipe), biomes }));
 }
 
 /** Brings back the map that was kept, or else makes the address's world or lesson. True if it is a new world. */

@@ -8,6 +8,8 @@ import { Totals } from './hud/totals.ts';
 import { whenChanged } from './observable.ts';
 import type { OpenMap } from './open-map.ts';
 import { tell } from './page.ts';
+import { StepEditor } from './steps/step-editor.ts';
+import { StepMarks } from './steps/step-marks.ts';
 import { appStateOf } from './storage/app-state.ts';
 import { Autosave } from './storage/autosave.ts';
 import { lookTool } from './tools/inspect-tools.ts';
@@ -29,11 +31,13 @@ export class App extends Workspace {
   readonly worldMaker = new WorldMaker();
   readonly rivers = new RiverEditor(this);
   readonly inspector: Inspector = new Inspector(this);
-  readonly markers = new Markers(this, this.inspector, this.rivers);
+  readonly steps: StepEditor = new StepEditor(this);
+  readonly stepMarks = new StepMarks(this, this.steps);
+  readonly markers = new Markers(this, this.inspector, this.rivers, this.stepMarks);
   readonly totals = new Totals(this);
   readonly undo = new Undo(this, this.totals);
   readonly autosave: Autosave = new Autosave(this, () => appStateOf(this));
-  readonly tools = createTools(this, this.inspector, this.markers, this.rivers);
+  readonly tools = createTools(this, this.inspector, this.markers, this.rivers, this.steps, this.stepMarks);
 
   constructor(backend: Backend, view: View) {
     super(backend, view);
@@ -75,10 +79,7 @@ export class App extends Workspace {
       this.autosave.touch(map, rect, stepped);
       this.redraw(rect);
     };
-    terrain.undoHistory.onChange = (lost) => {
-      this.edits++;
-      if (lost) this.undo.tellOfLoss(lost);
-    };
+    terrain.undoHistory.onChange = () => void this.edits++;
     this.inspector.restart(grid.height >> 1);
     this.brush.radiusCells = Math.max(2, Math.round(Math.max(grid.width, grid.height) / 24));
     this.tools.stamp.setHeightFor(terrain);

@@ -1,5 +1,5 @@
 /** Observable state. Whatever reads it inside `watch` or `whenChanged` is run again after it changes. */
-import { shallowReactive, watch as watchReactive } from '@vue/reactivity';
+import { effectScope, shallowReactive, watch as watchReactive } from '@vue/reactivity';
 
 /** Makes the object's own properties observable, and not what lies within their values. */
 export function observable<T extends object>(object: T): T {
@@ -39,4 +39,11 @@ export function whenChanged(read: () => readonly unknown[], then: () => unknown)
     if (now.some((value, index) => !Object.is(value, before[index]))) then();
   };
   watchReactive(read, compare, { scheduler: soon() });
+}
+
+/** Gives what stops every watch that `build` starts. */
+export function stoppable(build: () => void): () => void {
+  const scope = effectScope(true);
+  scope.run(build);
+  return () => scope.stop();
 }

@@ -1,7 +1,8 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 
-import { type BiomeTable, type JobOptions, Terrain, type TerrainParameters } from '../api/index.ts';
+import { type BiomeTable, type JobOptions, type Step, Terrain, type TerrainParameters } from '../api/index.ts';
 import { readBiomeTable, SIMPLE } from '../api/maps.ts';
+import { carryOver, partOf, withFirstSteps } from '../api/steps.ts';
 import { checkMemoryForView, exaggerationOf } from '../api/view.ts';
 import {
   EXPERIMENTS,
@@ -14,7 +15,7 @@ import {
 import type { Size } from '../core/grid.ts';
 import { slicedStatistics } from '../core/heightmap.ts';
 import type { App } from './app.ts';
-import type { OpenMap } from './open-map.ts';
+import { changedSettingsOf, isAsked, type OpenMap } from './open-map.ts';
 import { byId, clearErrors, report, tell } from './page.ts';
 import { applyAppState, appStateOf } from './storage/app-state.ts';
 import { withMemoryFallback } from './storage/memory.ts';
@@ -99,10 +100,16 @@ export interface WorldOrder {
   readonly settings?: Partial<TerrainParameters>;
   /** By default, the open map's. */
   readonly biomes?: BiomeTable;
+  readonly steps?: readonly Step[];
+  /** Whether it takes over the open map's steps, if that is the same kind of world. */
+  readonly carriesOn?: boolean;
 }
 
 /** By default, the draft's. */
-export function generateWorld(app: App, order: WorldOrder = { recipe: app.draft }): Promise<void> {
+export function generateWorld(
+  app: App,
+  order: WorldOrder = { recipe: app.draft, carriesOn: app.settings.keepSteps },
+): Promise<void> {
   const { recipe } = order;
   const retry = (size: Size): Promise<void> => generateWorld(app, { ...order, recipe: { ...recipe, ...size } });
   const { draft } = app;
@@ -111,13 +118,36 @@ export function generateWorld(app: App, order: WorldOrder = { recipe: app.draft 
       await makeWorld(app, order, job);
       // The person may have gone on to set up the next.
       if (app.draft === draft) app.draft = recipe;
-      app.autosave.opened(recipe.sketch !== undefined);
+      app.autosave.opened(recipe.sketch !== undefined || Boolean(app.map?.terrain.steps.length));
     }),
   );
 }
 
+/** The open map, if it has steps whose places mean the same on this world. */
+function donorFor(
+  { map }: App,
+  { recipe, carriesOn }: WorldOrder,
+): Required<Pick<OpenMap, 'terrain' | 'recipe'>> | undefined {
+  if (!carriesOn || !map?.recipe || !map.terrain.steps.some(isAsked)) return undefined;
+  const { preset, parameters, width, height } = map.recipe;
+  const alike = parameters.extentKm === recipe.parameters.extentKm && width * recipe.height === height * recipe.width;
+  if (preset === recipe.preset && alike) return { terrain: map.terrain, recipe: map.recipe };
+  tell(
+    'The new world is of another kind, extent or shape, so it has no steps. The old map stays under File, “Kept maps…”.',
+  );
+  return undefined;
+}
+
 /** Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
-async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job: Required<JobOptions>): Promise<void> {
+async function makeWorld(app: App, order: WorldOrder, job: Required<JobOptions>): Promise<void> {
+  const donor = donorFor(app, order);
+  const { recipe, settings = donor && changedSettingsOf(donor.terrain, donor.recipe), biomes, steps = [] } = order;
+  const stepped = donor !== undefined || steps.length > 0;
+  const withSteps = async (map: OpenMap, own: JobOptions): Promise<OpenMap> => {
+    if (donor) await carryOver(donor.terrain, map.terrain, own, isAsked);
+    else if (stepped) await withFirstSteps(map.terrain, steps, own);
+    return map;
+  };
   const { projection } = app.camera;
   const { natural, exaggeration, bands, contours } = app.settings;
   const name = `${recipe.preset}, seed ${recipe.seed}`;
@@ -128,7 +158,11 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
     await old?.terrain.destroy();
   };
   const onPreview = async (source: PlainWorld): Promise<void> => {
+    // The steps are worth doing twice only at the coarsest.
+    if (stepped && app.preview) return;
     const map = await prepare(app, { name, source }, source.parameters, { signal: job.signal });
+    if (donor) await withSteps(map, { signal: job.signal });
+    else if (stepped) await withFirstSteps(map.terrain, steps, { signal: job.signal }, true);
     await checkMemoryForView(app.backend, map.terrain.grid, app.viewState?.terrain.grid).catch(async (error) => {
       await map.terrain.destroy();
       throw error;
@@ -138,14 +172,16 @@ async function makeWorld(app: App, { recipe, settings, biomes }: WorldOrder, job
   };
   try {
     const { world: source, plates } = await app.worldMaker.generate(app.backend, recipe, {
-      ...job,
+      ...partOf(job, 0, stepped ? 0.5 : 1),
       sliceMs: sliceMs(app),
       onPreview,
     });
     const { bayRiverLengthPercent } = source.recipe.parameters;
     const next = { name, source, plates, recipe: source.recipe };
     const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
-    await replace(app, await prepare(app, next, parameters, { signal: job.signal }, biomes), isPlanet(recipe.preset));
+    const map = await prepare(app, next, parameters, { signal: job.signal }, biomes);
+    map.terrain.undoBytes = app.undo.budgetBytes;
+    await replace(app, await withSteps(map, partOf(job, 0.5, 1)), isPlanet(recipe.preset));
   } catch (error) {
     // With no map to go back to, the preview stays.
     if (app.preview && !app.map) app.show(app.preview);

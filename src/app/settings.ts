@@ -111,7 +111,12 @@ const FIXED_SETTINGS = {
     wide: true,
     integer: true,
     default: 1024,
-    help: 'When it is full, the oldest actions are forgotten. 0 turns Undo off.',
+    help: 'For the ground that is kept. Where that has been dropped, steps are done again. 0 turns Undo off.',
+  },
+  keepSteps: {
+    label: 'Keep steps',
+    default: true,
+    help: 'The next world takes over this map’s steps, if it has the same preset and extent.',
   },
   exaggeration: {
     label: 'Height scale',

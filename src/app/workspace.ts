@@ -1,9 +1,9 @@
 /** The app's state, its jobs and its run. The services that work on it are added by `App`. */
 
-import { BRUSH_PARAMETERS, type Brush, isPaintTool } from '../api/editing.ts';
+import { type Action, BRUSH_PARAMETERS, type Brush, isPaintTool } from '../api/editing.ts';
 import type { Backend, JobOptions, TerrainParameters } from '../api/index.ts';
 import { STORM, type TerrainProcess } from '../api/maps.ts';
-import { defaults } from '../api/parameters.ts';
+import { defaults, TERRAIN_PARAMETERS } from '../api/parameters.ts';
 import { Camera, type OverlayName, type Projection, type View, type ViewState } from '../api/view.ts';
 import { completeRecipe, type FullRecipe } from '../api/worlds.ts';
 import type { Rect } from '../core/grid.ts';
@@ -12,7 +12,7 @@ import { Queue } from '../core/queue.ts';
 import { Display } from './display.ts';
 import type { DrainageUpdater } from './drainage-updater.ts';
 import { Observable, observable } from './observable.ts';
-import type { OpenMap } from './open-map.ts';
+import { OPENING_RAIN, type OpenMap } from './open-map.ts';
 import { clearErrors, report, withProgress } from './page.ts';
 import { Runner } from './runner.ts';
 import { SETTINGS } from './settings.ts';
@@ -21,6 +21,8 @@ import type { Tool } from './tools/tool.ts';
 /** However far in the view is zoomed, a click for a catchment can reach the cells around its own. */
 const LEAST_SNAP_CELLS = 1.5;
 const OPENING_SEED = 8;
+/** Changes to one value that follow each other this closely are undone together. */
+export const SLIDING_MS = 800;
 
 /** A person's own map and how they saw it, kept while they take a lesson. */
 export interface SuspendedMap extends Pick<Workspace, 'map' | 'process' | 'settings'> {
@@ -78,6 +80,9 @@ export abstract class Workspace extends Observable {
   /** The map that was open when the job under way began. */
   private beforeJob?: { readonly map?: OpenMap };
   private framedEye = '';
+  /** Whether nobody has asked for a run yet. */
+  private unasked = true;
+  private lastSetting?: { readonly action: Action; readonly atMs: number };
 
   constructor(
     /** Replaced if its device is lost. */
@@ -174,6 +179,7 @@ export abstract class Workspace extends Observable {
   /** A run that a person starts is one thing to undo. */
   play(): void {
     if (!this.runner.running) {
+      this.unasked = false;
       this.map?.terrain.undoHistory.endRun();
       void this.map?.terrain.stepper.renewRim().catch(report);
     }
@@ -182,6 +188,7 @@ export abstract class Workspace extends Observable {
 
   step(): Promise<void> {
     void this.runner.pause();
+    this.unasked = false;
     const one = async (): Promise<void> => {
       this.map?.terrain.undoHistory.endRun();
       await this.run(1);
@@ -190,7 +197,11 @@ export abstract class Workspace extends Observable {
   }
 
   async set(changes: Partial<TerrainParameters>): Promise<void> {
-    await this.map?.terrain.set(changes).catch(report);
+    const [{ lastSetting }, atMs] = [this, performance.now()];
+    const { label } = TERRAIN_PARAMETERS[Object.keys(changes)[0] as keyof TerrainParameters];
+    const goesOn = lastSetting?.action.label === label && atMs - lastSetting.atMs < SLIDING_MS;
+    this.lastSetting = { action: goesOn ? lastSetting.action : { label }, atMs };
+    await this.map?.terrain.setAs(this.lastSetting.action, changes).catch(report);
   }
 
   setExaggeration(exaggeration: number): void {
@@ -205,6 +216,17 @@ export abstract class Workspace extends Observable {
     const { sea, seaLevelM } = terrain.parameters;
     this.camera.frame(terrain.grid, this.zOf(Math.max(heights.mean || 0, sea ? seaLevelM : -Infinity)));
     this.framedEye = `${this.camera.eye}`;
+  }
+
+  /** Shows a copy of the map with other cells in its place, or with none the map again. The camera keeps its view. */
+  async showCopy(copy: OpenMap | undefined): Promise<void> {
+    const [{ preview, fitted }, { pose }] = [this, this.camera];
+    const [from, to] = [preview, copy].map((own) => (own ?? this.map)?.terrain.grid.width ?? 1);
+    this.preview = copy;
+    this.frame();
+    const [x, y, z] = pose.target.map((own) => (own * to) / from);
+    if (!fitted) this.camera.pose = { ...pose, target: [x, y, z], distance: (pose.distance * to) / from };
+    await preview?.terrain.destroy();
   }
 
   lookAt(place: CellPoint, heightM: number): void {
@@ -256,6 +278,9 @@ export abstract class Workspace extends Observable {
   }
 
   private async run(steps: number, job?: JobOptions): Promise<void> {
-    await this.map?.terrain.stepper.run(this.process, steps, job, true);
+    const terrain = this.map?.terrain;
+    if (!terrain) return;
+    terrain.undoHistory.runName = this.unasked && this.process === STORM ? OPENING_RAIN : undefined;
+    await terrain.stepper.run(this.process, steps, job, true);
   }
 }

@@ -4,6 +4,7 @@ import type { TerrainOptions } from '../api/maps.ts';
 import {
   CLIMATE_PARAMETERS,
   DRAINAGE_PARAMETERS,
+  type ParameterTable,
   parseAssignments,
   pick,
   SITE_PARAMETERS,
@@ -48,11 +49,11 @@ import { PROJECT_FILE, recipeFrom, writeProject } from './project.ts';
 import { exampleHelp, figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
-const LAYERS = ['height', ...DRAINED_LAYERS] as const;
+export const LAYERS = ['height', ...DRAINED_LAYERS] as const;
 /** Those that are not the world's own change only its rivers, lakes, biomes and sites. */
 const PARAMETERS = { ...DRAINAGE_PARAMETERS, ...CLIMATE_PARAMETERS, ...WORLD_PARAMETERS, ...SITE_PARAMETERS };
 
-interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
+export interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
   readonly out: string;
   readonly preset?: PresetName;
   readonly recipe?: string;
@@ -64,10 +65,13 @@ interface GenerateOptions extends CommonOptions, RiverOptions, ExportOptions {
 }
 
 /** The world that the options ask for, and the changes to what follows from it. */
-function orderOf(options: GenerateOptions): { recipe: FullRecipe; changes: Partial<TerrainParameters> } {
-  const { recipe: file, settings } = recipeFrom(options.recipe);
+export function orderOf(
+  options: GenerateOptions,
+  table: ParameterTable = PARAMETERS,
+): { recipe: FullRecipe; changes: Partial<TerrainParameters>; steps: readonly unknown[] } {
+  const { recipe: file, settings, steps } = recipeFrom(options.recipe);
   const { preset = file.preset, seed = file.seed, size = file, sketch } = options;
-  const assigned = parseAssignments(PARAMETERS, options.set ?? []);
+  const assigned = parseAssignments(table, options.set ?? []);
   const others = Object.entries({ ...settings, ...assigned }).filter(([name]) => !(name in WORLD_PARAMETERS));
   // A recipe keeps its shape at another width.
   const shaped =
@@ -80,7 +84,7 @@ function orderOf(options: GenerateOptions): { recipe: FullRecipe; changes: Parti
     parameters: { ...file.parameters, ...pick(WORLD_PARAMETERS, assigned) },
     sketch: sketch === undefined ? file.sketch : readSketch(readText(sketch)),
   });
-  return { recipe, changes: Object.fromEntries(others) };
+  return { recipe, changes: Object.fromEntries(others), steps };
 }
 
 async function saveWorld(
@@ -101,8 +105,8 @@ async function saveWorld(
   await terrain.destroy();
 }
 
-async function runGenerate(options: GenerateOptions): Promise<void> {
-  const { recipe, changes } = orderOf(options);
+export async function runGenerate(options: GenerateOptions, table?: ParameterTable): Promise<void> {
+  const { recipe, changes } = orderOf(options, table);
   const { layers, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
   const biomes = biomesFrom(options.biomes);
   const folder = openFolder(options, layers);
@@ -164,18 +168,29 @@ async function runGenerate(options: GenerateOptions): Promise<void> {
   ]);
 }
 
-export function addGenerate(program: Command): void {
+/** The options that choose a world, apart from its size. */
+export function addWorldOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--preset <name>', 'the kind of world (default: island)').choices(PRESET_PARAMETER.choices))
+    .option('--seed <text>', 'any text (default: 1)')
+    .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
+    .option(...RIVER_OPTION)
+    .option(...BIOMES_OPTION);
+}
+
+/** `runBuild` takes over a recipe that has steps. */
+export function addGenerate(
+  program: Command,
+  runBuild: (sources: string[], options: GenerateOptions) => Promise<void>,
+): void {
   const presets = Object.entries(PRESETS).map(([name, { help }]) => `  ${name}: ${help}`);
   const command = program
     .command('generate')
     .description('make a world, with its rivers, lakes, biomes and sites')
-    .addOption(new Option('--preset <name>', 'the kind of world (default: island)').choices(PRESET_PARAMETER.choices))
-    .option('--seed <text>', 'any text (default: 1)')
-    .option('--size <n>', 'the width, or WxH; a planet is half as high (default: 1024)', parseSides)
-    .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
-    .option(...RIVER_OPTION)
-    .option(...BIOMES_OPTION);
-  addCommonOptions(addExportOptions(addFolderOptions(command, withExportLayers([...LAYERS, 'project']))))
+    .option('--size <n>', 'the width, or WxH; a planet is half as high (default: 1024)', parseSides);
+  addCommonOptions(
+    addExportOptions(addFolderOptions(addWorldOptions(command), withExportLayers([...LAYERS, 'project']))),
+  )
     .addHelpText('after', `\nPresets:\n${presets.join('\n')}`)
     .addHelpText('after', parameterHelp(PARAMETERS))
     .addHelpText(
@@ -185,5 +200,9 @@ export function addGenerate(program: Command): void {
         'generate --out world --recipe island-recipe.json --layers project',
       ),
     )
-    .action(runGenerate);
+    .action((options: GenerateOptions) =>
+      options.recipe && recipeFrom(options.recipe).steps.length > 0
+        ? runBuild([options.recipe], { ...options, recipe: undefined })
+        : runGenerate(options),
+    );
 }

@@ -61,7 +61,8 @@ function parseCrop(text: string): Rect {
   return { x, y, width, height };
 }
 
-export function addInputOptions(command: Command): Command {
+/** `sizeFlag` is for a command whose `--size` means something else. */
+export function addInputOptions(command: Command, sizeFlag = '--size'): Command {
   const byteOrder = new Option('--byte-order <order>', 'of a RAW file (default: the smoother)');
   const unit = new Option('--height-unit <unit>', 'of the file’s heights (default: what it states, or m)');
   const encoding = new Option('--encoding <kind>', 'how a colour PNG holds heights (default: detected)');
@@ -70,7 +71,7 @@ export function addInputOptions(command: Command): Command {
     .option('--range <min:max>', 'the heights of the lowest and highest codes, or of 0 and 1 in floats', parseRange)
     .addOption(unit.choices(Object.keys(HEIGHT_UNITS)))
     .option('--height-scale <m>', 'metres for each of the file’s values, in place of its own scale', parseNumber)
-    .option('--size <WxH>', 'the cells in a RAW file', parseFileSize)
+    .option(`${sizeFlag} <WxH>`, 'the cells in a RAW file', parseFileSize)
     .addOption(byteOrder.choices(['little', 'big']))
     .addOption(encoding.choices(Object.keys(ENCODINGS)))
     .option('--nodata <value>', 'the value that marks a void', parseNumber)

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors.ts';
 import { addBench } from './bench.ts';
+import { addBuild, runBuild } from './build.ts';
 import { addConvert } from './convert.ts';
 import { addDrain } from './drain.ts';
 import { addErode } from './erode.ts';
@@ -29,8 +30,8 @@ async function main(): Promise<number> {
     .addHelpText('after', `${EXAMPLES}\n\nEach command has a --help of its own.`)
     .showHelpAfterError('Add --help to see the commands and options.')
     .exitOverride();
-  for (const add of [addGenerate, addInfo, addConvert, addErode, addDrain, addRivers, addVerify, addBench])
-    add(program);
+  addGenerate(program, runBuild);
+  for (const add of [addBuild, addInfo, addConvert, addErode, addDrain, addRivers, addVerify, addBench]) add(program);
   addServe(program);
   try {
     await program.parseAsync();

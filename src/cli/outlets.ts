@@ -1,12 +1,13 @@
 /** The places whose catchments `drain` finds, and the files of those. */
+
 import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { HeightmapSource } from '../api/exports.ts';
-import { type CatchmentFeature, georeferenceOf, vectorFrame, writeCatchmentsGeoJson } from '../api/formats.ts';
+import { type CatchmentFeature, vectorFrame, writeCatchmentsGeoJson } from '../api/formats.ts';
 import { type Catchment, writeGeoTiff } from '../api/index.ts';
 import { MAX_SNAP_CELLS } from '../api/maps.ts';
 import { InputError } from '../core/errors.ts';
-import { type CellPoint, type Grid, meanCellSizeM } from '../core/grid.ts';
+import { type CellPoint, type Grid, georeferenceOf, meanCellSizeM } from '../core/grid.ts';
 import { parseNumber } from './options.ts';
 import type { OutputFolder } from './output.ts';
 import { figure } from './report.ts';

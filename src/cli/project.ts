@@ -2,7 +2,7 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Waterways } from '../api/editing.ts';
-import type { ReadResult } from '../api/formats.ts';
+import { headOf, type ReadResult } from '../api/formats.ts';
 import { type Backend, type BiomeTable, type MapWithSource, Terrain, type TerrainParameters } from '../api/index.ts';
 import { checkBiomeTable } from '../api/maps.ts';
 import {
@@ -63,25 +63,35 @@ async function about<T>(path: string, work: () => T | Promise<T>): Promise<T> {
 }
 
 export function recipeFrom(path: string | undefined): RecipeFile {
-  if (path === undefined) return { recipe: {}, settings: {} };
+  if (path === undefined) return { recipe: {}, settings: {}, steps: [] };
   const file = readRecipe(readText(path));
   withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), file.settings);
   return file;
 }
 
 /** A file that cannot be read is left for the heightmap's reader to report. */
-function holdsProject(path: string): boolean {
-  const head = new Uint8Array(64);
+function startOfFile(path: string, bytes: number): Uint8Array {
+  const head = new Uint8Array(bytes);
   let file: number | undefined;
   try {
     file = openSync(path, 'r');
     readSync(file, head, 0, head.length, 0);
   } catch {
-    return false;
+    return head;
   } finally {
     if (file !== undefined) closeSync(file);
   }
-  return isProject(head);
+  return head;
+}
+
+function holdsProject(path: string): boolean {
+  return isProject(startOfFile(path, 64));
+}
+
+/** A heightmap may be JSON too, but it has none of a recipe's own keys. */
+export function holdsRecipe(path: string): boolean {
+  const head = headOf(startOfFile(path, 4096), 4096);
+  return /^\s*\{(\s*\}|.*?("thalweg"\s*:\s*"recipe"|"(preset|seed|steps|parameters|sketch|settings)"\s*:))/s.test(head);
 }
 
 export async function readMapInput(paths: readonly string[], options: InputOptions & CommonOptions): Promise<MapInput> {

@@ -165,3 +165,8 @@ export function sameSize(a: Size, b: Size): boolean {
 export function isLarge({ width, height }: Size): boolean {
   return width * height >= 2 ** 22;
 }
+
+/** A map that has none lies in metres east and north of its south-west corner. */
+export function georeferenceOf(grid: Grid): Georeference {
+  return grid.georeference ?? { origin: [0, grid.height * grid.cellSizeM[1]], step: grid.cellSizeM, frame: 'local' };
+}

@@ -3,6 +3,14 @@ import { type HeightStatistics, MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { NO_SEA, toGround } from './cells.ts';
 import type { MapScale, ParameterTable, Values } from './parameters.ts';
 
+/** A step's defaults are those of a map with this many cells a side, and so are any smaller map's. */
+export const RATED_SIDE = 256;
+
+/** The cell size that the defaults of erosion follow. */
+export function ratedCellOf({ cellSizeM, extentM }: MapScale): number {
+  return Math.min(cellSizeM, extentM / RATED_SIDE);
+}
+
 /** Where water can go. */
 export const BOUNDARY_PARAMETERS = {
   edges: {
@@ -32,7 +40,7 @@ export const MAP_PARAMETERS = {
     min: 0,
     max: 100,
     wide: true,
-    default: ({ cellSizeM }) => cellSizeM / 15,
+    default: (scale) => ratedCellOf(scale) / 15,
     help: 'The loose layer at the start. A change thickens or thins the soil everywhere.',
   },
   talusAngleDeg: {

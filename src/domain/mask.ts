@@ -1,8 +1,8 @@
-/** How far the ground is protected, from 0 to 1, on the paint's coarse grid. */
+/** How far the ground is protected, from 0 to 1, laid out as the paint is. */
 import type { FieldType } from '../compute/field.ts';
 import type { Size } from '../core/grid.ts';
 import { clamp } from '../core/math.ts';
-import { paintSampler, paintSize, paintStride } from './paint.ts';
+import { paintSampler, paintSize, texelFinder } from './paint.ts';
 
 export const MASK: FieldType<'r32float'> = { format: 'r32float', coarse: paintSize };
 
@@ -14,6 +14,6 @@ export function unmaskedShareSampler(mask: Float32Array, size: Size): (x: number
 
 /** Whether a cell is kept out of exchanges with its neighbours, which both sides must agree on exactly. */
 export function pinnedSampler(mask: Float32Array, size: Size): (x: number, y: number) => boolean {
-  const [stride, { width }] = [paintStride(size), paintSize(size)];
-  return (x, y) => mask[Math.floor(y / stride) * width + Math.floor(x / stride)] > 0.5;
+  const texelAt = texelFinder(mask, size, 1);
+  return (x, y) => mask[texelAt(x, y)] > 0.5;
 }

@@ -1,8 +1,8 @@
 import type { Scheduler } from '../compute/scheduler.ts';
 import type { Rect } from '../core/grid.ts';
+import type { UndoHistory } from './history/undo-history.ts';
 import type { MapQueue } from './map-queue.ts';
 import type { MapState } from './state.ts';
-import type { UndoHistory } from './undo-history.ts';
 
 /** What the parts of the engine that change a map are given. */
 export interface MapContext {

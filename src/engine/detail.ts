@@ -9,6 +9,7 @@ import { InputError } from '../core/errors.ts';
 import { cellAreaM2, checkGrid, type Size, wholeRect } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap, MAX_HEIGHT_M } from '../core/heightmap.ts';
 import { extendedOverVoids } from '../core/inner-voids.ts';
+import { mix } from '../core/math.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { checkValue, type NumberParameter } from '../domain/parameters.ts';
 import { resample, resampledGrid } from '../domain/resample.ts';
@@ -38,6 +39,8 @@ export interface DetailOptions extends JobOptions, SchedulerOptions {
   readonly detailPercent?: number;
   /** By default there is no sea, and the edges are open. */
   readonly boundary?: Partial<Boundary>;
+  /** @internal For each cell of the map, the share of the detail that it goes without. */
+  readonly kept?: Float32Array;
   /** Stands in for `resample`, so that a page can run it in a worker. */
   readonly resample?: (...call: Parameters<typeof resample>) => Promise<Heightmap>;
 }
@@ -127,8 +130,11 @@ export async function enlargeWithDetail(
   // Each level would move the coast and the voids a little, so they are taken straight from the original.
   const plain = await (options.resample ?? resample)(map, size, { wrap });
   const { heights } = plain;
+  const kept =
+    options.kept && (await (options.resample ?? resample)({ ...map, heights: options.kept }, size, { wrap }));
   for (let i = 0; i < heights.length; i++) {
-    if (heights[i] > routing.seaLevelM && refined[i] > routing.seaLevelM) heights[i] = refined[i];
+    if (heights[i] > routing.seaLevelM && refined[i] > routing.seaLevelM)
+      heights[i] = mix(refined[i], heights[i], kept?.heights[i] ?? 0);
   }
   return plain;
 }

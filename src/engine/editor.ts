@@ -1,6 +1,6 @@
 import { call } from '../compute/pass.ts';
 import { scoped } from '../compute/scope.ts';
-import { type CellPoint, grownRect, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
+import { type CellPoint, grownRect, meanCellSizeM, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
 import { paintStride } from '../domain/paint.ts';
@@ -23,10 +23,14 @@ import {
   type Stroke,
 } from '../landforms/brushes/stroke.ts';
 import type { MapContext } from './context.ts';
+import type { Action } from './history/undo-history.ts';
 import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
 import { freeWorkingMemory, uploadPaint } from './state.ts';
-import type { Action } from './undo-history.ts';
+import { encodePicture } from './steps/picture.ts';
+import { placeOf } from './steps/places.ts';
+import { withStroke } from './steps/recording.ts';
+import type { StrokesStep } from './steps/step.ts';
 
 /** The cells that a dab and its copies touch, in rectangles that do not overlap. */
 function rectsOf(plans: readonly DabPlan[]): Rect[] {
@@ -35,12 +39,21 @@ function rectsOf(plans: readonly DabPlan[]): Rect[] {
   return overlap ? [rects.reduce(unionRect)] : rects;
 }
 
+/** A stamp's step keeps so much more of its picture than the map shows, for a larger working size. */
+const KEPT_PIXELS_A_CELL = 2;
+
+function footprintOf({ radiusCells, at }: Stamp): Stroke {
+  return { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
+}
+
 /** What a person's tools do to a map. Each edit is kept in the undo history. */
 export class Editor {
   /** Flatten keeps to the height at which its action began. */
   private readonly levels = new WeakMap<Action, number>();
   /** An action places one spring, and then drags it. */
   private readonly placed = new WeakMap<Action, Spring>();
+  /** The step that each action's stroke is part of. */
+  private readonly recorded = new WeakMap<Action, StrokesStep>();
 
   constructor(private readonly map: MapContext) {}
 
@@ -60,7 +73,11 @@ export class Editor {
       const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
       if (Number.isNaN(levelM)) return;
       await undoHistory.trackPart(action, painted ? [] : rects, tool === 'rain', async () => {
+        const { steps, step } = withStroke(state.steps, state.grid, { ...stroke, levelM }, this.recorded.get(action));
         for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
+        state.steps = steps;
+        this.recorded.set(action, step);
+        if (painted) await uploadPaint(state);
       });
       if (!soon) await undoHistory.settle();
       for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
@@ -74,6 +91,25 @@ export class Editor {
     return this.map.queue.smallEdit(grownRect(state.grid, rectsOf(plans).reduce(unionRect), spill), pouredM, work);
   }
 
+  /** A whole stroke of a step, which is in the list already. */
+  strokeAlong(parts: readonly Stroke[]): Promise<void> {
+    const { state, undoHistory, changed, queue } = this.map;
+    const action = { label: 'Stroke' };
+    return queue.edit(async () => {
+      const rects = rectsOf(parts.flatMap((part) => this.plansOf(part)));
+      if (rects.length === 0) return;
+      const [{ tool, levelM: given }] = parts;
+      const painted = isPaintTool(tool) || tool === 'spring';
+      const levelM = tool === 'flatten' ? (given ?? (await this.levelOf(action, this.copiesOf(parts[0])[0].from))) : 0;
+      if (Number.isNaN(levelM)) return;
+      await undoHistory.trackPart(action, painted ? [] : rects, tool === 'rain', async () => {
+        for (const part of parts) for (const own of dabsOf({ ...part, levelM })) await this.dab(own, action);
+        if (painted) await uploadPaint(state);
+      });
+      for (const rect of painted ? [wholeRect(state.grid)] : rects) changed(rect);
+    });
+  }
+
   /** Brings what the stroke has done into the undo history. */
   endStroke(): Promise<void> {
     // It changes no cell, so it may come anywhere in a step.
@@ -81,24 +117,45 @@ export class Editor {
   }
 
   async stamp(stamp: Stamp): Promise<void> {
+    const { grid } = this.map.state;
+    checkStamp(stamp);
+    const { radiusCells, at, heightM, turnDeg = 0, mode = 'add', levelM } = stamp;
+    checkStroke(footprintOf(stamp));
+    const picture = encodePicture(fitPicture(stamp.picture, KEPT_PIXELS_A_CELL * radiusCells));
+    const step = {
+      type: 'stamp',
+      at: placeOf(grid, at),
+      radiusM: radiusCells * meanCellSizeM(grid),
+      heightM,
+      turnDeg: turnDeg % 360,
+      mode,
+      levelM,
+      picture,
+    } as const;
+    return this.press(stamp, { label: 'Stamp', step });
+  }
+
+  press(stamp: Stamp, action: Action): Promise<void> {
     const { state, undoHistory, scheduler, changed } = this.map;
     const { backend, fields, painting, accounts } = state;
-    checkStamp(stamp);
-    const { radiusCells, at } = stamp;
-    const footprint: Stroke = { tool: 'raise', radiusCells, strength: 1, from: at, seconds: 0 };
-    checkStroke(footprint);
     return this.map.queue.edit(async () => {
+      const footprint = footprintOf(stamp);
       const plans = this.plansOf(footprint);
       if (plans.length === 0) return;
-      const picture = fitPicture(stamp.picture, radiusCells);
-      const { p: first, relief } = planStamp({ ...stamp, picture }, plans[0]);
+      const picture = fitPicture(stamp.picture, stamp.radiusCells);
+      const adds = (stamp.mode ?? 'add') === 'add';
+      const levelM = adds ? 0 : (stamp.levelM ?? (await probe(state, this.copiesOf(footprint)[0].from)).groundM) || 0;
+      const { p: first, relief } = planStamp({ ...stamp, picture, levelM }, plans[0]);
       await scoped(backend, picture, async (scope) => {
         const field = await scope.field(HEIGHT_OFFSETS);
         await backend.write(field, new Uint32Array(relief.buffer));
-        await undoHistory.track({ label: 'Stamp' }, rectsOf(plans), async () => {
+        await undoHistory.track(action, rectsOf(plans), async () => {
           for (const { rect, p: own } of plans) {
             const p = { ...first, start: own.start };
-            painting.reform(rect, (_, x, y) => imprintAt(p, relief, x, y) / GROUND_UNITS_PER_M);
+            painting.reform(
+              rect,
+              (formM, x, y) => imprintAt(p, relief, x, y, formM * GROUND_UNITS_PER_M) / GROUND_UNITS_PER_M,
+            );
             await scheduler.run(
               call(imprint, { fields: { ...fields, relief: field }, p, rect, counterSet: accounts.brushes }),
             );
@@ -142,17 +199,6 @@ export class Editor {
     });
   }
 
-  /** Resolves with whether there was anything to undo or redo. */
-  async undoOrRedo(way: 'undo' | 'redo'): Promise<boolean> {
-    const { undoHistory, changed, queue } = this.map;
-    let rect: Rect | undefined;
-    await queue.edit(async () => {
-      rect = await undoHistory.undoOrRedo(way);
-      if (rect) changed(rect);
-    });
-    return rect !== undefined;
-  }
-
   private copiesOf(stroke: Stroke): Stroke[] {
     const { grid, parameters } = this.map.state;
     return copiesOf(grid, stroke, parameters.edges === 'wrapped');
@@ -186,7 +232,7 @@ export class Editor {
       if (springs !== painting.springs && !invert) this.placed.set(action, springs[springs.length - 1]);
       painting.restore({ springs });
     }
-    if (isPaintTool(tool) || tool === 'spring') return uploadPaint(state);
+    if (isPaintTool(tool) || tool === 'spring') return;
     if (tool === 'erode') return cutGullies(scheduler, { grid, fields, counterSet }, plans);
     for (const { rect, p } of plans) {
       await scheduler.run(call(dab, { fields, counterSet, rect, p }));

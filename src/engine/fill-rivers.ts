@@ -5,6 +5,8 @@ import { meanCellSizeM } from '../core/grid.ts';
 import { flood, steady } from '../processes/storm/steady.ts';
 import type { MapContext } from './context.ts';
 import { drainMap } from './routing.ts';
+import { withSettings } from './steps/recording.ts';
+import type { Step } from './steps/step.ts';
 
 /** Tops up the rivers and lakes to where Storm's rain would bring them in the end. It must be called as large work. */
 export async function fillRivers(map: MapContext, router: Scheduler, job: JobOptions): Promise<void> {
@@ -17,7 +19,8 @@ export async function fillRivers(map: MapContext, router: Scheduler, job: JobOpt
     await network.run(call(steady, { fields, p }));
     network.scope.free(discharge);
     await queue.betweenSteps(async () => {
-      await undoHistory.trackAll({ label: 'Fill rivers' }, () =>
+      const step = withSettings<Step>({ type: 'fill-rivers' }, state.parameters);
+      await undoHistory.trackAll({ label: 'Fill rivers', step }, () =>
         scheduler.run(call(flood, { fields, p: {}, counterSet: state.accounts.floods })),
       );
       map.changed();

@@ -5,6 +5,7 @@ import { rainOn } from '../climate/rain.ts';
 import type { Field } from '../compute/field.ts';
 import type { JobOptions, Scheduler } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
+import { isLarge } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { RAINFALL, yearlyRainOf } from '../domain/paint.ts';
 import { type ConditionedNetwork, routeConditioned } from '../drainage/condition.ts';
@@ -23,7 +24,7 @@ export async function rainfallOn(
   { grid, texels, parameters }: Pick<MapState, 'grid'> & { texels: Float32Array; parameters: ClimateParameters },
 ): Promise<{ field: Field<'r32float'>; rainfall: Float32Array; winds?: Float32Array }> {
   const winds = parameters.climate ? await rainOn(scheduler, grid, surface, parameters, scope.pool) : undefined;
-  const [field, rainfall] = [await scope.field(RAINFALL), yearlyRainOf(texels, winds)];
+  const [field, rainfall] = [await scope.field(RAINFALL), yearlyRainOf(texels, grid, winds)];
   await scheduler.backend.write(field, rainfall);
   return { field, rainfall, winds };
 }
@@ -49,6 +50,7 @@ export async function drainMap(
   const scope = new Scope(backend, grid);
   const signal = AbortSignal.any([queue.signal, ...(job.signal ? [job.signal] : [])]);
   try {
+    if (isLarge(grid)) await state.copier.idle();
     const { surface, parameters, biomes, texels } = await queue.betweenSteps(async () => {
       job.onCopy?.();
       makeRoom(state);

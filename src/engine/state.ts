@@ -4,14 +4,27 @@ import type { Field } from '../compute/field.ts';
 import type { Scope } from '../compute/scope.ts';
 import type { Grid, Rect } from '../core/grid.ts';
 import { isLarge } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
 import type { MapScale } from '../domain/parameters.ts';
-import type { Painting } from '../landforms/brushes/painting.ts';
+import type { Painting, PaintLayers } from '../landforms/brushes/painting.ts';
 import type { Waterways } from '../landforms/rivers/waterways.ts';
 import type { ProcessFields } from '../processes/fields.ts';
 import type { Clock, Simulation } from '../processes/process.ts';
 import type { Accounts } from './accounts.ts';
+import type { CellCopier } from './cell-copier.ts';
 import type { TerrainParameters } from './parameters.ts';
 import { PROCESS_LAYERS, type TerrainProcess } from './processes.ts';
+import type { Step } from './steps/step.ts';
+
+/** What a map's steps start from. A source has only ground and rivers. Work that is no longer steps has the rest too. */
+export interface Start extends Heightmap {
+  readonly waterways: Waterways;
+  readonly waterDepths?: Float32Array;
+  /** In metres: the processes' layers, and as `soil` how much more of that there is than `soilDepthM`. */
+  readonly layers?: Readonly<Record<string, Float32Array>>;
+  readonly paint?: Partial<PaintLayers>;
+  readonly clock?: Readonly<Clock>;
+}
 
 /** All the data of one map. A `Terrain` shares it with the parts that edit it, run it, undo it and inspect it. */
 export interface MapState {
@@ -30,6 +43,10 @@ export interface MapState {
   readonly accounts: Accounts;
   /** The part of the map that a process keeps to, if it can. */
   window?: Rect;
+  readonly copier: CellCopier;
+  /** The map is what its steps make of its start. */
+  start: Start;
+  steps: readonly Step[];
   parameters: TerrainParameters;
   waterways: Waterways;
   biomes: BiomeTable;

@@ -124,7 +124,7 @@ export class Stepper {
     await keepFlows(state.scope, state.fields, process.water !== undefined);
     const simulation = state.simulations.get(process) ?? (await this.start(process));
     if (!continues) undoHistory.endRun();
-    await undoHistory.beforeStep(process.label, rect);
+    await undoHistory.beforeStep(process, window);
     // Sculpting changes only the uplift in the paint, which a process of water does not read.
     if (!process.water) await uploadPaint(state);
     if (!process.water || painting.uneven) await painting.send(state.backend);

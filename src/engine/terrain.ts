@@ -1,14 +1,11 @@
 import { type BiomeTable, checkBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import type { Backend } from '../compute/backend.ts';
-import { createFieldData } from '../compute/field.ts';
-import { call } from '../compute/pass.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
 import { Scope } from '../compute/scope.ts';
 import { shown } from '../core/arguments.ts';
 import { InputError } from '../core/errors.ts';
-import { type Grid, type Rect, wholeRect } from '../core/grid.ts';
+import { type Grid, isLarge, type Rect, wholeRect } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
-import { toGround } from '../domain/cells.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
 import { defaults, type MapScale, withChanges } from '../domain/parameters.ts';
 import type { Drainage } from '../drainage/drainage.ts';
@@ -19,23 +16,26 @@ import type { Stroke } from '../landforms/brushes/stroke.ts';
 import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
 import { createFields } from '../processes/fields.ts';
 import type { Clock } from '../processes/process.ts';
-import { adjustSoil } from '../processes/storm/adjust-soil.ts';
 import { stepSeconds } from '../processes/storm/coefficients.ts';
 import { Accounts } from './accounts.ts';
+import { CellCopier } from './cell-copier.ts';
 import type { MapContext } from './context.ts';
 import { Editor } from './editor.ts';
 import { fillRivers } from './fill-rivers.ts';
+import { type Action, UndoHistory } from './history/undo-history.ts';
 import { checkLayers, type Layer, readLayers } from './layers.ts';
 import type { Ledger } from './ledger.ts';
-import { writeLayers } from './load-cells.ts';
 import { MapQueue } from './map-queue.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { newClock, type ProcessName, processNamed } from './processes.ts';
 import { Products } from './products.ts';
 import { RiverEdits } from './river-edits.ts';
-import { freeWorkingMemory, type MapState, uploadPaint } from './state.ts';
+import { setParameters } from './set-parameters.ts';
+import { loadStart } from './start.ts';
+import type { MapState, Start } from './state.ts';
 import { Stepper } from './stepper.ts';
-import { UndoHistory } from './undo-history.ts';
+import { Evaluator } from './steps/evaluator.ts';
+import type { Step } from './steps/step.ts';
 
 /** What a map may start with, apart from its ground. */
 export interface InitialState {
@@ -56,6 +56,16 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, InitialSta
   readonly undoBytes?: number;
   /** @internal In place of the one that follows from the heights. */
   readonly scale?: MapScale;
+  /** @internal In place of the map's own ground. */
+  readonly start?: Start;
+}
+
+function startOf(
+  { grid, heights }: Heightmap,
+  waterways: Waterways,
+  { waterDepths, springs, mask }: InitialState,
+): Start {
+  return { grid, heights, waterways, waterDepths, paint: { ...(springs && { springs }), ...(mask && { mask }) } };
 }
 
 /** A map on a backend, and all that acts on it. Its methods take effect in the order called, between whole steps. */
@@ -73,6 +83,8 @@ export class Terrain {
   readonly products: Products;
   /** @internal */
   readonly rivers: RiverEdits;
+  /** @internal */
+  readonly evaluator: Evaluator;
   private readonly queue = new MapQueue();
   private readonly context: MapContext;
 
@@ -97,6 +109,7 @@ export class Terrain {
     this.products = new Products(this.context, new Scheduler(state.backend, options));
     this.rivers = new RiverEdits(this.context, this.products);
     this.stepper = new Stepper(this.context, this.products, options);
+    this.evaluator = new Evaluator(this.context, this.products, options);
   }
 
   static async create(
@@ -104,7 +117,8 @@ export class Terrain {
     map: Heightmap & { readonly waterways?: Waterways },
     options: TerrainOptions = {},
   ): Promise<Terrain> {
-    const { grid, heights, waterways = NO_WATERWAYS } = map;
+    const { grid, waterways = NO_WATERWAYS } = map;
+    const { start = startOf(map, waterways, options) } = options;
     const statistics = await checkLayers(map, options.waterDepths);
     const changed = (scale?: MapScale): TerrainParameters =>
       withChanges(
@@ -123,10 +137,13 @@ export class Terrain {
         scope,
         fields,
         layers: {},
-        painting: new Painting(grid, fields),
+        painting: new Painting(grid, fields, scope),
         clock: newClock(),
         simulations,
         accounts: scope.own(new Accounts(backend, grid, fields.cells, simulations)),
+        copier: new CellCopier(backend, scope, fields.cells),
+        start,
+        steps: [],
         parameters: changed(scale),
         waterways,
         biomes: options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES,
@@ -135,7 +152,7 @@ export class Terrain {
       };
       const terrain = new Terrain(state, options);
       terrain.undoBytes = options.undoBytes ?? 0;
-      await terrain.load(heights, options, options);
+      await loadStart(state, terrain.context.scheduler, start, options);
       return terrain;
     } catch (error) {
       scope.destroy();
@@ -204,15 +221,33 @@ export class Terrain {
     return this.state.clock.simpleTicks;
   }
 
+  /** All that has been done to the map, in order. */
+  get steps(): readonly Step[] {
+    return this.state.steps;
+  }
+
+  /** Gives the map another list. Only what follows the first difference is done again. If it fails, nothing changes. */
+  async setSteps(steps: readonly Step[], job: JobOptions = {}): Promise<void> {
+    await this.evaluator.edit(() => steps, { label: 'Edit the steps' }, job);
+  }
+
+  async addStep(step: Step, job: JobOptions = {}): Promise<void> {
+    await this.evaluator.edit((steps) => [...steps, step], { label: 'Add a step' }, job);
+  }
+
   /** Changes parameters, during a run too. If one is out of range it rejects, and none is changed. */
   set(changes: Partial<TerrainParameters>): Promise<void> {
+    return this.setAs({ label: 'Parameters' }, changes);
+  }
+
+  /** @internal Changes that are made with one action, one after another, are undone together. */
+  setAs(action: Action, changes: Partial<TerrainParameters>): Promise<void> {
     return this.queue.betweenSteps(async () => {
-      const { state } = this;
-      const before = state.parameters;
-      state.parameters = withChanges(TERRAIN_PARAMETERS, before, changes);
-      const { soilDepthM } = state.parameters;
-      if (soilDepthM !== before.soilDepthM) await this.addSoil(before.soilDepthM, soilDepthM);
-      await uploadPaint(state);
+      const { parameters } = this.state;
+      const next = withChanges(TERRAIN_PARAMETERS, parameters, changes);
+      if (JSON.stringify(next) === JSON.stringify(parameters)) return;
+      await this.undoHistory.beforeSettings(action);
+      await setParameters(this.context, next);
       // The products know which parameters they depend on.
       this.announce();
     });
@@ -221,8 +256,11 @@ export class Terrain {
   /** Replaces the table of biomes. If it is faulty it rejects, and the old one stays. */
   setBiomes(table: BiomeTable): Promise<void> {
     return this.queue.edit(async () => {
+      const { state } = this;
       const biomes = checkBiomeTable(table);
-      await this.undoHistory.track({ label: 'Biomes' }, [], async () => void Object.assign(this.state, { biomes }));
+      if (JSON.stringify(biomes) === JSON.stringify(state.biomes)) return;
+      await this.undoHistory.beforeSettings({ label: 'Biomes' });
+      state.biomes = biomes;
       this.context.changed();
     });
   }
@@ -276,30 +314,29 @@ export class Terrain {
     this.undoHistory.budgetBytes = bytes;
   }
 
-  /** Takes back the last edit or run. False if there is none. */
+  /** Takes back the last edit, run or change of parameters. False if there is none. */
   undo(): Promise<boolean> {
-    return this.editor.undoOrRedo('undo');
+    return this.evaluator.undoOrRedo('undo');
   }
 
   redo(): Promise<boolean> {
-    return this.editor.undoOrRedo('redo');
+    return this.evaluator.undoOrRedo('redo');
   }
 
-  /** Starts again from these heights, dry and unpainted, with a new ledger. The parameters stay. */
-  reset(heights: Float32Array, waterways = NO_WATERWAYS, start: InitialState = {}): Promise<void> {
-    return this.queue.edit(async () => {
-      const { state } = this;
-      const { voids } = await checkLayers({ grid: this.grid, heights }, start.waterDepths);
+  /** Starts again from these heights, dry and unpainted, with no steps and a new ledger. The parameters stay. */
+  async reset(heights: Float32Array, waterways = NO_WATERWAYS, initial: InitialState = {}): Promise<void> {
+    const { state, grid } = this;
+    await this.evaluator.reset(async () => {
+      const { voids } = await checkLayers({ grid, heights }, initial.waterDepths);
       state.hasVoids ||= voids > 0;
-      await this.undoHistory.trackAll({ label: 'Reset terrain' }, async () => {
-        for (const simulation of state.simulations.values()) simulation.reset?.();
-        for (const layer of Object.values(state.layers))
-          await state.backend.write(layer, createFieldData(layer.type.format, heights.length));
-        Object.assign(state.clock, newClock());
-        Object.assign(state, { waterways, edits: 0 });
-        await this.load(heights, start);
-      });
-      this.context.changed();
+      const { start, steps } = state;
+      const same =
+        start.heights === heights && start.waterways === waterways && start.waterDepths === initial.waterDepths;
+      if (steps.length === 0 && !start.layers && this.undoHistory.entries.redo.length > 0) {
+        const { height } = await readLayers(state.backend, state.fields.cells, ['height']);
+        if (height.every((own, cell) => !(Math.abs(own - heights[cell]) > 2 ** -16))) return undefined;
+      }
+      return same ? start : startOf({ grid, heights }, waterways, initial);
     });
   }
 
@@ -311,6 +348,13 @@ export class Terrain {
   /** @internal Looks at the map between whole steps. */
   inspect<T>(look: (state: MapState) => Promise<T>): Promise<T> {
     return this.queue.betweenSteps(() => look(this.state));
+  }
+
+  /** @internal As `inspect`, for a look that copies the cells. A large map has no room for that beside other large work. */
+  async inspectWithRoom<T>(look: (state: MapState) => Promise<T>): Promise<T> {
+    if (!isLarge(this.grid)) return this.inspect(look);
+    await this.state.copier.idle();
+    return this.queue.large(() => this.inspect(look));
   }
 
   ledger(): Promise<Ledger> {
@@ -335,25 +379,5 @@ export class Terrain {
       this.products.release();
       return work();
     });
-  }
-
-  private async load(
-    heights: Float32Array,
-    { waterDepths, springs = [], mask }: InitialState,
-    job?: JobOptions,
-  ): Promise<void> {
-    const { state, fields } = this;
-    await writeLayers(this.context.scheduler, fields.cells, heights, waterDepths, job);
-    await this.addSoil(0, state.parameters.soilDepthM);
-    await state.accounts.restart(this.context.scheduler);
-    await state.painting.start(heights, state.parameters.edges === 'wrapped');
-    state.painting.restore({ springs, ...(mask && { mask }) });
-    await uploadPaint(state);
-  }
-
-  private addSoil(fromM: number, toM: number): Promise<void> {
-    freeWorkingMemory(this.state);
-    const p = { addedSoil: toGround(toM) - toGround(fromM) };
-    return this.context.scheduler.run(call(adjustSoil, { fields: this.fields, p }));
   }
 }

@@ -124,6 +124,8 @@ export interface Process<Parameters = never> {
   };
   /** The time that it has covered, if it stands for real time. */
   elapsed?(clock: Clock, grid: Grid): { readonly amount: number; readonly unit: 'seconds' | 'years' };
+  /** The parameter that is the time of one step, if that is not fixed. */
+  readonly stepParameter?: string;
   /** To compile before a run is timed. */
   readonly passes: readonly Kernel[];
   readonly trials: readonly PassTrials<TrialScene<Parameters>>[];

@@ -51,7 +51,9 @@ export class Tables {
   /** The paint, with the rain that the drainage's winds bring. */
   paint({ terrain, drainageTextures }: ViewState): GPUTextureView {
     const [{ texels, size }, winds] = [terrain.state.painting, drainageTextures?.winds];
-    return this.keep(6, [texels, winds], 'rgba32float', [size.width, size.height], () => withWinds(texels, winds));
+    return this.keep(6, [texels, winds], 'rgba32float', [size.width, texels.length / 4 / size.width], () =>
+      withWinds(texels, winds),
+    );
   }
 
   /** Stand-ins for the drainage's depths and marks. */

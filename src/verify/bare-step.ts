@@ -19,7 +19,7 @@ export function stepperOn(
     copyGround: (own) => copySurface(scheduler, own, map.fields.cells),
     rainfallOn: async (own) => {
       const rainfall = await own.field(RAINFALL);
-      await map.backend.write(rainfall, yearlyRainOf(await map.backend.read(map.fields.paint)));
+      await map.backend.write(rainfall, yearlyRainOf(await map.backend.read(map.fields.paint), map.grid));
       return rainfall;
     },
   };

@@ -8,6 +8,7 @@ import { sample } from '../compute/sample.ts';
 import { type PassTrials, trialsOf } from '../compute/trial.ts';
 import { cellAreaM2 } from '../core/grid.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
+import { defaults } from '../domain/parameters.ts';
 import { accumulate } from '../drainage/accumulate.ts';
 import { measureCatchment } from '../drainage/catchment.ts';
 import { discharge } from '../drainage/discharge.ts';
@@ -22,6 +23,7 @@ import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
 import { takeSurface } from '../drainage/surface.ts';
 import { packDrainage } from '../drainage/textures.ts';
+import { copyWords } from '../engine/cell-copier.ts';
 import { addCellWord } from '../engine/cell-differences.ts';
 import { lakeWater } from '../engine/lake-water.ts';
 import { loadCells } from '../engine/load-cells.ts';
@@ -37,6 +39,10 @@ import { Land } from '../landforms/rivers/land.ts';
 import { shores } from '../landforms/rivers/shores.ts';
 import { valley } from '../landforms/rivers/valley.ts';
 import { troughOf } from '../landforms/rivers/valley-segments.ts';
+import { mould } from '../landforms/shapes/mould.ts';
+import { SHAPE_TABLES, type ShapeKind } from '../landforms/shapes/parameters.ts';
+import { patchesOf } from '../landforms/shapes/patches.ts';
+import { isOutline, mouldOf, withHeights } from '../landforms/shapes/plan.ts';
 import { JITTER } from '../processes/ages/carving.ts';
 import { PROCESSES } from '../processes/processes.ts';
 import { adjustSoil } from '../processes/storm/adjust-soil.ts';
@@ -68,12 +74,42 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
     const plan = dabOn(scene, 'raise');
     const picture = { ...scene.grid, values: new Float32Array() };
     const { p } = planStamp({ picture, at: [0, 0], radiusCells: 11, heightM: 1, turnDeg: 25 }, plan);
-    return [0, 1].map((softness) => ({
-      p: { ...p, softness, range: [-(2 ** 21), 2 ** 22] },
+    return [0, 1, 2, 3].map((trial) => ({
+      p: { ...p, softness: trial & 1, mode: Math.max(trial - 1, 0), range: [-(2 ** 21), 2 ** 22] },
       rect: plan.rect,
       inputs: { relief: 'gains' },
     }));
   }),
+  trialsOf(mould, ({ grid, scale, parameters }) =>
+    (Object.keys(SHAPE_TABLES) as ShapeKind[]).map((kind) => {
+      const [east, south] = [grid.width * grid.cellSizeM[0], grid.height * grid.cellSizeM[1]];
+      const points = [
+        [0.1 * east, 0.2 * south],
+        [0.8 * east, 0.3 * south],
+        [0.5 * east, 0.9 * south],
+      ] as const;
+      const groundAt = ([x]: readonly number[]): number => (scale.reliefM * x) / east;
+      const shape = {
+        ...defaults(SHAPE_TABLES[kind], scale),
+        kind,
+        points,
+        heightsM: points.map(() => undefined),
+        widthM: 0.4 * east,
+        levelM: 0.2 * scale.reliefM,
+      };
+      const { line, patches } = patchesOf(
+        grid,
+        mouldOf(withHeights(shape, groundAt), grid, groundAt),
+        seaLevel(parameters),
+      );
+      // A few points of its line, since the table is short here.
+      const every = Math.floor((line.length / 4 - 1) / 3);
+      const few = new Float32Array(24).map((_, word) => line[4 * every * Math.min(word >> 2, 3) + (word & 3)]);
+      if (isOutline(kind)) few.copyWithin(12, 0, 4);
+      return { p: { ...patches[0].p, points: [0, 3] }, tables: { line: few } };
+    }),
+  ),
+  trialsOf(copyWords, () => [{ p: {}, inputs: { source: 'routes' } }]),
   trialsOf(remap, () => [{ p: { low: -900_000, spacing: 11, seaLevel: -1_000_000 } }]),
   trialsOf(takeWindow, ({ grid }) =>
     [0, 1].map((wrap) => ({ p: { corner: [-2, 1], stride: 2, mapSize: [grid.width, grid.height], wrap } })),

@@ -142,7 +142,7 @@ async function withPassInputs(
   await writeSurface(backend, surface, heights);
   const network = await Network.route(scheduler, scope, grid, surface, routeUniforms(parameters));
   const rainfall = await scope.field(RAINFALL);
-  await backend.write(rainfall, yearlyRainOf(await backend.read(own.paint)));
+  await backend.write(rainfall, yearlyRainOf(await backend.read(own.paint), grid));
   const weather = yearlyWeather(parameters, rainfall);
   const fields = {
     ...own,

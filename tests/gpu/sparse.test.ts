@@ -25,7 +25,7 @@ test.each([
         const events = [
           () => dab('raise', [63, 31]),
           () => Promise.all([terrain.runStorm(1), dab('raise', [130, 80], true), dab('rain', [128, 78], true)]),
-          () => terrain.editor.undoOrRedo('undo'),
+          () => terrain.undo(),
           () => terrain.set({ seaLevelM: -20, raining: false }),
           () => dab('spring', [127, 16]),
           () => terrain.stepper.confine({ x: 100, y: 5, width: 60, height: 40 }),

@@ -19,9 +19,9 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           await terrain.brush(lab.strokeOf('raise', { seconds: 20 }));
           await lab.keepRunning(terrain, method, method === 'ages' ? 2 : 24);
           const after = await look();
-          await terrain.editor.undoOrRedo('undo');
+          await terrain.undo();
           const undone = await isAt(before);
-          await terrain.editor.undoOrRedo('redo');
+          await terrain.redo();
           return { undone, redone: await isAt(after) };
         },
         method,
@@ -73,7 +73,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const before = await lab.wordsOf(terrain);
       await terrain.reset(lab.hillside().heights);
       await lab.keepRunning(terrain, 'storm', 3);
-      await terrain.editor.undoOrRedo('undo');
+      await terrain.undo();
       return lab.hasWords(terrain, before);
     });
     expect(back).toBe(true);
@@ -86,7 +86,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         lab.mapOf(40, 40, 10, () => 5),
       );
       await terrain.brush(lab.strokeOf('raise'));
-      await terrain.editor.undoOrRedo('undo');
+      await terrain.undo();
       for (const tool of ['smooth', 'flatten']) await terrain.brush(lab.strokeOf(tool));
       for (const tool of ['mask', 'spring']) await terrain.brush(lab.strokeOf(tool, { invert: true }));
       await terrain.rivers.shape({}, { seed: 1 });

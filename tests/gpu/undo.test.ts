@@ -8,7 +8,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('every kind of edit is undone and redone bit for bit, and the ledger balances after each', async () => {
     const { names, faults, actions } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { state, editor, undoHistory } = terrain;
+      const { state, undoHistory } = terrain;
       const brushes = ['rain', 'spring', ...lab.PAINT_TOOLS].map((tool) => [
         tool,
         () => terrain.brush(lab.strokeOf(tool)),
@@ -50,7 +50,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const actions = undoHistory.actions.undo.length;
       for (const way of ['undo', 'redo']) {
         for (const i of way === 'undo' ? [...edits.keys()].reverse() : edits.keys()) {
-          await editor.undoOrRedo(way);
+          await terrain[way]();
           await check(`${way} of ${edits[i][0]}`, same(await look(), moments[way === 'undo' ? i : i + 1]));
         }
       }
@@ -67,14 +67,14 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const { editor, undoHistory } = terrain;
       const [before, action, changed] = [await lab.wordsOf(terrain), { label: 'Raise' }, []];
       const frames = [20, 40, 70].map((x) => editor.stroke(lab.strokeOf('raise', { to: [x, 66] }), action, true));
-      await Promise.all([...frames, editor.undoOrRedo('undo')]);
+      await Promise.all([...frames, terrain.undo()]);
       const undone = [await lab.hasWords(terrain, before), undoHistory.actions];
       terrain.onChange = (rect) => changed.push(rect);
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
       await terrain.brush(lab.strokeOf('lower', { from: [9, 9], to: [9, 9] }));
-      await editor.undoOrRedo('redo');
+      await terrain.redo();
       const actions = undoHistory.actions;
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
       return { undone, actions, changed };
     });
     expect(outcome).toEqual({
@@ -96,7 +96,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const start = await lab.wordsOf(terrain);
       await terrain.runStorm(1);
       const stepped = await lab.wordsOf(terrain);
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
 
       const admitAll = stepper.betweenSlices;
       let made;
@@ -106,11 +106,11 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       };
       await terrain.runStorm(9);
       const [end, labels] = [await lab.wordsOf(terrain), undoHistory.actions.undo.map(({ label }) => label)];
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
       const takenOff = lab.largest(lab.risesM(stepped, await lab.wordsOf(terrain)), Math.abs) < 0.01;
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
       const undone = await lab.hasWords(terrain, start);
-      await Promise.all([editor.undoOrRedo('redo'), editor.undoOrRedo('redo')]);
+      await Promise.all([terrain.redo(), terrain.redo()]);
       const redone = await lab.hasWords(terrain, end);
       return { stepsBefore: await made, labels, takenOff, undone, redone, balanced: await lab.balanced(terrain) };
     });
@@ -130,7 +130,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const before = await lab.wordsOf(terrain);
       let undoing;
       terrain.undoHistory.onChange = () => {
-        undoing ??= terrain.editor.undoOrRedo('undo');
+        undoing ??= terrain.undo();
       };
       await terrain.runAges(1);
       await undoing;
@@ -147,12 +147,12 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
       const held = { from: [9, 9], to: [9, 9], radiusCells: 6 };
       await terrain.brush(lab.strokeOf('raise', { ...held, seconds: 60 }));
       const topM = lab.largest((await terrain.read('height')).height);
-      await terrain.editor.undoOrRedo('undo');
+      await terrain.undo();
       const undone = await lab.hasWords(terrain, before);
       await terrain.runStorm(1);
       await terrain.brush(lab.strokeOf('rain', held));
       await lab.keepRunning(terrain, 'storm', 20);
-      await terrain.editor.undoOrRedo('undo');
+      await terrain.undo();
       const { water, drift } = await terrain.ledger();
       return { topM, undone, drift, poured: water.brushed, steps: terrain.stormSteps };
     });
@@ -175,7 +175,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         await editor.stroke(lab.strokeOf('roughen'), { label }, false);
       }
       const kept = undoHistory.actions.undo.map(({ label }) => label).join('');
-      for (const _ of 'abcde') await editor.undoOrRedo('undo');
+      for (const _ of 'abcde') await terrain.undo();
       const undone = await lab.hasWords(terrain, moments[2]);
       undoHistory.budgetBytes = 0;
       return { kept, mostBytes, undone, lost, emptied: [undoHistory.bytes, undoHistory.actions] };
@@ -203,10 +203,10 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         if (what === 'run') await terrain.runStorm(3);
         else for (const x of [40, 74, 40]) await editor.stroke(lab.strokeOf('roughen', { to: [x, 40] }), action, true);
         const after = await lab.wordsOf(terrain);
-        await editor.undoOrRedo('undo');
+        await terrain.undo();
         const stays = !lab.sameBits(before, after) && (await lab.hasWords(terrain, after));
         await terrain.brush(lab.strokeOf('roughen'));
-        await editor.undoOrRedo('undo');
+        await terrain.undo();
         return {
           earlier,
           lost,
@@ -229,12 +229,12 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
   test('a run whose result outgrows the budget is undone, but cannot be redone', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { editor, undoHistory } = terrain;
+      const { undoHistory } = terrain;
       const [before, lost] = [await lab.wordsOf(terrain), []];
       undoHistory.budgetBytes = 2 * 4 * 75 * 67;
       undoHistory.onChange = (action) => action && lost.push(action.label);
       await terrain.runStorm(9);
-      await editor.undoOrRedo('undo');
+      await terrain.undo();
       return { undone: await lab.hasWords(terrain, before), lost, actions: undoHistory.actions };
     });
     expect(outcome).toEqual({ undone: true, lost: ['Storm'], actions: { undo: [], redo: [] } });

@@ -12,7 +12,7 @@ fn weight(away: f32) -> f32 {
 }
 
 // In ground units, before the mask.
-fn imprintAt(at: vec2i) -> f32 {
+fn imprintAt(at: vec2i, ground: i32) -> f32 {
   let offset = vec2f(at - p.start);
   let place = p.place + offset.x * p.perCell.xy + offset.y * p.perCell.zw;
   var sum = 0.0;
@@ -22,11 +22,12 @@ fn imprintAt(at: vec2i) -> f32 {
     let own = bitcast<i32>(read_relief(clamp(pixel, vec2i(0), p.pictureSize - 1)).x);
     sum += weight(away.x) * weight(away.y) * f32(own);
   }
-  return clamp(sum, p.range.x, p.range.y) * smoothstep(0.0, 1.0, falloff(at) / p.fullFalloff);
+  let rise = clamp(sum, p.range.x, p.range.y) + select(0.0, f32(p.level - ground), p.mode > 0u);
+  return select(rise, max(rise, 0.0), p.mode == 1u) * smoothstep(0.0, 1.0, falloff(at) / p.fullFalloff);
 }
 
 fn cell(at: vec2i) {
   var cell = unpackCell(read_cells(at));
-  moveGround(&cell, imprintAt(at) * freedomAt(at));
+  moveGround(&cell, imprintAt(at, cell.ground) * freedomAt(at));
   replace_cells(at, packCell(cell));
 }

@@ -70,7 +70,7 @@ fn column(x: i32, firstRow: i32, endRow: i32) {
       freedom = freedomAt(at);
     }
     if (p.painted != 0u) {
-      let texel = read_paint(at / paintStride(p.size));
+      let texel = paintIn(paint, at, p.size);
       painted = vec2f(exp2(-texel.y), texel.z * RAINFALL_STEPS);
     }
     let around = Surroundings(

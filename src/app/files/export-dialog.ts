@@ -14,6 +14,7 @@ import {
   targetOf,
 } from '../../api/exports.ts';
 import type { Pair } from '../../api/formats.ts';
+import { resampledGrid, sizeWithin } from '../../api/maps.ts';
 import { checkValue } from '../../api/parameters.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Grid } from '../../core/grid.ts';
@@ -24,12 +25,15 @@ import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
 import './export.css';
 
+const OUTPUT_SIDES = [256, 512, 1024, 2048, 4096, 8192];
 const USUAL_TILE_SIZES = [129, 257, 513, 1025, 2049, 4097];
 
 /** What the dialog keeps from one export of a map to the next. */
 export interface Form {
   target?: TargetName;
   format: HeightFormat;
+  /** The longer side, if that is not the map's own. */
+  side?: number;
   tileSize?: number;
   layers: Set<ExportLayer>;
   meshErrorM?: number;
@@ -60,6 +64,7 @@ class ExportDialog {
   readonly submit = make('button', { type: 'button', id: 'apply' }, 'Export');
   readonly body: HTMLElement[];
   private readonly format = make('select', { name: 'format' });
+  private readonly size = make('select', { name: 'size', title: 'A larger size gets more detail.' });
   private readonly tiles = make('select', { name: 'tiles' });
   private readonly lock = make('input', { type: 'checkbox', name: 'lock', title: SETTINGS.rangeLocked.help });
   private readonly ends = ['low', 'high'].map((name) => make('input', { type: 'number', name, step: 'any' }));
@@ -74,7 +79,7 @@ class ExportDialog {
     private readonly form: Form,
     private readonly subject: Subject,
   ) {
-    const { format, tiles, lock, ends, meshError } = this;
+    const { format, size, tiles, lock, ends, meshError } = this;
     const targets = [undefined, ...(Object.keys(TARGETS) as TargetName[])].map((name) => this.targetButton(name));
     const groups = Object.entries(LAYER_GROUPS).map(([title, layers]) =>
       make(
@@ -87,7 +92,13 @@ class ExportDialog {
     const choices = make(
       'div',
       {},
-      make('div', { className: 'row' }, labelled('Heights as', format), labelled('Tiles', tiles)),
+      make(
+        'div',
+        { className: 'row' },
+        labelled('Heights as', format),
+        labelled('Size', size),
+        labelled('Tiles', tiles),
+      ),
       make(
         'div',
         { className: 'row' },
@@ -105,6 +116,16 @@ class ExportDialog {
       make('div', { className: 'export' }, choices, sheet),
     ];
     format.onchange = () => this.change({ format: format.value as HeightFormat });
+    const own = Math.max(subject.grid.width, subject.grid.height);
+    const sizes = [own, ...OUTPUT_SIDES.filter((side) => side > own)].map((side) => {
+      const { width, height } = sizeWithin(subject.grid, side);
+      return [side === own ? '' : `${side}`, `${width} × ${height}`] as const;
+    });
+    fill(size, sizes, `${form.side ?? ''}`);
+    size.onchange = () => {
+      Object.assign(form, { side: Number(size.value) || undefined, tileSize: undefined });
+      this.listOptions();
+    };
     tiles.onchange = () => this.change({ tileSize: Number(tiles.value) || undefined });
     meshError.value = `${form.meshErrorM ?? ''}`;
     meshError.oninput = () => this.change({ meshErrorM: meshError.value ? meshError.valueAsNumber : undefined });
@@ -142,7 +163,7 @@ class ExportDialog {
   private listOptions(): void {
     const { form, subject } = this;
     const { formats, sides = USUAL_TILE_SIZES, untiled } = targetOf(form.target);
-    const longest = Math.max(subject.grid.width, subject.grid.height);
+    const longest = form.side ?? Math.max(subject.grid.width, subject.grid.height);
     const sizes = untiled ? [] : sides.filter((side) => side < longest && 32 * (side - 1) >= longest);
     fill(
       this.format,
@@ -184,7 +205,12 @@ class ExportDialog {
     let remarks: readonly string[];
     try {
       const { grid, statistics, seaLevelM } = this.subject;
-      this.plan = planExport(grid, statistics, { ...form, rangeM: coded ? this.lockedRange() : undefined }, seaLevelM);
+      this.plan = planExport(
+        form.side ? resampledGrid(grid, sizeWithin(grid, form.side)) : grid,
+        statistics,
+        { ...form, rangeM: coded ? this.lockedRange() : undefined },
+        seaLevelM,
+      );
       if (coded && !this.lock.checked) this.showRange(this.plan.rangeM);
       remarks = form.layers.size > 0 ? this.plan.warnings : ['Choose something to export.'];
     } catch (error) {

@@ -10,17 +10,20 @@ import {
   sourceOfTerrain,
 } from '../../api/exports.ts';
 import { needsPrj } from '../../api/formats.ts';
-import type { JobOptions, Terrain } from '../../api/index.ts';
-import { buffersOfInput } from '../../api/maps.ts';
+import { atSize, type JobOptions, type Terrain } from '../../api/index.ts';
+import { buffersOfInput, sizeWithin } from '../../api/maps.ts';
+import { partOf } from '../../api/steps.ts';
 import { discard } from '../../core/discard.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
+import { sliceMs } from '../opening.ts';
 import { byId, sleep, tell } from '../page.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { Deliver, ExportResult, PageLayers } from './export.worker.ts';
 import { askForExport, type Form } from './export-dialog.ts';
 import { download } from './files.ts';
+import { resampleInWorker } from './resampling.ts';
 
 /** The page's other work gets a turn after this many cells. */
 const SLICE_CELLS = 1 << 22;
@@ -128,6 +131,34 @@ async function exportFiles(
   for (const warning of warnings.slice(plan.warnings.length)) tell(warning, 'lasting');
 }
 
+/** The map is refined on a copy, which goes when its files are written. */
+async function exportRefined(
+  app: App,
+  map: OpenMap,
+  plan: ExportPlan,
+  form: Form,
+  job: Required<JobOptions>,
+): Promise<void> {
+  const size = sizeWithin(map.terrain.grid, form.side as number);
+  const resample = resampleInWorker(job.signal);
+  const terrain = await atSize(map.terrain, size, { ...partOf(job, 0, 0.5), sliceMs: sliceMs(app), resample });
+  try {
+    // Wear and deposit are what has changed at the working size.
+    const [{ height }, { start }] = [await map.terrain.read('height'), terrain.state];
+    const worn = form.layers.has('wear') || form.layers.has('deposit');
+    const lost =
+      worn &&
+      (await resample({ ...map.source, heights: height.map((own, cell) => map.source.heights[cell] - own) }, size));
+    const source = {
+      ...start,
+      heights: lost ? lost.heights.map((own, cell) => own + start.heights[cell]) : start.heights,
+    };
+    await exportFiles(app, { ...map, terrain, source }, plan, form, partOf(job, 0.5, 1));
+  } finally {
+    await terrain.destroy();
+  }
+}
+
 /** The canvas beside the panel, once the frames have stopped improving. */
 async function exportView(app: App, map: OpenMap, { signal }: Required<JobOptions>): Promise<void> {
   if (!app.keyboardCursor) app.hover = undefined;
@@ -174,7 +205,9 @@ export async function exportMap(app: App): Promise<void> {
     (await askForExport(form, { grid: terrain.grid, statistics, seaLevelM, settings }));
   if (chosen && terrain === app.map?.terrain) {
     await app.job('Exporting', (job) =>
-      chosen === 'view' ? exportView(app, map, job) : exportFiles(app, map, chosen, form, job),
+      chosen === 'view'
+        ? exportView(app, map, job)
+        : (form.side ? exportRefined : exportFiles)(app, map, chosen, form, job),
     );
   } else if (chosen) tell('Another map was opened meanwhile, so nothing was exported. Choose Export… again.', 'error');
   if (resume && map === app.map) runner.start();

@@ -15,7 +15,8 @@ interface Choice {
   readonly detailPercent: number;
 }
 
-function askForSize(grid: Grid): Promise<Choice | undefined> {
+/** A world that is generated anew has its own detail. */
+function askForSize(grid: Grid, generated: boolean): Promise<Choice | undefined> {
   return ask<Choice>('Resample', (answer) => {
     const [width, height] = ['width', 'height'].map((name) =>
       numberField(name, { min: MIN_SIDE, max: MAX_SIDE, whole: true }),
@@ -41,7 +42,7 @@ function askForSize(grid: Grid): Promise<Choice | undefined> {
       if (linked.checked && edited === height)
         width.valueAsNumber = Math.round((size().height * grid.width) / grid.height);
       else if (linked.checked && edited) height.valueAsNumber = Math.round((size().width * grid.height) / grid.width);
-      reveal(detailing, size().width * size().height > grid.width * grid.height);
+      reveal(detailing, !(generated && linked.checked) && size().width * size().height > grid.width * grid.height);
       const valid = width.checkValidity() && height.checkValidity();
       const after = valid
         ? `They will be ${describeCells(resampledGrid(grid, size()).cellSizeM)}.`
@@ -54,7 +55,7 @@ function askForSize(grid: Grid): Promise<Choice | undefined> {
     const remark = make(
       'p',
       {},
-      'This makes a new map from the ground as it is now, without its water, paint or history.',
+      'This is the map’s working size. Its steps are done again at the new size, and its settings and Undo stay. For a larger file alone, choose a size in Export.',
     );
     return {
       body: [make('div', { className: 'import narrow' }, make('div', { className: 'side' }, outcome, form, remark))],
@@ -69,7 +70,10 @@ export async function resampleMap(app: App): Promise<void> {
   if (!map) return;
   if (map.lesson) throw new InputError('A lesson keeps its own size. Leave it to resample your map.');
   await runner.hold(async () => {
-    const choice = await askForSize(map.terrain.grid);
+    const choice = await askForSize(
+      map.terrain.grid,
+      map.recipe !== undefined && map.terrain.state.start.heights === map.source.heights,
+    );
     if (choice) await resampleTo(app, map, choice.size, choice.detailPercent);
   });
 }

@@ -18,7 +18,7 @@ async function kindOf(file: File): Promise<Kind> {
   if (/\.thalweg$/i.test(file.name) || isProject(bytes)) return 'project';
   if ((sideKindOf(file.name) ?? 'sidecar') !== 'sidecar') return 'side file';
   if (!/^\s*\{\s*"/.test(head)) return 'heightmap';
-  if (/"thalweg"\s*:|"preset"\s*:/.test(head)) return 'recipe';
+  if (/"(thalweg|preset|steps)"\s*:/.test(head)) return 'recipe';
   if (/"biomes"\s*:/.test(head)) return 'biomes';
   return isSidecar(bytes) ? 'side file' : 'heightmap';
 }

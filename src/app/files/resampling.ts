@@ -1,43 +1,24 @@
 /** Makes a new map with another number of cells, from the open one or from a project. */
 
-import type { JobOptions, TerrainParameters } from '../../api/index.ts';
-import { type DetailOptions, enlargeWithDetail, resampledGrid } from '../../api/maps.ts';
+import { type JobOptions, resize, type TerrainParameters } from '../../api/index.ts';
+import { type DetailOptions, resampledGrid } from '../../api/maps.ts';
 import { type Project, projectHeights } from '../../api/projects.ts';
+import type { FullRecipe } from '../../api/worlds.ts';
 import { checkGrid, type Size } from '../../core/grid.ts';
-import type { Heightmap } from '../../core/heightmap.ts';
+import { slicedStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare, replace, sliceMs } from '../opening.ts';
+import { applyAppState, appStateOf } from '../storage/app-state.ts';
 import { withMemoryFallback } from '../storage/memory.ts';
 import { fileTask } from './files.ts';
 
-interface Ground extends Heightmap {
-  readonly name: string;
-  readonly parameters: Partial<TerrainParameters>;
+function nameAt(name: string, { width, height }: Size): string {
+  return `${name.replace(/ at \d+×\d+$/, '')} at ${width}×${height}`;
 }
 
-async function openResampled(
-  app: App,
-  { name, grid, heights, parameters }: Ground,
-  size: Size,
-  detailPercent: number,
-  job: Required<JobOptions>,
-): Promise<void> {
-  checkGrid(resampledGrid(grid, size));
-  const { sea, seaLevelM, edges, climate, latitudeDeg, rainMmPerYear } = parameters;
-  const wrap = edges === 'wrapped';
-  const resample: DetailOptions['resample'] = (map, size, options) =>
-    fileTask('resample', { map, size, options }, job.signal);
-  const boundary = { sea, seaLevelM, edges };
-  const options = { ...job, sliceMs: sliceMs(app), detailPercent, boundary, resample };
-  const source = await (detailPercent > 0
-    ? enlargeWithDetail(app.backend, { grid, heights }, size, options)
-    : resample({ grid, heights }, size, { wrap }));
-  const next = { name: `${name.replace(/ at \d+×\d+$/, '')} at ${size.width}×${size.height}`, source };
-  const kept = { ...boundary, climate, latitudeDeg, rainMmPerYear };
-  const planet = wrap && grid.georeference?.frame === 'degrees';
-  await replace(app, await prepare(app, next, kept, { signal: job.signal }), planet);
-  app.autosave.opened(true);
+export function resampleInWorker(signal: AbortSignal): NonNullable<DetailOptions['resample']> {
+  return (map, size, options) => fileTask('resample', { map, size, options }, signal);
 }
 
 /** It does nothing if another map has been opened by its turn. */
@@ -52,8 +33,20 @@ export function resampleTo(app: App, map: OpenMap, size: Size, detailPercent = 0
   return app.job('Resampling', async (job) => {
     if (map !== app.map) return;
     await withMemoryFallback(app, size, { verb: 'Resample to', retry, above }, async () => {
-      const { height: heights } = await terrain.read('height');
-      await openResampled(app, { name, grid, heights, parameters: terrain.parameters }, size, detailPercent, job);
+      const options = { sliceMs: sliceMs(app), detailPercent, resample: resampleInWorker(job.signal) };
+      const makeWorld = async (recipe: FullRecipe, own: JobOptions): Promise<OpenMap['source']> =>
+        (await app.worldMaker.generate(app.backend, recipe, { ...job, ...own, ...options, onPreview: async () => {} }))
+          .world;
+      const resized = await resize(app.backend, map, size, { ...job, ...options, makeWorld });
+      const heights = await slicedStatistics(resized.source.heights);
+      const state = { ...appStateOf(app), brush: undefined, line: undefined, pose: undefined, draft: resized.recipe };
+      await replace(
+        app,
+        { ...resized, heights, lesson: undefined, name: resized.recipe ? name : nameAt(name, size) },
+        false,
+      );
+      applyAppState(app, state);
+      app.autosave.opened(true);
     });
   });
 }
@@ -63,8 +56,16 @@ export function openGroundOf(app: App, project: Project, size: Size): Promise<vo
   const { name, parameters } = project.manifest;
   const retry = (smaller: Size): Promise<void> => openGroundOf(app, project, smaller);
   return app.job(`Opening ${name}`, (job) =>
-    withMemoryFallback(app, size, { verb: 'Open its ground at', retry }, async () =>
-      openResampled(app, { ...(await projectHeights(project, job)), name, parameters }, size, 0, job),
-    ),
+    withMemoryFallback(app, size, { verb: 'Open its ground at', retry }, async () => {
+      const { grid, heights } = await projectHeights(project, job);
+      checkGrid(resampledGrid(grid, size));
+      const { sea, seaLevelM, edges, climate, latitudeDeg, rainMmPerYear } = parameters as Partial<TerrainParameters>;
+      const wrap = edges === 'wrapped';
+      const source = await resampleInWorker(job.signal)({ grid, heights }, size, { wrap });
+      const kept = { sea, seaLevelM, edges, climate, latitudeDeg, rainMmPerYear };
+      const map = await prepare(app, { name: nameAt(name, size), source }, kept, { signal: job.signal });
+      await replace(app, map, wrap && grid.georeference?.frame === 'degrees');
+      app.autosave.opened(true);
+    }),
   );
 }

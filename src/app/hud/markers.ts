@@ -7,6 +7,7 @@ import { type Pixel, pixelOf, type ViewState } from '../../api/view.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { Observable, watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
+import type { StepMarks } from '../steps/step-marks.ts';
 import { handlesOf, type RiverEditor } from '../tools/river-editor.ts';
 import { outlineOf, windowOf } from '../tools/storm-window.ts';
 import type { Workspace } from '../workspace.ts';
@@ -48,6 +49,7 @@ export class Markers extends Observable {
     private readonly workspace: Workspace,
     private readonly inspector: Inspector,
     private readonly rivers: RiverEditor,
+    private readonly stepMarks: StepMarks,
   ) {
     super();
   }
@@ -79,6 +81,7 @@ export class Markers extends Observable {
     byId('markers').replaceChildren(
       ...tool,
       ...pins,
+      ...(this.workspace.tool.marksSteps && !this.workspace.preview ? this.stepMarks.draw() : []),
       ...(viewState && !this.workspace.preview ? this.marks(viewState) : []),
     );
     this.notes = notes;

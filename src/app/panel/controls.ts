@@ -12,6 +12,8 @@ export interface Binding<T = number | boolean | string> {
   set(value: T): void;
 }
 
+export type Slider = Pick<NumberParameter, 'min' | 'max' | 'wide'>;
+
 export interface Button {
   readonly label: string;
   readonly help: string;
@@ -52,8 +54,15 @@ function asProperty<T>({ get, set }: Binding<T>): { value: T } {
   return Object.defineProperty({ value: get() }, 'value', { get, set });
 }
 
-export function addParameter(folder: GUI, name: string, parameter: Parameter, binding: Binding): Controller {
-  if ('min' in parameter) return addNumber(folder, name, parameter, binding as Binding<number>);
+/** `slider` is the part of a number's range that its slider spans. */
+export function addParameter(
+  folder: GUI,
+  name: string,
+  parameter: Parameter,
+  binding: Binding,
+  slider?: Slider,
+): Controller {
+  if ('min' in parameter) return addNumber(folder, name, parameter, binding as Binding<number>, slider);
   const controller = folder.add(
     asProperty(binding),
     'value',
@@ -93,8 +102,14 @@ function describe(controller: Controller, name: string, label: string, help: str
 }
 
 /** lil-gui's slider holds a position from 0 to 1. Its text box clamps in silence, so ours takes its place. */
-function addNumber(folder: GUI, name: string, parameter: NumberParameter, binding: Binding<number>): Controller {
-  const { min, max, wide, integer, label, unit, help } = parameter;
+function addNumber(
+  folder: GUI,
+  name: string,
+  parameter: NumberParameter,
+  binding: Binding<number>,
+  slider?: Slider,
+): Controller {
+  const { min, max, wide, integer, label, unit, help } = { ...parameter, ...slider };
   // The law is about zero when the range spans it.
   const [origin, power] = [Math.max(min, 0), wide ? WIDE_POWER : 1];
   const bend = (value: number, exponent: number): number => Math.sign(value) * Math.abs(value) ** exponent;

@@ -19,7 +19,7 @@ export function addFile(app: App, folder: GUI): void {
     },
     {
       label: 'Resample…',
-      help: 'Gives the map more or fewer cells, and can cut new gullies into a larger one.',
+      help: 'Gives the map more or fewer cells, and does its steps again on them.',
       press: () => import('../files/import-resample.ts').then(({ resampleMap }) => resampleMap(app)).catch(report),
     },
     {

@@ -2,6 +2,7 @@
 
 import { PAINT_RANGES, PAINT_TOOLS, type PaintTool, stretched, withinRange } from '../../api/editing.ts';
 import { defaults, type NumberParameter, type ParameterTable } from '../../api/parameters.ts';
+import { encodePicture } from '../../api/steps.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { mix } from '../../core/math.ts';
 import type { App } from '../app.ts';
@@ -57,7 +58,7 @@ function tableOf({ heights }: PreviewDialog) {
 }
 
 function filling(app: App, dialog: PreviewDialog): Change {
-  const { terrain, relief, gui, closed } = dialog;
+  const { relief, gui, closed } = dialog;
   const table = tableOf(dialog);
   const values = observable(defaults(table));
   const chosen = observable<{ picture?: Float32Array }>({});
@@ -109,18 +110,19 @@ function filling(app: App, dialog: PreviewDialog): Change {
   };
   return {
     preview: () => ({ heightM: relief.heightM, tint: shares() }),
-    async apply() {
+    step() {
       const { field, source } = values;
       if (source === 'picture' && !chosen.picture)
         throw new InputError(`No picture was chosen, so the ${field} is as it was.`);
-      await terrain.editor.paintLayer(
+      const filled = shares().map((share) => mix(UNPAINTED[field], values[field], share));
+      return {
+        type: 'paint',
         field,
-        shares().map((share) => mix(UNPAINTED[field], values[field], share)),
-        { label: `Fill the ${field}` },
-      );
-      // Its brush shows it.
-      app.chooseTool(app.tools[field]);
+        picture: encodePicture({ width: relief.width, height: relief.height, values: filled }),
+      };
     },
+    // Its brush shows it.
+    done: () => app.chooseTool(app.tools[values.field]),
   };
 }
 

@@ -14,6 +14,7 @@ import { addParameters } from './parameters.ts';
 import { addRivers, addSites } from './rivers.ts';
 import { addSaving } from './saving.ts';
 import { addSculpt } from './sculpt.ts';
+import { addSteps } from './steps.ts';
 import { addWindow } from './storm-window.ts';
 import { addInspect, addView } from './view.ts';
 import { addWorld } from './world.ts';
@@ -125,6 +126,8 @@ export function createPanel(app: App): GUI {
   addSaving(app, file);
   addLessons(app, gui.addFolder('Lessons'));
   addSculpt(app, gui.addFolder('Sculpt').open());
+  const steps = gui.addFolder('Steps').open();
+  addSteps(app, steps);
   addErosion(app, gui.addFolder('Erosion'));
   const [rivers, ground, climate] = ['Rivers and coast', 'Ground and sea', 'Climate and drainage'].map((title) =>
     gui.addFolder(title),
@@ -134,7 +137,7 @@ export function createPanel(app: App): GUI {
   addParameters(app, ground, namesOf(MAP_PARAMETERS));
   addClimate(app, climate);
   watch(() => {
-    for (const folder of [rivers, climate]) folder.show(!app.process.teaching);
+    for (const folder of [rivers, climate, steps]) folder.show(!app.process.teaching);
   });
   addView(app, gui.addFolder('View'));
   addInspect(app, gui.addFolder('Inspect'));

@@ -2,8 +2,9 @@
 
 import GUI from 'lil-gui';
 import { type HeightsAndSlopes, reliefOnPaint } from '../../api/editing.ts';
-import type { Terrain } from '../../api/index.ts';
+import type { Step, Terrain } from '../../api/index.ts';
 import { paintStride } from '../../api/maps.ts';
+import { titleOf } from '../../api/steps.ts';
 import { shadeMap } from '../../api/view.ts';
 import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
@@ -23,7 +24,9 @@ export interface PreviewDialog {
 export interface Change {
   /** The ground as it would be, and how strongly to tint each place. What it depends on must be observable. */
   preview(): { readonly heightM: Float32Array; readonly tint?: Float32Array };
-  apply(): Promise<void>;
+  step(): Step;
+  /** Told once the step is on the map. */
+  done?(): void;
 }
 
 const TINT = [226, 60, 150];
@@ -75,6 +78,11 @@ export async function openPreviewDialog(
       ],
     };
   });
-  if (chosen) await app.job(title, async () => (map === app.map ? chosen.apply() : undefined));
+  const apply = async ({ step: stepOf, done }: Change): Promise<void> => {
+    const step = stepOf();
+    await terrain.evaluator.edit((steps) => [...steps, step], { label: titleOf(step) });
+    done?.();
+  };
+  if (chosen) await app.job(title, async () => (map === app.map ? apply(chosen) : undefined));
   if (resume && map === app.map) runner.start();
 }

@@ -1,34 +1,14 @@
 /** Terraces and the height curve: a new height for each old one, over the land of the whole map. */
 
 import { curveThrough, type Remapping, riseM, terraces } from '../../api/editing.ts';
-import { defaults, type NumberParameter, type ParameterTable } from '../../api/parameters.ts';
+import type { Step } from '../../api/index.ts';
+import { defaults, type NumberParameter } from '../../api/parameters.ts';
+import { TERRACE_PARAMETERS } from '../../api/steps.ts';
 import type { App } from '../app.ts';
 import { observable, watch } from '../observable.ts';
 import { shape } from '../page.ts';
 import { addButtons, addParameter, bindTo } from './controls.ts';
 import { type Change, openPreviewDialog, type PreviewDialog } from './preview-dialog.ts';
-
-const TERRACES = {
-  count: {
-    label: 'Steps',
-    unit: '',
-    min: 2,
-    max: 64,
-    wide: true,
-    integer: true,
-    default: 8,
-    help: 'From the lowest land to the highest.',
-  },
-  sharpnessPercent: {
-    label: 'Sharpness',
-    unit: '%',
-    min: 0,
-    max: 100,
-    integer: true,
-    default: 70,
-    help: 'How level the treads are, and how steep the risers.',
-  },
-} as const satisfies ParameterTable;
 
 const LEVELS = ['Lowest', 'Low', 'Middle', 'High', 'Highest'];
 const CURVES = {
@@ -40,7 +20,7 @@ const CURVE_POINTS = 256;
 
 function remapping(
   { terrain, relief, heights, gui }: PreviewDialog,
-  label: string,
+  stepOf: () => Step,
   curve: () => Remapping['curve'],
 ): Change {
   const { sea, seaLevelM } = terrain.parameters;
@@ -79,16 +59,23 @@ function remapping(
       const own = now();
       return { heightM: relief.heightM.map((heightM, texel) => heightM + (1 - mask[texel]) * riseM(own, heightM)) };
     },
-    apply: () => terrain.editor.remap(now(), { label }),
+    step() {
+      const { lowM, highM, seaLevelM } = now();
+      return { ...stepOf(), lowM, highM, seaLevelM } as Step;
+    },
   };
 }
 
 export function chooseTerraces(app: App): Promise<void> {
   return openPreviewDialog(app, 'Terrace', 'Masked ground and the sea stay as they are.', (dialog) => {
-    const values = observable(defaults(TERRACES));
+    const values = observable(defaults(TERRACE_PARAMETERS));
     for (const name of ['count', 'sharpnessPercent'] as const)
-      addParameter(dialog.gui, name, TERRACES[name], bindTo(values, name));
-    return remapping(dialog, 'Terrace', () => terraces(values.count, values.sharpnessPercent / 100));
+      addParameter(dialog.gui, name, TERRACE_PARAMETERS[name], bindTo(values, name));
+    return remapping(
+      dialog,
+      () => ({ type: 'terrace', ...values }),
+      () => terraces(values.count, values.sharpnessPercent / 100),
+    );
   });
 }
 
@@ -119,7 +106,11 @@ export function chooseCurve(app: App): Promise<void> {
         };
         addParameter(gui, label, parameter, bindTo(percents, index));
       }
-      return remapping(dialog, 'Height curve', () => curveThrough(percents.map((percent) => percent / 100)));
+      return remapping(
+        dialog,
+        () => ({ type: 'curve', percents: [...percents] }),
+        () => curveThrough(percents.map((percent) => percent / 100)),
+      );
     },
   );
 }

@@ -19,7 +19,7 @@ export function toolButton(app: App, tool: Tool): Button {
 
 function addStamp(app: App, folder: GUI): void {
   const { stamp } = app.tools;
-  const own = (['shape', 'heightM', 'turnDeg'] as const).map(
+  const own = (['shape', 'heightM', 'turnDeg', 'mode'] as const).map(
     (name) => addParameter(folder, `stamp ${name}`, STAMP_SETTINGS[name], bindTo(stamp.settings, name)).domElement,
   );
   const help = 'Stamps a heightmap or a picture of your own. White adds the most.';

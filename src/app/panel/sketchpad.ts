@@ -4,7 +4,9 @@ import { SKETCH_LETTERS } from '../../api/worlds.ts';
 import { clamp } from '../../core/math.ts';
 import type { App } from '../app.ts';
 import { ask, button, paintMap } from '../dialog.ts';
-import { make } from '../page.ts';
+import { askForFile } from '../files/pictures.ts';
+import { make, report } from '../page.ts';
+import { sketchOfPicture } from './sketch-picture.ts';
 
 /** A new sketch has about this many letters each way. */
 const SIDE = 56;
@@ -31,7 +33,7 @@ export async function editSketch(app: App): Promise<boolean> {
   const rows = (draft.sketch ?? blank).map((row) => [...row]);
   const [width, height] = [rows[0].length, rows.length];
 
-  const generate = await ask<true>('Sketch the world', (answer) => {
+  const generate = await ask<true>('Sketch the world', (answer, closed) => {
     const [under, canvas] = [
       make('canvas'),
       make('canvas', {
@@ -60,6 +62,24 @@ export async function editSketch(app: App): Promise<boolean> {
       redraw();
     };
 
+    const earlier: string[][][] = [];
+    const keep = (): void => void earlier.push(structuredClone(rows));
+    const undo = (): void => {
+      const before = earlier.pop();
+      if (before) fill((x, y) => before[y][x]);
+    };
+    const replaceAll = (letterAt: (x: number, y: number) => string): void => {
+      keep();
+      fill(letterAt);
+    };
+    const openPicture = async (): Promise<void> => {
+      const file = await askForFile();
+      if (file) replaceAll(await sketchOfPicture(file, width, height));
+    };
+    const undoByKey = ({ key, ctrlKey, metaKey }: KeyboardEvent): unknown =>
+      (ctrlKey || metaKey) && key.toLowerCase() === 'z' && undo();
+    addEventListener('keydown', undoByKey, { signal: closed });
+
     let pen: string = PENS[0].letter;
     const pens = PENS.map(({ label }, index) => button(label, () => take(index)));
     const take = (index: number): void => {
@@ -84,6 +104,7 @@ export async function editSketch(app: App): Promise<boolean> {
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
       last = undefined;
+      keep();
       stroke(placeOf(event));
     };
     canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && stroke(placeOf(event));
@@ -101,7 +122,9 @@ export async function editSketch(app: App): Promise<boolean> {
         top: `${(100 * (cursor[1] + 0.5)) / height}%`,
       });
       last = undefined;
-      if (!step) stroke(cursor);
+      if (step) return;
+      keep();
+      stroke(cursor);
     };
     take(0);
     redraw();
@@ -112,11 +135,17 @@ export async function editSketch(app: App): Promise<boolean> {
       body: [
         make('div', { className: 'row' }, ...pens, make('label', {}, 'Size ', size)),
         pad,
-        make('p', {}, 'What you leave unpainted is up to the seed.'),
+        make(
+          'p',
+          {},
+          'What you leave unpainted is up to the seed. In a picture, blue or black is sea, green is land, and brown or white is mountains.',
+        ),
       ],
       buttons: [
-        button('All sea', () => fill(() => SKETCH_LETTERS.sea)),
-        button('Clear', () => fill(() => SKETCH_LETTERS.free)),
+        button('Undo', undo),
+        button('Picture…', () => void openPicture().catch(report)),
+        button('All sea', () => replaceAll(() => SKETCH_LETTERS.sea)),
+        button('Clear', () => replaceAll(() => SKETCH_LETTERS.free)),
         button('Generate', () => answer(true)),
       ],
     };

@@ -12,7 +12,8 @@ import { fullLinkOf } from '../address.ts';
 import type { App } from '../app.ts';
 import { generateWorld } from '../opening.ts';
 import { report, tell } from '../page.ts';
-import { addButtons, addParameter, addText } from './controls.ts';
+import { SETTINGS } from '../settings.ts';
+import { addButtons, addParameter, addText, bindTo } from './controls.ts';
 import { browseSeeds, randomSeed } from './seeds.ts';
 import { editSketch } from './sketchpad.ts';
 
@@ -54,6 +55,7 @@ export function addWorld(app: App, folder: GUI): void {
     },
   });
   seed.domElement.addEventListener('keydown', (event) => event.key === 'Enter' && void generateWorld(app));
+  addParameter(folder, 'keepSteps', SETTINGS.keepSteps, bindTo(app.settings, 'keepSteps'));
   const resize = (side: 'width' | 'height', cells: number): void => {
     const { width, height, preset } = app.draft;
     if (isPlanet(preset)) change(planetOf(side === 'width' ? cells / 2 : cells));
@@ -87,9 +89,7 @@ export function addWorld(app: App, folder: GUI): void {
   const copyLink = async (): Promise<void> => {
     if (!app.map?.recipe) return tell('Only a generated map has a link.');
     await navigator.clipboard.writeText(fullLinkOf(app.map, app.map.recipe));
-    tell(
-      'The link is copied. It holds the recipe, the settings and the biomes, and none of what was sculpted or eroded since.',
-    );
+    tell('The link is copied. It holds the recipe, the settings and the biomes, and none of the steps.');
   };
   addButtons(folder, [
     { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },

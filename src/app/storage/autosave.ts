@@ -12,7 +12,7 @@ import { type Moment, SavedMap, type Version } from './saved-map.ts';
 import { WorkCheck } from './work.ts';
 
 const CHECK_MS = 100;
-/** An edit is saved after a lull, or at the latest after the other time. Saving a large map holds it up for seconds. */
+/** An edit is saved after a lull, or at the latest after the other time. Packing a large map takes seconds. */
 const SMALL_CELLS = 1024 ** 2;
 const EDIT_WAITS_MS = { small: { lull: 150, longest: 700 }, large: { lull: 1000, longest: 20_000 } };
 /** A run is saved this often, and a large map runs for at least so many times as long as its last save took. */

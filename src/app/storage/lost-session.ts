@@ -1,5 +1,6 @@
 /** Takes what the host knows of the maps on a broken device, and makes them anew on another. */
 import type { JobOptions } from '../../api/index.ts';
+import { sameSteps } from '../../api/steps.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { prepare } from '../opening.ts';
@@ -53,8 +54,16 @@ async function remake(app: App, { map, state, checkpoint }: LostMap, job: JobOpt
   }
   app.autosave.inherit(map, checkpoint);
   const terrain = app.map?.terrain;
-  if (JSON.stringify(terrain?.parameters) !== JSON.stringify(parameters)) await terrain?.set(parameters);
-  if (JSON.stringify(terrain?.biomes) !== JSON.stringify(biomes)) await terrain?.setBiomes(biomes);
+  if (!terrain) return;
+  const { undoHistory } = terrain;
+  const { entries } = undoHistory;
+  await terrain.set(parameters);
+  await terrain.setBiomes(biomes);
+  // What was cut short is not tried again unasked.
+  const { steps } = map.terrain;
+  const revision = { start: terrain.state.start, steps, parameters, biomes };
+  const behind = !sameSteps(steps, terrain.steps) && map.terrain.state.start.heights === map.source.heights;
+  undoHistory.entries = { ...entries, ...(behind && { redo: [{ action: { label: 'the latest steps' }, revision }] }) };
 }
 
 /** Resolves with what the person should know of how the map came back. */
@@ -71,9 +80,10 @@ export async function restoreLostSession(
   const own = suspended
     ? ` Your own map is as it was ${suspended.checkpoint ? `kept ${ageOf(suspended.checkpoint)}` : 'opened'}.`
     : '';
-  if (!checkpoint) return `${what} had no checkpoint yet, so it is back as it was opened, and paused.${own}`;
+  if (!checkpoint)
+    return `${what} had no checkpoint yet, so it is back as it was opened, and paused. Redo does any steps again.${own}`;
   const since = checkpoint.current
-    ? 'Only its water and the history of Undo are lost'
-    : 'Changes to it since then are lost, with its water and the history of Undo';
+    ? 'Only its water is lost'
+    : 'Its water is lost, and Redo does the steps since then again';
   return `${what} is back from its checkpoint of ${ageOf(checkpoint)}, and paused. ${since}.${own}`;
 }

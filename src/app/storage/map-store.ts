@@ -35,6 +35,8 @@ interface Schema extends DBSchema {
   parts: { key: [string, string]; value: Blob };
 }
 
+/** Version 1 had the same tables. Its maps are projects of version 1, each until it is next saved. */
+const STORE_VERSION = 2;
 /** Of the maps that were only looked at, in other tabs or earlier visits. */
 const MOST_SPARE = 3;
 export const DELETED_DAYS = 30;
@@ -56,8 +58,9 @@ export class MapStore {
   private constructor(private readonly db: IDBPDatabase<Schema>) {}
 
   static async open(): Promise<MapStore> {
-    const db = await openDB<Schema>('thalweg', 1, {
-      upgrade(fresh) {
+    const db = await openDB<Schema>('thalweg', STORE_VERSION, {
+      upgrade(fresh, before) {
+        if (before > 0) return;
         fresh.createObjectStore('maps', { keyPath: 'id' });
         fresh.createObjectStore('parts');
       },

@@ -1,7 +1,6 @@
 /** One open map's place in the browser's store, and how it differs from what is there. */
 
-import type { PaintLayers } from '../../api/editing.ts';
-import { captureProject, type PreviousSave } from '../../api/projects.ts';
+import { captureProject, type PreviousSave, type SavedParts } from '../../api/projects.ts';
 import { type Rect, unionRect } from '../../core/grid.ts';
 import { Observable } from '../observable.ts';
 import { linkOfMap, type OpenMap } from '../open-map.ts';
@@ -10,8 +9,8 @@ import type { MapStore, StoredMap } from './map-store.ts';
 import type { Packer } from './packer.ts';
 import type { WorkCheck } from './work.ts';
 
-/** The map is held still until all of it has been read. So many parts may wait to be packed meanwhile: 256 MiB. */
-const PARTS_IN_FLIGHT = 64;
+/** So many parts may wait to be packed, which frees the GPU's copy of a map of 8192² at once: 512 MiB. */
+const PARTS_IN_FLIGHT = 128;
 
 /** What a save held. The three differ in how soon a change must be saved. */
 export interface Version {
@@ -47,7 +46,7 @@ export class SavedMap extends Observable {
   /** Undefined until it is in the store. */
   stamp?: string;
   savedAt?: number;
-  saved?: Version & { readonly worked: boolean; readonly paintLayers?: PaintLayers };
+  saved?: Version & { readonly worked: boolean; readonly parts?: SavedParts };
   /** How many edits and steps have changed the map. */
   edits = 0;
   steps = 0;
@@ -73,13 +72,13 @@ export class SavedMap extends Observable {
     const { map, packer, now } = order;
     const { stamp: after, saved: before } = this;
     const parts = new Map<string, Blob>();
-    const held: Moment & PreviousSave = now();
-    const earlier = (paintLayers: PaintLayers): PreviousSave | undefined => {
+    const held: Moment & { parts?: SavedParts; dirty?: Rect } = now();
+    const earlier = (parts: SavedParts): PreviousSave | undefined => {
       const { app, ...moment } = now();
       Object.assign(held.app, app);
-      Object.assign(held, moment, { paintLayers, dirty: this.dirty });
+      Object.assign(held, moment, { parts, dirty: this.dirty });
       this.dirty = undefined;
-      return after === undefined ? undefined : { dirty: held.dirty, paintLayers: before?.paintLayers };
+      return after === undefined ? undefined : { ...before?.parts, dirty: held.dirty };
     };
     const packing: Promise<unknown>[] = [];
     const sink = async (name: string, words: Uint32Array<ArrayBuffer>): Promise<void> => {
@@ -88,11 +87,11 @@ export class SavedMap extends Observable {
       await packing[packing.push(packed) - PARTS_IN_FLIGHT];
     };
     try {
-      const manifest = await captureProject(map, sink, { wet: false, app: held.app, earlier });
+      const manifest = await captureProject(map, sink, { wet: false, withHistory: true, app: held.app, earlier });
       const at = Date.now();
       await Promise.all(packing);
       this.unstored = { after, manifest, parts, at };
-      const { worked, version, paintLayers, dirty } = held;
+      const { worked, version, dirty } = held;
       // A change of view is no new version, so it cannot put this tab's map ahead of another's.
       const same = after !== undefined && !dirty && before?.worked === worked;
       const kept: StoredMap = {
@@ -111,7 +110,7 @@ export class SavedMap extends Observable {
       const taken = await store.save(kept, after, manifest, parts, order.replaces);
       const overtaken = !taken && (await store.list()).some(({ id }) => id === this.id);
       if (taken || (overtaken && same)) {
-        const saved = { ...version, worked, paintLayers };
+        const saved = { ...version, worked, parts: held.parts };
         Object.assign(this, { stamp: kept.stamp, savedAt: kept.savedAt, saved, unstored: undefined });
         return false;
       }

@@ -4,13 +4,14 @@ import type { JobOptions } from '../../api/index.ts';
 import { isStandard } from '../../api/maps.ts';
 import { defaults, TERRAIN_PARAMETERS, withChanges } from '../../api/parameters.ts';
 import { openArchive, type Project, restoreProject, streamProject } from '../../api/projects.ts';
-import { completeRecipe, readRecipe, writeRecipe } from '../../api/worlds.ts';
+import { checkStepsFor } from '../../api/steps.ts';
+import { completeRecipe, gridOf, readRecipe, writeRecipe } from '../../api/worlds.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Size } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
 import { download, fileNameOf } from '../files/files.ts';
-import type { OpenMap } from '../open-map.ts';
+import { isAsked, type OpenMap } from '../open-map.ts';
 import { enterLesson, generateWorld, replace, returnFromLesson, sliceMs } from '../opening.ts';
 import { report, tell } from '../page.ts';
 import { applyAppState, appStateOf } from './app-state.ts';
@@ -105,21 +106,26 @@ export function saveRecipe({ map }: App): void {
   }
   download(
     fileNameOf(`${map.name} recipe`, 'json'),
-    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters)),
+    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters, map.terrain.steps.filter(isAsked))),
   );
   const biomes = isStandard(map.terrain.biomes)
     ? ''
     : ' It does not hold your table of biomes, which “Save biomes” writes.';
+  const earlier =
+    map.terrain.state.start.heights === map.source.heights
+      ? ''
+      : ' It lacks the work that was done before the first step.';
   tell(
-    `The recipe makes this world again, as it was generated: drop it here, or give it to “thalweg generate --recipe”.${biomes}`,
+    `The recipe makes this world again, with its steps: drop it here, or give it to “thalweg build”.${earlier}${biomes}`,
   );
 }
 
 export async function openRecipe(app: App, file: File): Promise<void> {
   try {
-    const { recipe, settings } = readRecipe(await file.text());
+    const { recipe: written, settings, steps } = readRecipe(await file.text());
     withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), settings);
-    await generateWorld(app, { recipe: completeRecipe(recipe), settings });
+    const recipe = completeRecipe(written);
+    await generateWorld(app, { recipe, settings, steps: checkStepsFor(gridOf(recipe), steps) });
   } catch (error) {
     report(named(file, error));
   }

@@ -1,7 +1,16 @@
+import type { Step } from '../../api/index.ts';
 import { ALL_PROCESSES, STORM, stepsOf } from '../../api/maps.ts';
 import type { FullRecipe } from '../../api/worlds.ts';
 import { Observable } from '../observable.ts';
-import type { OpenMap } from '../open-map.ts';
+import { isAsked, type OpenMap } from '../open-map.ts';
+
+const numbers = new WeakMap<Step, number>();
+let counted = 0;
+
+/** A step is never changed, so this tells it from any other. */
+function numberOf(step: Step): number {
+  return numbers.get(step) ?? (numbers.set(step, ++counted).get(step) as number);
+}
 
 /** What a map holds that can be counted. Undo turns each figure back with the map. */
 function groundOf({ terrain, lesson }: OpenMap, withStorm: boolean): string {
@@ -9,7 +18,8 @@ function groundOf({ terrain, lesson }: OpenMap, withStorm: boolean): string {
   const runs = lesson
     ? []
     : ALL_PROCESSES.map((process) => (withStorm || process !== STORM) && stepsOf(process, terrain.clock));
-  return `${[terrain.edits, ...runs]}`;
+  const steps = lesson ? [] : terrain.steps.filter((step) => withStorm || isAsked(step));
+  return `${[terrain.edits, ...runs, ...steps.map((step) => numberOf(step))]}`;
 }
 
 /** Tells whether a map holds a person's work, by comparing it with what was opened. */

@@ -53,7 +53,8 @@ export class KeyboardInput {
   }
 
   private anywhere({ key, ctrlKey, metaKey, shiftKey, altKey, target }: KeyboardEvent): boolean {
-    if (isTyping(target) || document.querySelector('dialog[open]')) return false;
+    if ((isTyping(target) && (target as Element).id !== 'steps') || document.querySelector('dialog[open]'))
+      return false;
     const [letter, control] = [key.toLowerCase(), (ctrlKey || metaKey) && !altKey];
     if (control && (letter === 'z' || letter === 'y'))
       void this.app.undo.undoOrRedo(letter === 'y' || shiftKey ? 'redo' : 'undo');
@@ -131,7 +132,8 @@ export class KeyboardInput {
       },
       '.': () => app.step(),
       escape: () => app.tool.cancel?.(),
-      delete: () => app.rivers.removeSelected(),
+      delete: () => (app.tool.remove ? app.tool.remove() : app.rivers.removeSelected()),
+      n: () => this.moveTo(app.tool.nextStop?.(this.cursor) ?? this.cursor),
     };
   }
 

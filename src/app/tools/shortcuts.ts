@@ -7,9 +7,10 @@ const groupsOf = (tools: Tools): Record<string, Record<string, string>> => ({
     '← ↑ → ↓': 'Move the cursor: five cells with Shift, a twentieth of the map with Ctrl',
     Enter: 'Use the tool at the cursor; with Ctrl, in reverse',
     'Enter Enter':
-      'A section: once at each end. A river: at each bend and twice at the last; or on a handle, then where it should go',
+      'A section: once at each end. A river or a shape: at each bend and twice at the last; or on a handle, then where it should go',
     Esc: 'Drop a line that is half drawn',
-    Delete: 'Remove the chosen river',
+    N: 'Go to the next handle of the chosen step',
+    Delete: 'Remove the chosen river or step',
     '1 … 0': NUMBERED_TOOLS.map((name) => tools[name].label).join(', '),
     '[ ]': 'A smaller or a larger brush',
     'Space .': 'Run or pause; one step',

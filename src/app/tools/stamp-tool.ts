@@ -1,6 +1,7 @@
-import { brushPace, drawShape, type Picture, SHAPES, type ShapeName } from '../../api/editing.ts';
+import { brushPace, SHAPES, type ShapeName } from '../../api/editing.ts';
 import type { Terrain } from '../../api/index.ts';
 import { defaults, type ParameterTable } from '../../api/parameters.ts';
+import { encodePicture, placeOf, STAMP_PARAMETERS } from '../../api/steps.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CellPoint, meanCellSizeM } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
@@ -28,13 +29,14 @@ export const STAMP_SETTINGS = {
     help: 'What the highest part adds. Less than 0 digs.',
   },
   turnDeg: { label: 'Turn', unit: '°', min: 0, max: 360, integer: true, default: 0, help: 'Clockwise.' },
+  mode: STAMP_PARAMETERS.mode,
 } as const satisfies ParameterTable;
 
 export class StampTool implements Tool {
   readonly label = 'Stamp';
   readonly help = 'Click to press a shape or a heightmap into the ground.';
   readonly settings = observable(defaults(STAMP_SETTINGS));
-  private own?: Picture;
+  private own?: ReturnType<typeof encodePicture>;
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -49,7 +51,7 @@ export class StampTool implements Tool {
     const file = await askForFile();
     if (!file) return;
     await this.workspace.job(`Opening ${file.name}`, async ({ signal }) => {
-      this.own = await readPicture(file, 'heights', signal);
+      this.own = encodePicture(await readPicture(file, 'heights', signal));
       this.settings.shape = 'your file';
       tell(`Click on the map to stamp ${file.name}.`);
     });
@@ -60,16 +62,21 @@ export class StampTool implements Tool {
   }
 
   async click(at: CellPoint, invert: boolean): Promise<void> {
-    const { shape, heightM, turnDeg } = this.settings;
+    const { shape, heightM, turnDeg, mode } = this.settings;
     const { map, brush } = this.workspace;
-    const picture = shape === 'your file' ? this.own : drawShape(shape);
-    if (!picture) throw new InputError('There is no file to stamp yet. Choose one with “Stamp from a file…”.');
-    await map?.terrain.stamp({
-      picture,
-      at,
-      radiusCells: brush.radiusCells,
+    if (shape === 'your file' && !this.own)
+      throw new InputError('There is no file to stamp yet. Choose one with “Stamp from a file…”.');
+    if (!map) return;
+    const { grid, evaluator } = map.terrain;
+    const step = {
+      type: 'stamp',
+      at: placeOf(grid, at),
+      radiusM: brush.radiusCells * meanCellSizeM(grid),
       heightM: invert ? -heightM : heightM,
       turnDeg,
-    });
+      mode,
+      ...(shape === 'your file' ? { picture: this.own } : { shape }),
+    };
+    await evaluator.edit((steps) => [...steps, step], { label: 'Stamp' });
   }
 }

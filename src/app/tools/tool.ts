@@ -34,13 +34,19 @@ export interface Tool {
   readonly needsCellDetails?: boolean;
   /** Whether the bays and the handles of rivers are marked. */
   readonly marksRivers?: boolean;
+  /** Whether the lines of the steps are marked, with the handles of the chosen one. */
+  readonly marksSteps?: boolean;
   /** Whether a ring shows the brush's radius. */
   hasRing?(): boolean;
   activate?(): void;
   /** Drops whatever it has half done, for Escape or another tool. */
   cancel?(): void;
-  /** Without it, a drag moves the camera. */
-  drag?(first: PointerSample, invert: boolean, cellAt: CellPicker): Gesture;
+  /** For the Delete key. By default that removes the chosen river. */
+  remove?(): unknown;
+  /** For the N key: where the keyboard's cursor goes next. */
+  nextStop?(cell: CellPoint): CellPoint | undefined;
+  /** Without a gesture, a drag moves the camera. */
+  drag?(first: PointerSample, invert: boolean, cellAt: CellPicker): Gesture | undefined;
   /** For a press that is no drag. */
   click?(cell: CellPoint, invert: boolean): unknown;
   clickOffMap?(): void;

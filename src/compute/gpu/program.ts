@@ -102,6 +102,9 @@ export async function compileProgram(
     'fn texelIn(texels: Texels, at: vec2i) -> vec4f {',
     ...handles.map((name) => `if (texels == ${name}) { return read_${name}(at); }`),
     'return vec4f(); }',
+    'fn rowsOf(texels: Texels) -> i32 {',
+    ...handles.map((name) => `if (texels == ${name}) { return i32(textureDimensions(${name}Texture).y); }`),
+    'return 0; }',
   );
 
   const planeCount = (field: string): number => (halved.includes(field) ? 2 : 1);

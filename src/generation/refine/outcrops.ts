@@ -27,7 +27,7 @@ const constants = {
   /** Bedded and massive rock take turns, about this thick. */
   FORMATION_M: 900,
   BED_CELLS: 2.4,
-  /** Crests and streams stand out by this much more, as they would have before they were interpolated. */
+  /** Crests stand out by this much more, and streams by more still, as they would have before they were interpolated. */
   SHARPENING: 0.3,
 } as const;
 
@@ -110,7 +110,9 @@ export const outcrops = definePass({
         p.ledges * ledges +
         p.crests * crest;
       const deepestM = -0.9 * Math.max(largestOf(ring.drops), 0) - 0.1 * iced * cellM;
-      const reliefM = (cellM * relief) / washed + constants.SHARPENING * p.crests * meanOf(ring.drops);
+      const bulgeM = meanOf(ring.drops);
+      const reliefM =
+        (cellM * relief) / washed + constants.SHARPENING * p.crests * (bulgeM + 1.2 * Math.min(bulgeM, 0));
       surfaceNext[index] += Math.max(reliefM, deepestM, 0.5 * (p.seaLevelM - heightM));
     });
   },

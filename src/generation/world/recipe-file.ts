@@ -11,6 +11,8 @@ export interface RecipeFile {
   readonly recipe: Recipe;
   /** The parameters of erosion, drainage and climate that go with it. */
   readonly settings: Settings;
+  /** They have not been checked. */
+  readonly steps: readonly unknown[];
 }
 
 const values = v.record(
@@ -32,8 +34,9 @@ const FILE = v.strictObject(
     version: v.optional(v.picklist([1, RECIPE_VERSION], `must be 1 or ${RECIPE_VERSION}`)),
     ...RECIPE,
     settings: v.optional(values, {}),
+    steps: v.optional(v.array(v.unknown(), 'must be a list'), []),
   },
-  `is not one of ${[...Object.keys(RECIPE), 'settings'].join(', ')}`,
+  `is not one of ${[...Object.keys(RECIPE), 'settings', 'steps'].join(', ')}`,
 );
 
 function parsed<Schema extends v.GenericSchema>(schema: Schema, json: unknown): v.InferOutput<Schema> {
@@ -61,12 +64,16 @@ export function readRecipe(text: string): RecipeFile {
       `The recipe was saved by a newer Thalweg, in format ${json.version}. Update Thalweg to use it.`,
     );
   }
-  const { thalweg: _kind, version, settings, ...written } = parsed(FILE, json);
-  const recipe = migrated(written as Recipe, version);
+  const { thalweg: _kind, version, settings, steps, ...written } = parsed(FILE, json);
+  // Only version 2 has steps.
+  const recipe = migrated(written as Recipe, version ?? (steps.length > 0 ? RECIPE_VERSION : 1));
   completeRecipe(recipe);
-  return { recipe, settings };
+  return { recipe, settings, steps };
 }
 
-export function writeRecipe(recipe: FullRecipe, settings: Settings): string {
-  return `${JSON.stringify({ thalweg: 'recipe', version: RECIPE_VERSION, ...recipe, settings }, undefined, 2)}\n`;
+export function writeRecipe(recipe: FullRecipe, settings: Settings, steps: readonly unknown[] = []): string {
+  const head = JSON.stringify({ thalweg: 'recipe', version: RECIPE_VERSION, ...recipe, settings }, undefined, 2);
+  if (steps.length === 0) return `${head}\n`;
+  // A step to a line, or each of its coordinates would have one.
+  return `${head.slice(0, -2)},\n  "steps": [\n${steps.map((step) => `    ${JSON.stringify(step)}`).join(',\n')}\n  ]\n}\n`;
 }

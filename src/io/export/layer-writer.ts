@@ -3,6 +3,7 @@
 import { riverCover } from '../../cartography/picture-rivers.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import type { Grid } from '../../core/grid.ts';
+import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import type { RiverMap } from '../../landforms/rivers/river-map.ts';
 import {
@@ -13,7 +14,6 @@ import {
   writeRiversGeoJson,
   writeSitesGeoJson,
 } from '../formats/geojson.ts';
-import { georeferenceOf } from '../formats/georeference.ts';
 import { streamGeoTiff } from '../formats/geotiff-write.ts';
 import { type Pieces, utf8 } from '../formats/pieces.ts';
 import { type Pixels, streamPng } from '../formats/png-write.ts';

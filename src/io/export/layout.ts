@@ -1,8 +1,7 @@
 import { shown } from '../../core/arguments.ts';
 import { InputError } from '../../core/errors.ts';
-import { type Grid, MAX_SIDE, type Rect, type Size } from '../../core/grid.ts';
+import { type Grid, georeferenceOf, MAX_SIDE, type Rect, type Size } from '../../core/grid.ts';
 import { resampledGrid } from '../../domain/resample.ts';
-import { georeferenceOf } from '../formats/georeference.ts';
 import type { Target } from './targets.ts';
 
 /** A side may shrink by this much rather than nearly double: 1024 becomes 1009, and not 2017. */

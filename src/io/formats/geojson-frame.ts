@@ -1,8 +1,9 @@
 /** Where a grid's cells lie in a GeoJSON file. */
+
 import { messageOf } from '../../core/errors.ts';
 import type { CellPoint, Grid } from '../../core/grid.ts';
+import { georeferenceOf } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
-import { georeferenceOf } from './georeference.ts';
 import { converterOf } from './projection.ts';
 import type { Pair } from './raster.ts';
 

@@ -1,4 +1,4 @@
-import type { Georeference, Grid } from '../../core/grid.ts';
+import type { Georeference } from '../../core/grid.ts';
 import type { Pair } from './raster.ts';
 
 export type GeoKeys = NonNullable<Georeference['geoKeys']>;
@@ -35,11 +35,6 @@ export function isWebMercatorName(keys: GeoKeys): boolean {
 export function isWebMercator(keys: GeoKeys = {}): boolean {
   const spelt = keys.ProjCoordTransGeoKey !== undefined || keys.ProjectedCSTypeGeoKey === 3395;
   return !spelt || isWebMercatorName(keys) || keys.ProjectedCSTypeGeoKey === 3857;
-}
-
-/** The file's own georeference or, where there is none, local metres with the south-west corner at (0, 0). */
-export function georeferenceOf(grid: Grid): Georeference {
-  return grid.georeference ?? { origin: [0, grid.height * grid.cellSizeM[1]], step: grid.cellSizeM, frame: 'local' };
 }
 
 /** Whether coordinates that come with no coordinate system are more likely degrees than metres. */

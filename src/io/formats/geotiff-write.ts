@@ -4,10 +4,9 @@
  */
 
 import type { Georeference, Grid } from '../../core/grid.ts';
-import { checkValueCount } from '../../core/grid.ts';
+import { checkValueCount, georeferenceOf } from '../../core/grid.ts';
 import {
   type GeoKeys,
-  georeferenceOf,
   looksLikeDegrees,
   MODEL_PROJECTED,
   PIXEL_IS_AREA,

@@ -1,7 +1,9 @@
 /** Heights as text, a row to a line. Every float32 reads back as itself. */
+
 import type { Grid } from '../../core/grid.ts';
+import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
-import { georeferenceOf, looksLikeDegrees, UNIT_METRE } from './georeference.ts';
+import { looksLikeDegrees, UNIT_METRE } from './georeference.ts';
 import { georeferenceJson } from './georeference-schema.ts';
 import { CELL_SIZE_ITEM } from './geotiff-metadata.ts';
 import { chooseNodata, givenCellSizeText } from './geotiff-write.ts';

@@ -4,10 +4,11 @@ import type { Backend } from '../../compute/backend.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { checkArgument } from '../../core/arguments.ts';
 import { sameSize } from '../../core/grid.ts';
+import type { MapWithSource } from '../../engine/build.ts';
 import { Terrain } from '../../engine/terrain.ts';
 import { joinPieces } from '../formats/pieces.ts';
 import { openArchive, writeArchive } from './archive.ts';
-import { type CaptureOptions, captureProject, type MapWithSource } from './capture.ts';
+import { type CaptureOptions, captureProject } from './capture.ts';
 import { pack } from './parts.ts';
 import { restoreProject } from './restore.ts';
 

@@ -6,8 +6,9 @@ import { checkGrid } from '../../core/grid.ts';
 import { ALL_PROCESSES, PROCESS_LAYERS, stepsOf } from '../../engine/processes.ts';
 import { GEOREFERENCE_ENTRIES } from '../formats/georeference-schema.ts';
 import { damagedProject } from './damaged.ts';
+import { PAINT_PARTS } from './parts.ts';
 
-export const PROJECT_VERSION = 1;
+export const PROJECT_VERSION = 2;
 
 const finite = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -47,9 +48,22 @@ const WATERWAYS = v.object({
   style: v.optional(v.object({ meandersPercent: finite, riverWidthScale: finite })),
 });
 
+const CLOCK = v.pipe(
+  v.record(v.string(), finite),
+  v.check((clock) => ALL_PROCESSES.every((process) => v.is(count, stepsOf(process, clock)))),
+);
+const SPRINGS = v.pipe(v.array(v.object({ place: pair, cells: v.pipe(finite, v.minValue(0)) })), v.maxLength(1024));
+const PAINT_WORDS = v.record(v.picklist(PAINT_PARTS), count);
+const ENTRY = v.object({
+  label: v.string(),
+  steps: v.array(count),
+  parameters: values,
+  biomes: v.optional(v.unknown()),
+});
+
 const MANIFEST = v.object({
   thalweg: v.literal('project'),
-  version: v.literal(PROJECT_VERSION),
+  version: v.picklist([1, PROJECT_VERSION]),
   name: v.string(),
   grid: GRID,
   /** Whether the parts `water` and `sediment` are there. */
@@ -58,13 +72,26 @@ const MANIFEST = v.object({
   parameters: values,
   biomes: v.unknown(),
   /** How far each process has run. A figure that is missing is 0. */
-  clock: v.pipe(
-    v.record(v.string(), finite),
-    v.check((clock) => ALL_PROCESSES.every((process) => v.is(count, stepsOf(process, clock)))),
-  ),
+  clock: CLOCK,
   /** The layers that processes have added. */
   layers: v.optional(v.array(v.picklist(Object.keys(PROCESS_LAYERS)))),
-  springs: v.pipe(v.array(v.object({ place: pair, cells: v.pipe(finite, v.minValue(0)) })), v.maxLength(1024)),
+  springs: SPRINGS,
+  /** The length of each part of the paint that has more than the paint's grid. */
+  paintWords: v.optional(PAINT_WORDS, {}),
+  /** `stored-steps.ts` checks these. */
+  steps: v.optional(v.array(v.unknown()), []),
+  history: v.optional(v.object({ steps: v.array(v.unknown()), undo: v.array(ENTRY), redo: v.array(ENTRY) })),
+  /** What the steps start from, if that is not the ground that was opened. */
+  start: v.optional(
+    v.object({
+      /** The parts of `start` that hold a float for each cell. */
+      parts: v.array(v.picklist(['heights', 'waterDepths', 'soil', ...Object.keys(PROCESS_LAYERS)])),
+      paintWords: PAINT_WORDS,
+      springs: SPRINGS,
+      clock: CLOCK,
+      waterways: WATERWAYS,
+    }),
+  ),
   waterways: WATERWAYS,
   openedWaterways: WATERWAYS,
   recipe: v.optional(v.unknown()),
@@ -105,8 +132,12 @@ export function readManifest(text: string): Manifest {
   }
   const result = v.safeParse(MANIFEST, json, { abortEarly: true });
   if (!result.success) throw damagedProject(`project.json has no valid ${v.getDotPath(result.issues[0]) ?? 'content'}`);
-  checkGrid(result.output.grid);
-  return result.output;
+  const manifest = result.output;
+  checkGrid(manifest.grid);
+  // Version 1's rates were for the map's own cells.
+  if (manifest.version === 1)
+    manifest.parameters.ratedCellM ??= Math.min(Math.max(manifest.scale.cellSizeM, 0.001), 1e6);
+  return manifest;
 }
 
 /** What is written has been read back, so no save can leave a project that will not open. */

@@ -7,17 +7,22 @@ import type { JobOptions, SchedulerOptions } from '../../compute/scheduler.ts';
 import { Scheduler } from '../../compute/scheduler.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND, MAX_SOIL, VOID } from '../../domain/cells.ts';
-import { layerField, type MapState, uploadPaint } from '../../engine/state.ts';
+import type { MapWithSource } from '../../engine/build.ts';
+import type { Entries } from '../../engine/history/undo-history.ts';
+import { checkLayers, readLayers } from '../../engine/layers.ts';
+import { takeStart } from '../../engine/start.ts';
+import { layerField, type MapState, type Start, uploadPaint } from '../../engine/state.ts';
 import { type InitialState, Terrain } from '../../engine/terrain.ts';
 import { checkRecipe } from '../../generation/world/recipe-file.ts';
+import { type PaintLayers, samePaintLayers } from '../../landforms/brushes/painting.ts';
 import { Patch, TILE, tilesOn } from '../../landforms/rivers/tiles.ts';
 import type { Waterways } from '../../landforms/rivers/waterways.ts';
 import type { Experiment } from '../../lessons/experiment.ts';
 import { EXPERIMENTS, type ExperimentName } from '../../lessons/experiments.ts';
-import type { MapWithSource } from './capture.ts';
 import { damagedProject } from './damaged.ts';
-import type { Project } from './manifest.ts';
+import type { Manifest, Project, StoredWaterways } from './manifest.ts';
 import { CELL_PARTS, isKept, PAINT_PARTS, stripsOf } from './parts.ts';
+import { readSteps } from './stored-steps.ts';
 
 export interface Restored extends MapWithSource {
   readonly source: MapWithSource['source'] & InitialState;
@@ -50,12 +55,21 @@ function checkGround(words: Uint32Array): void {
 /** Where a project has no beds, its rivers are taken to have left the ground as `heights` has it. */
 async function waterwaysOf(
   project: Project,
-  when: 'now' | 'opened',
+  when: 'now' | 'opened' | 'start',
   heights: () => Promise<Float32Array>,
 ): Promise<Waterways> {
   const { manifest } = project;
   const { grid } = manifest;
-  const { courses, beds: hasBeds, deltas, style } = when === 'now' ? manifest.waterways : manifest.openedWaterways;
+  const {
+    courses,
+    beds: hasBeds,
+    deltas,
+    style,
+  } = {
+    now: manifest.waterways,
+    opened: manifest.openedWaterways,
+    start: manifest.start?.waterways as StoredWaterways,
+  }[when];
   const [tiles, { width, height }] = [courses.flatMap((course) => course.tiles), tilesOn(grid)];
   const read = async (part: string): Promise<Float32Array> =>
     new Float32Array((await project.part(`${part}/${when}`, tiles.length * TILE * TILE)).buffer);
@@ -130,21 +144,59 @@ async function restoreCells(state: MapState, project: Project, job: JobOptions):
   }
 }
 
-async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<void> {
-  const { backend, painting } = state;
-  const { clock, springs } = project.manifest;
-  await restoreCells(state, project, job);
-  for (const paintLayer of PAINT_PARTS) {
-    const values = new Float32Array(
-      (await project.part(`paint/${paintLayer}`, painting.size.width * painting.size.height)).buffer,
-    );
-    if (!values.every(Number.isFinite)) throw damagedProject(`its ${paintLayer} has gaps`);
-    painting.restore({ [paintLayer]: paintLayer === 'form' ? values : painting.fit(paintLayer, values), springs });
+async function paintOf(
+  { painting }: MapState,
+  project: Project,
+  folder: string,
+  words: Manifest['paintWords'],
+): Promise<Partial<PaintLayers>> {
+  const paint: Partial<Record<keyof typeof words, Float32Array>> = {};
+  for (const name of PAINT_PARTS.filter((own) => own in words)) {
+    const values = new Float32Array((await project.part(`${folder}/${name}`, words[name] ?? 0)).buffer);
+    if (!painting.isSound(values)) throw damagedProject(`its ${name} has gaps`);
+    paint[name] = name === 'form' ? values : painting.fit(name, values);
   }
+  return paint;
+}
+
+async function startOf(state: MapState, project: Project, job: JobOptions): Promise<Start> {
+  const { version, start: stored } = project.manifest;
+  // It knows no steps, so they start from the map as it was saved.
+  if (version === 1) return takeStart(state);
+  if (!stored) return state.start;
+  const parts: Record<string, Float32Array> = {};
+  for (const name of stored.parts)
+    parts[name] = await joined(project, `start/${name}`, (words) => new Float32Array(words.buffer), job);
+  const { heights = state.start.heights, waterDepths, ...layers } = parts;
+  await checkLayers({ grid: state.grid, heights }, waterDepths);
+  const paint = { ...(await paintOf(state, project, 'start/paint', stored.paintWords)), springs: stored.springs };
+  const waterways = await waterwaysOf(project, 'start', async () => heights);
+  return { grid: state.grid, heights, waterways, waterDepths, layers, paint, clock: stored.clock };
+}
+
+async function isAsOpened({ backend, fields, start, clock }: MapState): Promise<boolean> {
+  if (Object.values(clock).some((figure) => figure !== 0)) return false;
+  const { height, water } = await readLayers(backend, fields.cells, ['height', 'water']);
+  return height.every((own, cell) => !(Math.abs(own - start.heights[cell]) > 1e-3 || water[cell] > 0));
+}
+
+async function restoreState(state: MapState, project: Project, job: JobOptions): Promise<Entries> {
+  const { backend, painting } = state;
+  const { clock, springs, paintWords } = project.manifest;
+  const unpainted = painting.save();
+  await restoreCells(state, project, job);
+  const coarse = Object.fromEntries(PAINT_PARTS.map((name) => [name, painting.size.width * painting.size.height]));
+  painting.restore({ ...(await paintOf(state, project, 'paint', { ...coarse, ...paintWords })), springs });
   state.waterways = await waterwaysOf(project, 'now', () => groundOf(project, job));
   Object.assign(state.clock, clock);
   await state.accounts.restart(new Scheduler(backend));
   await uploadPaint(state);
+  const untouched =
+    project.manifest.version === 1 && samePaintLayers(unpainted, painting.save()) && (await isAsOpened(state));
+  if (!untouched) state.start = await startOf(state, project, job);
+  const { steps, entries } = await readSteps(project, state);
+  state.steps = steps;
+  return entries;
 }
 
 export async function restoreProject(
@@ -169,7 +221,9 @@ export async function restoreProject(
     biomes: biomes as BiomeTable,
   });
   try {
-    await terrain.inspect((state) => restoreState(state, project, options));
+    const entries = await terrain.inspect((state) => restoreState(state, project, options));
+    terrain.undoHistory.clear();
+    terrain.undoHistory.entries = entries;
   } catch (error) {
     await terrain.destroy();
     throw error;

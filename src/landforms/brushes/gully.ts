@@ -91,6 +91,7 @@ export function cutGullies(
       pictureSize: [width, height],
       fullFalloff: FULL_FALLOFF,
       softness: 1,
+      mode: 0,
       range: [-(2 ** 31), 2 ** 31],
     };
     for (const copy of plans) {

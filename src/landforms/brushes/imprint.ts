@@ -24,6 +24,9 @@ const uniforms = {
   softness: 'f32',
   /** The least and the most that it may add, so that the cubic does not overshoot a cliff in the picture. */
   range: 'vec2f',
+  /** 0 adds the picture. 1 raises the ground to it and 2 replaces the ground, with the picture standing at `level`. */
+  mode: 'u32',
+  level: 'i32',
 } as const;
 export type ImprintUniforms = UniformValues<typeof uniforms>;
 
@@ -36,7 +39,7 @@ function weight(away: number, softness: number): number {
 }
 
 /** In ground units, before the mask. */
-export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: number): number {
+export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: number, ground = 0): number {
   const rim = smoothstep(0, 1, falloff(p, x, y) / p.fullFalloff);
   if (rim === 0) return 0;
   const u = p.place[0] + (x - p.start[0]) * p.perCell[0] + (y - p.start[1]) * p.perCell[2];
@@ -49,7 +52,8 @@ export function imprintAt(p: ImprintUniforms, relief: Int32Array, x: number, y: 
       sum += share * weight(Math.abs(column - u), p.softness) * relief[first + clamp(column, 0, p.pictureSize[0] - 1)];
     }
   }
-  return clamp(sum, p.range[0], p.range[1]) * rim;
+  const rise = clamp(sum, p.range[0], p.range[1]) + (p.mode > 0 ? p.level - ground : 0);
+  return (p.mode === 1 ? Math.max(rise, 0) : rise) * rim;
 }
 
 export const imprint = definePass({
@@ -59,8 +63,11 @@ export const imprint = definePass({
   uniforms,
   counters: DAB_COUNTERS,
   // Sixteen weighted pixels, at a place in the picture that is good to a few ULPs of its side.
-  tolerance: ({ relief, p }) =>
-    wholeUnits(ulps(32 + 2 * largestIn(p.pictureSize), largestIn(new Int32Array(relief.buffer)))),
+  tolerance: ({ relief, cells, p }) =>
+    wholeUnits(
+      ulps(32 + 2 * largestIn(p.pictureSize), largestIn(new Int32Array(relief.buffer))) +
+        (p.mode > 0 ? ulps(32, Math.abs(p.level) + largestIn(new Int32Array(cells.buffer), 0, 4)) : 0),
+    ),
   twin(context) {
     const { cells, cellsNext, relief, p, count, width, rect } = context;
     const [cell, freedomAt, signed] = [
@@ -69,7 +76,7 @@ export const imprint = definePass({
       new Int32Array(relief.buffer),
     ];
     eachCell(rect, width, (index, x, y) => {
-      moveGround(loadCell(cells, index, cell), imprintAt(p, signed, x, y) * freedomAt(x, y), count);
+      moveGround(loadCell(cells, index, cell), imprintAt(p, signed, x, y, cell.ground) * freedomAt(x, y), count);
       storeCell(cellsNext, index, cell);
     });
   },

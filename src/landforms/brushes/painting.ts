@@ -1,6 +1,8 @@
 import type { Backend } from '../../compute/backend.ts';
+import { eachCell } from '../../compute/pass.ts';
+import type { Scope } from '../../compute/scope.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Grid, Rect, Size } from '../../core/grid.ts';
+import { type Grid, grownRect, type Rect, type Size, sharedRect } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
@@ -8,8 +10,18 @@ import { blur, seamless } from '../../core/raster.ts';
 import { eachSliced, yieldIfDue } from '../../core/time-slicer.ts';
 import { GROUND_UNITS_PER_M, type MapFields } from '../../domain/cells.ts';
 import type { Boundary } from '../../domain/map-parameters.ts';
-import { PAINT_LANES, paintSize, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
+import {
+  ownTexelOf,
+  PAINT_LANES,
+  paintLayout,
+  paintSampler,
+  paintSize,
+  paintStride,
+  RAINFALL_STEPS,
+} from '../../domain/paint.ts';
 import { falloff } from './falloff.ts';
+import { PaintFields } from './paint-fields.ts';
+import { isSound, rectOfPaintTile, tiledTexels, tilesIn, tilesUnder, withTiles } from './paint-tiles.ts';
 import type { Spring } from './springs.ts';
 import { type DabPlan, isPaintTool, PAINT_TOOLS, type PaintTool, type Stroke } from './stroke.ts';
 
@@ -19,6 +31,9 @@ export const PAINT_RANGES = { mask: [0, 1], uplift: [-1, 3], hardness: [-3, 3], 
 const PAINT_RATES = { mask: 60, uplift: 6, hardness: 6, rainfall: 6 } as const;
 /** Uplift follows the land's form at this share of the map's side and no finer, or it would fix the valleys in place. */
 const FORM_BLUR = 1 / 40;
+
+/** A brush with a radius of more texels than this is drawn well enough by the coarse grid. */
+const FINE_RADIUS_TEXELS = 10;
 
 /** About how many of the broadest swells of uneven uplift there are across the map. */
 const SWELLS = 9;
@@ -37,7 +52,8 @@ export interface PaintLayers extends Readonly<Record<PaintLayerName, Float32Arra
 
 export function samePaintLayers(a: PaintLayers, b: PaintLayers): boolean {
   const same = (paintLayer: PaintLayerName): boolean =>
-    a[paintLayer] === b[paintLayer] || a[paintLayer].every((value, i) => value === b[paintLayer][i]);
+    a[paintLayer] === b[paintLayer] ||
+    (a[paintLayer].length === b[paintLayer].length && a[paintLayer].every((value, i) => value === b[paintLayer][i]));
   return JSON.stringify(a.springs) === JSON.stringify(b.springs) && PAINT_TOOLS.every(same) && same('form');
 }
 
@@ -62,12 +78,16 @@ export class Painting {
   private readonly stride: number;
   private uploaded?: Focus;
   private sent?: Float32Array;
+  private maskStale = true;
+  private readonly fields: PaintFields;
 
   /** It holds nothing until `start`. */
   constructor(
     private readonly grid: Grid,
-    private readonly fields: MapFields,
+    fields: MapFields,
+    scope: Scope,
   ) {
+    this.fields = new PaintFields(grid, fields, scope);
     this.size = paintSize(grid);
     this.stride = paintStride(grid);
   }
@@ -98,13 +118,18 @@ export class Painting {
     return this.paintLayers[name];
   }
 
+  isSound(values: Float32Array): boolean {
+    return isSound(values, this.grid);
+  }
+
   /** A copy that is within the field's range. */
   fit(tool: PaintTool, values: Float32Array): Float32Array {
     const { width, height } = this.size;
-    if (values.length !== width * height || !values.every(Number.isFinite)) {
+    if (!this.isSound(values)) {
       throw new InputError(`The ${tool} must be ${width}×${height} numbers, with no gaps.`);
     }
-    return values.map((value) => held(tool, value));
+    const { numbersAt, tilesAt } = paintLayout(this.grid);
+    return values.map((value, texel) => (texel >= numbersAt && texel < tilesAt ? value : held(tool, value)));
   }
 
   save(): PaintLayers {
@@ -116,6 +141,7 @@ export class Painting {
   restore(paintLayers: Partial<PaintLayers>): void {
     this.paintLayers = { ...this.save(), ...paintLayers };
     this.uploaded = undefined;
+    this.maskStale = true;
   }
 
   /** Paints a dab, or notes what it does to the form of the land. */
@@ -131,6 +157,8 @@ export class Painting {
     const weight = (x: number, y: number): number => widened ** 2 * falloff(shape, x, y);
     if (isPaintTool(tool)) {
       const amount = sign * effort * PAINT_RATES[tool];
+      const fine = this.stride > 1 && this.stride * p.radiiPerCell[0] * FINE_RADIUS_TEXELS > 1;
+      this.changeTiles(tool, rect, fine, (value, x, y) => held(tool, value + amount * falloff(p, x, y)));
       this.change(tool, rect, (value, x, y) => held(tool, value + amount * falloff(shape, x, y)));
     } else if (tool === 'raise' || tool === 'lower') {
       this.reform(rect, (_, x, y) => (sign * weight(x, y) * p.amount) / GROUND_UNITS_PER_M);
@@ -153,13 +181,21 @@ export class Painting {
     const { sea, seaLevelM, upliftFocus, upliftVariety } = parameters;
     const { uploaded, stride } = this;
     const { form, mask, uplift, hardness, rainfall, springs } = this.paintLayers;
+    if (this.maskStale) {
+      const { numbersAt, tilesAt } = paintLayout(this.grid);
+      const wasMasked = this.masked;
+      this.maskStale = false;
+      this.masked = mask.some((value, texel) => value > 0 && (texel < numbersAt || texel >= tilesAt));
+      if (this.masked || wasMasked) await this.fields.write(backend, 'mask', mask);
+    }
     if (FOCUS_NAMES.every((name) => uploaded?.[name] === parameters[name])) return;
     this.uploaded = parameters;
     const { min, max: top } = heightStatistics(form);
     const base = sea ? Math.max(min, seaLevelM) : min;
-    const texels = new Float32Array(4 * form.length);
+    const tiles = [...new Set([uplift, hardness, rainfall].flatMap((values) => tilesIn(values, this.grid)))];
+    const [texels, natural] = [tiledTexels(this.grid, tiles), new Float32Array(tiles.length > 0 ? form.length : 0)];
     const swells = await this.swellsOn(parameters.edges === 'wrapped');
-    let [uneven, masked] = [false, false];
+    let uneven = tiles.length > 0;
     const [lowest, highest] = PAINT_RANGES.uplift;
     await eachSliced(form.length, (texel) => {
       const share = top - base > 1e-3 ? Math.max(form[texel] - base, 0) / (top - base) : 1;
@@ -170,22 +206,34 @@ export class Painting {
       texels[4 * texel + PAINT_LANES.rainfall] = rain;
       texels[4 * texel + PAINT_LANES.yearlyRain] = rain;
       uneven ||= hardness[texel] !== 0 || rain !== 1;
-      masked ||= mask[texel] > 0;
+      if (tiles.length > 0) natural[texel] = own;
     });
+    const [naturalAt, upliftAt, hardnessAt, rainfallAt] = [natural, uplift, hardness, rainfall].map((values) =>
+      paintSampler(values, this.grid, 0, 1),
+    );
+    const layout = paintLayout(this.grid);
+    for (const tile of tiles) {
+      await yieldIfDue();
+      eachCell(rectOfPaintTile(tile, this.grid), this.grid.width, (_, x, y) => {
+        const word = 4 * ownTexelOf(texels, 4, layout, x, y);
+        texels[word + PAINT_LANES.uplift] = clamp(upliftAt(x, y) + naturalAt(x, y), lowest, highest);
+        texels[word + PAINT_LANES.hardness] = hardnessAt(x, y);
+        texels[word + PAINT_LANES.rainfall] = Math.round(rainfallAt(x, y) * RAINFALL_STEPS) / RAINFALL_STEPS;
+      });
+    }
     for (const { place, cells } of springs) {
       const texel = Math.floor(place[1] / stride) * this.size.width + Math.floor(place[0] / stride);
       texels[4 * texel + PAINT_LANES.yearlyRain] += cells / stride ** 2;
     }
-    const wasMasked = this.masked;
-    Object.assign(this, { uneven, masked, texels });
-    if (masked || wasMasked) await backend.write(this.fields.mask, mask);
+    Object.assign(this, { uneven, texels });
   }
 
-  /** Puts the texels in the paint's field, which only a process reads. */
+  /** Puts the texels in the paint's field, which only a process reads. It must be called between steps. */
   async send(backend: Backend): Promise<void> {
+    this.fields.freeOutgrown();
     if (this.sent === this.texels) return;
     this.sent = this.texels;
-    await backend.write(this.fields.paint, this.texels);
+    await this.fields.write(backend, 'paint', this.texels);
   }
 
   private async swellsOn(wrap: boolean): Promise<Float32Array> {
@@ -207,11 +255,8 @@ export class Painting {
     rect: Rect,
     next: (value: number, x: number, y: number, texel: number) => number,
   ): void {
-    if (!this.own.has(paintLayer))
-      this.paintLayers = { ...this.paintLayers, [paintLayer]: this.paintLayers[paintLayer].slice() };
-    this.own.add(paintLayer);
     const { stride, size } = this;
-    const values = this.paintLayers[paintLayer];
+    const values = this.toChange(paintLayer);
     const span = (first: number, cells: number, texels: number): number[] =>
       [first / stride - 1, (first + cells) / stride + 2].map((edge) => clamp(Math.floor(edge), 0, texels));
     const [[left, right], [top, bottom]] = [
@@ -229,7 +274,38 @@ export class Painting {
         );
       }
     }
-    this.uploaded = undefined;
+  }
+
+  /** With `adds`, it makes the tiles that are not there, as far as the coarse grid's change will reach. */
+  private changeTiles(
+    tool: PaintTool,
+    rect: Rect,
+    adds: boolean,
+    next: (value: number, x: number, y: number) => number,
+  ): void {
+    const { grid } = this;
+    const layout = paintLayout(grid);
+    const values = withTiles(
+      this.toChange(tool),
+      grid,
+      adds ? tilesUnder(grownRect(grid, rect, 3 * this.stride), grid) : [],
+    );
+    this.paintLayers = { ...this.paintLayers, [tool]: values };
+    for (const tile of tilesUnder(rect, grid).filter((own) => values[layout.numbersAt + own] > 0)) {
+      eachCell(sharedRect(rect, rectOfPaintTile(tile, grid)) as Rect, grid.width, (_, x, y) => {
+        const texel = ownTexelOf(values, 1, layout, x, y);
+        values[texel] = next(values[texel], x, y);
+      });
+    }
+  }
+
+  private toChange(paintLayer: PaintLayerName): Float32Array {
+    if (!this.own.has(paintLayer))
+      this.paintLayers = { ...this.paintLayers, [paintLayer]: this.paintLayers[paintLayer].slice() };
+    this.own.add(paintLayer);
+    if (paintLayer === 'mask') this.maskStale = true;
+    else this.uploaded = undefined;
+    return this.paintLayers[paintLayer];
   }
 
   /** The cell at the middle of a texel, along an axis of so many cells. */

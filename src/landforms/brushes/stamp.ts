@@ -4,6 +4,7 @@ import { type CellPoint, MAX_SIDE, type Size } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp, radians } from '../../core/math.ts';
 import { GROUND_UNITS_PER_M, MAX_GROUND } from '../../domain/cells.ts';
+import { checkValue } from '../../domain/parameters.ts';
 import { type ImprintUniforms, imprintAt } from './imprint.ts';
 import type { DabPlan } from './stroke.ts';
 
@@ -17,6 +18,14 @@ export interface Picture extends Size {
   readonly values: Float32Array;
 }
 
+export const STAMP_MODE = {
+  label: 'Mode',
+  choices: ['add', 'raise', 'replace'],
+  default: 'add',
+  help: 'Add lays it on the ground. Raise lifts the ground up to it, and Replace cuts down to it too, so a mesa’s top is level.',
+} as const;
+export type StampMode = (typeof STAMP_MODE.choices)[number];
+
 /** A picture pressed onto the ground. Its shorter side spans the brush, and its rim fades out. */
 export interface Stamp {
   readonly picture: Picture;
@@ -26,6 +35,9 @@ export interface Stamp {
   readonly heightM: number;
   /** Clockwise. */
   readonly turnDeg?: number;
+  readonly mode?: StampMode;
+  /** What it stands on, unless it adds. By default, the ground at its middle. */
+  readonly levelM?: number;
 }
 
 export function checkStamp(stamp: Stamp): void {
@@ -34,7 +46,10 @@ export function checkStamp(stamp: Stamp): void {
     'A stamp',
     '{ picture: { width, height, values }, at, radiusCells, heightM, turnDeg }',
   );
-  const { picture, heightM, turnDeg = 0 } = stamp;
+  const { picture, heightM, turnDeg = 0, mode = 'add', levelM = 0 } = stamp;
+  checkValue('mode', STAMP_MODE, mode);
+  if (!(Math.abs(levelM) <= MAX_HEIGHT_M))
+    throw new InputError(`A stamp cannot stand at ${levelM} m: it must be within ±${MAX_HEIGHT_M} m.`);
   const { width, height, values } = picture;
   const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE;
   if (!fits(width) || !fits(height) || values.length !== width * height) {
@@ -90,7 +105,7 @@ function peakOf(p: ImprintUniforms, relief: Int32Array): number {
 }
 
 export function planStamp(
-  { picture, heightM, turnDeg = 0 }: Stamp,
+  { picture, heightM, turnDeg = 0, mode = 'add', levelM = 0 }: Stamp,
   { p }: DabPlan,
 ): { p: ImprintUniforms; relief: Int32Array } {
   const { width, height, values } = picture;
@@ -101,7 +116,15 @@ export function planStamp(
     (side, axis) => (side - 1) / 2 - p.startOffset[0] * perCell[axis] - p.startOffset[1] * perCell[2 + axis],
   );
   const range = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), 0));
-  const placed = { ...p, place, perCell, pictureSize: [width, height], fullFalloff: FULL_FALLOFF, softness: 0 };
+  const placed = {
+    ...p,
+    place,
+    perCell,
+    pictureSize: [width, height],
+    fullFalloff: FULL_FALLOFF,
+    softness: 0,
+    mode: 0,
+  };
   const peak =
     peakOf(
       { ...placed, range: range.map((value) => value * 2 ** 24) },
@@ -110,7 +133,12 @@ export function planStamp(
     2 ** 24;
   const unitsOf = (value: number): number => (value / (peak || 1)) * heightM * GROUND_UNITS_PER_M;
   return {
-    p: { ...placed, range: range.map(unitsOf).sort((a, b) => a - b) },
+    p: {
+      ...placed,
+      mode: STAMP_MODE.choices.indexOf(mode),
+      level: Math.round(levelM * GROUND_UNITS_PER_M),
+      range: range.map(unitsOf).sort((a, b) => a - b),
+    },
     relief: Int32Array.from(values, (value) => clamp(unitsOf(value), -2 * MAX_GROUND, 2 * MAX_GROUND)),
   };
 }

@@ -211,7 +211,7 @@ async function growWithin(
       );
       for (const { controls } of curves.filter(({ cost }) => cost <= budget)) {
         const laid = layCourse(works, waters, controls, rules);
-        const course = await cutCourse(works, waters, 'bay', laid, search.strict);
+        const course = await cutCourse(works, waters, 'bay', laid, search.strict === false ? 'loose' : 'strict');
         if (typeof course === 'string') {
           refused.set(inlet, course);
           continue;

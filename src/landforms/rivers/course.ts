@@ -3,7 +3,7 @@ import { clamp, mix, smoothstep } from '../../core/math.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
-import { angleOf, between, distance, type MetrePoint, spline, stations, toward } from './line.ts';
+import { angleOf, between, distance, distanceToLine, type MetrePoint, spline, stations, toward } from './line.ts';
 import { Patch } from './tiles.ts';
 import { holdsWater } from './traced-reaches.ts';
 import { type CrossSection, coreDepthM } from './valley-segments.ts';
@@ -28,6 +28,8 @@ const STEEPEST_BED = 0.5;
 /** Where its banks are looked for. */
 const BANK_CELLS = [-2, -1, 0, 1, 2];
 const SUNKEN_CELLS = 2;
+/** A bank stops so many points short of a river's end. */
+const BANK_GAP_POINTS = 6;
 
 /** Within this share of the map's side a river is beside another, and a choosy one is so for at most this much of its way. */
 const BESIDE = 0.012;
@@ -226,20 +228,44 @@ export function layCourse(
   return { controls: [ends[0], ...kept, ends[1]], line };
 }
 
-/** With `strict`, a valley that does not hold its water is filled in again. */
+/** Raises the ground beside a bed wherever it is lower than that, which stops the old courses of the streams that it crosses. */
+function embank(works: Earthworks, line: readonly CrossSection[], patch: Patch): void {
+  const { land } = works;
+  const path = line.map(({ place }) => place);
+  for (const [i, { place }] of line.slice(0, -BANK_GAP_POINTS).entries()) {
+    const near = path.slice(Math.max(i - 2 * BANK_GAP_POINTS, 0), i + 2 * BANK_GAP_POINTS);
+    const bankM = line[Math.max(i - 3, 0)].bedM + 0.05 * land.cellM;
+    for (let k = 0; k < 49; k++) {
+      const cell = land.cellAround(place, (k % 7) - 3, Math.floor(k / 7) - 3);
+      const awayM = distanceToLine(land.nearestCopy(land.centreOf(cell), place), near);
+      const heightM = bankM - STEEPEST_BED * Math.max(awayM - 2 * land.cellM, 0);
+      if (land.isDry(cell) && awayM > 0.75 * land.cellM && land.heights[cell] < heightM)
+        works.set(cell, heightM, patch);
+      else if (
+        land.isDry(cell) &&
+        awayM <= 0.75 * land.cellM &&
+        land.heights[cell] < line[Math.min(i + 5, line.length - 1)].bedM
+      )
+        works.set(cell, line[Math.min(i + 5, line.length - 1)].bedM, patch);
+    }
+  }
+}
+
+/** A valley that does not hold its water is filled in again, unless it is `loose`. */
 export async function cutCourse(
   works: Earthworks,
   waters: ExistingWater,
   kind: Course['kind'],
   laid: LaidCourse | Refusal,
-  strict = true,
+  hold: 'strict' | 'banked' | 'loose' = 'strict',
 ): Promise<Course | Refusal> {
   if (typeof laid === 'string') return laid;
   const { land } = works;
   const path = laid.line.map(({ place }) => place);
   const patch = new Patch();
   await works.cut([laid.line], patch);
-  if (strict && !holdsWater({ path }, land)) {
+  if (hold === 'banked') embank(works, laid.line, patch);
+  if (hold !== 'loose' && !holdsWater({ path }, land)) {
     works.undo(patch);
     return 'spills';
   }

@@ -4,18 +4,27 @@ import type { CellPoint } from '../../core/grid.ts';
 import { growFrom, rulesOf } from './bay-rivers.ts';
 import { findInlets, type Inlet } from './bays.ts';
 import { Coast } from './coast.ts';
-import { type CourseRules, cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
+import { cutCourse, LEAST_LENGTH_CELLS, layCourse, type Refusal } from './course.ts';
 import type { Earthworks } from './earthworks.ts';
 import { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
-import { distance, distanceToLine, lengthOf, type MetrePoint } from './line.ts';
+import { leastDigging } from './least-digging.ts';
+import { angleOf, distance, distanceToLine, lengthOf, type MetrePoint, simplifyLine, spline, toward } from './line.ts';
 import { type Course, isSameCourse, type ShapingSettings, type Waterways } from './waterways.ts';
 import { hasRoomForRiver } from './way-inland.ts';
 
 /** A click finds a bay within this share of the map's side. */
 const CLICK_REACH = 0.04;
-/** A drawn river crosses the rivers that it meets within this share of its line, or it would be a mere stub. */
-const LEAST_DRAWN = 1 / 3;
+/** A drawn river takes in the rivers that it crosses, and joins one only this near to its end. */
+const JOINS_CELLS = 3;
+
+/** Until it holds its water: whether its bed lies under all the ground around, and whether it has banks. */
+const TRIES = [
+  [false, 'strict'],
+  [true, 'strict'],
+  [true, 'banked'],
+] as const;
+const WAY_ON_SIDE = 160;
 
 const REASONS: Readonly<Record<Course['kind'], Readonly<Record<Refusal, string>>>> = {
   bay: {
@@ -79,6 +88,23 @@ function nearestInlet(coast: Coast, place: MetrePoint): Inlet {
   );
 }
 
+/** For a line whose end drains back along it, or lies above ground that it has crossed: the way on that needs the least digging. */
+function wayOnFrom(land: Land, controls: readonly MetrePoint[]): MetrePoint[] {
+  const coarse = land.sampled(WAY_ON_SIDE);
+  const line = spline(controls, 2 * coarse.cellM);
+  const last = line[line.length - 1];
+  const way = leastDigging(coarse, {
+    starts: [land.nearestCopy(last)],
+    levelM: Math.min(...line.map((place) => land.heightAt(place) || Infinity)),
+    walkingM: 0.01 * land.scale.reliefM + land.leastDropM,
+    seaLevelM: land.seaM,
+    barred: (place) => distanceToLine(place, line) < Math.min(6 * coarse.cellM, 0.9 * distance(place, last)),
+  }).map(({ place }) => place);
+  if (way.length < 2) return [];
+  const [before, end] = way.slice(-2);
+  return [...simplifyLine(way, coarse.cellM).slice(1), toward(end, angleOf(before, end), 2 * coarse.cellM)];
+}
+
 /** A river may be drawn from either end: it runs from the higher. */
 async function cutDrawn(
   works: Earthworks,
@@ -91,12 +117,26 @@ async function cutDrawn(
   const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
   const controls = backwards ? places.toReversed() : places;
   const rules = { ...rulesOf(works, shapingSettings.parameters), wanders: kind === 'bay' };
-  const joinsFromM = Math.max(LEAST_DRAWN * lengthOf(places), (LEAST_LENGTH_CELLS + 1) * land.cellM);
-  const lay = (own: Partial<CourseRules>): Promise<Course | Refusal> =>
-    cutCourse(works, waters, kind, layCourse(works, waters, controls, { ...rules, ...own }));
-  let course = await lay({ leastLengthM: LEAST_DRAWN * lengthOf(places) });
-  if (course === 'short' || course === 'uphill') course = await lay({ joinsFromM });
-  return course === 'spills' ? lay({ joinsFromM, sunken: true }) : course;
+  const lengthM = lengthOf(spline(controls, land.cellM));
+  const joinsFromM = Math.max(lengthM - JOINS_CELLS * land.cellM, (LEAST_LENGTH_CELLS + 1) * land.cellM);
+  const cutAlong = async (through: readonly MetrePoint[]): Promise<Course | Refusal> => {
+    let course: Course | Refusal = 'spills';
+    for (const [sunken, hold] of TRIES)
+      if (course === 'spills')
+        course = await cutCourse(
+          works,
+          waters,
+          kind,
+          layCourse(works, waters, through, { ...rules, joinsFromM, sunken }),
+          hold,
+        );
+    return course;
+  };
+  const course = await cutAlong(controls);
+  if (course !== 'loop' && course !== 'uphill' && course !== 'spills') return course;
+  const onward = await cutAlong([...controls, ...wayOnFrom(land, controls)]);
+  if (typeof onward === 'string') return course;
+  return { ...onward, handles: onward.handles.filter((_, i, all) => i < controls.length || i === all.length - 1) };
 }
 
 function accepted(course: Course | Refusal): Course {

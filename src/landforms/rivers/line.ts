@@ -62,9 +62,10 @@ export function spline(controls: readonly MetrePoint[], step: number): MetrePoin
     const span = distance(a, d);
     const [b, c] = [toward(a, heading(i - 1), span / 2.8), toward(d, heading(i), -span / 2.8)];
     const pieces = Math.ceil(lengthOf([a, b, c, d]) / step);
-    for (let piece = 1; piece <= pieces; piece++) {
+    for (let piece = 1; piece < pieces; piece++) {
       line.push([bezier(a[0], b[0], c[0], d[0], piece / pieces), bezier(a[1], b[1], c[1], d[1], piece / pieces)]);
     }
+    if (pieces > 0) line.push(d);
   }
   return line;
 }

@@ -58,6 +58,7 @@ export const AGES = {
   defaultSteps: 50,
   speedLimit: { setting: 'agesStepsPerSecond', default: 8, max: 1000 },
   elapsed: (clock) => ({ amount: clock.agesYears, unit: 'years' }),
+  stepParameter: 'yearsPerStep',
   passes: [upliftAndCreep, takeSurface, route, runoff, discharge, rock, incise, carry, shelf, settle],
   trials,
   create: (map) => new Ages(map),

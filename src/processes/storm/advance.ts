@@ -4,7 +4,7 @@ import { columnOn } from '../../core/raster.ts';
 import { trimBetween } from '../../core/row-areas.ts';
 import { CELL_CONSTANTS, CELLS, emptyCell, loadCell, storeCell } from '../../domain/cells.ts';
 import { MASK, pinnedSampler, unmaskedShareSampler } from '../../domain/mask.ts';
-import { PAINT, PAINT_CONSTANTS, PAINT_LANES, paintStride, RAINFALL_STEPS } from '../../domain/paint.ts';
+import { PAINT, PAINT_CONSTANTS, PAINT_LANES, RAINFALL_STEPS, texelFinder } from '../../domain/paint.ts';
 import { carrySediment } from './carry-sediment.ts';
 import { carryWater } from './carry-water.ts';
 import { erode, MAX_CAPACITY, MAX_EXCHANGE } from './erode.ts';
@@ -71,7 +71,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
         count,
       };
       const faces = { axisFlow, diagonalFlow, width, wrap: p.wrap };
-      const stride = paintStride({ width, height });
+      const texelAt = texelFinder(paint, { width, height });
       const freedomAt = unmaskedShareSampler(mask, { width, height });
       for (let y = rect.y; y < rect.y + rect.height; y++) {
         around.trims?.set(NEIGHBOUR_Y.map((south) => trimBetween(rowAreas, y, y + south)));
@@ -89,7 +89,7 @@ function stagePass(name: string, stages: readonly StormStage[]): StagePass {
           around.outlet = x === p.outlets[0] || y === p.outlets[1] || x === p.outlets[2] || y === p.outlets[3];
           if (p.masked) around.freedom = freedomAt(x, y);
           if (p.painted) {
-            const texel = 4 * (Math.floor(y / stride) * Math.ceil(width / stride) + Math.floor(x / stride));
+            const texel = 4 * texelAt(x, y);
             around.hardness = paint[texel + PAINT_LANES.hardness];
             around.rainfall = paint[texel + PAINT_LANES.rainfall] * RAINFALL_STEPS;
           }

@@ -20,7 +20,9 @@ const MAX_WAVE_PHASE_SQUARED = 2.1;
 const LAKE_DAMPING = 0.04;
 /** The volume of sediment that real water carries, for each volume of water × cells moved a step × slope. */
 const NATURAL_CAPACITY = 0.2;
-/** The depth, in cell sides, below which water is a sheet and not a stream. */
+/** Wider cells hide steep ground, so water on them carries more, by this power of their size. It is fitted to real and generated maps. */
+const HIDDEN_SLOPES = 0.23;
+/** The depth, in rated cell sides, below which water is a sheet and not a stream. */
 const SHEET_DEPTH_CELLS = 0.002;
 /** Before the speed-up. At the defaults, a knob of rock loses about a third of its height in a thousand steps. */
 const NATURAL_SPLASH = 3e-5;
@@ -111,15 +113,20 @@ export function stageUniforms(
   window = wholeRect(grid),
 ): StageUniforms {
   const slope = Math.tan(radians(parameters.talusAngleDeg));
-  const soilShare = (parameters.slumping / 100) * (65536 / 8);
+  const cellSizeM = meanCellSizeM(grid);
+  const coarseness = cellSizeM / parameters.ratedCellM;
+  // How many of the rated cell's steps one of these lasts.
+  const steps = Math.sqrt(coarseness);
+  const soilShare = Math.min((parameters.slumping / 100) * steps, 1) * (65536 / 8);
   // The steps that erode make up for the one that slumps.
   const rate = (percent: number): number =>
-    1 - (1 - percent / 100) ** (parameters.slumping > 0 ? TALUS_INTERVAL / (TALUS_INTERVAL - 1) : 1);
-  const cellSizeM = meanCellSizeM(grid);
+    1 - (1 - percent / 100) ** (steps * (parameters.slumping > 0 ? TALUS_INTERVAL / (TALUS_INTERVAL - 1) : 1));
   return {
-    capacity: (NATURAL_CAPACITY * parameters.acceleration) / (cellSizeM * GROUND_UNITS_PER_M),
+    capacity:
+      (NATURAL_CAPACITY * parameters.acceleration * steps * coarseness ** HIDDEN_SLOPES) /
+      (cellSizeM * GROUND_UNITS_PER_M),
     perLength: faceLengthsM(grid.cellSizeM).map((length) => cellSizeM / length),
-    sheetDepth: SHEET_DEPTH_CELLS * cellSizeM * GROUND_UNITS_PER_M,
+    sheetDepth: SHEET_DEPTH_CELLS * parameters.ratedCellM * GROUND_UNITS_PER_M,
     splash: NATURAL_SPLASH * parameters.acceleration,
     soilRate: rate(parameters.soilErodibility),
     rockRate: rate(parameters.soilErodibility / parameters.rockHardness),

@@ -1,12 +1,12 @@
-import type { MapParameters } from '../../domain/map-parameters.ts';
-import type { ParameterTable, Values } from '../../domain/parameters.ts';
+import { type MapParameters, ratedCellOf } from '../../domain/map-parameters.ts';
+import type { MapScale, ParameterTable, Values } from '../../domain/parameters.ts';
 
 /**
- * Defaults are tuned on 30 m cells. Elsewhere they follow Froude similarity, lengths as the cell and speeds as its
+ * Defaults are tuned on 30 m cells. Elsewhere they follow Froude similarity, lengths as the rated cell and speeds as its
  * root, so the same shape of land erodes in much the same way at any scale.
  */
-const lengthScale = (cellSizeM: number): number => cellSizeM / 30;
-const speedScale = (cellSizeM: number): number => Math.sqrt(lengthScale(cellSizeM));
+const lengthScale = (scale: MapScale): number => ratedCellOf(scale) / 30;
+const speedScale = (scale: MapScale): number => Math.sqrt(lengthScale(scale));
 
 export const STORM_PARAMETERS = {
   raining: { label: 'Rain', default: true, help: 'Turns the rain on or off.' },
@@ -16,7 +16,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 5000,
     wide: true,
-    default: ({ cellSizeM }) => 200 * speedScale(cellSizeM),
+    default: (scale) => 200 * speedScale(scale),
     help: 'Rain on all land. None soaks in.',
   },
   evaporationMmPerHour: {
@@ -25,7 +25,7 @@ export const STORM_PARAMETERS = {
     min: 0,
     max: 5000,
     wide: true,
-    default: ({ cellSizeM }) => 5 * speedScale(cellSizeM),
+    default: (scale) => 5 * speedScale(scale),
     help: 'The depth that every wet cell loses.',
   },
   roughness: {
@@ -33,7 +33,7 @@ export const STORM_PARAMETERS = {
     unit: 's/m^⅓',
     min: 0.01,
     max: 0.3,
-    default: ({ cellSizeM }) => 0.04 * lengthScale(cellSizeM) ** (1 / 6),
+    default: (scale) => 0.04 * lengthScale(scale) ** (1 / 6),
     help: 'Manning’s n. Over rougher ground, water runs slower and deeper.',
   },
   acceleration: {
@@ -79,6 +79,15 @@ export const STORM_PARAMETERS = {
     max: 100,
     default: 60,
     help: 'How fast ground that is too steep slides. 0 turns slumping off.',
+  },
+  ratedCellM: {
+    label: 'Rated cell',
+    unit: 'm',
+    min: 0.001,
+    max: 1_000_000,
+    wide: true,
+    default: ratedCellOf,
+    help: 'The cell size that these rates are stated for. On any other, an hour cuts as much as it would on that.',
   },
 } as const satisfies ParameterTable;
 

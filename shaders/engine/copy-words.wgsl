@@ -1,0 +1,3 @@
+fn cell(at: vec2i) {
+  textureStore(copy, at, read_source(at));
+}

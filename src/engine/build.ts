@@ -1,0 +1,168 @@
+/** Makes a map from a source and a list of steps, and makes it again at another size or from another source. */
+import type { Backend } from '../compute/backend.ts';
+import type { JobOptions, SchedulerOptions } from '../compute/scheduler.ts';
+import { checkGrid, type Grid, meanCellSizeM, type Size, sameSize } from '../core/grid.ts';
+import type { Heightmap } from '../core/heightmap.ts';
+import { withChanges } from '../domain/parameters.ts';
+import { resampledGrid } from '../domain/resample.ts';
+import { generate } from '../generation/world/generate.ts';
+import { drawPlates, type PlateRaster } from '../generation/world/plate-raster.ts';
+import { completeRecipe, type FullRecipe, gridOf, type Recipe } from '../generation/world/recipe.ts';
+import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
+import type { DetailOptions } from './detail.ts';
+import type { Entry } from './history/undo-history.ts';
+import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
+import { resizedStart } from './resized.ts';
+import { checkPlaces, checkSteps, completeSteps, eachStep, rescaled } from './steps/check.ts';
+import type { Step } from './steps/step.ts';
+import { Terrain, type TerrainOptions } from './terrain.ts';
+
+/** A map, and where it came from. */
+export interface MapWithSource {
+  readonly name: string;
+  readonly terrain: Terrain;
+  /** What a reset returns to. */
+  readonly source: Heightmap & { readonly waterways?: Waterways };
+  readonly recipe?: FullRecipe;
+  /** @internal */
+  readonly plates?: PlateRaster;
+  /** @internal */
+  readonly lesson?: string;
+}
+
+/** A recipe as its file holds it. */
+export interface BuildRecipe extends Recipe {
+  readonly steps?: readonly Step[];
+  readonly settings?: Partial<TerrainParameters>;
+}
+
+export interface BuildOptions extends JobOptions, SchedulerOptions, Pick<TerrainOptions, 'undoBytes' | 'biomes'> {}
+
+export interface ResizeOptions extends JobOptions, SchedulerOptions, Pick<DetailOptions, 'detailPercent'> {
+  /** @internal These let a page do the work in its workers. */
+  readonly resample?: DetailOptions['resample'];
+  /** @internal */
+  makeWorld?(recipe: FullRecipe, job: JobOptions): Promise<MapWithSource['source']>;
+}
+
+/** What `build` lets the cache of a map's steps use, unless it is told otherwise. */
+const USUAL_UNDO_BYTES = 2 ** 30;
+
+/** The part of a job from one share of it to another. */
+export function partOf<Job extends JobOptions>(job: Job, from: number, to: number): Job {
+  return { ...job, onProgress: (done: number) => job.onProgress?.(from + (to - from) * done) };
+}
+
+/** All that can be found wrong with a list before there is a map for it. */
+export function checkStepsFor(grid: Grid, steps: unknown): readonly Step[] {
+  const checked = checkSteps(steps);
+  eachStep(checked, (step) => checkPlaces(step, grid));
+  return checked;
+}
+
+async function destroyedIfFailing(terrain: Terrain, work: () => Promise<unknown>): Promise<Terrain> {
+  try {
+    await work();
+    return terrain;
+  } catch (error) {
+    await terrain.destroy();
+    throw error;
+  }
+}
+
+/** Gives a new map its steps, with nothing to undo. If that fails, it is destroyed. A `rough` one passes over what it is too coarse for. */
+export function withFirstSteps(
+  terrain: Terrain,
+  steps: readonly Step[],
+  job: JobOptions,
+  rough = false,
+): Promise<Terrain> {
+  return destroyedIfFailing(terrain, async () => {
+    const list = (): unknown => (rough ? completeSteps(steps, terrain.state) : steps);
+    await terrain.evaluator.edit(list, { label: 'Steps' }, { ...job, lenient: rough });
+    terrain.undoHistory.entries = { undo: [], redo: [] };
+  });
+}
+
+export async function build(
+  backend: Backend,
+  { steps = [], settings = {}, ...wanted }: BuildRecipe = {},
+  options: BuildOptions = {},
+): Promise<MapWithSource> {
+  const recipe = completeRecipe(wanted);
+  checkStepsFor(gridOf(recipe), steps);
+  withChanges(TERRAIN_PARAMETERS, {} as TerrainParameters, settings);
+  const source = await generate(backend, recipe, partOf(options, 0, 0.5));
+  const { sliceMs, biomes, undoBytes = USUAL_UNDO_BYTES } = options;
+  const { bayRiverLengthPercent } = recipe.parameters;
+  const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
+  const terrain = await Terrain.create(backend, source, { sliceMs, biomes, undoBytes, parameters });
+  await withFirstSteps(terrain, steps, partOf(options, 0.5, 1));
+  return { name: `${recipe.preset}, seed ${recipe.seed}`, terrain, source, recipe, plates: drawPlates(source.plan) };
+}
+
+/**
+ * Does an old map's steps on a new one, and gives that its history. A step that cannot be made there is passed over.
+ * If it fails, the new map is destroyed.
+ */
+export function carryOver(
+  old: Terrain,
+  terrain: Terrain,
+  job: JobOptions,
+  keeps = (_: Step): boolean => true,
+): Promise<Terrain> {
+  const { start, parameters } = terrain.state;
+  const carried = ({ action, revision }: Entry): Entry => {
+    const changed = Object.entries(revision.parameters).filter(
+      ([name, value]) => value !== old.parameters[name as keyof TerrainParameters],
+    );
+    const own = changed.length > 0 ? { ...parameters, ...Object.fromEntries(changed) } : parameters;
+    return { action, revision: { ...revision, start, steps: revision.steps.filter(keeps), parameters: own } };
+  };
+  return destroyedIfFailing(terrain, async () => {
+    const steps = await old.inspect(async (state) => state.steps);
+    terrain.undoBytes = old.undoBytes;
+    await terrain.evaluator.edit(() => steps.filter(keeps), { label: 'Steps' }, { ...job, lenient: true });
+    const { undo, redo } = old.undoHistory.entriesOnStart;
+    terrain.undoHistory.entries = { undo: undo.map(carried), redo: redo.map(carried) };
+  });
+}
+
+/** The same source and steps at another working size. The old map stays as it is. */
+export async function resize(
+  backend: Backend,
+  map: MapWithSource,
+  size: Size,
+  options: ResizeOptions = {},
+): Promise<MapWithSource> {
+  const { terrain: old, name, plates } = map;
+  const { scale, start, parameters, biomes } = await old.inspect(async (state) => ({ ...state }));
+  const grid = resampledGrid(old.grid, size);
+  checkGrid(grid);
+  const { makeWorld = (recipe, job) => generate(backend, recipe, { ...job, sliceMs: options.sliceMs }) } = options;
+  const opened = { ...map.source, grid: old.grid, waterways: map.source.waterways ?? NO_WATERWAYS };
+  const fromSource = start.heights === opened.heights;
+  const keepsShape = size.width * old.grid.height === size.height * old.grid.width;
+  const recipe = map.recipe && fromSource && keepsShape ? completeRecipe({ ...map.recipe, ...size }) : map.recipe;
+  const first = { ...partOf(options, 0, 0.5), boundary: parameters };
+  const source =
+    recipe && recipe !== map.recipe
+      ? sameSize(size, old.grid)
+        ? opened
+        : await makeWorld(recipe, first)
+      : await resizedStart(backend, opened, size, first);
+  const own = { ...scale, cellSizeM: meanCellSizeM(grid) };
+  const terrain = await Terrain.create(backend, source, {
+    sliceMs: options.sliceMs,
+    scale: own,
+    biomes,
+    parameters: rescaled(parameters, scale, own),
+    start: fromSource ? undefined : await resizedStart(backend, start, size, { ...first, onProgress: undefined }),
+  });
+  return {
+    name,
+    source,
+    ...(keepsShape && { recipe, plates }),
+    terrain: await carryOver(old, terrain, partOf(options, 0.5, 1)),
+  };
+}
