@@ -11,6 +11,7 @@ import { benchHost } from './host.ts';
 import { benchLooks } from './looks.ts';
 import { benchRivers } from './rivers.ts';
 import { benchSparse } from './sparse.ts';
+import { benchSteps } from './steps.ts';
 import { benchStorm } from './storm.ts';
 import { benchView } from './view.ts';
 
@@ -31,6 +32,7 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   rivers: { side: 2048, run: benchRivers },
   generate: { side: 2048, run: benchGenerate },
   looks: { side: 1024, run: benchLooks, onRequest: true },
+  steps: { side: 1024, run: benchSteps, onRequest: true },
   host: { side: 2048, run: benchHost },
   view: { side: 2048, run: benchView },
 };

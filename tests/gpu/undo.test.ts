@@ -159,84 +159,75 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
     expect(outcome).toEqual({ topM: 14_000, undone: true, drift: { water: 0, ground: 0 }, poured: 0, steps: 1 });
   });
 
-  test('the oldest actions are forgotten to keep within the budget, and the rest are still exact', async () => {
-    const { kept, mostBytes, undone, lost, emptied } = await run(kind, async (lab, backend) => {
+  test('the cache keeps within its budget, and what it has dropped is undone by doing the steps again', async () => {
+    const { kept, mostBytes, faults, emptied } = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
       const { editor, undoHistory } = terrain;
-      const [moments, lost] = [[], []];
+      const [moments, faults] = [[], []];
       let mostBytes = 0;
       undoHistory.budgetBytes = 3.5 * 64 * 64 * 4;
-      undoHistory.onChange = (action) => {
-        mostBytes = Math.max(mostBytes, undoHistory.bytes);
-        if (action) lost.push(action);
-      };
       for (const label of 'abcde') {
         moments.push(await lab.wordsOf(terrain));
         await editor.stroke(lab.strokeOf('roughen'), { label }, false);
+        mostBytes = Math.max(mostBytes, undoHistory.bytes);
       }
       const kept = undoHistory.actions.undo.map(({ label }) => label).join('');
-      for (const _ of 'abcde') await terrain.undo();
-      const undone = await lab.hasWords(terrain, moments[2]);
+      for (const words of moments.reverse()) {
+        await terrain.undo();
+        if (!(await lab.hasWords(terrain, words)) || !(await lab.balanced(terrain))) faults.push(terrain.steps);
+      }
       undoHistory.budgetBytes = 0;
-      return { kept, mostBytes, undone, lost, emptied: [undoHistory.bytes, undoHistory.actions] };
+      return { kept, mostBytes, faults, emptied: [undoHistory.bytes, undoHistory.actions] };
     });
-    expect({ kept, mostBytes, undone, lost }).toEqual({
-      kept: 'cde',
-      mostBytes: 3 * 64 * 64 * 4,
-      undone: true,
-      lost: [],
-    });
+    expect({ kept, mostBytes, faults }).toEqual({ kept: 'abcde', mostBytes: 3 * 64 * 64 * 4, faults: [] });
     expect(emptied).toEqual([0, { undo: [], redo: [] }]);
   });
 
-  test.each(['stroke', 'run'])('a %s larger than the budget is made, told once, and ends the history', async (what) => {
-    const outcome = await run(
-      kind,
-      async (lab, backend, what) => {
-        const terrain = await lab.editable(backend);
-        const { editor, undoHistory } = terrain;
-        const [lost, action] = [[], { label: 'Long' }];
-        undoHistory.budgetBytes = 17_000;
-        undoHistory.onChange = (action) => action && lost.push(action.label);
-        await terrain.brush(lab.strokeOf('roughen'));
-        const [before, earlier] = [await lab.wordsOf(terrain), undoHistory.actions.undo.length];
-        if (what === 'run') await terrain.runStorm(3);
-        else for (const x of [40, 74, 40]) await editor.stroke(lab.strokeOf('roughen', { to: [x, 40] }), action, true);
-        const after = await lab.wordsOf(terrain);
-        await terrain.undo();
-        const stays = !lab.sameBits(before, after) && (await lab.hasWords(terrain, after));
-        await terrain.brush(lab.strokeOf('roughen'));
-        await terrain.undo();
-        return {
-          earlier,
-          lost,
-          stays,
-          next: await lab.hasWords(terrain, after),
-          balanced: await lab.balanced(terrain),
-        };
-      },
-      what,
-    );
-    expect(outcome).toEqual({
-      earlier: 1,
-      lost: [what === 'run' ? 'Storm' : 'Long'],
-      stays: true,
-      next: true,
-      balanced: true,
-    });
-  });
+  test.each(['stroke', 'run'])(
+    'a %s that is larger than the budget is undone and redone all the same',
+    async (what) => {
+      const outcome = await run(
+        kind,
+        async (lab, backend, what) => {
+          const terrain = await lab.editable(backend);
+          const action = { label: 'Long' };
+          terrain.undoBytes = 17_000;
+          await terrain.brush(lab.strokeOf('roughen'));
+          const before = await lab.wordsOf(terrain);
+          if (what === 'run') await terrain.runStorm(9);
+          else
+            for (const x of [40, 74, 40])
+              await terrain.editor.stroke(lab.strokeOf('roughen', { to: [x, 40] }), action, true);
+          const after = await lab.wordsOf(terrain);
+          await terrain.undo();
+          const undone = await lab.hasWords(terrain, before);
+          await terrain.redo();
+          const redoneM = lab.largest(lab.risesM(after, await lab.wordsOf(terrain)), Math.abs);
+          return { changed: !lab.sameBits(before, after), undone, redoneM, balanced: await lab.balanced(terrain) };
+        },
+        what,
+      );
+      expect(outcome).toEqual({ changed: true, undone: true, redoneM: expect.closeTo(0, 2), balanced: true });
+    },
+  );
 
-  test('a run whose result outgrows the budget is undone, but cannot be redone', async () => {
+  test('a change of parameters is undone, with the run that it has acted on', async () => {
     const outcome = await run(kind, async (lab, backend) => {
       const terrain = await lab.editable(backend);
-      const { undoHistory } = terrain;
-      const [before, lost] = [await lab.wordsOf(terrain), []];
-      undoHistory.budgetBytes = 2 * 4 * 75 * 67;
-      undoHistory.onChange = (action) => action && lost.push(action.label);
-      await terrain.runStorm(9);
+      await terrain.runStorm(3);
+      const [before, { parameters }] = [await lab.wordsOf(terrain), terrain];
+      await terrain.set({ rainMmPerHour: 900, soilDepthM: 7 });
+      await lab.keepRunning(terrain, 'storm', 4);
+      const [{ changes }] = terrain.steps;
       await terrain.undo();
-      return { undone: await lab.hasWords(terrain, before), lost, actions: undoHistory.actions };
+      return {
+        changes,
+        back: [await lab.hasWords(terrain, before), terrain.parameters === parameters],
+        steps: terrain.stormSteps,
+        after: 3 * terrain.stormStepSeconds,
+      };
     });
-    expect(outcome).toEqual({ undone: true, lost: ['Storm'], actions: { undo: [], redo: [] } });
+    const changes = [{ after: expect.closeTo(outcome.after, 9), settings: { rainMmPerHour: 900, soilDepthM: 7 } }];
+    expect(outcome).toMatchObject({ changes, back: [true, true], steps: 3 });
   });
 });

@@ -53,22 +53,23 @@ fn shapedM(place: vec2f, nearest: Nearest, groundM: f32) -> f32 {
     return nearest.levelM - p.depthM * (1.0 - shallow * shallow);
   }
   var dam = 1.0;
-  var ownM = nearest.levelM + p.crossSlope * clamp(edgeM, 0.0, p.floorM);
+  var ownM = nearest.levelM + p.crossSlope * clamp(nearest.awayM, 0.0, p.sideM.x);
   if (lake) {
     dam -= step01(((groundM - nearest.levelM) / p.freeboardM - 2.0) / 3.0);
     ownM += p.freeboardM * min(3.0 * edgeM / p.floorM, 1.0);
   }
-  let outM = max(edgeM - dam * p.floorM, 0.0);
+  var spurs = 0.0;
+  if (edgeM > 0.0 && p.ravines > 0.0) {
+    spurs = ravinesAt(place / p.waveM, nearest.way, max(p.cellSizeM.x, p.cellSizeM.y) / p.waveM, p.seed + 8u);
+  }
+  let lobe = saturate(0.5 - 0.5 * spurs * clamp((groundM - ownM) / p.freeboardM, -1.0, 1.0));
+  let outM = max(edgeM - dam * p.floorM - p.lobeM * lobe, 0.0);
   let widthM = clamp(abs(groundM - ownM) / p.slope, p.sideM.x, p.sideM.y);
-  let t = min(max(outM * (1.0 + 0.45 * clamp(swell, -1.0, 1.0)) / widthM, outM / p.sideM.y), 1.0);
+  let t = min(max(outM * (1.0 + 0.45 * clamp(swell, -1.0, 1.0)) / widthM, outM / (p.sideM.y - p.lobeM)), 1.0);
   if (t == 1.0) {
     return groundM;
   }
   let share = mix(t * t * (3.0 - 2.0 * t), t * (2.0 - t), p.sharpness);
-  var spurs = 0.0;
-  if (t > 0.0 && p.ravines > 0.0) {
-    spurs = ravinesAt(place / p.waveM, nearest.way, max(p.cellSizeM.x, p.cellSizeM.y) / p.waveM, p.seed + 8u);
-  }
   let heightM = ownM + share * (groundM - ownM) + p.ravines * abs(groundM - ownM) * share * (1.0 - share) * spurs;
   return select(heightM, min(heightM, groundM), p.kind == CHANNEL_MOULD);
 }

@@ -109,6 +109,8 @@ export function addSteps(app: App, folder: GUI): void {
       const stop = stoppable(() => addStepControls(app, own, selected));
       remove = () => {
         stop();
+        // lil-gui looks for each controller where it put it, and buttons have been moved into rows.
+        own.$children.append(...own.controllers.map(({ domElement }) => domElement));
         own.destroy();
       };
     },

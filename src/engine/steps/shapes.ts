@@ -10,9 +10,17 @@ import { seaLevel } from '../../domain/map-parameters.ts';
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import { takeWindow } from '../../landforms/brushes/gully.ts';
 import { LINE, mould, nearestOn } from '../../landforms/shapes/mould.ts';
-import { findOutlet } from '../../landforms/shapes/outlet.ts';
+import { findGorge, findOutlet } from '../../landforms/shapes/outlet.ts';
 import { patchesOf } from '../../landforms/shapes/patches.ts';
-import { type GroundAt, type Mould, mouldOf, outletOf, type Shape, withHeights } from '../../landforms/shapes/plan.ts';
+import {
+  type GroundAt,
+  gorgeOf,
+  type Mould,
+  mouldOf,
+  outletOf,
+  type Shape,
+  withHeights,
+} from '../../landforms/shapes/plan.ts';
 import type { MapContext } from '../context.ts';
 import { cellOf, metresOf } from './places.ts';
 import { pointsOf, type ShapeStep, type Step, withPoints } from './step.ts';
@@ -73,9 +81,15 @@ function groundUnder(map: MapContext, step: ShapeStep): Promise<{ groundAt: Grou
   return sampleGround(map, rect, step.type === 'road' ? ROAD_SAMPLES : SAMPLES);
 }
 
+/** Heights that follow the ground take the sea for ground. */
+function shapeOn({ state: { grid, parameters } }: MapContext, step: ShapeStep, groundAt: GroundAt): Shape {
+  const lowestM = parameters.sea ? parameters.seaLevelM + 1 : -Infinity;
+  return withHeights(shapeOf(step, grid), (place) => Math.max(groundAt(place), lowestM));
+}
+
 /** With the heights that it would take from the ground as it is, to a tenth of a metre, so that they can be edited. */
 export async function withStatedHeights(map: MapContext, step: ShapeStep): Promise<ShapeStep> {
-  const { levelM, heightsM } = withHeights(shapeOf(step, map.state.grid), (await groundUnder(map, step)).groundAt);
+  const { levelM, heightsM } = shapeOn(map, step, (await groundUnder(map, step)).groundAt);
   const tenths = (metres: number | undefined): number[] => (metres === undefined ? [] : [Math.round(10 * metres) / 10]);
   if ('outline' in step) return { ...step, levelM: tenths(levelM)[0] };
   return withPoints(
@@ -121,9 +135,18 @@ async function press(
 export async function applyShape(map: MapContext, step: ShapeStep): Promise<void> {
   const { grid, parameters } = map.state;
   const { groundAt } = await groundUnder(map, step);
-  const own = mouldOf(withHeights(shapeOf(step, grid), groundAt), grid, groundAt);
-  const whole = step.type === 'lake' ? await sampleGround(map, wholeRect(grid)) : undefined;
+  const own = mouldOf(shapeOn(map, step, groundAt), grid, groundAt);
   await press(map, own, step.type === 'lake');
-  const path = whole && findOutlet(whole, own, parameters.sea ? parameters.seaLevelM : -Infinity);
-  if (path) await press(map, outletOf(own, path, grid, whole.groundAt), false);
+  if (step.type !== 'lake' && step.type !== 'valley') return;
+  const [whole, seaLevelM] = [
+    await sampleGround(map, wholeRect(grid)),
+    parameters.sea ? parameters.seaLevelM : -Infinity,
+  ];
+  const path = (step.type === 'lake' ? findOutlet : findGorge)(whole, own, seaLevelM);
+  if (path)
+    await press(
+      map,
+      step.type === 'lake' ? outletOf(own, path, grid, whole.groundAt) : gorgeOf(own, path, grid),
+      false,
+    );
 }

@@ -49,14 +49,16 @@ export function gradingSlopes(job: WorldJob, grid: Grid, young: Hillslopes): Hil
 }
 
 /** Side valleys, which fork from the main ones. Cells that are far narrower than those would get slots. */
-export function dissectingSlopes({ recipe, preset }: WorldJob, grid: Grid, young: Hillslopes): Hillslopes {
-  const { valleySpacingM, sedimentPercent } = recipe.parameters;
+export function dissectingSlopes(job: WorldJob, grid: Grid, young: Hillslopes): Hillslopes {
+  const { recipe, preset } = job;
+  const { extentKm, glacierPercent } = recipe.parameters;
+  // Ice leaves a small map as one trough.
+  const valleySpacingM = Math.min(recipe.parameters.valleySpacingM, glacierPercent > 0 ? Infinity : 120 * extentKm);
   return {
-    ...young,
+    ...matureSlopes(job, grid, young),
     slope: preset.hillslope,
     cutting: preset.dissection * smoothstep(0.012, 0.025, meanCellSizeM(grid) / valleySpacingM),
     creep: 0.45,
-    plains: sedimentPercent / 100,
     valleyM2: (valleySpacingM / 6.5) ** 2,
     headM2: (valleySpacingM / preset.headsPerValley) ** 2,
   };

@@ -46,7 +46,7 @@ export function stagesOf(
     Math.max(width, height) >= SHARED_SIDE || index === Math.min(2, levels.length - 1);
   const drowned = levels.findIndex(isLong);
   // Ice needs the wider cells, and would wear the finest valleys away.
-  const dissected = dissection > 0 && parameters.glacierPercent === 0 && parameters.extentKm >= SMALL_MAP_KM;
+  const dissected = dissection > 0 && parameters.glacierPercent === 0;
   const graded = tableland || dissected || valleys > MANY_VALLEYS ? drowned : Math.min(drowned, 1);
   const iced = parameters.extentKm < SMALL_MAP_KM && !tableland ? 0 : graded;
   return { graded, iced, drowned };

@@ -234,7 +234,8 @@ function embank(works: Earthworks, line: readonly CrossSection[], patch: Patch):
   const path = line.map(({ place }) => place);
   for (const [i, { place }] of line.slice(0, -BANK_GAP_POINTS).entries()) {
     const near = path.slice(Math.max(i - 2 * BANK_GAP_POINTS, 0), i + 2 * BANK_GAP_POINTS);
-    const bankM = line[Math.max(i - 3, 0)].bedM + 0.05 * land.cellM;
+    const bankM =
+      line[Math.max(i - 3, 0)].bedM + Math.min(0.05 * land.cellM, 0.002 * land.scale.reliefM) + 10 * land.leastDropM;
     for (let k = 0; k < 49; k++) {
       const cell = land.cellAround(place, (k % 7) - 3, Math.floor(k / 7) - 3);
       const awayM = distanceToLine(land.nearestCopy(land.centreOf(cell), place), near);

@@ -20,8 +20,7 @@ const JOINS_CELLS = 3;
 
 /** Until it holds its water: whether its bed lies under all the ground around, and whether it has banks. */
 const TRIES = [
-  [false, 'strict'],
-  [true, 'strict'],
+  [false, 'banked'],
   [true, 'banked'],
 ] as const;
 const WAY_ON_SIDE = 160;

@@ -46,8 +46,9 @@ const uniforms = {
   /** How deep the ravines are, as a share of what a side allows, and how far apart. */
   ravines: 'f32',
   waveM: 'f32',
-  /** How far an outline strays. */
+  /** How far the edge of the level part strays, in broad bends and with each ravine. */
   wanderM: 'f32',
+  lobeM: 'f32',
   /** A lake's depth, how far from its shore it reaches that, and how far its dam stands above the water. */
   depthM: 'f32',
   shelfM: 'f32',
@@ -101,13 +102,15 @@ function shapedM(p: MouldUniforms, x: number, y: number, { awayM, levelM, way }:
   if (lake && edgeM < 0) return levelM - p.depthM * (1 - Math.max(1 + edgeM / p.shelfM, 0) ** 2);
   const dam = lake ? 1 - smoothstep(2 * p.freeboardM, 5 * p.freeboardM, groundM - levelM) : 1;
   const footM = lake ? levelM + p.freeboardM * Math.min((3 * edgeM) / p.floorM, 1) : levelM;
-  const ownM = footM + p.crossSlope * clamp(edgeM, 0, p.floorM);
-  const outM = Math.max(edgeM - dam * p.floorM, 0);
-  const widthM = clamp(Math.abs(groundM - ownM) / p.slope, p.sideM[0], p.sideM[1]);
-  const t = Math.min(Math.max((outM * (1 + 0.45 * clamp(swell, -1, 1))) / widthM, outM / p.sideM[1]), 1);
-  const share = mix(t * t * (3 - 2 * t), t * (2 - t), p.sharpness);
+  const ownM = footM + p.crossSlope * clamp(awayM, 0, p.sideM[0]);
   const cell = Math.max(p.cellSizeM[0], p.cellSizeM[1]) / p.waveM;
-  const spurs = t > 0 && t < 1 && p.ravines > 0 ? ravinesAt(place, way, cell, p.seed + 8) : 0;
+  const spurs = edgeM > 0 && p.ravines > 0 ? ravinesAt(place, way, cell, p.seed + 8) : 0;
+  // The level part reaches into the ravines of ground above it, and out along the spurs of ground below.
+  const lobe = clamp(0.5 - 0.5 * spurs * clamp((groundM - ownM) / p.freeboardM, -1, 1), 0, 1);
+  const outM = Math.max(edgeM - dam * p.floorM - p.lobeM * lobe, 0);
+  const widthM = clamp(Math.abs(groundM - ownM) / p.slope, p.sideM[0], p.sideM[1]);
+  const t = Math.min(Math.max((outM * (1 + 0.45 * clamp(swell, -1, 1))) / widthM, outM / (p.sideM[1] - p.lobeM)), 1);
+  const share = mix(t * t * (3 - 2 * t), t * (2 - t), p.sharpness);
   const heightM = mix(ownM, groundM, share) + p.ravines * Math.abs(groundM - ownM) * share * (1 - share) * spurs;
   return p.kind === MOULDS.CHANNEL_MOULD ? Math.min(heightM, groundM) : heightM;
 }

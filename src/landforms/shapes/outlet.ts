@@ -1,7 +1,7 @@
-/** Finds the way out of a lake that needs the least digging. */
+/** Finds the way out of a lake or a valley that needs the least digging. */
 import type { Heightmap } from '../../core/heightmap.ts';
 import { leastDigging } from '../rivers/least-digging.ts';
-import { angleOf, distance, type MetrePoint, simplifyLine, toward } from '../rivers/line.ts';
+import { angleOf, distance, distanceToLine, type MetrePoint, simplifyLine, toward } from '../rivers/line.ts';
 import type { Mould } from './plan.ts';
 
 function isInside([x, y]: MetrePoint, ring: readonly MetrePoint[]): boolean {
@@ -41,4 +41,21 @@ export function findOutlet(map: Heightmap, { line, levelsM, p }: Mould, seaLevel
   // It must pass the edge of the map, which lies beyond the middle of a coarse cell.
   const [before, last] = whole.slice(-2);
   return [...whole, toward(last, angleOf(before, last), 2 * cellM)];
+}
+
+/** From a valley's lower end to the last ground that stands above it. Undefined if there is none. */
+export function findGorge(map: Heightmap, { line, levelsM, p }: Mould, seaLevelM: number): MetrePoint[] | undefined {
+  const end = levelsM[0] < levelsM[levelsM.length - 1] ? 0 : line.length - 1;
+  const [start, levelM, [cellM]] = [line[end], levelsM[end], map.grid.cellSizeM];
+  const barred = (place: MetrePoint): boolean =>
+    distanceToLine(place, line) < Math.min(p.sideM[0], 0.9 * distance(place, start));
+  const way =
+    levelM > seaLevelM
+      ? leastDigging(map, { starts: [start], levelM, walkingM: 0.02 * p.sideM[0], seaLevelM, barred })
+      : [];
+  const needed = way.findLastIndex(({ heightM }) => heightM > levelM);
+  if (needed < 0 || way.length < 2) return undefined;
+  const path = simplifyLine([start, ...way.slice(1, needed + 3).map(({ place }) => place)], 1.2 * cellM);
+  const [before, last] = path.slice(-2);
+  return [...path, toward(last, angleOf(before, last), 2 * cellM)];
 }

@@ -1,7 +1,7 @@
 /** Turns a shape into the lines that the pass `mould` follows. */
 import type { Grid } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
-import { noise } from '../../core/noise.ts';
+import { fractal } from '../../core/noise.ts';
 import { between, distance, type MetrePoint, spline, stations } from '../rivers/line.ts';
 import { MOULDS, type MouldUniforms } from './mould.ts';
 import type { ShapeKind } from './parameters.ts';
@@ -44,6 +44,7 @@ const PLAIN: Mould['p'] = {
   ravines: 0,
   waveM: 1,
   wanderM: 0,
+  lobeM: 0,
   depthM: 0,
   shelfM: 1,
   freeboardM: 1,
@@ -83,12 +84,13 @@ export function withHeights(shape: Shape, groundAt: GroundAt): Shape {
   const { kind, points, heightsM, widthM = 0 } = shape;
   const grounds = points.map(groundAt);
   if (kind === 'road') return shape;
-  if (kind === 'lake') return { ...shape, levelM: shape.levelM ?? Math.min(...grounds) };
-  if (kind === 'plateau') return { ...shape, levelM: shape.levelM ?? grounds.reduce((a, b) => a + b) / grounds.length };
+  const meanM = grounds.reduce((a, b) => a + b) / grounds.length;
+  if (kind === 'lake') return { ...shape, levelM: shape.levelM ?? mix(Math.min(...grounds), meanM, 0.3) };
+  if (kind === 'plateau') return { ...shape, levelM: shape.levelM ?? meanM };
   const along = stations(points).map((metres, _, all) => metres / all[all.length - 1]);
   const riseM = Math.min(widthM * (kind === 'ridge' ? RIDGE_RISE : VALLEY_DEPTH), MOST_RISE_M);
   if (kind === 'ridge') {
-    const topM = Math.max(...grounds);
+    const topM = Math.max(...lineOf(shape, widthM / 12).map(groundAt));
     const crestAt = (i: number): number => mix(grounds[i], topM, 0.5) + riseM * (0.6 + 1.6 * along[i] * (1 - along[i]));
     return { ...shape, heightsM: heightsM.map((own, i) => own ?? crestAt(i)) };
   }
@@ -152,13 +154,18 @@ export function mouldOf(shape: Shape, grid: Grid, groundAt: GroundAt): Mould {
   const { kind, points, widthM = 0, levelM = 0, depthM = 0, floorPercent = 0, ravinesPercent = 0 } = shape;
   const cellM = Math.max(...grid.cellSizeM);
   if (kind === 'road') return roadOf(shape, cellM, groundAt);
-  const line = lineOf(shape, widthM / 12);
-  const ravines = 0.0085 * ravinesPercent;
+  const line = lineOf(shape, widthM / (kind === 'ridge' ? 25 : 12));
+  const ravines = 0.01 * ravinesPercent;
   if (isOutline(kind)) {
     const sizeM = Math.max(Math.sqrt(areaOf(points)), cellM);
     const climbM = Math.max(...line.map((place) => Math.abs(groundAt(place) - levelM)));
     const sideM = clamp(climbM / SIDE_SLOPE, 0.15 * sizeM, 1.2 * sizeM);
-    const shared = { ...PLAIN, ravines, sideM: [0.15 * sizeM, 1.3 * sideM], waveM: 0.3 * sideM + 0.15 * sizeM };
+    const shared = {
+      ...PLAIN,
+      ravines,
+      sideM: [0.15 * sizeM, 1.3 * sideM + 0.15 * sizeM],
+      waveM: 0.3 * sideM + 0.35 * sizeM,
+    };
     const lake = {
       floorM: Math.max(0.04 * sizeM, 2.5 * cellM),
       freeboardM: 0.004 * sizeM,
@@ -168,27 +175,65 @@ export function mouldOf(shape: Shape, grid: Grid, groundAt: GroundAt): Mould {
     const p =
       kind === 'lake'
         ? { ...shared, ...lake, kind: MOULDS.LAKE_MOULD, sharpness: 0.3, wanderM: 0.07 * sizeM }
-        : { ...shared, kind: MOULDS.PLATEAU_MOULD, floorM: cellM, wanderM: 0.12 * sizeM };
+        : {
+            ...shared,
+            kind: MOULDS.PLATEAU_MOULD,
+            floorM: cellM,
+            wanderM: 0.15 * sizeM,
+            lobeM: 0.06 * ravines * sizeM,
+            freeboardM: 0.03 * sizeM,
+          };
     return { line, levelsM: line.map(() => levelM), p };
   }
   const [along, stated] = [stations(line), statedOn(line, shape)];
   const levelsM = interpolated(stated, along);
   const sideM = (widthM / 2) * (1 - floorPercent / 100);
-  if (kind === 'valley') {
-    const floorM = widthM / 2 - sideM;
-    const p = { ...PLAIN, ravines, floorM, crossSlope: 0.02, sideM: [sideM, widthM - floorM], sharpness: 0.25 };
-    return { line, levelsM, p: { ...p, waveM: 0.4 * widthM } };
-  }
-  // Between its stated heights a crest has peaks and saddles, and it bends a little from one spur to the next.
+  // Between the stated points a line bends from one spur to the next, and a crest has peaks and saddles.
   const knots = along.filter((_, i) => !Number.isNaN(stated[i]));
-  const fromStated = along.map((own) => Math.min(...knots.map((knot) => Math.abs(knot - own) / (0.2 * widthM)), 1));
-  const swell = (i: number, seed: number): number =>
-    ravines * fromStated[i] * noise((4 * along[i]) / widthM, 0.4, seed);
+  const free = along.map((own) => Math.min(...knots.map((knot) => Math.abs(knot - own) / (0.15 * widthM)), 1));
+  const swell = (i: number, waves: number, seed: number): number =>
+    ravines * free[i] * fractal((waves * along[i]) / widthM, 0.4, 3, 0.55, seed);
+  const bent = (reachM: number, waves: number): MetrePoint[] =>
+    line.map(([x, y], i) => [x + reachM * swell(i, waves, 1), y + reachM * swell(i, waves, 5)]);
+  if (kind === 'valley') {
+    const halfM = widthM / 2 - sideM;
+    const floor = {
+      floorM: 0.45 * halfM,
+      wanderM: 0.8 * halfM,
+      lobeM: 0.4 * ravines * sideM,
+      freeboardM: 0.05 * widthM,
+    };
+    const p = {
+      ...PLAIN,
+      ...floor,
+      ravines,
+      crossSlope: 0.04,
+      sideM: [0.85 * sideM, widthM - 1.7 * halfM],
+      sharpness: 0.15,
+      waveM: 0.6 * widthM,
+    };
+    return { line: bent(0.7 * halfM, 1.2), levelsM, p };
+  }
   return {
-    line: line.map(([x, y], i) => [x + 0.05 * widthM * swell(i, 1), y + 0.05 * widthM * swell(i, 2)]),
-    levelsM: levelsM.map((own, i) => own + 0.13 * Math.max(own - groundAt(line[i]), 0) * swell(i, 3)),
-    p: { ...PLAIN, ravines, sideM: [sideM, 1.5 * sideM], sharpness: 0.8, waveM: 0.3 * widthM },
+    line: bent(0.06 * widthM, 3.5),
+    levelsM: levelsM.map((own, i) => own + 0.13 * Math.max(own - groundAt(line[i]), 0) * swell(i, 3.5, 9)),
+    p: { ...PLAIN, ravines, sideM: [sideM, 1.4 * sideM], sharpness: 0.75, waveM: 0.42 * widthM },
   };
+}
+
+/** What drains a valley whose floor ends below the ground around it. */
+export function gorgeOf({ levelsM, p }: Mould, path: readonly MetrePoint[], grid: Grid): Mould {
+  const line = spline(path, Math.max(p.sideM[0] / 4, (stations(path).at(-1) ?? 0) / 500));
+  const lowestM = Math.min(levelsM[0], levelsM[levelsM.length - 1]);
+  const floorM = Math.max(0.3 * p.floorM, 0.8 * Math.max(...grid.cellSizeM));
+  const narrow = {
+    kind: MOULDS.CHANNEL_MOULD,
+    floorM,
+    wanderM: 0.3 * p.wanderM,
+    lobeM: 0.3 * p.lobeM,
+    sideM: [0.3 * p.sideM[0], p.sideM[1]],
+  };
+  return { line, levelsM: stations(line).map((metres) => lowestM - 0.003 * metres), p: { ...p, ...narrow } };
 }
 
 /** The stream that keeps a lake at its level. It falls only beyond the dam. */

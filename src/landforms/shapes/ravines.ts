@@ -8,7 +8,7 @@ import { clamp } from '../../core/math.ts';
 export const RAVINE_CONSTANTS = {
   OCTAVES: 5,
   /** Of an octave's depth, and of its frequency. */
-  GAIN: 0.47,
+  GAIN: 0.42,
   LACUNARITY: 2.1,
   /** How far the next octave turns towards a ravine's bed. */
   TURN: 0.75,
