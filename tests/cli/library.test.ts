@@ -27,12 +27,12 @@ test('the exports are those promised, and the manual names each', () => {
   const types = typeLists.join().match(/\w+/g);
   const values = Object.keys(library);
   expect(values.sort().join(' ')).toBe(
-    'DeviceError InputError Terrain drain exportTerrain findBays generate mapRivers openBackend openProject ' +
-      'readHeightmap resample saveProject shapeRivers writeGeoTiff writeHeightmap',
+    'DeviceError InputError Terrain atSize build drain exportTerrain findBays generate mapRivers openBackend openProject ' +
+      'readHeightmap resample resize saveProject shapeRivers writeGeoTiff writeHeightmap',
   );
   expect(types.sort().join(' ')).toBe(
-    'Backend Bay Biome BiomeTable Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger MapWithSource ' +
-      'Reach Recipe River RiverMap ShapedMap Site Stamp Stroke TerrainParameters World',
+    'Backend Bay Biome BiomeTable BuildRecipe Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger MapWithSource ' +
+      'Reach Recipe River RiverMap ShapedMap Site Stamp Step Stroke TerrainParameters World',
   );
   const manual = readFileSync('docs/library.md', 'utf8');
   expect([...values, ...types].filter((name) => !new RegExp(`\`${name}\\b`).test(manual))).toEqual([]);

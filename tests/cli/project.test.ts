@@ -52,7 +52,7 @@ test('a project’s rivers reach the GeoJSON', async () => {
 });
 
 test('a project of a newer version is refused, and left as it is', async () => {
-  const newer = Buffer.from(withVersion(readFileSync(FIXTURE), 2));
+  const newer = Buffer.from(withVersion(readFileSync(FIXTURE), 3));
   writeFileSync(path('newer.thalweg'), newer);
   const { code, stderr } = await cli('convert', path('newer.thalweg'), path('newer.thalweg'), ...CPU);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/newer\.thalweg: .*newer Thalweg/)]);

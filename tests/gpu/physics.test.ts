@@ -150,7 +150,9 @@ test('soil erodes faster than the bedrock under it', async () => {
     const lost = [];
     for (const soilDepthM of [100, 0]) {
       const map = lab.mapOf(32, 17, 30, (x, y) => 500 - 6 * x + 6 * Math.abs(y - 8));
-      const terrain = await lab.Terrain.create(gpu, map, { parameters: { soilDepthM, rockHardness: 20 } });
+      const terrain = await lab.Terrain.create(gpu, map, {
+        parameters: { soilDepthM, rockHardness: 20, ratedCellM: 30, rainMmPerHour: 200 },
+      });
       await terrain.runStorm(400);
       const { ground } = await terrain.ledger();
       lost.push(ground.initial - ground.standing);

@@ -85,6 +85,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
         backend,
         lab.mapOf(8, 8, 30, () => 0),
       );
+      await terrain.set({ rainMmPerHour: 200 });
       const attempts = [
         lab.Terrain.create(
           backend,

@@ -10,7 +10,7 @@ export async function expectBalance(run, kind, edges, steps) {
       const terrain = await lab.Terrain.create(
         backend,
         { grid, heights },
-        { parameters: { edges, sea: edges === 'open', seaLevelM: -8 } },
+        { parameters: { edges, sea: edges === 'open', seaLevelM: -8, rainMmPerHour: 115, evaporationMmPerHour: 3 } },
       );
       let dabs = 0;
       const onProgress = (done) => {

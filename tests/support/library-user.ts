@@ -44,6 +44,6 @@ members(terrain, {
   ...{ grid: 1, parameters: 1, set: 1, biomes: 1, setBiomes: 1, waterways: 1 },
   ...{ runStorm: 1, stormSteps: 1, stormStepSeconds: 1, fillRivers: 1 },
   ...{ runAges: 1, agesSteps: 1, agesYears: 1, runSimple: 1, simpleTicks: 1 },
-  ...{ run: 1, stamp: 1, undo: 1, redo: 1, undoBytes: 1 },
+  ...{ run: 1, stamp: 1, undo: 1, redo: 1, undoBytes: 1, steps: 1, setSteps: 1, addStep: 1 },
   ...{ brush: 1, read: 1, ledger: 1, drain: 1, reset: 1, destroy: 1 },
 });

@@ -67,23 +67,29 @@ describe('a drawn river', () => {
     expect(wells(down)).toEqual([]);
   });
 
-  test('joins one that it meets, which grows below, and does not go on across it', async () => {
-    const map = ramp();
-    const { rivers, heights } = await shaped(map, NO_RIVERS, {
-      rivers: [
-        TRUNK,
-        [
-          [110, 25],
-          [90, 55],
-          [20, 110],
-        ],
-      ],
-    });
+  test('joins one that it ends on, which grows below', async () => {
+    const line = [
+      [110, 25],
+      [90, 55],
+      [58, 85],
+    ];
+    const { rivers } = await shaped(ramp(), NO_RIVERS, { rivers: [TRUNK, line] });
     const [lower] = rivers.filter(({ end }) => end === 'sea');
     const upper = rivers.filter(({ endId }) => endId === lower.id);
     expect([rivers.length, upper.length]).toEqual([3, 2]);
     expect(lower.dischargeM3PerS).toBeGreaterThan(upper[0].dischargeM3PerS + upper[1].dischargeM3PerS);
-    expect(heights[160 * 106 + 25]).toBe(map.heights[160 * 106 + 25]);
+  });
+
+  test('captures one that it crosses', async () => {
+    const line = [
+      [110, 25],
+      [90, 55],
+      [20, 110],
+    ];
+    const { rivers } = await shaped(ramp(), NO_RIVERS, { rivers: [TRUNK, line] });
+    const [largest] = rivers.toSorted((a, b) => b.dischargeM3PerS - a.dischargeM3PerS);
+    expect(gapTo(largest.points, [20, 110])).toBeLessThan(1.5);
+    expect(rivers.filter(({ endId }) => endId === largest.id)).toHaveLength(2);
   });
 
   test('that stops on dry land goes on downhill to the sea', async () => {
@@ -98,22 +104,19 @@ describe('a drawn river', () => {
     expect(rivers.map(({ kind, end }) => `${kind} ${end}`)).toEqual(['drawn sea']);
   });
 
-  test('ends in a lake that lies in its way, and leaves its level alone', async () => {
+  test('that ends in a lake leaves its level alone, and one that goes on reaches the sea', async () => {
     const map = ramp(1, (x, y) => -17 * Math.exp(-(Math.hypot(x - 60, y - 70) ** 2) / 150));
-    const [before, after] = await Promise.all(
-      [
-        [],
-        [
-          [
-            [50, 15],
-            [60, 70],
-            [50, 140],
-          ],
-        ],
-      ].map((rivers) => shaped(map, NO_RIVERS, { rivers })),
+    const line = [
+      [50, 15],
+      [60, 70],
+      [50, 140],
+    ];
+    const [before, into, through] = await Promise.all(
+      [[], [line.slice(0, 2)], [line]].map((rivers) => shaped(map, NO_RIVERS, { rivers })),
     );
-    expect(after.rivers.filter(({ kind }) => kind === 'drawn').map(({ end }) => end)).toEqual(['lake']);
-    expect(after.lakes.map(({ levelM }) => levelM)).toEqual(before.lakes.map(({ levelM }) => levelM));
+    const endsOf = ({ rivers }) => rivers.filter(({ kind }) => kind === 'drawn').map(({ end }) => end);
+    expect([endsOf(into), endsOf(through)]).toEqual([['lake'], ['sea']]);
+    expect(into.lakes.map(({ levelM }) => levelM)).toEqual(before.lakes.map(({ levelM }) => levelM));
   });
 
   test('on level ground with no sea runs to the edge', async () => {

@@ -65,8 +65,8 @@ test('the file of version 1 opens whole', async () => {
 test.each([
   [
     'a newer version',
-    (manifest) => Object.assign(manifest, { version: 2, grid: 'changed' }),
-    /newer Thalweg, in format 2/,
+    (manifest) => Object.assign(manifest, { version: 3, grid: 'changed' }),
+    /newer Thalweg, in format 3/,
   ],
   ['a size past the limit', ({ grid }) => Object.assign(grid, { width: 1e9 }), /8 to 8192/],
   [
@@ -122,7 +122,7 @@ test('a recipe is read as it was written, however its text was saved', () => {
   const recipe = completeRecipe({ preset: 'canyon', seed: 'a "b"', width: 64, sketch: ['sl', 'm.'] });
   const text = writeRecipe(recipe, { rainMmPerYear: 300 });
   for (const own of [text, `\uFEFF${text.replaceAll('\n', '\r\n').replaceAll('  ', '\t')}`])
-    expect(readRecipe(own)).toEqual({ recipe, settings: { rainMmPerYear: 300 } });
+    expect(readRecipe(own)).toEqual({ recipe, settings: { rainMmPerYear: 300 }, steps: [] });
   expect(readRecipe(readFileSync('tests/fixtures/version-1.recipe.json', 'utf8')).recipe).toMatchObject({
     preset: 'canyon',
     seed: 'a "b"',

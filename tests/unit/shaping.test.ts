@@ -215,14 +215,14 @@ describe('maps as files have them', () => {
     );
   });
 
-  test('a river drawn on a river is told so, and one with no rain is not listed', async () => {
+  test('a river drawn along a river becomes that river, and one with no rain is not listed', async () => {
     const rivers = [
       [
         [20, 60],
         [20, 110],
       ],
     ];
-    await expect(shaped(ramp(), {}, { rivers })).rejects.toThrow(/on a river that is there already/);
+    expect((await shaped(ramp(), {}, { rivers })).rivers.map(({ kind }) => kind)).toContain('drawn');
     expect((await shaped(ramp(), { ...NO_RIVERS, rainMmPerYear: 0 }, { rivers })).rivers).toEqual([]);
   });
 });

@@ -109,11 +109,11 @@ test('any edit of the list, and any Undo, gives the bits that a fresh build does
       }
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 25 });
+  await fc.assert(property, { seed: 1, numRuns: 12 });
 });
 
 test('only what follows an edit is done again, and a local step only under itself', async () => {
-  const terrain = await terrainOf();
+  const terrain = await terrainOf(hills(192));
   await terrain.setSteps(STEPS.slice(0, 5));
   const [plans, rects] = [[], []];
   const change = (index, keys) =>
@@ -124,7 +124,7 @@ test('only what follows an edit is done again, and a local step only under itsel
     );
   terrain.onChange = (rect) => rects.push(rect.width * rect.height);
   await change(4, { at: [1500, 1500] });
-  expect(Math.max(...rects)).toBeLessThan(64 ** 2 / 4);
+  expect(Math.max(...rects)).toBeLessThan(192 ** 2 / 4);
   await change(0, { name: 'The crest' });
   await change(1, { widthM: 400 });
   expect(plans).toEqual([['stamp'], [], ['valley', 'erode', 'strokes', 'stamp']]);

@@ -228,26 +228,31 @@ export function layCourse(
   return { controls: [ends[0], ...kept, ends[1]], line };
 }
 
-/** Raises the ground beside a bed wherever it is lower than that, which stops the old courses of the streams that it crosses. */
+/** Raises the ground beside a bed where water would leave it, which stops the old courses of the streams that it crosses. */
 function embank(works: Earthworks, line: readonly CrossSection[], patch: Patch): void {
   const { land } = works;
   const path = line.map(({ place }) => place);
-  for (const [i, { place }] of line.slice(0, -BANK_GAP_POINTS).entries()) {
+  const bedAt = (i: number): number => line[clamp(i, 0, line.length - 1)].bedM;
+  const surroundings = path.slice(0, -BANK_GAP_POINTS).map((place, i) => {
     const near = path.slice(Math.max(i - 2 * BANK_GAP_POINTS, 0), i + 2 * BANK_GAP_POINTS);
-    const bankM =
-      line[Math.max(i - 3, 0)].bedM + Math.min(0.05 * land.cellM, 0.002 * land.scale.reliefM) + 10 * land.leastDropM;
-    for (let k = 0; k < 49; k++) {
-      const cell = land.cellAround(place, (k % 7) - 3, Math.floor(k / 7) - 3);
-      const awayM = distanceToLine(land.nearestCopy(land.centreOf(cell), place), near);
-      const heightM = bankM - STEEPEST_BED * Math.max(awayM - 2 * land.cellM, 0);
-      if (land.isDry(cell) && awayM > 0.75 * land.cellM && land.heights[cell] < heightM)
-        works.set(cell, heightM, patch);
-      else if (
-        land.isDry(cell) &&
-        awayM <= 0.75 * land.cellM &&
-        land.heights[cell] < line[Math.min(i + 5, line.length - 1)].bedM
-      )
-        works.set(cell, line[Math.min(i + 5, line.length - 1)].bedM, patch);
+    return Array.from({ length: 49 }, (_, k) => land.cellAround(place, (k % 7) - 3, Math.floor(k / 7) - 3))
+      .filter((cell) => land.isDry(cell))
+      .map((cell) => {
+        const centre = land.nearestCopy(land.centreOf(cell), place);
+        const [awayM, gapM] = [distanceToLine(centre, near), distance(centre, place)];
+        return { cell, awayM, abreast: gapM < awayM + 0.3 * land.cellM, inBed: awayM <= 0.75 * land.cellM };
+      });
+  });
+  const leaks = surroundings.map((cells, i) =>
+    cells.some(({ cell, awayM, abreast }) => abreast && awayM < 2.5 * land.cellM && land.heights[cell] < bedAt(i + 4)),
+  );
+  const freeboardM = Math.min(0.05 * land.cellM, 0.002 * land.scale.reliefM) + 10 * land.leastDropM;
+  for (const [i, cells] of surroundings.entries()) {
+    if (!leaks.slice(Math.max(i - BANK_GAP_POINTS, 0), i + BANK_GAP_POINTS).includes(true)) continue;
+    for (const { cell, awayM, inBed } of cells) {
+      const bankM = bedAt(i - 3) + freeboardM - STEEPEST_BED * Math.max(awayM - 2 * land.cellM, 0);
+      const leastM = inBed ? bedAt(i + 5) : bankM;
+      if (land.heights[cell] < leastM) works.set(cell, leastM, patch);
     }
   }
 }

@@ -17,6 +17,8 @@ import { hasRoomForRiver } from './way-inland.ts';
 const CLICK_REACH = 0.04;
 /** A drawn river takes in the rivers that it crosses, and joins one only this near to its end. */
 const JOINS_CELLS = 3;
+/** Where its end runs along one, it joins that up to this share of its length sooner. */
+const MOST_SHARED = 0.1;
 
 /** Until it holds its water: whether its bed lies under all the ground around, and whether it has banks. */
 const TRIES = [
@@ -104,6 +106,16 @@ function wayOnFrom(land: Land, controls: readonly MetrePoint[]): MetrePoint[] {
   return [...simplifyLine(way, coarse.cellM).slice(1), toward(end, angleOf(before, end), 2 * coarse.cellM)];
 }
 
+/** How far along a line it reaches the water that it ends in. */
+function lastMeetingM(land: Land, waters: ExistingWater, line: readonly MetrePoint[]): number {
+  const dry = line.findLastIndex((own, i) => {
+    const [place, left] = [land.nearestCopy(own), line.length - 1 - i];
+    if (left < JOINS_CELLS || waters.lakeAt(place) !== undefined) return false;
+    return left > MOST_SHARED * line.length || !waters.riverAt(place);
+  });
+  return Math.max(lengthOf(line.slice(0, dry + 1)), (LEAST_LENGTH_CELLS + 1) * land.cellM);
+}
+
 /** A river may be drawn from either end: it runs from the higher. */
 async function cutDrawn(
   works: Earthworks,
@@ -116,8 +128,7 @@ async function cutDrawn(
   const backwards = land.heightAt(places[0]) < land.heightAt(places[places.length - 1]);
   const controls = backwards ? places.toReversed() : places;
   const rules = { ...rulesOf(works, shapingSettings.parameters), wanders: kind === 'bay' };
-  const lengthM = lengthOf(spline(controls, land.cellM));
-  const joinsFromM = Math.max(lengthM - JOINS_CELLS * land.cellM, (LEAST_LENGTH_CELLS + 1) * land.cellM);
+  const joinsFromM = lastMeetingM(land, waters, spline(controls, land.cellM));
   const cutAlong = async (through: readonly MetrePoint[]): Promise<Course | Refusal> => {
     let course: Course | Refusal = 'spills';
     for (const [sunken, hold] of TRIES)
