@@ -1,7 +1,7 @@
 // Makes the manual's pictures by using the built app in Chrome.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { build, preview, runnerImport } from 'vite';
 
 const GALLERY = {
@@ -66,6 +66,21 @@ await page.evaluate(() => {
 });
 await rest();
 await page.screenshot({ path: 'docs/pictures/delta.jpg', quality: 85 });
+
+await visit('preset=mountains&width=128', { width: 1440, height: 860 });
+const session = await page.createCDPSession();
+const data = { items: [], files: [resolve('examples/valley.json')], dragOperationsMask: 1 };
+for (const type of ['dragEnter', 'dragOver', 'drop'])
+  await session.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
+await page.waitForFunction('thalweg.map.terrain.steps.length === 5');
+await rest();
+await page.evaluate(() => {
+  thalweg.chooseTool(thalweg.tools.edit);
+  thalweg.steps.select(4);
+  thalweg.camera.pose = { ...thalweg.camera.pose, distance: 1300, yaw: 0.35, pitch: 0.5 };
+});
+await rest();
+await page.screenshot({ path: 'docs/pictures/valley.jpg', quality: 82 });
 
 const tiles = [];
 async function addTile(label) {

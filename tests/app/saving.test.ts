@@ -1,6 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { openProject } from '../../src/api/index.ts';
+import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { Person, useFolder, withoutWebGpu } from '../support/app.ts';
 import { useChrome } from '../support/chrome.ts';
 import { largest, sameBits } from '../support/maps.ts';
@@ -194,5 +197,51 @@ test('a project and a recipe are saved, and open again when dropped', async () =
   await expect
     .poll(() => person.text('messages'), { timeout: 30_000 })
     .toMatch(/newer\.thalweg: .*newer Thalweg, in format 7/);
+  expect(sameBits(await person.layer('height'), height)).toBe(true);
+});
+
+test('a store of version 1 opens with its map, which is then kept with its steps', async () => {
+  const entries = Object.entries(unzipSync(readFileSync('tests/fixtures/version-1.thalweg')));
+  const { height } = await (
+    await openProject(new CpuBackend(), readFileSync('tests/fixtures/version-1.thalweg'))
+  ).terrain.read('height');
+  const address = person.page.url().split('#')[0];
+  await person.page.setJavaScriptEnabled(false);
+  await person.page.goto(`${address}?still`);
+  await person.page.setJavaScriptEnabled(true);
+  await person.page.evaluate(
+    async (parts) => {
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      sessionStorage.clear();
+      await done(indexedDB.deleteDatabase('thalweg'));
+      const opening = indexedDB.open('thalweg', 1);
+      opening.onupgradeneeded = () => {
+        const kept = {
+          id: 'a',
+          stamp: 'b',
+          name: 'Old',
+          cells: [45, 40],
+          savedAt: 1,
+          link: '',
+          worked: true,
+          lesson: false,
+        };
+        opening.result.createObjectStore('maps', { keyPath: 'id' }).put(kept);
+        const store = opening.result.createObjectStore('parts');
+        for (const [name, bytes] of parts) store.put(new Blob([Uint8Array.from(bytes)]), ['a', name]);
+      };
+      (await done(opening)).close();
+    },
+    entries.map(([name, bytes]) => [name === 'project.json' ? '' : name, [...bytes]]),
+  );
+  await person.page.goto(address);
+  await shown(person);
+  expect(sameBits(await person.layer('height'), height)).toBe(true);
+  const sculpted = await sculpt(person);
+  await kept();
+  await reload();
+  expect(sameBits(await person.layer('height'), sculpted)).toBe(true);
+  await person.press('Undo');
+  await person.rest();
   expect(sameBits(await person.layer('height'), height)).toBe(true);
 });

@@ -221,15 +221,19 @@ test('Storm keeps to a window that a click places, until it is given all of the 
   expect(await wetAfterStep()).toEqual([true, true]);
 });
 
-test('Undo says when it has no room', async () => {
-  expect(await person.text('undo-memory')).toMatch(/^0 actions to undo, in \d+\.\d MB/);
+test('a run that the cache has no room for is undone all the same', async () => {
+  expect(await person.text('undo-memory')).toMatch(/to undo/);
   await person.ask((app) => {
     app.map.terrain.undoBytes = 1000;
   });
+  const steps = () => person.ask((app) => app.map.terrain.stormSteps);
+  const before = await steps();
   await person.press('Step');
-  await expect.poll(() => person.text('messages'), { timeout: 30_000 }).toMatch(/Storm.*too large for Undo/);
+  await person.rest();
+  await person.press('Undo');
+  await person.rest();
+  expect(await steps()).toBeLessThanOrEqual(before);
   await person.type('undoMegabytes', 64);
   expect(await person.ask((app) => app.map.terrain.undoBytes)).toBe(2 ** 26);
   await person.press('Reset terrain');
-  await page.click('#messages button');
 });

@@ -25,6 +25,7 @@ async function press(label) {
 test('with the rain running, a ridge is dragged and a plateau is clicked', async () => {
   person = await Person.visit(open, withoutWebGpu, `#preset=mountains&seed=8&width=${SIDE}&extentKm=4&version=2`);
   person.page.on('dialog', (dialog) => dialog.accept());
+  await person.page.click('#messages button');
   const before = await heightAt(12, 30);
   await person.press('Ridge');
   await person.drag(await at(12, 10), await at(12, 50));
@@ -58,7 +59,7 @@ test('the chosen step takes a level and a name, and is moved by its handle and b
   const [x, y] = await first();
   await person.keys('m', 'n', 'Enter', 'Shift+ArrowLeft', 'Enter');
   await person.rest();
-  expect(await first()).toEqual([expect.closeTo(x - (5 * 4000) / SIDE, 0), expect.closeTo(y, 0)]);
+  expect(await first()).toEqual([Math.round(x - (5 * 4000) / SIDE), y]);
 });
 
 test('a step is hidden, reordered and deleted, and Undo takes each back, after a reload too', async () => {

@@ -62,6 +62,24 @@ test('the file of version 1 opens whole', async () => {
   expect(await digestOf(back)).toMatchObject(JSON.parse(readFileSync('tests/fixtures/version-1.json', 'utf8')));
 });
 
+test('version 1 is a start for steps, which leave its ground, rivers and paint as they were when taken away', async () => {
+  const first = await reopen(new Uint8Array(readFileSync('tests/fixtures/version-1.thalweg')));
+  const pick = ({ height, mask, uplift, hardness, springs, rivers }) => [
+    height,
+    mask,
+    uplift,
+    hardness,
+    springs,
+    rivers,
+  ];
+  const before = pick(await digestOf(first));
+  await first.terrain.addStep({ type: 'stamp', at: [341_300, 3_799_300], radiusM: 300, heightM: 50 });
+  const second = await reopen(await bytesOf(first));
+  expect(pick(await digestOf(second))).not.toEqual(before);
+  await second.terrain.setSteps([]);
+  expect(pick(await digestOf(second))).toEqual(before);
+});
+
 test.each([
   [
     'a newer version',

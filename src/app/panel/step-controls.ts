@@ -68,7 +68,7 @@ export function addStepControls({ steps: editor, map }: App, folder: GUI, first:
   const ground = (): number => Math.round(editor.groundAt(pointsOf(now())[editor.point] ?? [0, 0]));
   let typed: string | undefined;
   addText(folder, 'step name', 'Name', 'What the list calls it.', {
-    get: () => titleOf(now()),
+    get: () => typed ?? titleOf(now()),
     set: (text) => {
       typed = text;
     },
