@@ -14,3 +14,4 @@ export {
 } from '../io/export/source.ts';
 export { HEIGHT_FORMATS, type HeightFormat, TARGETS, type TargetName, targetOf } from '../io/export/targets.ts';
 export { streamZip } from '../io/export/zip.ts';
+export { planTiles, TILE_LAYERS, type TileOrder, tileAt, tileLayersOf } from '../io/tiles/plan.ts';

@@ -1,12 +1,10 @@
 /** The rule for the ground's colour and for where rock, sand and snow lie. It is the CPU twin of `shaders/render/palette.wgsl`. */
 import { type BiomeTable, lookupOf } from '../climate/biomes.ts';
 import { habitatCode, habitatOf } from '../climate/habitat.ts';
-import { type Grid, meanCellSizeM } from '../core/grid.ts';
-import { heightStatistics } from '../core/heightmap.ts';
 import { clamp, mix, smoothstep } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { interpolate, type WrappingSize } from '../core/raster.ts';
-import type { Ground } from './ground.ts';
+import type { Ground, Whole } from './ground.ts';
 
 type Colour = readonly [red: number, green: number, blue: number];
 
@@ -32,6 +30,8 @@ export interface GroundLook {
   /** Of the north and south edges, in degrees. */
   readonly latitudes: readonly [number, number];
   readonly biomes: BiomeTable;
+  /** For a tile. The latitudes are then the world's. */
+  readonly whole?: Whole;
 }
 
 const WIDEST_BEACH_M = 1200;
@@ -41,13 +41,12 @@ const [SPIRAL_X, SPIRAL_Y] = [Math.cos, Math.sin].map((part) =>
 );
 
 /** How near the sea is, from 0 to 1, within the reach that `shaders/render/bake.wgsl` gives a beach. */
-export function seaside(grid: Grid, heights: Float32Array, seaLevelM: number, x: number, y: number): number {
-  const { width, height } = grid;
-  const reach = Math.max(Math.min(0.0036 * Math.max(width, height), WIDEST_BEACH_M / meanCellSizeM(grid)), 1.2);
+function seaside({ width, height, heights, seaLevelM, side, cellM }: Ground, x: number, y: number): number {
+  const reach = Math.max(Math.min(0.0036 * side, WIDEST_BEACH_M / cellM), 1.2);
   let near = 0;
   for (let k = 0; k < 16; k++) {
-    const column = clamp(Math.round(x + reach * SPIRAL_X[k]), 0, width - 1);
-    const row = clamp(Math.round(y + reach * SPIRAL_Y[k]), 0, height - 1);
+    const column = clamp(x + Math.round(reach * SPIRAL_X[k]), 0, width - 1);
+    const row = clamp(y + Math.round(reach * SPIRAL_Y[k]), 0, height - 1);
     if (heights[row * width + column] <= seaLevelM) near += 0.42 - 0.015 * k;
   }
   return Math.min(near, 1);
@@ -77,6 +76,8 @@ export class GroundCover {
   private northward = 0;
   /** For each row: 1 where the sun stands well to the south, and −1 where to the north. */
   private readonly northerliness: Float32Array;
+  private readonly west: number;
+  private readonly north: number;
   private readonly lowM: number;
   private readonly reliefM: number;
   private readonly raster: WrappingSize;
@@ -89,8 +90,8 @@ export class GroundCover {
     private readonly ground: Ground,
     private readonly settings: GroundLook,
   ) {
-    const { width, height, cellM, grid, seaLevelM } = ground;
-    const { min, max } = heightStatistics(ground.heights);
+    const { cellM, grid, seaLevelM, whole } = ground;
+    const [{ min, max }, { width, height }] = [whole, whole.grid];
     const side = Math.max(width, height);
     this.lowM = Math.max(min, seaLevelM);
     this.reliefM = Math.max(max, this.lowM + 1e-3, min + (0.01 * cellM * side) / settings.exaggeration) - this.lowM;
@@ -100,9 +101,10 @@ export class GroundCover {
     this.patchField = new Float32Array(raster.width * raster.height).map((_, index) =>
       fractal(east * (index % raster.width), south * Math.floor(index / raster.width), 3, 0.7, 5),
     );
-    this.northerliness = new Float32Array(height).map((_, y) =>
-      clamp(mix(...settings.latitudes, y / height) / 30, -1, 1),
+    this.northerliness = new Float32Array(grid.height).map((_, y) =>
+      clamp(mix(...settings.latitudes, (whole.y + y) / height) / 30, -1, 1),
     );
+    [this.west, this.north] = [whole.x, whole.y];
     this.raster = raster;
     this.patchStride = stride;
     this.lookup = lookupOf(settings.biomes);
@@ -110,7 +112,7 @@ export class GroundCover {
 
   // These are short steps that share fields, because one long function would box every number that it passed on.
   look(x: number, y: number, soilCode: number, temperatureCode: number, waterCode: number): void {
-    this.scatter(x, y);
+    this.scatter(x + this.west, y + this.north);
     this.measure(x, y);
     if (this.settings.natural) this.weather(y, temperatureCode, waterCode);
     this.strip(soilCode);
@@ -175,7 +177,7 @@ export class GroundCover {
   /** Cliffs and beaches. */
   private wash(x: number, y: number): void {
     const { ground, slope, patches } = this;
-    const near = seaside(ground.grid, ground.heights, ground.seaLevelM, x, y);
+    const near = seaside(ground, x, y);
     const beach =
       smoothstep(0.15, 0.9, near * (1 + 0.9 * patches)) *
       (1 - smoothstep(0.002, 0.007, this.altitude + 0.002 * patches)) *

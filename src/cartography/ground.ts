@@ -1,25 +1,54 @@
 /** Reads the slopes and bends of a grid of heights. */
 import { type Grid, meanCellSizeM } from '../core/grid.ts';
+import { heightStatistics } from '../core/heightmap.ts';
 
 /** Enough for a percentile to be steady to about 1%. */
 const SAMPLES = 200_000;
 /** The golden ratio spreads samples evenly, in step with no row or column. */
 const GOLDEN = 0.618033988749895;
 
+/** No span that follows a map's size grows past that of this side, so a tile needs only so much of its neighbours. */
+const LONGEST_SIDE = 8192;
+
+/** The world that a grid is a tile of, and where in it. What is drawn follows the world, so that tiles match. */
+export interface Whole {
+  readonly grid: Grid;
+  readonly x: number;
+  readonly y: number;
+  readonly min: number;
+  readonly max: number;
+  /** The contrasts of masks, by name. Each is fitted once, and then holds for every tile. */
+  readonly fitted: Map<string, number>;
+}
+
 export class Ground {
   readonly width: number;
   readonly height: number;
   readonly cellM: number;
+  /** Spans that follow the map's size are shares of this. */
+  readonly side: number;
 
   constructor(
     readonly grid: Grid,
     readonly heights: Float32Array,
     readonly wrap: boolean,
     readonly seaLevelM = -Infinity,
+    private own?: Whole,
   ) {
+    this.side = Math.min(Math.max((own?.grid ?? grid).width, (own?.grid ?? grid).height), LONGEST_SIDE);
     this.width = grid.width;
     this.height = grid.height;
     this.cellM = meanCellSizeM(grid);
+  }
+
+  get whole(): Whole {
+    this.own ??= { grid: this.grid, x: 0, y: 0, ...heightStatistics(this.heights), fitted: new Map() };
+    return this.own;
+  }
+
+  fitted(name: string, measure: () => number): number {
+    const { fitted } = this.whole;
+    return fitted.get(name) ?? (fitted.set(name, measure()).get(name) as number);
   }
 
   /** NaN off the map, as in a void. */

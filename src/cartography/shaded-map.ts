@@ -69,11 +69,12 @@ export function shadeMap(
   const { width, height: rows, cellSizeM } = grid;
   const { height, water, sediment, lakes, rivers, habitats, soil, debris } = layers;
   const { seaLevelM = -Infinity, natural = false, unlit, latitudes = [0, 0], biomes = STANDARD_BIOMES } = look;
-  const statistics = heightStatistics(height);
-  const { min, max } = statistics;
+  const ground = new Ground(grid, height, look.wrap ?? false, seaLevelM, look.whole);
+  const { min, max, grid: world, x: west, y: north } = ground.whole;
   const drawnTimes =
-    look.exaggeration ?? exaggerationOf({ grid, scale: scaleOf(grid, statistics, { sea: true, seaLevelM }) });
-  const cover = new GroundCover(new Ground(grid, height, look.wrap ?? false, seaLevelM), {
+    look.exaggeration ??
+    exaggerationOf({ grid, scale: scaleOf(grid, heightStatistics(height), { sea: true, seaLevelM }) });
+  const cover = new GroundCover(ground, {
     natural,
     latitudes,
     biomes,
@@ -84,7 +85,7 @@ export function shadeMap(
   const cellM = meanCellSizeM(grid);
   const { deepM = cellM } = layers;
   // Gentle country is lit as if it were steeper, or it would show nothing.
-  const exaggeration = clamp((0.04 * cellM * Math.sqrt(width * rows)) / relief, 1, 200);
+  const exaggeration = clamp((0.04 * cellM * Math.sqrt(world.width * world.height)) / relief, 1, 200);
   const [colour, tint] = [new Float32Array(3), new Float32Array(3)];
   const slope = (before: number, index: number, after: number, sideM: number): number =>
     (exaggeration * ((height[after] - height[index] || 0) + (height[index] - height[before] || 0))) / (2 * sideM);
@@ -117,7 +118,8 @@ export function shadeMap(
         blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * deepM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
         if (sea && !unlit) for (let channel = 0; channel < 3; channel++) tint[channel] *= 0.85 + 0.15 * light;
-        if (sea && natural) blend(tint, SEA_ICE, iceCover(habitat, x / width, y / width));
+        if (sea && natural)
+          blend(tint, SEA_ICE, iceCover(habitat, (west + x) / world.width, (north + y) / world.width));
         blend(
           colour,
           tint,

@@ -9,7 +9,7 @@ import { addErode } from './erode.ts';
 import { addGenerate } from './generate.ts';
 import { addInfo } from './info.ts';
 import { fileFault } from './input.ts';
-import { exampleHelp, note } from './report.ts';
+import { exampleHelp, interruption, note } from './report.ts';
 import { addRivers } from './rivers.ts';
 import { addServe } from './serve.ts';
 import { addVerify } from './verify.ts';
@@ -46,7 +46,7 @@ async function main(): Promise<number> {
 // Exiting, where a signal would kill, lets output folders clear what they have half written.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.on(signal, () => {
-    note('Interrupted. No file was changed.');
+    note(`Interrupted. ${interruption.note}`);
     process.exit(FAILED);
   });
 }

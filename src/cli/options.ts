@@ -46,6 +46,15 @@ export function parseSides(text: string): { width: number; height?: number } {
   return { width: Number(match[1]), height: match[2] ? Number(match[2]) : undefined };
 }
 
+/** `form` names each number, with commas between. */
+export function parseNumbers(form: string): (text: string) => number[] {
+  return (text) => {
+    const values = text.split(',').map(numberOrText);
+    if (values.length === form.split(',').length && values.every(Number.isFinite)) return values as number[];
+    throw new InvalidArgumentError(`It must be ${form}, as numbers.`);
+  };
+}
+
 export function parseSize(text: string): Size {
   const { width, height = width } = parseSides(text);
   checkSize(width, height);

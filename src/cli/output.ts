@@ -64,6 +64,14 @@ export class OutputFolder {
     if (!this.names.includes(name)) this.names.push(name);
   }
 
+  /** Puts a file into place at once, and whole. */
+  async place(name: string, contents: Uint8Array): Promise<void> {
+    await this.add(name, contents);
+    for (const side of this.sideFilesOutdatedBy(name)) rmSync(this.pathOf(side), { force: true });
+    renameSync(join(this.staging, name), this.pathOf(name));
+    this.names.splice(this.names.indexOf(name), 1);
+  }
+
   /** Synchronous, so that no signal handler runs between the renames. */
   commit(): void {
     for (const name of this.names.flatMap((own) => this.sideFilesOutdatedBy(own))) rmSync(this.pathOf(name));

@@ -43,3 +43,6 @@ export function figure(value: number, digits = 4): string {
 export function exampleHelp(...lines: string[]): string {
   return `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.map((line) => `  thalweg ${line}`).join('\n')}`;
 }
+
+/** What is said if a signal ends the command. */
+export const interruption = { note: 'No file was changed.' };

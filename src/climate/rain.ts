@@ -85,7 +85,7 @@ function rainOnRow({ raster, ground, sea, scaleM, stepM }: CoarseGround, y: numb
   return moistures.map((moisture, x) => moisture * (rises[x] > 0 ? 1 + 14 * rises[x] : Math.exp(1.3 * rises[x])));
 }
 
-/** The rain of a surface on a backend, on the grid of its paint. */
+/** The rain of a surface on a backend, on the grid of its paint. A region has its parent's, until its wind is turned. */
 export async function rainOn(
   scheduler: Scheduler,
   grid: Grid,
@@ -93,6 +93,12 @@ export async function rainOn(
   weather: AirState,
   pool?: Pool,
 ): Promise<Float32Array> {
+  const inherited = grid.surroundings?.winds;
+  if (inherited?.turnDeg === weather.windTurnDeg) {
+    const side = Math.sqrt(inherited.values.length);
+    return resample({ width: side, height: side, wrap: false }, Float32Array.from(inherited.values), paintSize(grid));
+  }
+  const usual = inherited ? inherited.values.reduce((a, b) => a + b) / inherited.values.length : 1;
   const shrink = Math.min(Math.sqrt((4 * RAIN_CELLS) / (grid.width * grid.height)), 1);
   const size = { width: Math.ceil(grid.width * shrink), height: Math.ceil(grid.height * shrink) };
   const heights = (await readSamples(scheduler, surface, size, pool)).map((height) =>
@@ -100,7 +106,7 @@ export async function rainOn(
   );
   const sideM = Math.sqrt(grid.width * grid.cellSizeM[0] * grid.height * grid.cellSizeM[1]);
   const contrast = sideM / (sideM + DRIFT_M);
-  return (await rainfall(grid, size, heights, weather, paintSize(grid))).map((own) => mix(1, own, contrast));
+  return (await rainfall(grid, size, heights, weather, paintSize(grid))).map((own) => usual * mix(1, own, contrast));
 }
 
 /** Multiples of the mean on land, on a grid of `size`. `heights` is any grid of samples of the map, with NaN in voids. */

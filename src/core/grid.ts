@@ -1,5 +1,6 @@
 import { InputError } from './errors.ts';
 import { radians } from './math.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const MERCATOR_RADIUS_M = 6_378_137;
 
@@ -35,6 +36,8 @@ export interface Grid extends Size {
   /** A cell's sides on the ground, at the centre of the map. */
   readonly cellSizeM: readonly [x: number, y: number];
   readonly georeference?: Georeference;
+  /** @internal Only a region has them. */
+  readonly surroundings?: Surroundings;
 }
 
 /** A place on the map in cells: (0, 0) is the centre of the north-west cell. */

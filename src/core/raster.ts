@@ -1,5 +1,5 @@
 /** Small grids of numbers on the host. */
-import type { Size } from './grid.ts';
+import { type Rect, type Size, sharedRect } from './grid.ts';
 import { clamp, mix, smoothstep } from './math.ts';
 
 /** A grid that may join east to west. */
@@ -105,4 +105,23 @@ export function interleave(...lanes: Float32Array[]): Float32Array {
   for (const [lane, values] of lanes.entries())
     for (let cell = 0; cell < values.length; cell++) result[lanes.length * cell + lane] = values[cell];
   return result;
+}
+
+/** Copies the cells that two rectangles share. */
+export function paste<T extends Float32Array | Uint8Array | Uint32Array>(
+  source: T,
+  from: Rect,
+  target: T,
+  to: Rect,
+): T {
+  const { x, y, width, height } = sharedRect(from, to) ?? { x: 0, y: 0, width: 0, height: 0 };
+  for (let row = y; row < y + height; row++) {
+    const first = (row - from.y) * from.width + x - from.x;
+    target.set(source.subarray(first, first + width), (row - to.y) * to.width + x - to.x);
+  }
+  return target;
+}
+
+export function cropped(values: Float32Array, from: Rect, to: Rect): Float32Array {
+  return paste(values, from, new Float32Array(to.width * to.height), to);
 }

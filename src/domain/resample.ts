@@ -141,7 +141,7 @@ export function* rowsOf(values: Float32Array, width: number): Generator<Float32A
 export function resampledGrid(grid: Grid, { width, height }: Size, { align }: ResampleOptions = {}): Grid {
   const x = ratioOf(grid.width, width, align === 'corners');
   const y = ratioOf(grid.height, height, align === 'corners');
-  const resized: Grid = { width, height, cellSizeM: [grid.cellSizeM[0] * x, grid.cellSizeM[1] * y] };
+  const resized: Grid = { ...grid, width, height, cellSizeM: [grid.cellSizeM[0] * x, grid.cellSizeM[1] * y] };
   if (!grid.georeference) return resized;
   const { origin, step } = grid.georeference;
   // The centre stays where it is.

@@ -278,12 +278,15 @@ export class Drainage {
     return values;
   }
 
-  /** The land that drains through each cell, in m². It belongs to the network's scope. */
-  private async areas(checks?: Checks): Promise<Field<'r32float'>> {
+  /** @internal The land that drains through each cell, in m². It belongs to the network's scope. */
+  async areas(checks?: Checks): Promise<Field<'r32float'>> {
     const { scope, scheduler } = this.network;
     const rainfall = await scope.field(RAINFALL);
     await scheduler.backend.write(rainfall, new Float32Array(rainfall.width * rainfall.height).fill(1));
-    const areas = await this.network.discharge({ rain: 1, evaporation: 0, rainfall }, checks);
+    const areas = await this.network.discharge(
+      { rain: 1, evaporation: 0, rainfall, inflow: ({ areaM2 }) => areaM2 },
+      checks,
+    );
     scope.free(rainfall);
     return areas;
   }
@@ -291,7 +294,7 @@ export class Drainage {
   /** Where all cells have one area, counting them is exact, and quicker or done already. */
   private async areasToSample(checks?: Checks): Promise<Areas> {
     const { network, grid, counts } = this;
-    const counted = !rowAreasOf(grid);
+    const counted = !rowAreasOf(grid) && !grid.surroundings?.inflows.length;
     const unitM2 = counted ? cellAreaM2(grid) : 1;
     if (counted && counts && !counts.destroyed) return { field: counts, unitM2, release: () => undefined };
     const field = await (counted ? network.accumulate(checks) : this.areas(checks));

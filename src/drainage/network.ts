@@ -7,6 +7,7 @@ import { type Call, call, type UniformValues } from '../compute/pass.ts';
 import type { RunOptions, Scheduler } from '../compute/scheduler.ts';
 import type { Scope } from '../compute/scope.ts';
 import type { Grid } from '../core/grid.ts';
+import { cellAtShare, cellsOfRim, type Inflow } from '../core/surroundings.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { accumulate } from './accumulate.ts';
 import { discharge } from './discharge.ts';
@@ -15,11 +16,14 @@ import { route } from './route.ts';
 import type { RouteUniforms } from './route-bindings.ts';
 import { ROWS, rowMetrics, VOID_HEIGHT } from './routes.ts';
 import { runoff } from './runoff.ts';
+import { holdRim } from './surface.ts';
 
 export interface RainAndEvaporation extends Omit<UniformValues<typeof runoff.uniforms>, 'landEvaporation'> {
   /** By default, all rain on land runs off. */
   readonly landEvaporation?: number;
   readonly rainfall: Field<'r32float'>;
+  /** What a river that enters a region adds. By default, its discharge. */
+  inflow?(river: Inflow): number;
 }
 
 export function routeUniforms(boundary: Boundary, jitter = 0, seed = 0): UniformValues<RouteUniforms> {
@@ -72,6 +76,8 @@ export class Network {
     const rows = await createRows(scheduler.backend, scope, grid);
     const fields = { surface, rows, filled: await scope.field(FLOATS), routes: await scope.field(UINTS) };
     const network = new Network(scheduler, scope, grid, fields, p, signal);
+    for (const rim of (p.openEdges && grid.surroundings?.rims) || [])
+      await network.run(call(holdRim, { fields, p: { levelM: rim.levelM }, rect: cellsOfRim(grid, rim) }));
     await network.run(call(route, { fields, p }), checks);
     return network;
   }
@@ -88,9 +94,17 @@ export class Network {
   }
 
   async runoff(weather: RainAndEvaporation): Promise<Field<'r32float'>> {
-    const { rainfall, ...p } = weather;
+    const { rainfall, inflow = (river) => river.dischargeM3PerS, ...p } = weather;
     const fields = { ...this.fields, rainfall, runoff: await this.scope.field(FLOATS) };
     await this.run(call(runoff, { fields, p: { landEvaporation: 0, ...p } }));
+    const entering = new Map<string, number>();
+    for (const river of this.grid.surroundings?.inflows ?? []) {
+      // It takes the place of one cell's own rain, just within the rim.
+      const [x, y] = cellAtShare(this.grid, river.at, 1);
+      const sum = (entering.get(`${x} ${y}`) ?? 0) + inflow(river);
+      entering.set(`${x} ${y}`, sum);
+      await this.scheduler.backend.write(fields.runoff, Float32Array.of(sum), { x, y, width: 1, height: 1 });
+    }
     return fields.runoff;
   }
 

@@ -3,7 +3,7 @@
  * 1 + the neighbour's number), and in bits 16 to 23 a mark for each neighbour that is its donor.
  */
 import type { FieldType } from '../compute/field.ts';
-import { type Grid, rowCellSizeM, type Size } from '../core/grid.ts';
+import { type Grid, type Rect, rowCellSizeM, type Size, wholeRect } from '../core/grid.ts';
 
 /** Water ends here: the sea, a void, a low point beside one, an open border, or the bottom of a closed lake. */
 export const OUTLET = 1;
@@ -119,10 +119,10 @@ export class Neighbours {
 export const ROWS: FieldType<'rgba32float'> = { format: 'rgba32float', coarse: ({ height }) => ({ width: 1, height }) };
 
 /** For each row: 1 ÷ the distance to a neighbour east, south and diagonally, and the cell's area in m². */
-export function rowMetrics(grid: Grid): Float32Array {
-  const metrics = new Float32Array(4 * grid.height);
-  for (let row = 0; row < grid.height; row++) {
-    const [x, y] = rowCellSizeM(grid, row);
+export function rowMetrics(grid: Grid, rows: Rect = wholeRect(grid)): Float32Array {
+  const metrics = new Float32Array(4 * rows.height);
+  for (let row = 0; row < rows.height; row++) {
+    const [x, y] = rowCellSizeM(grid, rows.y + row);
     metrics.set([1 / x, 1 / y, 1 / Math.hypot(x, y), x * y], 4 * row);
   }
   return metrics;

@@ -29,3 +29,17 @@ export async function copySurface(
   await scheduler.run(call(takeSurface, { fields: { cells, surface }, p: {} }));
   return surface;
 }
+
+/** Water leaves a region's rim only above the lakes that go on beyond it, and not at all where a river enters. */
+export const holdRim = definePass({
+  name: 'drainage/hold-rim',
+  constants: { VOID_HEIGHT },
+  fields: { surface: ['update', FLOATS] },
+  uniforms: { levelM: 'f32' },
+  tolerance: 0,
+  twin({ surface, p, width, rect }) {
+    eachCell(rect, width, (index) => {
+      if (surface[index] !== VOID_HEIGHT) surface[index] = Math.max(surface[index], p.levelM);
+    });
+  },
+});

@@ -13,6 +13,7 @@ import type { MapContext } from './context.ts';
 import type { TerrainParameters } from './parameters.ts';
 import type { TerrainProcess } from './processes.ts';
 import type { Products } from './products.ts';
+import { regionRimTable } from './region-rim.ts';
 import { rainfallOn } from './routing.ts';
 import { freeWorkingMemory, layerField, type MapState, uploadPaint } from './state.ts';
 import { rimTable } from './window-rim.ts';
@@ -31,6 +32,7 @@ export class Stepper {
   readonly scheduler: Scheduler;
   private readonly routing: StepRouting;
   private rim?: { readonly key: string; readonly field: Field<'rgba32float'> };
+  private edges?: { readonly key: string; readonly field?: Field<'rgba32float'> };
 
   constructor(
     private readonly map: MapContext,
@@ -103,6 +105,17 @@ export class Stepper {
     });
   }
 
+  private async regionRim(): Promise<Field<'rgba32float'> | undefined> {
+    const { grid, scope, backend, parameters } = this.map.state;
+    if (this.edges?.key !== parameters.edges) {
+      const table = regionRimTable(grid, parameters.edges === 'open');
+      const field = table && (this.edges?.field ?? (await scope.field(RIM)));
+      if (table && field) await backend.write(field, table);
+      this.edges = { key: parameters.edges, field };
+    }
+    return this.edges.field;
+  }
+
   private windowOf(process: TerrainProcess): Rect | undefined {
     return process.water?.windowed ? this.map.state.window : undefined;
   }
@@ -136,7 +149,7 @@ export class Stepper {
         scheduler,
         routing,
         window,
-        rim: window && this.rim?.field,
+        rim: window ? this.rim?.field : process.water?.windowed ? await this.regionRim() : undefined,
         springUnits,
         parameters: state.parameters,
         painted: painting.uneven,

@@ -58,7 +58,13 @@ async function readRim(
       texels,
       parameters: { ...parameters, climate: false },
     });
-    const discharge = await network.discharge({ rain: 1 / cellAreaM2(grid), evaporation: 0, rainfall });
+    const cellFlow = (Math.max(parameters.rainMmPerHour, 1) / 3.6e6) * cellAreaM2(grid);
+    const discharge = await network.discharge({
+      rain: 1 / cellAreaM2(grid),
+      evaporation: 0,
+      rainfall,
+      inflow: ({ dischargeM3PerS }) => dischargeM3PerS / cellFlow,
+    });
     const lakes = await readSnapshot(network, discharge, parameters, { lakesOnly: true });
 
     const sides = sidesOf(grid, window);

@@ -45,7 +45,7 @@ export interface StepInputs<Parameters> {
   readonly masked: boolean;
   /** The only cells that take part, if not all do. */
   readonly window?: Rect;
-  /** What flows into that window and out of it, as `storm/rim.ts` describes. */
+  /** What flows into that window or a region, and out of it, as `storm/rim.ts` describes. */
   readonly rim?: Field<'rgba32float'>;
   /** What springs have poured for this step, in water units on one cell. */
   readonly springUnits?: number;

@@ -21,7 +21,7 @@ import { packDirections } from '../drainage/receivers.ts';
 import { route } from '../drainage/route.ts';
 import { SUBMERGED } from '../drainage/routes.ts';
 import { runoff } from '../drainage/runoff.ts';
-import { takeSurface } from '../drainage/surface.ts';
+import { holdRim, takeSurface } from '../drainage/surface.ts';
 import { packDrainage } from '../drainage/textures.ts';
 import { copyWords } from '../engine/cell-copier.ts';
 import { addCellWord } from '../engine/cell-differences.ts';
@@ -149,6 +149,7 @@ export const REGISTRY: readonly PassTrials<Scene>[] = [
     },
   ]),
   trialsOf(takeSurface, () => [{ p: {} }]),
+  trialsOf(holdRim, ({ scale }) => [{ p: { levelM: 0.3 * scale.reliefM } }]),
   trialsOf(route, ({ parameters }) => [{ p: routeUniforms(parameters) }, { p: routeUniforms(parameters, JITTER, 3) }]),
   trialsOf(accumulate, ({ parameters }) => [{ p: routeUniforms(parameters) }]),
   trialsOf(runoff, () =>

@@ -1,5 +1,6 @@
 // The parent's ground on the finer grid, with its rivers, as explained in src/generation/refine/enlarge.ts.
 #include refine/iced
+#include refine/parent
 #include refine/place
 #include drainage/routes
 #include domain/lookup
@@ -67,13 +68,12 @@ fn cell(at: vec2i) {
   let row = read_rows(vec2i(0, at.y));
   let cellM = 1.0 / row.y;
   let cellFlow = log2(row.w);
-  let inWorld = vec2f(at + p.corner) + 0.5;
-  let inset = min(inWorld, vec2f(p.worldSize) - inWorld) + vec2f(f32(p.wrap) * 9.0, 0.0);
+  let world = inWorld(at);
+  var inset = min(vec2f(world.cell) + 0.5, vec2f(p.worldSize - world.cell) - 0.5);
+  inset.x = select(inset.x, 9.0, p.period.y > 0);
   let bends = vec2f(solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed), solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 1u));
-  let straight = inWorld * p.ratio - 0.5;
-  let offCoast = linear(forms, p.parentSize, straight - vec2f(p.parentCorner)).z;
-  // The window's corner is taken off last, which is exact, so every window rounds alike.
-  let on = fma(p.bend * offCoast * offCoast * saturate(inset / 6.0), bends, straight) - vec2f(p.parentCorner);
+  let offCoast = linear(forms, p.parentSize, world.onParent - world.parentCorner).z;
+  let on = fma(p.bend * offCoast * offCoast * saturate(inset / 6.0), bends, world.onParent) - world.parentCorner;
 
   let form = linear(forms, p.parentSize, on);
   let bump = solidFractal(place, BUMP_FREQUENCY * p.cellsPerUnit, 1u, 1.0, p.levelSeed + 2u);
@@ -89,7 +89,7 @@ fn cell(at: vec2i) {
     soft = SOFTNESS * rock.x + rock.z - 0.3 * bump - ICE_HARDENING * iced;
     let knolls = p.knolls * iced * smoothstep(0.03, 0.25, form.x) * exp2(rock.z);
     let rugged = smoothstep(-0.3, 0.4, rock.x + 0.5 * rock.z);
-    let jitter = (0.12 + rugged) * (dither(hash(at + p.corner, p.levelSeed)).y - 0.5);
+    let jitter = (0.12 + rugged) * (dither(hash(world.cell, p.levelSeed)).y - 0.5);
     let bumpM = cellM * (bump * knolls + min(form.x, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
     let channel = channelAt(on, groundM + bumpM, form.x, cellM, cellFlow);
     let aboveM = max(groundM - p.seaLevelM, LEAST_HEIGHT_M);

@@ -2,6 +2,7 @@
 #include core/noise
 #include refine/iced
 #include refine/ring
+#include refine/parent
 #include refine/place
 #include domain/lookup
 
@@ -20,7 +21,8 @@ fn cell(at: vec2i) {
     let cellM = 1.0 / row.y;
     let drops = dropsAround(at, heightM);
     let slope = steepnessOf(slopesOf(drops, row));
-    let on = (vec2f(at + p.corner) + 0.5) * p.ratio - 0.5 - vec2f(p.parentCorner);
+    let world = inWorld(at);
+    let on = world.onParent - world.parentCorner;
     let hollow = linear(forms, p.parentSize, on).y;
     let rock = linear(geology, p.parentSize, on);
     let place = placeOf(at);
@@ -39,7 +41,7 @@ fn cell(at: vec2i) {
 
     let areaM2 = exp2(read_flow(at).x);
     let washed = 1.0 + max(areaM2 / row.w - 4.0, 0.0) / 25.0 * min(areaM2 / (3.0 * exp2(p.head)), 1.0);
-    let reliefM = cellM * (p.crags * rocky * (0.75 + 0.25 * min(slope, 1.0)) * crags + p.ledges * ledges + p.crests * crest + p.grit * (0.25 * thin + rocky) * min(4.0 * slope, 1.0) * (dither(hash(at + p.corner, p.levelSeed)).x - 0.5)) / washed + SHARPENING * p.crests * (meanOf(drops) + 1.2 * min(meanOf(drops), 0.0));
+    let reliefM = cellM * (p.crags * rocky * (0.75 + 0.25 * min(slope, 1.0)) * crags + p.ledges * ledges + p.crests * crest + p.grit * (0.25 * thin + rocky) * min(4.0 * slope, 1.0) * (dither(hash(world.cell, p.levelSeed)).x - 0.5)) / washed + SHARPENING * p.crests * (meanOf(drops) + 1.2 * min(meanOf(drops), 0.0));
     heightM += max(max(reliefM, -0.9 * max(largestOf(drops), 0.0) - 0.1 * iced * cellM), 0.5 * (p.seaLevelM - heightM));
   }
   replace_surface(at, vec4f(heightM));

@@ -24,6 +24,10 @@ export interface Character {
   readonly restore: number;
   /** How far valleys and coasts may move to the side. At 0 they stay where they are. */
   readonly wander: number;
+  /** How much of that a coast takes. */
+  readonly coasts: number;
+  /** Bumps fade on fine cells, down to this. */
+  readonly finestBumps: number;
   readonly bareSlope: number;
   /** The steepest slope that stands in average rock. */
   readonly cliffSlope: number;
@@ -43,6 +47,8 @@ export const FLUVIAL_HILLS: Omit<Character, 'seed' | 'wrap' | 'seaLevelM'> = {
   finestGullies: 0.2,
   restore: 0.3,
   wander: 1,
+  coasts: 0.55,
+  finestBumps: 0,
   bareSlope: 0.8,
   cliffSlope: 0.68,
   dip: 0.5,
@@ -52,8 +58,15 @@ export const FLUVIAL_HILLS: Omit<Character, 'seed' | 'wrap' | 'seaLevelM'> = {
 
 /** Part of a world, at one size. */
 export interface Domain {
+  /** Its sides need not be whole numbers of cells. */
   readonly world: Grid;
   readonly window: Rect;
+  /** How far its cells lie east and south of the world's corner, in cells. */
+  readonly phase?: readonly [number, number];
+  /** Its sides do not join, even if the world's do. It may then reach round the world. */
+  readonly cut?: boolean;
+  /** Of erosion, in place of those that go with the world's size. */
+  readonly rounds?: number;
 }
 
 export type RefineUniforms = UniformValues<typeof enlarge.uniforms & typeof wear.uniforms & typeof outcrops.uniforms>;
@@ -61,22 +74,24 @@ export type RefineUniforms = UniformValues<typeof enlarge.uniforms & typeof wear
 export const MOST_ROUNDS = 22;
 
 /** The coarse levels lay out whole valleys, and cost little. A fine one adds only short gullies. */
-export function roundsOf({ width, height }: Grid): number {
+export function roundsOf({ world: { width, height }, rounds }: Domain): number {
   const side = Math.sqrt(width * height);
-  return side < 700 ? MOST_ROUNDS : side < 1400 ? 12 : 6;
+  return rounds ?? (side < 700 ? MOST_ROUNDS : side < 1400 ? 12 : 6);
 }
 
-export function refineUniforms(parent: Domain, { world, window }: Domain, character: Character): RefineUniforms {
+export function refineUniforms(parent: Domain, child: Domain, character: Character): RefineUniforms {
+  const { world, window, phase = [0, 0], cut } = child;
   const { seed, channelHeadM2, gullies, crags, ledges, wander } = character;
   const cellM = meanCellSizeM(world);
   const cellsPerUnit = Math.sqrt(world.width * world.height);
-  const rounds = roundsOf(world);
+  const rounds = roundsOf(child);
   const rock = Math.min(80 / cellM, 1) * (1 - smoothstep(150, 400, cellM));
   // Between the broad valleys of a large map, the ground steepens at every finer scale.
   const broad = smoothstep(100, 500, cellM);
+  const bumps = gullies * (0.55 + 1.3 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1);
   return {
     ...character,
-    wrap: Number(character.wrap),
+    wrap: Number(character.wrap && !cut),
     // Far enough below all ground, and safe to add up.
     seaLevelM: Math.max(character.seaLevelM, -1e6),
     levelSeed: seed + 16 * Math.round(4 * Math.log2(cellsPerUnit)),
@@ -86,11 +101,13 @@ export function refineUniforms(parent: Domain, { world, window }: Domain, charac
     corner: [window.x, window.y],
     parentCorner: [parent.window.x, parent.window.y],
     parentSize: [parent.window.width, parent.window.height],
-    worldSize: [world.width, world.height],
+    worldSize: [Math.round(world.width), Math.round(world.height)],
+    phase,
+    period: character.wrap ? [Number.isInteger(world.width) ? world.width : 0, parent.world.width] : [0, 0],
     ratio: [parent.world.width / world.width, parent.world.height / world.height],
     bend: 0.9 * wander * Math.min(0.4 + cellM / 100, 1),
-    raggedness: 0.55 * wander,
-    bumps: gullies * (0.55 + 1.3 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1),
+    raggedness: character.coasts * wander,
+    bumps: Math.max(bumps, character.finestBumps),
     jitter: 0.35 * Math.min(gullies, 1) * (rounds > 6 ? 1 : 0.6),
     knolls: 0.3 * crags * rock * smoothstep(10, 50, cellM),
     cutting: Math.min((4.6 * gullies * clamp((cellM / 100) ** 1.1, character.finestGullies, 1)) / rounds, 0.62),

@@ -17,12 +17,22 @@ import { solidFractal } from '../../core/noise.ts';
 import { columnOn, interpolate, type WrappingSize } from '../../core/raster.ts';
 import { COARSER, cubic, PLAN, wrappingSizeOf } from '../../domain/lookup.ts';
 import { ROUTE_CONSTANTS, ROWS, STEP_X, STEP_Y } from '../../drainage/routes.ts';
-import { icedAt, LEVEL_CONSTANTS, LEVEL_UNIFORMS, noiseError, PARENT_UNIFORMS, placeOnParent } from './level.ts';
+import {
+  columnInWorld,
+  icedAt,
+  LEVEL_CONSTANTS,
+  LEVEL_UNIFORMS,
+  noiseError,
+  PARENT_UNIFORMS,
+  placeOnParent,
+} from './level.ts';
 import { AXES, placeOf } from './place.ts';
+
+export const BEND_FREQUENCY = 0.11;
 
 const constants = {
   /** In waves to a cell. */
-  BEND_FREQUENCY: 0.11,
+  BEND_FREQUENCY,
   BUMP_FREQUENCY: 0.3,
   /** In doublings. */
   SOFTNESS: 2.3,
@@ -123,8 +133,7 @@ export const enlarge = definePass({
     noiseError(p) * (field === 'rivers' ? 100 : field === 'softness' ? 8 : 2 * largestIn(coarser)),
   twin(context) {
     const { surface, base, rivers, softness, coarserFlow, forms, geology, rows, axes, p, width, rect } = context;
-    const { BEND_FREQUENCY, BUMP_FREQUENCY, SOFTNESS, ICE_HARDENING, STEEPEST, HILLSLOPE, LEAST_HEIGHT_M } =
-      kernel.constants;
+    const { BUMP_FREQUENCY, SOFTNESS, ICE_HARDENING, STEEPEST, HILLSLOPE, LEAST_HEIGHT_M } = kernel.constants;
     const parent = wrappingSizeOf(p.parentSize, p.wrap);
     eachCell(rect, width, (index, x, y) => {
       const place = placeOf(axes, x, y);
@@ -134,7 +143,7 @@ export const enlarge = definePass({
       const offCoast = interpolate(parent, forms, ...straight, 2, 4) ** 2;
       const bendAlong = (cell: number, axis: number): number => {
         const inWorld = cell + p.corner[axis] + 0.5;
-        const inset = Math.min(inWorld, p.worldSize[axis] - inWorld) + (axis === 0 ? 9 * p.wrap : 0);
+        const inset = axis === 0 && p.period[1] > 0 ? 9 : Math.min(inWorld, p.worldSize[axis] - inWorld);
         const wave = solidFractal(place, BEND_FREQUENCY * p.cellsPerUnit, 1, 1, p.levelSeed + axis);
         return p.bend * offCoast * clamp(inset / 6, 0, 1) * wave;
       };
@@ -152,7 +161,7 @@ export const enlarge = definePass({
         const knolls = p.knolls * iced * smoothstep(0.03, 0.25, slope) * 2 ** outcrop;
         // Hard rock keeps clean faces.
         const rugged = smoothstep(-0.3, 0.4, weak + 0.5 * outcrop);
-        const jitter = (0.12 + rugged) * (dither(hash(x + p.corner[0], y + p.corner[1], p.levelSeed), 1) - 0.5);
+        const jitter = (0.12 + rugged) * (dither(hash(columnInWorld(p, x), y + p.corner[1], p.levelSeed), 1) - 0.5);
         const bumpM =
           cellM * (bump * knolls + Math.min(slope, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
         const channel = channelAt(context, parent, { u, v, heightM: groundM + bumpM, slope, cellM, cellFlow });

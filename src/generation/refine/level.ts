@@ -27,6 +27,10 @@ export const PARENT_UNIFORMS = {
   worldSize: 'vec2i',
   /** The parent's cells to one of the child's. */
   ratio: 'vec2f',
+  /** How far the child's cells lie east and south of those of its world, in cells. */
+  phase: 'vec2f',
+  /** The columns after which the child repeats, and the parent. Each is 0 if it does not. */
+  period: 'vec2i',
 } as const;
 
 /** Catchments, as log₂ of a count of the child's cells. */
@@ -47,12 +51,21 @@ export function icedAt(heightM: number, iceLineM: number, province: number): num
   return smoothstep(-250, 150, heightM - iceLineM + 400 * province);
 }
 
+type ParentUniforms = UniformValues<typeof PARENT_UNIFORMS>;
+
+/** A window may reach round the world, and a column is then taken on its first turn. */
+export function columnInWorld({ corner, period }: ParentUniforms, x: number): number {
+  const column = x + corner[0];
+  return period[0] > 0 ? column - period[0] * Math.floor(column / period[0]) : column;
+}
+
 /** Where a cell of the child lies on the parent's window. */
-export function placeOnParent(p: UniformValues<typeof PARENT_UNIFORMS>, x: number, y: number): [number, number] {
-  return [
-    (x + p.corner[0] + 0.5) * p.ratio[0] - 0.5 - p.parentCorner[0],
-    (y + p.corner[1] + 0.5) * p.ratio[1] - 0.5 - p.parentCorner[1],
-  ];
+export function placeOnParent(p: ParentUniforms, x: number, y: number): [number, number] {
+  const column = columnInWorld(p, x);
+  const turns = (x + p.corner[0] - column) / (p.period[0] || 1);
+  // A short fraction loses nothing when the window's corner is taken off, so every window rounds alike.
+  const on = (cell: number, axis: number): number => Math.fround((cell + 0.5 + p.phase[axis]) * p.ratio[axis] - 0.5);
+  return [on(column, 0) - (p.parentCorner[0] - turns * p.period[1]), on(y + p.corner[1], 1) - p.parentCorner[1]];
 }
 
 /** Noise is good to a few ULPs of its place, which is up to a wave a cell. This is its error, where it is about 1. */

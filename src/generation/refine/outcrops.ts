@@ -13,7 +13,7 @@ import { noise, solidFractal, solidNoise } from '../../core/noise.ts';
 import { interpolate } from '../../core/raster.ts';
 import { PLAN, wrappingSizeOf } from '../../domain/lookup.ts';
 import { ROWS } from '../../drainage/routes.ts';
-import { icedAt, LEVEL_UNIFORMS, noiseError, PARENT_UNIFORMS, placeOnParent } from './level.ts';
+import { columnInWorld, icedAt, LEVEL_UNIFORMS, noiseError, PARENT_UNIFORMS, placeOnParent } from './level.ts';
 import { AXES, placeOf } from './place.ts';
 import { largestOf, meanOf, Ring } from './ring.ts';
 
@@ -93,7 +93,7 @@ export const outcrops = definePass({
       const rocky = Math.max(bare, thin * Math.max(scoured, SOIL * 4 ** outcrop * smoothstep(0, 0.15, slope)));
       const cells = place.map((own) => own * p.cellsPerUnit);
       const crags = solidFractal(cells, CRAG_FREQUENCY, 2, 0.55, p.levelSeed + 5) + jointsAt(cells, p.levelSeed);
-      const grit = dither(hash(x + p.corner[0], y + p.corner[1], p.levelSeed), 0) - 0.5;
+      const grit = dither(hash(columnInWorld(p, x), y + p.corner[1], p.levelSeed), 0) - 0.5;
 
       const bedM =
         heightM + p.dip * (p.unitM * (0.5 * place[0] + 0.87 * place[2]) + FOLD_HEIGHT_M * fold) + 25 * outcrop;

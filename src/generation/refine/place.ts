@@ -8,26 +8,30 @@ export const AXES: FieldType<'rgba32float'> = {
   coarse: ({ width, height }) => ({ width: Math.max(width, height), height: 1 }),
 };
 
+/** A column's (a, b) and a row's (c, d), for a place that is in cells from the world's corner. */
+function axesAt({ width, height }: Size, planet: boolean, x: number, y: number): number[] {
+  const side = Math.sqrt(width * height);
+  if (!planet) return [x / side, 0, 1, y / side];
+  const radius = width / side / (2 * Math.PI);
+  const longitude = (2 * Math.PI * (x - width * Math.floor(x / width))) / width;
+  const latitude = Math.PI * (0.5 - y / height);
+  return [Math.cos(longitude), Math.sin(longitude), radius * Math.cos(latitude), radius * Math.sin(latitude)];
+}
+
 /** Places in units of the side of a square with the world's area. */
 export function axesOf(world: Size, planet: boolean, window: Rect = wholeRect(world)): Float32Array {
-  const { width, height } = world;
   const axes = new Float32Array(4 * Math.max(window.width, window.height));
-  const side = Math.sqrt(width * height);
-  const radius = width / side / (2 * Math.PI);
-  for (let i = 0; i < axes.length / 4; i++) {
-    const [x, y] = [window.x + i + 0.5, window.y + i + 0.5];
-    const [longitude, latitude] = [(2 * Math.PI * x) / width, Math.PI * (0.5 - y / height)];
-    const onSphere = [
-      Math.cos(longitude),
-      Math.sin(longitude),
-      radius * Math.cos(latitude),
-      radius * Math.sin(latitude),
-    ];
-    axes.set(planet ? onSphere : [x / side, 0, 1, y / side], 4 * i);
-  }
+  for (let i = 0; i < axes.length / 4; i++)
+    axes.set(axesAt(world, planet, window.x + i + 0.5, window.y + i + 0.5), 4 * i);
   return axes;
 }
 
 export function placeOf(axes: Float32Array, x: number, y: number): [number, number, number] {
   return [axes[4 * x] * axes[4 * y + 2], axes[4 * x + 1] * axes[4 * y + 2], axes[4 * y + 3]];
+}
+
+/** As `placeOf`, anywhere. */
+export function placeAt(world: Size, planet: boolean, x: number, y: number): [number, number, number] {
+  const [a, b, c, d] = axesAt(world, planet, x, y);
+  return [a * c, b * c, d];
 }

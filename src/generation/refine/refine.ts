@@ -32,12 +32,13 @@ export interface Ground extends Domain {
 
 export async function createGeometry(
   scope: Scope,
-  { world, window }: Domain,
+  { world, window, phase = [0, 0] }: Domain,
   planet: boolean,
 ): Promise<Record<'rows' | 'axes', Field<'rgba32float'>>> {
+  const placed = { ...window, x: window.x + phase[0], y: window.y + phase[1] };
   return {
-    rows: await scope.filled(ROWS, 1, rowMetrics(world).subarray(4 * window.y, 4 * (window.y + window.height))),
-    axes: await scope.filled(AXES, Math.max(window.width, window.height), axesOf(world, planet, window)),
+    rows: await scope.filled(ROWS, 1, rowMetrics(world, placed)),
+    axes: await scope.filled(AXES, Math.max(window.width, window.height), axesOf(world, planet, placed)),
   };
 }
 
@@ -53,7 +54,7 @@ export function refine(
   const { backend } = scheduler;
   const run = (work: Call): Promise<void> => scheduler.run(work, { signal });
   const p = refineUniforms(parent, child, character);
-  const rounds = roundsOf(child.world);
+  const rounds = roundsOf(child);
   return scoped(backend, parent.window, async (coarse) => {
     const surveyed = { forms: await coarse.field(LANES), geology: await coarse.field(LANES) };
     const onParent = {

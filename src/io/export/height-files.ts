@@ -13,9 +13,15 @@ import { HEIGHT_FORMATS } from './targets.ts';
 import type { ExportFile } from './zip.ts';
 
 /** As Unreal finds tiles, or as Unity's batch import does, with Z running north. */
-export function tileStem(stem: string, { layout: { tiles }, target }: ExportPlan, { column, row }: Tile): string {
-  if (tiles.length === 1) return stem;
-  return target === 'unity' ? `${stem}_${column}_${tiles[tiles.length - 1].row - row}` : `${stem}_x${column}_y${row}`;
+export function tileStem(stem: string, { layout, target }: ExportPlan, { column, row }: Tile): string {
+  const { tiles, last = tiles[tiles.length - 1] } = layout;
+  if (tiles.length === 1 && !layout.last) return stem;
+  return target === 'unity' ? `${stem}_${column}_${last.row - row}` : `${stem}_x${column}_y${row}`;
+}
+
+/** Unity's importer lists only .raw files. */
+export function extensionOf({ target, format }: ExportPlan): string {
+  return target === 'unity' ? 'raw' : format;
 }
 
 function piecesOf(map: Heightmap, { format, rowOrder }: ExportPlan, coding?: Coding): Pieces {
@@ -33,14 +39,13 @@ export function* heightFiles(
   stem: string,
   extension?: string,
 ): Generator<ExportFile> {
-  const { layout, format, rangeM, rowOrder, target } = plan;
+  const { layout, format, rangeM, rowOrder } = plan;
   const heights = resizeHeights(map, layout);
   const coding = HEIGHT_FORMATS[format].coded ? codingOf(heights, rangeM) : undefined;
   for (const tile of layout.tiles) {
     const part = { grid: gridOfTile(layout, tile), heights: cutHeights(heights, layout.grid, tile) };
     const own = tileStem(stem, plan, tile);
-    // Unity's importer lists only .raw files.
-    const name = `${own}.${extension ?? (target === 'unity' ? 'raw' : format)}`;
+    const name = `${own}.${extension ?? extensionOf(plan)}`;
     yield { name, pieces: piecesOf(part, plan, coding) };
     if (format === 'asc') {
       const aux = auxXmlOf(part.grid);

@@ -190,7 +190,7 @@ export class LayerWriter {
   private async withRivers(): Promise<ExportSource> {
     const { source } = this;
     const { grid } = source;
-    if (grid.width * grid.height > MAX_CURVED_CELLS) return source;
+    if (source.rivers || grid.width * grid.height > MAX_CURVED_CELLS) return source;
     const cover = riverCover(grid, (await this.riverMap()).strokes);
     return { ...source, rivers: async () => cover };
   }

@@ -23,6 +23,8 @@ export interface Layout {
   /** Of all the tiles together. */
   readonly size: Size;
   readonly tiles: readonly Tile[];
+  /** Set if these are only some of the tiles: the last of them all. */
+  readonly last?: Tile;
 }
 
 /** From the first sample to the last. */
@@ -87,24 +89,32 @@ export function layOut(source: Grid, target: Target, askedTileSize?: number): La
   const { grid, size } = resized(source, target, tileSize);
   const shared = sharedSamples(target);
   const stride = (tileSize ?? Math.max(size.width, size.height, 2)) - shared;
-  const [columns, rows] = [size.width, size.height].map((side) => Math.max(1, Math.ceil((side - shared) / stride)));
+  const [columns, rows] = countTiles(size, stride, shared);
   if (columns * rows > MAX_TILES) {
     throw new InputError(
       `Tiles of ${shown(tileSize)} samples would make ${columns * rows} files a layer, and the most is ${MAX_TILES}. Choose larger tiles.`,
     );
   }
-  const tiles = Array.from({ length: columns * rows }, (_, i): Tile => {
+  return { grid, size: { width: size.width, height: size.height }, tiles: tilesOf(size, stride, shared) };
+}
+
+export function tilesOf(size: Size, stride: number, shared: number): Tile[] {
+  const [columns, rows] = countTiles(size, stride, shared);
+  return Array.from({ length: columns * rows }, (_, i): Tile => {
     const [column, row] = [i % columns, Math.floor(i / columns)];
     const [x, y] = [column * stride, row * stride];
     const [width, height] = [size.width - x, size.height - y].map((rest) => Math.min(rest, stride + shared));
     return { column, row, x, y, width, height };
   });
-  return { grid, size: { width: size.width, height: size.height }, tiles };
+}
+
+export function countTiles({ width, height }: Size, stride: number, shared: number): number[] {
+  return [width, height].map((side) => Math.max(1, Math.ceil((side - shared) / stride)));
 }
 
 /** A tile in its place. */
-export function gridOfTile({ grid, tiles }: Layout, { x, y, width, height }: Tile): Grid {
-  if (tiles.length === 1) return { ...grid, width, height };
+export function gridOfTile({ grid, tiles, last }: Layout, { x, y, width, height }: Tile): Grid {
+  if (tiles.length === 1 && !last) return { ...grid, width, height };
   const place = georeferenceOf(grid);
   const origin = [place.origin[0] + x * place.step[0], place.origin[1] - y * place.step[1]] as const;
   return { width, height, cellSizeM: grid.cellSizeM, georeference: { ...place, origin } };

@@ -24,7 +24,8 @@ export function figure(value: number): number {
 }
 
 export async function groundOf(source: MapSource): Promise<Ground> {
-  return new Ground(source.grid, await source.heights(), source.settings.wrap, source.settings.seaLevelM);
+  const { wrap, seaLevelM, whole } = source.settings;
+  return new Ground(source.grid, await source.heights(), wrap, seaLevelM, whole);
 }
 
 /** A grey mask of a level from 0 to 1. */

@@ -24,7 +24,7 @@ const DEEPEST_SHADE = 0.8;
 
 export async function slopeMask(source: MapSource): Promise<Mask> {
   const ground = await groundOf(source);
-  const rows = Array.from({ length: ground.height }, (_, row) => rowCellSizeM(ground.grid, row));
+  const rows = Array.from({ length: ground.height }, (_, row) => rowCellSizeM(ground.whole.grid, ground.whole.y + row));
   return greyMask(
     ground,
     'Slope in degrees = value / 255 × 90.',
@@ -35,7 +35,7 @@ export async function slopeMask(source: MapSource): Promise<Mask> {
 export async function curvatureMask(source: MapSource): Promise<Mask> {
   const ground = await groundOf(source);
   // One cell shows only the grain of a large map, so the wider spans follow the map.
-  const middle = Math.max(2, Math.round(Math.max(ground.width, ground.height) / 512));
+  const middle = Math.max(2, Math.round(ground.side / 512));
   const wide = 2 * middle;
   const bulge = (x: number, y: number): number =>
     -(
@@ -46,7 +46,7 @@ export async function curvatureMask(source: MapSource): Promise<Mask> {
     ) / ground.cellM;
   // The floor keeps the rounding of a plane's heights from being stretched into a pattern.
   const strong = Math.max(
-    ground.percentile(0.95, (x, y) => Math.abs(bulge(x, y))),
+    ground.fitted('curvature', () => ground.percentile(0.95, (x, y) => Math.abs(bulge(x, y)))),
     0.01 / source.settings.exaggeration,
   );
   return greyMask(

@@ -29,15 +29,16 @@ export async function flowMask(source: MapSource): Promise<Mask> {
   const discharge = await source.discharge();
   const ground = await groundOf(source);
   const { width, height, heights, seaLevelM } = ground;
-  let most = 0;
-  for (let i = 0; i < heights.length; i++) if (heights[i] > seaLevelM && discharge[i] > most) most = discharge[i];
+  const most = ground.fitted('most flow', () =>
+    discharge.reduce((own, flow, i) => (heights[i] > seaLevelM && flow > own ? flow : own), 0),
+  );
   const data = new Uint8Array(heights.length);
   if (most === 0) return { width, height, channels: 1, data, scale: 'All 0: no water runs over land.' };
 
-  const typical = ground.percentile(0.5, (_x, _y, index) => discharge[index]);
+  const typical = ground.fitted('typical flow', () => ground.percentile(0.5, (_x, _y, index) => discharge[index]));
   const least = Math.min(Math.max(FAINTEST_FLOW * source.settings.riverFlowM3PerS, FAINTEST_CELLS * typical), most / 8);
   const perLog = 1 / Math.log(most / least);
-  const widest = Math.max(Math.max(width, height) / 1024, 0.9);
+  const widest = Math.max(ground.side / 1024, 0.9);
   for (let i = 0; i < heights.length; i++) {
     if (!(heights[i] > seaLevelM && discharge[i] > least)) continue;
     const level = perLog * Math.log(discharge[i] / least);

@@ -96,7 +96,7 @@ export function numbersOf(plan: ExportPlan): Row[] {
   const { grid, size, tiles } = layout;
   const last = tiles[tiles.length - 1];
   const [low, high] = rangeM.map(formatForInput);
-  const edges = targetOf(target).separateTiles ? 'sharing no edge' : 'sharing edges';
+  const edges = last.x % tiles[0].width === 0 && last.y % tiles[0].height === 0 ? 'sharing no edge' : 'sharing edges';
   const names = target === 'unity' ? 'named _X_Z, and _0_0 is the south-west one' : 'x0_y0 is the north-west one';
   const tiling = `${last.column + 1} × ${last.row + 1} of ${tiles[0].width} × ${tiles[0].height}, ${edges}; ${names}`;
   return [

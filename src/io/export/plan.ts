@@ -98,6 +98,7 @@ export function planExport(
   statistics: HeightStatistics,
   choice: ExportChoice,
   seaLevelM?: number,
+  layout = layOut(grid, targetOf(choice.target), checkChoice(choice).tileSize),
 ): ExportPlan {
   const wanted = targetOf(choice.target);
   const { target, format = wanted.formats[0] } = checkChoice(choice);
@@ -105,7 +106,7 @@ export function planExport(
   const plan: Omit<ExportPlan, 'warnings'> = {
     target,
     format,
-    layout: layOut(grid, wanted, choice.tileSize),
+    layout,
     rangeM: HEIGHT_FORMATS[format].coded ? coded : [statistics.min || 0, statistics.max || 0],
     rowOrder: target === 'unity' ? 'south-first' : 'north-first',
   };

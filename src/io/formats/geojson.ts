@@ -74,11 +74,11 @@ const MAX_CURVED_SIDE_CELLS = 16;
 /** Text is encoded in pieces, since a string cannot be as long as a file. */
 const PIECE_CHARACTERS = 1 << 20;
 
-function feature(type: string, coordinates: unknown, properties: object): object {
+export function feature(type: string, coordinates: unknown, properties: object): object {
   return { type: 'Feature', properties, geometry: { type, coordinates } };
 }
 
-function encode(features: Iterable<object>): Uint8Array {
+export function encode(features: Iterable<object>): Uint8Array {
   const encoder = new TextEncoder();
   const pieces: Uint8Array[] = [];
   let text = '{"type":"FeatureCollection","features":[';

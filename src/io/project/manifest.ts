@@ -25,11 +25,39 @@ const pair = v.tuple([finite, finite]);
 const values = v.record(v.string(), v.union([finite, v.boolean(), v.string()]));
 const side = v.pipe(count, v.minValue(1), v.maxValue(8192));
 
+const share = v.pipe(finite, v.minValue(0), v.maxValue(1));
+const AT = v.tuple([share, share]);
+const amount = v.pipe(finite, v.minValue(0));
+
+const SURROUNDINGS = v.object({
+  trail: v.array(v.string()),
+  inflows: v.array(v.object({ at: AT, dischargeM3PerS: amount, areaM2: amount })),
+  rims: v.array(
+    v.pipe(
+      v.object({ from: AT, to: AT, levelM: finite }),
+      v.check(({ from, to }) => from[0] <= to[0] && from[1] <= to[1]),
+    ),
+  ),
+  winds: v.optional(
+    v.object({
+      turnDeg: finite,
+      values: v.pipe(
+        v.array(amount),
+        v.check(({ length }) => length > 0 && Number.isInteger(Math.sqrt(length))),
+      ),
+    }),
+  ),
+  sites: v.array(v.object({ at: AT, kind: v.string() })),
+  parentCellM: positive,
+  channelHeadM2: positive,
+});
+
 const GRID = v.object({
   width: count,
   height: count,
   cellSizeM: pair,
   georeference: v.optional(v.object({ ...GEOREFERENCE_ENTRIES, nodata: v.optional(measure) })),
+  surroundings: v.optional(SURROUNDINGS),
 });
 
 const WATERWAYS = v.object({

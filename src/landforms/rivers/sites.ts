@@ -5,6 +5,7 @@ import { temperatureC } from '../../climate/temperature.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { mix, smoothstep } from '../../core/math.ts';
 import { blur } from '../../core/raster.ts';
+import { cellAtShare } from '../../core/surroundings.ts';
 import { Coast } from './coast.ts';
 import { distanceTo } from './distance.ts';
 import type { Land } from './land.ts';
@@ -75,6 +76,7 @@ function flatness({ raster, heights, cellM, gentleSlope, seaM }: Land, radius: n
 
 /** The best of some cells, which come in order, that keep their distance. */
 function choose(
+  map: Land,
   land: Land,
   cells: readonly number[],
   siteAt: (cell: number) => Omit<Site, 'rank'>,
@@ -82,6 +84,21 @@ function choose(
   spacingM: number,
 ): Site[] {
   const chosen: { place: MetrePoint; site: Omit<Site, 'rank'> }[] = [];
+  const { sites = [], parentCellM = 0 } = map.grid.surroundings ?? {};
+  // A region's parent knows its towns only to a cell, and each takes the best ground that near.
+  for (const { at, kind } of sites.slice(0, count)) {
+    const place = map.toPlace(cellAtShare(map.grid, at));
+    const gaps = cells.map((cell) => land.distanceM(place, land.centreOf(cell)));
+    const withinM = Math.max(
+      0.7 * parentCellM,
+      gaps.reduce((a, b) => Math.min(a, b), Infinity),
+    );
+    const near = cells.filter((_, i) => gaps[i] <= withinM);
+    const cell = near.slice(0, 2000).find((own) => siteAt(own).kind === kind) ?? near[0];
+    if (cell !== undefined)
+      chosen.push({ place: land.centreOf(cell), site: { ...siteAt(cell), kind: kind as Site['kind'] } });
+  }
+  const inherited = chosen.length;
   for (const most of [Math.ceil(MOST_OF_A_KIND * count), count]) {
     for (let i = 0; i < cells.length && chosen.length < count; i++) {
       const place = land.centreOf(cells[i]);
@@ -91,7 +108,8 @@ function choose(
       if (site.reasons.length > 0 && alike < most) chosen.push({ place, site });
     }
   }
-  return chosen.sort((a, b) => b.site.score - a.site.score).map(({ site }, index) => ({ rank: index + 1, ...site }));
+  const added = chosen.splice(inherited).sort((a, b) => b.site.score - a.site.score);
+  return [...chosen, ...added].map(({ site }, index) => ({ rank: index + 1, ...site }));
 }
 
 export function rankSites(map: Land, around: SiteInputs, count: number): Site[] {
@@ -170,6 +188,7 @@ export function rankSites(map: Land, around: SiteInputs, count: number): Site[] 
     };
   };
   return choose(
+    map,
     land,
     candidates.sort((a, b) => scores[b] - scores[a]),
     siteAt,

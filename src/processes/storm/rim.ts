@@ -1,10 +1,11 @@
 /**
  * The rim of a window, where it cuts through the map. Rivers from outside pour in there, and water leaves only where the
- * map's drainage leaves, and only what stands above any lake. `engine/window-rim.ts` makes the table.
+ * map's drainage leaves, and only what stands above any lake. `engine/window-rim.ts` makes the table. A region's
+ * edges are such a rim too, and `engine/region-rim.ts` makes theirs.
  */
 import type { FieldType } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
-import type { Rect, Size } from '../../core/grid.ts';
+import { isWhole, type Rect, type Size } from '../../core/grid.ts';
 import { dither, hash } from '../../core/hash.ts';
 import { clamp } from '../../core/math.ts';
 import {
@@ -20,7 +21,7 @@ import {
 import { STAGE_COUNTERS } from './stage.ts';
 
 /**
- * A row for each side of the window, and a texel for each of its cells: the cells whose rain flows in there, 1 if water
+ * A row for each side of the window, and a texel for each of its cells: the cells whose rain flows in there, or in a region the m³/s; 1 if water
  * may leave, and the level in metres that it must stand above to do so.
  */
 export const RIM: FieldType<'rgba32float'> = {
@@ -30,15 +31,20 @@ export const RIM: FieldType<'rgba32float'> = {
 /** The most that is poured on a cell in a step: 64 m. */
 const MAX_POURED = 2 ** 26;
 
-/** The cells of each side of a window that is not on the map's edge. A corner belongs to the north or the south. */
-export function sidesOf(map: Size, { x, y, width, height }: Rect): Rect[] {
-  const [north, south] = [Number(y > 0), Number(y + height < map.height)];
+/**
+ * The cells of each side of a window that is not on the map's edge. A corner belongs to the north or the south. The
+ * whole map has all four.
+ */
+export function sidesOf(map: Size, window: Rect): Rect[] {
+  const { x, y, width, height } = window;
+  const whole = isWhole(map, window);
+  const [north, south] = [Number(whole || y > 0), Number(whole || y + height < map.height)];
   const column = { y: y + north, width: 1, height: height - north - south };
   return [
     north > 0 && { x, y, width, height: 1 },
     south > 0 && { x, y: y + height - 1, width, height: 1 },
-    x > 0 && { ...column, x },
-    x + width < map.width && { ...column, x: x + width - 1 },
+    (whole || x > 0) && { ...column, x },
+    (whole || x + width < map.width) && { ...column, x: x + width - 1 },
   ].filter((side) => side !== false);
 }
 

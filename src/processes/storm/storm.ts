@@ -1,13 +1,13 @@
 import type { CounterSet, TileActivity } from '../../compute/field.ts';
 import { call, type Kernel } from '../../compute/pass.ts';
-import { grownRect, wholeRect } from '../../core/grid.ts';
+import { cellAreaM2, grownRect, wholeRect } from '../../core/grid.ts';
 import { hash } from '../../core/hash.ts';
 import { rowAreasOf } from '../../core/row-areas.ts';
-import { WATER_SHIFT } from '../../domain/cells.ts';
+import { WATER_SHIFT, WATER_UNITS_PER_M } from '../../domain/cells.ts';
 import type { Flows } from '../../domain/flows.ts';
 import type { ProcessMap, Simulation, StepInputs } from '../process.ts';
 import { advance, slump } from './advance.ts';
-import { drawdownUniforms, flowUniforms, stageUniforms, waterPerStep } from './coefficients.ts';
+import { drawdownUniforms, flowUniforms, stageUniforms, stepSeconds, waterPerStep } from './coefficients.ts';
 import { flow } from './flow.ts';
 import type { StormParameters } from './parameters.ts';
 import { exchangeAtRim, sidesOf } from './rim.ts';
@@ -78,7 +78,11 @@ export class Storm implements Simulation<StormParameters> {
     this.conditions = conditions;
     const rainUnits = parameters.raining ? waterPerStep(grid, parameters.rainMmPerHour) : 0;
     const evaporationUnits = waterPerStep(grid, parameters.evaporationMmPerHour);
-    const supply = (rainUnits * rect.width * rect.height + springUnits) / 2 ** WATER_SHIFT;
+    const edgeRim = rim && !window;
+    const unitsPerFlow = (stepSeconds(grid) * WATER_UNITS_PER_M) / cellAreaM2(grid);
+    const entering = (edgeRim && grid.surroundings?.inflows) || [];
+    const riverUnits = entering.reduce((sum, river) => sum + river.dischargeM3PerS * unitsPerFlow, 0);
+    const supply = (rainUnits * rect.width * rect.height + springUnits + riverUnits) / 2 ** WATER_SHIFT;
     const before = this.divider.count;
     const look = (): SubstepCheck => ({ fields, rect, p: drawdownUniforms(grid, parameters, rect, before) });
     const substeps = await this.divider.choose(scheduler, look, supply);
@@ -89,7 +93,7 @@ export class Storm implements Simulation<StormParameters> {
       masked: Number(masked),
       seed: hash(steps, 1, 0),
     };
-    const whole = stageUniforms(grid, parameters, step, rect);
+    const whole = { ...stageUniforms(grid, parameters, step, rect), ...(edgeRim && { openEdges: [-1, -1, -1, -1] }) };
 
     for (let done = 0, left = substeps - 1; left >= 0; done++, left--) {
       const tick = ++this.tick;
@@ -112,7 +116,7 @@ export class Storm implements Simulation<StormParameters> {
       if (slumps) this.slumpedAt = tick;
       if (!rim) continue;
       const inflow = {
-        rain: Math.max(rainUnits - evaporationUnits, 0) / substeps,
+        rain: (edgeRim ? unitsPerFlow : Math.max(rainUnits - evaporationUnits, 0)) / substeps,
         seaLevel: whole.seaLevel,
         seed: p.seed,
       };

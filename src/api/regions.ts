@@ -1,0 +1,4 @@
+/** Boxes on a map. */
+
+export { boxOf, cellsIn, gridOver, sizeOver } from '../engine/box.ts';
+export { planRegion } from '../engine/region.ts';

@@ -1,0 +1,54 @@
+/** What a region keeps of the map around it. Its places are shares of its width and height, so they hold at any size. */
+import { clamp } from './math.ts';
+
+/** As in `grid.ts`, which imports this. */
+type Size = Readonly<Record<'width' | 'height', number>>;
+
+export type Share = readonly [east: number, south: number];
+
+/** A river that enters. */
+export interface Inflow {
+  readonly at: Share;
+  readonly dischargeM3PerS: number;
+  readonly areaM2: number;
+}
+
+/** A stretch of one edge where water leaves only above a level: a lake that goes on beyond it, or a river that enters. */
+export interface HeldRim {
+  readonly from: Share;
+  readonly to: Share;
+  readonly levelM: number;
+}
+
+export interface InheritedSite {
+  readonly at: Share;
+  readonly kind: string;
+}
+
+export interface Surroundings {
+  /** The names of the maps that it lies in, from the largest. */
+  readonly trail: readonly string[];
+  readonly inflows: readonly Inflow[];
+  readonly rims: readonly HeldRim[];
+  /** What the winds bring to a square of samples, as a multiple of the mean, when they are turned so far. */
+  readonly winds?: { readonly turnDeg: number; readonly values: readonly number[] };
+  /** The best first. */
+  readonly sites: readonly InheritedSite[];
+  /** The side of the parent's cells. */
+  readonly parentCellM: number;
+  /** The catchment at which a channel begins, for the detail of regions within it. */
+  readonly channelHeadM2: number;
+}
+
+/** The cell that a place lies in, but no nearer to an edge than `inset`. */
+export function cellAtShare({ width, height }: Size, [east, south]: Share, inset = 0): [x: number, y: number] {
+  return [
+    clamp(Math.floor(east * width), inset, width - 1 - inset),
+    clamp(Math.floor(south * height), inset, height - 1 - inset),
+  ];
+}
+
+export function cellsOfRim(size: Size, { from, to }: HeldRim): Size & Readonly<Record<'x' | 'y', number>> {
+  const [[x, y], [east, south]] = [from, to].map((share) => cellAtShare(size, share));
+  return { x, y, width: east - x + 1, height: south - y + 1 };
+}
