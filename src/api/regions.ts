@@ -2,3 +2,4 @@
 
 export { boxOf, cellsIn, gridOver, sizeOver } from '../engine/box.ts';
 export { planRegion } from '../engine/region.ts';
+export { rangeWithDetail } from '../generation/regions/pyramid.ts';

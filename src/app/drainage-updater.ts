@@ -54,7 +54,7 @@ export class DrainageUpdater extends Observable {
         if (!request || signal.aborted) return;
         this.stale = false;
         const start = performance.now();
-        const trace: RiverTracer = (input) => this.mapper.draw(input, signal);
+        const trace = this.tracer(signal);
         const next = await drainageToShow(request, { signal, trace, onRiverError: report });
         if (signal.aborted) return next.drainageTextures?.destroy();
         this.show(next);
@@ -67,5 +67,10 @@ export class DrainageUpdater extends Observable {
     } finally {
       if (this.controller === controller) this.controller = undefined;
     }
+  }
+
+  /** Traces rivers in the worker. */
+  tracer(signal: AbortSignal): RiverTracer {
+    return (input) => this.mapper.draw(input, signal);
   }
 }

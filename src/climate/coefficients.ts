@@ -12,7 +12,7 @@ import { baseM, latitudesOf } from './temperature.ts';
 
 /** A river's reach into its banks follows the map, so that it shows on a map of any extent. */
 export function seepageUniforms(
-  { extentM, reliefM }: MapScale,
+  { extentM, reliefM }: Pick<MapScale, 'extentM' | 'reliefM'>,
   parameters: ClimateParameters,
 ): UniformValues<typeof seepage.uniforms> {
   return {

@@ -26,14 +26,16 @@ export interface InheritedSite {
 }
 
 export interface Surroundings {
-  /** The names of the maps that it lies in, from the largest. */
-  readonly trail: readonly string[];
+  /** The maps that it lies in, from the largest. The app notes the id under which it keeps each. */
+  readonly trail: readonly { readonly name: string; readonly id?: string }[];
   readonly inflows: readonly Inflow[];
   readonly rims: readonly HeldRim[];
   /** What the winds bring to a square of samples, as a multiple of the mean, when they are turned so far. */
   readonly winds?: { readonly turnDeg: number; readonly values: readonly number[] };
   /** The best first. */
   readonly sites: readonly InheritedSite[];
+  /** Of the largest map. How far a river wets its banks follows these, so the biomes stay as they were. */
+  readonly worldScale: Readonly<Record<'extentM' | 'reliefM', number>>;
   /** The side of the parent's cells. */
   readonly parentCellM: number;
   /** The catchment at which a channel begins, for the detail of regions within it. */

@@ -186,7 +186,8 @@ export class Drainage {
   async seepage(): Promise<Field<'r32float'>> {
     const { network, discharge, setting } = this;
     const fields = { ...network.fields, discharge, seep: await network.scope.field(FLOATS) };
-    await network.run(call(seepage, { fields, p: seepageUniforms(setting.scale, setting.parameters) }));
+    const scale = this.grid.surroundings?.worldScale ?? setting.scale;
+    await network.run(call(seepage, { fields, p: seepageUniforms(scale, setting.parameters) }));
     return fields.seep;
   }
 

@@ -27,6 +27,8 @@ const WIND_SAMPLES = 24;
 export interface RegionOptions extends Partial<Size>, Omit<DetailOptions, 'boundary' | 'resample'> {
   /** @internal */
   readonly trace?: RiverTracer;
+  /** @internal */
+  readonly parentId?: string;
 }
 
 /** Texels of the map's paint, on so many cells over part of it. */
@@ -109,7 +111,7 @@ export async function openRegion(parent: MapWithSource, box: Box, options: Regio
   const round = wrap && cells.width > grid.width - 0.01;
   const samples = winds && paintOver(grid, wrap, winds, cells, { width: WIND_SAMPLES, height: WIND_SAMPLES });
   const surroundings: Surroundings = {
-    trail: [...(grid.surroundings?.trail ?? []), name],
+    trail: [...(grid.surroundings?.trail ?? []), { name, id: options.parentId }],
     ...(round ? { inflows: [], rims: [] } : crossingsIn(pyramid, window.rect, heights)),
     ...(samples && {
       winds: { turnDeg: parameters.windTurnDeg, values: Array.from(samples, (own) => Number(own.toFixed(4))) },
@@ -118,10 +120,17 @@ export async function openRegion(parent: MapWithSource, box: Box, options: Regio
       const at = shareIn(grid, cells, wrap, place);
       return at ? { at, kind } : [];
     }),
+    worldScale: grid.surroundings?.worldScale ?? { extentM: terrain.scale.extentM, reliefM: terrain.scale.reliefM },
     parentCellM: meanCellSizeM(grid),
     channelHeadM2: pyramid.character.channelHeadM2,
   };
-  const source = { grid: { ...bare, surroundings }, heights, waterways: { ...NO_WATERWAYS, style: waterways.style } };
+  // Rivers are drawn wider only so that they show from afar.
+  const riverWidthScale = Math.max(
+    Math.min(parameters.riverWidthScale, 1),
+    (parameters.riverWidthScale * cells.width) / grid.width,
+  );
+  const style = waterways.style && { ...waterways.style, riverWidthScale };
+  const source = { grid: { ...bare, surroundings }, heights, waterways: { ...NO_WATERWAYS, style } };
   const scale = scaleOf(source.grid, heightStatistics(heights), parameters);
   const latitudeDeg = mix(...latitudesOf(grid, parameters), (cells.y + cells.height / 2) / grid.height);
   const own = await Terrain.create(terrain.state.backend, source, {
@@ -130,9 +139,14 @@ export async function openRegion(parent: MapWithSource, box: Box, options: Regio
     start: { ...source, ...(await workIn(terrain, pyramid, cells, window)) },
     biomes,
     scale,
-    parameters: { ...rescaled(parameters, terrain.scale, scale), latitudeDeg, edges: round ? 'wrapped' : 'open' },
+    parameters: {
+      ...rescaled(parameters, terrain.scale, scale),
+      latitudeDeg,
+      riverWidthScale,
+      edges: round ? 'wrapped' : 'open',
+    },
   });
   options.onProgress?.(1);
   const km = Number(((size.width * bare.cellSizeM[0]) / 1000).toPrecision(2));
-  return { name: `${surroundings.trail[0]}, region of ${km} km`, terrain: own, source };
+  return { name: `${surroundings.trail[0].name}, region of ${km.toLocaleString('en')} km`, terrain: own, source };
 }

@@ -18,7 +18,7 @@ const coast = mapOf(64, 64, 1000, (x, y) => {
     (y > 56 ? 15 * (y - 56) : 0)
   );
 });
-const parameters = { sea: true, climate: true };
+const parameters = { sea: true, climate: true, lakeNoiseRatio: 0 };
 let parent;
 
 const heightsOf = async ({ terrain }) => (await terrain.read('height')).height;
@@ -41,7 +41,7 @@ test('it lies where its box is, and reduced again it is its parent', async () =>
   const old = heights.map((_, i) => coast.heights[(32 + (i >> 5)) * 64 + 16 + (i & 31)]);
   const mean = total(old) / old.length;
   expect(1 - total(heights, (z, i) => (z - old[i]) ** 2) / total(old, (z) => (z - mean) ** 2)).toBeGreaterThan(0.99);
-  expect(grid.surroundings.trail).toEqual(['Coast']);
+  expect(grid.surroundings.trail).toEqual([{ name: 'Coast' }]);
   expect(region.terrain.parameters.latitudeDeg).toBeCloseTo(40 - 16 / 111.2, 3);
 });
 
@@ -130,7 +130,7 @@ test('shapes keep their levels in it, and in a region of that', async () => {
   const first = await openRegion({ ...parent, terrain }, [4000, 36_000, 20_000, 52_000], { width: 48 });
   const second = await openRegion(first, [11_000, 43_000, 13_000, 45_000], { width: 16 });
   expect(largest(await heightsOf(second), (z) => Math.abs(z - 400))).toBeLessThan(0.01);
-  expect(second.terrain.grid.surroundings.trail).toEqual(['Coast', 'Coast, region of 16 km']);
+  expect(second.terrain.grid.surroundings.trail).toEqual([{ name: 'Coast' }, { name: 'Coast, region of 16 km' }]);
 });
 
 test('on a planet it may cross the seam, and agrees with those on either side', async () => {

@@ -9,15 +9,19 @@ import {
   LAYER_GROUPS,
   numbersOf,
   planExport,
+  planTiles,
   TARGETS,
   type TargetName,
+  TILE_LAYERS,
+  type TileOrder,
   targetOf,
 } from '../../api/exports.ts';
 import type { Pair } from '../../api/formats.ts';
 import { resampledGrid, sizeWithin } from '../../api/maps.ts';
 import { checkValue } from '../../api/parameters.ts';
+import { rangeWithDetail } from '../../api/regions.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Grid } from '../../core/grid.ts';
+import { type Grid, MAX_SIDE } from '../../core/grid.ts';
 import type { HeightStatistics } from '../../core/heightmap.ts';
 import type { App } from '../app.ts';
 import { ask, button } from '../dialog.ts';
@@ -25,7 +29,9 @@ import { make } from '../page.ts';
 import { SETTINGS } from '../settings.ts';
 import './export.css';
 
-const OUTPUT_SIDES = [256, 512, 1024, 2048, 4096, 8192];
+const OUTPUT_SIDES = [256, 512, 1024, 2048, 4096, 8192, 16_384, 32_768, 65_536];
+/** For a world that is too large for one map. */
+const WORLD_TILE_SIZES = [1024, 2048, 4096];
 const USUAL_TILE_SIZES = [129, 257, 513, 1025, 2049, 4097];
 
 /** What the dialog keeps from one export of a map to the next. */
@@ -41,10 +47,26 @@ export interface Form {
   lastRangeM?: Pair;
 }
 
+/** Undefined unless the size is past that of one map. */
+export function tileOrderOf(
+  { target, format, side = 0, tileSize = 0, layers }: Form,
+  grid: Grid,
+): TileOrder | undefined {
+  if (side <= MAX_SIDE) return undefined;
+  return {
+    ...sizeWithin(grid, side),
+    target,
+    format,
+    tileSize,
+    layers: TILE_LAYERS.filter((layer) => layers.has(layer)),
+  };
+}
+
 interface Subject {
   readonly grid: Grid;
   readonly statistics: HeightStatistics;
   readonly seaLevelM?: number;
+  readonly wrap: boolean;
   readonly settings: App['settings'];
 }
 
@@ -119,7 +141,7 @@ class ExportDialog {
     const own = Math.max(subject.grid.width, subject.grid.height);
     const sizes = [own, ...OUTPUT_SIDES.filter((side) => side > own)].map((side) => {
       const { width, height } = sizeWithin(subject.grid, side);
-      return [side === own ? '' : `${side}`, `${width} × ${height}`] as const;
+      return [side === own ? '' : `${side}`, `${width} × ${height}${side > MAX_SIDE ? ', in tiles' : ''}`] as const;
     });
     fill(size, sizes, `${form.side ?? ''}`);
     size.onchange = () => {
@@ -156,15 +178,20 @@ class ExportDialog {
       this.form.layers[box.checked ? 'add' : 'delete'](name);
       this.change({});
     };
-    this.shown.push(() => Object.assign(box, { checked: this.form.layers.has(name) }));
+    this.shown.push(() => {
+      box.disabled = (this.form.side ?? 0) > MAX_SIDE && !TILE_LAYERS.includes(name);
+      box.checked = this.form.layers.has(name) && !box.disabled;
+    });
     return box;
   }
 
   private listOptions(): void {
     const { form, subject } = this;
-    const { formats, sides = USUAL_TILE_SIZES, untiled } = targetOf(form.target);
     const longest = form.side ?? Math.max(subject.grid.width, subject.grid.height);
-    const sizes = untiled ? [] : sides.filter((side) => side < longest && 32 * (side - 1) >= longest);
+    const tiled = longest > MAX_SIDE;
+    const { formats, sides = tiled ? WORLD_TILE_SIZES : USUAL_TILE_SIZES, untiled } = targetOf(form.target);
+    const sizes = untiled ? [] : sides.filter((side) => side < longest && 32 * (side - Number(!tiled)) >= longest);
+    if (tiled) form.tileSize ??= sizes.findLast((side) => side <= 4097) ?? sides[0];
     fill(
       this.format,
       formats.map((name) => [name, HEIGHT_FORMATS[name].label]),
@@ -172,7 +199,10 @@ class ExportDialog {
     );
     fill(
       this.tiles,
-      [['', 'Only if needed'], ...sizes.map((side) => [`${side}`, `${side} × ${side}`] as const)],
+      [
+        ...(tiled ? [] : [['', 'Only if needed'] as const]),
+        ...sizes.map((side) => [`${side}`, `${side} × ${side}`] as const),
+      ],
       `${form.tileSize ?? ''}`,
     );
     this.change({});
@@ -204,13 +234,17 @@ class ExportDialog {
     const { coded } = HEIGHT_FORMATS[form.format];
     let remarks: readonly string[];
     try {
-      const { grid, statistics, seaLevelM } = this.subject;
+      const { grid, statistics, seaLevelM, wrap } = this.subject;
+      const order = tileOrderOf(form, grid);
+      const [min, max] = form.side ? rangeWithDetail(statistics) : [statistics.min, statistics.max];
       this.plan = planExport(
         form.side ? resampledGrid(grid, sizeWithin(grid, form.side)) : grid,
-        statistics,
+        { ...statistics, min, max },
         { ...form, rangeM: coded ? this.lockedRange() : undefined },
         seaLevelM,
+        order && planTiles(grid, wrap, order).layout,
       );
+      this.submit.textContent = order ? 'Export to a folder…' : 'Export';
       if (coded && !this.lock.checked) this.showRange(this.plan.rangeM);
       remarks = form.layers.size > 0 ? this.plan.warnings : ['Choose something to export.'];
     } catch (error) {

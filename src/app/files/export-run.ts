@@ -21,7 +21,8 @@ import { sliceMs } from '../opening.ts';
 import { byId, sleep, tell } from '../page.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { Deliver, ExportResult, PageLayers } from './export.worker.ts';
-import { askForExport, type Form } from './export-dialog.ts';
+import { askForExport, type Form, tileOrderOf } from './export-dialog.ts';
+import { exportTiles } from './export-tiles.ts';
 import { download } from './files.ts';
 import { resampleInWorker } from './resampling.ts';
 
@@ -202,8 +203,20 @@ export async function exportMap(app: App): Promise<void> {
   const chosen =
     statistics &&
     map === app.map &&
-    (await askForExport(form, { grid: terrain.grid, statistics, seaLevelM, settings }));
-  if (chosen && terrain === app.map?.terrain) {
+    (await askForExport(form, {
+      grid: terrain.grid,
+      statistics,
+      seaLevelM,
+      settings,
+      wrap: terrain.parameters.edges === 'wrapped',
+    }));
+  const tiles = tileOrderOf(form, terrain.grid);
+  if (chosen && chosen !== 'view' && tiles && terrain === app.map?.terrain) {
+    await exportTiles(app, terrain, {
+      ...tiles,
+      rangeM: HEIGHT_FORMATS[chosen.format].coded ? chosen.rangeM : undefined,
+    });
+  } else if (chosen && terrain === app.map?.terrain) {
     await app.job('Exporting', (job) =>
       chosen === 'view'
         ? exportView(app, map, job)

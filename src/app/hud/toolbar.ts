@@ -1,9 +1,10 @@
-/** The buttons over the map: undo, the kinds of view, and help. */
+/** The buttons over the map: undo, regions, the kinds of view, and help. */
 
 import type { Projection } from '../../api/view.ts';
 import type { App } from '../app.ts';
 import { watch } from '../observable.ts';
-import { byId, make } from '../page.ts';
+import { byId, make, report } from '../page.ts';
+import { openParent } from '../storage/saving.ts';
 import { showShortcuts } from '../tools/shortcuts.ts';
 
 const VIEWS: Readonly<Record<Projection, [label: string, help: string]>> = {
@@ -56,6 +57,26 @@ export function createToolbar(app: App): void {
     () => showShortcuts(app.tools),
     (button) => Object.assign(button, { ariaLabel: 'Keys and gestures' }),
   );
-  const groups = [turns, [...views, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
+  const { region } = app.tools;
+  region.onBox = (cells) =>
+    import('../files/regions.ts').then(({ chooseRegion }) => chooseRegion(app, cells)).catch(report);
+  const zooms = [
+    add(
+      'Parent',
+      '',
+      () => openParent(app).catch(report),
+      (button) => {
+        const names = app.map?.terrain.grid.surroundings?.trail.map(({ name }) => name) ?? [];
+        Object.assign(button, { hidden: names.length === 0, title: `Back to ${names.toReversed().join(', within ')}` });
+      },
+    ),
+    add(
+      region.label,
+      region.help,
+      () => app.chooseTool(app.tool === region ? app.tools.look : region),
+      (button) => Object.assign(button, { ariaPressed: String(app.tool === region) }),
+    ),
+  ];
+  const groups = [turns, zooms, [...views, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
   byId('toolbar').append(...groups.map((group) => make('div', {}, ...group)));
 }

@@ -99,6 +99,15 @@ export async function resume(app: App, link: string): Promise<boolean> {
   return true;
 }
 
+/** Opens the map that the open one is a region of. */
+export async function openParent(app: App): Promise<void> {
+  const parent = app.map?.terrain.grid.surroundings?.trail.at(-1);
+  if (!parent) return;
+  const kept = (await keptMaps(app)).find(({ id }) => id === parent.id);
+  if (kept) await openKept(app, kept.id);
+  else tell(`${parent.name} is not kept on this device. If you have its project, open that.`);
+}
+
 export function saveRecipe({ map }: App): void {
   if (!map?.recipe) {
     tell('Only a generated map has a recipe. “Save project” keeps any map.');

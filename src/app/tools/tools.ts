@@ -8,6 +8,7 @@ import type { StepMarks } from '../steps/step-marks.ts';
 import type { Workspace } from '../workspace.ts';
 import { brushTools } from './brush-tools.ts';
 import { catchmentTool, inspectTool, lookTool, sectionTool } from './inspect-tools.ts';
+import { RegionTool } from './region-tool.ts';
 import type { RiverEditor } from './river-editor.ts';
 import { RiverTool } from './river-tool.ts';
 import { ShapeTool } from './shape-tool.ts';
@@ -34,6 +35,7 @@ export function createTools(
     lake: shapeTool('lake'),
     plateau: shapeTool('plateau'),
     road: shapeTool('road'),
+    region: new RegionTool(workspace, steps, marks),
     window: windowTool(workspace),
     inspect: inspectTool(),
     catchment: catchmentTool(workspace),

@@ -1,6 +1,7 @@
 /** Holds the ground along a map's streams to their levels, so that they run on unbroken, and gives the wide ones a bed. */
 import { meanCellSizeM } from '../../core/grid.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
+import { yieldIfDue } from '../../core/time-slicer.ts';
 import type { Window } from './lattice.ts';
 import type { Parent } from './parent.ts';
 import { type StreamPiece, type StreamPoint, widthOf } from './streams.ts';
@@ -17,7 +18,7 @@ export function depthOf(dischargeM3PerS: number): number {
 }
 
 /** The level of a stream's bed on cells of this size. A bed that the map shows already is not cut again. */
-export function bedOf(parent: Parent, { levelM, dischargeM3PerS }: StreamPoint, cellM: number, mouth = false): number {
+function bedOf(parent: Parent, { levelM, dischargeM3PerS }: StreamPoint, cellM: number, mouth = false): number {
   const shownOn = (sideM: number): number => smoothstep(0.2, 1.5, widthOf(dischargeM3PerS) / sideM);
   const depthM = depthOf(dischargeM3PerS) * shownOn(cellM) * (1 - 0.8 * shownOn(meanCellSizeM(parent.grid)));
   return levelM - Math.min(depthM, mouth ? Infinity : 0.7 * (levelM - parent.seaLevelM));
@@ -50,16 +51,23 @@ export function eachCellBeside(
 }
 
 /** Low ground is first built up to the banks, and then the beds are cut. Neither depends on the order of the pieces. */
-export function cutBeds(parent: Parent, window: Window, pieces: readonly StreamPiece[], heights: Float32Array): void {
+export async function cutBeds(
+  parent: Parent,
+  window: Window,
+  pieces: readonly StreamPiece[],
+  heights: Float32Array,
+): Promise<void> {
   const mapCellM = meanCellSizeM(parent.grid);
   const cellM = mapCellM * Math.sqrt(window.step[0] * window.step[1]);
   for (const cuts of [false, true]) {
     const before = heights.slice();
-    for (const { points, drowned, mouth } of pieces) {
+    for (const [index, { points: inland, drowned, outfall }] of pieces.entries()) {
+      if (index % 256 === 0) await yieldIfDue();
       if (drowned && !cuts) continue;
+      const points = outfall ? [...inland, ...outfall] : inland;
       const half = Math.max(Math.min(widthOf(points[0].dischargeM3PerS), mapCellM) / (2 * cellM), LEAST_HALF_CELLS);
-      const beds = points.map((point) => bedOf(parent, point, cellM, mouth));
-      const fallM = ((points[0].levelM - points[points.length - 1].levelM) * cellM) / mapCellM;
+      const beds = points.map((point) => bedOf(parent, point, cellM, outfall !== undefined));
+      const fallM = ((points[0].levelM - inland[inland.length - 1].levelM) * cellM) / mapCellM;
       const bank = BANK_CELLS + 0.4 * half;
       eachCellBeside(window, points, half + bank, (cell, away, segment, along) => {
         const groundM = before[cell];

@@ -7,7 +7,7 @@ import { FLOATS } from '../../compute/field.ts';
 import type { JobOptions, Scheduler } from '../../compute/scheduler.ts';
 import { scoped } from '../../compute/scope.ts';
 import { cellAreaM2, meanCellSizeM, type Rect, sharedRect } from '../../core/grid.ts';
-import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
+import { type HeightStatistics, MAX_HEIGHT_M } from '../../core/heightmap.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { cropped, paste } from '../../core/raster.ts';
 import { GROUND_UNITS_PER_M, toGround } from '../../domain/cells.ts';
@@ -63,9 +63,14 @@ function characterOf({ grid, wrap, seaLevelM }: Parent, { strength }: Detail): C
   };
 }
 
+/** The least height that detail gives a map, and the greatest. */
+export function rangeWithDetail({ min, max }: HeightStatistics): [number, number] {
+  const overM = OVERSHOOT * (max - min || 0);
+  return [Math.max((min || 0) - overM, -MAX_HEIGHT_M), Math.min((max || 0) + overM, MAX_HEIGHT_M)];
+}
+
 export class Pyramid {
   readonly character: Character;
-  /** The least height that it makes, and the greatest. */
   readonly rangeM: readonly [number, number];
   /** The map's own cells, and then each level. */
   private readonly lattices: readonly Lattice[];
@@ -77,10 +82,8 @@ export class Pyramid {
     readonly lattice: Lattice,
     private readonly detail: Detail,
   ) {
-    const { min, max } = parent.statistics;
     this.character = characterOf(parent, detail);
-    const overM = OVERSHOOT * (max - min || 0);
-    this.rangeM = [Math.max((min || 0) - overM, -MAX_HEIGHT_M), Math.min((max || 0) + overM, MAX_HEIGHT_M)];
+    this.rangeM = rangeWithDetail(parent.statistics);
     this.lattices = [OWN_CELLS, ...(detail.strength > 0 ? latticesDownTo(lattice) : [])];
     const anywhere = { x: 0, y: 0, width: 1, height: 1 };
     this.bends = this.lattices.slice(1).map((_, level) => {
@@ -199,10 +202,10 @@ export class Pyramid {
         scope.free(above.surface, above.flow);
         done += costs[index];
         const heights = await backend.read(ground.surface);
-        fitRoughness(parent, upper, { ...window, heights }, this.detail.strength);
+        await fitRoughness(parent, upper, { ...window, heights }, this.detail.strength);
         upper = { ...window, heights };
         const cells = cellsUnder(window, OWN_CELLS, STREAM_REACH_CELLS);
-        cutBeds(parent, window, [...streamsIn(parent, cells, this.bends.slice(0, index + 1))], heights);
+        await cutBeds(parent, window, [...streamsIn(parent, cells, this.bends.slice(0, index + 1))], heights);
         if (index < windows.length - 1) await backend.write(ground.surface, heights);
       }
       const flow = withFlow ? cropped(await backend.read(ground.flow), upper.rect, rect) : undefined;

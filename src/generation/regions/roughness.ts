@@ -5,6 +5,7 @@
  */
 import { meanCellSizeM, type Size } from '../../core/grid.ts';
 import { clamp, mix, smoothstep } from '../../core/math.ts';
+import { yieldIfDue } from '../../core/time-slicer.ts';
 import { cellsUnder, type Lattice, relativeTo, type Window } from './lattice.ts';
 import type { Parent } from './parent.ts';
 import { sampleOn } from './sample.ts';
@@ -44,7 +45,8 @@ function fitFor(cellM: number, first: boolean): Fit {
   };
 }
 
-function resampled(from: Window, values: Float32Array, to: Window, cubic = false): Float32Array {
+async function resampled(from: Window, values: Float32Array, to: Window, cubic = false): Promise<Float32Array> {
+  await yieldIfDue();
   return sampleOn({ rect: from.rect, wrap: false }, values, relativeTo(from, to), cubic);
 }
 
@@ -73,15 +75,20 @@ function survey(
 }
 
 /** Changes the lower level in place. The sea and the coast stay as they are. */
-export function fitRoughness({ grid, seaLevelM }: Parent, upper: Level, lower: Level, strength: number): void {
+export async function fitRoughness(
+  { grid, seaLevelM }: Parent,
+  upper: Level,
+  lower: Level,
+  strength: number,
+): Promise<void> {
   const { heights } = lower;
   const fit = fitFor(meanCellSizeM(grid) * Math.sqrt(lower.step[0] * lower.step[1]), upper.step[0] === 1);
   const land = upper.heights.map((heightM) => Math.max(heightM, seaLevelM));
   const { sharp, rough, lowest } = survey(upper.rect, land, fit);
-  const plain = resampled(upper, land, lower, true);
+  const plain = await resampled(upper, land, lower, true);
   const [added, squares] = [0, 1].map(() => new Float32Array(heights.length));
   for (let cell = 0; cell < added.length; cell++) added[cell] = Math.max(heights[cell], seaLevelM) - plain[cell];
-  const broad = resampled(upper, resampled(lower, added, upper), lower, true);
+  const broad = await resampled(upper, await resampled(lower, added, upper), lower, true);
   for (let cell = 0; cell < added.length; cell++) {
     added[cell] -= BROAD_SHARE * broad[cell];
     squares[cell] = added[cell] ** 2;
@@ -91,13 +98,13 @@ export function fitRoughness({ grid, seaLevelM }: Parent, upper: Level, lower: L
   const across = grid.width / Math.ceil(grid.width / (BLOCK * upper.step[0]));
   const lattice: Lattice = { step: [across, BLOCK * upper.step[1]], phase: [0, 0] };
   const blocks = { ...lattice, rect: cellsUnder(lower, lattice, 1) };
-  const made = resampled(lower, squares, blocks);
+  const made = await resampled(lower, squares, blocks);
   const doublings = Math.log2((upper.step[0] * upper.step[1]) / (lower.step[0] * lower.step[1])) / 2;
-  const gains = resampled(upper, rough, blocks).map(
+  const gains = (await resampled(upper, rough, blocks)).map(
     (own, block) => strength * Math.min(fit.relief * Math.sqrt((doublings * own) / (made[block] + 1e-12)), MOST_GAIN),
   );
-  const [gain, floor] = [resampled(blocks, gains, lower), resampled(upper, lowest, lower)];
-  const sharpened = resampled(upper, sharp, lower, true);
+  const [gain, floor] = [await resampled(blocks, gains, lower), await resampled(upper, lowest, lower)];
+  const sharpened = await resampled(upper, sharp, lower, true);
   for (let cell = 0; cell < heights.length; cell++) {
     const aboveM = heights[cell] - seaLevelM;
     if (aboveM <= 0) continue;

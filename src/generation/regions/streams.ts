@@ -19,8 +19,10 @@ const INCISION = 0.3;
 const MEANDERS = 3;
 /** Points lie about this many of the last level's cells apart, or this share of the stream's width. */
 const [SPACING_CELLS, SPACING_WIDTHS] = [1.5, 0.25];
+/** A mouth's channel is kept open for so many cells out to sea, or a finer coast could shut a narrow inlet. */
+const OUTFALL_CELLS = 4;
 /** How far a curve may lie from its cell. */
-export const STREAM_REACH_CELLS = 4;
+export const STREAM_REACH_CELLS = 4 + OUTFALL_CELLS;
 
 /** How one level bends the ground. */
 export interface Bend {
@@ -46,12 +48,10 @@ export interface StreamPiece {
   readonly to: readonly [number, number];
   readonly points: readonly StreamPoint[];
   readonly areaM2: number;
-  /** It is the largest of those that end where it does. */
-  readonly main: boolean;
   /** It begins or ends under a lake or the sea. */
   readonly drowned: boolean;
-  /** It ends in the sea. */
-  readonly mouth: boolean;
+  /** If it ends in the sea, the way on from there to deeper water. */
+  readonly outfall?: readonly StreamPoint[];
 }
 
 interface Node extends StreamPoint {
@@ -77,12 +77,7 @@ function nodeAt(parent: Parent, x: number, y: number): Node {
   for (let k = 0; k < 8; k++)
     if (donorsOf(route) & (1 << k) && (donor < 0 || areas[beside(k)] > areas[beside(donor)])) donor = k;
   const [out, back] = [receiver, donor].map((k) => (k < 0 ? undefined : [STEP_X[k], STEP_Y[k]]));
-  // A mouth reaches on into the sea, wherever the finer coast may lie.
-  const onward = route & SEA ? -2.5 : -1;
-  const [ahead, behind] = [
-    out ?? back?.map((own) => onward * own) ?? [0, 0],
-    back ?? out?.map((own) => -own) ?? [0, 0],
-  ];
+  const [ahead, behind] = [out ?? back?.map((own) => -own) ?? [0, 0], back ?? out?.map((own) => -own) ?? [0, 0]];
   const levelOf = (own: number): number => Math.max(levels[own], parent.seaLevelM);
   const fallM = receiver < 0 || routes[beside(receiver)] & NO_GROUND ? 0 : levelOf(cell) - levelOf(beside(receiver));
   const drowned = (route & (SUBMERGED | SEA)) !== 0;
@@ -136,6 +131,28 @@ function pointsBetween(parent: Parent, bends: readonly Bend[], from: Node, to: N
   });
 }
 
+function outfallFrom(parent: Parent, bends: readonly Bend[], [x, y]: readonly number[], mouth: Node): StreamPoint[] {
+  const depthAt = (east: number, south: number): number =>
+    parent.seaLevelM - parent.layers.heights[parent.indexOf(east, south)];
+  const points: StreamPoint[] = [];
+  for (let [from, step] = [mouth, 0]; step < OUTFALL_CELLS; step++) {
+    const depths = STEP_X.map((east, k) => depthAt(x + east, y + STEP_Y[k]));
+    const k = depths.indexOf(Math.max(...depths));
+    if (depths[k] <= depthAt(x, y)) break;
+    [x, y] = [x + STEP_X[k], y + STEP_Y[k]];
+    const to: Node = {
+      ...from,
+      x: x + 0.5,
+      y: y + 0.5,
+      way: [STEP_X[k], STEP_Y[k]],
+      levelM: parent.seaLevelM - depths[k] / 10,
+    };
+    points.push(...pointsBetween(parent, bends, from, to, true));
+    from = to;
+  }
+  return points;
+}
+
 /** Those that leave these cells of the map, and carry at least so much. */
 export function* streamsIn(
   parent: Parent,
@@ -157,15 +174,11 @@ export function* streamsIn(
       const [a, b] = [nodeAt(parent, x, y), nodeAt(parent, ...to)];
       const main = b.donor === (k ^ 4);
       const points = pointsBetween(parent, bends, a, b, main);
-      yield {
-        from: [x, y],
-        to,
-        points,
-        areaM2: areas[cell],
-        main,
-        drowned: a.drowned || b.drowned,
-        mouth: (routes[parent.indexOf(...to)] & SEA) !== 0,
-      };
+      const outfall =
+        routes[parent.indexOf(...to)] & SEA
+          ? outfallFrom(parent, bends, to, { ...b, dischargeM3PerS: a.dischargeM3PerS })
+          : undefined;
+      yield { from: [x, y], to, points, areaM2: areas[cell], drowned: a.drowned || b.drowned, outfall };
     }
   }
 }

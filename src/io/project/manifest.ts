@@ -30,7 +30,7 @@ const AT = v.tuple([share, share]);
 const amount = v.pipe(finite, v.minValue(0));
 
 const SURROUNDINGS = v.object({
-  trail: v.array(v.string()),
+  trail: v.array(v.object({ name: v.string(), id: v.optional(v.string()) })),
   inflows: v.array(v.object({ at: AT, dischargeM3PerS: amount, areaM2: amount })),
   rims: v.array(
     v.pipe(
@@ -48,6 +48,7 @@ const SURROUNDINGS = v.object({
     }),
   ),
   sites: v.array(v.object({ at: AT, kind: v.string() })),
+  worldScale: v.object({ extentM: positive, reliefM: amount }),
   parentCellM: positive,
   channelHeadM2: positive,
 });

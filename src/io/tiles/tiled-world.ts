@@ -85,10 +85,11 @@ export class TiledWorld {
     const span = [0, window.rect.height].map((row) =>
       mix(...settings.latitudes, centreOn(window, 1, window.rect.y + row - 0.5) / grid.height),
     );
+    const riverWidthScale = Math.max(Math.min(settings.riverWidthScale, 1), settings.riverWidthScale * window.step[0]);
     const ground = {
       pyramid,
       parameters,
-      settings: { ...settings, latitudes: [span[0], span[1]] as const },
+      settings: { ...settings, riverWidthScale, latitudes: [span[0], span[1]] as const },
       corner: window.rect,
       whole,
       waters,
