@@ -82,11 +82,21 @@ await page.evaluate(() => {
 await rest();
 await page.screenshot({ path: 'docs/pictures/valley.jpg', quality: 82 });
 
-const tiles = [];
+let tiles = [];
 async function addTile(label) {
   await rest();
   const picture = await page.screenshot({ encoding: 'base64' });
   tiles.push(`<div style="background: url(data:image/png;base64,${picture}); padding: 12px">${label}</div>`);
+}
+
+async function saveTiles(name, columns, { width, height }) {
+  await page.goto('about:blank');
+  const rows = tiles.length / columns;
+  await page.setViewport({ width: columns * width, height: rows * height });
+  const grid = `display: grid; grid: repeat(${rows}, ${height}px) / repeat(${columns}, 1fr)`;
+  await page.setContent(`<body style="margin: 0; ${grid}; color: white; font: 22px sans-serif">${tiles.join('')}`);
+  await page.screenshot({ path: `docs/pictures/${name}.jpg`, quality: 82 });
+  tiles = [];
 }
 
 for (const [preset, seed] of Object.entries(GALLERY)) {
@@ -104,11 +114,7 @@ for (const [preset, seed] of Object.entries(GALLERY)) {
   });
   await addTile('');
 }
-await page.goto('about:blank');
-await page.setViewport({ width: 2 * TILE.width, height: (tiles.length / 2) * TILE.height });
-const grid = `display: grid; grid: repeat(${tiles.length / 2}, ${TILE.height}px) / 1fr 1fr`;
-await page.setContent(`<body style="margin: 0; ${grid}; color: white; font: 22px sans-serif">${tiles.join('')}`);
-await page.screenshot({ path: 'docs/pictures/gallery.jpg', quality: 82 });
+await saveTiles('gallery', 2, TILE);
 
 await browser.close();
 await server.close();

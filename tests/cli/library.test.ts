@@ -27,12 +27,13 @@ test('the exports are those promised, and the manual names each', () => {
   const types = typeLists.join().match(/\w+/g);
   const values = Object.keys(library);
   expect(values.sort().join(' ')).toBe(
-    'DeviceError InputError Terrain atSize build drain exportTerrain findBays generate mapRivers openBackend openProject ' +
-      'readHeightmap resample resize saveProject shapeRivers writeGeoTiff writeHeightmap',
+    'DeviceError InputError Terrain atSize build buildTiles drain exportTerrain findBays generate mapRivers openBackend ' +
+      'openProject openRegion readHeightmap resample resize saveProject shapeRivers writeGeoTiff writeHeightmap',
   );
   expect(types.sort().join(' ')).toBe(
-    'Backend Bay Biome BiomeTable BuildRecipe Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger MapWithSource ' +
-      'Reach Recipe River RiverMap ShapedMap Site Stamp Step Stroke TerrainParameters World',
+    'Backend Bay Biome BiomeTable Box BuildRecipe BuiltTiles Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger ' +
+      'MapWithSource Reach Recipe RegionOptions River RiverMap ShapedMap Site Stamp Step Stroke TerrainParameters TileFolder ' +
+      'TileOptions World',
   );
   const manual = readFileSync('docs/library.md', 'utf8');
   expect([...values, ...types].filter((name) => !new RegExp(`\`${name}\\b`).test(manual))).toEqual([]);

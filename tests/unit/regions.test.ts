@@ -106,10 +106,11 @@ test('a lake that its edge cuts keeps its level, and so do its biomes and its to
   const [lake] = theirs.lakes.toSorted((a, b) => b.areaM2 - a.areaM2);
   const ours = await drained(await openRegion(parent, [24_000, 34_000, 44_000, 50_000], { width: 80 }));
   expect(ours.lakes.toSorted((a, b) => b.areaM2 - a.areaM2)[0].levelM).toBeCloseTo(lake.levelM, -0.5);
-  const alike = total(ours.biomes, (id, i) =>
-    Number(id === theirs.biomes[(14 + Math.floor(i / 320)) * 64 + 24 + ((i % 80) >> 2)]),
-  );
-  expect(alike / ours.biomes.length).toBeGreaterThan(0.75);
+  // The first five are water, which is narrower on finer cells.
+  const pairs = [...ours.biomes]
+    .map((id, i) => [id, theirs.biomes[(14 + Math.floor(i / 320)) * 64 + 24 + ((i % 80) >> 2)]])
+    .filter((ids) => Math.min(...ids) > 4);
+  expect(total(pairs, ([a, b]) => Number(a === b)) / pairs.length).toBeGreaterThan(0.85);
 
   const [{ place, kind }] = theirs.sites;
   const [x, y] = [1000 * (place[0] + 0.5), 1000 * (63.5 - place[1])];
