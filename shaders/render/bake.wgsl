@@ -7,12 +7,13 @@
 @group(0) @binding(3) var colourOut: texture_storage_2d<rgba8unorm, write>;
 // The slopes to the east and north, the height above the sea in sea depths, and 1 where there is no void.
 @group(0) @binding(4) var shapeOut: texture_storage_2d<rgba16float, write>;
-// How fully water covers the cell; then, each times that cover, its depth in cells and its silt.
+// How fully water covers the cell; then, each times that cover, its depth in cells and its silt; then how smooth the ground is.
 @group(0) @binding(5) var waterOut: texture_storage_2d<rgba16float, write>;
-// The way that the water runs, longer where it is faster, times the cover.
+// The way that the water runs, longer where it is faster, times the cover; then the shares of trees and of scree.
 @group(0) @binding(6) var currentOut: texture_storage_2d<rgba8snorm, write>;
 @group(0) @binding(7) var<uniform> area: Area;
 @group(1) @binding(11) var debris: texture_2d<u32>;
+@group(1) @binding(13) var paintedMaterials: texture_2d<u32>;
 
 const WIDEST_BEACH_M = 1200.0;
 const SEA_ICE_C = -10.0;
@@ -95,8 +96,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let latitude = mix(frame.latitudes.x, frame.latitudes.y, f32(at.y) / f32(frame.size.y));
   let sunward = clamp(2.0 * slope.y, -1.0, 1.0) * clamp(latitude / 30.0, -1.0, 1.0);
   let loose = min(i32(textureLoad(debris, min(at, vec2i(textureDimensions(debris)) - 1), 0).x), cell.soil);
-  let covers = saturate(vec2f(vec2i(iceAt(at), select(loose, 0, frame.before > 0.0))) / GROUND_UNITS_PER_M / vec2f(FULL_ICE_M, FULL_DEBRIS_M));
-  var colour = groundColour(Ground(vec2f(at), heightM, aboveSea, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM), covers.x, covers.y));
+  let covers = min(vec2f(vec2i(iceAt(at), select(loose, 0, frame.before > 0.0))) / GROUND_UNITS_PER_M, vec2f(FULL_ICE_M, FULL_DEBRIS_M));
+  let under = select(f32(lakeDepthAt(at) > frame.shoalM && frame.before == 0.0), 2.0, aboveSea < 0.0);
+  let paintTexel = vec2i((vec2f(at) + 0.5) / vec2f(frame.size) * vec2f(textureDimensions(paintedMaterials)));
+  let strokes = textureLoad(paintedMaterials, paintTexel, 0) * u32(frame.before == 0.0);
+  let cover = coverOf(Ground(vec2f(at), heightM, under, length(slope), solid * dot(rises, vec4f(1.0)), soil, sunward, seasideAt(at, heightM), covers.x, covers.y, strokes));
+  var colour = vec4f(cover.colour, cover.textures.x);
   var shape = vec4f(clamp(slope, vec2f(-100.0), vec2f(100.0)), solid * clamp(aboveSea, -8.0, 8.0), solid);
   // Ice and the overlays that cover the sea are drawn as level ground.
   if (aboveSea < 0.0 && frame.overlay == PLATE) {
@@ -118,7 +123,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let texelOf = Texel(corner, area.stride, at, vec2i(wettest.xy), length(slope) / frame.exaggeration);
   textureStore(colourOut, texel, vec4f(sqrt(overlaid(colour.rgb, texelOf)), colour.a));
-  textureStore(currentOut, texel, vec4f(water.x * travel / (length(travel) + 0.04), 0.0, 0.0));
+  textureStore(currentOut, texel, vec4f(water.x * travel / (length(travel) + 0.04), cover.textures.yz));
   textureStore(shapeOut, texel, shape);
-  textureStore(waterOut, texel, vec4f(water, 0.0));
+  textureStore(waterOut, texel, vec4f(water, cover.textures.w));
 }

@@ -55,12 +55,12 @@ fn topOf(cell: Cell) -> f32 {
   return select(top, frame.zRange.x, cell.ground == VOID);
 }
 
-fn smoothTop(at: vec2f) -> f32 {
+// On the triangles of the finest mesh.
+fn meshTop(at: vec2f) -> f32 {
   let base = vec2i(floor(at));
   let t = fract(at);
-  let north = mix(topOf(cellAt(base)), topOf(cellAt(base + vec2i(1, 0))), t.x);
-  let south = mix(topOf(cellAt(base + vec2i(0, 1))), topOf(cellAt(base + vec2i(1, 1))), t.x);
-  return mix(north, south, t.y);
+  let corner = topOf(cellAt(base + select(vec2i(0, 1), vec2i(1, 0), t.x > t.y)));
+  return corner + (topOf(cellAt(base)) - corner) * (1.0 - max(t.x, t.y)) + (topOf(cellAt(base + 1)) - corner) * min(t.x, t.y);
 }
 
 // A colour as a picker shows it, in the squared space that light is added in.

@@ -15,7 +15,7 @@ fn wallColour(vertex: Vertex) -> vec3f {
 
 @fragment
 fn fragment(vertex: Vertex) -> @location(0) vec4f {
-  let ground = shade(vertex.cell, dpdx(vertex.cell), dpdy(vertex.cell), vertex.world);
+  let ground = shade(vertex.cell, dpdx(vertex.cell), dpdy(vertex.cell), vertex.world, vertex.beds.x);
   let pixel = frame.pixel * select(distance(frame.eye.xyz, vertex.world), frame.eye.w, frame.topDown > 0.0);
   let colour = ringed(toScreen(ground.rgb), vertex.cell, 3.0 * pixel);
   if (vertex.missing > 0.001 || ground.a < 0.5) {

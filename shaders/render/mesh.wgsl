@@ -12,13 +12,16 @@ struct Vertex {
 }
 
 fn levelsAt(at: vec2f) -> vec4f {
-  let cell = cellAt(vec2i(at));
-  return vec4f(topOf(cell), vec2f(f32(cell.ground), f32(cell.ground) - f32(cell.soil)) * frame.zPerUnit, f32(cell.ground == VOID));
+  let cell = cellAt(vec2i(mirrored(at).xy + 0.5));
+  let levels = vec4f(topOf(cell), vec2f(f32(cell.ground), f32(cell.ground) - f32(cell.soil)) * frame.zPerUnit, f32(cell.ground == VOID));
+  let out = outside(at);
+  let top = select(levels.x, levels.y, cell.ground <= frame.seaLevel && frame.beyond.y > 0.0);
+  return select(levels, vec4f(max(sunk(top, out), frame.baseZ), sunk(levels.y, out), levels.zw), out > 0.0);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) part: vec3f) -> Vertex {
-  let last = vec2f(frame.size - 1);
+  let last = select(vec2f(frame.size - 1), vec2f(1e9), frame.beyond.x > 0.0);
   let ringed = vec2i(i32(index) % PATCH_VERTICES, i32(index) / PATCH_VERTICES) - 1;
   let inPatch = clamp(ringed, vec2i(0), vec2i(PATCH_QUADS));
   let fine = min(part.xy + vec2f(inPatch) * part.z, last);
@@ -28,7 +31,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) part: vec3f) -> Vertex
 
   let cell = mix(fine, coarse, morph);
   let levels = mix(levelsAt(fine), levelsAt(coarse), morph);
-  let outward = select(vec2f(0.0), vec2f(ringed - inPatch), (fine == vec2f(0.0)) | (fine == last)) * (1.0 - frame.topDown);
+  let outward = select(vec2f(0.0), vec2f(ringed - inPatch), (fine == vec2f(0.0)) | (fine == last)) * (1.0 - frame.topDown) * f32(frame.beyond.x == 0.0);
   let world = vec3f(cell * frame.cellScale, select(levels.x, min(frame.zRange.x, levels.z), any(outward != vec2f(0.0))));
   let position = frame.viewProjection * vec4f(world, 1.0);
   return Vertex(position, cell, world, outward * vec2f(1.0, -1.0), levels.yz, levels.w * (1.0 - frame.topDown));

@@ -12,7 +12,7 @@ const STEPS = 1024;
 
 fn underground(distance: f32) -> bool {
   let at = ray.origin.xyz + distance * ray.direction.xyz;
-  return at.z <= smoothTop(at.xy / frame.cellScale);
+  return at.z <= meshTop(at.xy / frame.cellScale);
 }
 
 @compute @workgroup_size(1)

@@ -4,12 +4,12 @@
 #include render/layers
 #include render/lighting
 #include render/sphere
-#include core/noise
+#include render/water
 #include render/drainage
 
 struct Piece {
   @location(0) ends: vec4f,
-  // The discharge, the half-width in cells, how near it is to the sea from 0 to 1, and the cells that it has come.
+  // The discharge, the true half-width in cells, how near it is to the sea from 0 to 1, and the cells that it has come.
   @location(1) measures: vec4f,
 }
 
@@ -25,7 +25,7 @@ struct Corner {
 }
 
 fn onGround(cell: vec2f) -> vec3f {
-  return vec3f(cell * frame.cellScale, smoothTop(cell));
+  return vec3f(cell * frame.cellScale, meshTop(cell));
 }
 
 @vertex
@@ -41,13 +41,15 @@ fn vertex(@builtin(vertex_index) index: u32, piece: Piece) -> Corner {
   let pixel = frame.pixel * select(length(frame.eye.xyz - middle), frame.eye.w, frame.topDown > 0.0);
   let closeness = clamp(inverseSqrt(pixel * frame.pixelScale), 1.0, 1.8);
   let leastPixels = clamp(0.48 * pow(piece.measures.x / frame.riverFlow + 1e-9, 0.22), 0.42, 1.1) * closeness * frame.pixelScale;
-  let halfWidth = piece.measures.y;
+  // In 3D it is wider than life only as far as it takes to see it.
+  let widened = piece.measures.y * frame.riverWidthScale;
+  let halfWidth = select(min(widened, max(piece.measures.y, 1.2 * frame.pixelScale * pixel)), widened, frame.topDown > 0.0);
   let margin = max(halfWidth, leastPixels * pixel) + 3.0 * pixel;
   let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * vec2f(halfLength + margin, margin);
   let world = middle + vec3f(along.xy * offset.x, along.z * clamp(offset.x, -halfLength, halfLength)) + across * offset.y;
   // The mesh is coarser than the cells, so the stroke is slid towards the eye, clear of it.
   let toEye = select(normalize(frame.eye.xyz - world), vec3f(0.0, 0.0, 100.0), frame.topDown > 0.0);
-  let lifted = world + toEye * (1.5 + 1.5 * halfWidth + 7.0 * pixel);
+  let lifted = world + vec3f(0.0, 0.0, min(0.1 / frame.cellM, 0.01)) + toEye * min(1.5 + 1.5 * halfWidth + 7.0 * pixel, select(0.08 * distance(frame.eye.xyz, world), 1e9, frame.topDown > 0.0));
   let position = frame.viewProjection * vec4f(select(lifted, onSphere(world.xy / frame.cellScale), frame.globe.x > 0.0), 1.0);
 
   let outside = frame.catchment > 0.0 && !has(markAt(vec2i(piece.ends.xy + 0.5)), CHOSEN);
@@ -77,19 +79,32 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   // Across the stroke alone, so that one piece's round end does not show on the next.
   let bank = min(abs(corner.offset.y) / pixel / halfWidth, 1.0) * smoothstep(1.5, 5.0, halfWidth);
   let depth = mix(2.0, 0.7, corner.look.x) * (1.0 - 0.62 * bank * bank * bank);
-  var water = waterColour(rgb(196, 184, 150), depth, 0.0, vec3f(0.0, 0.0, 1.0), corner.world, max(seen, vec2f(0.25, 0.8)), vec4f(0.0));
+  var normal = vec3f(0.0, 0.0, 1.0);
+  var land = vec4f(0.0);
+  _ = colours;
+#if WAVES
+  if (halfWidth > 2.5 && frame.topDown == 0.0) {
+    normal = normalize(vec3f(0.04 * ripples(cell, sqrt(length(place.dx) * length(place.dy))), 1.0));
+    land = mirroredLand(corner.world + vec3f(0.0, 0.0, 1.0), reflect(-towardsEye(corner.world), normal));
+  }
+#endif
+  var water = waterColour(rgb(150, 138, 112), depth, 0.0, normal, corner.world, max(seen, vec2f(0.25, 0.8)), land);
   if (halfWidth > 2.5) {
     // Streaks drift downstream, in units of a dash.
     let dash = 9.0 * frame.pixel * frame.eye.w * frame.pixelScale;
     let size = exp2(round(log2(dash)));
     let streak = noise(vec2f(0.45 * (corner.shape.w * dash + corner.offset.x) / size - 1.5 * frame.seconds, 3.0 * corner.offset.y / size), 15u);
-    water += 0.07 * smoothstep(0.0, 0.7, streak) * smoothstep(2.5, 6.0, halfWidth) * (1.0 - corner.look.x) * (0.3 + seen.x);
+    water += 0.07 * smoothstep(0.0, 0.7, streak) * smoothstep(2.5, 6.0, halfWidth) * (1.0 - corner.look.x) * (0.3 + seen.x) * (1.0 - nearness());
   }
+  // Close by, it runs between banks of wet gravel.
+  let ragged = bank + 0.08 * noise(cell / corner.shape.y * 1.5, 16u);
+  let gravel = rgb(104, 98, 84) * (1.0 + 0.4 * noise(cell * min(3.0 * frame.cellM, 100.0), 17u)) * lightOn(vec3f(0.0, 0.0, 1.0), seen);
+  water = mix(water, gravel, nearness() * smoothstep(0.86, 0.92, ragged) * smoothstep(4.0, 10.0, halfWidth));
   if (frame.globe.x > 0.0) {
     water = fromSpace(water, onSphere(cell));
   }
   // A thin line needs a lighter blue to stand out from the land.
   let thin = (1.0 - smoothstep(1.0, 4.0, halfWidth / frame.pixelScale)) * (1.0 - corner.look.x);
-  return vec4f(toScreen(hazed(water * mix(vec3f(1.0), vec3f(1.3, 1.25, 1.6), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
+  return vec4f(toScreen(hazed(water * mix(vec3f(1.0), select(vec3f(1.9, 1.15, 1.05), vec3f(1.3, 1.25, 1.6), frame.topDown > 0.0), thin) * corner.look.y, corner.world)).rgb, ashore * saturate(halfWidth + 0.5 - distance) * saturate(2.0 * halfWidth));
 #endif
 }

@@ -2,6 +2,7 @@
 #include render/frame
 #include render/layers
 #include render/lighting
+#include render/beyond
 #include render/water
 #include render/contours
 #include render/grain
@@ -18,27 +19,33 @@ fn ringed(colour: vec4f, cell: vec2f, widest: f32) -> vec4f {
   return mix(edged, vec4f(1.0, 0.82, 0.25, 1.0), shown * saturate(1.6 - away));
 }
 
-// The light that leaves a cell, and 0 in a void. `dx` and `dy` are the cells to a pixel.
-fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
+// The light that leaves a cell, and 0 in a void. `dx` and `dy` are the cells to a pixel, and `bedZ` is the mesh's own ground.
+fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32) -> vec4f {
   // Every variant takes the same bindings.
   _ = palette;
   _ = currents;
   _ = cells;
-  let place = placeOf(cell, dx, dy);
-  let shape = fetch(shapes, place);
+  let out = outside(cell);
+  let mirror = select(vec4f(cell, 1.0, 1.0), mirrored(cell), out > 0.0);
+  let place = placeOf(mirror.xy, dx, dy);
+  var shape = fetch(shapes, place);
+  let sinking = frame.beyond.y * smoothstep(0.0, 1.0, out);
+  // The baked height stops at 8 sea depths.
+  let aboveSea = select(mix(shape.z, -OPEN_SEA, sinking), (bedZ - frame.baseZ) / seaDepthZ(), shape.z > 7.9 && sinking > 0.0);
+  shape = vec4f(shape.xy * mirror.zw * (1.0 - sinking), aboveSea, shape.w);
   let shoreWidth = max(fwidth(shape.z), 1e-5);
+  let pixel = sqrt(length(dx) * length(dy));
   var grain = vec3f(0.0);
 #if GRAIN
   if (frame.overlay == NOTHING && shape.z > 0.0) {
-    grain = grainAt(world, sqrt(length(dx) * length(dy)));
+    grain = grainAt(world, pixel);
   }
 #endif
-  // Looking a little aside makes the borders between kinds of ground ragged, where they would be blurred.
-  let paint = fetch(colours, Place(place.at + 0.3 * grain.yz, dx, dy, place.close));
-  // Sand and snow are smoother.
-  let firm = 1.0 - 0.7 * smoothstep(0.66, 0.76, paint.g) * (1.0 - paint.a);
+  // Looking a little aside makes the borders between materials ragged, where they would be blurred.
+  let aside = Place(place.at + mix(0.14, 0.3, saturate(2.0 * pixel)) * grain.yz, dx, dy, place.close);
+  let paint = fetch(colours, aside);
   let water = fetchRounded(waters, place);
-  let seen = seenAt(place);
+  let seen = mix(seenAt(place), vec2f(1.0), sinking);
   var albedo = paint.rgb * paint.rgb;
   var bed = albedo;
   var slope = shape.xy;
@@ -55,17 +62,25 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
     }
   }
 #endif
-  albedo *= 1.0 + mix(0.12, 0.22, paint.a) * grain.x * firm;
-  slope += grain.yz * mix(0.06, 0.24, paint.a) * firm;
+#if GRAIN
+  if (grain.x != 0.0) {
+    let look = textured(world, pixel, length(slope), grain, vec4f(paint.a, fetch(currents, aside).zw, water.w));
+    albedo *= look.tone;
+    bed = mix(bed, albedo, 0.7);
+    slope += look.slope;
+  }
+#endif
   let wet = water.x;
   // Softer light keeps an overlay's colours close to its legend's.
   let softness = select(0.6 * f32(frame.overlay != NOTHING), 0.25, frame.overlay == HEIGHT);
   var colour = albedo * (1.0 - 0.35 * smoothstep(0.05, 0.35, wet)) * mix(lightOn(normalize(vec3f(-slope, 1.0)), seen), vec3f(1.0), softness);
 
   let sea = saturate(0.5 - shape.z / shoreWidth);
-  let cover = max(sea, smoothstep(0.14, 0.42, wet));
+  // Close by, a shore is a line and no blur.
+  let edge = mix(0.14, 0.01, saturate(1.0 - 8.0 * pixel));
+  let cover = max(sea, smoothstep(0.28 - edge, 0.28 + edge, wet));
   if (cover > 0.0) {
-    let depth = mix(frame.depthLook.x + frame.depthLook.y * water.y / max(wet, 0.01), 0.42 - 3.0 * shape.z, sea);
+    let depth = mix(frame.depthLook.x + frame.depthLook.y * water.y / max(wet, 0.01), seaDepth(shape.z), sea);
     let silt = water.z / max(wet, 0.01) * (1.0 - sea);
     var tilt = -slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5;
     var foam = 0.0;
@@ -82,17 +97,24 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f) -> vec4f {
 #endif
 #if WAVES
     if (frame.topDown == 0.0) {
-      let ripple = ripples(place);
-      tilt += 0.03 * ripple;
+      let ripple = ripples(cell, pixel);
+      tilt += ripple * mix(0.012, SEA_RIPPLES, sea);
       // Surf hugs the shore, and thins to nothing when the shore is far off.
       let offshore = -shape.z / shoreWidth * length(dx) / frame.surfCells;
       foam += 0.55 * sea * (1.0 - smoothstep(0.1, 1.0, offshore + 0.7 * ripple.x)) * (1.0 - smoothstep(0.1, 0.3, -shape.z)) * saturate(frame.surfCells / length(dx) - 0.6);
-      land = mirroredLand(world, reflect(-towardsEye(world), normalize(vec3f(0.012 * ripple, 1.0))));
+      land = mirroredLand(world, reflect(-towardsEye(world), normalize(vec3f(mix(0.005, 0.012, sea) * ripple, 1.0))));
+      land.a *= 1.0 - sinking;
     }
 #endif
     let normal = normalize(vec3f(tilt, 1.0));
     let surface = waterColour(bed, depth, silt, normal, world, seen, land);
     colour = mix(colour, mix(surface, FOAM * lightOn(normal, seen), foam), cover);
   }
-  return vec4f(hazed(colour, world), shape.w);
+  // From above, a little haze marks where the map itself ends.
+  let lost = (1.0 - frame.beyond.y) * mix(0.14 * f32(out > 0.0) * (1.0 - nearness()), 1.0, smoothstep(0.0, 1.0, out));
+  colour = hazed(colour, world);
+  if (lost > 0.0) {
+    colour = mix(colour, skyColour(-towardsEye(world)), lost);
+  }
+  return vec4f(colour, shape.w);
 }

@@ -1,12 +1,19 @@
 // What moves on water, and what it mirrors.
 #include core/noise
 
+const SEA_RIPPLES = 0.03;
+
+// As `waterColour` takes it.
+fn seaDepth(aboveSea: f32) -> f32 {
+  return 0.42 - 3.0 * aboveSea;
+}
+
 // Ripples about ten pixels long at any distance: two octaves, one fading in as the other fades out.
-fn ripples(place: Place) -> vec2f {
-  let level = log2(9.0 * sqrt(length(place.dx) * length(place.dy)) + 0.05);
+fn ripples(cell: vec2f, pixel: f32) -> vec2f {
+  let level = log2(9.0 * pixel + clamp(0.3 / frame.cellM, 0.004, 0.05));
   var slope = vec2f(0.0);
   for (var k = 0.0; k < 2.0; k += 1.0) {
-    let at = vec2f(0.8 * place.at.x + 0.6 * place.at.y, 1.3 * place.at.y - place.at.x) / exp2(floor(level) + k);
+    let at = vec2f(0.8 * cell.x + 0.6 * cell.y, 1.3 * cell.y - cell.x) / exp2(floor(level) + k);
     let drift = 0.5 * frame.seconds;
     slope += abs(1.0 - k - fract(level)) * vec2f(noise(at + drift, 11u), noise(at.yx - drift, 12u));
   }
@@ -37,7 +44,8 @@ fn clearance(at: vec3f) -> f32 {
 // The land that a ray from the water meets, and how surely it does.
 fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
   let ceiling = frame.landM.y * frame.zPerUnit * GROUND_UNITS_PER_M;
-  var reach = 0.002 * frame.eye.w;
+  let scale = max(frame.eye.w, 0.6 * f32(max(frame.size.x, frame.size.y)));
+  var reach = 0.002 * scale;
   var last = 0.0;
   // The reach of the step that came nearest to the land, and its height above it as a share of its height.
   var nearest = vec2f(0.0, 1e9);
@@ -52,7 +60,7 @@ fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
       nearest = vec2f(reach, share);
     }
     last = select(last, reach, share > 0.0);
-    reach = 1.2 * reach + 0.001 * frame.eye.w;
+    reach = 1.2 * reach + 0.001 * scale;
   }
   for (var k = 0; k < 5 && nearest.y <= 0.0; k++) {
     let middle = 0.5 * (last + nearest.x);

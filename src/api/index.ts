@@ -1,5 +1,7 @@
 /** The package's entry, which `docs/library.md` describes. Nothing here can be taken back. Node's is `node/index.ts`. */
 
+export type { Names } from '../cartography/cartography.ts';
+export type { Material, MaterialTable } from '../cartography/materials.ts';
 export type { Biome, BiomeTable } from '../climate/biomes.ts';
 export type { Backend } from '../compute/backend.ts';
 export type { JobOptions } from '../compute/scheduler.ts';

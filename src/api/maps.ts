@@ -1,5 +1,24 @@
 /** The processes, and the readings and the drainage of an open map. */
 
+export {
+  type Cartography,
+  changesOf,
+  checkCartography,
+  type NamedPlace,
+  PLACE_KINDS,
+  readMaterialTable,
+  STANDARD_CARTOGRAPHY,
+} from '../cartography/cartography.ts';
+export {
+  MAX_MATERIALS,
+  QUANTITIES,
+  type Quantity,
+  type Rule,
+  STANDARD_MATERIALS,
+  TEXTURES,
+  WATERS,
+} from '../cartography/materials.ts';
+export { findPlaces, namedAt } from '../cartography/places.ts';
 export { checkBiomeTable, classesOf, isStandard, readBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 export { paintStride } from '../domain/paint.ts';
 export { type ResampleOptions, resampledGrid, sizeWithin } from '../domain/resample.ts';

@@ -1,5 +1,6 @@
 /** A map's list of steps: their kinds, their places, and making a map again from them. */
 
+export { cellOf, placeOf } from '../core/coordinates.ts';
 export { carryOver, checkStepsFor, partOf, withFirstSteps } from '../engine/build.ts';
 export { coarseCopyOf } from '../engine/steps/coarse.ts';
 export type { EvaluateOptions } from '../engine/steps/evaluator.ts';
@@ -12,7 +13,6 @@ export {
   titleOf,
 } from '../engine/steps/kinds.ts';
 export { encodePicture } from '../engine/steps/picture.ts';
-export { cellOf, placeOf } from '../engine/steps/places.ts';
 export { unitOf } from '../engine/steps/runs.ts';
 export { isShape, shapeOf } from '../engine/steps/shapes.ts';
 export { type Place, pointsOf, type RunStep, type ShapeStep, sameSteps, withPoints } from '../engine/steps/step.ts';

@@ -1,7 +1,7 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 
 import { type BiomeTable, type JobOptions, type Step, Terrain, type TerrainParameters } from '../api/index.ts';
-import { readBiomeTable, SIMPLE } from '../api/maps.ts';
+import { type Cartography, readBiomeTable, readMaterialTable, SIMPLE } from '../api/maps.ts';
 import { carryOver, partOf, withFirstSteps } from '../api/steps.ts';
 import { checkMemoryForView, exaggerationOf } from '../api/view.ts';
 import {
@@ -32,14 +32,15 @@ export async function prepare(
   next: Omit<OpenMap, 'terrain' | 'heights'>,
   parameters: Partial<TerrainParameters>,
   job: JobOptions,
-  biomes?: BiomeTable,
+  { biomes, cartography }: Pick<WorldOrder, 'biomes' | 'cartography'> = {},
 ): Promise<OpenMap> {
   const old = (app.suspended ?? app).map?.terrain;
   const { waterDepths, springs, mask } = next.source;
-  // Defaults follow the map, so only the rain's switch and the biomes carry over.
+  // Defaults follow the map, so only the rain's switch, the biomes and the materials carry over.
   const options = {
     parameters: { raining: old?.parameters.raining, ...parameters },
     biomes: biomes ?? old?.biomes,
+    cartography: { materials: old?.materials, ...cartography },
     sliceMs: sliceMs(app),
     ...job,
   };
@@ -100,6 +101,7 @@ export interface WorldOrder {
   readonly settings?: Partial<TerrainParameters>;
   /** By default, the open map's. */
   readonly biomes?: BiomeTable;
+  readonly cartography?: Partial<Cartography>;
   readonly steps?: readonly Step[];
   /** Whether it takes over the open map's steps, if that is the same kind of world. */
   readonly carriesOn?: boolean;
@@ -141,7 +143,7 @@ function donorFor(
 /** Previews stand in for the old map meanwhile, and if it is cancelled that comes back. */
 async function makeWorld(app: App, order: WorldOrder, job: Required<JobOptions>): Promise<void> {
   const donor = donorFor(app, order);
-  const { recipe, settings = donor && changedSettingsOf(donor.terrain, donor.recipe), biomes, steps = [] } = order;
+  const { recipe, settings = donor && changedSettingsOf(donor.terrain, donor.recipe), steps = [] } = order;
   const stepped = donor !== undefined || steps.length > 0;
   const withSteps = async (map: OpenMap, own: JobOptions): Promise<OpenMap> => {
     if (donor) await carryOver(donor.terrain, map.terrain, own, isAsked);
@@ -179,7 +181,7 @@ async function makeWorld(app: App, order: WorldOrder, job: Required<JobOptions>)
     const { bayRiverLengthPercent } = source.recipe.parameters;
     const next = { name, source, plates, recipe: source.recipe };
     const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
-    const map = await prepare(app, next, parameters, { signal: job.signal }, biomes);
+    const map = await prepare(app, next, parameters, { signal: job.signal }, order);
     map.terrain.undoBytes = app.undo.budgetBytes;
     await replace(app, await withSteps(map, partOf(job, 0.5, 1)), isPlanet(recipe.preset));
   } catch (error) {
@@ -268,4 +270,14 @@ export async function returnFromLesson(app: App): Promise<void> {
     byId('map').focus();
     await lesson?.terrain.destroy();
   });
+}
+
+export async function openMaterials(app: App, file: File): Promise<void> {
+  clearErrors();
+  try {
+    await app.map?.terrain.setMaterials(readMaterialTable(await file.text()));
+    tell(`${file.name} now decides the map’s materials.`);
+  } catch (error) {
+    report(error);
+  }
 }

@@ -41,6 +41,12 @@ const FIXED_SETTINGS = {
     default: false,
     help: 'Marks the best places to settle, and dashes the rivers that boats can use. Point at a site for its reasons.',
   },
+  names: { label: 'Show names', default: false, help: 'Labels the towns, rivers and ranges, as the printed map does.' },
+  slab: {
+    label: 'Slab',
+    default: false,
+    help: 'Shows the map alone with its sides cut, and no sea or land around it.',
+  },
   invert: {
     label: 'Reverse',
     default: false,

@@ -37,6 +37,7 @@ export function viewStateOf(workspace: Workspace, deepestM: () => number | undef
     rivers,
     riverMap,
     sites,
+    slab: settings.slab,
     ring,
     opened: source.heights,
     sun: camera.topDown

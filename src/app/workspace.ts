@@ -1,8 +1,8 @@
 /** The app's state, its jobs and its run. The services that work on it are added by `App`. */
 
 import { type Action, BRUSH_PARAMETERS, type Brush, isPaintTool } from '../api/editing.ts';
-import type { Backend, JobOptions, TerrainParameters } from '../api/index.ts';
-import { STORM, type TerrainProcess } from '../api/maps.ts';
+import type { Backend, JobOptions, Material, TerrainParameters } from '../api/index.ts';
+import { STANDARD_MATERIALS, STORM, type TerrainProcess } from '../api/maps.ts';
 import { defaults, TERRAIN_PARAMETERS } from '../api/parameters.ts';
 import { Camera, type OverlayName, type Projection, type View, type ViewState } from '../api/view.ts';
 import { completeRecipe, type FullRecipe } from '../api/worlds.ts';
@@ -55,6 +55,8 @@ export abstract class Workspace extends Observable {
   draft: FullRecipe;
   readonly settings = observable(defaults(SETTINGS));
   readonly brush: Brush = observable(defaults(BRUSH_PARAMETERS));
+  /** Of the material that is chosen to paint or to edit. */
+  materialName = 'Rock';
   process: TerrainProcess = STORM;
   abstract tool: Tool;
   /** The place under the pointer, or the keyboard's cursor if `keyboardCursor`. */
@@ -118,6 +120,19 @@ export abstract class Workspace extends Observable {
     this.openMap = map;
   }
 
+  get material(): Material {
+    const { materials } = this.map?.terrain.materials ?? STANDARD_MATERIALS;
+    return materials.find(({ name }) => name === this.materialName) ?? materials[0];
+  }
+
+  /** With the chosen material, if that is what it paints. */
+  get fullBrush(): Brush & { readonly material?: string } {
+    return {
+      ...this.brush,
+      ...(this.brush.tool === 'material' && { material: this.material.id ?? this.material.name }),
+    };
+  }
+
   abstract get viewState(): ViewState | undefined;
 
   /** A brush that paints a field shows it. */
@@ -125,7 +140,7 @@ export abstract class Workspace extends Observable {
     const { brush } = this.tool;
     const { overlay, bands } = this.settings;
     if (brush && isPaintTool(brush)) return brush;
-    return overlay === 'none' && bands && this.camera.projection === 'map' ? 'height' : overlay;
+    return overlay === 'none' && bands && brush !== 'material' && this.camera.projection === 'map' ? 'height' : overlay;
   }
 
   /** The ways that this map can be seen on this machine. */

@@ -1,35 +1,38 @@
-/** The rule for the ground's colour and for where rock, sand and snow lie. It is the CPU twin of `shaders/render/palette.wgsl`. */
+/** Which materials cover a cell, and the colour that they give it. It is the CPU twin of `shaders/render/palette.wgsl`. */
 import { type BiomeTable, lookupOf } from '../climate/biomes.ts';
-import { habitatCode, habitatOf } from '../climate/habitat.ts';
-import { clamp, mix, smoothstep } from '../core/math.ts';
+import { COVERS, habitatCode, habitatOf } from '../climate/habitat.ts';
+import { clamp, mix } from '../core/math.ts';
 import { fractal, noise } from '../core/noise.ts';
 import { interpolate, type WrappingSize } from '../core/raster.ts';
+import type { Cartography } from './cartography.ts';
 import type { Ground, Whole } from './ground.ts';
-
-type Colour = readonly [red: number, green: number, blue: number];
+import { MaterialPaint } from './material-paint.ts';
+import { MATERIAL_WORDS, type MaterialRules, RULE_CODES, rulesOf, TEXTURE_CODES } from './material-rules.ts';
 
 /** The patches' finest octave has a dozen samples to a wave on a grid of this side. */
 const PATCH_SIDE = 512;
 /** Soil is kept as a byte, in which this is the depth that it started with. */
 export const SOIL_CODES = 85;
-/** No shade, hollow or patch makes warmer ground cold enough for snow. */
-export const SNOWLESS_C = 7;
-export const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
+/** Without a climate, the air cools by so much from the lowest land to the highest, and the soil holds so much water. */
+export const PLAIN_CLIMATE = { LOWLAND_C: 14, COOLING_C: 14.5, PLAIN_WATER_MM: 680 } as const;
+const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
 const WATERS_MM = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code << 8).waterMm);
 
-/** The layers that lie on the ground, and the thickness of each that hides it. */
-export const COVER_FULL_M = { ice: 12, debris: 2.5 } as const;
+/** The layers that lie on the ground, and the thickness of each beyond which a rule sees no more of it. */
+export const COVER_FULL_M = { ice: 12, debris: 10 } as const;
 export type CoverLayer = keyof typeof COVER_FULL_M;
 
 /** All that decides the ground's colour, apart from its layers. */
 export interface GroundLook {
-  /** Whether the climate decides the ground's colours, rock and snow. */
+  /** Whether the rules see the map's own climate. */
   readonly natural: boolean;
-  /** Rock and sand follow the slopes as they are drawn. */
+  /** The rules see the slopes as they are drawn. */
   readonly exaggeration: number;
   /** Of the north and south edges, in degrees. */
   readonly latitudes: readonly [number, number];
   readonly biomes: BiomeTable;
+  /** With all of its strokes. */
+  readonly cartography: Cartography;
   /** For a tile. The latitudes are then the world's. */
   readonly whole?: Whole;
 }
@@ -41,7 +44,7 @@ const [SPIRAL_X, SPIRAL_Y] = [Math.cos, Math.sin].map((part) =>
 );
 
 /** How near the sea is, from 0 to 1, within the reach that `shaders/render/bake.wgsl` gives a beach. */
-function seaside({ width, height, heights, seaLevelM, side, cellM }: Ground, x: number, y: number): number {
+export function seaside({ width, height, heights, seaLevelM, side, cellM }: Ground, x: number, y: number): number {
   const reach = Math.max(Math.min(0.0036 * side, WIDEST_BEACH_M / cellM), 1.2);
   let near = 0;
   for (let k = 0; k < 16; k++) {
@@ -52,27 +55,33 @@ function seaside({ width, height, heights, seaLevelM, side, cellM }: Ground, x: 
   return Math.min(near, 1);
 }
 
-/** Moves a colour in linear light towards a mix of two in sRGB. As in the shader, gamma is 2. */
-function blend(colour: Float32Array, share: number, from: Colour, to = from, along = 0): void {
-  for (let channel = 0; channel < 3; channel++) {
-    colour[channel] += share * (mix(from[channel] ** 2, to[channel] ** 2, clamp(along, 0, 1)) - colour[channel]);
-  }
+/** What is known of a cell beside its height. */
+export interface CellCover {
+  /** In `SOIL_CODES`. */
+  soil: number;
+  /** Its habitat's two codes, and whether a lake lies on it. */
+  climate: number;
+  lake: boolean;
+  /** In 255ths of `COVER_FULL_M`. */
+  ice: number;
+  debris: number;
 }
 
-/** Looks at one cell at a time. Each of rock, sand and snow lies over those before it. */
+/** Looks at one cell at a time. */
 export class GroundCover {
-  rock = 0;
-  sand = 0;
-  snow = 0;
+  /** Of each material, at the cell last looked at. They sum to 1. */
+  readonly weights: Float32Array;
+  /** In the order of `QUANTITIES`, and then the water's code. */
+  private readonly values = new Float32Array(RULE_CODES.BIOME);
+  private readonly rules: MaterialRules;
+  private readonly painted?: Uint8Array;
+  /** Where the cell's climate is in the lookup. */
+  private habitat = 0;
   private patches = 0;
   private grain = 0;
   private altitude = 0;
   private hollow = 0;
   private slope = 0;
-  private warmth = 0;
-  private water = 0;
-  private dry = 0;
-  private lush = 0;
   private northward = 0;
   /** For each row: 1 where the sun stands well to the south, and −1 where to the north. */
   private readonly northerliness: Float32Array;
@@ -84,7 +93,6 @@ export class GroundCover {
   private readonly patchStride: number;
   private readonly patchField: Float32Array;
   private readonly lookup: Uint8ClampedArray;
-  private readonly stone = new Float32Array(3);
 
   constructor(
     private readonly ground: Ground,
@@ -108,18 +116,73 @@ export class GroundCover {
     this.raster = raster;
     this.patchStride = stride;
     this.lookup = lookupOf(settings.biomes);
+    const { materials, strokes } = settings.cartography;
+    this.rules = rulesOf(materials, settings.biomes);
+    this.weights = new Float32Array(materials.materials.length);
+    if (strokes.length === 0) return;
+    const paint = new MaterialPaint(
+      whole.grid,
+      materials,
+      { x: whole.x, y: whole.y, width: grid.width, height: grid.height },
+      ground.wrap,
+    );
+    paint.show(strokes);
+    this.painted = paint.texels;
   }
 
   // These are short steps that share fields, because one long function would box every number that it passed on.
-  look(x: number, y: number, soilCode: number, temperatureCode: number, waterCode: number): void {
+  look(x: number, y: number, cell: CellCover): void {
+    const { ground, values, weights, painted } = this;
+    const index = y * ground.width + x;
+    const sea = ground.heights[index] <= ground.seaLevelM;
     this.scatter(x + this.west, y + this.north);
     this.measure(x, y);
-    if (this.settings.natural) this.weather(y, temperatureCode, waterCode);
-    this.strip(soilCode);
-    if (this.ground.heights[y * this.ground.width + x] <= this.ground.seaLevelM) {
-      this.sand = 1;
-      this.snow = 0;
-    } else if (this.altitude <= 0.06 && this.ground.seaLevelM > -Infinity) this.wash(x, y);
+    this.weather(y, cell.climate);
+    const { patches, grain, hollow } = this;
+    values[0] = ground.heights[index];
+    values[1] = 100 * this.altitude + 0.2 * patches;
+    values[2] = (180 / Math.PI) * Math.atan(this.slope) + 2.5 * grain + 3 * patches;
+    values[3] = -100 * hollow;
+    values[6] = (COVER_FULL_M.debris * cell.debris) / 255;
+    values[7] = (COVER_FULL_M.ice * cell.ice) / 255;
+    values[8] = (100 * cell.soil) / SOIL_CODES;
+    const near = sea ? 1 : this.altitude <= 0.06 && ground.seaLevelM > -Infinity ? seaside(ground, x, y) : 0;
+    values[9] = 100 * near * (1 + 0.9 * patches);
+    values[10] = 50 + 60 * patches + 12 * grain + 20 * hollow;
+    values[RULE_CODES.WATER] = sea ? 2 : cell.lake ? 1 : 0;
+    let left = painted ? 1 - (painted[4 * index + 1] + painted[4 * index + 3]) / 255 : 1;
+    for (let material = weights.length - 1; material > 0; material--) {
+      weights[material] = left > 0 ? left * this.shareOf(material) : 0;
+      left -= weights[material];
+    }
+    weights[0] = Math.max(left, 0);
+    for (let word = 4 * index; painted && word < 4 * index + 4; word += 2)
+      weights[painted[word]] += painted[word + 1] / 255;
+  }
+
+  /** How well the best of a material's rules holds. */
+  private shareOf(material: number): number {
+    const { values } = this;
+    const { materials, conditions, biomes } = this.rules;
+    const end = materials[MATERIAL_WORDS * material + 9];
+    let [best, share] = [0, 1];
+    for (let at = materials[MATERIAL_WORDS * material + 8] | 0; at < end; at++) {
+      const code = conditions[4 * at] | 0;
+      const quantity = code & (RULE_CODES.LAST - 1);
+      if (share > 0 && quantity === RULE_CODES.BIOME) {
+        const water = values[RULE_CODES.WATER];
+        const id = water > 1 ? COVERS.OCEAN : water > 0 ? COVERS.LAKE : this.lookup[this.habitat + 3];
+        share *= (biomes[8 * at + (id >> 5)] >>> (id & 31)) & 1;
+      } else if (share > 0) {
+        const within = Math.min(values[quantity] - conditions[4 * at + 1], conditions[4 * at + 2] - values[quantity]);
+        const t = clamp(0.5 + within * conditions[4 * at + 3], 0, 1);
+        share *= t * t * (3 - 2 * t);
+      }
+      if (code < RULE_CODES.LAST) continue;
+      best = Math.max(best, share);
+      share = 1;
+    }
+    return best;
   }
 
   private scatter(x: number, y: number): void {
@@ -150,70 +213,44 @@ export class GroundCover {
     return Number.isNaN(riseM) ? heightM - ground.at(x - stepX, y - stepY) || 0 : riseM;
   }
 
-  private weather(y: number, temperatureCode: number, waterCode: number): void {
-    const { patches, grain, hollow } = this;
+  /** Shade and hollows keep ground cool and moist, which lays the materials' borders along the relief. */
+  private weather(y: number, climate: number): void {
+    const { patches, grain, hollow, values } = this;
+    const { natural } = this.settings;
     const sunward = clamp(2 * this.northward, -1, 1) * this.northerliness[y];
-    const warmth = TEMPERATURES_C[temperatureCode] + 1.2 * patches + 0.8 * grain + 1.8 * sunward - 1.2 * hollow;
+    const meanC = natural
+      ? TEMPERATURES_C[climate & 255]
+      : PLAIN_CLIMATE.LOWLAND_C - PLAIN_CLIMATE.COOLING_C * Math.min(this.altitude, 1);
+    const warmth = meanC + 1.2 * patches + 0.5 * grain + 1.8 * sunward - 1.2 * hollow;
     const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
-    const water = WATERS_MM[waterCode] * Math.exp(Math.LN2 * damp);
-    this.dry = water < 560 ? (1 - smoothstep(200, 560, water)) * smoothstep(0, 10, warmth) : 0;
-    this.lush = smoothstep(450, 1100, water) * smoothstep(-2, 4, warmth);
-    this.snow =
-      warmth < -2 ? (1 - smoothstep(-4.5, -2, warmth)) * (1 - smoothstep(0.95, 1.5, this.slope - 0.5 * hollow)) : 0;
-    this.warmth = warmth;
-    this.water = water;
+    values[4] = (natural ? WATERS_MM[(climate >> 8) & 255] : PLAIN_CLIMATE.PLAIN_WATER_MM) * Math.exp(Math.LN2 * damp);
+    // Snow follows only a true climate.
+    values[5] = natural ? warmth : Math.max(warmth, -1);
+    this.habitat = 4 * habitatCode(values[5], values[4]);
   }
 
-  /** Steep or scoured ground is bare, and a deposit is sand. */
-  private strip(soilCode: number): void {
-    const { slope } = this;
-    const soil = soilCode / SOIL_CODES;
-    const steepness = slope + 0.12 * this.grain + 0.22 * smoothstep(0.5, 1, this.altitude) - 0.1 * this.hollow;
-    const scour = soil < 0.45 ? 0.75 * (1 - smoothstep(0, 0.45, soil)) * smoothstep(0.1, 0.5, slope) : 0;
-    this.rock = Math.max(smoothstep(0.68, 1.05, steepness + 0.45 * this.dry - 0.55 * this.lush), scour);
-    this.sand = soil > 1.08 ? 0.9 * smoothstep(1.08, 2.6, soil) * (1 - smoothstep(0.35, 0.8, slope)) : 0;
-  }
-
-  /** Cliffs and beaches. */
-  private wash(x: number, y: number): void {
-    const { ground, slope, patches } = this;
-    const near = seaside(ground, x, y);
-    const beach =
-      smoothstep(0.15, 0.9, near * (1 + 0.9 * patches)) *
-      (1 - smoothstep(0.002, 0.007, this.altitude + 0.002 * patches)) *
-      (1 - smoothstep(0.2, 0.5, slope));
-    this.rock = Math.max(this.rock, smoothstep(0.1, 0.5, near) * smoothstep(0.5, 0.85, slope + 0.1 * this.grain));
-    this.sand = Math.max(this.sand, beach);
-  }
-
-  /** The squares of the sRGB colour of the cell last looked at, in white light. Each cover is from 0 to 1. */
-  paint(colour: Float32Array, ice = 0, debris = 0): void {
-    const { patches, grain, altitude, hollow, stone } = this;
-    const woods = smoothstep(0.05, 0.45, this.slope + 0.25 * patches + 0.2 * hollow + 0.15 * grain);
-    if (this.settings.natural) {
-      const first = 4 * habitatCode(this.warmth, this.water);
-      const tone = (1 + 0.16 * grain + 0.14 * patches) * (1.2 - 0.3 * woods);
-      for (let channel = 0; channel < 3; channel++) colour[channel] = this.lookup[first + channel] ** 2 * tone;
-    } else {
-      blend(colour, 1, [108, 134, 68], [136, 142, 80], 0.4 + 0.7 * patches);
-      blend(colour, 0.85 * woods, [58, 92, 52]);
-      blend(colour, smoothstep(0.3, 0.85, altitude + 0.16 * patches - 0.22 * hollow), [156, 146, 100]);
+  /** The squares of the sRGB colour of the cell last looked at, in white light. */
+  paint(colour: Float32Array): void {
+    const { patches, grain, altitude, hollow, weights, lookup, habitat } = this;
+    const { materials } = this.rules;
+    const tone = 1 + 0.16 * grain + 0.14 * patches;
+    colour.fill(0);
+    for (let material = 0; material < weights.length; material++) {
+      if (weights[material] === 0) continue;
+      const first = MATERIAL_WORDS * material;
+      const beds =
+        materials[first + 7] === TEXTURE_CODES.ROCK
+          ? 0.8 * noise(altitude * 13 + 0.15 * patches, 0.37, 4) +
+            0.4 * noise(altitude * 46 + patches, 0.37, 3) -
+            0.3 * hollow
+          : 0.7 * patches;
+      const second = clamp(0.5 + beds + 0.25 * grain, 0, 1);
+      const tint = this.settings.natural ? materials[first + 3] : 0;
+      for (let channel = 0; channel < 3; channel++) {
+        const own = 255 ** 2 * mix(materials[first + channel], materials[first + 4 + channel], second);
+        colour[channel] +=
+          weights[material] * (1 - 0.16 * hollow) * mix(own, lookup[habitat + channel] ** 2 * tone, tint);
+      }
     }
-    if (this.rock > 0) {
-      const bands = noise(altitude * 46 + patches, 0.37, 3);
-      const beds = noise(altitude * 13 + 0.15 * patches, 0.37, 4);
-      blend(stone, 1, [108, 102, 96], [164, 156, 144], 0.45 + 0.4 * bands + 0.3 * grain - 0.3 * hollow);
-      blend(stone, this.dry, [150, 94, 70], [200, 170, 132], 0.55 + 1.2 * beds + 0.35 * bands + 0.1 * grain);
-      for (let channel = 0; channel < 3; channel++) colour[channel] = mix(colour[channel], stone[channel], this.rock);
-    }
-    blend(colour, this.sand, [196, 178, 138], [212, 198, 162], 0.5 + grain);
-    if (debris > 0) blend(colour, debris * debris, [150, 144, 136], [186, 178, 164], 0.5 + grain + 0.5 * patches);
-    blend(colour, this.snow, [236, 240, 246]);
-    if (ice > 0) {
-      // Thin ice does not lie on a cliff.
-      const shown = smoothstep(0.05, 0.4, ice * (1 - (1 - ice) * smoothstep(0.7, 1.2, this.slope)));
-      blend(colour, shown, [240, 244, 250], [196, 220, 238], ice * ice * (0.7 + patches));
-    }
-    for (let channel = 0; channel < 3; channel++) colour[channel] *= 1 - 0.16 * hollow;
   }
 }

@@ -6,9 +6,10 @@ import { heightStatistics } from '../core/heightmap.ts';
 import { clamp, smoothstep } from '../core/math.ts';
 import { solidFractal } from '../core/noise.ts';
 import { scaleOf } from '../domain/map-parameters.ts';
+import { STANDARD_CARTOGRAPHY } from './cartography.ts';
 import { exaggerationOf } from './exaggeration.ts';
 import { Ground } from './ground.ts';
-import { GroundCover, type GroundLook, SOIL_CODES } from './ground-cover.ts';
+import { type CellCover, GroundCover, type GroundLook, SOIL_CODES } from './ground-cover.ts';
 
 type Colour = readonly [red: number, green: number, blue: number];
 
@@ -26,7 +27,7 @@ export interface ShadedMapLayers {
   readonly habitats?: Uint32Array;
   /** As `GroundCover` takes it. Without it, the soil is as deep as it started. */
   readonly soil?: Uint8Array;
-  /** How fully each hides the ground, in 255ths. */
+  /** In 255ths of `COVER_FULL_M`. */
   readonly ice?: ArrayLike<number>;
   readonly debris?: ArrayLike<number>;
 }
@@ -37,10 +38,10 @@ export interface ShadedMapOptions extends Partial<GroundLook> {
   readonly wrap?: boolean;
   /** For an engine that lights it itself. */
   readonly unlit?: boolean;
+  /** Shows the beds of the sea and the lakes, for an engine that draws their water itself. */
+  readonly drained?: boolean;
 }
 
-/** A map is coloured as if its ground were gentler than in 3D, or bare crests would crowd out its rivers. */
-const MAP_SHARE_OF_RELIEF = 0.5;
 const SHALLOW: Colour = [84, 156, 186];
 const DEEP: Colour = [26, 66, 118];
 const SILT: Colour = [132, 142, 128];
@@ -68,7 +69,7 @@ export function shadeMap(
 ): Uint8ClampedArray<ArrayBuffer> {
   const { width, height: rows, cellSizeM } = grid;
   const { height, water, sediment, lakes, rivers, habitats, soil, debris } = layers;
-  const { seaLevelM = -Infinity, natural = false, unlit, latitudes = [0, 0], biomes = STANDARD_BIOMES } = look;
+  const { seaLevelM = -Infinity, natural = false, unlit, drained, latitudes = [0, 0], biomes = STANDARD_BIOMES } = look;
   const ground = new Ground(grid, height, look.wrap ?? false, seaLevelM, look.whole);
   const { min, max, grid: world, x: west, y: north } = ground.whole;
   const drawnTimes =
@@ -78,7 +79,8 @@ export function shadeMap(
     natural,
     latitudes,
     biomes,
-    exaggeration: unlit ? drawnTimes : MAP_SHARE_OF_RELIEF * drawnTimes,
+    exaggeration: drawnTimes,
+    cartography: look.cartography ?? STANDARD_CARTOGRAPHY,
   });
   const low = Math.max(min, seaLevelM);
   const relief = Math.max(max - low, 1e-6);
@@ -87,6 +89,7 @@ export function shadeMap(
   // Gentle country is lit as if it were steeper, or it would show nothing.
   const exaggeration = clamp((0.04 * cellM * Math.sqrt(world.width * world.height)) / relief, 1, 200);
   const [colour, tint] = [new Float32Array(3), new Float32Array(3)];
+  const cell: CellCover = { soil: 0, climate: 0, lake: false, ice: 0, debris: 0 };
   const slope = (before: number, index: number, after: number, sideM: number): number =>
     (exaggeration * ((height[after] - height[index] || 0) + (height[index] - height[before] || 0))) / (2 * sideM);
 
@@ -105,15 +108,21 @@ export function shadeMap(
       const habitat = habitats?.[index] ?? 0;
       const sea = here <= seaLevelM;
       const ice = (layers.ice?.[index] ?? 0) / 255;
-      if (!sea) {
-        cover.look(x, y, soil?.[index] ?? SOIL_CODES, habitat & 255, (habitat >> 8) & 255);
-        cover.paint(colour, ice, (debris?.[index] ?? 0) / 255);
+      const lake = habitat >>> COVER_SHIFT === COVERS.LAKE;
+      if (!sea || drained) {
+        cell.soil = soil?.[index] ?? SOIL_CODES;
+        cell.climate = habitat;
+        cell.lake = lake;
+        cell.ice = 255 * ice;
+        cell.debris = debris?.[index] ?? 0;
+        cover.look(x, y, cell);
+        cover.paint(colour);
         for (let channel = 0; channel < 3; channel++)
           colour[channel] = Math.sqrt(colour[channel]) * (unlit ? 1 : light);
       }
 
       const depth = sea ? seaLevelM - here : Math.max(water?.[index] ?? 0, lakes?.[index] ?? 0);
-      if (sea || (depth > 0 && ice < 1)) {
+      if (!drained && (sea || (depth > 0 && ice < 1))) {
         blend(tint, SHALLOW, 1);
         blend(tint, DEEP, 1 - Math.exp(-depth / (sea ? 0.3 * (seaLevelM - min) + 1e-6 : 0.3 * deepM)));
         if (sediment && !sea) blend(tint, SILT, (0.6 * sediment[index]) / (sediment[index] + 4 * depth + 1e-6));
@@ -126,7 +135,7 @@ export function shadeMap(
           sea ? 1 : 0.92 * smoothstep(0.001, 0.012, Math.max(depth / cellM, (lakes?.[index] ?? 0) / deepM)),
         );
       }
-      if (habitat >>> COVER_SHIFT === COVERS.LAKE && ice < 1) blend(colour, INLAND_WATER, 1);
+      if (lake && ice < 1 && !drained) blend(colour, INLAND_WATER, 1);
       else if (rivers && !sea) blend(colour, INLAND_WATER, ((1 - ice) * rivers[index]) / 255);
       for (let channel = 0; channel < 3; channel++) pixels[4 * index + channel] = colour[channel];
       pixels[4 * index + 3] = 255;

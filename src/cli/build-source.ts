@@ -11,7 +11,7 @@ import { biomesFrom } from './drained-layers.ts';
 import { type GenerateOptions, orderOf } from './generate.ts';
 import type { InputOptions } from './input.ts';
 import { parameterChanges } from './job.ts';
-import { readMapInput, recipeFrom, workOn } from './project.ts';
+import { cartographyFrom, readMapInput, recipeFrom, workOn } from './project.ts';
 import { progress } from './report.ts';
 
 export const PARAMETERS = { ...TERRAIN_PARAMETERS, ...WORLD_PARAMETERS };
@@ -47,7 +47,13 @@ export function recipeSource(path: string, options: BuildOptions): Source {
   const { recipe, changes, steps } = orderOf({ ...options, recipe: path, size: options.workingSize }, PARAMETERS);
   const settings = { ...changes, ...parameterChanges(TERRAIN_PARAMETERS, { seaLevel: options.seaLevel }) };
   const [biomes, checked] = [biomesFrom(options.biomes), checkStepsFor(gridOf(recipe), steps)];
-  const job = { ...SLICE, biomes, undoBytes: 0, onProgress: progress('Building') };
+  const job = {
+    ...SLICE,
+    biomes,
+    cartography: cartographyFrom(options),
+    undoBytes: 0,
+    onProgress: progress('Building'),
+  };
   const { width = 2, height = width / 2 } = options.size ?? {};
   if (isPlanet(recipe.preset) && !options.region && Math.abs(width - 2 * height) > 1)
     throw new InputError('A planet must be twice as wide as it is high.');
@@ -72,9 +78,11 @@ export async function mapSource(paths: readonly string[], options: BuildOptions)
     sizeOf(options.workingSize, map.grid),
   ];
   const biomes = options.biomes === undefined ? undefined : biomesFrom(options.biomes);
+  const cartography = cartographyFrom(options);
   const open = async (backend: Backend): Promise<MapWithSource> => {
     const first = await workOn(backend, map, changes);
     if (biomes) await first.terrain.setBiomes(biomes);
+    await first.terrain.setCartography({ label: 'Materials and names' }, cartography);
     const work = sameSize(working, map.grid)
       ? first
       : await resize(backend, first, working, { ...SLICE, onProgress: progress('Resizing') });

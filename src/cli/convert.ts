@@ -19,7 +19,7 @@ import { DRAIN_PARAMETERS } from '../api/maps.ts';
 import { SITE_PARAMETERS, TERRAIN_PARAMETERS } from '../api/parameters.ts';
 import { InputError } from '../core/errors.ts';
 import { withBackend } from './backend.ts';
-import { BIOMES_OPTION, biomesFrom } from './drained-layers.ts';
+import { BIOMES_OPTION, biomesFrom, MATERIALS_OPTION } from './drained-layers.ts';
 import {
   addExportOptions,
   choiceOf,
@@ -33,23 +33,34 @@ import { addInputOptions, inputPaths } from './input.ts';
 import { type MapJobOptions, parameterChanges, parameterHelp } from './job.ts';
 import { addCommonOptions, chooseFrom, collect } from './options.ts';
 import { OutputFolder } from './output.ts';
-import { biomesOf, mergeProjectParameters, RECIPE_OPTION, readMapInput, workOn, writeProject } from './project.ts';
+import {
+  biomesOf,
+  cartographyFrom,
+  cartographyOf,
+  mergeProjectParameters,
+  RECIPE_OPTION,
+  readMapInput,
+  workOn,
+  writeProject,
+} from './project.ts';
 import { exampleHelp, print } from './report.ts';
 
 const PARAMETERS = { ...DRAIN_PARAMETERS, ...SITE_PARAMETERS };
 const ALIASES: Readonly<Record<string, HeightFormat>> = { raw: 'r16', tiff: 'tif' };
 /** What a file of each kind can hold besides heights. With no heights either, the first is the usual one. */
 const HOLDS: Readonly<Record<string, readonly ExportLayer[]>> = {
-  png: ['map', 'normal', 'splat', ...(Object.keys(LAYER_GROUPS.Masks) as ExportLayer[])],
-  tif: ['hand', 'wetness'],
+  png: ['map', 'normal', 'splat', 'flow-map', ...(Object.keys(LAYER_GROUPS.Masks) as ExportLayer[])],
+  tif: ['hand', 'wetness', 'water-surface'],
+  csv: ['scatter'],
   glb: ['mesh'],
   svg: ['svg'],
-  geojson: ['rivers', 'lakes', 'coast', 'sites'],
+  geojson: ['rivers', 'lakes', 'coast', 'sites', 'names'],
 };
 /** These need no drainage, so no backend is opened for them. */
 const DRY_LAYERS: readonly ExportLayer[] = ['height', 'normal', 'slope', 'curvature', 'occlusion', 'soil', 'coast'];
 
-type ConvertOptions = Omit<MapJobOptions, 'out'> & ExportOptions & { readonly biomes?: string };
+type ConvertOptions = Omit<MapJobOptions, 'out'> &
+  ExportOptions & { readonly biomes?: string; readonly materials?: string };
 
 /** OUT is a folder, an archive, or one layer's file, with any others beside it. */
 function requestOf(output: string, options: ConvertOptions): { path: string; request: ExportRequest } {
@@ -124,12 +135,18 @@ async function convertToProject(inputs: string[], output: string, options: Conve
     );
   }
   const changes = parameterChanges(TERRAIN_PARAMETERS, options);
-  const chosen = biomesFrom(options.biomes);
+  const [chosen, cartography] = [biomesFrom(options.biomes), cartographyFrom(options)];
   const map = await readMapInput(inputs, options);
-  const folder = new OutputFolder(dirname(output), [...inputPaths(inputs), options.recipe, options.biomes]);
+  const folder = new OutputFolder(dirname(output), [
+    ...inputPaths(inputs),
+    options.recipe,
+    options.biomes,
+    options.materials,
+  ]);
   await withBackend(options.backend, async (backend) => {
     const work = await workOn(backend, map, changes);
     await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
+    await work.terrain.setCartography({ label: 'Materials and names' }, cartography);
     await writeProject(folder, basename(output), work, map.project);
   });
   folder.commit();
@@ -152,22 +169,27 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
   if (/\.thalweg$/i.test(output)) return convertToProject(inputs, output, options);
   const { path, request } = requestOf(output, options);
   const asked = parameterChanges(PARAMETERS, options);
-  const chosen = biomesFrom(options.biomes);
+  const [chosen, cartography] = [biomesFrom(options.biomes), cartographyFrom(options)];
   const map = await readMapInput(inputs, options);
   const [changes, biomes] = [mergeProjectParameters(PARAMETERS, map, asked), biomesOf(map, options.biomes, chosen)];
-  const folder = new OutputFolder(path, [...inputPaths(inputs), options.recipe, options.biomes]);
+  const folder = new OutputFolder(path, [...inputPaths(inputs), options.recipe, options.biomes, options.materials]);
   const rename = namer(folder, request.choice);
   const write = async (backend?: Backend): Promise<Exported> => {
     if (!backend || !map.project)
       return writeExport(
         folder,
-        sourceOfHeightmap(backend ?? new CpuBackend(), map, { parameters: changes, biomes }),
+        sourceOfHeightmap(backend ?? new CpuBackend(), map, {
+          parameters: changes,
+          biomes,
+          cartography: cartographyOf(map, cartography),
+        }),
         request,
         rename,
       );
     // Its soil, its water and what has been worn away go into the masks.
     const { terrain, source } = await workOn(backend, map, changes);
     await terrain.setBiomes(biomes);
+    await terrain.setCartography({ label: 'Materials and names' }, cartography);
     return writeExport(folder, sourceOfTerrain(terrain, source.heights), request, rename);
   };
   const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer) && !(map.project && layer === 'soil'));
@@ -191,6 +213,7 @@ export function addConvert(program: Command): void {
     .option('--set <name=value>', 'set a parameter; may be repeated', collect)
     .option(...RECIPE_OPTION)
     .option(...BIOMES_OPTION)
+    .option(...MATERIALS_OPTION)
     .addHelpText('after', parameterHelp(PARAMETERS))
     .addHelpText(
       'after',

@@ -40,6 +40,11 @@ export interface Outcome {
 
 export const BIOMES_OPTION = ['--biomes <file>', 'a JSON table to use in place of the standard biomes'] as const;
 
+export const MATERIALS_OPTION = [
+  '--materials <file>',
+  'a JSON table to use in place of the standard materials',
+] as const;
+
 export function biomesFrom(file: string | undefined): BiomeTable {
   return file === undefined ? STANDARD_BIOMES : readBiomeTable(readText(file));
 }
@@ -56,17 +61,18 @@ export function countRows({ counts, parameters }: Partial<Pick<Outcome, 'counts'
 export async function openSource(
   backend: Backend,
   map: Heightmap & { readonly waterways?: Waterways },
-  { parameters, biomes }: HeightmapSourceOptions,
+  { parameters, biomes, cartography }: HeightmapSourceOptions,
   layers: readonly string[],
 ): Promise<HeightmapSource> {
   const has = (...names: string[]): boolean => names.some((name) => layers.includes(name));
   const drains = layers.some((layer) => layer !== 'height' && layer !== 'project');
   const passes = [...(drains ? DRAINAGE_PASSES : []), ...(has('biomes', 'map') ? BIOME_PASSES : [])];
   for (const pass of passes) await backend.prepare(pass);
-  const rivers = { bays: has('bays'), parameters: has('sites', 'svg') ? {} : { sites: 0 } };
+  const rivers = { bays: has('bays'), parameters: has('sites', 'svg', 'names', 'splines') ? {} : { sites: 0 } };
   const source = sourceOfHeightmap(backend, map, {
     parameters,
     biomes,
+    cartography,
     rivers,
     sliceMs: 100,
     onProgress: progress('Drainage'),

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type Backend, generate, Terrain, type TerrainParameters, type World } from '../api/index.ts';
 import type { TerrainOptions } from '../api/maps.ts';
+import { checkCartography } from '../api/maps.ts';
 import {
   CLIMATE_PARAMETERS,
   DRAINAGE_PARAMETERS,
@@ -29,6 +30,7 @@ import {
   biomesFrom,
   countRows,
   DRAINED_LAYERS,
+  MATERIALS_OPTION,
   openSource,
   writeDrainedLayers,
   writePlainLayers,
@@ -45,7 +47,7 @@ import { readText } from './input.ts';
 import { addFolderOptions, finishJob, openFolder, parameterHelp } from './job.ts';
 import { addCommonOptions, type CommonOptions, parseSides } from './options.ts';
 import type { OutputFolder } from './output.ts';
-import { PROJECT_FILE, recipeFrom, writeProject } from './project.ts';
+import { cartographyFrom, PROJECT_FILE, recipeFrom, writeProject } from './project.ts';
 import { exampleHelp, figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
@@ -62,6 +64,7 @@ export interface GenerateOptions extends CommonOptions, RiverOptions, ExportOpti
   readonly set?: string[];
   readonly sketch?: string;
   readonly biomes?: string;
+  readonly materials?: string;
 }
 
 /** The world that the options ask for, and the changes to what follows from it. */
@@ -108,7 +111,7 @@ async function saveWorld(
 export async function runGenerate(options: GenerateOptions, table?: ParameterTable): Promise<void> {
   const { recipe, changes } = orderOf(options, table);
   const { layers, exports } = shareLayers(options, [...LAYERS, 'project'], LAYERS);
-  const biomes = biomesFrom(options.biomes);
+  const [biomes, cartography] = [biomesFrom(options.biomes), checkCartography(cartographyFrom(options))];
   const folder = openFolder(options, layers);
 
   const { names, computeSeconds, warnings, exported, ...facts } = await withBackend(
@@ -126,10 +129,14 @@ export async function runGenerate(options: GenerateOptions, table?: ParameterTab
         await saveWorld(backend, folder, map, {
           parameters: pick(TERRAIN_PARAMETERS, { ...map.parameters, ...changes }),
           biomes,
+          cartography,
         });
       }
       const parameters = { ...map.parameters, ...pick(PARAMETERS, changes) };
-      const source = await openSource(backend, map, { parameters, biomes }, [...layers, ...(exports?.layers ?? [])]);
+      const source = await openSource(backend, map, { parameters, biomes, cartography }, [
+        ...layers,
+        ...(exports?.layers ?? []),
+      ]);
       const written = await (layers.some((layer) => layer !== 'height' && layer !== 'project')
         ? writeDrainedLayers(backend, folder, source, layers)
         : writePlainLayers(folder, source, layers));
@@ -175,7 +182,8 @@ export function addWorldOptions(command: Command): Command {
     .option('--seed <text>', 'any text (default: 1)')
     .option('--sketch <file>', 'a text drawing to follow: s sea, l land, m mountains, . anything')
     .option(...RIVER_OPTION)
-    .option(...BIOMES_OPTION);
+    .option(...BIOMES_OPTION)
+    .option(...MATERIALS_OPTION);
 }
 
 /** `runBuild` takes over a recipe that has steps. */

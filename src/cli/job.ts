@@ -67,11 +67,17 @@ export function parameterChanges<T extends ParameterTable>(
 
 /** The folder of `--out`. A layer that would replace a file which the command reads is refused before any work. */
 export function openFolder(
-  { out, recipe, biomes, sketch }: { out: string; recipe?: string; biomes?: string; sketch?: string },
+  {
+    out,
+    recipe,
+    biomes,
+    materials,
+    sketch,
+  }: { out: string; materials?: string; recipe?: string; biomes?: string; sketch?: string },
   layers: readonly string[],
   inputs: readonly string[] = [],
 ): OutputFolder {
-  const folder = new OutputFolder(out, [...inputPaths(inputs), recipe, biomes, sketch]);
+  const folder = new OutputFolder(out, [...inputPaths(inputs), recipe, biomes, materials, sketch]);
   for (const layer of layers) folder.check(layer === 'project' ? PROJECT_FILE : plainFileOf(layer as PlainLayer));
   return folder;
 }

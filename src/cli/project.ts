@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { Waterways } from '../api/editing.ts';
 import { headOf, type ReadResult } from '../api/formats.ts';
 import { type Backend, type BiomeTable, type MapWithSource, Terrain, type TerrainParameters } from '../api/index.ts';
-import { checkBiomeTable } from '../api/maps.ts';
+import { type Cartography, checkBiomeTable, checkCartography, readMaterialTable } from '../api/maps.ts';
 import {
   defaults,
   type ParameterTable,
@@ -63,7 +63,7 @@ async function about<T>(path: string, work: () => T | Promise<T>): Promise<T> {
 }
 
 export function recipeFrom(path: string | undefined): RecipeFile {
-  if (path === undefined) return { recipe: {}, settings: {}, steps: [] };
+  if (path === undefined) return { recipe: {}, settings: {}, steps: [], cartography: {} };
   const file = readRecipe(readText(path));
   withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), file.settings);
   return file;
@@ -129,6 +129,26 @@ export function mergeProjectParameters<T extends ParameterTable, Changes extends
 /** `chosen` is the table that `--biomes` named, if it did. */
 export function biomesOf({ project }: MapInput, file: string | undefined, chosen: BiomeTable): BiomeTable {
   return project && file === undefined ? checkBiomeTable(project.manifest.biomes) : chosen;
+}
+
+/** The materials and the names that the options ask for, and no others. */
+export function cartographyFrom({
+  recipe,
+  materials,
+}: {
+  readonly recipe?: string;
+  readonly materials?: string;
+}): Partial<Cartography> {
+  const asked = {
+    ...recipeFrom(recipe).cartography,
+    ...(materials !== undefined && { materials: readMaterialTable(readText(materials)) }),
+  };
+  return Object.fromEntries(Object.entries(checkCartography(asked)).filter(([name]) => name in asked));
+}
+
+/** Over those of a project. */
+export function cartographyOf({ project }: MapInput, asked: Partial<Cartography>): Cartography {
+  return checkCartography({ ...project?.manifest.cartography, ...asked });
 }
 
 /** Puts an input on the backend, a project with all that it holds. */

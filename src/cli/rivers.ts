@@ -19,7 +19,7 @@ import {
   writeExport,
 } from './exporting.ts';
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
-import { biomesOf, mergeProjectParameters, readMapInput } from './project.ts';
+import { biomesOf, cartographyOf, mergeProjectParameters, readMapInput } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
@@ -56,10 +56,12 @@ async function runRivers(inputs: string[], options: RiversOptions): Promise<void
         onProgress: progress('Shaping'),
       });
       const shapingSeconds = (performance.now() - start) / 1000;
-      const shaped = await openSource(backend, map, { parameters: changes, biomes }, [
-        ...layers,
-        ...(exports?.layers ?? []),
-      ]);
+      const shaped = await openSource(
+        backend,
+        map,
+        { parameters: changes, biomes, cartography: cartographyOf(source, {}) },
+        [...layers, ...(exports?.layers ?? [])],
+      );
       const drained = await writeDrainedLayers(backend, folder, shaped, layers);
       const exported = exports && (await writeExport(folder, shaped, exports));
       return {

@@ -1,4 +1,6 @@
 /** Makes a map from a source and a list of steps, and makes it again at another size or from another source. */
+import { checkCartography, type Names } from '../cartography/cartography.ts';
+import type { Material } from '../cartography/materials.ts';
 import type { Backend } from '../compute/backend.ts';
 import type { JobOptions, SchedulerOptions } from '../compute/scheduler.ts';
 import { checkGrid, type Grid, meanCellSizeM, type Size, sameSize } from '../core/grid.ts';
@@ -33,10 +35,16 @@ export interface MapWithSource {
 /** A recipe as its file holds it. */
 export interface BuildRecipe extends Recipe {
   readonly steps?: readonly Step[];
+  /** In place of the standard ones. */
+  readonly materials?: readonly Material[];
+  readonly names?: Names;
   readonly settings?: Partial<TerrainParameters>;
 }
 
-export interface BuildOptions extends JobOptions, SchedulerOptions, Pick<TerrainOptions, 'undoBytes' | 'biomes'> {}
+export interface BuildOptions
+  extends JobOptions,
+    SchedulerOptions,
+    Pick<TerrainOptions, 'undoBytes' | 'biomes' | 'cartography'> {}
 
 export interface ResizeOptions extends JobOptions, SchedulerOptions, Pick<DetailOptions, 'detailPercent'> {
   /** @internal These let a page do the work in its workers. */
@@ -86,17 +94,18 @@ export function withFirstSteps(
 
 export async function build(
   backend: Backend,
-  { steps = [], settings = {}, ...wanted }: BuildRecipe = {},
+  { steps = [], settings = {}, materials, names, ...wanted }: BuildRecipe = {},
   options: BuildOptions = {},
 ): Promise<MapWithSource> {
   const recipe = completeRecipe(wanted);
   checkStepsFor(gridOf(recipe), steps);
+  const cartography = checkCartography({ materials: materials && { materials }, names, ...options.cartography });
   withChanges(TERRAIN_PARAMETERS, {} as TerrainParameters, settings);
   const source = await generate(backend, recipe, partOf(options, 0, 0.5));
   const { sliceMs, biomes, undoBytes = USUAL_UNDO_BYTES } = options;
   const { bayRiverLengthPercent } = recipe.parameters;
   const parameters = { ...source.parameters, bayRiverLengthPercent, ...settings };
-  const terrain = await Terrain.create(backend, source, { sliceMs, biomes, undoBytes, parameters });
+  const terrain = await Terrain.create(backend, source, { sliceMs, biomes, cartography, undoBytes, parameters });
   await withFirstSteps(terrain, steps, partOf(options, 0.5, 1));
   return { name: `${recipe.preset}, seed ${recipe.seed}`, terrain, source, recipe, plates: drawPlates(source.plan) };
 }
@@ -136,7 +145,7 @@ export async function resize(
   options: ResizeOptions = {},
 ): Promise<MapWithSource> {
   const { terrain: old, name, plates } = map;
-  const { scale, start, parameters, biomes } = await old.inspect(async (state) => ({ ...state }));
+  const { scale, start, parameters, biomes, cartography } = await old.inspect(async (state) => ({ ...state }));
   const grid = resampledGrid(old.grid, size);
   checkGrid(grid);
   const { makeWorld = (recipe, job) => generate(backend, recipe, { ...job, sliceMs: options.sliceMs }) } = options;
@@ -156,6 +165,7 @@ export async function resize(
     sliceMs: options.sliceMs,
     scale: own,
     biomes,
+    cartography,
     parameters: rescaled(parameters, scale, own),
     start: fromSource ? undefined : await resizedStart(backend, start, size, { ...first, onProgress: undefined }),
   });

@@ -1,5 +1,6 @@
 import { call } from '../compute/pass.ts';
 import { scoped } from '../compute/scope.ts';
+import { placeOf } from '../core/coordinates.ts';
 import { type CellPoint, grownRect, meanCellSizeM, type Rect, sharedRect, unionRect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import { seaLevel } from '../domain/map-parameters.ts';
@@ -28,7 +29,6 @@ import { reshapeCourses } from './patching.ts';
 import { probe } from './probe.ts';
 import { freeWorkingMemory, uploadPaint } from './state.ts';
 import { encodePicture } from './steps/picture.ts';
-import { placeOf } from './steps/places.ts';
 import { withStroke } from './steps/recording.ts';
 import type { StrokesStep } from './steps/step.ts';
 
@@ -72,7 +72,7 @@ export class Editor {
       const [{ from }] = this.copiesOf(stroke);
       const levelM = tool === 'flatten' ? (stroke.levelM ?? (await this.levelOf(action, from))) : 0;
       if (Number.isNaN(levelM)) return;
-      await undoHistory.trackPart(action, painted ? [] : rects, tool === 'rain', async () => {
+      await undoHistory.trackPart(action, painted || tool === 'material' ? [] : rects, tool === 'rain', async () => {
         const { steps, step } = withStroke(state.steps, state.grid, { ...stroke, levelM }, this.recorded.get(action));
         for (const part of dabsOf({ ...stroke, levelM })) await this.dab(part, action);
         state.steps = steps;
@@ -102,7 +102,7 @@ export class Editor {
       const painted = isPaintTool(tool) || tool === 'spring';
       const levelM = tool === 'flatten' ? (given ?? (await this.levelOf(action, this.copiesOf(parts[0])[0].from))) : 0;
       if (Number.isNaN(levelM)) return;
-      await undoHistory.trackPart(action, painted ? [] : rects, tool === 'rain', async () => {
+      await undoHistory.trackPart(action, painted || tool === 'material' ? [] : rects, tool === 'rain', async () => {
         for (const part of parts) for (const own of dabsOf({ ...part, levelM })) await this.dab(own, action);
         if (painted) await uploadPaint(state);
       });
@@ -225,7 +225,8 @@ export class Editor {
     const counterSet = state.accounts.brushes;
     const { tool, invert, levelM = 0 } = stroke;
     const plans = this.plansOf(stroke);
-    if (plans.length === 0) return;
+    // A material is drawn from the list of steps itself.
+    if (plans.length === 0 || tool === 'material') return;
     for (const plan of plans) painting.dab(stroke, plan);
     for (const copy of tool === 'spring' ? this.copiesOf(stroke) : []) {
       const springs = springsAfter(grid, painting.springs, copy, this.placed.get(action));

@@ -138,6 +138,7 @@ export async function openRegion(parent: MapWithSource, box: Box, options: Regio
     undoBytes: terrain.undoBytes,
     start: { ...source, ...(await workIn(terrain, pyramid, cells, window)) },
     biomes,
+    cartography: terrain.cartography,
     scale,
     parameters: {
       ...rescaled(parameters, terrain.scale, scale),

@@ -88,6 +88,7 @@ export async function atSize(
     scale,
     parameters,
     biomes: terrain.biomes,
+    cartography: terrain.cartography,
     sliceMs: options.sliceMs,
   });
 }

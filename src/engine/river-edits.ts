@@ -1,4 +1,5 @@
 import type { JobOptions } from '../compute/scheduler.ts';
+import { placeOf } from '../core/coordinates.ts';
 import type { CellPoint } from '../core/grid.ts';
 import { addRiver, moveRiver } from '../landforms/rivers/drawing.ts';
 import type { Earthworks } from '../landforms/rivers/earthworks.ts';
@@ -10,7 +11,6 @@ import { readLayers } from './layers.ts';
 import { applyPatch, createEarthworks, maskNewCourses } from './patching.ts';
 import type { Products } from './products.ts';
 import { makeRoom } from './state.ts';
-import { placeOf } from './steps/places.ts';
 import { withSettings } from './steps/recording.ts';
 import type { Place, RiverStep, ShapingStep } from './steps/step.ts';
 

@@ -1,3 +1,4 @@
+import type { Cartography } from '../cartography/cartography.ts';
 import type { BiomeTable } from '../climate/biomes.ts';
 import type { Backend } from '../compute/backend.ts';
 import type { Field } from '../compute/field.ts';
@@ -14,7 +15,7 @@ import type { Accounts } from './accounts.ts';
 import type { CellCopier } from './cell-copier.ts';
 import type { TerrainParameters } from './parameters.ts';
 import { PROCESS_LAYERS, type TerrainProcess } from './processes.ts';
-import type { Step } from './steps/step.ts';
+import { type Step, shownSteps } from './steps/step.ts';
 
 /** What a map's steps start from. A source has only ground and rivers. Work that is no longer steps has the rest too. */
 export interface Start extends Heightmap {
@@ -50,6 +51,7 @@ export interface MapState {
   parameters: TerrainParameters;
   waterways: Waterways;
   biomes: BiomeTable;
+  cartography: Cartography;
   /** How many edits the map holds since it was opened or reset. Undo takes them away again. */
   edits: number;
   /** Whether any ground that was loaded had voids. */
@@ -77,4 +79,12 @@ export function makeRoom(state: MapState): void {
   if (!isLarge(state.grid)) return;
   freeWorkingMemory(state);
   state.backend.freeBackBuffer(state.fields.cells);
+}
+
+/** With the strokes of its steps. */
+export function cartographyOf({ cartography, steps }: Pick<MapState, 'cartography' | 'steps'>): Cartography {
+  const painted = shownSteps(steps).flatMap((step) =>
+    step.type === 'strokes' ? step.strokes.filter(({ tool }) => tool === 'material') : [],
+  );
+  return painted.length > 0 ? { ...cartography, strokes: [...cartography.strokes, ...painted] } : cartography;
 }

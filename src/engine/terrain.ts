@@ -1,3 +1,5 @@
+import { type Cartography, checkCartography, type Names } from '../cartography/cartography.ts';
+import type { MaterialTable } from '../cartography/materials.ts';
 import { type BiomeTable, checkBiomeTable, STANDARD_BIOMES } from '../climate/biomes.ts';
 import type { Backend } from '../compute/backend.ts';
 import { type JobOptions, Scheduler, type SchedulerOptions } from '../compute/scheduler.ts';
@@ -32,7 +34,7 @@ import { Products } from './products.ts';
 import { RiverEdits } from './river-edits.ts';
 import { setParameters } from './set-parameters.ts';
 import { loadStart } from './start.ts';
-import type { MapState, Start } from './state.ts';
+import { cartographyOf, type MapState, type Start } from './state.ts';
 import { Stepper } from './stepper.ts';
 import { Evaluator } from './steps/evaluator.ts';
 import type { Step } from './steps/step.ts';
@@ -52,6 +54,8 @@ export interface TerrainOptions extends SchedulerOptions, JobOptions, InitialSta
   readonly parameters?: Partial<TerrainParameters>;
   /** In place of the standard biomes. */
   readonly biomes?: BiomeTable;
+  /** @internal */
+  readonly cartography?: Partial<Cartography>;
   /** The host memory that Undo may use. */
   readonly undoBytes?: number;
   /** @internal In place of the one that follows from the heights. */
@@ -147,6 +151,7 @@ export class Terrain {
         parameters: changed(scale),
         waterways,
         biomes: options.biomes ? checkBiomeTable(options.biomes) : STANDARD_BIOMES,
+        cartography: checkCartography(options.cartography),
         edits: 0,
         hasVoids: statistics.voids > 0,
       };
@@ -191,6 +196,19 @@ export class Terrain {
 
   get biomes(): BiomeTable {
     return this.state.biomes;
+  }
+
+  get materials(): MaterialTable {
+    return this.state.cartography.materials;
+  }
+
+  get names(): Names {
+    return this.state.cartography.names;
+  }
+
+  /** @internal With all of its painted materials. */
+  get cartography(): Cartography {
+    return cartographyOf(this.state);
   }
 
   /** The rivers and deltas that have been built on it, for `mapRivers`. */
@@ -262,6 +280,28 @@ export class Terrain {
       await this.undoHistory.beforeSettings({ label: 'Biomes' });
       state.biomes = biomes;
       this.context.changed();
+    });
+  }
+
+  /** Replaces the table of materials. If it is faulty it rejects, and the old one stays. */
+  setMaterials(table: MaterialTable): Promise<void> {
+    return this.setCartography({ label: 'Materials' }, { materials: table ?? null });
+  }
+
+  setNames(names: Names): Promise<void> {
+    return this.setCartography({ label: 'Names' }, { names });
+  }
+
+  /** @internal */
+  setCartography(action: Action, changes: Partial<Cartography>): Promise<void> {
+    return this.queue.betweenSteps(async () => {
+      const { state } = this;
+      const all = checkCartography(changes);
+      const names = Object.keys(changes) as (keyof Cartography)[];
+      if (names.every((name) => JSON.stringify(all[name]) === JSON.stringify(state.cartography[name]))) return;
+      await this.undoHistory.beforeSettings(action);
+      state.cartography = { ...state.cartography, ...Object.fromEntries(names.map((name) => [name, all[name]])) };
+      this.announce();
     });
   }
 

@@ -4,6 +4,8 @@ import { clamp, radians } from '../core/math.ts';
 import { axesAbove, cellOn, GLOBE_DEPTH, onSphere } from './globe.ts';
 
 const FIELD_OF_VIEW = radians(36);
+/** For an eye on the ground. */
+const WIDE_FIELD_OF_VIEW = radians(55);
 const FOCAL = 1 / Math.tan(FIELD_OF_VIEW / 2);
 const [LOWEST_PITCH, HIGHEST_PITCH] = [radians(4), radians(89)];
 const MIN_DISTANCE_CELLS = 12;
@@ -16,6 +18,11 @@ export interface Pose {
   readonly distance: number;
   readonly yaw: number;
   readonly pitch: number;
+}
+
+export interface Ray {
+  readonly origin: Vec3;
+  readonly direction: Vec3;
 }
 
 export type Projection = '3D' | 'map' | 'globe';
@@ -33,6 +40,8 @@ export class Camera {
   /** It is replaced and never changed, so that an observer sees it move. */
   target: Vec3 = vec3.create();
   distance = 1;
+  /** The eye's height above the ground, while it walks or flies. It then turns about itself, and not about the target. */
+  clearance?: number;
   private extent: readonly [number, number] = [1, 1];
   private size: Size = { width: 2, height: 2 };
   private yaw = 0;
@@ -49,6 +58,7 @@ export class Camera {
 
   set pose({ target, distance, yaw, pitch }: Pose) {
     Object.assign(this, {
+      clearance: undefined,
       target: vec3.create(...target),
       distance,
       yaw,
@@ -67,6 +77,7 @@ export class Camera {
     this.cellScale = [grid.cellSizeM[0] / cellM, -grid.cellSizeM[1] / cellM];
     this.extent = [(grid.width - 1) * this.cellScale[0], (grid.height - 1) * -this.cellScale[1]];
     this.size = grid;
+    this.clearance = undefined;
     const [east, south] = this.extent;
     this.yaw = radians(-18);
     this.pitch = radians(36);
@@ -96,8 +107,30 @@ export class Camera {
       this.pan(dx, dy);
       return;
     }
+    if (this.clearance !== undefined) {
+      const { eye } = this;
+      this.pitch = clamp(this.pitch - dy * 0.0025, -HIGHEST_PITCH, HIGHEST_PITCH);
+      this.stand(eye, this.clearance);
+      this.turn(-dx * 0.0025);
+      return;
+    }
     this.yaw -= dx * 0.005;
     this.pitch = clamp(this.pitch + dy * 0.005, LOWEST_PITCH, HIGHEST_PITCH);
+  }
+
+  /** About the target, or while it walks about the eye. */
+  turn(angle: number): void {
+    const { eye, clearance } = this;
+    this.yaw -= angle;
+    if (clearance !== undefined) this.stand(eye, clearance);
+  }
+
+  /** Puts the eye at a place that is so far above the ground. At first it looks level. */
+  stand(eye: ArrayLike<number>, clearance: number): void {
+    if (this.clearance === undefined) this.pitch = 0;
+    this.clearance = clearance;
+    this.distance = Math.max(2 * clearance, MIN_DISTANCE_CELLS);
+    this.target = vec3.addScaled(Array.from(eye), this.backward, -this.distance);
   }
 
   /** Drags the ground by a number of pixels. */
@@ -148,12 +181,12 @@ export class Camera {
 
   /** At the target. */
   get pixelsPerUnit(): number {
-    return (FOCAL * this.viewport.height) / 2 / this.distance;
+    return this.viewport.height / 2 / Math.tan(this.fieldOfView / 2) / this.distance;
   }
 
   /** Nothing above this z is in sight. */
   get ceiling(): number {
-    return this.topDown || this.pitch < FIELD_OF_VIEW / 2 ? Infinity : this.eye[2];
+    return this.topDown || this.pitch < this.fieldOfView / 2 ? Infinity : this.eye[2];
   }
 
   get eye(): Vec3 {
@@ -172,12 +205,16 @@ export class Camera {
     const [halfWidth, halfHeight] = [width / 2 / this.pixelsPerUnit, height / 2 / this.pixelsPerUnit];
     const projection = this.topDown
       ? mat4.ortho(-halfWidth, halfWidth, -halfHeight, halfHeight, 1e6, -1e6)
-      : mat4.perspectiveReverseZ(FIELD_OF_VIEW, width / height, this.distance / 50);
+      : mat4.perspectiveReverseZ(
+          this.fieldOfView,
+          width / height,
+          Math.min(this.distance / 50, (this.clearance ?? Infinity) / 6),
+        );
     const view = mat4.lookAt(this.eye, this.target, this.topDown ? [0, 1, 0] : [0, 0, 1]);
     return mat4.multiply(shift, mat4.multiply(projection, view));
   }
 
-  ray([x, y]: Pixel): { origin: Vec3; direction: Vec3 } {
+  ray([x, y]: Pixel): Ray {
     const { right, up } = this.axes;
     const across = vec3.addScaled(this.target, right, (x - this.centre[0]) / this.pixelsPerUnit);
     const through = vec3.addScaled(across, up, (this.centre[1] - y) / this.pixelsPerUnit);
@@ -209,6 +246,7 @@ export class Camera {
   }
 
   centreOn([x, y]: CellPoint, z: number): void {
+    if (this.clearance !== undefined) this.pose = { ...this.pose, pitch: radians(25) };
     this.target = vec3.create(x * this.cellScale[0], y * this.cellScale[1], z);
   }
 
@@ -225,6 +263,10 @@ export class Camera {
 
   toCell(world: ArrayLike<number>): CellPoint {
     return [world[0] / this.cellScale[0], world[1] / this.cellScale[1]];
+  }
+
+  private get fieldOfView(): number {
+    return this.clearance === undefined ? FIELD_OF_VIEW : WIDE_FIELD_OF_VIEW;
   }
 
   private get globeRadius(): number {

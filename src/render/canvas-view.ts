@@ -105,6 +105,7 @@ export class CanvasView implements View {
       natural: viewState.natural,
       exaggeration: viewState.exaggeration,
       biomes: terrain.biomes,
+      cartography: terrain.cartography,
       latitudes: latitudesOf(grid, parameters),
       seaLevelM: parameters.sea ? parameters.seaLevelM : undefined,
       wrap: parameters.edges === 'wrapped',

@@ -1,7 +1,9 @@
 /** The uniforms that all of the view's shaders share, as `frame`. */
 
 import { mat4 } from 'wgpu-matrix';
-import { COVER_FULL_M } from '../cartography/ground-cover.ts';
+import { COVER_FULL_M, PLAIN_CLIMATE } from '../cartography/ground-cover.ts';
+import { RULE_CODES, TEXTURE_CODES } from '../cartography/material-rules.ts';
+import { MAX_CONDITIONS, MAX_MATERIALS, TREE_SPACING_M } from '../cartography/materials.ts';
 import { habitatUniforms } from '../climate/coefficients.ts';
 import { COVERS, HABITAT_CONSTANTS } from '../climate/habitat.ts';
 import { texturesOf } from '../compute/gpu/backend.ts';
@@ -17,6 +19,7 @@ import { PAINT_CONSTANTS } from '../domain/paint.ts';
 import { DRAINAGE_TEXTURE_CONSTANTS } from '../drainage/textures.ts';
 import { speedScale } from '../engine/probe.ts';
 import { FLOW_UNITS } from '../processes/storm/faces.ts';
+import { beyondOf } from './beyond.ts';
 import { GLOBE_DEPTH } from './globe.ts';
 import { bandM, contourM, deepWaterM } from './intervals.ts';
 import { SOURCES } from './overlay.ts';
@@ -30,6 +33,7 @@ const FRAME = {
   /** w: the distance to the target. */
   eye: 'vec4f',
   sun: 'vec4f',
+  /** w: 0 for a setting sun, and 1 for a high one. */
   sunlight: 'vec4f',
   /** The camera's `disc`, or zeros if it is not on the globe. */
   globe: 'vec4f',
@@ -41,6 +45,8 @@ const FRAME = {
   closeUp: 'vec4f',
   /** The cells that the overview layer holds. */
   overview: 'vec2f',
+  /** How far the map is mirrored beyond its edges, or 0 for a slab; then 1 if the sea lies beyond that. */
+  beyond: 'vec2f',
   cellScale: 'vec2f',
   size: 'vec2i',
   /** z of the foot of the walls, and above all ground. */
@@ -91,8 +97,13 @@ const FRAME = {
   shoalM: 'f32',
   /** The least discharge of a river. */
   riverFlow: 'f32',
+  riverWidthScale: 'f32',
+  /** The places along a side of the square in which plants stand. */
+  plants: 'f32',
   /** 1 when the ground has its biomes' colours. */
   natural: 'f32',
+  /** How many the table has. */
+  materials: 'i32',
   /** As the pass `climate/find-habitats` takes them. */
   latitudes: 'vec2f',
   baseM: 'f32',
@@ -112,6 +123,7 @@ export interface Detail {
   readonly quadPixels: number;
   /** The canvas's pixels to a CSS pixel. */
   readonly pixelScale: number;
+  readonly plants?: number;
 }
 
 /** A low sun is redder. A high one is dimmed, as an eye would adapt to it. */
@@ -121,7 +133,7 @@ function sunOf({ sun, camera }: ViewState): Pick<Frame, 'sun' | 'sunlight'> {
   const power = camera.topDown ? 1.9 : Math.min(1.9 * (0.47 / Math.sin(elevation)) ** 0.5, 2.5);
   return {
     sun: [Math.sin(azimuth) * Math.cos(elevation), Math.cos(azimuth) * Math.cos(elevation), Math.sin(elevation), 0],
-    sunlight: [power, power * (0.45 + 0.46 * high), power * (0.12 + 0.64 * high), 0],
+    sunlight: [power, power * (0.45 + 0.46 * high), power * (0.12 + 0.64 * high), high],
   };
 }
 
@@ -145,7 +157,7 @@ function waterLookOf(
 
 export function frameOf(
   viewState: ViewState,
-  { quadPixels, pixelScale }: Detail,
+  { quadPixels, pixelScale, plants = 0 }: Detail,
   layers: Pick<Frame, 'closeUp' | 'overview'>,
 ): Frame {
   const { terrain, heights, camera, exaggeration, ring } = viewState;
@@ -156,7 +168,7 @@ export function frameOf(
   const seaM = parameters.sea ? parameters.seaLevelM : min;
   const zPerM = exaggeration / cellM;
   const { eye, viewProjection } = camera;
-  const lift = camera.topDown ? 1e9 : 0.7 * (eye[2] - camera.target[2]);
+  const lift = camera.topDown ? 1e9 : 0.7 * (camera.clearance ?? eye[2] - camera.target[2]);
   const stretch = Math.max(camera.cellScale[0], -camera.cellScale[1]);
   const range = Math.max(MIN_RANGE * stretch, (camera.pixelsPerUnit * camera.distance) / quadPixels);
   const overlay = overlayOf(viewState);
@@ -170,6 +182,9 @@ export function frameOf(
     ...waterLookOf(viewState),
     globe: camera.projection === 'globe' ? camera.disc : [0, 0, 0, 0],
     before: 0,
+    beyond: beyondOf(viewState),
+    riverWidthScale: viewState.riverMap?.strokes.widthScale ?? 1,
+    plants,
     bandM: bandM(viewState),
     contourM: viewState.contours ? contourM(viewState) : 0,
     lowestM: min - Math.max(max - min, 16 * cellM),
@@ -198,6 +213,7 @@ export function frameOf(
     overlaySpan: overlay.span,
     lakes: Number(showsLakes(viewState)),
     natural: Number(viewState.natural),
+    materials: terrain.materials.materials.length,
     catchment: Number(viewState.drainageTextures?.catchment !== undefined),
   };
 }
@@ -210,6 +226,13 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     ...PAINT_CONSTANTS,
     ...SOURCES,
     ...HABITAT_CONSTANTS,
+    ...PLAIN_CLIMATE,
+    ...TEXTURE_CODES,
+    LAST: RULE_CODES.LAST,
+    BIOME_RULE: RULE_CODES.BIOME,
+    TREE_SPACING_M,
+    MAX_MATERIALS,
+    MAX_CONDITIONS,
     FULL_ICE_M: COVER_FULL_M.ice,
     FULL_DEBRIS_M: COVER_FULL_M.debris,
     LAKE_CLASS: COVERS.LAKE,
@@ -234,7 +257,7 @@ export async function viewKernel(device: GPUDevice, name: string): Promise<GPUCo
 export interface Inputs {
   /** Group 0: the frame's uniforms and the cells. */
   readonly shared: readonly GPUBindingResource[];
-  /** Group 1: the drainage's depths and marks, the paint, the textures of `Tables`, the mask, the two kinds of face, ice and debris. */
+  /** Group 1: the drainage's depths and marks, the paint, the textures of `Tables`, the mask, the two kinds of face, ice, debris, and the materials' table and paint. */
   readonly layers: readonly GPUBindingResource[];
 }
 

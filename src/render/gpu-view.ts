@@ -5,7 +5,7 @@ import type { Allocation } from '../compute/gpu/memory.ts';
 import { type Rect, wholeRect } from '../core/grid.ts';
 import { GROUND_UNITS_PER_M } from '../domain/cells.ts';
 import type { Terrain } from '../engine/terrain.ts';
-import type { Pixel } from './camera.ts';
+import type { Pixel, Ray } from './camera.ts';
 import {
   bind,
   type Detail,
@@ -15,14 +15,16 @@ import {
   ICE,
   type Inputs,
   LAKES,
+  MARKS,
   OPENED,
   only,
   PALETTE,
 } from './frame.ts';
+import { Materials } from './materials.ts';
 import { SOURCES } from './overlay.ts';
 import { needsOnlyHeights } from './overlays.ts';
 import { PATCH_VERTICES, patchIndices, selectPatches } from './patches.ts';
-import { type DrawStage, featuresOf, Pipelines, stagesOf } from './pipelines.ts';
+import { type DrawStage, featuresOf, Pipelines, plantsOf, stagesOf } from './pipelines.ts';
 import { Rivers } from './rivers.ts';
 import { Attachments, type Screen } from './screen.ts';
 import { Surface } from './surface.ts';
@@ -53,6 +55,7 @@ export class GpuView implements View {
   private shown?: { terrain: Terrain; now: Surface; before?: Surface; beforeLook?: string };
   private readonly rivers: Rivers;
   private readonly tables: Tables;
+  private readonly materials: Materials;
   private readonly attachments: Attachments;
   /** Buffers for the work that is being recorded. */
   private readonly spent: Allocation<GPUBuffer>[] = [];
@@ -70,6 +73,7 @@ export class GpuView implements View {
     );
     this.rivers = new Rivers(backend);
     this.tables = new Tables(backend);
+    this.materials = new Materials(backend, (cells) => this.invalidate(cells));
     this.attachments = new Attachments(backend, pipelines.sampleCount);
   }
 
@@ -91,7 +95,8 @@ export class GpuView implements View {
     const coarse = hurried && software;
     const { width, height } = viewState.camera.viewport;
     const scale = Math.min(this.screen.density(), coarse ? Math.sqrt(SOFTWARE_PIXELS / (width * height)) : Infinity);
-    const halves = this.halves(viewState, { quadPixels: software ? 5 : 2.5, pixelScale: scale }, coarse);
+    const plants = plantsOf(viewState, software, hurried);
+    const halves = this.halves(viewState, { quadPixels: software ? 5 : 2.5, pixelScale: scale, plants }, coarse);
     const texture = this.screen.texture(
       Math.max(1, Math.round(width * scale)),
       Math.max(1, Math.round(height * scale)),
@@ -120,11 +125,14 @@ export class GpuView implements View {
 
   async pick(viewState: ViewState, pixel: Pixel): Promise<Hit | undefined> {
     const { camera } = viewState;
-    if (camera.topDown) return pickFromAbove(viewState, pixel);
+    return camera.topDown ? pickFromAbove(viewState, pixel) : this.follow(viewState, camera.ray(pixel));
+  }
+
+  async follow(viewState: ViewState, { origin, direction }: Ray): Promise<Hit | undefined> {
+    const { camera } = viewState;
     const { device, recorder } = this.backend;
     const frame = frameOf(viewState, { quadPixels: 1, pixelScale: 1 }, { closeUp: [0, 0, 0, 0], overview: [1, 1] });
     const { shared, layers } = this.inputs(viewState, frame);
-    const { origin, direction } = camera.ray(pixel);
     const ray = this.upload(
       new Float32Array([...origin, 0, ...direction, 0]),
       GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
@@ -146,8 +154,12 @@ export class GpuView implements View {
 
   /** The state as it is after the wait, and all that draws it. */
   private async compile(look: () => ViewState, hurried: boolean): Promise<{ viewState: ViewState; stages: Stages }> {
+    const { software } = this.backend;
     const needs = (viewState: ViewState) =>
-      [stagesOf(viewState), featuresOf(viewState, this.backend.software, hurried)] as const;
+      [
+        stagesOf(viewState, plantsOf(viewState, software, hurried) > 0),
+        featuresOf(viewState, software, hurried),
+      ] as const;
     for (;;) {
       const [names, features] = needs(look());
       const compiled = await Promise.all(names.map(async (name) => [name, await this.pipelines.stage(name, features)]));
@@ -190,7 +202,7 @@ export class GpuView implements View {
 
   private drawGround(
     pass: GPURenderPassEncoder,
-    { ground, globe, sky }: Stages,
+    { ground, globe, sky, plants }: Stages,
     { viewState, surface, frame, inputs }: WipeSide,
   ): void {
     const { device } = this.backend;
@@ -206,6 +218,7 @@ export class GpuView implements View {
     if (sky) {
       const patches = selectPatches({
         size: terrain.grid,
+        reach: frame.beyond[0],
         cellScale: camera.cellScale,
         viewpoint: [frame.lod[0], frame.lod[1], frame.lod[2]],
         range: frame.lod[3],
@@ -218,6 +231,12 @@ export class GpuView implements View {
       pass.setVertexBuffer(0, this.upload(patches, GPUBufferUsage.VERTEX));
       if (patches.length > 0) pass.drawIndexed(INDEX_COUNT, patches.length / 3);
       this.triangles += (INDEX_COUNT / 3) * (patches.length / 3);
+      if (plants) {
+        pass.setPipeline(plants);
+        pass.setBindGroup(0, bind(device, plants, [...shared, ...surface.views, this.samplerFor(frame)]));
+        pass.setBindGroup(1, bind(device, plants, only(inputs.layers, LAKES, MARKS, ICE), 1));
+        pass.draw(4, (camera.clearance === undefined ? 1 : 2) * frame.plants ** 2);
+      }
       pass.setPipeline(sky);
       pass.setBindGroup(0, bind(device, sky, [shared[0]]));
     }
@@ -239,6 +258,7 @@ export class GpuView implements View {
       ...this.tables.views(viewState),
       ...[fields.mask, fields.axisFlow, fields.diagonalFlow].map(viewOf),
       ...[ice, debris].map((layer) => (layer ? viewOf(layer) : this.tables.blankDrainage[1])),
+      ...this.materials.resources(terrain),
     ];
     const [cells, rest = cells] = frame.before
       ? [layers[OPENED]]

@@ -15,6 +15,8 @@ export const MIN_RANGE = 96;
 
 export interface PatchQuery {
   readonly size: Size;
+  /** How far beyond the map's edges there are patches too. With 0 it has walls. */
+  readonly reach?: number;
   readonly cellScale: readonly [number, number];
   /** x and y of the eye, and a height above the ground that is the same for every patch. */
   readonly viewpoint: readonly [number, number, number];
@@ -45,20 +47,24 @@ function outOfSight(xs: number[], ys: number[], zs: number[], { viewProjection }
 
 /** The patches in sight, nearest first: the first cell's x and y, and the cells between vertices. */
 export function selectPatches(query: PatchQuery): Float32Array<ArrayBuffer> {
-  const { size, cellScale, viewpoint, range, zRange, floor, ceiling } = query;
+  const { size, cellScale, viewpoint, range, zRange, floor, ceiling, reach = 0 } = query;
+  const [east, south] = [reach / cellScale[0], reach / -cellScale[1]];
+  const [right, bottom] = [size.width - 1 + east, size.height - 1 + south];
   const patches: { distance: number; patch: number[] }[] = [];
   const visit = (x: number, y: number, spacing: number): void => {
-    if (x >= size.width - 1 || y >= size.height - 1) return;
     const side = spacing * PATCH_QUADS;
-    const xs = [x, Math.min(x + side, size.width - 1)].map((cell) => cell * cellScale[0]);
-    const ys = [Math.min(y + side, size.height - 1), y].map((cell) => cell * cellScale[1]);
-    const walled = x === 0 || y === 0 || x + side >= size.width - 1 || y + side >= size.height - 1;
+    if (x >= right || y >= bottom || x + side <= -east || y + side <= -south) return;
+    const xs = [x, Math.min(x + side, right)].map((cell) => cell * cellScale[0]);
+    const ys = [Math.min(y + side, bottom), y].map((cell) => cell * cellScale[1]);
+    const walled = reach === 0 && (x === 0 || y === 0 || x + side >= right || y + side >= bottom);
     if (outOfSight(xs, ys, [walled ? zRange[0] : floor, Math.min(zRange[1], ceiling)], query)) return;
     const gap = ([low, high]: number[], at: number): number => Math.max(low - at, at - high, 0);
     const distance = Math.hypot(gap(xs, viewpoint[0]), gap(ys, viewpoint[1]), viewpoint[2]);
     if (spacing === 1 || distance >= (range * spacing) / 2) patches.push({ distance, patch: [x, y, spacing] });
     else for (let k = 0; k < 4; k++) visit(x + ((k & 1) * side) / 2, y + ((k >> 1) * side) / 2, spacing / 2);
   };
-  visit(0, 0, 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(size.width, size.height) / PATCH_QUADS))));
+  const widest = 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(size.width, size.height) / PATCH_QUADS)));
+  for (const y of [-1, 0, 1])
+    for (const x of [-1, 0, 1]) visit(x * widest * PATCH_QUADS, y * widest * PATCH_QUADS, widest);
   return new Float32Array(patches.sort((a, b) => a.distance - b.distance).flatMap(({ patch }) => patch));
 }

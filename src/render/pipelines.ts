@@ -1,3 +1,5 @@
+import { TREE_SPACING_M } from '../cartography/materials.ts';
+import { meanCellSizeM } from '../core/grid.ts';
 import { viewKernel, viewModule } from './frame.ts';
 import { PIECE_FORMATS } from './rivers.ts';
 import { hasCloseUp, type SurfaceKernels, surfaceKernels } from './surface.ts';
@@ -7,6 +9,7 @@ const STAGES = {
   sky: { shader: 'sky', formats: [], defines: [] },
   globe: { shader: 'globe', formats: [], defines: [] },
   ground: { shader: 'ground', formats: ['float32x3'], defines: [] },
+  plants: { shader: 'plants', formats: [], defines: [] },
   rivers: { shader: 'rivers', formats: PIECE_FORMATS, defines: [] },
   lanes: { shader: 'rivers', formats: PIECE_FORMATS, defines: ['LANES'] },
 } as const;
@@ -15,9 +18,27 @@ export type DrawStage = keyof typeof STAGES;
 
 type Feature = 'CLOSE_UP' | 'CONTOURS' | 'GRAIN' | 'STREAKS' | 'WAVES';
 
-export function stagesOf({ camera, rivers, riverMap, sites }: ViewState): DrawStage[] {
+/** The features that a shader has, where that is not all of them. */
+const FEATURES: Readonly<Record<string, readonly Feature[]>> = {
+  sky: ['WAVES'],
+  rivers: ['CLOSE_UP', 'WAVES'],
+  plants: ['CLOSE_UP'],
+};
+
+/** The places along a side of the square in which plants stand, or 0 if the eye is too far from them. */
+export function plantsOf({ camera, terrain, overlay }: ViewState, software: boolean, hurried: boolean): number {
+  const across = software ? 240 : 400;
+  const near =
+    (camera.clearance ?? camera.eye[2] - camera.target[2]) * meanCellSizeM(terrain.grid) <
+    0.4 * across * TREE_SPACING_M;
+  return near && !camera.topDown && overlay === 'none' && !(software && hurried) ? across : 0;
+}
+
+export function stagesOf({ camera, rivers, riverMap, sites }: ViewState, plants: boolean): DrawStage[] {
   const strokes: DrawStage[] = !rivers || !riverMap ? [] : sites ? ['rivers', 'lanes'] : ['rivers'];
-  return camera.projection === 'globe' ? ['globe', ...strokes] : ['ground', 'sky', ...strokes];
+  return camera.projection === 'globe'
+    ? ['globe', ...strokes]
+    : ['ground', 'sky', ...(plants ? (['plants'] as const) : []), ...strokes];
 }
 
 /** A GPU skips the branches that a pixel does not take. A software driver pays for them all, so it is given few. */
@@ -55,7 +76,7 @@ export class Pipelines {
 
   stage(name: DrawStage, features: readonly Feature[]): Promise<GPURenderPipeline> {
     const { shader } = STAGES[name];
-    const used = features.filter((feature) => shader !== 'sky' && (shader !== 'rivers' || feature === 'CLOSE_UP'));
+    const used = features.filter((feature) => FEATURES[shader]?.includes(feature) ?? true);
     const key = `${name} ${used}`;
     const pipeline = this.stages.get(key) ?? this.compile(name, used);
     this.stages.set(key, pipeline);
@@ -77,7 +98,7 @@ export class Pipelines {
       layout: 'auto',
       vertex: { module, buffers: arrayStride > 0 ? [{ arrayStride, stepMode: 'instance', attributes }] : [] },
       fragment: { module, targets: [{ format: this.format, blend: stroke ? blend : undefined }] },
-      primitive: { topology: stroke ? 'triangle-strip' : 'triangle-list' },
+      primitive: { topology: stroke || name === 'plants' ? 'triangle-strip' : 'triangle-list' },
       depthStencil: { format: 'depth32float', depthWriteEnabled: !stroke, depthCompare: 'greater-equal' },
       multisample: { count: this.sampleCount },
     });

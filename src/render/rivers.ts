@@ -31,11 +31,7 @@ interface Pieces {
   readonly count: number;
 }
 
-function piecesOf(
-  grid: Grid,
-  { threads, widthScale }: RiverLines,
-  spacing: number,
-): [plain: number[], lanes: number[]] {
+function piecesOf(grid: Grid, { threads }: RiverLines, spacing: number): [plain: number[], lanes: number[]] {
   const lists: [number[], number[]] = [[], []];
   const cellM = meanCellSizeM(grid);
   // The larger lie on top, so that a side stream's banks end at theirs.
@@ -45,7 +41,7 @@ function piecesOf(
       const length = distance(points[from], points[to]);
       const seam = to < last && distance(points[to], points[to + 1]) > grid.width / 2;
       if (length < spacing && to < last && !seam) continue;
-      const width = riverWidthM(flows[from], widthScale) / cellM;
+      const width = riverWidthM(flows[from], 1) / cellM;
       const salt = end === 'sea' ? 1 - smoothstep(0, MOUTH_WIDTHS * width + 1, distance(points[to], points[last])) : 0;
       if (length < grid.width / 2) {
         const [a, b] = [points[from], points[to]];
@@ -96,7 +92,7 @@ export class Rivers {
       pass.setVertexBuffer(0, pieces.buffer.resource);
       pass.draw(4, pieces.count - first, 0, first);
     };
-    stroke(pipelines.rivers, 0, only(surface, 1, 2, 4, 5));
+    stroke(pipelines.rivers, 0, only(surface, 0, 1, 2, 4, 5));
     stroke(pipelines.lanes, pieces.firstLane, []);
   }
 

@@ -24,6 +24,8 @@ export interface SceneState {
   /** The clock by which water is seen to move. */
   readonly seconds: number;
   readonly contours: boolean;
+  /** Whether the map stands alone with its sides cut, and no land or sea around it. */
+  readonly slab?: boolean;
   /** If given, water is shaded against this depth and not against a fixed one. */
   readonly deepestM?: number;
   /** If given, the ground is shown as it was opened to the left of this pixel. */

@@ -1,5 +1,5 @@
 import { type CellPoint, meanCellSizeM, type Rect } from '../core/grid.ts';
-import type { Pixel } from './camera.ts';
+import type { Pixel, Ray } from './camera.ts';
 import type { OverlayName } from './overlays.ts';
 import type { SceneState } from './scene.ts';
 
@@ -23,6 +23,8 @@ export interface View {
    */
   draw(viewState: () => ViewState, hurried: boolean): Promise<boolean>;
   pick(viewState: ViewState, pixel: Pixel): Promise<Hit | undefined>;
+  /** Only a view that has 3D. */
+  follow?(viewState: ViewState, ray: Ray): Promise<Hit | undefined>;
 }
 
 export function pickFromAbove({ camera, terrain: { grid } }: ViewState, pixel: Pixel): Hit | undefined {

@@ -32,7 +32,7 @@ test('the exports are those promised, and the manual names each', () => {
   );
   expect(types.sort().join(' ')).toBe(
     'Backend Bay Biome BiomeTable Box BuildRecipe BuiltTiles Catchment Drainage ExportOptions Grid Heightmap JobOptions Lake Ledger ' +
-      'MapWithSource Reach Recipe RegionOptions River RiverMap ShapedMap Site Stamp Step Stroke TerrainParameters TileFolder ' +
+      'MapWithSource Material MaterialTable Names Reach Recipe RegionOptions River RiverMap ShapedMap Site Stamp Step Stroke TerrainParameters TileFolder ' +
       'TileOptions World',
   );
   const manual = readFileSync('docs/library.md', 'utf8');

@@ -42,6 +42,7 @@ members(drainage, { grid: 1, parameters: 1, read: 1, features: 1, catchment: 1, 
 members(riverMap, { rivers: 1, lakes: 1, sites: 1, bays: 1 });
 members(terrain, {
   ...{ grid: 1, parameters: 1, set: 1, biomes: 1, setBiomes: 1, waterways: 1 },
+  ...{ materials: 1, setMaterials: 1, names: 1, setNames: 1 },
   ...{ runStorm: 1, stormSteps: 1, stormStepSeconds: 1, fillRivers: 1 },
   ...{ runAges: 1, agesSteps: 1, agesYears: 1, runSimple: 1, simpleTicks: 1 },
   ...{ run: 1, stamp: 1, undo: 1, redo: 1, undoBytes: 1, steps: 1, setSteps: 1, addStep: 1 },

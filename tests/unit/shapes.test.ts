@@ -2,8 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { atSize, Terrain } from '../../src/api/index.ts';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
+import { cellOf } from '../../src/core/coordinates.ts';
 import { fractal } from '../../src/core/noise.ts';
-import { cellOf } from '../../src/engine/steps/places.ts';
 import { spline } from '../../src/landforms/rivers/line.ts';
 import { largest, mapOf } from '../support/maps.ts';
 

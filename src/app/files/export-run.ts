@@ -18,20 +18,21 @@ import { type HeightStatistics, heightStatistics } from '../../core/heightmap.ts
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
 import { sliceMs } from '../opening.ts';
-import { byId, sleep, tell } from '../page.ts';
+import { sleep, tell } from '../page.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { Deliver, ExportResult, PageLayers } from './export.worker.ts';
 import { askForExport, type Form, tileOrderOf } from './export-dialog.ts';
 import { exportTiles } from './export-tiles.ts';
 import { download } from './files.ts';
 import { resampleInWorker } from './resampling.ts';
+import { pictureOfView } from './view-picture.ts';
 
 /** The page's other work gets a turn after this many cells. */
 const SLICE_CELLS = 1 << 22;
 const forms = new WeakMap<Terrain, Form>();
 
 /** A name that every system accepts, and that Unreal does not take for a tile's. */
-function stemOf({ name, terrain }: OpenMap): string {
+export function stemOf({ name, terrain }: OpenMap): string {
   const safe = name.replace(/\.[a-z][a-z\d]{1,6}$/i, '').replace(/[^\p{L}\p{N}_-]+/gu, '-');
   const untiled = safe.replace(/(\d)x(?=\d)/gi, '$1by').replace(/_([xy]\d)/gi, '-$1');
   const short = [...untiled].slice(0, 60).join('');
@@ -73,6 +74,8 @@ function layersOf({ terrain, source: opened }: OpenMap, source: ExportSource): O
     discharge: () => source.discharge().then(handOver),
     habitats: () => source.habitats().then(handOver),
     drainageLayer: (name) => source.drainageLayer(name).then(handOver),
+    lakeLevels: () => source.lakeLevels().then(handOver),
+    paintLayer: async (tool) => terrain.painting.paintLayer(tool),
     async openedHeights() {
       // The map still needs its own.
       const copy = new Float32Array(opened.heights.length);
@@ -106,7 +109,8 @@ function orderOf(map: OpenMap, plan: ExportPlan, form: Form): ExportOrder {
   const layers = [...form.layers];
   const described = format === 'r16' || format === 'r32' || (format === 'asc' && needsPrj(layout.grid));
   const hasSidecar = layers.includes('height') && described;
-  const notes = target !== undefined || layers.length > 1 || layout.tiles.length > 1 || hasSidecar;
+  const notes =
+    target !== undefined || layers.length > 1 || layers.includes('materials') || layout.tiles.length > 1 || hasSidecar;
   return { plan, layers, stem: stemOf(map), main: 'height', meshErrorM: form.meshErrorM, notes };
 }
 
@@ -160,24 +164,10 @@ async function exportRefined(
   }
 }
 
-/** The canvas beside the panel, once the frames have stopped improving. */
 async function exportView(app: App, map: OpenMap, { signal }: Required<JobOptions>): Promise<void> {
-  if (!app.keyboardCursor) app.hover = undefined;
-  app.display.request();
-  while (!app.display.idle || !app.drainageUpdater.idle) {
-    await sleep(15);
-    signal.throwIfAborted();
-  }
-  const canvas = byId<HTMLCanvasElement>('map');
-  const { free, viewport } = app.camera;
-  const picture = new OffscreenCanvas(
-    Math.max(1, Math.round((canvas.width * free[0]) / viewport.width)),
-    canvas.height,
-  );
-  // Drawn directly, a WebGPU canvas is blank once its frame has been shown.
-  const whole = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
-  if (!whole) throw new Error('The browser could not make a picture of the view. Make the window smaller.');
-  picture.getContext('2d')?.drawImage(await createImageBitmap(whole), 0, 0);
+  const bitmap = await pictureOfView(app, signal);
+  const picture = new OffscreenCanvas(bitmap.width, bitmap.height);
+  picture.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
   const name = `${stemOf(map)}_view.png`;
   download(name, await picture.convertToBlob());
   tell(`Exported ${name}: ${picture.width} × ${picture.height} pixels.`);

@@ -15,7 +15,16 @@ export interface PageLayers
   extends Required<
     Pick<
       ExportSource,
-      'heights' | 'openedHeights' | 'soil' | 'water' | 'coverLayer' | 'discharge' | 'habitats' | 'drainageLayer'
+      | 'heights'
+      | 'openedHeights'
+      | 'soil'
+      | 'water'
+      | 'coverLayer'
+      | 'discharge'
+      | 'habitats'
+      | 'drainageLayer'
+      | 'lakeLevels'
+      | 'paintLayer'
     >
   > {
   riverMapInput(): Promise<RiverMapInput>;
@@ -65,6 +74,8 @@ async function deliver({ grid, settings, order }: ExportRequest, page: PageLayer
     discharge: () => page.discharge().then(hold),
     habitats: () => page.habitats().then(hold),
     drainageLayer: (name) => page.drainageLayer(name).then(hold),
+    lakeLevels: () => page.lakeLevels().then(hold),
+    paintLayer: (tool) => page.paintLayer(tool),
     async riverMap() {
       // Tracing leaves a large heap behind, which only the end of a worker gives back at once.
       const mapper = new RiverMapper();

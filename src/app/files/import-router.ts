@@ -5,11 +5,11 @@ import { isProject } from '../../api/projects.ts';
 import { InputError } from '../../core/errors.ts';
 import type { App } from '../app.ts';
 import { closeDialogs } from '../dialog.ts';
-import { openBiomes } from '../opening.ts';
+import { openBiomes, openMaterials } from '../opening.ts';
 import { openProject, openRecipe } from '../storage/saving.ts';
 import { importHeightmap } from './import-file.ts';
 
-const OPENERS = { project: openProject, recipe: openRecipe, biomes: openBiomes };
+const OPENERS = { project: openProject, recipe: openRecipe, biomes: openBiomes, materials: openMaterials };
 type Kind = keyof typeof OPENERS | 'side file' | 'heightmap';
 
 async function kindOf(file: File): Promise<Kind> {
@@ -19,6 +19,7 @@ async function kindOf(file: File): Promise<Kind> {
   if ((sideKindOf(file.name) ?? 'sidecar') !== 'sidecar') return 'side file';
   if (!/^\s*\{\s*"/.test(head)) return 'heightmap';
   if (/"(thalweg|preset|steps)"\s*:/.test(head)) return 'recipe';
+  if (/"materials"\s*:/.test(head)) return 'materials';
   if (/"biomes"\s*:/.test(head)) return 'biomes';
   return isSidecar(bytes) ? 'side file' : 'heightmap';
 }

@@ -8,6 +8,7 @@ import type { CellPoint } from '../../core/grid.ts';
 import { Observable, watch } from '../observable.ts';
 import { byId, make, shape } from '../page.ts';
 import type { StepMarks } from '../steps/step-marks.ts';
+import { NamesTool } from '../tools/names-tool.ts';
 import { handlesOf, type RiverEditor } from '../tools/river-editor.ts';
 import { outlineOf, windowOf } from '../tools/storm-window.ts';
 import type { Workspace } from '../workspace.ts';
@@ -42,6 +43,7 @@ export class Markers extends Observable {
   path: readonly CellPoint[] = [];
   /** Where the pointer is. */
   pointer?: Pixel;
+  readonly names: NamesTool;
   /** Replaced whole by each drawing. */
   private notes: readonly Note[] = [];
 
@@ -52,6 +54,7 @@ export class Markers extends Observable {
     private readonly stepMarks: StepMarks,
   ) {
     super();
+    this.names = new NamesTool(workspace, (cell) => this.heightAt(cell));
   }
 
   /** Keeps the marks up to date, and the note of the one that the pointer is on. */
@@ -81,6 +84,7 @@ export class Markers extends Observable {
     byId('markers').replaceChildren(
       ...tool,
       ...pins,
+      ...(this.workspace.settings.names && !this.workspace.preview ? this.names.draw() : []),
       ...(this.workspace.tool.marksSteps && !this.workspace.preview ? this.stepMarks.draw() : []),
       ...(viewState && !this.workspace.preview ? this.marks(viewState) : []),
     );

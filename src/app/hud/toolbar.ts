@@ -77,6 +77,17 @@ export function createToolbar(app: App): void {
       (button) => Object.assign(button, { ariaPressed: String(app.tool === region) }),
     ),
   ];
-  const groups = [turns, zooms, [...views, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
+  const { walk } = app.tools;
+  const walking = add(
+    walk.label,
+    walk.help,
+    () => (walk.standing ? walk.leave() : app.chooseTool(app.tool === walk ? app.tools.look : walk)),
+    (button) =>
+      Object.assign(button, {
+        hidden: !app.projections.includes('3D'),
+        ariaPressed: String(app.tool === walk || walk.standing),
+      }),
+  );
+  const groups = [turns, zooms, [...views, walking, add('Fit', 'Shows the whole map', () => app.frame())], [help]];
   byId('toolbar').append(...groups.map((group) => make('div', {}, ...group)));
 }

@@ -75,6 +75,37 @@ export function addText(folder: GUI, name: string, label: string, help: string, 
   return describe(folder.add(asProperty(binding), 'value'), name, label, help);
 }
 
+/** It is set only once the typing has ended. */
+export function addFinishedText(
+  folder: GUI,
+  name: string,
+  label: string,
+  help: string,
+  binding: Binding<string>,
+): Controller {
+  let typed: string | undefined;
+  const draft: Binding<string> = {
+    get: () => [binding.get(), typed].findLast((own) => own !== undefined) as string,
+    set: (text) => {
+      typed = text;
+    },
+  };
+  return addText(folder, name, label, help, draft).onFinishChange((text: string) => {
+    typed = undefined;
+    binding.set(text);
+  });
+}
+
+export function addColour(
+  folder: GUI,
+  name: string,
+  label: string,
+  help: string,
+  binding: Binding<string>,
+): Controller {
+  return describe(folder.addColor(asProperty(binding), 'value'), name, label, help);
+}
+
 /** Buttons side by side. */
 export function addButtons(folder: GUI, buttons: readonly Button[]): HTMLElement {
   const row = make('div', { className: 'buttons' });

@@ -10,6 +10,8 @@ import { SETTINGS } from '../settings.ts';
 import { addButtons, addParameter, bindTo } from './controls.ts';
 import { addFile } from './file.ts';
 import { addLessonCard, addLessons } from './lessons.ts';
+import { addMaterials } from './materials.ts';
+import { addNames } from './names.ts';
 import { addParameters } from './parameters.ts';
 import { addRivers, addSites } from './rivers.ts';
 import { addSaving } from './saving.ts';
@@ -139,6 +141,8 @@ export function createPanel(app: App): GUI {
   watch(() => {
     for (const folder of [rivers, climate, steps]) folder.show(!app.process.teaching);
   });
+  addMaterials(app, gui.addFolder('Materials'));
+  addNames(app, gui.addFolder('Names'));
   addView(app, gui.addFolder('View'));
   addInspect(app, gui.addFolder('Inspect'));
   const help =

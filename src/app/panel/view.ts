@@ -29,8 +29,13 @@ export function addView(app: App, folder: GUI): void {
   add(['contours'], flat);
   add(['relativeDepth', 'wipe']);
   add(['wipePercent'], () => settings.wipe);
-  add(['sunAzimuthDeg', 'sunElevationDeg'], () => !camera.topDown);
+  add(['slab', 'sunAzimuthDeg', 'sunElevationDeg'], () => !camera.topDown);
   add(['shadeAzimuthDeg'], () => shaded && camera.topDown);
+  const film = (): Promise<void> =>
+    import('../files/time-lapse.ts').then(({ recordTimeLapse }) => recordTimeLapse(app)).catch(report);
+  addButtons(folder, [
+    { label: 'Time-lapse…', help: 'Runs the chosen model, and saves the view of it as a video.', press: film },
+  ]);
   if (!shaded) return;
   addParameter(folder, 'exaggeration', SETTINGS.exaggeration, {
     get: () => settings.exaggeration,

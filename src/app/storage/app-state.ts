@@ -39,7 +39,7 @@ export function appStateOf({
     line,
     row,
     projection: camera.projection,
-    pose: fitted ? undefined : camera.pose,
+    pose: fitted || camera.clearance !== undefined ? undefined : camera.pose,
   });
 }
 

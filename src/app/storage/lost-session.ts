@@ -42,9 +42,9 @@ export async function takeLostSession(app: App): Promise<LostSession | undefined
   return lostSession;
 }
 
-/** The parameters, the biomes and the view were on the host, so they come back as they were at the loss. */
+/** The parameters, the biomes, the materials, the names and the view were on the host, so they come back as they were at the loss. */
 async function remake(app: App, { map, state, checkpoint }: LostMap, job: JobOptions): Promise<void> {
-  const { parameters, biomes } = map.terrain;
+  const { parameters, biomes, cartography } = map.terrain.state;
   if (checkpoint) {
     const { project } = checkpoint;
     await show(app, { manifest: { ...project.manifest, app: state }, part: project.part }, job);
@@ -59,9 +59,10 @@ async function remake(app: App, { map, state, checkpoint }: LostMap, job: JobOpt
   const { entries } = undoHistory;
   await terrain.set(parameters);
   await terrain.setBiomes(biomes);
+  await terrain.setCartography({ label: 'Materials and names' }, cartography);
   // What was cut short is not tried again unasked.
   const { steps } = map.terrain;
-  const revision = { start: terrain.state.start, steps, parameters, biomes };
+  const revision = { start: terrain.state.start, steps, parameters, biomes, cartography };
   const behind = !sameSteps(steps, terrain.steps) && map.terrain.state.start.heights === map.source.heights;
   undoHistory.entries = { ...entries, ...(behind && { redo: [{ action: { label: 'the latest steps' }, revision }] }) };
 }

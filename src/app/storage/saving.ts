@@ -1,7 +1,7 @@
 /** What a person does with projects, recipes and the maps that are kept on the device. */
 
 import type { JobOptions } from '../../api/index.ts';
-import { isStandard } from '../../api/maps.ts';
+import { changesOf, checkCartography, isStandard, STANDARD_CARTOGRAPHY } from '../../api/maps.ts';
 import { defaults, TERRAIN_PARAMETERS, withChanges } from '../../api/parameters.ts';
 import { openArchive, type Project, restoreProject, streamProject } from '../../api/projects.ts';
 import { checkStepsFor } from '../../api/steps.ts';
@@ -115,7 +115,14 @@ export function saveRecipe({ map }: App): void {
   }
   download(
     fileNameOf(`${map.name} recipe`, 'json'),
-    new TextEncoder().encode(writeRecipe(map.recipe, map.terrain.parameters, map.terrain.steps.filter(isAsked))),
+    new TextEncoder().encode(
+      writeRecipe(
+        map.recipe,
+        map.terrain.parameters,
+        map.terrain.steps.filter(isAsked),
+        changesOf(map.terrain.state.cartography, STANDARD_CARTOGRAPHY),
+      ),
+    ),
   );
   const biomes = isStandard(map.terrain.biomes)
     ? ''
@@ -131,10 +138,15 @@ export function saveRecipe({ map }: App): void {
 
 export async function openRecipe(app: App, file: File): Promise<void> {
   try {
-    const { recipe: written, settings, steps } = readRecipe(await file.text());
+    const { recipe: written, settings, steps, cartography } = readRecipe(await file.text());
     withChanges(TERRAIN_PARAMETERS, defaults(TERRAIN_PARAMETERS), settings);
     const recipe = completeRecipe(written);
-    await generateWorld(app, { recipe, settings, steps: checkStepsFor(gridOf(recipe), steps) });
+    await generateWorld(app, {
+      recipe,
+      settings,
+      cartography: checkCartography(cartography),
+      steps: checkStepsFor(gridOf(recipe), steps),
+    });
   } catch (error) {
     report(named(file, error));
   }

@@ -50,7 +50,7 @@ export class BrushGesture implements Gesture {
     private readonly cellAt: CellPicker,
   ) {
     this.samples = [first];
-    this.brush = { ...workspace.brush };
+    this.brush = workspace.fullBrush;
     const [action, terrain] = [{ label: workspace.tool.label }, workspace.map?.terrain];
     workspace.brushing++;
     const drawn = workspace.strokes.add(() => this.follow(first, action, terrain));

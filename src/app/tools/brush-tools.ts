@@ -13,7 +13,7 @@ export function brushTools(workspace: Workspace): Record<Brush['tool'], Tool> {
     async (from, invert) => {
       const editor = workspace.map?.terrain.editor;
       await Promise.all([
-        editor?.stroke({ ...workspace.brush, from, seconds, invert }, { label }, true),
+        editor?.stroke({ ...workspace.fullBrush, from, seconds, invert }, { label }, true),
         editor?.endStroke(),
       ]);
     };
@@ -43,5 +43,10 @@ export function brushTools(workspace: Workspace): Record<Brush['tool'], Tool> {
     uplift: tool('Uplift', 'uplift', 'Drag to make the land there rise faster in Ages.'),
     hardness: tool('Hardness', 'hardness', 'Drag to make the rock there harder.'),
     rainfall: tool('Rainfall', 'rainfall', 'Drag to make more rain fall there.'),
+    material: tool(
+      'Paint',
+      'material',
+      'Drag to paint the chosen material, with the radius and strength under Sculpt. Ctrl-drag gives ground back to the rules.',
+    ),
   };
 }

@@ -70,6 +70,7 @@ export class KeyboardInput {
     const { app } = this;
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
     if (!app.map || app.preview) return false;
+    if (app.tools.walk.press(event)) return true;
     if (ARROWS.includes(key) && !altKey) {
       const { width, height } = app.map.terrain.grid;
       const cells = ctrlKey || metaKey ? Math.ceil(Math.max(width, height) / LEAPS) : shiftKey ? SHIFT_CELLS : 1;
@@ -92,7 +93,7 @@ export class KeyboardInput {
   private commands(): Readonly<Record<string, (() => unknown) | undefined>> {
     const { app } = this;
     const { camera, runner, brush } = app;
-    const zoom = (factor: number) => (): void => camera.zoom(factor, camera.centre);
+    const zoom = (factor: number) => (): unknown => app.tools.walk.standing || camera.zoom(factor, camera.centre);
     const turn = (dx: number, dy: number) => (): unknown =>
       camera.topDown || camera.orbit(dx * CAMERA_PIXELS, dy * CAMERA_PIXELS);
     const pan = (dx: number, dy: number) => (): void => camera.pan(dx * CAMERA_PIXELS, dy * CAMERA_PIXELS);

@@ -7,6 +7,7 @@ import type { Gesture, PointerSample } from './tool.ts';
 
 /** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 4;
+const WALK_SECONDS_A_PIXEL = 0.01;
 
 function sampleOf({ offsetX, offsetY, timeStamp, pointerType, pressure }: PointerEvent): PointerSample {
   return { pixel: [offsetX, offsetY], timeMs: timeStamp, force: pointerType === 'pen' ? 2 * pressure : 1 };
@@ -73,10 +74,12 @@ export class PointerInput {
     const { camera } = this.app;
     const [dx, dy] = [pixel[0] - last[0], pixel[1] - last[1]];
     this.gesture?.move(sampleOf(event), (event.getCoalescedEvents?.() ?? [event]).map(sampleOf));
+    const { walk } = this.app.tools;
     if (this.cameraMove === 'orbit') camera.orbit(dx, dy);
+    else if (this.cameraMove === 'pan' && walk.standing) walk.nudge([-dx, dy, 0, 0], WALK_SECONDS_A_PIXEL);
     else if (this.cameraMove === 'pan') camera.pan(dx / this.down.size, dy / this.down.size);
     const other = [...this.down].find(([id]) => id !== event.pointerId)?.[1];
-    if (other) {
+    if (other && !walk.standing) {
       const apart = ([x, y]: Pixel): number => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
       camera.zoom(apart(last) / apart(pixel), [(pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2]);
     }
@@ -106,14 +109,16 @@ export class PointerInput {
   private wheel(event: WheelEvent): void {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
-    this.app.camera.zoom(Math.exp(pixels * 0.0012), [event.offsetX, event.offsetY]);
+    const { walk } = this.app.tools;
+    if (walk.standing) walk.nudge([0, -pixels, 0, 0], WALK_SECONDS_A_PIXEL);
+    else this.app.camera.zoom(Math.exp(pixels * 0.0012), [event.offsetX, event.offsetY]);
     void this.focus().catch(report);
   }
 
   /** Puts the camera's target on the ground, so that orbiting turns about it and zooming stops short of it. */
   private async focus(): Promise<void> {
     const { viewState, camera, display } = this.app;
-    if (!viewState || camera.topDown) return;
+    if (!viewState || camera.topDown || camera.clearance !== undefined) return;
     const eye = `${camera.eye}`;
     const hit = await display.view.pick(viewState, camera.centre);
     if (hit && `${camera.eye}` === eye) camera.focusAt(hit.distance);

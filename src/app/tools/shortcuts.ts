@@ -9,8 +9,8 @@ const groupsOf = (tools: Tools): Record<string, Record<string, string>> => ({
     'Enter Enter':
       'A section: once at each end. A river or a shape: at each bend and twice at the last; or on a handle, then where it should go',
     Esc: 'Drop a line that is half drawn',
-    N: 'Go to the next handle of the chosen step',
-    Delete: 'Remove the chosen river or step',
+    N: 'Go to the next handle of the chosen step, or the next name',
+    Delete: 'Remove the chosen river, step or name',
     '1 … 0': NUMBERED_TOOLS.map((name) => tools[name].label).join(', '),
     '[ ]': 'A smaller or a larger brush',
     'Space .': 'Run or pause; one step',
@@ -18,6 +18,12 @@ const groupsOf = (tools: Tools): Record<string, Record<string, string>> => ({
     'Q E R F': 'Turn and tilt',
     '+ − Home': 'Zoom; show the whole map',
     V: 'The next kind of view',
+  },
+  'After Walk': {
+    'W A S D': 'Walk, and with Shift hurry; so does scrolling',
+    'Q E ← →': 'Turn; a drag looks around',
+    'R F': 'Fly up and down',
+    Esc: 'Go back',
   },
   Anywhere: {
     'Ctrl+Z Ctrl+Y': 'Undo and redo',

@@ -14,6 +14,7 @@ import { RiverTool } from './river-tool.ts';
 import { ShapeTool } from './shape-tool.ts';
 import { StampTool } from './stamp-tool.ts';
 import { windowTool } from './storm-window.ts';
+import { Walker } from './walker.ts';
 
 export function createTools(
   workspace: Workspace,
@@ -24,8 +25,11 @@ export function createTools(
   marks: StepMarks,
 ) {
   const shapeTool = (kind?: ShapeKind): ShapeTool => new ShapeTool(workspace, steps, marks, kind);
+  const look = lookTool(workspace);
   return {
-    look: lookTool(workspace),
+    look,
+    walk: new Walker(workspace, look),
+    names: markers.names,
     ...brushTools(workspace),
     stamp: new StampTool(workspace),
     river: new RiverTool(workspace, rivers, markers),

@@ -1,11 +1,11 @@
 /**
- * Undo and redo. The history holds only what the map was asked to be: its steps, parameters and biomes. The cache makes
+ * Undo and redo. The history holds only what the map was asked to be: its steps, parameters, biomes and cartography. The cache makes
  * going back quick and exact, and where it has dropped something, the steps are done again.
  */
 import { type Rect, wholeRect } from '../../core/grid.ts';
 import type { TerrainProcess } from '../processes.ts';
 import { takeStart } from '../start.ts';
-import type { MapState } from '../state.ts';
+import { cartographyOf, type MapState } from '../state.ts';
 import { withRunStep } from '../steps/recording.ts';
 import { MAX_POINTS, MAX_STEPS, pointCountOf, type Step } from '../steps/step.ts';
 import { GroundCache } from './ground-cache.ts';
@@ -20,7 +20,7 @@ export interface Action {
   readonly step?: Step;
 }
 
-export type Revision = Pick<MapState, 'start' | 'steps' | 'parameters' | 'biomes'>;
+export type Revision = Pick<MapState, 'start' | 'steps' | 'parameters' | 'biomes' | 'cartography'>;
 
 /** With the map as it was before the action; once that is undone, as it was after. */
 export interface Entry {
@@ -163,8 +163,8 @@ export class UndoHistory {
   async entryNow(action: Action): Promise<Entry> {
     await this.settle();
     await this.cache.seal();
-    const { start, steps, parameters, biomes } = this.state;
-    return { action, revision: { start, steps, parameters, biomes }, version: this.cache.current };
+    const { start, steps, parameters, biomes, cartography } = this.state;
+    return { action, revision: { start, steps, parameters, biomes, cartography }, version: this.cache.current };
   }
 
   /** `entry` is the map before an action that has been done. One that goes on is kept once. */
@@ -212,7 +212,7 @@ export class UndoHistory {
     const entry = await this.entryNow(action);
     const points = state.steps.reduce((sum, step) => sum + pointCountOf(step), 0);
     if (state.steps.length < MAX_STEPS - 1 && points < 0.95 * MAX_POINTS) return entry;
-    Object.assign(state, { start: await takeStart(state), steps: [] });
+    Object.assign(state, { start: await takeStart(state), steps: [], cartography: cartographyOf(state) });
     this.cache.restart();
     return entry;
   }

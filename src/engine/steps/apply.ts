@@ -1,5 +1,6 @@
 /** Does one step of a list, with the same tools that a person uses directly. */
 import type { JobOptions } from '../../compute/scheduler.ts';
+import { cellOf } from '../../core/coordinates.ts';
 import { InputError } from '../../core/errors.ts';
 import { type CellPoint, type Grid, meanCellSizeM, wholeRect } from '../../core/grid.ts';
 import { heightStatistics } from '../../core/heightmap.ts';
@@ -19,7 +20,7 @@ import { setParameters } from '../set-parameters.ts';
 import type { Stepper } from '../stepper.ts';
 import { checkPlaces } from './check.ts';
 import { decodePicture } from './picture.ts';
-import { cellOf, rectOf } from './places.ts';
+import { rectOf } from './places.ts';
 import { stepsIn, unitOf } from './runs.ts';
 import { applyShape, isShape, sampleGround } from './shapes.ts';
 import type { RemapStep, RiverStep, RunStep, Step, StepStroke } from './step.ts';

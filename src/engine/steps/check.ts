@@ -1,5 +1,6 @@
 /** Checks steps that come from outside, and fills in their defaults. A fault names the step's place in the list, and its key. */
 import * as v from 'valibot';
+import { cellOf } from '../../core/coordinates.ts';
 import { InputError } from '../../core/errors.ts';
 import { type Grid, MAX_SIDE, wholeRect } from '../../core/grid.ts';
 import { MAX_HEIGHT_M } from '../../core/heightmap.ts';
@@ -9,7 +10,7 @@ import { BRUSH_PARAMETERS } from '../../landforms/brushes/stroke.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../parameters.ts';
 import { processNamed } from '../processes.ts';
 import { OPEN_KEYS, STEP_KINDS, settingsTableOf } from './kinds.ts';
-import { cellOf, cornersOf } from './places.ts';
+import { cornersOf } from './places.ts';
 import { MAX_RUN_STEPS, RUN_UNITS, stepLengthOf, stepsIn, unitOf } from './runs.ts';
 import { MAX_POINTS, MAX_SHAPE_POINTS, MAX_STEPS, pointCountOf, pointsOf, type RunStep, type Step } from './step.ts';
 
@@ -63,9 +64,10 @@ const STROKE = v.strictObject(
     strength: within(strength.min, strength.max),
     invert: v.optional(v.boolean('must be true or false')),
     levelM: v.optional(heightM),
+    material: v.optional(v.string('must be text')),
     path: list(v.strictTuple([finite, finite, within(0, 60)], 'must be [x, y, seconds]'), 1, MAX_POINTS),
   },
-  'is missing or unknown. A stroke has tool, radiusM, strength and path, and may have invert and levelM',
+  'is missing or unknown. A stroke has tool, radiusM, strength and path, and may have invert, levelM and material',
 );
 
 /** By type and key, or else by key. */

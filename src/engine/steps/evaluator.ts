@@ -166,9 +166,10 @@ export class Evaluator {
     const shown = shownSteps(revision.steps);
     const costs = remaining.map(({ type }) => (STEP_KINDS[type].global ? GLOBAL_COST : 1));
     const cost = costs.reduce((a, b) => a + b, 0);
-    const settled = state.parameters === revision.parameters && state.biomes === revision.biomes;
+    const settled = (['parameters', 'biomes', 'cartography'] as const).every((name) => state[name] === revision[name]);
     await setParameters(this.map, revision.parameters);
     state.biomes = revision.biomes;
+    state.cartography = revision.cartography;
     undoHistory.replaying = true;
     try {
       if (!version) {

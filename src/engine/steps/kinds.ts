@@ -157,7 +157,7 @@ function capital(word: string): string {
 export function titleOf(step: Step): string {
   if (step.name) return step.name;
   if (step.type === 'erode') return processNamed(step.model ?? 'ages').label;
-  if (step.type === 'strokes') return capital(step.strokes[0].tool);
+  if (step.type === 'strokes') return step.strokes[0].material ?? capital(step.strokes[0].tool);
   if (step.type === 'paint') return `Fill the ${step.field}`;
   if (step.type === 'river' && step.replaces) return step.path ? 'Move a river' : 'Remove a river';
   return STEP_KINDS[step.type].label;

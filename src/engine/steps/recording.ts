@@ -1,11 +1,13 @@
 /** Adds what a person does directly, with a brush or by running a model, to the list of steps. */
+
+import { placeOf } from '../../core/coordinates.ts';
 import { type Grid, meanCellSizeM, type Rect } from '../../core/grid.ts';
 import { pick } from '../../domain/parameters.ts';
 import type { Stroke } from '../../landforms/brushes/stroke.ts';
 import type { TerrainParameters } from '../parameters.ts';
 import type { TerrainProcess } from '../processes.ts';
 import { settingsTableOf } from './kinds.ts';
-import { cornersOf, placeOf } from './places.ts';
+import { cornersOf } from './places.ts';
 import { MAX_RUN_STEPS, stepLengthOf } from './runs.ts';
 import type { RunStep, Step, StepSettings, StepStroke, StrokesStep } from './step.ts';
 
@@ -19,7 +21,7 @@ export function withStroke(
   stroke: Stroke,
   going?: StrokesStep,
 ): { steps: readonly Step[]; step: StrokesStep } {
-  const { tool, radiusCells, strength, invert, levelM, from, to = from, seconds } = stroke;
+  const { tool, radiusCells, strength, invert, levelM, material, from, to = from, seconds } = stroke;
   const [start, end] = [
     [...placeOf(grid, from), 0],
     [...placeOf(grid, to), Number(seconds.toPrecision(5))],
@@ -38,11 +40,16 @@ export function withStroke(
     strength,
     ...(invert && { invert }),
     ...(tool === 'flatten' && { levelM }),
+    ...(tool === 'material' && { material }),
     path: [start, end],
   };
   const last = steps.at(-1);
   const joins =
-    last?.type === 'strokes' && !last.hidden && last.strokes[0].tool === tool && last.strokes.length < GROUP_STROKES;
+    last?.type === 'strokes' &&
+    !last.hidden &&
+    last.strokes[0].tool === tool &&
+    last.strokes[0].material === own.material &&
+    last.strokes.length < GROUP_STROKES;
   const step: StrokesStep = joins ? { ...last, strokes: [...last.strokes, own] } : { type: 'strokes', strokes: [own] };
   return { steps: [...(joins ? steps.slice(0, -1) : steps), step], step };
 }

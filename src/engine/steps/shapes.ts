@@ -2,6 +2,7 @@
 import { FLOATS } from '../../compute/field.ts';
 import { call } from '../../compute/pass.ts';
 import { scoped } from '../../compute/scope.ts';
+import { cellOf } from '../../core/coordinates.ts';
 import { covers, type Grid, type Rect, sharedRect, unionRect, wholeRect } from '../../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
 import { smoothstep } from '../../core/math.ts';
@@ -22,7 +23,7 @@ import {
   withHeights,
 } from '../../landforms/shapes/plan.ts';
 import type { MapContext } from '../context.ts';
-import { cellOf, metresOf } from './places.ts';
+import { metresOf } from './places.ts';
 import { pointsOf, type ShapeStep, type Step, withPoints } from './step.ts';
 
 /** The ground under a shape is read at no more than so many samples a side. A road needs more than the others. */

@@ -64,6 +64,7 @@ export interface StepStroke {
   readonly strength: number;
   readonly invert?: boolean;
   readonly levelM?: number;
+  readonly material?: string;
   /** Each point is `[x, y, seconds]`, with the time that the brush took to come from the one before. */
   readonly path: readonly Place[];
 }

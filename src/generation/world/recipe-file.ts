@@ -13,6 +13,8 @@ export interface RecipeFile {
   readonly settings: Settings;
   /** They have not been checked. */
   readonly steps: readonly unknown[];
+  /** Nor have these. Each is there only if the file has it. */
+  readonly cartography: { readonly materials?: { readonly materials: unknown }; readonly names?: unknown };
 }
 
 const values = v.record(
@@ -35,8 +37,10 @@ const FILE = v.strictObject(
     ...RECIPE,
     settings: v.optional(values, {}),
     steps: v.optional(v.array(v.unknown(), 'must be a list'), []),
+    materials: v.optional(v.unknown()),
+    names: v.optional(v.unknown()),
   },
-  `is not one of ${[...Object.keys(RECIPE), 'settings', 'steps'].join(', ')}`,
+  `is not one of ${[...Object.keys(RECIPE), 'settings', 'steps', 'materials', 'names'].join(', ')}`,
 );
 
 function parsed<Schema extends v.GenericSchema>(schema: Schema, json: unknown): v.InferOutput<Schema> {
@@ -64,16 +68,36 @@ export function readRecipe(text: string): RecipeFile {
       `The recipe was saved by a newer Thalweg, in format ${json.version}. Update Thalweg to use it.`,
     );
   }
-  const { thalweg: _kind, version, settings, steps, ...written } = parsed(FILE, json);
+  const { thalweg: _kind, version, settings, steps, materials, names, ...written } = parsed(FILE, json);
   // Only version 2 has steps.
   const recipe = migrated(written as Recipe, version ?? (steps.length > 0 ? RECIPE_VERSION : 1));
   completeRecipe(recipe);
-  return { recipe, settings, steps };
+  const cartography = {
+    ...(materials !== undefined && { materials: { materials } }),
+    ...(names !== undefined && { names }),
+  };
+  return { recipe, settings, steps, cartography };
 }
 
-export function writeRecipe(recipe: FullRecipe, settings: Settings, steps: readonly unknown[] = []): string {
+/** Each entry of a list has a line, or each of its numbers would have one. */
+function listed(key: string, entries: readonly unknown[]): string {
+  return `,\n  "${key}": [\n${entries.map((entry) => `    ${JSON.stringify(entry)}`).join(',\n')}\n  ]`;
+}
+
+export function writeRecipe(
+  recipe: FullRecipe,
+  settings: Settings,
+  steps: readonly unknown[] = [],
+  {
+    materials,
+    names,
+  }: { readonly materials?: { readonly materials: readonly unknown[] }; readonly names?: unknown } = {},
+): string {
   const head = JSON.stringify({ thalweg: 'recipe', version: RECIPE_VERSION, ...recipe, settings }, undefined, 2);
-  if (steps.length === 0) return `${head}\n`;
-  // A step to a line, or each of its coordinates would have one.
-  return `${head.slice(0, -2)},\n  "steps": [\n${steps.map((step) => `    ${JSON.stringify(step)}`).join(',\n')}\n  ]\n}\n`;
+  const rest = [
+    steps.length > 0 && listed('steps', steps),
+    materials && listed('materials', materials.materials),
+    names && `,\n  "names": ${JSON.stringify(names)}`,
+  ];
+  return `${head.slice(0, -2)}${rest.filter(Boolean).join('')}\n}\n`;
 }

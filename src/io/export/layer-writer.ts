@@ -1,7 +1,10 @@
 /** Turns a map's layers into files, for the app, the library and every command. Only one layer is in memory at a time. */
 
+import type { NamedPlace } from '../../cartography/cartography.ts';
 import { riverCover } from '../../cartography/picture-rivers.ts';
+import { findPlaces, namedStems, titleOf } from '../../cartography/places.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
+import { cellOf } from '../../core/coordinates.ts';
 import type { Grid } from '../../core/grid.ts';
 import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
@@ -11,6 +14,7 @@ import {
   writeBaysGeoJson,
   writeCoastGeoJson,
   writeLakesGeoJson,
+  writeNamesGeoJson,
   writeRiversGeoJson,
   writeSitesGeoJson,
 } from '../formats/geojson.ts';
@@ -19,6 +23,7 @@ import { type Pieces, utf8 } from '../formats/pieces.ts';
 import { type Pixels, streamPng } from '../formats/png-write.ts';
 import { traceCoast } from './coast.ts';
 import { type Blend, channelOf, cutPixels } from './cut.ts';
+import { axesOf, writeScatter, writeSplines } from './engine-points.ts';
 import { heightFiles, tileStem } from './height-files.ts';
 import {
   CELL_VALUES,
@@ -33,17 +38,32 @@ import {
 } from './layers.ts';
 import { gridOfTile } from './layout.ts';
 import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
+import { materialWeights } from './masks-cover.ts';
+import { figure } from './masks-ground.ts';
+import { describeMaterials, materialFiles } from './material-files.ts';
 import { writeMesh } from './mesh.ts';
+import { lakesOf } from './mesh-water.ts';
 import { notesOf } from './numbers.ts';
 import type { ExportPlan } from './plan.ts';
 import { shadedMapWithRivers, shadedMapWithWater } from './shaded-map.ts';
 import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
+import { fillsOf } from './svg-fills.ts';
+import { flowMap, waterSurface } from './water-surface.ts';
 import type { ExportFile } from './zip.ts';
 
 /** A larger picture draws its rivers from cell to cell, since their curves would not fit in memory beside its layers. */
 const MAX_CURVED_CELLS = 4096 ** 2;
-const TRACED_LAYERS: readonly ExportLayer[] = ['rivers', 'lakes', 'sites', 'svg'];
+const TRACED_LAYERS: readonly ExportLayer[] = [
+  'rivers',
+  'lakes',
+  'sites',
+  'names',
+  'svg',
+  'mesh',
+  'splines',
+  'flow-map',
+];
 
 /** Plain data, which a worker can be sent. */
 export interface ExportOrder {
@@ -122,7 +142,7 @@ export class LayerWriter {
   }
 
   private async *filesOf(layer: ExportLayer, order: ExportOrder): AsyncGenerator<ExportFile> {
-    const source = layer === 'water' || layer === 'mesh' || layer === 'map' ? await this.withRivers() : this.source;
+    const source = layer === 'water' || layer === 'scatter' || layer === 'map' ? await this.withRivers() : this.source;
     const { plan, main, extension, meshErrorM } = order;
     const own = layer === 'svg' ? 'map' : layer;
     const stem = layer === main ? (order.stem ?? own) : [order.stem, own].filter(Boolean).join('_');
@@ -130,15 +150,48 @@ export class LayerWriter {
       case 'height':
         return yield* heightFiles(await this.heightmap(), plan, stem, extension);
       case 'mesh': {
-        const { bytes, triangles, errorM, warnings } = await writeMesh(source, { maxErrorM: meshErrorM });
+        const water = { rivers: (await this.riverMap()).rivers, lakes: await lakesOf(source) };
+        const { bytes, triangles, errorM, warnings } = await writeMesh(source, { maxErrorM: meshErrorM, water });
         for (const warning of warnings) this.warnings.add(warning);
         this.remarks.push(`mesh: ${triangles} triangles, within ${errorM.toPrecision(3)} m. Y is up, in metres.`);
         return yield { name: `${stem}.glb`, pieces: [bytes] };
       }
+      case 'materials': {
+        const cover = await materialWeights(source);
+        source.release?.();
+        this.remarks.push(`materials: ${describeMaterials(cover.materials, plan)}`);
+        return yield* materialFiles(cover, plan, stem);
+      }
+      case 'water-surface':
+        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await waterSurface(source), NaN) };
+      case 'flow-map': {
+        const mask = flowMap(source.grid, (await this.riverMap()).rivers, plan.target === 'unreal');
+        this.remarks.push(`flow-map: ${mask.scale}`);
+        return yield* this.pictureFiles(plan, stem, mask, 'smooth');
+      }
+      case 'splines': {
+        const [{ rivers }, axes] = [await this.riverMap(), axesOf(source.grid, plan)];
+        const stems = namedStems(source.grid, rivers, await this.places());
+        const names = new Map(
+          stems.flatMap(({ place, reaches }) => reaches.map(({ id }) => [id, place.name] as const)),
+        );
+        this.remarks.push(`splines: ${axes.described}.`);
+        return yield { name: `${stem}.json`, pieces: [writeSplines(source.grid, rivers, axes, names)] };
+      }
+      case 'scatter': {
+        const axes = axesOf(source.grid, plan);
+        const { bytes, count, spacingM } = await writeScatter(source, axes);
+        this.remarks.push(`scatter: ${count} trees and rocks, about ${figure(spacingM)} m apart. ${axes.described}.`);
+        return yield { name: `${stem}.csv`, pieces: [bytes] };
+      }
       case 'svg': {
-        const features = { ...(await this.riverMap()), title: order.stem, seaLevelM: source.settings.seaLevelM };
+        const { seaLevelM, cartography } = source.settings;
+        const places = await this.places();
+        const title = cartography.names.title ?? titleOf(places);
+        const features = { ...(await this.riverMap()), title, seaLevelM, places, fills: await fillsOf(source) };
         return yield { name: `${stem}.svg`, pieces: [writeMapSvg(await this.heightmap(), features)] };
       }
+      case 'names':
       case 'rivers':
       case 'lakes':
       case 'sites':
@@ -196,10 +249,20 @@ export class LayerWriter {
   }
 
   /** `cellToCell` asks for the rivers as they are routed, where the source can give that. */
-  private async geoJson(layer: (typeof FEATURE_LAYERS)[number] | 'coast', cellToCell = false): Promise<Uint8Array> {
+  private async geoJson(
+    layer: (typeof FEATURE_LAYERS)[number] | 'coast' | 'names',
+    cellToCell = false,
+  ): Promise<Uint8Array> {
     const { grid, settings } = this.source;
     const frame = await vectorFrame(grid);
     for (const warning of frame.warnings) this.warnings.add(warning);
+    if (layer === 'names') {
+      const places = await this.places();
+      return writeNamesGeoJson(
+        frame,
+        places.map((place) => ({ ...place, place: cellOf(grid, place.at) })),
+      );
+    }
     if (layer !== 'coast') {
       if (cellToCell) this.listed ??= await this.source.features?.();
       const { rivers, lakes } = (cellToCell && this.listed) || (await this.riverMap());
@@ -218,6 +281,16 @@ export class LayerWriter {
     }
     this.warnings.add('The map has no sea, so its coast is empty. Give it a sea level for one.');
     return writeCoastGeoJson(frame, []);
+  }
+
+  private async places(): Promise<readonly NamedPlace[]> {
+    const { cartography, seaLevelM } = this.source.settings;
+    const { places, seed } = cartography.names;
+    if (places) return places;
+    const riverMap = await this.riverMap();
+    const made = findPlaces(await this.heightmap(), riverMap, seaLevelM, seed);
+    this.source.release?.();
+    return made;
   }
 
   private async heightmap(): Promise<Heightmap> {

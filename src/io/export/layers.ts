@@ -3,13 +3,34 @@ import { MASKS } from './masks.ts';
 
 /** What an export can hold, in the order that it is written. A new mask needs only its entry in `MASKS`. */
 export const LAYER_GROUPS = {
-  Ground: { height: 'Heights', mesh: 'Mesh (glTF)', map: 'Map picture', normal: 'Normal map', splat: 'Splat weights' },
+  Ground: {
+    height: 'Heights',
+    mesh: 'Mesh (glTF)',
+    map: 'Map picture',
+    normal: 'Normal map',
+    splat: 'Splat weights',
+    materials: 'Materials',
+    scatter: 'Trees and rocks',
+  },
   Masks: Object.fromEntries(Object.entries(MASKS).map(([name, { label }]) => [name, label])) as Record<
     keyof typeof MASKS,
     string
   >,
-  Hydrology: { hand: 'Height above drainage', wetness: 'Wetness index' },
-  Vectors: { rivers: 'Rivers', lakes: 'Lakes', coast: 'Coast', sites: 'Sites', svg: 'All as SVG' },
+  Water: {
+    'water-surface': 'Water surface',
+    'flow-map': 'Flow map',
+    splines: 'River splines',
+    hand: 'Height above drainage',
+    wetness: 'Wetness index',
+  },
+  Vectors: {
+    rivers: 'Rivers',
+    lakes: 'Lakes',
+    coast: 'Coast',
+    sites: 'Sites',
+    names: 'Names',
+    svg: 'Map to print (SVG)',
+  },
 } as const;
 
 type Groups = typeof LAYER_GROUPS;

@@ -1,5 +1,8 @@
-/** Masks of the layers that processes add. */
+/** Masks of the layers that processes add, and that a person paints. */
 import { COVER_FULL_M, type CoverLayer } from '../../cartography/ground-cover.ts';
+import { paintSampler } from '../../domain/paint.ts';
+import { PAINT_RANGES } from '../../landforms/brushes/painting.ts';
+import type { PaintTool } from '../../landforms/brushes/stroke.ts';
 import { byteOf, figure, greyMask, groundOf, type Mask } from './masks-ground.ts';
 import type { MapSource } from './masks-source.ts';
 
@@ -15,7 +18,15 @@ export async function thicknessMask(source: MapSource, name: CoverLayer): Promis
   return greyMask(ground, scale, (_x, _y, index) => Math.sqrt(layer[index] / fullM));
 }
 
-/** How fully each of those layers hides the ground, in 255ths, as `shadeMap` takes them. */
+/** A field that has been painted, from the least that it can be to the most. */
+export async function paintMask(source: MapSource, tool: PaintTool): Promise<Mask> {
+  const [layer, [least, most]] = [await source.paintLayer?.(tool), PAINT_RANGES[tool]];
+  const valueAt = layer ? paintSampler(layer, source.grid, 0, 1) : () => Number(tool === 'rainfall');
+  const scale = `The painted ${tool}: 0 is ${least}, and 255 is ${most}.`;
+  return greyMask(await groundOf(source), scale, (x, y) => (valueAt(x, y) - least) / (most - least));
+}
+
+/** Ice and debris, as `GroundCover` takes them. */
 export async function coversOf(source: MapSource): Promise<Partial<Record<CoverLayer, Uint8Array>>> {
   const covers: Partial<Record<CoverLayer, Uint8Array>> = {};
   for (const name of Object.keys(COVER_FULL_M) as CoverLayer[]) {

@@ -1,5 +1,6 @@
 /** What masks and meshes are made from: a few settings, and layers that are fetched only when one is needed. */
 
+import { type Cartography, STANDARD_CARTOGRAPHY } from '../../cartography/cartography.ts';
 import { exaggerationOf } from '../../cartography/exaggeration.ts';
 import type { CoverLayer, GroundLook } from '../../cartography/ground-cover.ts';
 import { type BiomeTable, STANDARD_BIOMES } from '../../climate/biomes.ts';
@@ -8,6 +9,7 @@ import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { defaults, type MapScale } from '../../domain/parameters.ts';
 import { riverDischarge } from '../../drainage/parameters.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/parameters.ts';
+import type { PaintTool } from '../../landforms/brushes/stroke.ts';
 
 /** How the app draws the map. */
 export type Appearance = Pick<GroundLook, 'natural' | 'exaggeration'>;
@@ -41,6 +43,8 @@ export interface MapSource {
   soil?(): Promise<Float32Array>;
   /** In metres, if the map has that layer. */
   coverLayer?(name: CoverLayer): Promise<Float32Array | undefined>;
+  /** As `domain/paint.ts` lays it out. Without it, nothing is painted. */
+  paintLayer?(tool: PaintTool): Promise<Float32Array>;
   /** The depth of Storm's water, in metres. */
   water?(): Promise<Float32Array>;
   /** From `riverCover`, with their meanders and deltas. Without it, rivers follow the discharge from cell to cell. */
@@ -56,6 +60,7 @@ export function sourceSettings(
     readonly scale: MapScale;
     readonly parameters: Partial<TerrainParameters>;
     readonly biomes?: BiomeTable;
+    readonly cartography?: Cartography;
   },
   look: Partial<Appearance> = {},
 ): SourceSettings {
@@ -70,5 +75,6 @@ export function sourceSettings(
     riverWidthScale: parameters.riverWidthScale,
     latitudes: latitudesOf(map.grid, parameters),
     biomes: map.biomes ?? STANDARD_BIOMES,
+    cartography: map.cartography ?? STANDARD_CARTOGRAPHY,
   };
 }

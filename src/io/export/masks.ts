@@ -3,7 +3,7 @@ import { classesOf, classify } from '../../climate/biomes.ts';
 import { snowMask } from './masks-cover.ts';
 import { depositMask, soilMask, wearMask } from './masks-erosion.ts';
 import type { Mask } from './masks-ground.ts';
-import { thicknessMask } from './masks-layers.ts';
+import { paintMask, thicknessMask } from './masks-layers.ts';
 import { curvatureMask, occlusionMask, slopeMask } from './masks-shape.ts';
 import type { MapSource } from './masks-source.ts';
 import { flowMask, waterMask } from './masks-water.ts';
@@ -41,4 +41,24 @@ export const MASKS = {
   debris: { label: 'Debris', help: 'The thickness of the scree.', make: (source) => thicknessMask(source, 'debris') },
   water: { label: 'Water', help: 'The sea, lakes, rivers and standing water.', make: waterMask },
   biomes: { label: 'Biomes', help: 'The id of each cell’s biome.', make: biomeMask },
+  mask: {
+    label: 'Painted mask',
+    help: 'What the Mask brush has painted.',
+    make: (source) => paintMask(source, 'mask'),
+  },
+  uplift: {
+    label: 'Painted uplift',
+    help: 'What the Uplift brush has painted.',
+    make: (source) => paintMask(source, 'uplift'),
+  },
+  hardness: {
+    label: 'Painted hardness',
+    help: 'What the Hardness brush has painted.',
+    make: (source) => paintMask(source, 'hardness'),
+  },
+  rainfall: {
+    label: 'Painted rainfall',
+    help: 'What the Rainfall brush has painted.',
+    make: (source) => paintMask(source, 'rainfall'),
+  },
 } as const satisfies Record<string, MaskKind>;

@@ -1,9 +1,13 @@
-/** The ground as a simplified, textured glTF binary: x east, y up and z south, in metres from the map's centre. */
+/** The ground, simplified and textured, and its water as a glTF binary: x east, y up and z south, in metres from the map's centre. */
+import type { Node } from '@gltf-transform/core';
 import { InputError } from '../../core/errors.ts';
+import type { Grid } from '../../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
+import type { River } from '../../landforms/rivers/river-map.ts';
 import type { MapSource } from './masks-source.ts';
 import type { Triangulation } from './mesh-simplify.ts';
 import { meshTexture } from './mesh-texture.ts';
+import { riversOf, seaOf, type WaterMesh } from './mesh-water.ts';
 
 /** The most triangles and the largest texture fit in memory beside a map of 8192². */
 const MESH_LIMITS = {
@@ -13,6 +17,8 @@ const MESH_LIMITS = {
 const LEAST_ERROR_M = 0.001;
 /** Of the range of heights. */
 const USUAL_ERROR = 0.001;
+/** In linear light, with its opacity. */
+const WATER_COLOUR = [0.006, 0.03, 0.04, 0.92] as const;
 
 export interface MeshOptions {
   /** The most that a cell may lie above or below the mesh. By default, a thousandth of the range of heights. */
@@ -23,6 +29,8 @@ export interface MeshOptions {
   readonly textureSide?: number;
   /** The object's name in a scene. */
   readonly name?: string;
+  /** Without it there is only the ground. */
+  readonly water?: { readonly lakes: WaterMesh; readonly rivers: readonly River[] };
 }
 
 export interface Mesh {
@@ -80,29 +88,66 @@ function attributesOf({ grid, heights }: Heightmap, { cells, indices }: Triangul
   return { POSITION: positions, NORMAL: normalsOf(positions, indices), TEXCOORD_0: uvs };
 }
 
+function waterAttributes({ width, height, cellSizeM }: Grid, { vertices }: WaterMesh): Partial<Attributes> {
+  const POSITION = new Float32Array(vertices.length);
+  for (let first = 0; first < vertices.length; first += 3) {
+    POSITION[first] = (vertices[first] - (width - 1) / 2) * cellSizeM[0];
+    POSITION[first + 1] = vertices[first + 2];
+    POSITION[first + 2] = (vertices[first + 1] - (height - 1) / 2) * cellSizeM[1];
+  }
+  const TEXCOORD_0 = new Float32Array((2 * vertices.length) / 3).map(
+    (_, i) => (vertices[3 * (i >> 1) + (i & 1)] + 0.5) / (i & 1 ? height : width),
+  );
+  return { POSITION, NORMAL: POSITION.map((_, index) => Number(index % 3 === 1)), TEXCOORD_0 };
+}
+
 async function encodeGlb(
   name: string,
-  attributes: Attributes,
-  indices: Uint32Array<ArrayBuffer>,
+  map: Heightmap,
+  ground: Triangulation,
+  waters: readonly WaterMesh[],
   png?: Uint8Array,
 ): Promise<Uint8Array> {
   const { Document, TextureInfo, WebIO } = await import('@gltf-transform/core');
   const gltf = new Document();
   const buffer = gltf.createBuffer();
-  const material = gltf.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(1);
+  const earth = gltf.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(1);
   if (png) {
     const { CLAMP_TO_EDGE } = TextureInfo.WrapMode;
-    material.setBaseColorTexture(gltf.createTexture(name).setMimeType('image/png').setImage(png));
-    material.getBaseColorTextureInfo()?.setWrapS(CLAMP_TO_EDGE).setWrapT(CLAMP_TO_EDGE);
+    earth.setBaseColorTexture(gltf.createTexture(name).setMimeType('image/png').setImage(png));
+    earth.getBaseColorTextureInfo()?.setWrapS(CLAMP_TO_EDGE).setWrapT(CLAMP_TO_EDGE);
   }
-  const primitive = gltf.createPrimitive().setMaterial(material);
-  primitive.setIndices(gltf.createAccessor().setArray(indices).setBuffer(buffer));
-  for (const [semantic, values] of Object.entries(attributes)) {
-    const type = semantic === 'TEXCOORD_0' ? 'VEC2' : 'VEC3';
-    primitive.setAttribute(semantic, gltf.createAccessor().setType(type).setArray(values).setBuffer(buffer));
+  const scene = gltf.createScene(name);
+  const nodeOf = (
+    own: string,
+    attributes: Partial<Attributes>,
+    indices: Uint32Array<ArrayBuffer>,
+    material = earth,
+  ): Node => {
+    const primitive = gltf.createPrimitive().setMaterial(material);
+    primitive.setIndices(gltf.createAccessor().setArray(indices).setBuffer(buffer));
+    for (const [semantic, values] of Object.entries(attributes)) {
+      const type = semantic === 'TEXCOORD_0' ? 'VEC2' : 'VEC3';
+      primitive.setAttribute(semantic, gltf.createAccessor().setType(type).setArray(values).setBuffer(buffer));
+    }
+    return gltf.createNode(own).setMesh(gltf.createMesh(own).addPrimitive(primitive));
+  };
+  scene.addChild(nodeOf(name, attributesOf(map, ground), ground.indices));
+  if (waters.length > 0) {
+    const water = gltf
+      .createMaterial('Water')
+      .setBaseColorFactor([...WATER_COLOUR])
+      .setAlphaMode('BLEND')
+      .setMetallicFactor(0)
+      .setRoughnessFactor(0.06);
+    const group = gltf.createNode('Water');
+    for (const mesh of waters)
+      group.addChild(
+        nodeOf(`Water: ${mesh.name}`, waterAttributes(map.grid, mesh), Uint32Array.from(mesh.indices), water),
+      );
+    scene.addChild(group);
   }
-  const node = gltf.createNode(name).setMesh(gltf.createMesh(name).addPrimitive(primitive));
-  gltf.getRoot().setDefaultScene(gltf.createScene(name).addChild(node));
+  gltf.getRoot().setDefaultScene(scene);
   return new WebIO().writeBinary(gltf);
 }
 
@@ -126,11 +171,21 @@ export async function writeMesh(source: MapSource, options: MeshOptions = {}): P
   const { triangulate } = await import('./mesh-simplify.ts');
   const mesh = triangulate(map, maxErrorM, maxTriangles);
   const { errorM } = mesh;
+  const [{ water }, { seaLevelM = -Infinity }] = [options, source.settings];
+  const waters = water
+    ? [...(min <= seaLevelM ? [seaOf(grid, seaLevelM)] : []), water.lakes, riversOf(map, mesh, water.rivers)]
+    : [];
   const capped =
     `The mesh reached its limit of ${maxTriangles} triangles with an error of ${Number(errorM.toPrecision(3))} m, ` +
     `not ${maxErrorM} m. Allow more triangles for a closer fit.`;
   return {
-    bytes: await encodeGlb(options.name ?? 'Terrain', attributesOf(map, mesh), mesh.indices, png),
+    bytes: await encodeGlb(
+      options.name ?? 'Terrain',
+      map,
+      mesh,
+      waters.filter(({ indices }) => indices.length > 0),
+      png,
+    ),
     triangles: mesh.indices.length / 3,
     vertices: mesh.cells.length / 2,
     errorM,

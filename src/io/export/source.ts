@@ -1,4 +1,5 @@
 /** What layers are written from: a terrain, or a bare heightmap. Either is drained only if a layer needs that, and then once. */
+import type { Cartography } from '../../cartography/cartography.ts';
 import type { BiomeTable } from '../../climate/biomes.ts';
 import type { Backend } from '../../compute/backend.ts';
 import { discard } from '../../core/discard.ts';
@@ -26,6 +27,8 @@ type Values = Float32Array | Uint32Array | Uint8Array;
 /** A map whose layers are fetched only when a file needs them. */
 export interface ExportSource extends MapSource {
   drainageLayer(name: keyof DrainageLayers): Promise<Values>;
+  /** The top of each lake as it stands, and elsewhere the ground, in metres. */
+  lakeLevels(): Promise<Float32Array>;
   /** Only a terrain has more than heights. */
   cellLayer?(name: Layer): Promise<Float32Array>;
   /** Its rivers as curves, and its lakes, bays and sites. */
@@ -43,12 +46,13 @@ export interface HeightmapSource extends ExportSource {
 export interface HeightmapSourceOptions extends Omit<DrainOptions, 'parameters'> {
   readonly parameters: Partial<TerrainParameters>;
   readonly biomes?: BiomeTable;
+  readonly cartography?: Cartography;
   readonly rivers?: RiverRequest;
 }
 
 /** The layers that come from a drainage. `hold` marks another array to be freed by `release`. */
 function drainedLayers(withDrainage: HeightmapSource['withDrainage']): {
-  layers: Pick<ExportSource, 'discharge' | 'habitats' | 'drainageLayer' | 'release'>;
+  layers: Pick<ExportSource, 'discharge' | 'habitats' | 'drainageLayer' | 'lakeLevels' | 'release'>;
   hold<T extends Values>(values: T): T;
 } {
   const held: ArrayBufferLike[] = [];
@@ -63,6 +67,7 @@ function drainedLayers(withDrainage: HeightmapSource['withDrainage']): {
       discharge: () => withDrainage(({ network, discharge }) => network.scheduler.backend.read(discharge)).then(hold),
       habitats: () => withDrainage((drainage) => drainage.habitats()).then(hold),
       drainageLayer: (name) => withDrainage(async (drainage) => hold((await drainage.read(name))[name])),
+      lakeLevels: () => withDrainage(({ network }) => network.scheduler.backend.read(network.fields.filled)).then(hold),
       release: () => discard(held.splice(0)),
     },
   };
@@ -85,6 +90,7 @@ export function sourceOfTerrain(
     soil: () => cellLayer('soil'),
     water: () => cellLayer('water'),
     coverLayer: async (name) => terrain.state.layers[name] && cellLayer(name),
+    paintLayer: async (tool) => terrain.painting.paintLayer(tool),
     openedHeights: openedHeights && (async () => openedHeights),
     riverMap: () => products.riverMap(),
   };
@@ -94,7 +100,7 @@ export function sourceOfTerrain(
 export function sourceOfHeightmap(
   backend: Backend,
   map: Heightmap & { readonly waterways?: Waterways },
-  { parameters, rivers, ...options }: HeightmapSourceOptions,
+  { parameters, rivers, cartography, ...options }: HeightmapSourceOptions,
 ): HeightmapSource {
   const { grid, heights, waterways } = map;
   let drainage: Drainage | undefined;
@@ -118,6 +124,7 @@ export function sourceOfHeightmap(
       scale,
       parameters: { ...waterways?.style, ...parameters },
       biomes: options.biomes,
+      cartography,
     }),
     heights: async () => heights,
     withDrainage,

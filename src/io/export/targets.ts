@@ -18,6 +18,8 @@ export interface Target {
   readonly formats: readonly HeightFormat[];
   /** What one click gives. */
   readonly layers: readonly ExportLayer[];
+  /** A picture for each, RGBA pictures of four, Terrain3D's control map, or by default the bands of a GeoTIFF. */
+  readonly materials?: 'layers' | 'splats' | 'control' | 'bands';
   /** The sides that a file may have, in ascending order. Without them, any. */
   readonly sides?: readonly number[];
   /** It has one number for the size of a cell. */
@@ -27,11 +29,14 @@ export interface Target {
   readonly separateTiles?: boolean;
 }
 
+const FOR_ENGINES = ['materials', 'water-surface', 'flow-map', 'splines', 'scatter'] as const;
+
 const TABLE = {
   unreal: {
     label: 'Unreal',
     formats: ['png', 'r16'],
-    layers: ['height', 'splat'],
+    layers: ['height', 'splat', ...FOR_ENGINES],
+    materials: 'layers',
     sides: [505, 1009, 2017, 4033, 8129],
     squareCells: true,
     separateTiles: true,
@@ -39,20 +44,37 @@ const TABLE = {
   unity: {
     label: 'Unity',
     formats: ['r16'],
-    layers: ['height', 'splat'],
+    layers: ['height', 'splat', ...FOR_ENGINES],
+    materials: 'splats',
     sides: [33, 65, 129, 257, 513, 1025, 2049, 4097],
   },
-  godot: { label: 'Godot', formats: ['exr', 'r16'], layers: ['height', 'map'], squareCells: true },
-  blender: { label: 'Blender', formats: ['exr', 'png'], layers: ['height', 'mesh'] },
+  godot: {
+    label: 'Godot',
+    formats: ['exr', 'r16'],
+    layers: ['height', 'map', ...FOR_ENGINES],
+    materials: 'control',
+    squareCells: true,
+  },
+  blender: {
+    label: 'Blender',
+    formats: ['exr', 'png'],
+    layers: ['height', 'mesh', 'splines', 'scatter'],
+    materials: 'splats',
+  },
   cities: {
     label: 'Cities: Skylines II',
     formats: ['png'],
     layers: ['height'],
+    materials: 'layers',
     sides: [4096],
     squareCells: true,
     untiled: true,
   },
-  gis: { label: 'GIS', formats: ['tif', 'asc'], layers: ['height', 'rivers', 'lakes', 'coast', 'sites'] },
+  gis: {
+    label: 'GIS',
+    formats: ['tif', 'asc'],
+    layers: ['height', 'materials', 'water-surface', 'rivers', 'lakes', 'coast', 'sites'],
+  },
 } as const satisfies Record<string, Target>;
 
 export type TargetName = keyof typeof TABLE;

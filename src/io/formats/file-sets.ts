@@ -18,7 +18,7 @@ const HEIGHTMAP_NAME =
 const TEXT_NAME = /\.(json|csv|txt)$/i;
 /** Downloads and our own exports put quality layers, masks and pictures beside the heights. */
 const LAYER_NAME =
-  /(^|[_./-])(num|msk|stk|mask|matchtag|count|mad|m(in|ax)date|browse|preview|thumb(nail)?|hillshade|shade|edm|flm|hem|wbm|splat|normal|map(?=.*png$)|aspect|hand|wetness|slope|flow|wear|deposits?|curvature|occlusion|soil|water|biomes?)(_[a-z]+)?(_x?\d+_y?\d+)?\.\w+$/i;
+  /(^|[_./-])(num|msk|stk|mask|matchtag|count|mad|m(in|ax)date|browse|preview|thumb(nail)?|hillshade|shade|edm|flm|hem|wbm|splat|normal|map(?=.*png$)|aspect|hand|wetness|slope|flow|wear|deposits?|curvature|occlusion|soil|water|biomes?|materials|surface)(_[a-z]+)?(_x?\d+_y?\d+)?\.\w+$/i;
 const MAX_ARCHIVE_DEPTH = 2;
 
 function isSide({ name, bytes }: InputFile): boolean {

@@ -229,6 +229,13 @@ export function writeSitesGeoJson(frame: VectorFrame, sites: readonly SiteFeatur
   );
 }
 
+export function writeNamesGeoJson(
+  frame: VectorFrame,
+  places: readonly { kind: string; name: string; place: CellPoint }[],
+): Uint8Array {
+  return encode(places.map(({ kind, name, place }) => feature('Point', frame.place(place), { kind, name })));
+}
+
 export function writeBaysGeoJson(frame: VectorFrame, bays: readonly BayFeature[]): Uint8Array {
   return encode(
     bays.map(({ head, axisDeg, shelter, areaM2 }) =>

@@ -46,8 +46,9 @@ export async function writeGeoTiff(
   return file;
 }
 
-export async function* streamGeoTiff(grid: Grid, values: Band): Pieces {
-  const { header, nodata } = await headerOf(grid, values);
+/** `marker` is the nodata value to try first. */
+export async function* streamGeoTiff(grid: Grid, values: Band, marker?: number): Pieces {
+  const { header, nodata } = await headerOf(grid, values, marker);
   yield header;
   for (let first = 0; first < values.length; first += PIECE_CELLS) {
     const piece = values.subarray(first, first + PIECE_CELLS);
@@ -55,38 +56,68 @@ export async function* streamGeoTiff(grid: Grid, values: Band): Pieces {
   }
 }
 
+/** A named band of bytes for each. A row holds all of one pixel's bands, and then the next pixel's. */
+export async function* streamBands(grid: Grid, names: readonly string[], rowAt: (y: number) => Uint8Array): Pieces {
+  yield await headerFor(grid, { bytes: 1, float: false, names });
+  for (let y = 0; y < grid.height; y++) yield rowAt(y);
+}
+
+/** GDAL unescapes a value twice. */
+function bandItem(name: string, band: number): string {
+  const value = name.replace(/[^ -~]|[&<>"]/gu, (character) => `&amp;#${character.codePointAt(0)};`);
+  return `<Item name="DESCRIPTION" sample="${band}" role="description">${value}</Item>`;
+}
+
 function markVoids(cells: Float32Array, nodata: number): Float32Array {
   for (let i = 0; i < cells.length; i++) if (Number.isNaN(cells[i])) cells[i] = nodata;
   return cells;
 }
 
-/** All that comes before the pixels. */
-async function headerOf(grid: Grid, values: Band): Promise<{ header: Uint8Array; nodata?: number }> {
-  const { width, height } = grid;
-  checkValueCount(width, height, values.length);
+async function headerOf(
+  grid: Grid,
+  values: Band,
+  marker = grid.georeference?.nodata,
+): Promise<{ header: Uint8Array; nodata?: number }> {
+  checkValueCount(grid.width, grid.height, values.length);
   const float = values instanceof Float32Array;
-  const nodata = float ? chooseNodata(values, grid.georeference?.nodata) : undefined;
+  const nodata = float ? chooseNodata(values, marker) : undefined;
+  return { header: await headerFor(grid, { bytes: values.BYTES_PER_ELEMENT, float, nodata }), nodata };
+}
 
-  const rowBytes = width * values.BYTES_PER_ELEMENT;
+interface Samples {
+  readonly bytes: number;
+  readonly float: boolean;
+  readonly nodata?: number;
+  /** Without them there is one band. */
+  readonly names?: readonly string[];
+}
+
+/** All that comes before the pixels. */
+async function headerFor(grid: Grid, { bytes, float, nodata, names = [] }: Samples): Promise<Uint8Array> {
+  const { width, height } = grid;
+  const bands = Math.max(names.length, 1);
+  const rowBytes = width * bands * bytes;
   const rowsPerStrip = Math.min(height, Math.max(1, Math.floor(STRIP_BYTES / rowBytes)));
   const stripOffsets = new Uint32Array(Math.ceil(height / rowsPerStrip));
   const stripBytes = stripOffsets.map((_, strip) => Math.min(rowsPerStrip, height - strip * rowsPerStrip) * rowBytes);
   const fields: Field[] = [
     [256, Uint32Array.of(width)],
     [257, Uint32Array.of(height)],
-    [258, Uint16Array.of(8 * values.BYTES_PER_ELEMENT)],
+    [258, new Uint16Array(bands).fill(8 * bytes)],
     [259, Uint16Array.of(1)], // Uncompressed
     [262, Uint16Array.of(1)], // Black is zero
     [273, stripOffsets],
-    [277, Uint16Array.of(1)], // One band
+    [277, Uint16Array.of(bands)],
     [278, Uint32Array.of(rowsPerStrip)],
     [279, stripBytes],
     [284, Uint16Array.of(1)], // Not planar
-    [339, Uint16Array.of(float ? 3 : 1)], // Float or unsigned
+    ...(bands > 1 ? [[338, new Uint16Array(bands - 1)] as const] : []), // The others are no alpha
+    [339, new Uint16Array(bands).fill(float ? 3 : 1)], // Float or unsigned
     ...(await geoFields(grid)),
   ];
   const given = givenCellSizeText(grid);
-  if (given) fields.push([42112, text(`<GDALMetadata><Item name="${CELL_SIZE_ITEM}">${given}</Item></GDALMetadata>`)]);
+  const items = [...(given ? [`<Item name="${CELL_SIZE_ITEM}">${given}</Item>`] : []), ...names.map(bandItem)];
+  if (items.length > 0) fields.push([42112, text(`<GDALMetadata>${items.join('')}</GDALMetadata>`)]);
   if (nodata !== undefined) fields.push([42113, text(String(nodata).toLowerCase())]);
 
   const pixelsStart = fields.reduce((end, [, data]) => end + spilledBytes(data), directoryEnd(fields));
@@ -95,7 +126,7 @@ async function headerOf(grid: Grid, values: Band): Promise<{ header: Uint8Array;
   }
   const header = new Uint8Array(pixelsStart);
   writeDirectory(header, fields);
-  return { header, nodata };
+  return header;
 }
 
 /** The value of `CELL_SIZE_ITEM`, if the grid needs one. */

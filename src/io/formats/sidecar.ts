@@ -22,7 +22,7 @@ export interface Sidecar {
 /** By its keys, so that one which is cut short or mistyped is still reported, and other JSON is left alone. */
 export function isSidecar(bytes: Uint8Array): boolean {
   const text = headOf(bytes, MAX_SIDECAR_BYTES);
-  return /"(width|height|bbp)"\s*:/i.test(text) && !/"(heights|thalweg|biomes|features)"\s*:/i.test(text);
+  return /"(width|height|bbp)"\s*:/i.test(text) && !/"(heights|thalweg|biomes|materials|features)"\s*:/i.test(text);
 }
 
 export function readSidecar(bytes: Uint8Array): Sidecar {

@@ -1,5 +1,6 @@
 /** Takes a project from a map that is open. */
 
+import { changesOf, STANDARD_CARTOGRAPHY } from '../../cartography/cartography.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { type Rect, type Size, sharedRect } from '../../core/grid.ts';
 import { MAX_SOIL } from '../../domain/cells.ts';
@@ -160,6 +161,7 @@ export async function captureProject(work: MapWithSource, sink: PartSink, option
     scale: state.scale,
     parameters: state.parameters,
     biomes: state.biomes,
+    cartography: changesOf(state.cartography, STANDARD_CARTOGRAPHY),
     clock: state.clock,
     layers: Object.keys(state.layers),
     springs: springsOf(paintLayers.springs),

@@ -88,6 +88,7 @@ const ENTRY = v.object({
   steps: v.array(count),
   parameters: values,
   biomes: v.optional(v.unknown()),
+  cartography: v.optional(v.record(v.string(), v.unknown())),
 });
 
 const MANIFEST = v.object({
@@ -100,6 +101,8 @@ const MANIFEST = v.object({
   scale: v.object({ cellSizeM: positive, extentM: positive, reliefM: v.pipe(finite, v.minValue(0)) }),
   parameters: values,
   biomes: v.unknown(),
+  /** Its materials and names, where they are not the standard ones. */
+  cartography: v.optional(v.record(v.string(), v.unknown())),
   /** How far each process has run. A figure that is missing is 0. */
   clock: CLOCK,
   /** The layers that processes have added. */

@@ -219,6 +219,7 @@ export async function restoreProject(
     parameters,
     scale,
     biomes: biomes as BiomeTable,
+    cartography: manifest.cartography,
   });
   try {
     const entries = await terrain.inspect((state) => restoreState(state, project, options));

@@ -1,5 +1,6 @@
 /** A map's steps and its history, as a project holds them. What they share is written once. */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
+import { changesOf, checkCartography } from '../../cartography/cartography.ts';
 import { checkBiomeTable } from '../../climate/biomes.ts';
 import { messageOf } from '../../core/errors.ts';
 import { withChanges } from '../../domain/parameters.ts';
@@ -43,13 +44,17 @@ export function storeSteps(
   const places = new Map(all.map((step, index) => [step, index]));
   const placeOf = (step: Step): number =>
     places.get(step) ?? (places.set(step, all.push(step) - 1).get(step) as number);
-  const entryOf = ({ action: { label }, revision: { steps, parameters, biomes } }: Entry): StoredEntry => ({
+  const entryOf = ({
+    action: { label },
+    revision: { steps, parameters, biomes, cartography },
+  }: Entry): StoredEntry => ({
     label,
     steps: steps.map(placeOf),
     parameters: Object.fromEntries(
       Object.entries(parameters).filter(([name, value]) => value !== now.parameters[name as keyof TerrainParameters]),
     ),
     biomes: biomes === now.biomes ? undefined : biomes,
+    cartography: changesOf(cartography, now.cartography),
   });
   const history = entries && { undo: entries.undo.map(entryOf), redo: entries.redo.map(entryOf) };
   const written = all.map(stored);
@@ -88,7 +93,7 @@ export async function readSteps(project: Project, now: Revision): Promise<{ step
   const { steps, history } = project.manifest;
   try {
     const all = await readAll(project);
-    const entryOf = ({ label, steps: places, parameters, biomes }: StoredEntry): Entry => {
+    const entryOf = ({ label, steps: places, parameters, biomes, cartography }: StoredEntry): Entry => {
       if (places.some((place) => place >= all.length)) throw new Error('its history names a step that is not there');
       const revision = {
         start: now.start,
@@ -98,6 +103,7 @@ export async function readSteps(project: Project, now: Revision): Promise<{ step
             ? withChanges(TERRAIN_PARAMETERS, now.parameters, parameters)
             : now.parameters,
         biomes: biomes ? checkBiomeTable(biomes) : now.biomes,
+        cartography: cartography ? checkCartography({ ...now.cartography, ...cartography }) : now.cartography,
       };
       return { action: { label }, revision };
     };

@@ -17,6 +17,7 @@ const TILED: readonly ExportLayer[] = [
   'map',
   'normal',
   'splat',
+  'materials',
   'flow',
   'slope',
   'curvature',

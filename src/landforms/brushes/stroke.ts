@@ -14,7 +14,7 @@ export type PaintTool = (typeof PAINT_TOOLS)[number];
 export const BRUSH_PARAMETERS = {
   tool: {
     label: 'Tool',
-    choices: ['raise', 'lower', 'smooth', 'flatten', 'roughen', 'erode', 'rain', 'spring', ...PAINT_TOOLS],
+    choices: ['raise', 'lower', 'smooth', 'flatten', 'roughen', 'erode', 'rain', 'spring', ...PAINT_TOOLS, 'material'],
     default: 'raise',
     help: 'What the brush does to the ground under it.',
   },
@@ -49,6 +49,8 @@ export interface Stroke extends Brush {
   readonly invert?: boolean;
   /** What Flatten draws the ground to. By default, its height at `from`. */
   readonly levelM?: number;
+  /** The name of the one that the tool `material` paints. */
+  readonly material?: string;
 }
 
 export function isPaintTool(tool: string): tool is PaintTool {
@@ -93,6 +95,8 @@ export function checkStroke(stroke: Stroke): void {
   if (!(Math.abs(stroke.levelM ?? 0) <= MAX_HEIGHT_M)) {
     throw new InputError(`A stroke cannot flatten to ${stroke.levelM} m: it must be within ±${MAX_HEIGHT_M} m.`);
   }
+  if (stroke.tool === 'material' && !stroke.invert && typeof stroke.material !== 'string')
+    throw new InputError('A stroke of the tool "material" needs the name of one, as its material.');
   const { from, to = from } = stroke;
   if (![from, to].every((end) => end?.length === 2 && end.every((coordinate) => Math.abs(coordinate) <= 1e6))) {
     throw new InputError('A stroke’s ends must be pairs of numbers, in cells, from -1000000 to 1000000.');
