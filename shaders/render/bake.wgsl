@@ -16,7 +16,6 @@
 @group(1) @binding(13) var paintedMaterials: texture_2d<u32>;
 
 const WIDEST_BEACH_M = 1200.0;
-const SEA_ICE_C = -10.0;
 
 fn groundAt(place: vec2i) -> i32 {
   let at = wrapped(place);

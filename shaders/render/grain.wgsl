@@ -71,7 +71,7 @@ struct Textured {
 }
 
 // `shares` are of rock, trees, scree and all that is smooth. The rest is grass.
-fn textured(world: vec3f, cellsPerPixel: f32, steepness: f32, grain: vec3f, shares: vec4f) -> Textured {
+fn textured(world: vec3f, cellsPerPixel: f32, tilt: vec2f, grain: vec3f, shares: vec4f) -> Textured {
   let pixelM = cellsPerPixel * frame.cellM;
   let near = 1.0 - smoothstep(0.3, 3.0, pixelM);
   let grass = saturate(1.0 - dot(shares, vec4f(1.0)));
@@ -81,20 +81,22 @@ fn textured(world: vec3f, cellsPerPixel: f32, steepness: f32, grain: vec3f, shar
   let level = log2(5.0 * cellsPerPixel + 1e-3);
   let depth = (world.z + 0.02 * world.x) / exp2(floor(level)) + 0.3 * grain.x;
   let beds = vec3f(lumps(vec2f(depth, 0.0), 37u).x, lumps(vec2f(depth / 2.0, 0.0), 37u).x, lumps(vec2f(depth / 4.0, 0.0), 37u).x);
-  tone *= 1.0 + 0.22 * shares.x * smoothstep(0.9, 2.5, steepness) * dot(beds, vec3f(1.0 - fract(level), 1.0, fract(level)));
+  tone *= 1.0 + 0.22 * shares.x * smoothstep(0.9, 2.5, length(tilt)) * dot(beds, vec3f(1.0 - fract(level), 1.0, fract(level)));
 
   let metres = world.xy * frame.cellM;
   let canopy = shares.y * (1.0 - smoothstep(2.0, 7.0, pixelM));
   if (canopy > 0.02) {
     let crown = domes(metres / TREE_SPACING_M, 31u);
-    // Among the trees themselves, this is their shade on the ground.
-    tone *= mix(vec3f(1.0), 0.3 + 1.35 * crown.x + vec3f(0.3, 0.2, 0.05) * crown.w * crown.x, canopy);
-    slope += 0.8 * canopy * crown.yz * smoothstep(0.05, 0.5, pixelM);
+    // Where the trees themselves are drawn, there is only their shade on the ground.
+    let far = smoothstep(0.25, 0.45, distance(world, frame.eye.xyz) * frame.cellM / TREE_SPACING_M / (frame.plants + 1e-3));
+    tone *= mix(vec3f(1.0), mix(vec3f(0.85 - 0.5 * crown.x), 0.3 + 1.35 * crown.x + vec3f(0.3, 0.2, 0.05) * crown.w * crown.x, far), canopy);
+    slope += 0.8 * canopy * crown.yz * far;
   }
-  let jointed = smoothstep(0.3, 0.7, shares.x) * (1.0 - smoothstep(0.2, 0.9, pixelM));
+  let jointed = smoothstep(0.3, 0.7, shares.x) * (1.0 - smoothstep(0.1, 0.7, pixelM));
   if (jointed > 0.02) {
     // Rock breaks into plates, each with a tilt of its own and a dark joint around it.
-    let along = vec2f(metres.x + 0.7 * metres.y, 1.6 * world.z * frame.cellM + 0.9 * metres.y - 0.5 * metres.x) + 0.05 * grain.yz;
+    let face = vec2f(select(metres.x, metres.y, abs(tilt.x) > abs(tilt.y)), 1.8 * world.z * frame.cellM);
+    let along = select(metres, face, length(tilt) > 0.6) + 0.05 * grain.yz;
     let large = plates(along / 4.5, 38u);
     let small = plates(along / 1.1 + 3.0 * large.yz, 39u);
     let fine = 1.0 - smoothstep(0.05, 0.25, pixelM);

@@ -15,9 +15,15 @@ fn wallColour(vertex: Vertex) -> vec3f {
 
 @fragment
 fn fragment(vertex: Vertex) -> @location(0) vec4f {
-  let ground = shade(vertex.cell, dpdx(vertex.cell), dpdy(vertex.cell), vertex.world, vertex.beds.x);
-  let pixel = frame.pixel * select(distance(frame.eye.xyz, vertex.world), frame.eye.w, frame.topDown > 0.0);
-  let colour = ringed(toScreen(ground.rgb), vertex.cell, 3.0 * pixel);
+  // Under standing water, what is seen is where the line of sight meets its surface.
+  let level = vertex.standing.x / max(vertex.standing.y, 1e-6);
+  let depth = (level - vertex.world.z) * f32(vertex.standing.y > 1e-4);
+  let world = mix(vertex.world, frame.eye.xyz, saturate(depth / max(frame.eye.z - vertex.world.z, 1e-6)) * 0.9999);
+  let cell = select(vertex.cell, world.xy / frame.cellScale, depth > 0.0);
+  let flooded = vec2f(saturate(0.5 + depth / max(fwidth(depth), 1e-7)), vertex.standing.z * f32(vertex.standing.y > 1e-4));
+  let ground = shade(cell, dpdx(cell), dpdy(cell), world, vertex.beds.x, flooded);
+  let pixel = frame.pixel * select(distance(frame.eye.xyz, world), frame.eye.w, frame.topDown > 0.0);
+  let colour = ringed(toScreen(ground.rgb), cell, 3.0 * pixel);
   if (vertex.missing > 0.001 || ground.a < 0.5) {
     discard;
   }

@@ -9,6 +9,9 @@ struct Vertex {
   @location(3) beds: vec2f,
   // Above zero in any triangle that touches a void.
   @location(4) missing: f32,
+  // The z of the lake or the sea that stands here, times the share of the corners that it covers; that share; and how far the
+  // mesh follows its bed in place of its surface.
+  @location(5) standing: vec3f,
 }
 
 fn levelsAt(at: vec2f) -> vec4f {
@@ -32,7 +35,13 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) part: vec3f) -> Vertex
   let cell = mix(fine, coarse, morph);
   let levels = mix(levelsAt(fine), levelsAt(coarse), morph);
   let outward = select(vec2f(0.0), vec2f(ringed - inPatch), (fine == vec2f(0.0)) | (fine == last)) * (1.0 - frame.topDown) * f32(frame.beyond.x == 0.0);
-  let world = vec3f(cell * frame.cellScale, select(levels.x, min(frame.zRange.x, levels.z), any(outward != vec2f(0.0))));
+  // The finest mesh dips under standing water, so that its shore is level.
+  let dipping = f32(part.z == 1.0 && frame.beyond.x > 0.0 && outside(cell) == 0.0) * (1.0 - saturate(away / MORPH_START * 4.0 - 3.0));
+  let at = clamp(vec2i(fine), vec2i(0), frame.size - 1);
+  let lake = frame.lakes * lakeDepthAt(at) > frame.shoalM && iceAt(at) == 0;
+  let standing = f32(dipping > 0.0 && (lake || (levels.y < frame.baseZ - 1e-5 && frame.openSea > 0.0)));
+  let top = mix(levels.x, max(levels.y, levels.x - 1.0), standing * dipping);
+  let world = vec3f(cell * frame.cellScale, select(top, min(frame.zRange.x, levels.z), any(outward != vec2f(0.0))));
   let position = frame.viewProjection * vec4f(world, 1.0);
-  return Vertex(position, cell, world, outward * vec2f(1.0, -1.0), levels.yz, levels.w * (1.0 - frame.topDown));
+  return Vertex(position, cell, world, outward * vec2f(1.0, -1.0), levels.yz, levels.w * (1.0 - frame.topDown), vec3f(standing * levels.x, standing, dipping));
 }

@@ -81,13 +81,15 @@ fn coverOf(ground: Ground) -> Cover {
   let altitude = (ground.heightM - frame.landM.x) / (frame.landM.y - frame.landM.x);
   let hollow = clamp(ground.hollow * 1.6, -1.0, 1.0);
 
-  var climate = vec2f(LOWLAND_C - COOLING_C * min(altitude, 1.0), PLAIN_WATER_MM);
+  // Shade and hollows keep ground cool and moist, which lays the materials' borders along the relief.
+  let scatter = 1.2 * patches + 0.5 * grain - 1.2 * hollow;
+  var warmth = max(LOWLAND_C - COOLING_C * altitude + scatter, COLDEST_PLAIN_C);
+  var water: f32 = PLAIN_WATER_MM;
   if (frame.natural > 0.0) {
-    climate = climateAt(vec2i(ground.cell));
+    let climate = climateAt(vec2i(ground.cell));
+    warmth = climate.x + scatter + 1.8 * ground.sunward;
+    water = climate.y * exp2(0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * ground.sunward);
   }
-  // Shade and hollows keep ground cool and moist, which lays the materials' borders along the relief. Snow follows only a true climate.
-  let warmth = max(climate.x + 1.2 * patches + 0.5 * grain + 1.8 * ground.sunward - 1.2 * hollow, select(-1.0, -1e9, frame.natural > 0.0));
-  let water = climate.y * exp2(0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * ground.sunward);
   let nature = natureOf(vec2f(warmth, water));
   let biome = select(u32(255.0 * nature.a + 0.5), 3u - u32(ground.water), ground.water > 0.0);
   values = array(

@@ -20,7 +20,8 @@ fn ringed(colour: vec4f, cell: vec2f, widest: f32) -> vec4f {
 }
 
 // The light that leaves a cell, and 0 in a void. `dx` and `dy` are the cells to a pixel, and `bedZ` is the mesh's own ground.
-fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32) -> vec4f {
+// `flooded` is whether the mesh has it under standing water, and how far that is to be trusted over the baked water.
+fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32, flooded: vec2f) -> vec4f {
   // Every variant takes the same bindings.
   _ = palette;
   _ = currents;
@@ -64,7 +65,7 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32) -> vec4f {
 #endif
 #if GRAIN
   if (grain.x != 0.0) {
-    let look = textured(world, pixel, length(slope), grain, vec4f(paint.a, fetch(currents, aside).zw, water.w));
+    let look = textured(world, pixel, slope, grain, vec4f(paint.a, fetch(currents, aside).zw, water.w));
     albedo *= look.tone;
     bed = mix(bed, albedo, 0.7);
     slope += look.slope;
@@ -78,11 +79,11 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32) -> vec4f {
   let sea = saturate(0.5 - shape.z / shoreWidth);
   // Close by, a shore is a line and no blur.
   let edge = mix(0.14, 0.01, saturate(1.0 - 8.0 * pixel));
-  let cover = max(sea, smoothstep(0.28 - edge, 0.28 + edge, wet));
+  let cover = mix(max(sea, smoothstep(0.28 - edge, 0.28 + edge, wet)), flooded.x, flooded.y * flooded.y);
   if (cover > 0.0) {
     let depth = mix(frame.depthLook.x + frame.depthLook.y * water.y / max(wet, 0.01), seaDepth(shape.z), sea);
     let silt = water.z / max(wet, 0.01) * (1.0 - sea);
-    var tilt = -slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5;
+    var tilt = -slope * (1.0 - sea) * exp(-8.0 * water.y) * 0.5 * (1.0 - flooded.y);
     var foam = 0.0;
     var land = vec4f(0.0);
 #if STREAKS

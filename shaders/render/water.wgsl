@@ -45,11 +45,11 @@ fn clearance(at: vec3f) -> f32 {
 fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
   let ceiling = frame.landM.y * frame.zPerUnit * GROUND_UNITS_PER_M;
   let scale = max(frame.eye.w, 0.6 * f32(max(frame.size.x, frame.size.y)));
-  var reach = 0.002 * scale;
+  var reach = 0.001 * scale;
   var last = 0.0;
   // The reach of the step that came nearest to the land, and its height above it as a share of its height.
   var nearest = vec2f(0.0, 1e9);
-  for (var k = 0; k < 28 && nearest.y > 0.0; k++) {
+  for (var k = 0; k < 40 && nearest.y > 0.0; k++) {
     let at = world + reach * ray;
     let cell = at.xy / frame.cellScale;
     if (at.z > ceiling || any(cell < vec2f(0.0)) || any(cell > vec2f(frame.size))) {
@@ -60,7 +60,7 @@ fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
       nearest = vec2f(reach, share);
     }
     last = select(last, reach, share > 0.0);
-    reach = 1.2 * reach + 0.001 * scale;
+    reach = 1.13 * reach + 0.001 * scale;
   }
   for (var k = 0; k < 5 && nearest.y <= 0.0; k++) {
     let middle = 0.5 * (last + nearest.x);
@@ -68,12 +68,13 @@ fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
     nearest.x = select(nearest.x, middle, under);
     last = select(middle, last, under);
   }
-  if (nearest.y > 0.4) {
+  if (nearest.y > 0.15) {
     return vec4f(0.0);
   }
-  let at = world + nearest.x * ray;
+  // A little further on, or the shore would lend the colour of the bed.
+  let at = world + (nearest.x + 1.5) * ray;
   let uv = (at.xy / frame.cellScale + 0.5) / frame.overview;
-  let paint = textureSampleLevel(colours, smoothly, uv, 0, 2.0).rgb;
-  let slope = textureSampleLevel(shapes, smoothly, uv, 0, 2.0).xy;
-  return vec4f(0.7 * paint * paint * lightOn(normalize(vec3f(-slope, 2.5)), 0.5 + 0.5 * landAt(at).xy), 1.0 - smoothstep(0.0, 0.4, nearest.y));
+  let paint = textureSampleLevel(colours, smoothly, uv, 0, 0.7).rgb;
+  let slope = textureSampleLevel(shapes, smoothly, uv, 0, 0.7).xy;
+  return vec4f(0.55 * paint * paint * lightOn(normalize(vec3f(-slope, 1.3)), 0.15 + 0.85 * landAt(at).xy), 1.0 - smoothstep(0.0, 0.15, nearest.y));
 }

@@ -13,8 +13,8 @@ import { MATERIAL_WORDS, type MaterialRules, RULE_CODES, rulesOf, TEXTURE_CODES 
 const PATCH_SIDE = 512;
 /** Soil is kept as a byte, in which this is the depth that it started with. */
 export const SOIL_CODES = 85;
-/** Without a climate, the air cools by so much from the lowest land to the highest, and the soil holds so much water. */
-export const PLAIN_CLIMATE = { LOWLAND_C: 14, COOLING_C: 14.5, PLAIN_WATER_MM: 680 } as const;
+/** Without a climate, the air cools by so much from the lowest land to the highest, but is never cold enough for snow. */
+export const PLAIN_CLIMATE = { LOWLAND_C: 14, COOLING_C: 14.5, COLDEST_PLAIN_C: -1, PLAIN_WATER_MM: 640 } as const;
 const TEMPERATURES_C = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code).temperatureC);
 const WATERS_MM = Float32Array.from({ length: 256 }, (_, code) => habitatOf(code << 8).waterMm);
 
@@ -216,16 +216,19 @@ export class GroundCover {
   /** Shade and hollows keep ground cool and moist, which lays the materials' borders along the relief. */
   private weather(y: number, climate: number): void {
     const { patches, grain, hollow, values } = this;
-    const { natural } = this.settings;
-    const sunward = clamp(2 * this.northward, -1, 1) * this.northerliness[y];
-    const meanC = natural
-      ? TEMPERATURES_C[climate & 255]
-      : PLAIN_CLIMATE.LOWLAND_C - PLAIN_CLIMATE.COOLING_C * Math.min(this.altitude, 1);
-    const warmth = meanC + 1.2 * patches + 0.5 * grain + 1.8 * sunward - 1.2 * hollow;
-    const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
-    values[4] = (natural ? WATERS_MM[(climate >> 8) & 255] : PLAIN_CLIMATE.PLAIN_WATER_MM) * Math.exp(Math.LN2 * damp);
-    // Snow follows only a true climate.
-    values[5] = natural ? warmth : Math.max(warmth, -1);
+    const scatter = 1.2 * patches + 0.5 * grain - 1.2 * hollow;
+    if (this.settings.natural) {
+      const sunward = clamp(2 * this.northward, -1, 1) * this.northerliness[y];
+      const damp = 0.35 * patches + 0.2 * grain + 0.3 * hollow - 0.35 * sunward;
+      values[4] = WATERS_MM[(climate >> 8) & 255] * Math.exp(Math.LN2 * damp);
+      values[5] = TEMPERATURES_C[climate & 255] + scatter + 1.8 * sunward;
+    } else {
+      values[4] = PLAIN_CLIMATE.PLAIN_WATER_MM;
+      values[5] = Math.max(
+        PLAIN_CLIMATE.LOWLAND_C - PLAIN_CLIMATE.COOLING_C * this.altitude + scatter,
+        PLAIN_CLIMATE.COLDEST_PLAIN_C,
+      );
+    }
     this.habitat = 4 * habitatCode(values[5], values[4]);
   }
 

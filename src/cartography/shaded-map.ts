@@ -47,7 +47,7 @@ const DEEP: Colour = [26, 66, 118];
 const SILT: Colour = [132, 142, 128];
 const INLAND_WATER: Colour = [56, 122, 164];
 const SEA_ICE: Colour = [226, 234, 240];
-const SEA_ICE_C = -10;
+export const SEA_ICE_C = -10;
 /** The same floes as `shaders/render/bake.wgsl` draws. The place is in map widths. */
 function iceCover(habitat: number, x: number, y: number): number {
   const chill = SEA_ICE_C - habitatOf(habitat).temperatureC;

@@ -1,5 +1,5 @@
 /** Makes a map from a source and a list of steps, and makes it again at another size or from another source. */
-import { checkCartography, type Names } from '../cartography/cartography.ts';
+import { type Cartography, checkCartography, type Names } from '../cartography/cartography.ts';
 import type { Material } from '../cartography/materials.ts';
 import type { Backend } from '../compute/backend.ts';
 import type { JobOptions, SchedulerOptions } from '../compute/scheduler.ts';
@@ -41,10 +41,10 @@ export interface BuildRecipe extends Recipe {
   readonly settings?: Partial<TerrainParameters>;
 }
 
-export interface BuildOptions
-  extends JobOptions,
-    SchedulerOptions,
-    Pick<TerrainOptions, 'undoBytes' | 'biomes' | 'cartography'> {}
+export interface BuildOptions extends JobOptions, SchedulerOptions, Pick<TerrainOptions, 'undoBytes' | 'biomes'> {
+  /** @internal Over the recipe's. */
+  readonly cartography?: Partial<Cartography>;
+}
 
 export interface ResizeOptions extends JobOptions, SchedulerOptions, Pick<DetailOptions, 'detailPercent'> {
   /** @internal These let a page do the work in its workers. */

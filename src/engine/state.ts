@@ -15,7 +15,7 @@ import type { Accounts } from './accounts.ts';
 import type { CellCopier } from './cell-copier.ts';
 import type { TerrainParameters } from './parameters.ts';
 import { PROCESS_LAYERS, type TerrainProcess } from './processes.ts';
-import { type Step, shownSteps } from './steps/step.ts';
+import { materialStrokesIn, type Step } from './steps/step.ts';
 
 /** What a map's steps start from. A source has only ground and rivers. Work that is no longer steps has the rest too. */
 export interface Start extends Heightmap {
@@ -83,8 +83,6 @@ export function makeRoom(state: MapState): void {
 
 /** With the strokes of its steps. */
 export function cartographyOf({ cartography, steps }: Pick<MapState, 'cartography' | 'steps'>): Cartography {
-  const painted = shownSteps(steps).flatMap((step) =>
-    step.type === 'strokes' ? step.strokes.filter(({ tool }) => tool === 'material') : [],
-  );
+  const painted = materialStrokesIn(steps);
   return painted.length > 0 ? { ...cartography, strokes: [...cartography.strokes, ...painted] } : cartography;
 }

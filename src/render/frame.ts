@@ -4,8 +4,10 @@ import { mat4 } from 'wgpu-matrix';
 import { COVER_FULL_M, PLAIN_CLIMATE } from '../cartography/ground-cover.ts';
 import { RULE_CODES, TEXTURE_CODES } from '../cartography/material-rules.ts';
 import { MAX_CONDITIONS, MAX_MATERIALS, TREE_SPACING_M } from '../cartography/materials.ts';
+import { SEA_ICE_C } from '../cartography/shaded-map.ts';
 import { habitatUniforms } from '../climate/coefficients.ts';
 import { COVERS, HABITAT_CONSTANTS } from '../climate/habitat.ts';
+import { latitudesOf, temperatureC } from '../climate/temperature.ts';
 import { texturesOf } from '../compute/gpu/backend.ts';
 import { composeShader, declareConstants } from '../compute/gpu/composer.ts';
 import { compileModule } from '../compute/gpu/program.ts';
@@ -77,6 +79,8 @@ const FRAME = {
   seaDepthM: 'f32',
   soilM: 'f32',
   seaLevel: 'i32',
+  /** 1 when there is a sea, and none of it is frozen. */
+  openSea: 'f32',
   topDown: 'f32',
   /** 1 when the east side joins the west. */
   wraps: 'f32',
@@ -172,6 +176,7 @@ export function frameOf(
   const stretch = Math.max(camera.cellScale[0], -camera.cellScale[1]);
   const range = Math.max(MIN_RANGE * stretch, (camera.pixelsPerUnit * camera.distance) / quadPixels);
   const overlay = overlayOf(viewState);
+  const coldestC = Math.min(...latitudesOf(grid, parameters).map((own) => temperatureC(own, 0, parameters.warmingC)));
   return {
     ...layers,
     ...habitatUniforms(grid, terrain.scale, parameters),
@@ -203,6 +208,7 @@ export function frameOf(
     seaDepthM: Math.max(0.25 * (seaM - min), 1e-3),
     soilM: Math.max(parameters.soilDepthM, 0.01 * cellM),
     seaLevel: seaLevel(parameters),
+    openSea: Number(parameters.sea && !(viewState.natural && coldestC < SEA_ICE_C + 6)),
     topDown: Number(camera.topDown),
     wraps: Number(parameters.edges === 'wrapped'),
     halved: texturesOf(terrain.fields.cells).length - 1,
@@ -230,6 +236,7 @@ export function viewModule(device: GPUDevice, name: string, defines: readonly st
     ...TEXTURE_CODES,
     LAST: RULE_CODES.LAST,
     BIOME_RULE: RULE_CODES.BIOME,
+    SEA_ICE_C,
     TREE_SPACING_M,
     MAX_MATERIALS,
     MAX_CONDITIONS,

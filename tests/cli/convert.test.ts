@@ -21,7 +21,16 @@ test('convert keeps every value in a GeoTIFF, and writes nothing else', async ()
 
 test('convert gives a target its bundle as one archive', async () => {
   await cliJson('convert', path('in.tif'), path('gis.zip'), '--target', 'gis', '--backend', 'cpu');
-  const names = ['height.tif', 'rivers.geojson', 'lakes.geojson', 'coast.geojson', 'sites.geojson', 'notes.txt'];
+  const names = [
+    'height.tif',
+    'materials.tif',
+    'water-surface.tif',
+    'rivers.geojson',
+    'lakes.geojson',
+    'coast.geojson',
+    'sites.geojson',
+    'notes.txt',
+  ];
   expect(Object.keys(unzipSync(readFileSync(path('gis.zip'))))).toEqual(names);
 });
 

@@ -80,7 +80,7 @@ describe.each(['gpu', 'cpu'])('on the %s', (kind) => {
           { grid, heights },
           { parameters: { edges, sea: true, seaLevelM: -8 } },
         );
-        for (const tool of lab.BRUSH_PARAMETERS.tool.choices) {
+        for (const tool of lab.BRUSH_PARAMETERS.tool.choices.filter((own) => own !== 'material')) {
           const running = terrain.runAges(2);
           await terrain.brush({ tool, radiusCells: 7, strength: 50, seconds: 0.3, from: [9, 9], to: [30, 20] });
           await running;

@@ -21,3 +21,10 @@ export function readBack(files, name) {
   const sidecar = /\.(r16|r32|raw)$/.test(name) ? files[name.replace(/\w+$/, 'json')] : undefined;
   return readHeightmap(files[name], { name, sidecar });
 }
+
+/** An export's files, by name. */
+export async function filesOf(files) {
+  const all = {};
+  for await (const { name, bytes } of files) all[name] = bytes;
+  return all;
+}

@@ -268,7 +268,11 @@ test.each([
   [{}, ['height', 'water'], undefined],
   [{ layers: 'water,slope' }, ['water'], ['slope']],
   [{ layers: 'water,slope', target: 'godot' }, [], ['slope', 'water']],
-  [{ target: 'godot' }, ['height', 'water'], ['height', 'map']],
+  [
+    { target: 'godot' },
+    ['height', 'water'],
+    ['height', 'map', 'materials', 'water-surface', 'flow-map', 'splines', 'scatter'],
+  ],
 ])('%j is shared between a command and its export', (options, own, exported) => {
   const { layers, exports } = shareLayers(options, ['height', 'water']);
   expect([layers, exports?.layers]).toEqual([own, exported]);

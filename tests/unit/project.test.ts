@@ -140,7 +140,7 @@ test('a recipe is read as it was written, however its text was saved', () => {
   const recipe = completeRecipe({ preset: 'canyon', seed: 'a "b"', width: 64, sketch: ['sl', 'm.'] });
   const text = writeRecipe(recipe, { rainMmPerYear: 300 });
   for (const own of [text, `\uFEFF${text.replaceAll('\n', '\r\n').replaceAll('  ', '\t')}`])
-    expect(readRecipe(own)).toEqual({ recipe, settings: { rainMmPerYear: 300 }, steps: [] });
+    expect(readRecipe(own)).toEqual({ recipe, settings: { rainMmPerYear: 300 }, cartography: {}, steps: [] });
   expect(readRecipe(readFileSync('tests/fixtures/version-1.recipe.json', 'utf8')).recipe).toMatchObject({
     preset: 'canyon',
     seed: 'a "b"',

@@ -89,7 +89,7 @@ export function addWorld(app: App, folder: GUI): void {
   const copyLink = async (): Promise<void> => {
     if (!app.map?.recipe) return tell('Only a generated map has a link.');
     await navigator.clipboard.writeText(fullLinkOf(app.map, app.map.recipe));
-    tell('The link is copied. It holds the recipe, the settings and the biomes, and none of the steps.');
+    tell('The link is copied. It holds the recipe, the settings and the biomes, and no steps, materials or names.');
   };
   addButtons(folder, [
     { label: 'Generate', help: 'Replaces the map with this world.', press: () => generateWorld(app) },

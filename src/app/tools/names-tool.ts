@@ -130,7 +130,8 @@ export class NamesTool extends Observable implements Tool {
     const grid = this.workspace.map?.terrain.grid;
     const editing = this.workspace.tool === this;
     const shown: (readonly [Pixel, number])[] = [];
-    if (!grid) return [];
+    // From the ground they would show through the hills.
+    if (!grid || (this.workspace.camera.clearance !== undefined && !editing)) return [];
     return this.places.map(({ kind, name, at }, index) => {
       const [[x, y], half] = [this.pixelAt(cellOf(grid, at)), (LETTER_PIXELS * name.length) / 2];
       const chosen = editing && index === this.chosen;

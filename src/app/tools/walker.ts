@@ -1,4 +1,5 @@
 /** Stands the camera on the ground, and walks or flies it while keys are held. */
+import { nearestCell } from '../../api/maps.ts';
 import type { Camera } from '../../api/view.ts';
 import { type CellPoint, meanCellSizeM } from '../../core/grid.ts';
 import { clamp, radians } from '../../core/math.ts';
@@ -13,6 +14,8 @@ const EYE_M = 1.7;
 const LEAST_EYE_CELLS = 0.02;
 /** In eye heights a second, so that a flight is the faster the higher it is. Shift multiplies it. */
 const [PACE, HURRY] = [4, 6];
+/** Ground that rises no more steeply than this leaves a view. */
+const OPEN_RISE = 0.08;
 const TURN_A_SECOND = radians(75);
 /** A tap moves as far as a press of the first length, and a slow frame no further than one of the second. */
 const [TAP_SECONDS, LONGEST_SECONDS] = [0.1, 0.4];
@@ -76,6 +79,7 @@ export class Walker implements Tool {
     if (groundZ === undefined) return;
     if (!this.standing) this.before = camera.pose;
     camera.stand([...place, groundZ + this.eyeZ], this.eyeZ);
+    camera.turn(this.turnToOpenView(cell));
     workspace.chooseTool(this.look);
     tell('Drag to look around. W A S D walk, R and F fly up and down, Shift hurries, and Esc goes back.');
   }
@@ -99,6 +103,22 @@ export class Walker implements Tool {
   nudge(move: Move, seconds: number): void {
     this.owed = this.owed.map((own, axis) => own + move[axis] * seconds * (this.hurrying && axis < 2 ? HURRY : 1));
     this.moving.request();
+  }
+
+  /** The least turn that does not face a hillside. */
+  private turnToOpenView([x, y]: CellPoint): number {
+    const { camera, viewState } = this.workspace;
+    if (!viewState) return 0;
+    const { terrain, opened } = viewState;
+    const zAt = (heading: number, cells: number): number => {
+      const [column, row] = nearestCell(terrain.grid, [x - cells * Math.sin(heading), y - cells * Math.cos(heading)]);
+      return this.workspace.zOf(opened[row * terrain.grid.width + column]);
+    };
+    const turns = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
+    const rises = turns.map((turn) =>
+      Math.max(OPEN_RISE, ...[2, 5, 12].map((cells) => (zAt(camera.heading - turn, cells) - zAt(0, 0)) / cells || 0)),
+    );
+    return turns[rises.indexOf(Math.min(...rises))];
   }
 
   private get eyeZ(): number {

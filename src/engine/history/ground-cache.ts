@@ -6,7 +6,7 @@ import { samePaintLayers } from '../../landforms/brushes/painting.ts';
 import { PAINT_TOOLS } from '../../landforms/brushes/stroke.ts';
 import { CellDifferences } from '../cell-differences.ts';
 import { type MapState, uploadPaint } from '../state.ts';
-import { beginsWith, type Step, shownSteps } from '../steps/step.ts';
+import { beginsWith, materialStrokesIn, type Step, shownSteps } from '../steps/step.ts';
 import { CellSnapshot } from './snapshot.ts';
 import { TileDeltas } from './tile-deltas.ts';
 import { type Change, type HostState, type Move, routeBetween, snapshotOf, type Version } from './versions.ts';
@@ -114,7 +114,8 @@ export class GroundCache {
     change.after = this.host();
     const { before, after, area, deltas } = change;
     const moved = always || area || deltas?.bytes || before.waterways !== after.waterways;
-    if (moved || !parent || (!deltas && !samePaintLayers(before.paintLayers, after.paintLayers))) {
+    const painted = materialStrokesIn(before.steps).at(-1) !== materialStrokesIn(after.steps).at(-1);
+    if (moved || painted || !parent || (!deltas && !samePaintLayers(before.paintLayers, after.paintLayers))) {
       this.trim();
       return true;
     }

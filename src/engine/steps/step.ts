@@ -166,3 +166,9 @@ export function withPoints<Own extends Step>(step: Own, points: readonly Place[]
     ...('outline' in step ? { outline: points } : 'at' in step ? { at: points[0] } : { path: points }),
   };
 }
+
+export function materialStrokesIn(steps: readonly Step[]): StepStroke[] {
+  return shownSteps(steps).flatMap((step) =>
+    step.type === 'strokes' ? step.strokes.filter(({ tool }) => tool === 'material') : [],
+  );
+}

@@ -125,7 +125,7 @@ export const mould = definePass({
   tolerance: ({ line, cells, p }) => {
     const highest = largestIn(new Int32Array(cells.buffer), 0, 4);
     const scale = p.kind === MOULDS.LAKE_MOULD ? 2 ** WATER_SHIFT : 1;
-    return scale * wholeUnits(ulps(64, highest + GROUND_UNITS_PER_M * largestIn(line, 2, 4)));
+    return scale * wholeUnits(ulps(56, Math.max(highest, GROUND_UNITS_PER_M * largestIn(line, 2, 4))));
   },
   twin(context) {
     const { cells, cellsNext, line, p, count, width, rect } = context;

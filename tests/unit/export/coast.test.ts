@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { traceLevel } from '../../../src/cartography/contours.ts';
+import { placeOf } from '../../../src/core/coordinates.ts';
 import { hash } from '../../../src/core/hash.ts';
 import { traceCoast } from '../../../src/io/export/coast.ts';
 import { writeMapSvg } from '../../../src/io/export/svg.ts';
+import { fillsOf } from '../../../src/io/export/svg-fills.ts';
 import { vectorFrame, writeCoastGeoJson } from '../../../src/io/formats/geojson.ts';
-import { mapOf } from '../../support/products.ts';
+import { mapOf, sourceOf } from '../../support/products.ts';
 
 const radius = (x, y) => Math.hypot(x - 30, y - 25);
 const atoll = mapOf(61, 51, (x, y) => 6.1 - Math.abs(radius(x, y) - 14.2));
@@ -77,14 +79,20 @@ test.each([1, 2, 3, 4])('in noise with voids, no lines meet, and they enclose ex
 
 const svgOf = (map, features) => new TextDecoder().decode(writeMapSvg(map, features));
 const layersOf = (svg) => [...svg.matchAll(/groupmode="layer" inkscape:label="(\w+)"/g)].map(([, label]) => label);
-const site = { rank: 1, place: [30, 11], heightM: 6, kind: 'harbour', score: 1, reasons: ['flat land'] };
+const town = { kind: 'town', name: 'Ashby', at: placeOf(atoll.grid, [30, 11]) };
 const river = (id, xs, more) => ({ id, points: xs.map((x) => [x, 12, 0]), dischargeM3PerS: 9, widthM: 0.1, ...more });
 
-test('the SVG has a layer for each kind of thing that the map has, in place', () => {
+test('the SVG has a layer for each kind of thing that the map has, in place', async () => {
   const corners = [40.5, 24.5, 40.5, 27.5, 44.5, 27.5, 44.5, 24.5, 40.5, 24.5];
   const lakes = [{ id: 1, outline: [[[0, 2, 4, 6, 8].map((i) => corners.slice(i, i + 2))]] }];
-  const svg = svgOf(atoll, { seaLevelM: 0, sites: [site], lakes, rivers: [river(1, [28, 30])] });
-  expect(layersOf(svg).join(' ')).toBe('Sea Land Relief Contours Rivers Lakes Coast Sites Labels Legend');
+  const svg = svgOf(atoll, {
+    seaLevelM: 0,
+    places: [town],
+    fills: await fillsOf(sourceOf(atoll)),
+    lakes,
+    rivers: [river(1, [28, 30])],
+  });
+  expect(layersOf(svg).join(' ')).toBe('Sea Land Biomes Relief Contours Rivers Lakes Coast Sites Labels Legend');
   expect(svg).toContain('viewBox="0 0 1600 1337.7"');
   expect(svg).toContain('<circle id="site-1" cx="800" cy="301.64"');
   expect(svg.match(/<path id="coast-\d" d="M[^M"]+Z"/g)).toHaveLength(2);
@@ -103,7 +111,7 @@ test('a river widens with its discharge, and is not drawn across a wrapped seam'
 
 test('names in the SVG stay text', () => {
   const name = '</text><script>"A&B"\u0000\ud800 山🏔';
-  const svg = svgOf(atoll, { title: name, sites: [{ ...site, name, reasons: [name] }] });
+  const svg = svgOf(atoll, { title: name, places: [{ ...town, name }] });
   expect(svg.split('&lt;/text&gt;&lt;script&gt;&quot;A&amp;B&quot;\ufffd\ufffd 山🏔')).toHaveLength(5);
   expect(svg).not.toContain('<script');
 });

@@ -162,7 +162,7 @@ test('a mask fetches only the layers that it needs, once each', async () => {
   for (const make of [normalMap, MASKS.slope.make, MASKS.curvature.make, MASKS.occlusion.make]) {
     expect(await fetched(make)).toEqual(['heights']);
   }
-  expect(await fetched(splatMap)).toEqual(['heights', 'soil']);
+  expect(await fetched(splatMap)).toEqual(['habitats', 'heights', 'soil']);
   expect(await fetched(MASKS.wear.make)).toEqual(['heights', 'openedHeights']);
   expect(await fetched(MASKS.biomes.make)).toEqual(['habitats']);
 });

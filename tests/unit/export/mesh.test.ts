@@ -79,8 +79,9 @@ test('a plane is two triangles with its true normal, and north is −z and the t
     expect(normal.getElement(vertex, [])).toEqual([0, 0.8, -0.6].map((part) => expect.closeTo(part, 6)));
     expect(uv.getElement(vertex, [])).toEqual([x / 160 + 0.5, z / 120 + 0.5].map((part) => expect.closeTo(part, 6)));
   }
-  const blueOverRed = (row) => texture.data[3 * 16 * row + 2] - texture.data[3 * 16 * row];
-  expect([blueOverRed(0) > 50, blueOverRed(11) < 0]).toEqual([true, true]);
+  // The sea's bed is sand.
+  const redOverGreen = (row) => texture.data[3 * 16 * row] - texture.data[3 * 16 * row + 1];
+  expect([redOverGreen(0) > 15, redOverGreen(11) < 10]).toEqual([true, true]);
 });
 
 test('no light is baked into the texture', async () => {
@@ -112,5 +113,5 @@ test('its texture lets go of each layer before it fetches the next', async () =>
   const held = [];
   source.release = () => held.push(source.fetched.splice(0).length);
   await writeMesh(source, { textureSide: 16 });
-  expect([held, source.fetched]).toEqual([[1, 1, 1, 1, 1], ['heights']]);
+  expect([held, source.fetched]).toEqual([[1, 1, 1], ['heights']]);
 });
