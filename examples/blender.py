@@ -20,7 +20,10 @@ folder, *picture = map(pathlib.Path, sys.argv[sys.argv.index("--") + 1:])
 scene = bpy.context.scene
 for old in list(scene.objects):
     bpy.data.objects.remove(old)
-bpy.ops.import_scene.gltf(filepath=str(next(folder.glob("*.glb"))))
+meshes, scatters = (sorted(folder.glob(pattern)) for pattern in ("*.glb", "*scatter.csv"))
+if not meshes:
+    sys.exit(f"{folder} has no .glb file. Export the map for Blender, and give the folder that holds its files.")
+bpy.ops.import_scene.gltf(filepath=str(meshes[0]))
 
 
 def added(name, data):
@@ -46,8 +49,8 @@ def conifer():
 
 # A level square at each point carries a tree of its size and turn.
 corners = []
-with next(folder.glob("*scatter.csv")).open() as lines:
-    for row in csv.DictReader(lines):
+for scatter in scatters[:1]:
+    for row in csv.DictReader(scatter.read_text().splitlines()):
         for corner in range(4 if row["kind"] == "tree" else 0):
             angle, reach = math.radians(float(row["turn"]) + 90 * corner), float(row["scale"]) / math.sqrt(2)
             corners.append((float(row["x"]) + reach * math.cos(angle), float(row["y"]) + reach * math.sin(angle), float(row["z"])))

@@ -177,7 +177,7 @@ const PICTURES = {
         [[745, 420], 60, 2, -0.15, { sunAzimuthDeg: 110 }],
       ],
       'island 8': [[[785, 398], 1.7, 1.95, 0.05]],
-      'mesas 2': [[[MESA], 1.7, MYAW, -0.05]],
+      'mesas 2': [[[441, 591], 1.7, -1.58, -0.05]],
     };
     for (const [world, stands] of Object.entries(views)) {
       const [preset, seed] = world.split(' ');
@@ -191,8 +191,8 @@ const PICTURES = {
     const region = (box) => ['build', PROJECT, '--region', box, '--size', '1024'];
     const commands = {
       '3,500 km': ['generate', '--preset', 'continent', '--seed', '8', '--size', '1024'],
-      '300 km': region('BOX1'),
-      '30 km': region('BOX2'),
+      '300 km': region('1265000,2457000,1565000,2757000'),
+      '40 km': region('1480000,2570000,1520000,2610000'),
     };
     for (const [label, args] of Object.entries(commands)) {
       await open(side, ...args);

@@ -92,6 +92,14 @@ fn textured(world: vec3f, cellsPerPixel: f32, tilt: vec2f, grain: vec3f, shares:
     tone *= mix(vec3f(1.0), mix(vec3f(0.85 - 0.5 * crown.x), 0.3 + 1.35 * crown.x + vec3f(0.3, 0.2, 0.05) * crown.w * crown.x, far), canopy);
     slope += 0.8 * canopy * crown.yz * far;
   }
+  let blown = smoothstep(0.6, 0.9, shares.w) * (1.0 - smoothstep(0.03, 0.12, pixelM));
+  if (blown > 0.02) {
+    // The wind leaves ripples, in patches, on sand and snow.
+    let phase = dot(metres, vec2f(2.4, 1.2)) + 1.3 * lumps(metres * 0.6, 41u).x + 0.06 * grain.x;
+    let ripple = blown * smoothstep(-0.7, 0.4, lumps(metres * 0.09, 42u).x) * sin(6.2832 * fract(phase));
+    tone *= 1.0 + 0.05 * ripple;
+    slope += vec2f(0.13, 0.065) * ripple;
+  }
   let jointed = smoothstep(0.3, 0.7, shares.x) * (1.0 - smoothstep(0.1, 0.7, pixelM));
   if (jointed > 0.02) {
     // Rock breaks into plates, each with a tilt of its own and a dark joint around it.

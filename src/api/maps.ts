@@ -8,6 +8,7 @@ export {
   PLACE_KINDS,
   readMaterialTable,
   STANDARD_CARTOGRAPHY,
+  warningsOf,
 } from '../cartography/cartography.ts';
 export {
   MAX_MATERIALS,

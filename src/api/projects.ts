@@ -7,4 +7,5 @@ export { streamProject } from '../io/project/file.ts';
 export { isProject, type Project, readManifest } from '../io/project/manifest.ts';
 export { pack, unpack } from '../io/project/parts.ts';
 export { projectHeights, restoreProject } from '../io/project/restore.ts';
+export { storedMaterialStrokes } from '../io/project/stored-steps.ts';
 export { thumbnailOf } from '../io/project/thumbnail.ts';

@@ -1,7 +1,7 @@
 /** The ways that a map comes onto the screen: generated, read from a file, or as a lesson. */
 
 import { type BiomeTable, type JobOptions, type Step, Terrain, type TerrainParameters } from '../api/index.ts';
-import { type Cartography, readBiomeTable, readMaterialTable, SIMPLE } from '../api/maps.ts';
+import { type Cartography, readBiomeTable, readMaterialTable, SIMPLE, warningsOf } from '../api/maps.ts';
 import { carryOver, partOf, withFirstSteps } from '../api/steps.ts';
 import { checkMemoryForView, exaggerationOf } from '../api/view.ts';
 import {
@@ -277,6 +277,8 @@ export async function openMaterials(app: App, file: File): Promise<void> {
   try {
     await app.map?.terrain.setMaterials(readMaterialTable(await file.text()));
     tell(`${file.name} now decides the map’s materials.`);
+    const terrain = app.map?.terrain;
+    for (const warning of terrain ? warningsOf(terrain.cartography, terrain.biomes) : []) tell(warning, 'lasting');
   } catch (error) {
     report(error);
   }

@@ -55,8 +55,8 @@ export abstract class Workspace extends Observable {
   draft: FullRecipe;
   readonly settings = observable(defaults(SETTINGS));
   readonly brush: Brush = observable(defaults(BRUSH_PARAMETERS));
-  /** Of the material that is chosen to paint or to edit. */
-  materialName = 'Rock';
+  /** The material that is chosen to paint or to edit, as its strokes call it. */
+  materialId = 'Rock';
   process: TerrainProcess = STORM;
   abstract tool: Tool;
   /** The place under the pointer, or the keyboard's cursor if `keyboardCursor`. */
@@ -122,7 +122,7 @@ export abstract class Workspace extends Observable {
 
   get material(): Material {
     const { materials } = this.map?.terrain.materials ?? STANDARD_MATERIALS;
-    return materials.find(({ name }) => name === this.materialName) ?? materials[0];
+    return materials.find(({ id, name }) => (id ?? name) === this.materialId) ?? materials[0];
   }
 
   /** With the chosen material, if that is what it paints. */

@@ -1,5 +1,6 @@
 /** What a person has chosen of a map's look and its labels. None of it changes the ground. */
 import * as v from 'valibot';
+import { type BiomeTable, classesOf } from '../climate/biomes.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import type { MaterialStroke } from './material-paint.ts';
 import { checked, checkMaterialTable, type MaterialTable, NAME, STANDARD_MATERIALS } from './materials.ts';
@@ -89,4 +90,25 @@ export function changesOf(own: Cartography, other: Cartography): Partial<Cartogr
     JSON.stringify(part) !== JSON.stringify(other[name as keyof Cartography]);
   const changed = Object.entries(own).filter(([name, part]) => differs(part, name));
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+}
+
+/** What it names that is not there, and so has no effect. */
+export function warningsOf({ materials: { materials }, strokes }: Cartography, biomes: BiomeTable): string[] {
+  const classes = classesOf(biomes).map(({ name }) => name.toLowerCase());
+  const asked = new Set(materials.flatMap(({ where }) => where.flatMap((rule) => rule.biomes ?? [])));
+  const painted = new Set(strokes.flatMap(({ material, invert }) => (invert ? [] : (material ?? ''))));
+  return [
+    ...[...asked]
+      .filter((name) => !classes.includes(name.toLowerCase()))
+      .map(
+        (name) =>
+          `A rule of the materials names the biome ${JSON.stringify(name)}, which the map’s table of biomes does not have.`,
+      ),
+    ...[...painted]
+      .filter((own) => materials.every(({ id, name }) => own !== id && own !== name))
+      .map(
+        (name) =>
+          `The map is painted with ${JSON.stringify(name)}, which the table of materials does not have, so that paint does not show.`,
+      ),
+  ];
 }

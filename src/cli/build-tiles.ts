@@ -11,7 +11,7 @@ import { figure, interruption, print, progress, warn } from './report.ts';
 export async function runTiles(source: Source, paths: readonly string[], options: BuildOptions): Promise<void> {
   const { target, format, outRange: rangeM, region, tile, size } = options;
   const layers =
-    options.layers === undefined ? undefined : chooseFrom('layer for tiles', TILE_LAYERS, options.layers.split(','));
+    options.layers === undefined ? undefined : chooseFrom('tiled layer', TILE_LAYERS, options.layers.split(','));
   const order = { ...size, target, format, rangeM, region, layers, tileSize: options.tileSize as number };
   const tiling = planTiles(source.grid, source.wrap, order);
   if (tile) tileAt(tiling, tile);

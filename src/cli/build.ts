@@ -84,7 +84,7 @@ export async function runBuild(paths: string[], options: BuildOptions): Promise<
   const report = await finishJob(folder, names, computeSeconds, {
     ...facts,
     export: exported?.facts,
-    warnings: [...source.warnings, ...warnings, ...(exported?.warnings ?? [])],
+    warnings: [...new Set([...source.warnings, ...warnings, ...(exported?.warnings ?? [])])],
   });
   print(options.json, report, [
     ['Steps', `${facts.steps}, on ${facts.workingSize.join(' × ')} cells`],

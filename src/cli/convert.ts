@@ -50,7 +50,7 @@ const ALIASES: Readonly<Record<string, HeightFormat>> = { raw: 'r16', tiff: 'tif
 /** What a file of each kind can hold besides heights. With no heights either, the first is the usual one. */
 const HOLDS: Readonly<Record<string, readonly ExportLayer[]>> = {
   png: ['map', 'normal', 'splat', 'flow-map', ...(Object.keys(LAYER_GROUPS.Masks) as ExportLayer[])],
-  tif: ['hand', 'wetness', 'water-surface'],
+  tif: ['hand', 'wetness', 'water-surface', 'materials'],
   csv: ['scatter'],
   glb: ['mesh'],
   svg: ['svg'],

@@ -160,7 +160,7 @@ export async function runGenerate(options: GenerateOptions, table?: ParameterTab
     link: `#${linkOf(recipe)}`,
     ...facts,
     export: exported?.facts,
-    warnings: [...warnings, ...(exported?.warnings ?? [])],
+    warnings: [...new Set([...warnings, ...(exported?.warnings ?? [])])],
   });
   print(options.json, report, [
     [

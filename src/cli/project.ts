@@ -19,6 +19,7 @@ import {
   type Project,
   projectHeights,
   restoreProject,
+  storedMaterialStrokes,
   streamProject,
 } from '../api/projects.ts';
 import { type RecipeFile, readRecipe } from '../api/worlds.ts';
@@ -146,9 +147,10 @@ export function cartographyFrom({
   return Object.fromEntries(Object.entries(checkCartography(asked)).filter(([name]) => name in asked));
 }
 
-/** Over those of a project. */
+/** Over those of a project, with the materials that its steps have painted. */
 export function cartographyOf({ project }: MapInput, asked: Partial<Cartography>): Cartography {
-  return checkCartography({ ...project?.manifest.cartography, ...asked });
+  const own = checkCartography({ ...project?.manifest.cartography, ...asked });
+  return project ? { ...own, strokes: [...own.strokes, ...storedMaterialStrokes(project)] } : own;
 }
 
 /** Puts an input on the backend, a project with all that it holds. */

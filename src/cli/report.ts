@@ -13,8 +13,14 @@ export function note(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+const warned = new Set<string>();
+
+/** Each is printed once. */
 export function warn(warnings: readonly string[]): void {
-  for (const warning of warnings) note(`Warning: ${warning}`);
+  for (const warning of warnings) {
+    if (!warned.has(warning)) note(`Warning: ${warning}`);
+    warned.add(warning);
+  }
 }
 
 export function toJson(result: object): string {

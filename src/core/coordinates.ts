@@ -14,3 +14,7 @@ export function placeOf(grid: Grid, [column, row]: CellPoint, digitsInCell = 3):
     Number(own.toFixed(digits)),
   );
 }
+
+export function isOnMap(grid: Grid, place: readonly number[]): boolean {
+  return cellOf(grid, place).every((own, axis) => own >= -0.5 && own <= (axis ? grid.height : grid.width) - 0.5);
+}

@@ -5,11 +5,12 @@ import { InputError } from '../core/errors.ts';
 import { checkGrid, type Size, wholeRect } from '../core/grid.ts';
 import { checkedStatistics, type Heightmap, MAX_HEIGHT_M, slicedStatistics } from '../core/heightmap.ts';
 import { cropped } from '../core/raster.ts';
+import { eachSliced } from '../core/time-slicer.ts';
 import type { Boundary } from '../domain/map-parameters.ts';
 import { checkValue, type NumberParameter } from '../domain/parameters.ts';
 import { resample, resampledGrid } from '../domain/resample.ts';
 import { type Drainage, drain } from '../drainage/drainage.ts';
-import { checkZoom, type Window, windowOver } from '../generation/regions/lattice.ts';
+import { centreOn, checkZoom, type Window, windowOver } from '../generation/regions/lattice.ts';
 import { Parent } from '../generation/regions/parent.ts';
 import { Pyramid } from '../generation/regions/pyramid.ts';
 import { levelledOn } from './steps/levelled.ts';
@@ -93,4 +94,27 @@ export async function enlargeWithDetail(
   for (let i = 0; i < heights.length; i++)
     if (heights[i] > parent.seaLevelM && refined.heights[i] > parent.seaLevelM) heights[i] = refined.heights[i];
   return plain;
+}
+
+/** Makes the water of lakes level on finer ground. `parents` are the depths on all of the map, and `depths` are changed. */
+export async function levelLakes(
+  { parent }: Pyramid,
+  window: Window,
+  parents: Float32Array,
+  heights: Float32Array,
+  depths: Float32Array,
+): Promise<Float32Array> {
+  const { rect } = window;
+  const tops = cropped(parents, wholeRect(parent.grid), parent.rect).map((depthM, cell) =>
+    depthM > 0 ? parent.layers.heights[cell] + depthM : -Infinity,
+  );
+  await eachSliced(depths.length, (cell) => {
+    const [x, y] = [
+      centreOn(window, 0, rect.x + (cell % rect.width)),
+      centreOn(window, 1, rect.y + Math.floor(cell / rect.width)),
+    ];
+    const levelM = parent.lakeLevelAt(x, y, tops);
+    if (levelM > -Infinity) depths[cell] = Math.max(levelM - heights[cell], 0) || 0;
+  });
+  return depths;
 }

@@ -16,7 +16,7 @@ import { PAINT_TOOLS } from '../landforms/brushes/stroke.ts';
 import { NO_WATERWAYS } from '../landforms/rivers/waterways.ts';
 import { type Box, cellsIn, gridOver, sizeOver } from './box.ts';
 import { type MapWithSource, partOf } from './build.ts';
-import { type DetailOptions, pyramidOf } from './detail.ts';
+import { type DetailOptions, levelLakes, pyramidOf } from './detail.ts';
 import type { RiverTracer } from './products.ts';
 import type { Start } from './state.ts';
 import { rescaled } from './steps/check.ts';
@@ -48,8 +48,14 @@ function shareIn(grid: Grid, cells: Rect, wrap: boolean, [x, y]: readonly number
   return share.every((own) => own >= 0 && own <= 1) ? share : undefined;
 }
 
-/** The water that stands in its shapes, its ice and debris, its paint and its springs. */
-async function workIn(terrain: Terrain, pyramid: Pyramid, cells: Rect, window: Window): Promise<Partial<Start>> {
+/** The water that stands in its lakes, its ice and debris, its paint and its springs. */
+async function workIn(
+  terrain: Terrain,
+  pyramid: Pyramid,
+  cells: Rect,
+  window: Window,
+  heights: Float32Array,
+): Promise<Partial<Start>> {
   const { grid, state } = terrain;
   const [{ wrap }, { rect }] = [pyramid.parent, window];
   const layerOn = async (name: string): Promise<Float32Array> => {
@@ -58,8 +64,11 @@ async function workIn(terrain: Terrain, pyramid: Pyramid, cells: Rect, window: W
   };
   const layers: Record<string, Float32Array> = {};
   for (const name of Object.keys(state.layers)) layers[name] = await layerOn(name);
-  const kept = pyramid.keptOn(rect);
-  const waterDepths = kept && (await layerOn('water')).map((depthM, cell) => (kept[cell] > 0.999 ? depthM : 0));
+  const { water } = await terrain.read('water');
+  const wet = water.some((depthM) => depthM > 0);
+  const waterDepths = wet
+    ? await levelLakes(pyramid, window, water, heights, new Float32Array(heights.length))
+    : undefined;
   const painted = PAINT_TOOLS.map((tool) => [
     tool,
     paintOver(grid, wrap, terrain.painting.paintLayer(tool), cells, paintSize(rect)),
@@ -136,7 +145,7 @@ export async function openRegion(parent: MapWithSource, box: Box, options: Regio
   const own = await Terrain.create(terrain.state.backend, source, {
     sliceMs: options.sliceMs,
     undoBytes: terrain.undoBytes,
-    start: { ...source, ...(await workIn(terrain, pyramid, cells, window)) },
+    start: { ...source, ...(await workIn(terrain, pyramid, cells, window, heights)) },
     biomes,
     cartography: terrain.cartography,
     scale,

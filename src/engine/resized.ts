@@ -9,7 +9,7 @@ import { windowOver } from '../generation/regions/lattice.ts';
 import type { PaintLayers } from '../landforms/brushes/painting.ts';
 import { PAINT_TOOLS } from '../landforms/brushes/stroke.ts';
 import { Patch } from '../landforms/rivers/tiles.ts';
-import { type DetailOptions, enlargeWithDetail, pyramidOf } from './detail.ts';
+import { type DetailOptions, enlargeWithDetail, levelLakes, pyramidOf } from './detail.ts';
 import { takeStart } from './start.ts';
 import type { Start } from './state.ts';
 import { rescaled } from './steps/check.ts';
@@ -69,8 +69,12 @@ export async function outputOf(terrain: Terrain, size: Size, options: DetailOpti
   const start = await terrain.inspect(takeStart);
   const window = windowOver(wholeRect(grid), size);
   const detailed = size.width * size.height > start.heights.length && options.detailPercent !== 0;
-  const made = detailed ? await (await pyramidOf(terrain, window, options)).make(window.rect, options) : undefined;
-  return resizedStart(backend, start, size, { ...options, boundary: parameters }, made?.heights);
+  const pyramid = detailed ? await pyramidOf(terrain, window, options) : undefined;
+  const made = await pyramid?.make(window.rect, options);
+  const output = await resizedStart(backend, start, size, { ...options, boundary: parameters }, made?.heights);
+  if (pyramid && start.waterDepths && output.waterDepths)
+    await levelLakes(pyramid, window, start.waterDepths, output.heights, output.waterDepths);
+  return output;
 }
 
 /** A new terrain with no steps, to export. */

@@ -292,10 +292,14 @@ export class Terrain {
     return this.setCartography({ label: 'Names' }, { names });
   }
 
-  /** @internal */
-  setCartography(action: Action, changes: Partial<Cartography>): Promise<void> {
+  /** @internal A function is given what the calls before it have left. */
+  setCartography(
+    action: Action,
+    asked: Partial<Cartography> | ((now: Cartography) => Partial<Cartography>),
+  ): Promise<void> {
     return this.queue.betweenSteps(async () => {
       const { state } = this;
+      const changes = typeof asked === 'function' ? asked(state.cartography) : asked;
       const all = checkCartography(changes);
       const names = Object.keys(changes) as (keyof Cartography)[];
       if (names.every((name) => JSON.stringify(all[name]) === JSON.stringify(state.cartography[name]))) return;

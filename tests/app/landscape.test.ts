@@ -56,7 +56,9 @@ test('rules and names are edited, kept, and printed as text with no label on ano
   await page.keyboard.type('5');
   expect(await person.barriers()).toEqual([]);
   await person.keys('Escape');
+  await person.until((app) => app.autosave.worked(app.map));
 
+  await page.click('#messages button');
   await person.press('Place names');
   await person.until((app) => app.map.terrain.names.places && !app.busy);
   const [first, second] = [await person.pixelOf(5, 5, 0), await person.pixelOf(24, 3, 0)];

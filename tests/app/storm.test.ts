@@ -51,6 +51,7 @@ describe('with WebGPU', () => {
     await person.until((app) => app.map.terrain.grid.width === 81);
     expect(sameBits(await person.layer('height'), valley.heights)).toBe(true);
     expect(await person.text('subject')).toBe(`${NAME} · 81 × 64 cells of 30 m`);
+    await person.tick('slab', true);
     expect((await person.look()).count(isWater)).toBeLessThan(3000);
   });
 
@@ -67,7 +68,7 @@ describe('with WebGPU', () => {
     expect(water[45 * 81 + 40]).toBeGreaterThan(10 * water[45 * 81 + 10]);
     expect(largest(height, (z, i) => valley.heights[i] - z)).toBeGreaterThan(1);
     const [slope, stream] = [picture.at(await onScreen(10, 20)), picture.at(await onScreen(40, 45))];
-    expect([slope, stream].map(([red, , blue]) => blue > red)).toEqual([false, true]);
+    expect([slope, stream].map(([red, , blue]) => blue > red + 15)).toEqual([false, true]);
   });
 
   test('Step runs one step, and Reset terrain restores the file', async () => {
@@ -139,6 +140,8 @@ describe('with WebGPU', () => {
         '.raw',
         '.json',
         '_splat.png',
+        ...[0, 1, 2].map((index) => `_materials${index}.png`),
+        ...['_scatter.csv', '_water-surface.tif', '_flow-map.png', '_splines.json'],
         '.txt',
       ]);
       return [new Uint16Array(files['img-src-x-valley.raw'].buffer), files['img-src-x-valley.txt']];

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { decode } from 'fast-png';
 import { unzipSync } from 'fflate';
+import { fromFile } from 'geotiff';
 import { beforeAll, expect, test } from 'vitest';
 import { writeGeoTiff } from '../../src/io/formats/geotiff-write.ts';
 import { useFolder } from '../support/app.ts';
@@ -97,4 +98,30 @@ test('a picture’s old world file is renewed, and someone’s own notes are lef
     '10\n0\n0\n-10\n5005\n7005\n',
     'mine',
   ]);
+});
+
+test('--materials gives materials.tif its bands, and a faulty table is refused by its place', async () => {
+  const materials = [
+    { name: 'Low', colour: '#000000' },
+    { name: 'Höhe & <Fels>', colour: '#ffffff', where: [{}] },
+  ];
+  writeFileSync(path('table.json'), JSON.stringify({ materials }));
+  await cliJson(
+    'convert',
+    path('in.tif'),
+    path('weights.tif'),
+    '--layers',
+    'materials',
+    '--materials',
+    path('table.json'),
+    '--backend',
+    'cpu',
+  );
+  const bands = await (await (await fromFile(path('weights.tif'))).getImage()).readRasters();
+  expect([bands.length, new Set(bands[0]), new Set(bands[1])]).toEqual([2, new Set([0]), new Set([255])]);
+  writeFileSync(path('table.json'), JSON.stringify({ materials: [{ name: 'Low' }] }));
+  expect(await cli('convert', path('in.tif'), path('none.png'), '--materials', path('table.json'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('1 › colour is missing'),
+  });
 });

@@ -92,7 +92,7 @@ test.each([
   [['--size', 1_000_000, '--tile-size', 8192], /limit is 262,144/],
   [['--size', 65_536, '--tile-size', 64], /most is 4096/],
   [[...TILED, '--tile', '2,0'], /no tile 2,0.*1,1/],
-  [[...TILED, '--layers', 'occlusion'], /no layer for tiles "occlusion"/],
+  [[...TILED, '--layers', 'occlusion'], /no tiled layer "occlusion"/],
   [[...TILED, '--target', 'unreal'], /505, 1009/],
 ])('%j is refused before any work', async (options, message) => {
   writeFileSync(path('recipe.json'), '{"preset": "island"}');

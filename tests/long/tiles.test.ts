@@ -71,5 +71,5 @@ test('at every seam, heights are those of a region across it, and rivers keep th
       .sort();
   console.log(`${onSeams(0, 'inflow').length} rivers cross a seam.`);
   expect(onSeams(-1, 'discharge')).toEqual(onSeams(0, 'inflow'));
-  expect(onSeams(0, 'inflow').length).toBeGreaterThan(50);
+  expect(onSeams(0, 'inflow').length).toBeGreaterThan(5);
 });

@@ -179,9 +179,9 @@ test('each target gets the same weights in its own form, and they sum to 255', a
   expect(bands.map((_, band) => splats[band >> 2].filter((_, i) => i % 4 === band % 4))).toEqual(bands);
 
   const { 'notes.txt': notes, ...layers } = await files('unreal');
-  expect(Object.keys(layers).slice(-2)).toEqual(['materials_Ice.png', 'materials_LavaX.png']);
+  expect(Object.keys(layers).slice(-2)).toEqual(['materials_Ice.png', 'materials_Lava4by4.png']);
   expect(sums(Object.values(layers).map((bytes) => decode(bytes).data))).toEqual(new Set([255]));
-  expect(new TextDecoder().decode(notes)).toContain('LavaX is "Läva <&> 4x4"');
+  expect(new TextDecoder().decode(notes)).toContain('Lava4by4 is "Läva <&> 4x4"');
 
   const words = controlWords((await files('godot'))['materials.exr'], 33);
   for (const [cell, word] of words.entries()) {
@@ -218,4 +218,14 @@ test('painted fields export as masks', async () => {
     [expect.toSatisfy((own) => own > 180), 128],
     [64, 64],
   ]);
+});
+
+test('a biome or a painted material that is not there gets a warning', async () => {
+  const terrain = await Terrain.create(backend, map);
+  await terrain.brush(SNOW);
+  await terrain.setMaterials({
+    materials: [{ name: 'A', colour: '#000000', where: [{ biomes: ['Stepe', 'tundra'] }] }],
+  });
+  const notes = new TextDecoder().decode((await filesOf(exportTerrain(terrain, { layers: ['splat'] })))['notes.txt']);
+  expect(notes.match(/"\w+"(?=, which)/g)).toEqual(['"Stepe"', '"Snow"']);
 });

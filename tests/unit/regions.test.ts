@@ -1,7 +1,7 @@
 /** A region is the same place as its parent, with finer ground and the water that comes from beyond it. */
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { mapRivers, openProject, openRegion, resample, saveProject, Terrain } from '../../src/api/index.ts';
+import { atSize, mapRivers, openProject, openRegion, resample, saveProject, Terrain } from '../../src/api/index.ts';
 import { CpuBackend } from '../../src/compute/cpu/backend.ts';
 import { fractal } from '../../src/core/noise.ts';
 import { largest, mapOf, total } from '../support/maps.ts';
@@ -164,3 +164,28 @@ test.each([
 ])('the box %j at %j is refused', (box, size, message) =>
   expect(openRegion(parent, box, size)).rejects.toThrow(message),
 );
+
+test('a lake that is drawn near the sea stays a lake, and its water is level in a region and at a larger size', async () => {
+  const terrain = await Terrain.create(
+    backend,
+    mapOf(32, 32, 100, (x, y) => 6 * x - 20 + Math.abs(y - 16)),
+    { parameters: { sea: true } },
+  );
+  const outline = [
+    [1000, 1200],
+    [1900, 1300],
+    [1800, 2100],
+    [1100, 2000],
+  ];
+  await terrain.addStep({ type: 'lake', outline, levelM: 50, depthM: 80 });
+  const region = await openRegion({ name: 'Lake', terrain, source: coast }, [800, 1000, 2200, 2400], { width: 56 });
+  for (const own of [terrain, region.terrain, await atSize(terrain, { width: 96, height: 96 })]) {
+    const { height, water } = await own.read('height', 'water');
+    const wet = [...water.keys()].filter((cell) => water[cell] > 0);
+    expect(wet.length).toBeGreaterThan(30);
+    expect([
+      largest(wet, (cell) => Math.abs(height[cell] + water[cell] - 50)) < 0.01,
+      wet.every((cell) => height[cell] > 0),
+    ]).toEqual([true, true]);
+  }
+});

@@ -31,29 +31,32 @@ export function addMaterials(app: App, folder: GUI): void {
   const all = (): readonly Material[] => app.map?.terrain.materials.materials ?? STANDARD_MATERIALS.materials;
   const index = (): number => all().indexOf(app.material);
   let last: { action: Action; atMs: number } | undefined;
-  const set = (label: string, materials: readonly Material[], chosen = app.material.name): Promise<void> => {
+  /** An edit may wait for a step to end, so it is made to the table as it is then. */
+  const set = (label: string, edit: (now: readonly Material[]) => readonly Material[]): Promise<void> => {
     const atMs = performance.now();
     last = { action: last?.action.label === label && atMs - last.atMs < SLIDING_MS ? last.action : { label }, atMs };
-    const done = app.map?.terrain.setCartography(last.action, { materials: { materials } }) ?? Promise.resolve();
-    return app.track(done.then(() => Object.assign(app, { materialName: chosen })));
+    const done = app.map?.terrain.setCartography(last.action, ({ materials }) => ({
+      materials: { materials: edit(materials.materials) },
+    }));
+    return app.track(done ?? Promise.resolve());
   };
-  const change = (changes: Partial<Material>): Promise<void> =>
-    set(
-      `${app.material.name}’s ${Object.keys(changes)[0]}`,
-      all().with(index(), { ...app.material, ...changes }),
-      changes.name?.trim(),
+  const change = (changes: Partial<Material>): Promise<void> => {
+    const place = index();
+    return set(`${app.material.name}’s ${Object.keys(changes)[0]}`, (now) =>
+      now.with(place, { ...now[place], ...changes }),
     );
+  };
 
   const list = make('div', { className: 'materials', role: 'group', ariaLabel: 'Materials' });
   folder.$children.append(list);
   watch(() => {
-    for (const [place, { name, colour }] of all().entries()) {
+    for (const [place, { id, name, colour }] of all().entries()) {
       const button =
         (list.children[place] as HTMLElement | undefined) ?? list.appendChild(make('button', { type: 'button' }));
       Object.assign(button, {
         textContent: name,
         ariaPressed: String(place === index()),
-        onclick: () => Object.assign(app, { materialName: name }),
+        onclick: () => Object.assign(app, { materialId: id ?? name }),
       });
       button.style.borderLeftColor = colour;
     }
@@ -99,28 +102,32 @@ export function addMaterials(app: App, folder: GUI): void {
     set: (percent) => change({ biomeTintPercent: percent as number }),
   });
 
-  const move = (way: number) => (): unknown =>
-    all()[index() + way] &&
-    set(
-      'Order of materials',
-      all()
-        .toSpliced(index(), 1)
-        .toSpliced(index() + way, 0, app.material),
+  const move = (way: number) => (): unknown => {
+    const place = index();
+    return (
+      all()[place + way] &&
+      set('Order of materials', (now) => now.with(place, now[place + way]).with(place + way, now[place]))
     );
-  const add = (): unknown => {
-    if (all().length === MAX_MATERIALS) return tell(`A table has at most ${MAX_MATERIALS} materials.`, 'error');
-    const names = Array.from({ length: 2 * MAX_MATERIALS }, (_, count) => `Material ${count + 1}`);
-    const name = names.find((own) => all().every((other) => other.name !== own && other.id !== own)) as string;
-    return set('Add a material', [...all(), { name, texture: 'soil', colour: '#8a6f4d', where: [] }], name);
+  };
+  const add = (): unknown =>
+    set('Add a material', (now) => {
+      const names = Array.from({ length: 2 * MAX_MATERIALS + 1 }, (_, count) => `Material ${count + 1}`);
+      const name = names.find((own) => now.every((other) => other.name !== own && other.id !== own)) as string;
+      app.materialId = name;
+      return [...now, { name, texture: 'soil', colour: '#8a6f4d', where: [] }];
+    });
+  const remove = (): unknown => {
+    const place = index();
+    return set('Remove a material', (now) => now.toSpliced(place, 1));
   };
   addButtons(folder, [
     { label: 'Add material', help: 'A new one on top, with no rules. Paint it, or give it some.', press: add },
     { label: 'Under', help: 'Moves it earlier in the list. Each material lies over those before it.', press: move(-1) },
     { label: 'Over', help: 'Moves it later in the list.', press: move(1) },
     {
-      label: 'Drop',
+      label: 'Remove',
       help: 'Takes the chosen material out of the table.',
-      press: () => set('Drop a material', all().toSpliced(index(), 1)),
+      press: remove,
     },
   ]);
   addButtons(folder, [
@@ -138,7 +145,7 @@ export function addMaterials(app: App, folder: GUI): void {
     {
       label: 'Standard table',
       help: 'Returns to the standard materials.',
-      press: () => set('Standard materials', STANDARD_MATERIALS.materials),
+      press: () => set('Standard materials', () => STANDARD_MATERIALS.materials),
     },
   ]);
 }

@@ -24,7 +24,7 @@ export function addNames(app: App, folder: GUI): void {
   );
   addFinishedText(folder, 'title', 'Title', 'Of the printed map. Without one, it is named after its first town.', {
     get: () => app.map?.terrain.names.title ?? '',
-    set: (title) => app.track(tool.set({ title: title.trim() || undefined }, { label: 'Title' })),
+    set: (title) => app.track(tool.set(() => ({ title: title.trim() || undefined }), { label: 'Title' })),
   });
   const another = (): Promise<void> => {
     app.settings.names = true;

@@ -50,7 +50,11 @@ function addList(app: App, folder: GUI): void {
     list.length = steps.length;
     for (const [place, step] of steps.entries()) {
       const state = step.hidden ? 'hidden' : editor.problemOf(step) && 'passed over';
-      const text = [`${place + 1}. ${titleOf(step)}`, detailOf(step), state].filter(Boolean).join(' · ');
+      const id = step.type === 'strokes' && step.strokes[0].material;
+      const renamed = app.map?.terrain.materials.materials.find((own) => id && own.id === id);
+      const text = [`${place + 1}. ${step.name ?? renamed?.name ?? titleOf(step)}`, detailOf(step), state]
+        .filter(Boolean)
+        .join(' · ');
       if (list.options[place].text !== text)
         Object.assign(list.options[place], { text, className: state ? 'off' : '' });
     }

@@ -1,5 +1,5 @@
-import type { Step } from '../../api/index.ts';
-import { ALL_PROCESSES, STORM, stepsOf } from '../../api/maps.ts';
+import type { BiomeTable, Step } from '../../api/index.ts';
+import { ALL_PROCESSES, type Cartography, changesOf, STORM, stepsOf } from '../../api/maps.ts';
 import type { FullRecipe } from '../../api/worlds.ts';
 import { Observable } from '../observable.ts';
 import { isAsked, type OpenMap } from '../open-map.ts';
@@ -28,6 +28,7 @@ export class WorkCheck extends Observable {
   ownRain = false;
   private ground: readonly string[] = [];
   private readonly parameters: string;
+  private readonly tables: { readonly biomes: BiomeTable; readonly cartography: Cartography };
   private draft = '';
 
   /** `before` says what work it held when it was opened, which no comparison can show. */
@@ -38,6 +39,7 @@ export class WorkCheck extends Observable {
   ) {
     super();
     this.parameters = JSON.stringify(map.terrain.parameters);
+    this.tables = { biomes: map.terrain.biomes, cartography: map.terrain.state.cartography };
     this.takeGround();
     this.takeDraft(draft);
   }
@@ -49,7 +51,13 @@ export class WorkCheck extends Observable {
 
   /** `draft` is the world that Generate would make, with any sketch. */
   any(draft: FullRecipe): boolean {
-    return this.before !== undefined || this.inGround || this.otherSettings || JSON.stringify(draft) !== this.draft;
+    return (
+      this.before !== undefined ||
+      this.inGround ||
+      this.otherSettings ||
+      this.otherTables ||
+      JSON.stringify(draft) !== this.draft
+    );
   }
 
   /** For each step of a model. */
@@ -70,6 +78,12 @@ export class WorkCheck extends Observable {
 
   private get otherSettings(): boolean {
     return JSON.stringify(this.map.terrain.parameters) !== this.parameters;
+  }
+
+  private get otherTables(): boolean {
+    const [{ biomes, cartography }, { tables }] = [this.map.terrain.state, this];
+    const otherBiomes = biomes !== tables.biomes && JSON.stringify(biomes) !== JSON.stringify(tables.biomes);
+    return otherBiomes || changesOf(cartography, tables.cartography) !== undefined;
   }
 
   private takeGround(): void {

@@ -3,7 +3,7 @@ import type { Action } from '../../api/editing.ts';
 import type { Names } from '../../api/index.ts';
 import { findPlaces, type NamedPlace, namedAt } from '../../api/maps.ts';
 import { type Pixel, pixelOf } from '../../api/view.ts';
-import { cellOf, placeOf } from '../../core/coordinates.ts';
+import { cellOf, isOnMap, placeOf } from '../../core/coordinates.ts';
 import type { CellPoint } from '../../core/grid.ts';
 import { CoalescedTask } from '../coalesced-task.ts';
 import { Observable } from '../observable.ts';
@@ -54,27 +54,31 @@ export class NamesTool extends Observable implements Tool {
       const map = { grid: terrain.grid, heights: (await terrain.read('height')).height };
       const own = seed ?? terrain.names.seed;
       this.chosen = undefined;
-      await this.set(
-        { seed: own, places: findPlaces(map, riverMap, sea ? seaLevelM : undefined, own) },
-        { label: 'Make up names' },
-      );
+      const places = findPlaces(map, riverMap, sea ? seaLevelM : undefined, own);
+      await this.set(() => ({ seed: own, places }), { label: 'Make up names' });
     });
   }
 
-  async set(changes: Names, action: Action): Promise<void> {
-    const terrain = this.workspace.map?.terrain;
-    await terrain?.setCartography(action, { names: { ...terrain.names, ...changes } }).catch(report);
+  /** An edit may wait for a step to end, so it is made to the names as they are then. */
+  async set(edit: (places: readonly NamedPlace[]) => Names, action: Action): Promise<void> {
+    await this.workspace.map?.terrain
+      .setCartography(action, ({ names }) => ({ names: { ...names, ...edit(names.places ?? []) } }))
+      .catch(report);
   }
 
-  async change(changes: Partial<NamedPlace>, action: Action): Promise<void> {
-    const { places, chosen = -1 } = this;
-    if (places[chosen]) await this.set({ places: places.with(chosen, { ...places[chosen], ...changes }) }, action);
+  change(changes: Partial<NamedPlace>, action: Action): Promise<void> {
+    const { chosen } = this;
+    return this.set(
+      (places) => ({ places: places.map((own, index) => (index === chosen ? { ...own, ...changes } : own)) }),
+      action,
+    );
   }
 
   async remove(): Promise<void> {
-    const { places, chosen } = this;
+    const { chosen } = this;
     this.chosen = undefined;
-    if (chosen !== undefined) await this.set({ places: places.toSpliced(chosen, 1) }, { label: 'Remove a name' });
+    if (chosen !== undefined)
+      await this.set((places) => ({ places: places.toSpliced(chosen, 1) }), { label: 'Remove a name' });
   }
 
   cancel(): void {
@@ -82,13 +86,14 @@ export class NamesTool extends Observable implements Tool {
   }
 
   async click(cell: CellPoint): Promise<void> {
-    const [{ places }, terrain] = [this, this.workspace.map?.terrain];
+    await this.workspace.afterJobs();
+    const terrain = this.workspace.map?.terrain;
     if (!terrain) return;
-    await this.set(
-      { places: [...places, namedAt(terrain.grid, 'town', cell, places, terrain.names.seed)] },
-      { label: 'Add a town' },
-    );
-    this.chosen = places.length;
+    const add = (places: readonly NamedPlace[]): Names => {
+      this.chosen = places.length;
+      return { places: [...places, namedAt(terrain.grid, 'town', cell, places, terrain.names.seed)] };
+    };
+    await this.set(add, { label: 'Add a town' });
   }
 
   async enter(cell: CellPoint): Promise<void> {
@@ -132,7 +137,9 @@ export class NamesTool extends Observable implements Tool {
     const shown: (readonly [Pixel, number])[] = [];
     // From the ground they would show through the hills.
     if (!grid || (this.workspace.camera.clearance !== undefined && !editing)) return [];
-    return this.places.map(({ kind, name, at }, index) => {
+    return this.places.flatMap(({ kind, name, at }, index) => {
+      // A region has all of its parent's names.
+      if (!isOnMap(grid, at)) return [];
       const [[x, y], half] = [this.pixelAt(cellOf(grid, at)), (LETTER_PIXELS * name.length) / 2];
       const chosen = editing && index === this.chosen;
       const free =

@@ -85,7 +85,12 @@ function groundUnder(map: MapContext, step: ShapeStep): Promise<{ groundAt: Grou
 /** Heights that follow the ground take the sea for ground. */
 function shapeOn({ state: { grid, parameters } }: MapContext, step: ShapeStep, groundAt: GroundAt): Shape {
   const lowestM = parameters.sea ? parameters.seaLevelM + 1 : -Infinity;
-  return withHeights(shapeOf(step, grid), (place) => Math.max(groundAt(place), lowestM));
+  const shape = withHeights(shapeOf(step, grid), (place) => Math.max(groundAt(place), lowestM));
+  // A bed below the sea's level would be sea.
+  const deepestM = 0.9 * ((shape.levelM ?? 0) - parameters.seaLevelM);
+  return step.type === 'lake' && parameters.sea && deepestM > 0
+    ? { ...shape, depthM: Math.min(shape.depthM ?? 0, deepestM) }
+    : shape;
 }
 
 /** With the heights that it would take from the ground as it is, to a tenth of a metre, so that they can be edited. */

@@ -82,14 +82,14 @@ export class Parent {
     return part;
   }
 
-  /** The level of a lake that may reach a place, or else −∞. Ground that drains away from it is no part of it. */
-  lakeLevelAt(x: number, y: number): number {
+  /** The level of a lake that may reach a place, or else −∞. Ground that drains away from it is no part of it. `tops` stand in for the brims. */
+  lakeLevelAt(x: number, y: number, tops = this.layers.levels): number {
     const { levels, heights } = this.layers;
     const ownM = levels[this.indexOf(Math.floor(x), Math.floor(y))];
     let levelM = -Infinity;
     for (let corner = 0; corner < 4; corner++) {
       const cell = this.indexOf(Math.floor(x - 0.5) + (corner & 1), Math.floor(y - 0.5) + (corner >> 1));
-      if (levels[cell] - heights[cell] > this.shoalM && levels[cell] <= ownM) levelM = Math.max(levelM, levels[cell]);
+      if (levels[cell] - heights[cell] > this.shoalM && levels[cell] <= ownM) levelM = Math.max(levelM, tops[cell]);
     }
     return levelM;
   }

@@ -1,10 +1,10 @@
 /** Turns a map's layers into files, for the app, the library and every command. Only one layer is in memory at a time. */
 
-import type { NamedPlace } from '../../cartography/cartography.ts';
+import { type NamedPlace, warningsOf } from '../../cartography/cartography.ts';
 import { riverCover } from '../../cartography/picture-rivers.ts';
 import { findPlaces, namedStems, titleOf } from '../../cartography/places.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
-import { cellOf } from '../../core/coordinates.ts';
+import { cellOf, isOnMap } from '../../core/coordinates.ts';
 import type { Grid } from '../../core/grid.ts';
 import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
@@ -90,12 +90,14 @@ export class LayerWriter {
   /** Of the rivers and lakes, once a file of features has been made. */
   counts?: { readonly reaches: number; readonly lakes: number; readonly closedLakes: number };
   /** Those that only making the files could tell. */
-  readonly warnings = new Set<string>();
+  readonly warnings: Set<string>;
   private readonly remarks: string[] = [];
   private drawn?: RiverMap;
   private listed?: Awaited<ReturnType<NonNullable<ExportSource['features']>>>;
 
-  constructor(private readonly source: ExportSource) {}
+  constructor(private readonly source: ExportSource) {
+    this.warnings = new Set(warningsOf(source.settings.cartography, source.settings.biomes));
+  }
 
   /** Layers on the map's own grid. `undrained` draws the map with the water that is on it, and no yearly rivers. */
   async *plainFiles(
@@ -286,7 +288,8 @@ export class LayerWriter {
   private async places(): Promise<readonly NamedPlace[]> {
     const { cartography, seaLevelM } = this.source.settings;
     const { places, seed } = cartography.names;
-    if (places) return places;
+    const { grid } = this.source;
+    if (places) return places.filter(({ at }) => isOnMap(grid, at));
     const riverMap = await this.riverMap();
     const made = findPlaces(await this.heightmap(), riverMap, seaLevelM, seed);
     this.source.release?.();

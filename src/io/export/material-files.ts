@@ -16,19 +16,22 @@ const [BASE_SHIFT, OVERLAY_SHIFT, BLEND_SHIFT] = [27, 22, 14];
 
 /** Letters and digits that any file system, engine or spreadsheet takes as a name, and no two alike. */
 export function plainNamesOf(materials: readonly Material[]): string[] {
-  const names = materials.map(({ name }) =>
-    (
+  const names = materials.map(({ name }) => {
+    const words =
       name
         .normalize('NFKD')
         .replace(/\p{M}/gu, '')
-        .match(/[a-z]+/gi) ?? ['Material']
-    )
+        .match(/[a-z\d]+/gi) ?? [];
+    // Unreal takes 4x4, or x4 at the start, for part of a tile's name.
+    const plain = words
       .map((word) => word[0].toUpperCase() + word.slice(1))
-      .join(''),
-  );
-  return names.map((name, index) =>
-    names.filter((own) => own.toLowerCase() === name.toLowerCase()).length > 1 ? `${name}${index + 1}` : name,
-  );
+      .join('')
+      .replace(/(?<=\d)x(?=\d)/gi, 'by');
+    return /^([xy]?\d|$)/i.test(plain) ? `Material${plain}` : plain;
+  });
+  const isShared = (name: string): boolean =>
+    names.filter((own) => own.toLowerCase() === name.toLowerCase()).length > 1;
+  return names.map((name, index) => (isShared(name) ? `${name}_${index + 1}` : name));
 }
 
 /** The weight of all materials up to each, in turn. Resampled, their differences still sum to exactly 255. */

@@ -82,14 +82,11 @@ function along(page: Page, { points }: Stem, near: PagePoint, length: number, de
 /** `reserved` are boxes that no label may touch. */
 export function labelsOf(
   page: Page,
-  all: readonly NamedPlace[],
+  places: readonly NamedPlace[],
   rivers: readonly River[],
   reserved: readonly Rect[],
 ): { marks: string[]; labels: string[] } {
   const spotOf = ({ at }: NamedPlace): PagePoint => page.spot(cellOf(page.grid, at));
-  const places = all.filter((place) =>
-    spotOf(place).every((own, axis) => own >= 0 && own <= (axis ? page.height : page.width)),
-  );
   const [taken, labels] = [[...reserved], [] as string[]];
   const isFree = (box: Rect): boolean =>
     Math.min(box.x, box.y, page.width - box.x - box.width, page.height - box.y - box.height) >= MARGIN &&

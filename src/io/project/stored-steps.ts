@@ -7,7 +7,7 @@ import { withChanges } from '../../domain/parameters.ts';
 import type { Entries, Entry, Revision } from '../../engine/history/undo-history.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from '../../engine/parameters.ts';
 import { checkSteps } from '../../engine/steps/check.ts';
-import type { Step, StepPicture, StepStroke } from '../../engine/steps/step.ts';
+import { materialStrokesIn, type Step, type StepPicture, type StepStroke } from '../../engine/steps/step.ts';
 import { damagedProject } from './damaged.ts';
 import type { Manifest, Project } from './manifest.ts';
 
@@ -114,4 +114,17 @@ export async function readSteps(project: Project, now: Revision): Promise<{ step
   } catch (error) {
     throw damagedProject(`its steps cannot be read (${messageOf(error).replace(/\.$/, '')})`);
   }
+}
+
+/** For work that reads no other step. */
+export function storedMaterialStrokes({ manifest }: Project): StepStroke[] {
+  const steps = manifest.steps as ({ type?: unknown; strokes?: unknown } | null)[];
+  const strokes = steps.filter((step) => step?.type === 'strokes').flatMap((step) => step?.strokes);
+  const written = strokes.filter((own) => typeof own !== 'number');
+  const whole = steps.flatMap((step) =>
+    step?.type === 'strokes'
+      ? { ...step, strokes: [step.strokes].flat().map((own) => (typeof own === 'number' ? written[own] : own)) }
+      : [],
+  );
+  return materialStrokesIn(checkSteps(whole));
 }

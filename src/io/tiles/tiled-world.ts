@@ -16,13 +16,15 @@ import { LayerWriter } from '../export/layer-writer.ts';
 import type { ExportLayer } from '../export/layers.ts';
 import { gridOfTile, type Tile } from '../export/layout.ts';
 import { MASKS } from '../export/masks.ts';
+import { describeMaterials } from '../export/material-files.ts';
 import { notesOf } from '../export/numbers.ts';
 import { type ExportPlan, planExport } from '../export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../export/source.ts';
+import { targetOf } from '../export/targets.ts';
 import type { ExportFile } from '../export/zip.ts';
 import { vectorFrame } from '../formats/geojson.ts';
 import { utf8 } from '../formats/pieces.ts';
-import { type TilePlan, UNTILED } from './plan.ts';
+import { TILE_LAYERS, type TilePlan, UNTILED } from './plan.ts';
 import { riversOfTile } from './rivers.ts';
 import { sourceOfTile, type TileGround } from './source.ts';
 import { mosaicVrt, rawVrt } from './vrt.ts';
@@ -127,7 +129,15 @@ export class TiledWorld {
     }
     const layers = tiling.layers.filter((layer) => UNTILED.includes(layer));
     yield* new LayerWriter(this.map).files({ plan, layers, stem: plan.target, notes: false });
-    yield { name: `${plan.target ?? 'notes'}.txt`, pieces: [utf8(notesOf(plan, plan.warnings))] };
+    const { materials } = ground.settings.cartography.materials;
+    const untiled = targetOf(plan.target).layers.filter((layer) => !TILE_LAYERS.includes(layer));
+    const remarks = [
+      ...(tiling.layers.includes('materials') ? [`materials: ${describeMaterials(materials, plan)}`] : []),
+      ...(untiled.length > 0
+        ? [`Not made in tiles: ${untiled.join(', ')}. An export of one map or region has them.`]
+        : []),
+    ];
+    yield { name: `${plan.target ?? 'notes'}.txt`, pieces: [utf8(notesOf(plan, [...remarks, ...plan.warnings]))] };
     const last = tiles[tiles.length - 1];
     const manifest = {
       thalweg: 'tiles',

@@ -52,7 +52,12 @@ export const SHAPE_TABLES = {
   lake: {
     levelM,
     depthM: {
-      ...lengthParameter('Depth', 'At its deepest.', ({ extentM }) => Math.min(extentM / 250, 100), 0.1),
+      ...lengthParameter(
+        'Depth',
+        'At its deepest. Its bed stays above the sea.',
+        ({ extentM }) => Math.min(extentM / 250, 100),
+        0.1,
+      ),
       max: 3000,
     },
     ravinesPercent,
