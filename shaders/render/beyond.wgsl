@@ -10,10 +10,13 @@ fn mirrored(cell: vec2f) -> vec4f {
   return vec4f(last - abs(past), select(vec2f(1.0), vec2f(-1.0), (cell < vec2f(0.0)) != (past > vec2f(0.0))));
 }
 
+fn distanceFromMap(cell: vec2f) -> f32 {
+  return length(max(max(-cell, cell - vec2f(frame.size - 1)), vec2f(0.0)) * frame.cellScale);
+}
+
 // 0 on the map, and 1 where nothing is left of it.
 fn outside(cell: vec2f) -> f32 {
-  let gap = max(max(-cell, cell - vec2f(frame.size - 1)), vec2f(0.0));
-  return select(0.0, saturate(length(gap * frame.cellScale) / frame.beyond.x), frame.beyond.x > 0.0);
+  return select(0.0, saturate(distanceFromMap(cell) / frame.beyond.x), frame.beyond.x > 0.0);
 }
 
 fn seaDepthZ() -> f32 {

@@ -29,7 +29,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) part: vec3f) -> Vertex
   let inPatch = clamp(ringed, vec2i(0), vec2i(PATCH_QUADS));
   let fine = min(part.xy + vec2f(inPatch) * part.z, last);
   let coarse = select(part.xy + vec2f(inPatch & vec2i(~1)) * part.z, last, fine == last);
-  let away = length(vec3f(fine * frame.cellScale - frame.lod.xy, frame.lod.z)) / (frame.lod.w * part.z);
+  let away = (length(vec3f(fine * frame.cellScale - frame.lod.xy, frame.lod.z)) + frame.coarsening * distanceFromMap(fine)) / (frame.lod.w * part.z);
   let morph = saturate((away - MORPH_START) / (1.0 - MORPH_START));
 
   let cell = mix(fine, coarse, morph);

@@ -46,7 +46,8 @@ fn shade(cell: vec2f, dx: vec2f, dy: vec2f, world: vec3f, bedZ: f32, flooded: ve
   let aside = Place(place.at + mix(0.14, 0.3, saturate(2.0 * pixel)) * grain.yz, dx, dy, place.close);
   let paint = fetch(colours, aside);
   let water = fetchRounded(waters, place);
-  let seen = mix(seenAt(place), vec2f(1.0), sinking);
+  // Mirrored shadows would fall the wrong way.
+  let seen = mix(seenAt(place), vec2f(1.0), max(sinking, smoothstep(0.0, 0.1, out)));
   var albedo = paint.rgb * paint.rgb;
   var bed = albedo;
   var slope = shape.xy;

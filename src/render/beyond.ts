@@ -3,7 +3,7 @@ import { mix } from '../core/math.ts';
 import type { ViewState } from './view.ts';
 
 /** As shares of the map's side, how far it is mirrored where there is only sea on its edges, and where only land. */
-const [SEA_REACH, LAND_REACH] = [0.06, 0.4];
+const [SEA_REACH, LAND_REACH] = [0.06, 0.33];
 const SAMPLES = 64;
 
 /** As `beyond` in the frame. An overlay or a lesson has a slab, so that all that is seen is the map's own. */

@@ -26,7 +26,7 @@ import { GLOBE_DEPTH } from './globe.ts';
 import { bandM, contourM, deepWaterM } from './intervals.ts';
 import { SOURCES } from './overlay.ts';
 import { CLOSED_LAKE_CODE, overlayOf, showsLakes } from './overlays.ts';
-import { MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
+import { coarseningOf, MIN_RANGE, MORPH_START, PATCH_QUADS, PATCH_VERTICES } from './patches.ts';
 import type { ViewState } from './view.ts';
 
 const FRAME = {
@@ -57,6 +57,8 @@ const FRAME = {
   landM: 'vec2f',
   /** How deep water looks: at its shallowest, and more for each cell side of depth. */
   depthLook: 'vec2f',
+  /** See `coarseningOf`. */
+  coarsening: 'f32',
   /** Water this deep, in cell sides, covers half of its cell. */
   filmCells: 'f32',
   /** How far out the surf reaches. */
@@ -187,6 +189,7 @@ export function frameOf(
     ...waterLookOf(viewState),
     globe: camera.projection === 'globe' ? camera.disc : [0, 0, 0, 0],
     before: 0,
+    coarsening: coarseningOf(range, stretch),
     beyond: beyondOf(viewState),
     riverWidthScale: viewState.riverMap?.strokes.widthScale ?? 1,
     plants,

@@ -219,6 +219,7 @@ export class GpuView implements View {
       const patches = selectPatches({
         size: terrain.grid,
         reach: frame.beyond[0],
+        coarsening: frame.coarsening,
         cellScale: camera.cellScale,
         viewpoint: [frame.lod[0], frame.lod[1], frame.lod[2]],
         range: frame.lod[3],

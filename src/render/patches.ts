@@ -4,6 +4,7 @@
  */
 import { vec4 } from 'wgpu-matrix';
 import type { Size } from '../core/grid.ts';
+import { clamp } from '../core/math.ts';
 
 export const PATCH_QUADS = 16;
 /** With a ring of vertices around the patch, which drop to make the walls at the map's edge. */
@@ -13,10 +14,16 @@ export const MORPH_START = 0.75;
 /** Below this, a patch could border on one that has already started to slide to a third level. */
 export const MIN_RANGE = 96;
 
+/** Beyond the map's edge, each cell further out counts as so many more of distance. A short range allows few, or levels would crack. */
+export function coarseningOf(range: number, stretch: number): number {
+  return clamp(range / (MIN_RANGE * stretch) - 1, 0, 8);
+}
+
 export interface PatchQuery {
   readonly size: Size;
   /** How far beyond the map's edges there are patches too. With 0 it has walls. */
   readonly reach?: number;
+  readonly coarsening?: number;
   readonly cellScale: readonly [number, number];
   /** x and y of the eye, and a height above the ground that is the same for every patch. */
   readonly viewpoint: readonly [number, number, number];
@@ -47,7 +54,7 @@ function outOfSight(xs: number[], ys: number[], zs: number[], { viewProjection }
 
 /** The patches in sight, nearest first: the first cell's x and y, and the cells between vertices. */
 export function selectPatches(query: PatchQuery): Float32Array<ArrayBuffer> {
-  const { size, cellScale, viewpoint, range, zRange, floor, ceiling, reach = 0 } = query;
+  const { size, cellScale, viewpoint, range, zRange, floor, ceiling, reach = 0, coarsening = 0 } = query;
   const [east, south] = [reach / cellScale[0], reach / -cellScale[1]];
   const [right, bottom] = [size.width - 1 + east, size.height - 1 + south];
   const patches: { distance: number; patch: number[] }[] = [];
@@ -59,7 +66,11 @@ export function selectPatches(query: PatchQuery): Float32Array<ArrayBuffer> {
     const walled = reach === 0 && (x === 0 || y === 0 || x + side >= right || y + side >= bottom);
     if (outOfSight(xs, ys, [walled ? zRange[0] : floor, Math.min(zRange[1], ceiling)], query)) return;
     const gap = ([low, high]: number[], at: number): number => Math.max(low - at, at - high, 0);
-    const distance = Math.hypot(gap(xs, viewpoint[0]), gap(ys, viewpoint[1]), viewpoint[2]);
+    const beyond = Math.hypot(
+      Math.max(-x - side, x - size.width + 1, 0) * cellScale[0],
+      Math.max(-y - side, y - size.height + 1, 0) * cellScale[1],
+    );
+    const distance = Math.hypot(gap(xs, viewpoint[0]), gap(ys, viewpoint[1]), viewpoint[2]) + coarsening * beyond;
     if (spacing === 1 || distance >= (range * spacing) / 2) patches.push({ distance, patch: [x, y, spacing] });
     else for (let k = 0; k < 4; k++) visit(x + ((k & 1) * side) / 2, y + ((k >> 1) * side) / 2, spacing / 2);
   };

@@ -74,7 +74,7 @@ test('rules and names are edited, kept, and printed as text with no label on ano
   expect(await person.text('markers')).toContain(NAME);
 
   const { bytes } = await person.export(path('map'), async () => {
-    for (const name of ['height', 'svg']) await page.click(`dialog [name=${name}]`);
+    for (const name of ['height', 'svg']) await (await page.$(`dialog [name=${name}]`)).press('Space');
   });
   await page.goto(`data:image/svg+xml;base64,${bytes.toString('base64')}`);
   const texts = await page.$$eval('text', (all) =>

@@ -81,7 +81,8 @@ export class WorkCheck extends Observable {
   }
 
   private get otherTables(): boolean {
-    const [{ biomes, cartography }, { tables }] = [this.map.terrain.state, this];
+    const { biomes, cartography } = this.map.terrain.state;
+    const tables = this.tables;
     const otherBiomes = biomes !== tables.biomes && JSON.stringify(biomes) !== JSON.stringify(tables.biomes);
     return otherBiomes || changesOf(cartography, tables.cartography) !== undefined;
   }
