@@ -1,4 +1,5 @@
-import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { readFileSync } from 'node:fs';
+import { defineConfig, type Plugin, type TestProjectInlineConfiguration } from 'vitest/config';
 
 const MINUTE_MS = 60_000;
 
@@ -13,7 +14,20 @@ function suite(name: string, folders: string, minutes: number, maxWorkers: 1 | 2
   return { test: { name, include, globalSetup, maxWorkers, testTimeout: timeout, hookTimeout: timeout } };
 }
 
+/** The browser needs neither the comments nor the indents of a shader. */
+function bareShaders(): Plugin {
+  const bare = (path: string): string => readFileSync(path, 'utf8').replace(/\/\/.*$|^ +/gm, '');
+  return {
+    name: 'bare-shaders',
+    apply: 'build',
+    enforce: 'pre',
+    load: (id) =>
+      id.endsWith('.wgsl?raw') ? `export default ${JSON.stringify(bare(id.replace('?raw', '')))}` : undefined,
+  };
+}
+
 export default defineConfig({
+  plugins: [bareShaders()],
   // Relative links let the built site work under any path.
   base: './',
   worker: { format: 'es' },

@@ -167,7 +167,7 @@ const PICTURES = {
       '--size',
       '2048',
     );
-    await stand([1560, 800], 30, 2.12, -0.1, { sunAzimuthDeg: 110, sunElevationDeg: 25 });
+    await stand([1590, 778], 45, 2.2, -0.04, { sunAzimuthDeg: 110, sunElevationDeg: 25 });
     await page.screenshot({ path: 'docs/pictures/hero.jpg', quality: 84 });
   },
   async materials() {
@@ -192,10 +192,13 @@ const PICTURES = {
     const commands = {
       '3,500 km': ['generate', '--preset', 'continent', '--seed', '8', '--size', '1024'],
       '300 km': region('1265000,2457000,1565000,2757000'),
-      '40 km': region('1480000,2570000,1520000,2610000'),
+      '40 km': region('1490000,2650000,1530000,2690000'),
     };
     for (const [label, args] of Object.entries(commands)) {
       await open(side, ...args);
+      await page.evaluate(
+        "thalweg.settings.contours = false; thalweg.setProjection('map'); thalweg.camera.distance /= 1.05",
+      );
       await addTile(label);
     }
     await saveTiles('regions', 3, side);

@@ -32,7 +32,7 @@ fn waterColour(bed: vec3f, depth: f32, silt: f32, normal: vec3f, world: vec3f, s
   // From the shore, water is dark but for what it mirrors.
   let lit = mix(body * mix(vec3f(1.0), vec3f(0.5, 0.5, 0.36), nearness()), bed, through) * lightOn(normal, vec2f(0.35 + 0.65 * seen.x, seen.y));
   let reflected = mix(skyColour(vec3f(mirrored.xy, abs(mirrored.z))), land.rgb, land.a);
-  let share = 0.06 + grazing * grazing * mix(0.7 * grazing * grazing, 0.85, land.a);
+  let share = 0.06 + grazing * grazing * mix(0.7 * grazing * grazing, 0.78, land.a);
   return mix(lit, reflected, share) + 0.4 * glint * frame.sunlight.rgb;
 }
 

@@ -72,9 +72,11 @@ fn mirroredLand(world: vec3f, ray: vec3f) -> vec4f {
     return vec4f(0.0);
   }
   // A little further on, or the shore would lend the colour of the bed.
-  let at = world + (nearest.x + 1.5) * ray;
+  let at = world + (nearest.x + 1.0 + f32(frame.size.x) / f32(textureDimensions(lights).x)) * ray;
   let uv = (at.xy / frame.cellScale + 0.5) / frame.overview;
   let paint = textureSampleLevel(colours, smoothly, uv, 0, 0.7).rgb;
   let slope = textureSampleLevel(shapes, smoothly, uv, 0, 0.7).xy;
-  return vec4f(0.55 * paint * paint * lightOn(normalize(vec3f(-slope, 1.3)), 0.15 + 0.85 * landAt(at).xy), 1.0 - smoothstep(0.0, 0.15, nearest.y));
+  // Clumps stand in for the trees and the rocks.
+  let clumps = 1.0 + 0.7 * noise(at.xy * min(frame.cellM / 14.0, 1.5), 18u) * (1.0 - smoothstep(0.5, 0.7, paint.b));
+  return vec4f(vec3f(0.42, 0.56, 0.62) * clumps * paint * paint * lightOn(normalize(vec3f(-slope, 1.3)), 0.15 + 0.85 * landAt(at).xy), 1.0 - smoothstep(0.0, 0.15, nearest.y));
 }

@@ -1,6 +1,7 @@
 /** River splines and scatter points, in the axes, the origin and the units of a target. */
 import { TREE_SPACING_M } from '../../cartography/materials.ts';
 import { placeOf } from '../../core/coordinates.ts';
+import { discard } from '../../core/discard.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { hash } from '../../core/hash.ts';
 import { clamp } from '../../core/math.ts';
@@ -166,5 +167,6 @@ export async function writeScatter(
       );
     }
   }
+  discard([water.buffer, ids.buffer, weights.buffer]);
   return { bytes: utf8(`${lines.join('\n')}\n`), count: lines.length - 1, spacingM };
 }

@@ -5,6 +5,7 @@ import { riverCover } from '../../cartography/picture-rivers.ts';
 import { findPlaces, namedStems, titleOf } from '../../cartography/places.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { cellOf, isOnMap } from '../../core/coordinates.ts';
+import { discard } from '../../core/discard.ts';
 import type { Grid } from '../../core/grid.ts';
 import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
@@ -162,10 +163,14 @@ export class LayerWriter {
         const cover = await materialWeights(source);
         source.release?.();
         this.remarks.push(`materials: ${describeMaterials(cover.materials, plan)}`);
-        return yield* materialFiles(cover, plan, stem);
+        yield* materialFiles(cover, plan, stem);
+        return discard([cover.ids.buffer, cover.weights.buffer]);
       }
-      case 'water-surface':
-        return yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, await waterSurface(source), NaN) };
+      case 'water-surface': {
+        const levels = await waterSurface(source);
+        yield { name: `${stem}.tif`, pieces: streamGeoTiff(source.grid, levels, NaN) };
+        return discard([levels.buffer]);
+      }
       case 'flow-map': {
         const mask = flowMap(source.grid, (await this.riverMap()).rivers, plan.target === 'unreal');
         this.remarks.push(`flow-map: ${mask.scale}`);
@@ -239,6 +244,8 @@ export class LayerWriter {
         if (target === 'gis') yield { name: `${name}.pgw`, pieces: [worldFile(grid)] };
       }
     }
+    // The next layer needs the room, and its files have all been read by now.
+    discard([whole.data.buffer]);
   }
 
   /** The rivers are traced first, since that lets go of every layer. */

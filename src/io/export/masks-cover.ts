@@ -2,6 +2,7 @@
 import { type CellCover, GroundCover, SOIL_CODES } from '../../cartography/ground-cover.ts';
 import { type Material, TEXTURES } from '../../cartography/materials.ts';
 import { COVER_SHIFT, COVERS } from '../../climate/habitat.ts';
+import { discard } from '../../core/discard.ts';
 import type { Size } from '../../core/grid.ts';
 import { byteOf, groundOf, type Mask } from './masks-ground.ts';
 import { coversOf } from './masks-layers.ts';
@@ -122,7 +123,7 @@ export async function snowMask(source: MapSource): Promise<Mask> {
     for (let material = 0; material < weights.length; material++) snow += snowy[material] * weights[material];
     data[index] = byteOf(snow);
   };
-  await eachCover(source, write, { ...settings, natural: true });
+  discard([(await eachCover(source, write, { ...settings, natural: true })).buffer]);
   const scale = data.some((weight) => weight > 0)
     ? '255 is full cover by snow.'
     : 'All 0: no land is cold enough for snow. Lower warmingC for some.';

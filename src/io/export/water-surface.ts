@@ -1,5 +1,6 @@
 /** The level of all water, and the way that it runs. */
 import { COVER_SHIFT, COVERS } from '../../climate/habitat.ts';
+import { discard } from '../../core/discard.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { clamp } from '../../core/math.ts';
 import { STEP_X, STEP_Y } from '../../drainage/routes.ts';
@@ -92,6 +93,7 @@ export async function waterSurface(source: ExportSource): Promise<Float32Array> 
     )
       levels[next] = levels[cell];
   }
+  discard([isRiver.buffer]);
   source.release?.();
 
   const heights = await source.heights();

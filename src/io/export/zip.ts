@@ -10,7 +10,7 @@ export interface ExportFile {
 
 /** Without the 64-bit extension, which some programs cannot read, less a margin for the directory. */
 const MAX_BYTES = 2 ** 32 - 2 ** 24;
-const TEXT = /\.(asc|json|geojson|svg|txt)$/;
+const TEXT = /\.(asc|csv|json|geojson|svg|txt)$/;
 
 /** Text is deflated. The other formats are compressed already, or would gain little for the time. */
 export async function* streamZip(files: AsyncIterable<ExportFile>): Pieces {
