@@ -68,7 +68,8 @@ describe('with WebGPU', () => {
     expect(water[45 * 81 + 40]).toBeGreaterThan(10 * water[45 * 81 + 10]);
     expect(largest(height, (z, i) => valley.heights[i] - z)).toBeGreaterThan(1);
     const [slope, stream] = [picture.at(await onScreen(10, 20)), picture.at(await onScreen(40, 45))];
-    expect([slope, stream].map(([red, , blue]) => blue > red + 15)).toEqual([false, true]);
+    // A film of rain tints the dark forest too, but only the stream hides it.
+    expect([slope, stream].map(([red, , blue]) => blue > red && blue > 105)).toEqual([false, true]);
   });
 
   test('Step runs one step, and Reset terrain restores the file', async () => {

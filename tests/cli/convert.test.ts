@@ -118,7 +118,9 @@ test('--materials gives materials.tif its bands, and a faulty table is refused b
     'cpu',
   );
   const bands = await (await (await fromFile(path('weights.tif'))).getImage()).readRasters();
-  expect([bands.length, new Set(bands[0]), new Set(bands[1])]).toEqual([2, new Set([0]), new Set([255])]);
+  // A void has the first material.
+  const low = Uint8Array.from(map.heights, (heightM) => (Number.isNaN(heightM) ? 255 : 0));
+  expect([...bands]).toEqual([low, low.map((weight) => 255 - weight)]);
   writeFileSync(path('table.json'), JSON.stringify({ materials: [{ name: 'Low' }] }));
   expect(await cli('convert', path('in.tif'), path('none.png'), '--materials', path('table.json'))).toMatchObject({
     code: 2,
