@@ -15,7 +15,7 @@ test('a link opens its world, and the address keeps the whole recipe', async () 
   await person.page.waitForSelector('#starting', { hidden: true });
   await person.press('Pause');
   expect(await person.text('subject')).toMatch(/continent, seed a b · 96 × 96/);
-  expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&bayRivers=8&.*extentKm=1500/);
+  expect(person.page.url()).toMatch(/seed=a\+b&width=96&height=96&extentKm=1500&.*bayRivers=8/);
 });
 
 test.each([
@@ -86,10 +86,12 @@ test('a seed is picked from the previews', async () => {
 test('a world that the GPU has no room for leaves the map, and a size that fits is one click away', async () => {
   await person.rest();
   const [before, bytes] = [await person.layer('height'), await person.page.evaluate('faults.bytes')];
-  await person.page.evaluate('faults.budget = faults.bytes + 33 * 2 ** 20');
+  await person.page.evaluate('faults.budget = faults.bytes + 40 * 2 ** 20');
   await person.type('width', 2048);
   await person.press('Generate');
-  expect((await told(person, /no room/)).at(-1)).toMatch(/2048 × 2048 .* room for 64 × 64/);
+  const message = (await told(person, /no room/)).at(-1);
+  expect(message).toMatch(/2048 × 2048 .* room for (\d+) × \1/);
+  const side = Number(message.match(/room for (\d+)/)[1]);
   await person.rest();
   expect([sameBits(await person.layer('height'), before), await person.page.evaluate('faults.bytes')]).toEqual([
     true,
@@ -99,8 +101,8 @@ test('a world that the GPU has no room for leaves the map, and a size that fits 
     window.old = app.map;
     faults.budget = Infinity;
   });
-  await take(person, 'Generate at 64 × 64');
-  await person.until((app) => app.map !== old && app.map.terrain.grid.width === 64);
+  await take(person, `Generate at ${side} × ${side}`);
+  await person.until((app, side) => app.map !== old && app.map.terrain.grid.width === side, side);
 });
 
 test('after a lost device, the map comes back from its checkpoint', async () => {

@@ -61,7 +61,7 @@ describe('the app', () => {
     await mouse.down();
     await person.until((app) => app.map.terrain.undoHistory.actions.undo.length > 1);
     await run('faults.loseIn = 2');
-    await backAt(ground, /checkpoint of .* Changes to it since then are lost/);
+    await backAt(ground, /checkpoint of .* Redo does the steps since then again/);
     await mouse.move(...(await person.pixelOf(50, 20, 400)));
     await mouse.up();
     const state = await person.ask((app) => [
@@ -87,7 +87,7 @@ describe('the app', () => {
     const ground = await checkpoint();
     await run('faults.loseIn = 12');
     await person.press('Generate');
-    await backAt(ground, /Only its water and the history of Undo are lost/);
+    await backAt(ground, /Only its water is lost/);
   });
 
   test('in a save, which leaves the last good one', async () => {
