@@ -36,7 +36,7 @@ import { OutputFolder } from './output.ts';
 import {
   biomesOf,
   cartographyFrom,
-  cartographyOf,
+  mergeProjectCartography,
   mergeProjectParameters,
   RECIPE_OPTION,
   readMapInput,
@@ -181,7 +181,7 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
         sourceOfHeightmap(backend ?? new CpuBackend(), map, {
           parameters: changes,
           biomes,
-          cartography: cartographyOf(map, cartography),
+          cartography: mergeProjectCartography(map, cartography),
         }),
         request,
         rename,

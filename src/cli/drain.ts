@@ -13,7 +13,7 @@ import {
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
 import { chooseFrom, parseNumber } from './options.ts';
 import { addOutletOptions, type OutletOptions, outletsOn, writeCatchments } from './outlets.ts';
-import { biomesOf, cartographyOf, mergeProjectParameters, readMapInput } from './project.ts';
+import { biomesOf, mergeProjectCartography, mergeProjectParameters, readMapInput } from './project.ts';
 import { exampleHelp, figure, print, warn } from './report.ts';
 
 const LAYERS = [...DRAINED_LAYERS, ...HYDROLOGY_LAYERS];
@@ -52,7 +52,7 @@ async function runDrain(inputs: string[], options: DrainCommandOptions): Promise
     const chosen = {
       parameters: mergeProjectParameters(DRAIN_PARAMETERS, map, changes),
       biomes: biomesOf(map, options.biomes, biomes),
-      cartography: cartographyOf(map, {}),
+      cartography: mergeProjectCartography(map, {}),
     };
     const source = await openSource(backend, map, chosen, layers);
     const found = outlets && (await writeCatchments(folder, source, outlets));

@@ -148,7 +148,7 @@ export function cartographyFrom({
 }
 
 /** Over those of a project, with the materials that its steps have painted. */
-export function cartographyOf({ project }: MapInput, asked: Partial<Cartography>): Cartography {
+export function mergeProjectCartography({ project }: MapInput, asked: Partial<Cartography>): Cartography {
   const own = checkCartography({ ...project?.manifest.cartography, ...asked });
   return project ? { ...own, strokes: [...own.strokes, ...storedMaterialStrokes(project)] } : own;
 }

@@ -19,7 +19,7 @@ import {
   writeExport,
 } from './exporting.ts';
 import { addJobOptions, finishJob, type MapJobOptions, openFolder, parameterChanges, parameterHelp } from './job.ts';
-import { biomesOf, cartographyOf, mergeProjectParameters, readMapInput } from './project.ts';
+import { biomesOf, mergeProjectCartography, mergeProjectParameters, readMapInput } from './project.ts';
 import { figure, print, progress, warn } from './report.ts';
 import { RIVER_OPTION, type RiverOptions, shapingFacts, shapingRows } from './shaping.ts';
 
@@ -59,7 +59,7 @@ async function runRivers(inputs: string[], options: RiversOptions): Promise<void
       const shaped = await openSource(
         backend,
         map,
-        { parameters: changes, biomes, cartography: cartographyOf(source, {}) },
+        { parameters: changes, biomes, cartography: mergeProjectCartography(source, {}) },
         [...layers, ...(exports?.layers ?? [])],
       );
       const drained = await writeDrainedLayers(backend, folder, shaped, layers);

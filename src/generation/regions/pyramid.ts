@@ -109,7 +109,7 @@ export class Pyramid {
   }
 
   /** The share of the detail that each cell goes without, if any does. */
-  keptOn(rect: Rect): Float32Array | undefined {
+  private keptOn(rect: Rect): Float32Array | undefined {
     const { kept } = this.detail;
     return kept && sampleOn(this.parent, kept, { ...this.lattice, rect });
   }
