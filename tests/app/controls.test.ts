@@ -104,3 +104,19 @@ test('at 800×600 every help text fits, and a pressed button under the pointer c
   await person.press('Raise');
   expect(await person.barriers()).toEqual([]);
 });
+
+test('the last choice holds, though it returns to the present value while an earlier one waits for a step to end', async () => {
+  const person = await visit(withoutWebGpu);
+  await person.press('Pause');
+  await person.rest();
+  const chosen = ({ map, material }: App) => [material.colour, material.texture, map.terrain.parameters.edges];
+  const before = await person.ask(chosen);
+  await person.ask(({ map }) => void map.terrain.inspect(() => new Promise((end) => Object.assign(window, { end }))));
+  // Its first three digits are a colour too.
+  await person.type('material colour', before[0].slice(1));
+  for (const texture of ['sand', before[1]]) await person.select('material texture', texture);
+  for (const edges of ['closed', before[2]]) await person.select('edges', edges);
+  await person.page.evaluate('end()');
+  await person.rest();
+  expect(await person.ask(chosen)).toEqual(before);
+});

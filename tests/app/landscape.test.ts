@@ -12,10 +12,7 @@ test('a new material is painted in the rain, the sea reaches the horizon, and on
   const person = await visit(undefined, LINK);
   await person.press('Add material');
   await person.until((app) => app.material.name === 'Material 1');
-  for (const name of ['material colour', 'material secondColour']) {
-    await (await person.reach(name, 'input[type=text]')).click({ count: 3 });
-    await person.page.keyboard.type('ff00ff\n');
-  }
+  for (const name of ['material colour', 'material secondColour']) await person.type(name, 'ff00ff');
   await person.type('radiusCells', 5);
   await person.press('Paint');
   const middle = await person.pixelOf(24, 26, 500);

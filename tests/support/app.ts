@@ -58,7 +58,7 @@ export class Person extends Driver {
   }
 
   async type(name, text) {
-    await (await this.reach(name, 'input')).click({ count: 3 });
+    await (await this.reach(name, 'input:not([type=color])')).click({ count: 3 });
     await this.page.keyboard.type(String(text));
     await this.page.keyboard.press('Enter');
   }

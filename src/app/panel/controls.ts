@@ -68,7 +68,7 @@ export function addParameter(
     'value',
     'choices' in parameter ? [...parameter.choices] : undefined,
   );
-  return describe(controller, name, parameter.label, parameter.help);
+  return describe(passOnEveryChoice(controller), name, parameter.label, parameter.help);
 }
 
 export function addText(folder: GUI, name: string, label: string, help: string, binding: Binding<string>): Controller {
@@ -103,7 +103,7 @@ export function addColour(
   help: string,
   binding: Binding<string>,
 ): Controller {
-  return describe(folder.addColor(asProperty(binding), 'value'), name, label, help);
+  return describe(passOnEveryChoice(folder.addColor(asProperty(binding), 'value')), name, label, help);
 }
 
 /** Buttons side by side. */
@@ -117,6 +117,22 @@ export function addButtons(folder: GUI, buttons: readonly Button[]): HTMLElement
     if (pressed) watch(() => controller.$disable.setAttribute('aria-pressed', String(pressed())));
   }
   return row;
+}
+
+/**
+ * lil-gui drops a value that equals the present one. But an edit can be waiting for a step to end, and then a return to
+ * the present value is a change too.
+ */
+function passOnEveryChoice(controller: Controller): Controller {
+  let last: unknown;
+  controller.setValue = (value: unknown): Controller => {
+    const repeated = value === controller.getValue() && value === (last ?? value);
+    last = value;
+    if (repeated) return controller;
+    Object.assign(controller.object, { value });
+    return controller.updateDisplay();
+  };
+  return controller;
 }
 
 function describe(controller: Controller, name: string, label: string, help: string): Controller {
@@ -150,7 +166,7 @@ function addNumber(
     get: () => (bend(binding.get() - origin, 1 / power) - low) / (high - low),
     set: (share) => set(round(origin + bend(low + share * (high - low), power))),
   };
-  const controller = folder.add(asProperty(position), 'value', 0, 1, 0.001);
+  const controller = passOnEveryChoice(folder.add(asProperty(position), 'value', 0, 1, 0.001));
   describe(controller, name, label, `${help} It is ${rangeOf(parameter)}.`);
   controller.$name.append(make('span', { className: 'unit' }, unit));
 
