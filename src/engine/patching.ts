@@ -1,5 +1,6 @@
 /** Rivers are shaped on a copy of a terrain's ground, and the change is then made to its cells. */
 
+import { ulps } from '../compute/rounding.ts';
 import type { Scheduler } from '../compute/scheduler.ts';
 import { type Rect, unionRect } from '../core/grid.ts';
 import { type Heightmap, heightStatistics } from '../core/heightmap.ts';
@@ -38,11 +39,12 @@ export async function applyPatch(
   patch: Patch,
   track: (block: Rect, write: () => Promise<void>) => Promise<void>,
 ): Promise<Rect | undefined> {
-  const blocks = new Map<number, { rect: Rect; changes: Float32Array }[]>();
+  const blocks = new Map<number, { rect: Rect; changes: Float32Array; beds: Float32Array }[]>();
   for (const [tile, changes] of patch.tiles) {
     const rect = rectOfTile(cells, tile);
     const block = Math.floor(rect.y / BLOCK) * BLOCK + Math.floor(rect.x / BLOCK);
-    if (!blocks.get(block)?.push({ rect, changes })) blocks.set(block, [{ rect, changes }]);
+    const own = { rect, changes, beds: patch.beds.get(tile) as Float32Array };
+    if (!blocks.get(block)?.push(own)) blocks.set(block, [own]);
   }
   const freedomAt = unmaskedShareSampler(painting.paintLayer('mask'), grid);
   let spanned: Rect | undefined;
@@ -50,14 +52,17 @@ export async function applyPatch(
     const block = tiles.map(({ rect }) => rect).reduce(unionRect);
     const data = await backend.read(cells, block);
     const [carved, built] = [0, 1].map(() => new RowSum(accounts.rowAreas));
-    for (const { rect, changes } of tiles) {
+    for (const { rect, changes, beds } of tiles) {
       for (let own = 0; own < changes.length; own++) {
         if (changes[own] === 0) continue;
         const [x, y] = [rect.x + (own % TILE), rect.y + Math.floor(own / TILE)];
         const word = 4 * ((y - block.y) * block.width + x - block.x);
         const ground = data[word] | 0;
         if (ground === VOID) continue;
-        const change = clamp(ground + toGround(changes[own] * freedomAt(x, y)), -MAX_GROUND, MAX_GROUND) - ground;
+        const [moved, bed] = [ground + toGround(changes[own] * freedomAt(x, y)), toGround(beds[own])];
+        // A sum of floats would leave specks of pits in a level bed.
+        const rounded = Math.abs(moved - bed) <= 1 + ulps(4, Math.abs(ground) + Math.abs(bed));
+        const change = clamp(rounded ? bed : moved, -MAX_GROUND, MAX_GROUND) - ground;
         data[word] = ground + change;
         carved.add(y, Math.max(-change, 0));
         built.add(y, Math.max(change, 0));

@@ -62,6 +62,7 @@ describe('the app', () => {
     await person.until((app) => app.map.terrain.undoHistory.actions.undo.length > 1);
     await run('faults.loseIn = 2');
     await backAt(ground, /checkpoint of .* Redo does the steps since then again/);
+    expect(await person.page.$eval('[data-name="Redo"] button', (button) => button.ariaDisabled)).toBe('false');
     await mouse.move(...(await person.pixelOf(50, 20, 400)));
     await mouse.up();
     const state = await person.ask((app) => [

@@ -8,6 +8,7 @@ const open = useChrome();
 test('a map whose cells lie in two textures looks the same', async () => {
   const person = await Person.visit((_, prepare) => open('#preset=island&width=96', prepare));
   await person.press('Pause');
+  await person.tick('keepSteps', false);
   const picture = async (halve) => {
     if (halve) await person.ask(refuseWholeCells);
     await person.press('Generate');

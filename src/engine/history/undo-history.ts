@@ -77,6 +77,7 @@ export class UndoHistory {
   /** For a map that carries on from another, or from a file. */
   set entries({ undo, redo }: Entries) {
     this.stacks = { undo: [...undo], redo: [...redo] };
+    this.onChange?.();
   }
 
   /** The nearest ones, as far as they have the map's present start. */

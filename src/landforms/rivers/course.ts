@@ -1,9 +1,12 @@
 /** The rules that every new river obeys, be it grown from a bay or drawn. */
+
 import { clamp, mix, smoothstep } from '../../core/math.ts';
+import { Neighbours } from '../../drainage/routes.ts';
 import type { Earthworks } from './earthworks.ts';
 import type { ExistingWater } from './existing-water.ts';
 import type { Land } from './land.ts';
 import { angleOf, between, distance, distanceToLine, type MetrePoint, spline, stations, toward } from './line.ts';
+import { isPit } from './pits.ts';
 import { Patch } from './tiles.ts';
 import { holdsWater } from './traced-reaches.ts';
 import { type CrossSection, coreDepthM } from './valley-segments.ts';
@@ -228,7 +231,10 @@ export function layCourse(
   return { controls: [ends[0], ...kept, ends[1]], line };
 }
 
-/** Raises the ground beside a bed where water would leave it, which stops the old courses of the streams that it crosses. */
+/**
+ * Raises the ground beside a bed where water would leave it, which stops the old courses of the streams that it crosses.
+ * Any well that this leaves is filled level.
+ */
 function embank(works: Earthworks, line: readonly CrossSection[], patch: Patch): void {
   const { land } = works;
   const path = line.map(({ place }) => place);
@@ -247,12 +253,22 @@ function embank(works: Earthworks, line: readonly CrossSection[], patch: Patch):
     cells.some(({ cell, awayM, abreast }) => abreast && awayM < 2.5 * land.cellM && land.heights[cell] < bedAt(i + 4)),
   );
   const freeboardM = Math.min(0.05 * land.cellM, 0.002 * land.scale.reliefM) + 10 * land.leastDropM;
+  const raised = new Set<number>();
   for (const [i, cells] of surroundings.entries()) {
     if (!leaks.slice(Math.max(i - BANK_GAP_POINTS, 0), i + BANK_GAP_POINTS).includes(true)) continue;
     for (const { cell, awayM, inBed } of cells) {
       const bankM = bedAt(i - 3) + freeboardM - STEEPEST_BED * Math.max(awayM - 2 * land.cellM, 0);
       const leastM = inBed ? bedAt(i + 5) : bankM;
-      if (land.heights[cell] < leastM) works.set(cell, leastM, patch);
+      if (land.heights[cell] >= leastM) continue;
+      works.set(cell, leastM, patch);
+      raised.add(cell);
+    }
+  }
+  const lattice = new Neighbours(land.grid, land.raster.wrap);
+  for (const cell of raised) {
+    for (let k = 0; k <= 8; k++) {
+      const own = k < 8 ? lattice.neighbour(cell, k) : cell;
+      if (isPit(land, own)) works.fillWell(own, land.heights[cell] + freeboardM, patch);
     }
   }
 }

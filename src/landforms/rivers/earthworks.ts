@@ -89,7 +89,7 @@ export class Earthworks {
     const before = heights[cell];
     heights[cell] = Math.max(heightM, Math.min(this.bottomM, before));
     this.bounds?.widen(tile, heights[cell], heights[cell]);
-    this.total?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before);
+    this.total?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before, heights[cell]);
     patch?.add(tile, (y % TILE) * TILE + (x % TILE), heights[cell] - before, heights[cell]);
   }
 
