@@ -12,13 +12,16 @@ import { outcrops } from '../generation/refine/outcrops.ts';
 import { axesOf } from '../generation/refine/place.ts';
 import { survey } from '../generation/refine/survey.ts';
 import { shareFlow, wear } from '../generation/refine/wear.ts';
+import { aprons } from '../generation/world/aprons.ts';
 import { carve } from '../generation/world/carve.ts';
 import { cirques } from '../generation/world/cirques.ts';
+import { ravines, thalwegs } from '../generation/world/ravines.ts';
 import { seat } from '../generation/world/seat.ts';
 import { smoothSlopes } from '../generation/world/smooth-slopes.ts';
 import { subside } from '../generation/world/subside.ts';
 import { floodPlains, valleyFloors } from '../generation/world/valley-floors.ts';
 import { volcano } from '../generation/world/volcano.ts';
+import { warp } from '../generation/world/warp.ts';
 import type { Scene } from './scenes.ts';
 
 function halfOf({ width, height }: Size): Size {
@@ -91,6 +94,14 @@ function plainsOf(scene: Scene): { p: Parameters<typeof floodPlains.twin>[0]['p'
   return { p, tables: withOutputs(floodPlains, grid, { ...data, surface: data.solid, discharge }, p) };
 }
 
+function linesOf(scene: Scene): { p: Parameters<typeof thalwegs.twin>[0]['p']; tables: Scene['data'] } {
+  const { grid, data } = scene;
+  const [cellM, headM2] = [grid.cellSizeM[0], cellAreaM2(grid)];
+  const sizes = { cellM, headM2, provinceCells: 20, steepening: 1.2, depthM: cellM, fall: 0.5, bankCells: 2 };
+  const p = { ...planUniforms(scene), ...sizes, widening: 0.25 };
+  return { p, tables: withOutputs(thalwegs, grid, { ...data, surface: data.solid, discharge: data.areas }, p) };
+}
+
 const CARVING = {
   heightM: 1,
   cutting: 1,
@@ -128,6 +139,18 @@ export const WORLD_TRIALS: readonly PassTrials<Scene>[] = [
   ]),
   trialsOf(volcano, () => [
     { p: { vent: [0.4, 0, 0.3, 0], radius: 2, coneM: 900, craterM: 90, seed: 5 }, inputs: { surface: 'solid' } },
+  ]),
+  trialsOf(warp, (scene: Scene) => {
+    const p = planUniforms(scene);
+    return [{ p: { ...p, sourceSize: p.planSize, shift: 2, spacing: 9 }, inputs: { source: 'coarser' } }];
+  }),
+  trialsOf(thalwegs, (scene: Scene) => [linesOf(scene)]),
+  trialsOf(ravines, (scene: Scene) => [linesOf(scene)]),
+  trialsOf(aprons, (scene: Scene) => [
+    {
+      p: { ...planUniforms(scene), stride: 3, blurCells: 1.5, buriedM: scene.grid.cellSizeM[0], share: 0.9 },
+      inputs: { surface: 'solid' },
+    },
   ]),
   trialsOf(floodPlains, (scene: Scene) => [plainsOf(scene)]),
   trialsOf(valleyFloors, (scene: Scene) => [plainsOf(scene)]),

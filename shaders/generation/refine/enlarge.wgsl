@@ -86,16 +86,18 @@ fn cell(at: vec2i) {
   if (side > 0.0) {
     let rock = linear(geology, p.parentSize, on);
     let iced = icedAt(groundM, rock);
-    soft = SOFTNESS * rock.x + rock.z - 0.3 * bump - ICE_HARDENING * iced;
+    let parentFlow = linear(coarserFlow, p.parentSize, on).x - cellFlow;
+    let buried = p.buried * smoothstep(APRON_HEAD, APRON_FOOT, parentFlow) * (1.0 - smoothstep(p.bareSlope - 0.2, p.bareSlope + 0.1, form.x));
+    soft = SOFTNESS * rock.x + rock.z - 0.3 * bump - ICE_HARDENING * iced - APRON_HARDENING * buried;
     let knolls = p.knolls * iced * smoothstep(0.03, 0.25, form.x) * exp2(rock.z);
     let rugged = smoothstep(-0.3, 0.4, rock.x + 0.5 * rock.z);
     let jitter = (0.12 + rugged) * (dither(hash(world.cell, p.levelSeed)).y - 0.5);
-    let bumpM = cellM * (bump * knolls + min(form.x, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
+    let bumpM = (1.0 - buried) * cellM * (bump * knolls + min(form.x, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
     let channel = channelAt(on, groundM + bumpM, form.x, cellM, cellFlow);
     let aboveM = max(groundM - p.seaLevelM, LEAST_HEIGHT_M);
     heightM = max(groundM, p.seaLevelM + LEAST_HEIGHT_M) + max(bumpM - channel.cut, -0.7 * aboveM);
     heightM -= (1.0 - shore) * (heightM - p.seaLevelM);
-    flow = shore * max(channel.flow, clamp(linear(coarserFlow, p.parentSize, on).x - cellFlow - 1.0, 0.0, HILLSLOPE));
+    flow = shore * max(channel.flow, clamp(parentFlow - 1.0, 0.0, HILLSLOPE));
   } else {
     let depthM = max(p.seaLevelM - groundM, LEAST_HEIGHT_M);
     heightM = p.seaLevelM - shore * max(depthM - p.raggedness * cellM * min(form.x, STEEPEST) * bump, 0.3 * depthM);

@@ -40,7 +40,7 @@ fn cell(at: vec2i) {
     let crest = max(meanOf(drops) * row.y, 0.0) * max(bare, 0.3);
 
     let areaM2 = exp2(read_flow(at).x);
-    let washed = 1.0 + max(areaM2 / row.w - 4.0, 0.0) / 25.0 * min(areaM2 / (3.0 * exp2(p.head)), 1.0);
+    let washed = 1.0 + max(areaM2 / row.w - 3.0, 0.0) / mix(BURYING_CELLS, WASHING_CELLS, bare) * min(areaM2 / exp2(p.head), 1.0);
     let reliefM = cellM * (p.crags * rocky * (0.75 + 0.25 * min(slope, 1.0)) * crags + p.ledges * ledges + p.crests * crest + p.grit * (0.25 * thin + rocky) * min(4.0 * slope, 1.0) * (dither(hash(world.cell, p.levelSeed)).x - 0.5)) / washed + SHARPENING * p.crests * (meanOf(drops) + 1.2 * min(meanOf(drops), 0.0));
     heightM += max(max(reliefM, -0.9 * max(largestOf(drops), 0.0) - 0.1 * iced * cellM), 0.5 * (p.seaLevelM - heightM));
   }

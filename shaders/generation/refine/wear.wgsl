@@ -33,7 +33,8 @@ fn cell(at: vec2i) {
     let doublings = read_softness(at).x;
     let soft = exp2(doublings);
     let bare = smoothstep(p.bareSlope - 0.2, p.bareSlope + 0.25, slope);
-    let headM2 = exp2(p.head) * (1.0 - BARE_RUNOFF * bare) / (soft * soft * max(2.0 * slope, 0.3));
+    let steep = slope / HEAD_SLOPE;
+    let headM2 = exp2(p.head) * (1.0 - BARE_RUNOFF * bare) / (soft * soft * max(steep * steep * sqrt(steep), 1.0 / GENTLE_HEAD));
     let power = PACE * soft * max(exp2(ownFlow) - headM2, 0.0) / row.w;
     let hillslope = 1.0 / (1.0 + power);
     let dropM = cellM * min(slope, STEEPEST);

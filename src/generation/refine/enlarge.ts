@@ -43,7 +43,11 @@ const constants = {
   /** A bank is at most this many times as steep as the ground around it. */
   BANK: 2.2,
   /** A steep channel lies this share of the rise over a cell below its floor. */
-  NOTCH: 0.1,
+  NOTCH: 0.2,
+  /** A hillside is buried from this flow to that, as log₂ of a count of cells, and its rills then cut so many doublings less. */
+  APRON_HEAD: 2.5,
+  APRON_FOOT: 4.5,
+  APRON_HARDENING: 0.5,
   /** Erosion wears a coast down, so it starts this much further out. */
   LANDWARD: 0.45,
   LEAST_HEIGHT_M: 0.01,
@@ -75,6 +79,8 @@ const kernel = {
     jitter: 'f32',
     /** As a share of a cell. */
     knolls: 'f32',
+    /** The share of all three that scree and soil bury at the foot of a slope. */
+    buried: 'f32',
     iceLineM: 'f32',
     raggedness: 'f32',
     /** Half of a valley floor's width, as a share of the root of its catchment. */
@@ -157,19 +163,25 @@ export const enlarge = definePass({
       if (side > 0) {
         const [weak, province, outcrop] = [0, 1, 2].map((lane) => interpolate(parent, geology, u, v, lane, 4));
         const iced = icedAt(groundM, p.iceLineM, province);
-        soft = SOFTNESS * weak + outcrop - 0.3 * bump - ICE_HARDENING * iced;
+        const parentFlow = interpolate(parent, coarserFlow, u, v) - cellFlow;
+        const buried =
+          p.buried *
+          smoothstep(constants.APRON_HEAD, constants.APRON_FOOT, parentFlow) *
+          (1 - smoothstep(p.bareSlope - 0.2, p.bareSlope + 0.1, slope));
+        soft = SOFTNESS * weak + outcrop - 0.3 * bump - ICE_HARDENING * iced - constants.APRON_HARDENING * buried;
         const knolls = p.knolls * iced * smoothstep(0.03, 0.25, slope) * 2 ** outcrop;
         // Hard rock keeps clean faces.
         const rugged = smoothstep(-0.3, 0.4, weak + 0.5 * outcrop);
         const jitter = (0.12 + rugged) * (dither(hash(columnInWorld(p, x), y + p.corner[1], p.levelSeed), 1) - 0.5);
         const bumpM =
-          cellM * (bump * knolls + Math.min(slope, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
+          (1 - buried) *
+          cellM *
+          (bump * knolls + Math.min(slope, STEEPEST) * (p.bumps * rugged * bump + p.jitter * jitter));
         const channel = channelAt(context, parent, { u, v, heightM: groundM + bumpM, slope, cellM, cellFlow });
         const aboveM = Math.max(groundM - p.seaLevelM, LEAST_HEIGHT_M);
         heightM = Math.max(groundM, p.seaLevelM + LEAST_HEIGHT_M) + Math.max(bumpM - channel.cutM, -0.7 * aboveM);
         heightM -= (1 - shore) * (heightM - p.seaLevelM);
-        flow =
-          shore * Math.max(channel.flow, clamp(interpolate(parent, coarserFlow, u, v) - cellFlow - 1, 0, HILLSLOPE));
+        flow = shore * Math.max(channel.flow, clamp(parentFlow - 1, 0, HILLSLOPE));
       } else {
         const depthM = Math.max(p.seaLevelM - groundM, LEAST_HEIGHT_M);
         const bumpM = p.raggedness * cellM * Math.min(slope, STEEPEST) * bump;

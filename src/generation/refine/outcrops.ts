@@ -8,7 +8,7 @@ import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
 import { dither, hash } from '../../core/hash.ts';
-import { smoothstep } from '../../core/math.ts';
+import { mix, smoothstep } from '../../core/math.ts';
 import { noise, solidFractal, solidNoise } from '../../core/noise.ts';
 import { interpolate } from '../../core/raster.ts';
 import { PLAN, wrappingSizeOf } from '../../domain/lookup.ts';
@@ -21,6 +21,9 @@ const constants = {
   /** How much of the rock's relief shows where ice has scoured, and through soil. */
   SCOUR: 0.8,
   SOIL: 0.14,
+  /** The relief is halved by what comes down from so many cells: under soil, and on bare rock. */
+  BURYING_CELLS: 5,
+  WASHING_CELLS: 25,
   /** In waves to a cell. */
   CRAG_FREQUENCY: 0.36,
   FOLD_HEIGHT_M: 1800,
@@ -103,7 +106,8 @@ export const outcrops = definePass({
       const crest = Math.max(meanOf(ring.drops) / cellM, 0) * Math.max(bare, 0.3);
 
       const areaM2 = 2 ** flow[index];
-      const washed = 1 + (Math.max(areaM2 / rows[4 * y + 3] - 4, 0) / 25) * Math.min(areaM2 / (3 * 2 ** p.head), 1);
+      const halving = mix(constants.BURYING_CELLS, constants.WASHING_CELLS, bare);
+      const washed = 1 + (Math.max(areaM2 / rows[4 * y + 3] - 3, 0) / halving) * Math.min(areaM2 / 2 ** p.head, 1);
       const relief =
         p.crags * rocky * (0.75 + 0.25 * Math.min(slope, 1)) * crags +
         p.grit * (0.25 * thin + rocky) * Math.min(4 * slope, 1) * grit +

@@ -2,7 +2,7 @@
  * One round of erosion, in two passes that each look one cell away.
  *
  * Water moves a cell a round, to every lower neighbour by the fourth power of its slope. A channel begins where
- * catchment × slope passes a threshold, and cuts by the stream-power law. Above the channel heads, soil creeps, scree
+ * catchment × slope^2.5 passes a threshold, and cuts by the stream-power law. Above the channel heads, soil creeps, scree
  * fills steep hollows, and slopes retreat, which sharpens their crests. Rock that is too steep for its hardness falls.
  * A hillslope gets back some of what has been cut around it, as uplift would give it, so the parent's large forms stay.
  * No cell is left below all of its neighbours.
@@ -45,6 +45,9 @@ export const shareFlow = definePass({
 const constants = {
   /** K × the step, for each cell of catchment beyond the channel's head. */
   PACE: 0.07,
+  /** A channel begins with the usual catchment on this slope. On a gentler one it needs more, up to so many times. */
+  HEAD_SLOPE: 0.65,
+  GENTLE_HEAD: 20,
   /** Bare rock sheds its rain, so channels begin with this much less catchment there. */
   BARE_RUNOFF: 0.85,
   /** The parent's rivers cut this much less. */
@@ -54,7 +57,7 @@ const constants = {
   SOFT_CLIFFS: 0.3,
   /** The shares that are smoothed away, of a chequer pattern and of a cut that is one cell wide. */
   UNBEAD: 0.15,
-  WIDENING: 0.55,
+  WIDENING: 0.45,
 } as const;
 
 export const wear = definePass({
@@ -116,7 +119,9 @@ export const wear = definePass({
       const slope = Math.max(largestOf(slopes), 0);
       const soft = exp2(softness[index]);
       const bare = smoothstep(p.bareSlope - 0.2, p.bareSlope + 0.25, slope);
-      const headM2 = (usualHeadM2 * (1 - BARE_RUNOFF * bare)) / (soft * soft * Math.max(2 * slope, 0.3));
+      const steep = slope / constants.HEAD_SLOPE;
+      const readiness = Math.max(steep * steep * Math.sqrt(steep), 1 / constants.GENTLE_HEAD);
+      const headM2 = (usualHeadM2 * (1 - BARE_RUNOFF * bare)) / (soft * soft * readiness);
       const stream = incisionShare((PACE * soft * Math.max(exp2(flow[index]) - headM2, 0)) / areaM2);
       const worn = p.cutting * stream + p.retreat * (1 - stream) * smoothstep(0.3, 0.6, slope);
       const cutM = worn * cellM * Math.min(slope, STEEPEST) * (1 - HOLDING * river);

@@ -117,7 +117,7 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
       if (index === iced) await landscape.glaciate(3);
       else if (index === drowned && index > graded) await landscape.glaciate(1);
       if (index === drowned) {
-        await landscape.laySediment();
+        await landscape.weather();
         await landscape.drown();
       }
       const cells = level.width * level.height;

@@ -12,23 +12,30 @@ import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
 import { smoothstep } from '../../core/math.ts';
 import { COARSER } from '../../domain/lookup.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
+import { VOID_HEIGHT } from '../../drainage/routes.ts';
 import { JITTER } from '../../processes/ages/carving.ts';
 import { glaciate } from '../../processes/glacier/glaciate.ts';
 import { LANES } from '../refine/level.ts';
 import { createGeometry, refine } from '../refine/refine.ts';
+import { aprons } from './aprons.ts';
 import { bedded } from './beds.ts';
 import { Carver } from './carver.ts';
 import { characterOf, dissectingSlopes, gradingSlopes, matureSlopes, reliefOf, snowLineOf } from './character.ts';
 import { CIRQUE_M, CIRQUE_SAMPLES, cirques } from './cirques.ts';
+import { ravines, thalwegs } from './ravines.ts';
 import { subside } from './subside.ts';
 import { floodPlains, valleyFloors } from './valley-floors.ts';
 import { volcano } from './volcano.ts';
+import { warp } from './warp.ts';
+import { type RavineSizes, weatheringOf } from './weathering.ts';
 import type { WorldJob } from './world-job.ts';
 
 /** The young rounds after which the gain and the rain are set. */
 const CALIBRATIONS = [6, 14, 24];
 const [YOUNG_ROUNDS, MATURE_ROUNDS, GRADING_ROUNDS] = [36, 14, [12, 7]] as const;
 const DISSECTING_ROUNDS = [8, 5];
+/** In the second, the first's ravines take their neighbours' water. */
+const RAVINE_ROUNDS = 2;
 /** How far valleys are bent, in cells of the first level. */
 const BEND = 2.5;
 /** Where new valleys start, as a share of the rise over a cell. */
@@ -38,10 +45,10 @@ const MOUTH_DEPTH = 0.05;
 /** A fan's thickness, on cells that are at least this wide. On finer ones the search would not reach its toe. */
 const [FAN_M, FAN_CELL_M] = [18, 50];
 /** Half of a floor's width, as a share of the root of its catchment. */
-const FLOOR_WIDTH = 0.02;
+const FLOOR_WIDTH = 0.03;
 
 /** For each time that the ice cuts. Cirques begin this far below the snow line. */
-const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.3, 250];
+const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.38, 250];
 
 type Floats = Field<'r32float'>;
 
@@ -139,18 +146,39 @@ export class Landscape {
     const stride = CIRQUE_M / CIRQUE_SAMPLES / meanCellSizeM(this.grid);
     const strength = share * smoothstep(0.3, 0.8, stride);
     if (strength === 0) return;
-    const p = { wrap: job.p.wrap, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
+    const p = { ...job.p, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
     await job.run(call(cirques, { fields: { surface }, p }));
   }
 
-  /** Rivers widen their floors, and steep streams build fans on them. */
-  async laySediment(): Promise<void> {
-    const { job } = this;
+  /** Streams cut ravines in the slopes, and scree buries their feet. Rivers widen their floors, and steep streams build fans. */
+  async weather(): Promise<void> {
+    const { job, surface: source } = this;
+    const sizes = weatheringOf(job, this.grid);
+    if (sizes) {
+      const surface = await job.floats(this.grid);
+      await job.run(call(warp, { fields: { surface, source }, p: { ...sizes.warp, wrap: 0 } }));
+      job.scope.free(source);
+      this.replace(surface);
+      for (let round = 0; round < RAVINE_ROUNDS; round++) await this.cutRavines(sizes.ravines);
+      const seaLevelM = this.hasSea ? 0 : VOID_HEIGHT;
+      await job.run(call(aprons, { fields: { surface }, p: { ...sizes.aprons, seaLevelM } }));
+    }
     await this.catchments(async (network, plains) => {
       const p = { ...network.p, fanM: this.fanM };
       await network.run(call(valleyFloors, { fields: { ...network.fields, plains }, p }));
     });
+    if (sizes) await this.cutRavines(sizes.gorges);
     if (job.preset.cone) await this.erupt(0, 0.1 * reliefOf(job));
+  }
+
+  private async cutRavines(sizes: RavineSizes): Promise<void> {
+    await this.routed(async (network) => {
+      const lines = await network.scope.field(LANES);
+      const fields = { ...network.fields, lines, discharge: await this.rainAreas(network) };
+      await network.run(call(thalwegs, { fields, p: { ...network.p, ...sizes } }));
+      await network.run(call(ravines, { fields, p: network.p }));
+    });
+    this.replace(this.surface);
   }
 
   /** Sinks the land to the plan's share, so that valleys at the coast become bays. Finer levels keep that coast. */
@@ -266,6 +294,11 @@ export class Landscape {
     );
   }
 
+  /** Each cell's catchment in m², weighted by its rain. */
+  private async rainAreas(network: Network): Promise<Floats> {
+    return network.discharge({ rain: 1, evaporation: 0, rainfall: await this.carver.rainOn(network.scope, this.grid) });
+  }
+
   /** Works out `flow`, and the flood plains that go with it. */
   private catchments(use?: (network: Network, plains: Field<'rgba32float'>) => Promise<void>): Promise<void> {
     const { job, grid } = this;
@@ -276,11 +309,7 @@ export class Landscape {
       const fields = {
         ...(await createGeometry(scope, { world: grid, window: wholeRect(grid) }, job.p.wrap === 1)),
         ...network.fields,
-        discharge: await network.discharge({
-          rain: 1,
-          evaporation: 0,
-          rainfall: await this.carver.rainOn(scope, grid),
-        }),
+        discharge: await this.rainAreas(network),
         plains: await scope.field(LANES),
         flow: this.flow,
       };
