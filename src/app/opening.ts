@@ -116,7 +116,7 @@ export function generateWorld(
   const retry = (size: Size): Promise<void> => generateWorld(app, { ...order, recipe: { ...recipe, ...size } });
   const { draft } = app;
   return app.job('Making a world', (job) =>
-    withMemoryFallback(app, recipe, { verb: 'Generate at', retry }, async () => {
+    withMemoryFallback(app, recipe, { verb: 'Generate at', retry, generated: true }, async () => {
       await makeWorld(app, order, job);
       // The person may have gone on to set up the next.
       if (app.draft === draft) app.draft = recipe;

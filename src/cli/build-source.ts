@@ -80,9 +80,7 @@ export async function mapSource(paths: readonly string[], options: BuildOptions)
   const biomes = options.biomes === undefined ? undefined : biomesFrom(options.biomes);
   const cartography = cartographyFrom(options);
   const open = async (backend: Backend): Promise<MapWithSource> => {
-    const first = await workOn(backend, map, changes);
-    if (biomes) await first.terrain.setBiomes(biomes);
-    await first.terrain.setCartography({ label: 'Materials and names' }, cartography);
+    const first = await workOn(backend, map, changes, { biomes, cartography });
     const work = sameSize(working, map.grid)
       ? first
       : await resize(backend, first, working, { ...SLICE, onProgress: progress('Resizing') });

@@ -144,9 +144,7 @@ async function convertToProject(inputs: string[], output: string, options: Conve
     options.materials,
   ]);
   await withBackend(options.backend, async (backend) => {
-    const work = await workOn(backend, map, changes);
-    await work.terrain.setBiomes(biomesOf(map, options.biomes, chosen));
-    await work.terrain.setCartography({ label: 'Materials and names' }, cartography);
+    const work = await workOn(backend, map, changes, { biomes: biomesOf(map, options.biomes, chosen), cartography });
     await writeProject(folder, basename(output), work, map.project);
   });
   folder.commit();
@@ -187,9 +185,7 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
         rename,
       );
     // Its soil, its water and what has been worn away go into the masks.
-    const { terrain, source } = await workOn(backend, map, changes);
-    await terrain.setBiomes(biomes);
-    await terrain.setCartography({ label: 'Materials and names' }, cartography);
+    const { terrain, source } = await workOn(backend, map, changes, { biomes, cartography });
     return writeExport(folder, sourceOfTerrain(terrain, source.heights), request, rename);
   };
   const dry = request.layers.every((layer) => DRY_LAYERS.includes(layer) && !(map.project && layer === 'soil'));

@@ -158,11 +158,14 @@ export async function workOn(
   backend: Backend,
   map: MapInput,
   parameters: Partial<TerrainParameters>,
+  { biomes, cartography = {} }: { biomes?: BiomeTable; cartography?: Partial<Cartography> } = {},
 ): Promise<MapWithSource> {
-  if (!map.project)
-    return { name: map.name, source: map, terrain: await Terrain.create(backend, map, { parameters, sliceMs: 100 }) };
-  const work = await restoreProject(backend, map.project, { sliceMs: 100 });
-  await work.terrain.set(parameters);
+  const work = map.project
+    ? await restoreProject(backend, map.project, { sliceMs: 100 })
+    : { name: map.name, source: map, terrain: await Terrain.create(backend, map, { parameters, sliceMs: 100 }) };
+  if (map.project) await work.terrain.set(parameters);
+  if (biomes) await work.terrain.setBiomes(biomes);
+  await work.terrain.setCartography({ label: 'Materials and names' }, cartography);
   return work;
 }
 

@@ -69,9 +69,19 @@ afterEach(async () => {
   await openFile(path('valley.tif'), WIDTH);
 });
 
-test.each([2048, 512])('generating %i²', async (side) => {
+test('with too little room for the first level of any world, no size is offered', async () => {
+  await person.type('width', 2048);
+  await run(`faults.budget = faults.bytes + ${HEADROOM_MB + 3} * 2 ** 20`);
+  await person.press('Generate');
+  expect((await told(person, /no room/)).at(-1)).toMatch(/unchanged. Close other tabs/);
+});
+
+test.each([
+  [2048, 4.2],
+  [512, 6],
+])('generating %i², with %d MB of room', async (side, roomMb) => {
   await person.type('width', side);
-  expect(await refusedAndRemedied(3, () => person.press('Generate'), 'Generate at')).toMatch(
+  expect(await refusedAndRemedied(roomMb, () => person.press('Generate'), 'Generate at')).toMatch(
     `no room for a map of ${side} × ${side} cells beside the one that is open`,
   );
 });

@@ -32,22 +32,33 @@ export function resampleTo(app: App, map: OpenMap, size: Size, detailPercent = 0
   const above = cellsOf(size) > cellsOf(grid) ? grid : undefined;
   return app.job('Resampling', async (job) => {
     if (map !== app.map) return;
-    await withMemoryFallback(app, size, { verb: 'Resample to', retry, above }, async () => {
-      const options = { sliceMs: sliceMs(app), detailPercent, resample: resampleInWorker(job.signal) };
-      const makeWorld = async (recipe: FullRecipe, own: JobOptions): Promise<OpenMap['source']> =>
-        (await app.worldMaker.generate(app.backend, recipe, { ...job, ...own, ...options, onPreview: async () => {} }))
-          .world;
-      const resized = await resize(app.backend, map, size, { ...job, ...options, makeWorld });
-      const heights = await slicedStatistics(resized.source.heights);
-      const state = { ...appStateOf(app), brush: undefined, line: undefined, pose: undefined, draft: resized.recipe };
-      await replace(
-        app,
-        { ...resized, heights, lesson: undefined, name: resized.recipe ? name : nameAt(name, size) },
-        false,
-      );
-      applyAppState(app, state);
-      app.autosave.opened(true);
-    });
+    await withMemoryFallback(
+      app,
+      size,
+      { verb: 'Resample to', retry, above, generated: Boolean(map.recipe) },
+      async () => {
+        const options = { sliceMs: sliceMs(app), detailPercent, resample: resampleInWorker(job.signal) };
+        const makeWorld = async (recipe: FullRecipe, own: JobOptions): Promise<OpenMap['source']> =>
+          (
+            await app.worldMaker.generate(app.backend, recipe, {
+              ...job,
+              ...own,
+              ...options,
+              onPreview: async () => {},
+            })
+          ).world;
+        const resized = await resize(app.backend, map, size, { ...job, ...options, makeWorld });
+        const heights = await slicedStatistics(resized.source.heights);
+        const state = { ...appStateOf(app), brush: undefined, line: undefined, pose: undefined, draft: resized.recipe };
+        await replace(
+          app,
+          { ...resized, heights, lesson: undefined, name: resized.recipe ? name : nameAt(name, size) },
+          false,
+        );
+        applyAppState(app, state);
+        app.autosave.opened(true);
+      },
+    );
   });
 }
 

@@ -12,12 +12,11 @@ import {
   STAMP_PARAMETERS,
   STEP_KINDS,
   settingsTableOf,
-  titleOf,
   withPoints,
 } from '../../api/steps.ts';
 import type { App } from '../app.ts';
 import type { OpenMap } from '../open-map.ts';
-import { addButtons, addParameter, addText, type Binding, type Slider } from './controls.ts';
+import { addButtons, addFinishedText, addParameter, type Binding, type Slider } from './controls.ts';
 
 type Value = ReturnType<Binding['get']>;
 type Keyed = Record<string, Value | undefined>;
@@ -66,16 +65,9 @@ export function addStepControls({ steps: editor, map }: App, folder: GUI, first:
     addParameter(parent, `step ${key}`, parameter, { get, set }, sliderOf(key, parameter, get(), map));
   };
   const ground = (): number => Math.round(editor.groundAt(pointsOf(now())[editor.point] ?? [0, 0]));
-  let typed: string | undefined;
-  addText(folder, 'step name', 'Name', 'What the list calls it.', {
-    get: () => typed ?? titleOf(now()),
-    set: (text) => {
-      typed = text;
-    },
-  }).onFinishChange(() => {
-    const name = typed?.trim();
-    if (name !== undefined) void editor.change('The name', (step) => ({ ...step, name: name || undefined }));
-    typed = undefined;
+  addFinishedText(folder, 'step name', 'Name', 'What the list calls it.', {
+    get: () => editor.titleOf(now()),
+    set: (name) => void editor.change('The name', (step) => ({ ...step, name: name.trim() || undefined })),
   });
 
   for (const [key, parameter] of Object.entries(STEP_KINDS[first.type].table)) {

@@ -1,7 +1,7 @@
 /** The Steps folder: the shape tools, the list, and what can be done to the chosen step. */
 import type GUI from 'lil-gui';
 import type { Step } from '../../api/index.ts';
-import { pointsOf, titleOf, unitOf } from '../../api/steps.ts';
+import { pointsOf, unitOf } from '../../api/steps.ts';
 import type { App } from '../app.ts';
 import { CoalescedTask } from '../coalesced-task.ts';
 import { stoppable, watch, whenChanged } from '../observable.ts';
@@ -50,11 +50,7 @@ function addList(app: App, folder: GUI): void {
     list.length = steps.length;
     for (const [place, step] of steps.entries()) {
       const state = step.hidden ? 'hidden' : editor.problemOf(step) && 'passed over';
-      const id = step.type === 'strokes' && step.strokes[0].material;
-      const renamed = app.map?.terrain.materials.materials.find((own) => id && own.id === id);
-      const text = [`${place + 1}. ${step.name ?? renamed?.name ?? titleOf(step)}`, detailOf(step), state]
-        .filter(Boolean)
-        .join(' · ');
+      const text = [`${place + 1}. ${editor.titleOf(step)}`, detailOf(step), state].filter(Boolean).join(' · ');
       if (list.options[place].text !== text)
         Object.assign(list.options[place], { text, className: state ? 'off' : '' });
     }

@@ -42,6 +42,13 @@ export class StepEditor extends Observable {
     return wanted && wanted.index === index ? wanted.step : steps[index ?? -1];
   }
 
+  /** Strokes go on calling a material what they did, so this has its present name. */
+  titleOf(step: Step): string {
+    const id = step.type === 'strokes' && step.strokes[0].material;
+    const renamed = this.workspace.map?.terrain.materials.materials.find((own) => id && own.id === id);
+    return step.name ?? renamed?.name ?? titleOf(step);
+  }
+
   /** Why it was passed over, if it was. */
   problemOf(step: Step): string | undefined {
     return step.hidden ? undefined : this.workspace.map?.terrain.evaluator.problems.get(step);
@@ -55,10 +62,10 @@ export class StepEditor extends Observable {
   async addShape(step: ShapeStep): Promise<void> {
     const { workspace } = this;
     await workspace.job(`Making the ${step.type}`, async (job) => {
-      await workspace.map?.terrain.evaluator.addShape(step, { label: titleOf(step) }, job);
+      await workspace.map?.terrain.evaluator.addShape(step, { label: this.titleOf(step) }, job);
       this.select(this.steps.length - 1);
       if (step.type === 'lake') workspace.settings.rivers = true;
-      announce(`${titleOf(step)} is step ${this.steps.length}.`);
+      announce(`${this.titleOf(step)} is step ${this.steps.length}.`);
     });
   }
 
@@ -67,7 +74,7 @@ export class StepEditor extends Observable {
     const { index, selected, sliding } = this;
     if (index === undefined || !selected) return;
     const wanted = { index, step: change(selected) };
-    const [own, atMs] = [`${label} of ${titleOf(selected)}`, performance.now()];
+    const [own, atMs] = [`${label} of ${this.titleOf(selected)}`, performance.now()];
     const action =
       slides && sliding?.action.label === own && atMs - sliding.atMs < SLIDING_MS ? sliding.action : { label: own };
     Object.assign(this, { wanted, sliding: { action, atMs } });
@@ -108,7 +115,7 @@ export class StepEditor extends Observable {
     await this.workspace.afterJobs();
     const { index, selected } = this;
     if (index === undefined || !selected) return tell('Choose a step in the list first.');
-    if (await this.edit({ label: `${verb} ${titleOf(selected)}` }, (steps) => change(steps, index)))
+    if (await this.edit({ label: `${verb} ${this.titleOf(selected)}` }, (steps) => change(steps, index)))
       this.select(chosen(index));
   }
 

@@ -24,7 +24,7 @@ async function offerResampling(app: App, map: OpenMap): Promise<void> {
   const hidden = disableMemoryHeavyViews(app)
     ? ' Rivers, biome colours and other views that take memory are now off.'
     : '';
-  const fit = map.lesson ? undefined : await fitBelow(app.backend, grid);
+  const fit = map.lesson ? undefined : await fitBelow(app.backend, grid, Boolean(map.recipe));
   const retry = async (size: Size): Promise<void> =>
     (await import('../files/resampling.ts')).resampleTo(app, map, size);
   tell(

@@ -12,6 +12,8 @@ export interface SmallerRetry {
   retry(size: Size): Promise<void>;
   /** Only a size with more cells than this is of use. */
   readonly above?: Size;
+  /** The map is a world, which is made from its recipe. */
+  readonly generated?: boolean;
 }
 
 export const FREE_SOME = 'Close other tabs and programs that use the GPU, and try again.';
@@ -39,7 +41,7 @@ export async function withMemoryFallback(
     await work();
   } catch (error) {
     if (!isOutOfMemory(error)) throw error;
-    const fit = await fitBelow(app.backend, size);
+    const fit = await fitBelow(app.backend, size, smaller.generated);
     const useful = fit && (!smaller.above || cellsOf(fit) > cellsOf(smaller.above));
     const beside = app.map ? ' beside the one that is open, which is unchanged' : '';
     throw new RemediableError(

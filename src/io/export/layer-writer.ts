@@ -94,6 +94,7 @@ export class LayerWriter {
   readonly warnings: Set<string>;
   private readonly remarks: string[] = [];
   private drawn?: RiverMap;
+  private found?: readonly NamedPlace[];
   private listed?: Awaited<ReturnType<NonNullable<ExportSource['features']>>>;
 
   constructor(private readonly source: ExportSource) {
@@ -298,9 +299,9 @@ export class LayerWriter {
     const { grid } = this.source;
     if (places) return places.filter(({ at }) => isOnMap(grid, at));
     const riverMap = await this.riverMap();
-    const made = findPlaces(await this.heightmap(), riverMap, seaLevelM, seed);
+    this.found ??= findPlaces(await this.heightmap(), riverMap, seaLevelM, seed);
     this.source.release?.();
-    return made;
+    return this.found;
   }
 
   private async heightmap(): Promise<Heightmap> {

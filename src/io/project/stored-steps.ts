@@ -65,14 +65,21 @@ export function storeSteps(
   };
 }
 
+type StoredStep = { type?: unknown; strokes?: unknown; picture?: StepPicture };
+
+/** Copies of the steps. A stroke is written once, and after that by its number. */
+function withWholeStrokes(steps: readonly unknown[]): StoredStep[] {
+  const written: unknown[] = [];
+  const whole = (own: unknown): unknown => written[typeof own === 'number' ? own : written.push(own) - 1];
+  return (steps as StoredStep[]).map((step) => ({
+    ...step,
+    ...(Array.isArray(step?.strokes) && { strokes: step.strokes.map(whole) }),
+  }));
+}
+
 async function readAll({ manifest: { steps, history }, part }: Project): Promise<Step[]> {
-  const [pictures, strokes, all] = [new Map<unknown, string>(), [] as unknown[], [] as Step[]];
-  for (const stored of [...steps, ...(history?.steps ?? [])] as { strokes?: unknown[]; picture?: StepPicture }[]) {
-    const step = { ...stored };
-    if (step.strokes)
-      step.strokes = step.strokes.map((own) =>
-        typeof own === 'number' ? strokes[own] : strokes[strokes.push(own) - 1],
-      );
+  const [pictures, all] = [new Map<unknown, string>(), [] as Step[]];
+  for (const step of withWholeStrokes([...steps, ...(history?.steps ?? [])])) {
     if (step.picture) {
       const { width, height, values: number } = step.picture;
       const values =
@@ -118,13 +125,5 @@ export async function readSteps(project: Project, now: Revision): Promise<{ step
 
 /** For work that reads no other step. */
 export function storedMaterialStrokes({ manifest }: Project): StepStroke[] {
-  const steps = manifest.steps as ({ type?: unknown; strokes?: unknown } | null)[];
-  const strokes = steps.filter((step) => step?.type === 'strokes').flatMap((step) => step?.strokes);
-  const written = strokes.filter((own) => typeof own !== 'number');
-  const whole = steps.flatMap((step) =>
-    step?.type === 'strokes'
-      ? { ...step, strokes: [step.strokes].flat().map((own) => (typeof own === 'number' ? written[own] : own)) }
-      : [],
-  );
-  return materialStrokesIn(checkSteps(whole));
+  return materialStrokesIn(checkSteps(withWholeStrokes(manifest.steps).filter(({ type }) => type === 'strokes')));
 }
