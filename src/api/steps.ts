@@ -1,9 +1,10 @@
 /** A map's list of steps: their kinds, their places, and making a map again from them. */
 
+export { partOf } from '../compute/scheduler.ts';
 export { cellOf, placeOf } from '../core/coordinates.ts';
-export { carryOver, checkStepsFor, partOf, withFirstSteps } from '../engine/build.ts';
 export { coarseCopyOf } from '../engine/steps/coarse.ts';
 export type { EvaluateOptions } from '../engine/steps/evaluator.ts';
+export { carryOver, checkStepsFor, withFirstSteps } from '../engine/steps/first-steps.ts';
 export {
   DURATIONS,
   STAMP_PARAMETERS,

@@ -15,6 +15,11 @@ export interface JobOptions {
   readonly onProgress?: (done: number) => void;
 }
 
+/** The part of a job from one share of it to another. */
+export function partOf<Job extends JobOptions>(job: Job, from: number, to: number): Job {
+  return { ...job, onProgress: (done: number) => job.onProgress?.(from + (to - from) * done) };
+}
+
 export interface RunOptions extends JobOptions {
   /** @internal For the working memory of a whole-grid algorithm. */
   readonly pool?: Pool;

@@ -2,8 +2,8 @@
 import { type Cartography, checkCartography, type Names } from '../cartography/cartography.ts';
 import type { Material } from '../cartography/materials.ts';
 import type { Backend } from '../compute/backend.ts';
-import type { JobOptions, SchedulerOptions } from '../compute/scheduler.ts';
-import { checkGrid, type Grid, meanCellSizeM, type Size, sameSize } from '../core/grid.ts';
+import { type JobOptions, partOf, type SchedulerOptions } from '../compute/scheduler.ts';
+import { checkGrid, meanCellSizeM, type Size, sameSize } from '../core/grid.ts';
 import type { Heightmap } from '../core/heightmap.ts';
 import { withChanges } from '../domain/parameters.ts';
 import { resampledGrid } from '../domain/resample.ts';
@@ -12,10 +12,10 @@ import { drawPlates, type PlateRaster } from '../generation/world/plate-raster.t
 import { completeRecipe, type FullRecipe, gridOf, type Recipe } from '../generation/world/recipe.ts';
 import { NO_WATERWAYS, type Waterways } from '../landforms/rivers/waterways.ts';
 import type { DetailOptions } from './detail.ts';
-import type { Entry } from './history/undo-history.ts';
 import { TERRAIN_PARAMETERS, type TerrainParameters } from './parameters.ts';
 import { resizedStart } from './resized.ts';
-import { checkPlaces, checkSteps, completeSteps, eachStep, rescaled } from './steps/check.ts';
+import { rescaled } from './steps/check.ts';
+import { carryOver, checkStepsFor, withFirstSteps } from './steps/first-steps.ts';
 import type { Step } from './steps/step.ts';
 import { Terrain, type TerrainOptions } from './terrain.ts';
 
@@ -56,42 +56,6 @@ export interface ResizeOptions extends JobOptions, SchedulerOptions, Pick<Detail
 /** What `build` lets the cache of a map's steps use, unless it is told otherwise. */
 const USUAL_UNDO_BYTES = 2 ** 30;
 
-/** The part of a job from one share of it to another. */
-export function partOf<Job extends JobOptions>(job: Job, from: number, to: number): Job {
-  return { ...job, onProgress: (done: number) => job.onProgress?.(from + (to - from) * done) };
-}
-
-/** All that can be found wrong with a list before there is a map for it. */
-export function checkStepsFor(grid: Grid, steps: unknown): readonly Step[] {
-  const checked = checkSteps(steps);
-  eachStep(checked, (step) => checkPlaces(step, grid));
-  return checked;
-}
-
-async function destroyedIfFailing(terrain: Terrain, work: () => Promise<unknown>): Promise<Terrain> {
-  try {
-    await work();
-    return terrain;
-  } catch (error) {
-    await terrain.destroy();
-    throw error;
-  }
-}
-
-/** Gives a new map its steps, with nothing to undo. If that fails, it is destroyed. A `rough` one passes over what it is too coarse for. */
-export function withFirstSteps(
-  terrain: Terrain,
-  steps: readonly Step[],
-  job: JobOptions,
-  rough = false,
-): Promise<Terrain> {
-  return destroyedIfFailing(terrain, async () => {
-    const list = (): unknown => (rough ? completeSteps(steps, terrain.state) : steps);
-    await terrain.evaluator.edit(list, { label: 'Steps' }, { ...job, lenient: rough });
-    terrain.undoHistory.entries = { undo: [], redo: [] };
-  });
-}
-
 export async function build(
   backend: Backend,
   { steps = [], settings = {}, materials, names, ...wanted }: BuildRecipe = {},
@@ -108,33 +72,6 @@ export async function build(
   const terrain = await Terrain.create(backend, source, { sliceMs, biomes, cartography, undoBytes, parameters });
   await withFirstSteps(terrain, steps, partOf(options, 0.5, 1));
   return { name: `${recipe.preset}, seed ${recipe.seed}`, terrain, source, recipe, plates: drawPlates(source.plan) };
-}
-
-/**
- * Does an old map's steps on a new one, and gives that its history. A step that cannot be made there is passed over.
- * If it fails, the new map is destroyed.
- */
-export function carryOver(
-  old: Terrain,
-  terrain: Terrain,
-  job: JobOptions,
-  keeps = (_: Step): boolean => true,
-): Promise<Terrain> {
-  const { start, parameters } = terrain.state;
-  const carried = ({ action, revision }: Entry): Entry => {
-    const changed = Object.entries(revision.parameters).filter(
-      ([name, value]) => value !== old.parameters[name as keyof TerrainParameters],
-    );
-    const own = changed.length > 0 ? { ...parameters, ...Object.fromEntries(changed) } : parameters;
-    return { action, revision: { ...revision, start, steps: revision.steps.filter(keeps), parameters: own } };
-  };
-  return destroyedIfFailing(terrain, async () => {
-    const steps = await old.inspect(async (state) => state.steps);
-    terrain.undoBytes = old.undoBytes;
-    await terrain.evaluator.edit(() => steps.filter(keeps), { label: 'Steps' }, { ...job, lenient: true });
-    const { undo, redo } = old.undoHistory.entriesOnStart;
-    terrain.undoHistory.entries = { undo: undo.map(carried), redo: redo.map(carried) };
-  });
 }
 
 /** The same source and steps at another working size. The old map stays as it is. */

@@ -1,5 +1,6 @@
 /** Opens part of a map as a map of its own, with finer ground and what it needs of its surroundings. */
 import { latitudesOf } from '../climate/temperature.ts';
+import { partOf } from '../compute/scheduler.ts';
 import { checkArgument } from '../core/arguments.ts';
 import { checkGrid, type Grid, meanCellSizeM, type Rect, type Size, wholeRect } from '../core/grid.ts';
 import { heightStatistics } from '../core/heightmap.ts';
@@ -15,7 +16,7 @@ import { checkMemory } from '../generation/world/memory.ts';
 import { PAINT_TOOLS } from '../landforms/brushes/stroke.ts';
 import { NO_WATERWAYS } from '../landforms/rivers/waterways.ts';
 import { type Box, cellsIn, gridOver, sizeOver } from './box.ts';
-import { type MapWithSource, partOf } from './build.ts';
+import type { MapWithSource } from './build.ts';
 import { type DetailOptions, levelLakes, pyramidOf } from './detail.ts';
 import type { RiverTracer } from './products.ts';
 import type { Start } from './state.ts';

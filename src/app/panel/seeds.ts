@@ -1,6 +1,5 @@
 /** A grid of small previews, to choose a seed from. */
 
-import { generate } from '../../api/index.ts';
 import { NO_SHAPING } from '../../api/parameters.ts';
 import { levelsOf } from '../../api/worlds.ts';
 import type { App } from '../app.ts';
@@ -14,6 +13,7 @@ export function randomSeed(): string {
 }
 
 export async function browseSeeds(app: App): Promise<{ seed: string } | undefined> {
+  const { generate } = await import('../../api/generate.ts');
   const { draft, runner, map } = app;
   const [{ width, height }] = levelsOf(draft);
   // They would not show at this size.

@@ -4,7 +4,7 @@ import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { resampledGrid, sizeWithin } from '../../domain/resample.ts';
 import type { Revision } from '../history/undo-history.ts';
 import { processNamed } from '../processes.ts';
-import { resizedStart } from '../resized.ts';
+import { resampledStart } from '../resampled-start.ts';
 import { Terrain } from '../terrain.ts';
 import { stepsIn, unitOf } from './runs.ts';
 import { type Step, shownSteps } from './step.ts';
@@ -42,7 +42,7 @@ export async function coarseCopyOf(
     3 * costOf(shownSteps(revision.steps), coarse, revision) > cost
   )
     return undefined;
-  const start = await resizedStart(backend, revision.start, size, { boundary: revision.parameters });
+  const start = await resampledStart(revision.start, size, { boundary: revision.parameters });
   const copy = await Terrain.create(backend, start, {
     ...options,
     ...revision,

@@ -1,8 +1,8 @@
 /** Writes a tiled world into a folder, and passes over the tiles that an earlier run has left whole. */
 import * as v from 'valibot';
 import type { JobOptions, SchedulerOptions } from '../../compute/scheduler.ts';
+import { partOf } from '../../compute/scheduler.ts';
 import { checkArgument, checkOptionNames } from '../../core/arguments.ts';
-import { partOf } from '../../engine/build.ts';
 import type { DetailOptions } from '../../engine/detail.ts';
 import { Terrain } from '../../engine/terrain.ts';
 import type { Tile } from '../export/layout.ts';

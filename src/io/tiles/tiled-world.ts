@@ -3,10 +3,10 @@
 import { toHex } from '@exodus/bytes/hex.js';
 import { version } from '../../../package.json';
 import type { JobOptions } from '../../compute/scheduler.ts';
+import { partOf } from '../../compute/scheduler.ts';
 import { type Rect, sharedRect } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { boxOf } from '../../engine/box.ts';
-import { partOf } from '../../engine/build.ts';
 import { type DetailOptions, pyramidOf } from '../../engine/detail.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { centreOn } from '../../generation/regions/lattice.ts';
