@@ -1,9 +1,10 @@
 /** Planning an export, and writing layers. */
 
-export { type ExportOrder, LayerWriter, worldFile } from '../io/export/layer-writer.ts';
+export { type ExportOrder, LayerWriter } from '../io/export/layer-writer.ts';
 export { EXPORT_LAYERS, type ExportLayer, LAYER_GROUPS, type PlainLayer, plainFileOf } from '../io/export/layers.ts';
 export type { Layout } from '../io/export/layout.ts';
 export { formatForInput, numbersOf } from '../io/export/numbers.ts';
+export { worldFile } from '../io/export/picture-files.ts';
 export { checkChoice, type ExportChoice, type ExportPlan, planExport } from '../io/export/plan.ts';
 export {
   type ExportSource,

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { decode } from 'fast-png';
 import { beforeAll, expect, test } from 'vitest';
+import { interpolate } from '../../src/core/raster.ts';
 import { useFolder } from '../support/app.ts';
 import { cli, cliJson, readMap } from '../support/cli.ts';
 
@@ -12,7 +13,7 @@ const build = (folder, ...options) =>
 const TILED = ['--size', 256, '--tile-size', 128];
 
 beforeAll(() =>
-  cliJson('generate', '--seed', 8, '--size', 64, '--out', path('world'), '--layers', 'project', '--backend', 'cpu'),
+  cliJson('generate', '--seed', 3, '--size', 64, '--out', path('world'), '--layers', 'project', '--backend', 'cpu'),
 );
 
 test('tiles are the one map cut up, a region is part of it, and rivers cross the seams with their water', async () => {
@@ -54,7 +55,7 @@ test('two workers give the same bytes, and a run goes on only from whole tiles o
 });
 
 test('for Unity, heights and masks are the same along the edges that tiles share', async () => {
-  const layers = ['splat', 'normal', 'slope', 'curvature', 'flow', 'water', 'biomes', 'map'];
+  const layers = ['splat', 'normal', 'slope', 'curvature', 'flow', 'water', 'biomes', 'map', 'flow-map'];
   await build(
     'unity',
     '--size',
@@ -83,6 +84,42 @@ test('for Unity, heights and masks are the same along the edges that tiles share
   }
   const [west, east] = ['0_0', '1_0'].map((own) => readFileSync(path('unity', `unity_${own}.raw`)));
   expect(column(west, 128, 2)).toEqual(column(east, 0, 2));
+});
+
+test('water, splines and scatter points lie on the tiles’ ground, in the axes of the whole world', async () => {
+  const layers = ['--layers', 'height,water-surface,splines,scatter'];
+  await Promise.all([
+    build('engine', ...TILED, ...layers),
+    build('one', '--size', 256, '--tile-size', 256, '--layers', 'water-surface'),
+  ]);
+  const whole = (await readMap(path('one', 'water-surface_x0_y0.tif'))).heights;
+  const splines = [];
+  for (const { x, y, column, row, box } of json('engine', 'manifest.json').tiles) {
+    const file = (layer, ending) => path('engine', `${layer}_x${column}_y${row}.${ending}`);
+    const [{ heights }, { heights: levels }] = await Promise.all(
+      ['height', 'water-surface'].map((layer) => readMap(file(layer, 'tif'))),
+    );
+    expect(levels).toEqual(levels.map((_, i) => whole[(y + (i >> 7)) * 256 + x + (i & 127)]));
+    expect(levels.filter((levelM, i) => levelM < heights[i] || (heights[i] <= 0 && levelM !== 0))).toHaveLength(0);
+    expect(levels.some((levelM) => levelM > 0)).toBe(true);
+
+    const points = readFileSync(file('scatter', 'csv'), 'utf8').trim().split('\n').slice(1);
+    const astray = points.filter((line) => {
+      const [east, north, upM] = line.split(',').map(Number);
+      const [u, v] = [(east - box[0]) / 78.125 - 0.5, (box[3] - north) / 78.125 - 0.5];
+      if (!(Math.min(u, v) > -1e-3 && Math.max(u, v) < 128.001)) return true;
+      const raster = { width: 128, height: 128, wrap: false };
+      return Math.max(u, v) < 127 && !(Math.abs(interpolate(raster, heights, u, v) - upM) < 0.05);
+    });
+    expect([points.length > 1000, astray]).toEqual([true, []]);
+    splines.push(...JSON.parse(readFileSync(file('splines', 'json'), 'utf8')).rivers);
+  }
+  const onSeams = (end) =>
+    splines
+      .map(({ points }) => points.at(end))
+      .filter(([x, y]) => x === 10_000 || y === 10_000)
+      .sort();
+  expect([onSeams(-1), onSeams(0).length > 2]).toEqual([onSeams(0), true]);
 });
 
 test.each([

@@ -17,6 +17,11 @@ export function depthOf(dischargeM3PerS: number): number {
   return DEPTH_M * dischargeM3PerS ** 0.4;
 }
 
+/** Of a stream's bed, in cells of this size. */
+export function halfWidthOf({ grid }: Parent, { dischargeM3PerS }: StreamPoint, cellM: number): number {
+  return Math.max(Math.min(widthOf(dischargeM3PerS), meanCellSizeM(grid)) / (2 * cellM), LEAST_HALF_CELLS);
+}
+
 /** The level of a stream's bed on cells of this size. A bed that the map shows already is not cut again. */
 function bedOf(parent: Parent, { levelM, dischargeM3PerS }: StreamPoint, cellM: number, mouth = false): number {
   const shownOn = (sideM: number): number => smoothstep(0.2, 1.5, widthOf(dischargeM3PerS) / sideM);
@@ -65,7 +70,7 @@ export async function cutBeds(
       if (index % 256 === 0) await yieldIfDue();
       if (drowned && !cuts) continue;
       const points = outfall ? [...inland, ...outfall] : inland;
-      const half = Math.max(Math.min(widthOf(points[0].dischargeM3PerS), mapCellM) / (2 * cellM), LEAST_HALF_CELLS);
+      const half = halfWidthOf(parent, points[0], cellM);
       const beds = points.map((point) => bedOf(parent, point, cellM, outfall !== undefined));
       const fallM = ((points[0].levelM - inland[inland.length - 1].levelM) * cellM) / mapCellM;
       const bank = BANK_CELLS + 0.4 * half;

@@ -2,12 +2,11 @@
 import { TREE_SPACING_M } from '../../cartography/materials.ts';
 import { placeOf } from '../../core/coordinates.ts';
 import { discard } from '../../core/discard.ts';
-import { type Grid, meanCellSizeM } from '../../core/grid.ts';
+import { type Grid, meanCellSizeM, type Rect, wholeRect } from '../../core/grid.ts';
 import { hash } from '../../core/hash.ts';
 import { clamp } from '../../core/math.ts';
 import { interpolate } from '../../core/raster.ts';
 import { simplify } from '../../landforms/rivers/line.ts';
-import type { River } from '../../landforms/rivers/river-map.ts';
 import { utf8 } from '../formats/pieces.ts';
 import { spanM } from './layout.ts';
 import { materialWeights } from './masks-cover.ts';
@@ -16,7 +15,7 @@ import { waterMask } from './masks-water.ts';
 import { plainNamesOf } from './material-files.ts';
 import type { ExportPlan } from './plan.ts';
 import { GODOT_SPACING } from './targets.ts';
-import { surfaceOf, type WaterPoint } from './water-surface.ts';
+import type { Stream, WaterPoint } from './water-surface.ts';
 
 /** A map that would have more places to try than this has its trees further apart. */
 const MOST_PLACES = 250_000;
@@ -104,36 +103,36 @@ function thinned(line: readonly WaterPoint[], cellM: number): WaterPoint[] {
   return simplify(line.length, error).map((index) => line[index]);
 }
 
-/** JSON, with a reach to a line. `names` are by a reach's id. */
-export function writeSplines(
-  grid: Grid,
-  rivers: readonly River[],
-  axes: Axes,
-  names: ReadonlyMap<number, string>,
-): Uint8Array {
-  const reaches = rivers.flatMap((river) =>
-    surfaceOf(grid, river).map((whole) => {
-      const line = thinned(whole, meanCellSizeM(grid));
-      const { id, end, endId, dischargeM3PerS } = river;
-      return JSON.stringify({
-        id,
-        name: names.get(id),
-        end,
-        endId,
-        discharge: Number(dischargeM3PerS.toPrecision(5)),
-        points: line.map(({ x, y, levelM }) => axes.point(x, y, levelM)),
-        widths: line.map(({ widthM }) => rounded(widthM * axes.perM)),
-        depths: line.map(({ depthM }) => rounded(depthM * axes.perM)),
-      });
-    }),
-  );
+/** JSON, with a reach to a line. */
+export function writeSplines(grid: Grid, streams: readonly Stream[], axes: Axes): Uint8Array {
+  const reaches = streams.map(({ line: whole, properties, dischargeM3PerS }) => {
+    const line = thinned(whole, meanCellSizeM(grid));
+    return JSON.stringify({
+      ...properties,
+      discharge: Number(dischargeM3PerS.toPrecision(5)),
+      points: line.map(({ x, y, levelM }) => axes.point(x, y, levelM)),
+      widths: line.map(({ widthM }) => rounded(widthM * axes.perM)),
+      depths: line.map(({ depthM }) => rounded(depthM * axes.perM)),
+    });
+  });
   return utf8(`{"thalweg":"splines","axes":${JSON.stringify(axes.described)},"rivers":[\n${reaches.join(',\n')}\n]}\n`);
 }
 
-/** CSV. Each place is drawn from its own hash, so an edit elsewhere does not move it. */
+/** Of the places that are tried on a map, or on each tile of this size. */
+export function scatterSpacingM(grid: Grid): number {
+  const [widthM, lengthM] = spanM(grid);
+  return Math.max(TREE_SPACING_M, Math.sqrt((widthM * lengthM) / MOST_PLACES));
+}
+
+/**
+ * CSV. Each place is drawn from its own hash, so an edit elsewhere does not move it. A tile has those in its `cells` of
+ * the whole.
+ */
 export async function writeScatter(
   source: MapSource,
   axes: Axes,
+  cells: Rect = wholeRect(source.grid),
+  spacingM = scatterSpacingM(source.grid),
 ): Promise<{ bytes: Uint8Array; count: number; spacingM: number }> {
   const { grid } = source;
   const { width, height, cellSizeM } = grid;
@@ -141,13 +140,17 @@ export async function writeScatter(
   source.release?.();
   const { ids, weights, materials } = await materialWeights(source);
   source.release?.();
-  const [heights, names, [widthM, lengthM]] = [await source.heights(), plainNamesOf(materials), spanM(grid)];
-  const spacingM = Math.max(TREE_SPACING_M, Math.sqrt((widthM * lengthM) / MOST_PLACES));
+  const [heights, names] = [await source.heights(), plainNamesOf(materials)];
+  const { x: west = 0, y: north = 0 } = source.settings.whole ?? {};
+  const [across, down] = cellSizeM.map((sideM) => spacingM / sideM);
+  const [right, bottom] = [cells.x + cells.width, cells.y + cells.height];
   const lines = ['x,y,z,kind,material,scale,turn'];
-  for (let row = 0; row < lengthM / spacingM; row++) {
-    for (let column = 0; column < widthM / spacingM; column++) {
+  for (let row = Math.floor(cells.y / down); row < bottom / down; row++) {
+    for (let column = Math.floor(cells.x / across); column < right / across; column++) {
       const random = (draw: number): number => (hash(column, row, draw) >>> 8) / 2 ** 24;
-      const [x, y] = [((column + random(1)) * spacingM) / cellSizeM[0], ((row + random(2)) * spacingM) / cellSizeM[1]];
+      const [east, south] = [(column + random(1)) * across, (row + random(2)) * down];
+      if (east < cells.x || east >= right || south < cells.y || south >= bottom) continue;
+      const [x, y] = [east - west, south - north];
       const cell = Math.round(y) * width + Math.round(x);
       if (x > width - 1 || y > height - 1 || water[cell] > 32) continue;
       let [rank, left] = [0, 255 * random(3)];
@@ -158,7 +161,7 @@ export async function writeScatter(
       if (!kind || random(4) > share || Number.isNaN(heightM)) continue;
       lines.push(
         [
-          ...axes.point(x, y, heightM),
+          ...axes.point(east, south, heightM),
           kind,
           names[material],
           (0.7 + 0.6 * random(5)).toFixed(2),

@@ -6,8 +6,6 @@ import { findPlaces, namedStems, titleOf } from '../../cartography/places.ts';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { cellOf, isOnMap } from '../../core/coordinates.ts';
 import { discard } from '../../core/discard.ts';
-import type { Grid } from '../../core/grid.ts';
-import { georeferenceOf } from '../../core/grid.ts';
 import type { Heightmap } from '../../core/heightmap.ts';
 import type { RiverMap } from '../../landforms/rivers/river-map.ts';
 import {
@@ -23,9 +21,9 @@ import { streamGeoTiff } from '../formats/geotiff-write.ts';
 import { type Pieces, utf8 } from '../formats/pieces.ts';
 import { type Pixels, streamPng } from '../formats/png-write.ts';
 import { traceCoast } from './coast.ts';
-import { type Blend, channelOf, cutPixels } from './cut.ts';
+import type { Blend } from './cut.ts';
 import { axesOf, writeScatter, writeSplines } from './engine-points.ts';
-import { heightFiles, tileStem } from './height-files.ts';
+import { heightFiles } from './height-files.ts';
 import {
   CELL_VALUES,
   DRAINAGE_VALUES,
@@ -37,20 +35,20 @@ import {
   type PlainLayer,
   plainFileOf,
 } from './layers.ts';
-import { gridOfTile } from './layout.ts';
-import { MASKS, normalMap, SPLAT_LAYERS, splatMap } from './masks.ts';
+import { MASKS, normalMap, splatMap } from './masks.ts';
 import { materialWeights } from './masks-cover.ts';
 import { figure } from './masks-ground.ts';
 import { describeMaterials, materialFiles } from './material-files.ts';
 import { writeMesh } from './mesh.ts';
 import { lakesOf } from './mesh-water.ts';
 import { notesOf } from './numbers.ts';
+import { pictureFiles } from './picture-files.ts';
 import type { ExportPlan } from './plan.ts';
 import { shadedMapWithRivers, shadedMapWithWater } from './shaded-map.ts';
 import type { ExportSource } from './source.ts';
 import { writeMapSvg } from './svg.ts';
 import { fillsOf } from './svg-fills.ts';
-import { flowMap, waterSurface } from './water-surface.ts';
+import { flowMap, streamsOf, waterSurface } from './water-surface.ts';
 import type { ExportFile } from './zip.ts';
 
 /** A larger picture draws its rivers from cell to cell, since their curves would not fit in memory beside its layers. */
@@ -79,12 +77,6 @@ export interface ExportOrder {
   readonly meshErrorM?: number;
   /** Whether a text file gives the numbers to type in. */
   readonly notes: boolean;
-}
-
-/** Places a picture in a GIS: the step, two rotations, and the centre of the north-west pixel. */
-export function worldFile(grid: Grid): Uint8Array {
-  const { origin, step } = georeferenceOf(grid);
-  return utf8(`${[step[0], 0, 0, -step[1], origin[0] + step[0] / 2, origin[1] - step[1] / 2].join('\n')}\n`);
 }
 
 export class LayerWriter {
@@ -173,7 +165,11 @@ export class LayerWriter {
         return discard([levels.buffer]);
       }
       case 'flow-map': {
-        const mask = flowMap(source.grid, (await this.riverMap()).rivers, plan.target === 'unreal');
+        const mask = flowMap(
+          source.grid,
+          streamsOf(source.grid, (await this.riverMap()).rivers),
+          plan.target === 'unreal',
+        );
         this.remarks.push(`flow-map: ${mask.scale}`);
         return yield* this.pictureFiles(plan, stem, mask, 'smooth');
       }
@@ -184,7 +180,10 @@ export class LayerWriter {
           stems.flatMap(({ place, reaches }) => reaches.map(({ id }) => [id, place.name] as const)),
         );
         this.remarks.push(`splines: ${axes.described}.`);
-        return yield { name: `${stem}.json`, pieces: [writeSplines(source.grid, rivers, axes, names)] };
+        return yield {
+          name: `${stem}.json`,
+          pieces: [writeSplines(source.grid, streamsOf(source.grid, rivers, names), axes)],
+        };
       }
       case 'scatter': {
         const axes = axesOf(source.grid, plan);
@@ -227,26 +226,9 @@ export class LayerWriter {
     }
   }
 
-  private *pictureFiles(plan: ExportPlan, stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
-    const { layout, target } = plan;
+  private pictureFiles(plan: ExportPlan, stem: string, whole: Pixels, blend: Blend): Generator<ExportFile> {
     this.source.release?.();
-    for (const tile of layout.tiles) {
-      const pixels = cutPixels(whole, layout, tile, blend);
-      const [name, grid] = [tileStem(stem, plan, tile), gridOfTile(layout, tile)];
-      if (blend === 'weights' && target === 'unreal') {
-        for (const [channel, cover] of SPLAT_LAYERS.entries()) {
-          const pieces = streamPng(channelOf(pixels, channel));
-          yield { name: `${tileStem(`${stem}_${cover}`, plan, tile)}.png`, pieces };
-        }
-      } else if (target === 'gis' && pixels.channels === 1) {
-        yield { name: `${name}.tif`, pieces: streamGeoTiff(grid, pixels.data as Uint8Array) };
-      } else {
-        yield { name: `${name}.png`, pieces: streamPng(pixels) };
-        if (target === 'gis') yield { name: `${name}.pgw`, pieces: [worldFile(grid)] };
-      }
-    }
-    // The next layer needs the room, and its files have all been read by now.
-    discard([whole.data.buffer]);
+    return pictureFiles(plan, stem, whole, blend);
   }
 
   /** The rivers are traced first, since that lets go of every layer. */

@@ -27,6 +27,13 @@ export interface WaterPoint {
   readonly depthM: number;
 }
 
+/** A stretch of water that runs one way. */
+export interface Stream extends Pick<River, 'dischargeM3PerS' | 'slope'> {
+  readonly line: readonly WaterPoint[];
+  /** What its spline says of it. */
+  readonly properties: Readonly<Record<string, unknown>>;
+}
+
 /** Its water never rises downstream, and meets the sea or a lake at their level. It is cut where it crosses a seam. */
 export function surfaceOf({ width }: Grid, { points, flows, end }: River): WaterPoint[][] {
   const parts: WaterPoint[][] = [];
@@ -39,6 +46,15 @@ export function surfaceOf({ width }: Grid, { points, flows, end }: River): Water
     parts[parts.length - 1].push({ x, y, levelM, depthM, widthM: riverWidthM(flows[index], 1) });
   }
   return parts.filter(({ length }) => length > 1);
+}
+
+/** `names` are by a reach's id. */
+export function streamsOf(grid: Grid, rivers: readonly River[], names?: ReadonlyMap<number, string>): Stream[] {
+  return rivers.flatMap((river) => {
+    const { id, end, endId, dischargeM3PerS, slope } = river;
+    const properties = { id, name: names?.get(id), end, endId };
+    return surfaceOf(grid, river).map((line) => ({ line, dischargeM3PerS, slope, properties }));
+  });
 }
 
 function eachWithin(
@@ -114,30 +130,31 @@ export async function waterSurface(source: ExportSource): Promise<Float32Array> 
 }
 
 /** With `southward`, green runs south. Larger rivers lie over smaller ones. */
-export function flowMap(grid: Grid, rivers: readonly River[], southward: boolean): Mask {
+export function flowMap(grid: Grid, streams: readonly Stream[], southward: boolean): Mask {
   const [{ width, height, cellSizeM }, cellM] = [grid, meanCellSizeM(grid)];
   const data = new Uint8Array(3 * width * height).fill(128);
   for (let blue = 2; blue < data.length; blue += 3) data[blue] = 0;
-  for (const river of rivers.toSorted((a, b) => a.dischargeM3PerS - b.dischargeM3PerS)) {
-    for (const line of surfaceOf(grid, river)) {
-      for (const [index, to] of line.slice(1).entries()) {
-        const from = line[index];
-        const [eastM, southM] = [(to.x - from.x) * cellSizeM[0], (to.y - from.y) * cellSizeM[1]];
-        const speed = clamp((to.depthM ** (2 / 3) * Math.sqrt(river.slope || 0)) / ROUGHNESS, 0.2, FASTEST) / FASTEST;
-        const perM = (127 * speed) / (Math.hypot(eastM, southM) || 1);
-        const colour = [128.5 + perM * eastM, 128.5 + (southward ? perM : -perM) * southM, 255 * speed + 0.5];
-        const [half, length] = [
-          clamp(to.widthM / 2 / cellM + 0.5, 1.5, MAX_HALF_WIDTH_CELLS),
-          Math.hypot(to.x - from.x, to.y - from.y),
-        ];
-        eachWithin(grid, (from.x + to.x) / 2, (from.y + to.y) / 2, half + length / 2, (cell, x, y) => {
-          const share = nearestShare([x, y], [from.x, from.y], [to.x, to.y]);
-          if (Math.hypot(from.x + share * (to.x - from.x) - x, from.y + share * (to.y - from.y) - y) <= half)
-            data.set(colour, 3 * cell);
-        });
-      }
+  for (const { line, slope } of streams.toSorted((a, b) => a.dischargeM3PerS - b.dischargeM3PerS)) {
+    for (const [index, to] of line.slice(1).entries()) {
+      const from = line[index];
+      const [eastM, southM] = [(to.x - from.x) * cellSizeM[0], (to.y - from.y) * cellSizeM[1]];
+      const speed = clamp((to.depthM ** (2 / 3) * Math.sqrt(slope || 0)) / ROUGHNESS, 0.2, FASTEST) / FASTEST;
+      const perM = (127 * speed) / (Math.hypot(eastM, southM) || 1);
+      const colour = [128.5 + perM * eastM, 128.5 + (southward ? perM : -perM) * southM, 255 * speed + 0.5];
+      const [half, length] = [
+        clamp(to.widthM / 2 / cellM + 0.5, 1.5, MAX_HALF_WIDTH_CELLS),
+        Math.hypot(to.x - from.x, to.y - from.y),
+      ];
+      eachWithin(grid, (from.x + to.x) / 2, (from.y + to.y) / 2, half + length / 2, (cell, x, y) => {
+        const share = nearestShare([x, y], [from.x, from.y], [to.x, to.y]);
+        if (Math.hypot(from.x + share * (to.x - from.x) - x, from.y + share * (to.y - from.y) - y) <= half)
+          data.set(colour, 3 * cell);
+      });
     }
   }
-  const scale = `Red is east and green is ${southward ? 'south' : 'north'}: (value − 128) / 127 × ${FASTEST} m/s. Blue is the speed, and 0 in still water.`;
-  return { width, height, channels: 3, data, scale };
+  return { width, height, channels: 3, data, scale: describeFlowMap(southward) };
+}
+
+export function describeFlowMap(southward: boolean): string {
+  return `Red is east and green is ${southward ? 'south' : 'north'}: (value − 128) / 127 × ${FASTEST} m/s. Blue is the speed, and 0 in still water.`;
 }

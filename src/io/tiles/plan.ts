@@ -25,6 +25,10 @@ const TILED: readonly ExportLayer[] = [
   'water',
   'biomes',
   'rivers',
+  'water-surface',
+  'flow-map',
+  'splines',
+  'scatter',
 ];
 /** These are the map's own, in one file. */
 export const UNTILED: readonly ExportLayer[] = ['lakes', 'sites'];

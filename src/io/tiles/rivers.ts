@@ -1,4 +1,4 @@
-/** A tile's rivers as GeoJSON. One that crosses a seam ends on it, where the next tile's begins with the same water. */
+/** A tile's rivers. One that crosses a seam ends on it, where the next tile's begins with the same water. */
 import type { Rect } from '../../core/grid.ts';
 import { mix } from '../../core/math.ts';
 import { type StreamPiece, widthOf } from '../../generation/regions/streams.ts';
@@ -6,7 +6,7 @@ import { encode, feature, type VectorFrame } from '../formats/geojson.ts';
 import type { TileGround } from './source.ts';
 
 /** A place in the world's cells, the level of the water, and the discharge. */
-type Vertex = readonly [x: number, y: number, levelM: number, flow: number];
+export type Vertex = readonly [x: number, y: number, levelM: number, flow: number];
 
 /** Joins pieces from each source or confluence to the next. */
 function reachesOf(pieces: readonly StreamPiece[]): StreamPiece[][] {
@@ -50,7 +50,7 @@ function clipped(line: readonly Vertex[], { x, y, width, height }: Rect): Vertex
 }
 
 /** `box` is in the world's cells, from its corner. */
-export function riversOfTile({ pyramid, settings, corner }: TileGround, frame: VectorFrame, box: Rect): Uint8Array {
+export function linesOfTile({ pyramid, settings, corner }: TileGround, box: Rect): Vertex[][] {
   const { step, phase } = pyramid.lattice;
   const cells = {
     x: corner.x + Math.floor(box.x),
@@ -58,7 +58,7 @@ export function riversOfTile({ pyramid, settings, corner }: TileGround, frame: V
     width: box.width + 1,
     height: box.height + 1,
   };
-  const lines = reachesOf(pyramid.streams(cells, settings.riverFlowM3PerS)).flatMap((reach) => {
+  return reachesOf(pyramid.streams(cells, settings.riverFlowM3PerS)).flatMap((reach) => {
     const line = reach.flatMap(({ points }, index) =>
       points
         .slice(Math.min(index, 1))
@@ -73,6 +73,9 @@ export function riversOfTile({ pyramid, settings, corner }: TileGround, frame: V
     );
     return clipped(line, box);
   });
+}
+
+export function riversGeoJson(lines: readonly Vertex[][], frame: VectorFrame): Uint8Array {
   const rounded = (value: number): number => Number(value.toPrecision(6));
   return encode(
     lines.map((line) => {

@@ -4,36 +4,47 @@ import { toHex } from '@exodus/bytes/hex.js';
 import { version } from '../../../package.json';
 import type { JobOptions } from '../../compute/scheduler.ts';
 import { partOf } from '../../compute/scheduler.ts';
-import { type Rect, sharedRect } from '../../core/grid.ts';
+import { meanCellSizeM, type Rect, sharedRect } from '../../core/grid.ts';
 import { clamp, mix } from '../../core/math.ts';
 import { boxOf } from '../../engine/box.ts';
 import { type DetailOptions, pyramidOf } from '../../engine/detail.ts';
 import type { Terrain } from '../../engine/terrain.ts';
 import { centreOn } from '../../generation/regions/lattice.ts';
 import type { Parent } from '../../generation/regions/parent.ts';
+import { cutHeights } from '../export/cut.ts';
+import { axesOf, scatterSpacingM, writeScatter, writeSplines } from '../export/engine-points.ts';
 import { extensionOf, tileStem } from '../export/height-files.ts';
 import { LayerWriter } from '../export/layer-writer.ts';
 import type { ExportLayer } from '../export/layers.ts';
 import { gridOfTile, type Tile } from '../export/layout.ts';
 import { MASKS } from '../export/masks.ts';
+import { figure } from '../export/masks-ground.ts';
 import { describeMaterials } from '../export/material-files.ts';
 import { notesOf } from '../export/numbers.ts';
+import { pictureFiles } from '../export/picture-files.ts';
 import { type ExportPlan, planExport } from '../export/plan.ts';
 import { type ExportSource, sourceOfTerrain } from '../export/source.ts';
 import { targetOf } from '../export/targets.ts';
+import { describeFlowMap, flowMap } from '../export/water-surface.ts';
 import type { ExportFile } from '../export/zip.ts';
 import { vectorFrame } from '../formats/geojson.ts';
+import { streamGeoTiff } from '../formats/geotiff-write.ts';
 import { utf8 } from '../formats/pieces.ts';
 import { TILE_LAYERS, type TilePlan, UNTILED } from './plan.ts';
-import { riversOfTile } from './rivers.ts';
+import { linesOfTile, riversGeoJson } from './rivers.ts';
 import { sourceOfTile, type TileGround } from './source.ts';
 import { mosaicVrt, rawVrt } from './vrt.ts';
+import { streamOf, streamsOn, waterSurfaceOn } from './water.ts';
 
 export const MANIFEST_FILE = 'manifest.json';
 /** The cells beyond a tile that its pictures look at. */
 const MARGIN = 36;
 /** The contrast of masks is fitted on a square of this side. */
 const SAMPLE_SIDE = 384;
+
+const LINES: readonly ExportLayer[] = ['rivers', 'splines'];
+/** These are made from the world's streams and in its axes, which a tile's own layers do not know. */
+const FOR_ENGINES: readonly ExportLayer[] = ['water-surface', 'flow-map', 'scatter'];
 
 function grown({ x, y, width, height }: Rect, cells: number): Rect {
   return { x: x - cells, y: y - cells, width: width + 2 * cells, height: height + 2 * cells };
@@ -131,8 +142,15 @@ export class TiledWorld {
     yield* new LayerWriter(this.map).files({ plan, layers, stem: plan.target, notes: false });
     const { materials } = ground.settings.cartography.materials;
     const untiled = targetOf(plan.target).layers.filter((layer) => !TILE_LAYERS.includes(layer));
+    const { described } = axesOf(grid, plan);
+    const descriptions: Partial<Record<ExportLayer, string>> = {
+      materials: describeMaterials(materials, plan),
+      'flow-map': describeFlowMap(plan.target === 'unreal'),
+      splines: `${described}, for the whole world.`,
+      scatter: `trees and rocks, about ${figure(this.scatterSpacingM)} m apart. ${described}, for the whole world.`,
+    };
     const remarks = [
-      ...(tiling.layers.includes('materials') ? [`materials: ${describeMaterials(materials, plan)}`] : []),
+      ...tiling.layers.flatMap((layer) => (descriptions[layer] ? `${layer}: ${descriptions[layer]}` : [])),
       ...(untiled.length > 0
         ? [`Not made in tiles: ${untiled.join(', ')}. An export of one map or region has them.`]
         : []),
@@ -167,44 +185,65 @@ export class TiledWorld {
 
   async *filesOf(tile: Tile, job: JobOptions = {}): AsyncGenerator<ExportFile> {
     const { plan, tiling, ground } = this;
-    const { pyramid, corner } = ground;
-    const layers = tiling.layers.filter((layer) => !UNTILED.includes(layer) && layer !== 'rivers');
-    if (layers.length > 0) {
-      await this.fitContrast(job);
-      const own = sharedRect({ ...tile, x: corner.x + tile.x, y: corner.y + tile.y }, tiling.window.rect) as Rect;
-      const rect = pyramid.within(grown(own, layers.some((layer) => layer !== 'height') ? MARGIN : 0));
-      const source = await sourceOfTile(ground, rect, layers.includes('flow'), partOf(job, 0, 0.8));
-      const placed = gridOfTile(
-        { ...plan.layout, last: tile },
-        { ...tile, ...rect, x: rect.x - corner.x, y: rect.y - corner.y },
-      );
-      const inner = { ...tile, x: own.x - rect.x, y: own.y - rect.y };
-      const layout = { grid: placed, size: tile, tiles: [inner], last: plan.layout.tiles.at(-1) };
-      const order = {
-        plan: { ...plan, layout },
-        layers,
-        stem: plan.target,
-        main: plan.target && ('height' as const),
-        notes: false,
-      };
-      yield* new LayerWriter(source as ExportSource).files(order, partOf(job, 0.8, 1).onProgress);
-    }
+    const { layers, shared } = tiling;
+    const { grid } = plan.layout;
+    const onCells = layers.filter((layer) => ![...UNTILED, ...LINES].includes(layer));
+    if (onCells.length > 0) yield* this.cellFiles(tile, onCells, job);
     if (layers.includes('height') && this.isRaw) {
       const stem = this.stemOf('height', tile);
       yield { name: `${stem}.vrt`, pieces: [rawVrt(plan, tile, `${stem}.${extensionOf(plan)}`)] };
     }
-    if (!tiling.layers.includes('rivers')) return;
-    const { shared } = tiling;
-    const box = {
-      x: tile.x + shared / 2,
-      y: tile.y + shared / 2,
-      width: tile.width - shared,
-      height: tile.height - shared,
+    if (!layers.some((layer) => LINES.includes(layer))) return;
+    const lines = linesOfTile(ground, grown(tile, -shared / 2));
+    if (layers.includes('rivers'))
+      yield { name: `${this.stemOf('rivers', tile)}.geojson`, pieces: [riversGeoJson(lines, await vectorFrame(grid))] };
+    if (!layers.includes('splines')) return;
+    const streams = lines.map((line, id) => streamOf(line, meanCellSizeM(grid), id));
+    yield { name: `${this.stemOf('splines', tile)}.json`, pieces: [writeSplines(grid, streams, axesOf(grid, plan))] };
+  }
+
+  /** The files that need the tile's ground. */
+  private async *cellFiles(tile: Tile, layers: readonly ExportLayer[], job: JobOptions): AsyncGenerator<ExportFile> {
+    const { plan, tiling, ground } = this;
+    const { pyramid, corner } = ground;
+    await this.fitContrast(job);
+    const own = sharedRect({ ...tile, x: corner.x + tile.x, y: corner.y + tile.y }, tiling.window.rect) as Rect;
+    const rect = pyramid.within(grown(own, layers.some((layer) => layer !== 'height') ? MARGIN : 0));
+    const source = await sourceOfTile(ground, rect, layers.includes('flow'), partOf(job, 0, 0.8));
+    const placed = gridOfTile(
+      { ...plan.layout, last: tile },
+      { ...tile, ...rect, x: rect.x - corner.x, y: rect.y - corner.y },
+    );
+    const inner = { ...tile, x: own.x - rect.x, y: own.y - rect.y };
+    const layout = { grid: placed, size: tile, tiles: [inner], last: plan.layout.tiles.at(-1) };
+    if (layers.includes('water-surface')) {
+      const levels = cutHeights(await waterSurfaceOn(ground, rect, source), rect, inner);
+      const name = `${this.stemOf('water-surface', tile)}.tif`;
+      yield { name, pieces: streamGeoTiff(gridOfTile(layout, inner), levels, NaN) };
+    }
+    if (layers.includes('flow-map')) {
+      const flows = flowMap(source.grid, streamsOn(ground, rect), plan.target === 'unreal');
+      yield* pictureFiles({ ...plan, layout }, this.stemOf('flow-map'), flows, 'smooth');
+    }
+    if (layers.includes('scatter')) {
+      const { grid } = plan.layout;
+      const cells = { ...tile, width: own.width - tiling.shared, height: own.height - tiling.shared };
+      const { bytes } = await writeScatter(source, axesOf(grid, plan), cells, this.scatterSpacingM);
+      yield { name: `${this.stemOf('scatter', tile)}.csv`, pieces: [bytes] };
+    }
+    const order = {
+      plan: { ...plan, layout },
+      layers: layers.filter((layer) => !FOR_ENGINES.includes(layer)),
+      stem: plan.target,
+      main: plan.target && ('height' as const),
+      notes: false,
     };
-    yield {
-      name: `${this.stemOf('rivers', tile)}.geojson`,
-      pieces: [riversOfTile(ground, await vectorFrame(plan.layout.grid), box)],
-    };
+    yield* new LayerWriter(source as ExportSource).files(order, partOf(job, 0.8, 1).onProgress);
+  }
+
+  private get scatterSpacingM(): number {
+    const { grid, tiles } = this.plan.layout;
+    return scatterSpacingM({ ...grid, width: tiles[0].width, height: tiles[0].height });
   }
 
   private get isRaw(): boolean {
