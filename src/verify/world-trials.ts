@@ -97,7 +97,7 @@ function plainsOf(scene: Scene): { p: Parameters<typeof floodPlains.twin>[0]['p'
 function linesOf(scene: Scene): { p: Parameters<typeof thalwegs.twin>[0]['p']; tables: Scene['data'] } {
   const { grid, data } = scene;
   const [cellM, headM2] = [grid.cellSizeM[0], cellAreaM2(grid)];
-  const sizes = { cellM, headM2, provinceCells: 20, steepening: 1.2, depthM: 30, fall: 0.5, bankCells: 2 };
+  const sizes = { cellM, headM2, provinceCells: 20, steepening: 1.2, depthM: 30, channelM: 9, fall: 0.5, bankCells: 2 };
   const p = { ...planUniforms(scene), ...sizes, widening: 0.25 };
   return { p, tables: withOutputs(thalwegs, grid, { ...data, surface: data.solid, discharge: data.areas }, p) };
 }

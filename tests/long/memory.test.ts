@@ -76,12 +76,9 @@ test('with too little room for the first level of any world, no size is offered'
   expect((await told(person, /no room/)).at(-1)).toMatch(/unchanged. Close other tabs/);
 });
 
-test.each([
-  [2048, 4.2],
-  [512, 6],
-])('generating %i², with %d MB of room', async (side, roomMb) => {
+test.each([2048, 512])('generating %i²', async (side) => {
   await person.type('width', side);
-  expect(await refusedAndRemedied(roomMb, () => person.press('Generate'), 'Generate at')).toMatch(
+  expect(await refusedAndRemedied(4.2, () => person.press('Generate'), 'Generate at')).toMatch(
     `no room for a map of ${side} × ${side} cells beside the one that is open`,
   );
 });

@@ -37,7 +37,7 @@ async function cutRavines({ scheduler, scope, grid, surface }) {
     discharge: await scope.filled(FLOATS, SIDE, areas),
   };
   const sizes = { cellM: 50, provinceCells: 40, headM2: 1, steepening: 1, depthM: 1e3, fall: 0.2, bankCells: 4 };
-  await network.run(call(thalwegs, { fields, p: { ...network.p, ...sizes, widening: 0 } }));
+  await network.run(call(thalwegs, { fields, p: { ...network.p, ...sizes, widening: 0, channelM: 0 } }));
   await network.run(call(ravines, { fields, p: network.p }));
 }
 
@@ -68,8 +68,8 @@ test('a warp moves a plane by no more than its shift, and leaves the edges where
           scheduler.run(call(warp, { fields: { surface, source: await scope.filled(COARSER, SIDE, heights) }, p })),
       );
       expect(largest(changes, Math.abs)).toBeGreaterThan(0.5);
-      // The octaves' amplitudes sum to 1.65.
-      expect(largest(changes, Math.abs)).toBeLessThan(2 * 1.65);
+      // The octaves' amplitudes sum to 1.4.
+      expect(largest(changes, Math.abs)).toBeLessThan(2 * 1.4);
       expect(largest(changes, (change, i) => (i % SIDE === 0 ? Math.abs(change) : 0))).toBeLessThan(1e-5);
     }),
     { seed: 1, numRuns: 10 },

@@ -17,7 +17,7 @@ fn cell(at: vec2i) {
         }
         let away = length(vec2f(vec2i(dx, dy)));
         let near = 1.0 - smoothstep(0.7 * SEARCH_CELLS, SEARCH_CELLS, away);
-        let terraceM = min(TERRACE * cellM * plain.y, HIGHEST_TERRACE_M) * smoothstep(0.0, 0.8, away - plain.y * (0.4 + 0.5 * plain.w) - 0.3);
+        let terraceM = min(TERRACE * cellM * plain.y, HIGHEST_TERRACE_M) * smoothstep(0.0, 0.5, plain.w) * smoothstep(0.0, 0.8, away - plain.y * (0.4 + 0.5 * plain.w) - 0.3);
         let floorM = plain.x + terraceM + cellM * (CROSS_SLOPE * away + BLUFF_SLOPE * max(away - plain.y, 0.0));
         planedM = max(planedM, near * saturate(plain.y) * (heightM - floorM));
         channelM = min(channelM, plain.x + cellM * (BANK_SLOPE * away + 20.0 * (1.0 - saturate(2.0 * plain.y) * near)));

@@ -88,7 +88,7 @@ export function refineUniforms(parent: Domain, child: Domain, character: Charact
   const rock = Math.min(80 / cellM, 1) * (1 - smoothstep(150, 400, cellM));
   // Between the broad valleys of a large map, the ground steepens at every finer scale.
   const broad = smoothstep(100, 500, cellM);
-  const bumps = gullies * (0.33 + 1.52 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1);
+  const bumps = gullies * (0.55 + 1.3 * broad) * Math.min(0.1 + (cellM / Math.sqrt(channelHeadM2)) ** 0.8, 1);
   return {
     ...character,
     wrap: Number(character.wrap && !cut),
@@ -115,8 +115,8 @@ export function refineUniforms(parent: Domain, child: Domain, character: Charact
     retreat: (1.2 * Math.min(gullies, 1)) / rounds,
     creep: (0.05 + Math.min(100 / cellM ** 2, 0.4)) / rounds,
     scree: Math.min(30 / cellM, 1) / rounds,
-    crags: 0.28 * crags * rock * (1 - 0.6 * smoothstep(30, 50, cellM)),
-    grit: 0.12 * crags * rock * (1 - smoothstep(30, 50, cellM)),
+    crags: 0.34 * crags * rock * (1 - 0.6 * smoothstep(30, 50, cellM)),
+    grit: 0.15 * crags * rock * (1 - smoothstep(30, 50, cellM)),
     ledges: 0.5 * ledges * rock,
     crests: 0.35 * Math.min(crags, 1) * rock,
   };

@@ -10,7 +10,7 @@ export const SHARED_SIDE = 512;
 /** On a smaller map, only the first level has cells wide enough for a glacier's reach. */
 const SMALL_MAP_KM = 14;
 /** With more valleys than this across a map, the third level's cells are still about as wide as one. */
-export const MANY_VALLEYS = 400;
+const MANY_VALLEYS = 400;
 
 /** A grid of the map's shape, whose longer side `longOf` gives from how many times a square's side that would be. */
 function shaped({ width, height }: Size, longOf: (stretch: number) => number): Size {

@@ -85,7 +85,7 @@ export const PRESETS = {
     variety: 1,
     dissection: 1,
     headsPerValley: 4.2,
-    character: { cliffSlope: 1.2, crags: 2, gullies: 0.65 },
+    character: { cliffSlope: 1.2, crags: 2.3, gullies: 0.8 },
   },
   mountains: {
     ...COUNTRY,
@@ -155,7 +155,7 @@ export const PRESETS = {
       [0.34, 0.365],
     ],
     uplift: 1.5,
-    character: { cliffSlope: 0.95, crags: 2.3 },
+    character: { cliffSlope: 0.95, crags: 2.3, gullies: 0.6 },
     sags: 0,
   },
   volcano: {

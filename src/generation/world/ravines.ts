@@ -27,14 +27,20 @@ const LINE_CONSTANTS = {
   /** A stream's fall is taken over so many cells, and its line is the mean of so many. */
   REACH_CELLS: 6,
   SMOOTHED_CELLS: 3,
-  /** Heads differ by so many doublings from one province to another. */
+  /** Heads and depths differ by so many doublings from one province to another. */
   HEAD_VARIETY: 5,
+  DEPTH_VARIETY: 2,
+  /** With heads smaller by more doublings than this, ravines would lie side by side as a comb. */
+  DENSEST: 0.8,
   /** On this slope, a ravine begins with `headM2`. */
   USUAL_SLOPE: 0.5,
   /** It has half of its depth with about so many more heads' worth of catchment. */
   DEEPENING: 3,
   /** A gentler stream builds a floor instead. */
   FLOOR_SLOPE: 0.16,
+  /** With this many heads' worth of catchment it keeps a channel even there, at most so many times as deep as its fall. */
+  CHANNEL_HEADS: 3,
+  CHANNEL_FALLS: 1.5,
   /** A narrower bank would leave a string of beads. In cells. */
   NARROWEST: 1.5,
 } as const;
@@ -54,6 +60,7 @@ export const thalwegs = definePass({
     /** The power of the slope by which a head's catchment falls. */
     steepening: 'f32',
     depthM: 'f32',
+    channelM: 'f32',
     /** The most of its fall that it may be deep. */
     fall: 'f32',
     /** The width of a bank at the head, and the power of the catchment by which that grows. */
@@ -77,12 +84,15 @@ export const thalwegs = definePass({
         const fallM = Math.max(filled[index], p.seaLevelM) - Math.max(filled[below], p.seaLevelM);
         const slope = Math.max(fallM / (REACH_CELLS * p.cellM), 1e-6);
         const weak = fractal((x + 0.5) / p.provinceCells, (y + 0.5) / p.provinceCells, 2, 0.6, p.seed + 32);
-        heads =
-          (Math.max(discharge[index], 0) / p.headM2) *
-          2 ** (HEAD_VARIETY * weak) *
-          (slope / USUAL_SLOPE) ** p.steepening;
-        depthM = (Math.min(p.depthM * 2 ** weak, p.fall * fallM) * Math.max(heads - 1, 0)) / (heads + DEEPENING);
+        const doublings = HEAD_VARIETY * weak + p.steepening * Math.log2(slope / USUAL_SLOPE);
+        heads = (Math.max(discharge[index], 0) / p.headM2) * 2 ** Math.min(doublings, LINE_CONSTANTS.DENSEST);
+        depthM =
+          (Math.min(p.depthM * 2 ** (LINE_CONSTANTS.DEPTH_VARIETY * weak), p.fall * fallM) * Math.max(heads - 1, 0)) /
+          (heads + DEEPENING);
         depthM *= smoothstep(0.3 * FLOOR_SLOPE, FLOOR_SLOPE, slope);
+        const { CHANNEL_FALLS, CHANNEL_HEADS } = LINE_CONSTANTS;
+        const river = smoothstep(CHANNEL_HEADS, 4 * CHANNEL_HEADS, discharge[index] / p.headM2);
+        depthM = Math.max(depthM, Math.min(p.channelM, CHANNEL_FALLS * fallM) * river);
       }
       const bank = clamp(p.bankCells * (heads + 1e-6) ** p.widening, NARROWEST, SEARCH_CELLS - 1);
       const way = (directionOf(routes[index]) & 7) + bank / SEARCH_CELLS;

@@ -26,8 +26,8 @@ const PLAIN_CONSTANTS = {
 } as const;
 
 /**
- * `plains` holds a stream's level, half of its floor's width in cells, its fan's thickness, and noise that moves the edge
- * of its terrace. `flow` is log₂ of the catchment in m².
+ * `plains` holds a stream's level, half of its floor's width in cells, its fan's thickness, and noise that sets the height
+ * and the edge of its terrace. `flow` is log₂ of the catchment in m².
  */
 export const floodPlains = definePass({
   name: 'world/flood-plains',
@@ -124,7 +124,8 @@ export const valleyFloors = definePass({
           const away = Math.sqrt(dx * dx + dy * dy);
           const near = 1 - smoothstep(0.7 * SEARCH_CELLS, SEARCH_CELLS, away);
           const riser = smoothstep(0, 0.8, away - floorCells * (0.4 + 0.5 * plains[word + 3]) - 0.3);
-          const terraceM = Math.min(TERRACE * cellM * floorCells, HIGHEST_TERRACE_M) * riser;
+          const terraceM =
+            Math.min(TERRACE * cellM * floorCells, HIGHEST_TERRACE_M) * smoothstep(0, 0.5, plains[word + 3]) * riser;
           const floorM =
             levelM + terraceM + cellM * (CROSS_SLOPE * away + BLUFF_SLOPE * Math.max(away - floorCells, 0));
           planedM = Math.max(planedM, near * Math.min(floorCells, 1) * (heightM - floorM));

@@ -9,7 +9,7 @@ import { clamp } from '../../core/math.ts';
 import { fractal } from '../../core/noise.ts';
 import { COARSER, cubic, placeOn, wrappingSizeOf } from '../../domain/lookup.ts';
 
-const constants = { OCTAVES: 3, GAIN: 0.45 } as const;
+const constants = { OCTAVES: 2, GAIN: 0.4 } as const;
 
 export const warp = definePass({
   name: 'world/warp',

@@ -3,13 +3,13 @@ import type { UniformValues } from '../../compute/pass.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { mix } from '../../core/math.ts';
 import type { aprons } from './aprons.ts';
-import { MANY_VALLEYS, SHARED_SIDE } from './levels.ts';
+import { SHARED_SIDE } from './levels.ts';
 import type { thalwegs } from './ravines.ts';
 import type { warp } from './warp.ts';
 import type { WorldJob } from './world-job.ts';
 
-/** The lengths below suit that level's cells at this size, and grow and shrink with them. */
-const USUAL_CELL_M = 50;
+/** The lengths below suit that level's cells at this size, and grow with them up to so many times. */
+const [USUAL_CELL_M, LARGEST] = [50, 2.5];
 /** On a world with cells this many times as wide as that level's, the forms would not show. */
 const COARSEST = 2.5;
 
@@ -29,12 +29,11 @@ export interface Weathering {
 
 /** Undefined on a plateau, whose walls must stay, and where cells are as wide as valleys. */
 export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, grid: Grid): Weathering | undefined {
-  const { extentKm, valleySpacingM, glacierPercent, sedimentPercent } = recipe.parameters;
+  const { glacierPercent, sedimentPercent } = recipe.parameters;
   const cellM = meanCellSizeM(grid);
   const scale = (Math.max(grid.width, grid.height) * cellM) / SHARED_SIDE / USUAL_CELL_M;
   const cells = (metres: number): number => (metres * scale) / cellM;
-  if (wrap || preset.tableland || 1000 * extentKm > MANY_VALLEYS * valleySpacingM) return undefined;
-  if (cells(USUAL_CELL_M) < 1 / COARSEST) return undefined;
+  if (wrap || preset.tableland || scale > LARGEST || cells(USUAL_CELL_M) < 1 / COARSEST) return undefined;
   // Ice leaves long, straight troughs under jagged crests, and much till.
   const iced = Math.min(glacierPercent / 60, 1);
   const streams = { seed, cellM, provinceCells: cells(2000) };
@@ -42,20 +41,21 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
     warp: {
       seed,
       sourceSize: [grid.width, grid.height],
-      shift: cells(mix(120, 55, iced)),
-      spacing: cells(mix(800, 330, iced)),
+      shift: cells(mix(120, 50, iced)),
+      spacing: cells(mix(800, 400, iced)),
     },
     aprons: {
       stride: Math.max(Math.round(cells(200)), 1),
-      blurCells: cells(mix(70, 90, iced)),
-      buriedM: scale * mix(120, 50, iced),
-      share: Math.min(sedimentPercent / 100, 1),
+      blurCells: cells(mix(60, 80, iced)),
+      buriedM: scale * mix(140, 75, iced),
+      share: Math.min(sedimentPercent / 100, 1) * mix(0.5, 1, iced),
     },
     ravines: {
       ...streams,
       headM2: 20_000 * scale ** 2,
       steepening: 1.2,
       depthM: 28 * scale,
+      channelM: 0,
       fall: 0.35,
       bankCells: cells(90),
       widening: 0.22,
@@ -65,6 +65,7 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
       headM2: 70_000 * scale ** 2,
       steepening: 0.5,
       depthM: 20 * scale,
+      channelM: 9 * scale,
       fall: 0.6,
       bankCells: cells(65),
       widening: 0.08,
