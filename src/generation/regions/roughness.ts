@@ -38,7 +38,7 @@ function fitFor(cellM: number, first: boolean): Fit {
   const between = (fromM: number, toM: number): number => smoothstep(Math.log(fromM), Math.log(toM), Math.log(cellM));
   const hollows = first ? 0.25 : 0.05;
   return {
-    relief: mix(mix(0.35, 0.66, between(4, 25)), 1, between(70, 600)),
+    relief: mix(mix(0.38, 0.74, between(4, 25)), 1, between(70, 600)),
     slope: mix(0.02, 0.1, between(100, 1000)),
     crests: hollows + mix(0.1, 0.55, between(40, 800)),
     hollows,
