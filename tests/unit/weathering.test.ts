@@ -48,13 +48,14 @@ test('a ravine is a V, as deep as its share of the fall, and a gentle stream cut
   expect(largest((await after((_, y) => 3000 - y, cutRavines)).changes, Math.abs)).toBe(0);
 });
 
-test('an apron evens out the foot of a slope, and leaves its crest as rough as it was', async () => {
+test('an apron evens out the foot of a slope, and leaves its crest and its lowest ground as they were', async () => {
   const p = { seaLevelM: 0, stride: 4, blurCells: 1.5, buriedM: 50, share: 1 };
   const { at, changes } = await after(
     (x, y) => 1000 + 400 * Math.cos((x * Math.PI) / 12) + 5 * (-1) ** y,
     ({ scheduler, surface }) => scheduler.run(call(aprons, { fields: { surface }, p })),
   );
-  expect(Math.abs(at(12, 24) - at(12, 25))).toBeLessThan(0.1);
+  expect(Math.abs(at(9, 24) - at(9, 25))).toBeLessThan(0.1);
+  expect(changes[25 * SIDE + 12]).toBe(0);
   expect(changes[24 * SIDE + 24]).toBe(0);
 });
 

@@ -9,15 +9,18 @@ fn cell(at: vec2i) {
     // Of the ground far around, and of that close by.
     var sums = vec2f(0.0);
     var weights = vec2f(0.0);
+    var lowestM = 0.0;
     for (var j = -SAMPLES; j <= SAMPLES; j++) {
       for (var i = -SAMPLES; i <= SAMPLES; i++) {
         let weight = exp(-f32(i * i + j * j) * vec2f(FADING, 0.5 / (p.blurCells * p.blurCells)));
-        sums += weight * vec2f(riseAt(at + vec2i(i, j) * p.stride, heightM), riseAt(at + vec2i(i, j), heightM));
+        let closeM = riseAt(at + vec2i(i, j), heightM);
+        sums += weight * vec2f(riseAt(at + vec2i(i, j) * p.stride, heightM), closeM);
+        lowestM = min(lowestM, select(0.0, closeM, max(abs(i), abs(j)) <= 1));
         weights += weight;
       }
     }
     let risesM = sums / weights;
-    heightM += p.share * smoothstep(0.0, p.buriedM, risesM.x - risesM.y) * risesM.y;
+    heightM += p.share * smoothstep(0.0, p.buriedM, risesM.x - risesM.y) * min(risesM.y, -FILLING * lowestM);
   }
   replace_surface(at, vec4f(heightM));
 }

@@ -118,6 +118,6 @@ export function refineUniforms(parent: Domain, child: Domain, character: Charact
     crags: 0.34 * crags * rock * (1 - 0.6 * smoothstep(30, 50, cellM)),
     grit: 0.15 * crags * rock * (1 - smoothstep(30, 50, cellM)),
     ledges: 0.5 * ledges * rock,
-    crests: 0.35 * Math.min(crags, 1) * rock,
+    crests: 0.42 * Math.min(crags, 1) * rock,
   };
 }

@@ -6,9 +6,15 @@ import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
+import { STEP_X, STEP_Y } from '../../drainage/routes.ts';
 
-/** To each side, and how fast the far ones' weights fall. */
-const constants = { SAMPLES: 4, FADING: 0.1 } as const;
+const constants = {
+  /** To each side, and how fast the far ones' weights fall. */
+  SAMPLES: 4,
+  FADING: 0.1,
+  /** A cell rises by at most this share of its drop to a neighbour, so a stream keeps its bed and a floor its edge. */
+  FILLING: 0.6,
+} as const;
 
 export const aprons = definePass({
   name: 'world/aprons',
@@ -48,7 +54,13 @@ export const aprons = definePass({
       surfaceNext[index] = surface[index];
       if (surface[index] <= p.seaLevelM) return;
       const [aroundM, closeM] = [meanAt(x, y, far, p.stride), meanAt(x, y, near, 1)];
-      surfaceNext[index] += p.share * smoothstep(0, p.buriedM, aroundM - closeM) * (closeM - surface[index]);
+      let lowestM = surface[index];
+      for (let k = 0; k < 8; k++) {
+        const other = clamp(y + STEP_Y[k], 0, height - 1) * width + clamp(x + STEP_X[k], 0, width - 1);
+        lowestM = Math.min(lowestM, Math.max(surface[other], p.seaLevelM));
+      }
+      const riseM = Math.min(closeM - surface[index], constants.FILLING * (surface[index] - lowestM));
+      surfaceNext[index] += p.share * smoothstep(0, p.buriedM, aroundM - closeM) * riseM;
     });
   },
 });

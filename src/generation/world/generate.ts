@@ -110,8 +110,9 @@ export async function generate(backend: Backend, wanted: Recipe = {}, options: G
     for (const [index, level] of levels.entries()) {
       const grid = gridOf(recipe, level.width, level.height);
       if (index === 0) await landscape.raiseRanges(grid);
-      else if (index <= graded) await landscape.gradeRivers(grid, index);
+      else if (index <= graded) await landscape.gradeRivers(grid, index, index === drowned);
       else await landscape.refine(grid, (share) => report(share * costOf(level)));
+      if (index === drowned && index > graded) await landscape.bend();
       if (index > 0) done += costOf(level);
       if (index === graded) await landscape.build();
       if (index === iced) await landscape.glaciate(3);

@@ -4,7 +4,7 @@
  */
 import { type Field, FLOATS } from '../../compute/field.ts';
 import { call } from '../../compute/pass.ts';
-import { readSamples } from '../../compute/sample.ts';
+import { readSamples, sample } from '../../compute/sample.ts';
 import { type Scope, scoped } from '../../compute/scope.ts';
 import { type Grid, meanCellSizeM, wholeRect } from '../../core/grid.ts';
 import { randomStream } from '../../core/hash.ts';
@@ -104,7 +104,7 @@ export class Landscape {
   }
 
   /** Takes the ground to the second or third level, fits it to the plan's shore, and grades its rivers from the sea up. */
-  async gradeRivers(grid: Grid, index: number): Promise<void> {
+  async gradeRivers(grid: Grid, index: number, bends: boolean): Promise<void> {
     const { job, carver } = this;
     const hillslopes = gradingSlopes(job, grid, carver.youngSlopes(grid));
     const cuts = hillslopes.cutting > 0;
@@ -116,6 +116,7 @@ export class Landscape {
     const dissecting = dissectingSlopes(job, grid, hillslopes);
     if (!cuts && dissecting.cutting > 0)
       for (let round = 0; round < DISSECTING_ROUNDS[index - 1]; round++) await carver.carve(dissecting);
+    if (bends) await this.bend();
     for (let round = 0; round < (cuts ? GRADING_ROUNDS[index - 1] : 1); round++) await carver.carve(hillslopes);
   }
 
@@ -150,15 +151,24 @@ export class Landscape {
     await job.run(call(cirques, { fields: { surface }, p }));
   }
 
+  /** Takes valleys and crests off the lines of the grid. It leaves specks of pits, so rivers or ice must follow. */
+  async bend(): Promise<void> {
+    const { job, grid, surface } = this;
+    const sizes = weatheringOf(job, grid)?.warp;
+    if (!sizes) return;
+    await scoped(job.scheduler.backend, grid, async (scope) => {
+      const source = await scope.field(FLOATS);
+      await job.run(call(sample, { fields: { samples: source, source: surface }, p: sizes }));
+      await job.run(call(warp, { fields: { surface, source }, p: { ...sizes, wrap: 0 } }));
+    });
+    this.replace(surface);
+  }
+
   /** Streams cut ravines in the slopes, and scree buries their feet. Rivers widen their floors, and steep streams build fans. */
   async weather(): Promise<void> {
-    const { job, surface: source } = this;
+    const { job, surface } = this;
     const sizes = weatheringOf(job, this.grid);
     if (sizes) {
-      const surface = await job.floats(this.grid);
-      await job.run(call(warp, { fields: { surface, source }, p: { ...sizes.warp, wrap: 0 } }));
-      job.scope.free(source);
-      this.replace(surface);
       for (let round = 0; round < RAVINE_ROUNDS; round++) await this.cutRavines(sizes.ravines);
       const seaLevelM = this.hasSea ? 0 : VOID_HEIGHT;
       await job.run(call(aprons, { fields: { surface }, p: { ...sizes.aprons, seaLevelM } }));

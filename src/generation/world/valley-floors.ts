@@ -89,7 +89,7 @@ const FLOOR_CONSTANTS = {
   TERRACE: 0.05,
   HIGHEST_TERRACE_M: 15,
   CROSS_SLOPE: 0.02,
-  BLUFF_SLOPE: 0.55,
+  BLUFF_SLOPE: 0.65,
   FAN_SLOPE: 0.16,
   /** Where a river trims a fan. */
   BANK_SLOPE: 0.25,

@@ -41,7 +41,7 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
     warp: {
       seed,
       sourceSize: [grid.width, grid.height],
-      shift: cells(mix(120, 50, iced)),
+      shift: cells(mix(105, 45, iced)),
       spacing: cells(mix(800, 400, iced)),
     },
     aprons: {
