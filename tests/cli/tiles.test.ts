@@ -107,7 +107,7 @@ test('water, splines and scatter points lie on the tiles’ ground, in the axes 
     const astray = points.filter((line) => {
       const [east, north, upM] = line.split(',').map(Number);
       const [u, v] = [(east - box[0]) / 78.125 - 0.5, (box[3] - north) / 78.125 - 0.5];
-      if (!(Math.min(u, v) > -1e-3 && Math.max(u, v) < 128.001)) return true;
+      if (!(upM >= 0 && Math.min(u, v) > -1e-3 && Math.max(u, v) < 128.001)) return true;
       const raster = { width: 128, height: 128, wrap: false };
       return Math.max(u, v) < 127 && !(Math.abs(interpolate(raster, heights, u, v) - upM) < 0.05);
     });

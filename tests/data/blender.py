@@ -27,13 +27,14 @@ for path in sorted(folder.glob("height*")):
     tile = re.search(r"_x(\d+)_y(\d+)", path.name)
     column, row = map(int, tile.groups()) if tile else (0, 0)
     (width, across), (length, down) = side("X", column), side("Y", row)
-    x, y = (number("Tile location", step) for step in ("x ×", "y ×")) if tile else (0, 0)
+    parts = ("x ×", "y ×", "X −", "Y =")
+    x, y, west, north = (number("Tile location", part) for part in parts) if tile else (0, 0, width / 2, length / 2)
     bpy.ops.mesh.primitive_grid_add(
         x_subdivisions=across,
         y_subdivisions=down,
         size=1,
         calc_uvs="Generate UVs" in note["Grid"],
-        location=(column * x + width / 2, -(row * y + length / 2), number("Grid", "Location Z")),
+        location=(column * x + width / 2 - west, north - (row * y + length / 2), number("Grid", "Location Z")),
     )
     grid = bpy.context.object
     grid.scale = (width, length, 1)

@@ -41,7 +41,7 @@ test.each([
   const cells = new Set();
   let [aside, above] = [0, 0];
   for (let i = 0; i < vertices.length; i += 3) {
-    const [x, y] = [vertices[i] / 30, -vertices[i + 1] / 30];
+    const [x, y] = [vertices[i] / 30 + (grid.width - 1) / 2, (grid.height - 1) / 2 - vertices[i + 1] / 30];
     const cell = Math.round(y) * grid.width + Math.round(x);
     cells.add(cell);
     aside = Math.max(aside, Math.abs(x - Math.round(x)), Math.abs(y - Math.round(y)));

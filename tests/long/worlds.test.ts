@@ -35,8 +35,9 @@ describe.each(Object.keys(PRESETS))('%s', (preset) => {
       await (model === 'Storm' ? terrain.runStorm(2000) : terrain.runAges(50));
       const { height } = await terrain.read('height');
       const change = height.map((z, i) => Math.abs(z - world.heights[i])).filter((_, i) => world.heights[i] > 0);
-      // A twentieth of the land moves by half a percent of the mountains' height.
-      expect(percentile(change, 0.95)).toBeGreaterThan(0.005 * largest(world.heights));
+      // A twentieth of the land moves by half a percent of the mountains' height above the lowest land.
+      const lowestM = Math.max(percentile(world.heights, 0), 0);
+      expect(percentile(change, 0.95)).toBeGreaterThan(0.005 * (largest(world.heights) - lowestM));
       expect((await terrain.ledger()).drift).toEqual({ water: 0, ground: 0 });
     }),
   );

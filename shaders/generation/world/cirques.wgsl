@@ -1,11 +1,9 @@
 // Bowls and arêtes above the snow line, as explained in src/generation/world/cirques.ts.
-#include core/noise
 #include core/wrap
 
 fn cell(at: vec2i) {
   var heightM = read_surface(at).x;
-  let sheltered = smoothstep(-0.45, 0.35, fractal((vec2f(at) + 0.5) / (p.stride * SPACING), 2u, 0.5, p.seed + 36u));
-  let share = p.strength * sheltered * smoothstep(0.0, RISE_M, heightM - max(p.snowLineM, p.seaLevelM));
+  let share = p.strength * smoothstep(0.0, RISE_M, heightM - max(p.snowLineM, p.seaLevelM));
   if (share > 0.0) {
     // The floor's, and the crest's.
     var sums = vec2f(0.0);

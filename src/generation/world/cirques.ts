@@ -1,14 +1,13 @@
 /**
  * Above the snow line, ice and frost eat back into the hillsides from both sides of a ridge. Each cell lies a share t of
  * the way from the floors around it to the crests around it, and goes down to t². So floors widen into bowls, and crests
- * are left as arêtes above steep headwalls. Snow lies longer in some places than in others, so a crest has peaks and cols.
+ * are left as arêtes above steep headwalls.
  */
 
 import { FLOATS } from '../../compute/field.ts';
 import { definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
-import { fractal } from '../../core/noise.ts';
 import { columnOn } from '../../core/raster.ts';
 
 /** About the radius of a cirque. */
@@ -24,8 +23,6 @@ const constants = {
   BLEND_M: 20,
   /** The effect is full this far above the snow line. */
   RISE_M: 350,
-  /** In samples, from a sheltered place to an open one. */
-  SPACING: 10,
 } as const;
 
 export const cirques = definePass({
@@ -33,7 +30,7 @@ export const cirques = definePass({
   constants,
   fields: { surface: ['replace', FLOATS] },
   /** `stride` is in cells from one sample to the next. */
-  uniforms: { wrap: 'u32', seed: 'u32', seaLevelM: 'f32', snowLineM: 'f32', stride: 'f32', strength: 'f32' },
+  uniforms: { wrap: 'u32', seaLevelM: 'f32', snowLineM: 'f32', stride: 'f32', strength: 'f32' },
   // Means of a hundred heights, by weights that are powers.
   tolerance: ({ surface }) => ulps(256, largestIn(surface) + constants.FALL_M),
   twin({ surface, surfaceNext, p, width, height, rect }) {
@@ -41,9 +38,7 @@ export const cirques = definePass({
     const raster = { width, height, wrap: p.wrap };
     eachCell(rect, width, (index, x, y) => {
       const heightM = surface[index];
-      const [u, v] = [x, y].map((cell) => (cell + 0.5) / (p.stride * constants.SPACING));
-      const sheltered = smoothstep(-0.45, 0.35, fractal(u, v, 2, 0.5, p.seed + 36));
-      const share = p.strength * sheltered * smoothstep(0, RISE_M, heightM - Math.max(p.snowLineM, p.seaLevelM));
+      const share = p.strength * smoothstep(0, RISE_M, heightM - Math.max(p.snowLineM, p.seaLevelM));
       surfaceNext[index] = heightM;
       if (share === 0) return;
       let [floorM, floors, crestM, crests] = [0, 0, 0, 0];

@@ -48,7 +48,7 @@ const [FAN_M, FAN_CELL_M] = [18, 50];
 const FLOOR_WIDTH = 0.03;
 
 /** For each time that the ice cuts. Cirques begin this far below the snow line. */
-const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.38, 250];
+const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.3, 250];
 
 type Floats = Field<'r32float'>;
 
@@ -147,7 +147,7 @@ export class Landscape {
     const stride = CIRQUE_M / CIRQUE_SAMPLES / meanCellSizeM(this.grid);
     const strength = share * smoothstep(0.3, 0.8, stride);
     if (strength === 0) return;
-    const p = { ...job.p, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
+    const p = { wrap: job.p.wrap, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
     await job.run(call(cirques, { fields: { surface }, p }));
   }
 

@@ -155,7 +155,9 @@ export const PRESETS = {
       [0.34, 0.365],
     ],
     uplift: 1.5,
-    character: { cliffSlope: 0.95, crags: 2.3, gullies: 0.6 },
+    dissection: 0.12,
+    headsPerValley: 9,
+    character: { cliffSlope: 0.95, crags: 2.3 },
     sags: 0,
   },
   volcano: {

@@ -34,14 +34,15 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
   const scale = (Math.max(grid.width, grid.height) * cellM) / SHARED_SIDE / USUAL_CELL_M;
   const cells = (metres: number): number => (metres * scale) / cellM;
   if (wrap || preset.tableland || scale > LARGEST || cells(USUAL_CELL_M) < 1 / COARSEST) return undefined;
-  // Ice leaves long, straight troughs under jagged crests, and much till.
+  // Ice leaves long, even troughs and crests, and much till. Since it went, streams have had time only for small forms.
   const iced = Math.min(glacierPercent / 60, 1);
+  const fluvial = 1 - 0.7 * iced * Math.min(scale, 1);
   const streams = { seed, cellM, provinceCells: cells(2000) };
   return {
     warp: {
       seed,
       sourceSize: [grid.width, grid.height],
-      shift: cells(mix(105, 45, iced)),
+      shift: cells(fluvial * mix(105, 45, iced)),
       spacing: cells(mix(800, 400, iced)),
     },
     aprons: {
@@ -54,7 +55,7 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
       ...streams,
       headM2: 20_000 * scale ** 2,
       steepening: 1.2,
-      depthM: 28 * scale,
+      depthM: 28 * scale * fluvial,
       channelM: 0,
       fall: 0.35,
       bankCells: cells(90),

@@ -141,7 +141,7 @@ export async function writeScatter(
   const { ids, weights, materials } = await materialWeights(source);
   source.release?.();
   const [heights, names] = [await source.heights(), plainNamesOf(materials)];
-  const { x: west = 0, y: north = 0 } = source.settings.whole ?? {};
+  const { seaLevelM = -Infinity, whole: { x: west = 0, y: north = 0 } = {} } = source.settings;
   const [across, down] = cellSizeM.map((sideM) => spacingM / sideM);
   const [right, bottom] = [cells.x + cells.width, cells.y + cells.height];
   const lines = ['x,y,z,kind,material,scale,turn'];
@@ -158,7 +158,7 @@ export async function writeScatter(
       const material = (ids[cell] >> (4 * rank)) & 15;
       const [kind, share] = DENSITIES[materials[material].texture] ?? [];
       const heightM = interpolate({ width, height, wrap: false }, heights, x, y);
-      if (!kind || random(4) > share || Number.isNaN(heightM)) continue;
+      if (!kind || random(4) > share || !(heightM > seaLevelM)) continue;
       lines.push(
         [
           ...axes.point(east, south, heightM),

@@ -36,7 +36,12 @@ function blenderGrids({ layout: { grid, tiles } }: ExportPlan, lowM: number): Ro
       `x${last.column} has X ${lastX} m, X Subdivisions ${last.width - 1}; y${last.row} has Y ${lastY} m, Y Subdivisions ${last.height - 1}`,
     ]);
   }
-  return [...rows, ['Tile location', `X = x × ${x} + half its own X, Y = −(y × ${y} + half its own Y)`]];
+  // The whole is centred, as its mesh and its points are.
+  const [west, north] = spanM(grid).map((sideM) => formatForInput(sideM / 2));
+  return [
+    ...rows,
+    ['Tile location', `X = x × ${x} + half its own X − ${west}, Y = ${north} − (y × ${y} + half its own Y)`],
+  ];
 }
 
 const OWN_ROWS: Readonly<Record<TargetName, (plan: ExportPlan) => Row[]>> = {

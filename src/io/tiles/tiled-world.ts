@@ -145,6 +145,7 @@ export class TiledWorld {
     const { described } = axesOf(grid, plan);
     const descriptions: Partial<Record<ExportLayer, string>> = {
       materials: describeMaterials(materials, plan),
+      'water-surface': 'the level of all water in metres, north row first, and NaN where it is dry.',
       'flow-map': describeFlowMap(plan.target === 'unreal'),
       splines: `${described}, for the whole world.`,
       scatter: `trees and rocks, about ${figure(this.scatterSpacingM)} m apart. ${described}, for the whole world.`,

@@ -1,7 +1,7 @@
 /** A tile's water for an engine. Each value follows from its place alone, so tiles match at their seams. */
 import { COVER_SHIFT, COVERS } from '../../climate/habitat.ts';
 import { meanCellSizeM, type Rect } from '../../core/grid.ts';
-import { mix } from '../../core/math.ts';
+import { clamp, mix } from '../../core/math.ts';
 import { depthOf, eachCellBeside, halfWidthOf } from '../../generation/regions/beds.ts';
 import { centreOn } from '../../generation/regions/lattice.ts';
 import { widthOf } from '../../generation/regions/streams.ts';
@@ -58,7 +58,9 @@ export async function waterSurfaceOn(ground: TileGround, rect: Rect, source: Map
   for (const { points } of pyramid.streams(rect, settings.riverFlowM3PerS)) {
     const half = halfWidthOf(parent, points[0], meanCellSizeM(whole.grid));
     eachCellBeside({ ...lattice, rect }, points, half, (cell, _, segment, along) => {
-      const levelM = Math.max(mix(points[segment].levelM, points[segment + 1].levelM, along), heights[cell]);
+      // A stream that is narrower than a cell has no bed of its own in it.
+      const ownM = half > 1 ? mix(points[segment].levelM, points[segment + 1].levelM, along) : Infinity;
+      const levelM = clamp(ownM, heights[cell], heights[cell] + depthOf(points[0].dischargeM3PerS));
       if (Number.isNaN(standing[cell]) && !(levels[cell] > levelM)) levels[cell] = levelM;
     });
   }
