@@ -4,16 +4,21 @@
  * are left as arêtes above steep headwalls.
  */
 
-import { FLOATS } from '../../compute/field.ts';
-import { definePass, eachCell } from '../../compute/pass.ts';
+import { type Field, FLOATS } from '../../compute/field.ts';
+import { call, definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
+import { type Grid, meanCellSizeM } from '../../core/grid.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
 import { columnOn } from '../../core/raster.ts';
+import { snowLineOf } from './character.ts';
+import type { WorldJob } from './world-job.ts';
 
 /** About the radius of a cirque. */
-export const CIRQUE_M = 560;
+const CIRQUE_M = 560;
 /** To each side. */
-export const CIRQUE_SAMPLES = 6;
+const CIRQUE_SAMPLES = 6;
+/** For each time that the ice cuts. Cirques begin this far below the snow line. */
+const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.3, 250];
 
 const constants = {
   SAMPLES: CIRQUE_SAMPLES,
@@ -63,3 +68,17 @@ export const cirques = definePass({
     });
   },
 });
+
+/** Cells that are wider than a cirque's wall show none. */
+export async function hollowCirques(
+  job: WorldJob,
+  grid: Grid,
+  surface: Field<'r32float'>,
+  times: number,
+): Promise<void> {
+  const stride = CIRQUE_M / CIRQUE_SAMPLES / meanCellSizeM(grid);
+  const strength = CIRQUE_STRENGTH * times * smoothstep(0.3, 0.8, stride);
+  if (strength === 0) return;
+  const p = { wrap: job.p.wrap, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
+  await job.run(call(cirques, { fields: { surface }, p }));
+}

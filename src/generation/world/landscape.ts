@@ -7,9 +7,7 @@ import { call } from '../../compute/pass.ts';
 import { readSamples, sample } from '../../compute/sample.ts';
 import { type Scope, scoped } from '../../compute/scope.ts';
 import { type Grid, meanCellSizeM, wholeRect } from '../../core/grid.ts';
-import { randomStream } from '../../core/hash.ts';
 import { type Heightmap, heightStatistics } from '../../core/heightmap.ts';
-import { smoothstep } from '../../core/math.ts';
 import { COARSER } from '../../domain/lookup.ts';
 import { Network, routeUniforms } from '../../drainage/network.ts';
 import { VOID_HEIGHT } from '../../drainage/routes.ts';
@@ -21,11 +19,11 @@ import { aprons } from './aprons.ts';
 import { bedded } from './beds.ts';
 import { Carver } from './carver.ts';
 import { characterOf, dissectingSlopes, gradingSlopes, matureSlopes, reliefOf, snowLineOf } from './character.ts';
-import { CIRQUE_M, CIRQUE_SAMPLES, cirques } from './cirques.ts';
+import { hollowCirques } from './cirques.ts';
 import { ravines, thalwegs } from './ravines.ts';
 import { subside } from './subside.ts';
 import { floodPlains, valleyFloors } from './valley-floors.ts';
-import { volcano } from './volcano.ts';
+import { erupt } from './volcano.ts';
 import { warp } from './warp.ts';
 import { type RavineSizes, weatheringOf } from './weathering.ts';
 import type { WorldJob } from './world-job.ts';
@@ -46,9 +44,6 @@ const MOUTH_DEPTH = 0.05;
 const [FAN_M, FAN_CELL_M] = [18, 50];
 /** Half of a floor's width, as a share of the root of its catchment. */
 const FLOOR_WIDTH = 0.03;
-
-/** For each time that the ice cuts. Cirques begin this far below the snow line. */
-const [CIRQUE_STRENGTH, CIRQUE_FOOT_M] = [0.3, 250];
 
 type Floats = Field<'r32float'>;
 
@@ -99,7 +94,7 @@ export class Landscape {
     }
     carver.scale(await this.scaleTo(this.hillsM, 1));
     if (!job.preset.cone) return;
-    await this.erupt(1.2 * reliefOf(job), 0);
+    await erupt(job, this.grid, this.surface, 1.2 * reliefOf(job), 0);
     carver.openEdges();
   }
 
@@ -137,18 +132,8 @@ export class Landscape {
       const glaciation = { snowLineM: snowLineOf(job), share: 0.6, lowestM, seed: job.p.seed + 31 };
       await this.routed((network) => glaciate(network, glaciation));
     }
-    await this.hollowCirques(CIRQUE_STRENGTH * times);
+    await hollowCirques(job, this.grid, this.surface, times);
     this.replace(this.surface);
-  }
-
-  /** Cells that are wider than a cirque's wall show none. */
-  private async hollowCirques(share: number): Promise<void> {
-    const { job, surface } = this;
-    const stride = CIRQUE_M / CIRQUE_SAMPLES / meanCellSizeM(this.grid);
-    const strength = share * smoothstep(0.3, 0.8, stride);
-    if (strength === 0) return;
-    const p = { wrap: job.p.wrap, seaLevelM: 0, snowLineM: snowLineOf(job) - CIRQUE_FOOT_M, stride, strength };
-    await job.run(call(cirques, { fields: { surface }, p }));
   }
 
   /** Takes valleys and crests off the lines of the grid. It leaves specks of pits, so rivers or ice must follow. */
@@ -178,7 +163,7 @@ export class Landscape {
       await network.run(call(valleyFloors, { fields: { ...network.fields, plains }, p }));
     });
     if (sizes) await this.cutRavines(sizes.gorges);
-    if (job.preset.cone) await this.erupt(0, 0.1 * reliefOf(job));
+    if (job.preset.cone) await erupt(job, this.grid, this.surface, 0, 0.1 * reliefOf(job));
   }
 
   private async cutRavines(sizes: RavineSizes): Promise<void> {
@@ -276,23 +261,6 @@ export class Landscape {
     const p = { ...job.p, landScale: 1, seaScale: 1, depthM, sagM: reliefM * job.preset.sags };
     await job.run(call(subside, { fields: { ...job.plans, surface, heights }, p }));
     return heights;
-  }
-
-  private erupt(coneM: number, craterM: number): Promise<void> {
-    const { job, grid, surface } = this;
-    const random = randomStream(job.p.seed, 6);
-    const side = Math.sqrt(grid.width * grid.height);
-    const vent = [
-      ((0.42 + 0.16 * random()) * grid.width) / side,
-      0,
-      ((0.42 + 0.16 * random()) * grid.height) / side,
-      0,
-    ];
-    return scoped(job.scheduler.backend, grid, async (scope) => {
-      const { axes } = await createGeometry(scope, { world: grid, window: wholeRect(grid) }, false);
-      const p = { vent, radius: (0.5 * Math.min(grid.width, grid.height)) / side, coneM, craterM, seed: job.p.seed };
-      await job.run(call(volcano, { fields: { surface, axes }, p }));
-    });
   }
 
   private routed<T>(work: (network: Network) => Promise<T>): Promise<T> {

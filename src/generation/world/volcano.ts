@@ -3,12 +3,17 @@
  * crater lies off the centre of the summit, so its rim is low on one side, and a lake there stays well below the top.
  */
 
-import { FLOATS } from '../../compute/field.ts';
-import { definePass, eachCell } from '../../compute/pass.ts';
+import { type Field, FLOATS } from '../../compute/field.ts';
+import { call, definePass, eachCell } from '../../compute/pass.ts';
 import { largestIn, ulps } from '../../compute/rounding.ts';
+import { scoped } from '../../compute/scope.ts';
+import { type Grid, wholeRect } from '../../core/grid.ts';
+import { randomStream } from '../../core/hash.ts';
 import { smoothstep } from '../../core/math.ts';
 import { solidFractal } from '../../core/noise.ts';
 import { AXES, placeOf } from '../refine/place.ts';
+import { createGeometry } from '../refine/refine.ts';
+import type { WorldJob } from './world-job.ts';
 
 const constants = {
   /** The cone falls as e to the minus this × the share of its radius. */
@@ -48,3 +53,21 @@ export const volcano = definePass({
     });
   },
 });
+
+/** Builds a cone near the middle of a world, or sinks its crater. */
+export function erupt(
+  job: WorldJob,
+  grid: Grid,
+  surface: Field<'r32float'>,
+  coneM: number,
+  craterM: number,
+): Promise<void> {
+  const random = randomStream(job.p.seed, 6);
+  const side = Math.sqrt(grid.width * grid.height);
+  const vent = [((0.42 + 0.16 * random()) * grid.width) / side, 0, ((0.42 + 0.16 * random()) * grid.height) / side, 0];
+  return scoped(job.scheduler.backend, grid, async (scope) => {
+    const { axes } = await createGeometry(scope, { world: grid, window: wholeRect(grid) }, false);
+    const p = { vent, radius: (0.5 * Math.min(grid.width, grid.height)) / side, coneM, craterM, seed: job.p.seed };
+    await job.run(call(volcano, { fields: { surface, axes }, p }));
+  });
+}
