@@ -1,7 +1,7 @@
 /** The sizes of a world's bends, ravines and aprons, which are made on the last level that every size shares. */
 import type { UniformValues } from '../../compute/pass.ts';
 import { type Grid, meanCellSizeM } from '../../core/grid.ts';
-import { mix } from '../../core/math.ts';
+import { mix, smoothstep } from '../../core/math.ts';
 import type { aprons } from './aprons.ts';
 import { SHARED_SIDE } from './levels.ts';
 import type { thalwegs } from './ravines.ts';
@@ -66,7 +66,8 @@ export function weatheringOf({ recipe, preset, p: { seed, wrap } }: WorldJob, gr
       headM2: 70_000 * scale ** 2,
       steepening: 0.5,
       depthM: 20 * scale,
-      channelM: 9 * scale,
+      // The one floor of a small map is left whole, to build on.
+      channelM: 9 * scale * smoothstep(0.2, 0.4, scale),
       fall: 0.6,
       bankCells: cells(65),
       widening: 0.08,
