@@ -27,6 +27,7 @@ const openFile = async (file, width) => {
 /** With so much room left, `ask` must be refused without harm, and its offer must then work. Gives the message. */
 async function refusedAndRemedied(roomMb, ask, verb) {
   await kept(person);
+  await person.rest();
   const state = () => person.ask((app) => [app.autosave.idOf(app.map), faults.devices, faults.bytes]);
   const [ground, before] = [await groundHash(person), await state()];
   await run(`faults.budget = faults.bytes + ${HEADROOM_MB + roomMb} * 2 ** 20`);
