@@ -12,12 +12,12 @@ export function isPit({ grid, heights, seaM }: Land, cell: number): boolean {
   return own > seaM;
 }
 
-/** The cells that fill before a well spills, and the level at which it does. None if that is above `highestM`. */
+/** The cells that fill before a well spills, the level at which it does, and the cell that it spills into. None if that is above `highestM`. */
 export function hollowAt(
   { grid, heights, raster }: Land,
   well: number,
   highestM: number,
-): { cells: number[]; levelM: number } {
+): { cells: number[]; levelM: number; outlet?: number } {
   const lattice = new Neighbours(grid, raster.wrap);
   const met = new Set([well]);
   const cells: number[] = [];
@@ -29,7 +29,7 @@ export function hollowAt(
     for (let k = 0; k < 8 && levelM <= highestM; k++) {
       const other = lattice.neighbour(cell, k);
       if (met.has(other)) continue;
-      if (!(heights[other] >= levelM)) return { cells, levelM };
+      if (!(heights[other] >= levelM)) return { cells, levelM, outlet: other };
       met.add(other);
       rim.splice(rim.findLastIndex((own) => heights[own] >= heights[other]) + 1, 0, other);
     }

@@ -8,6 +8,7 @@ import { hasTrueDischarge, Neighbours, STEP_X, STEP_Y } from '../../drainage/rou
 import { type DrainageSnapshot, dischargeAt } from '../../drainage/snapshot.ts';
 import { Land } from './land.ts';
 import { distance, distanceToLine, lengthOf, type MetrePoint, simplifyLine } from './line.ts';
+import { hollowAt } from './pits.ts';
 import type { Course } from './waterways.ts';
 
 /** Water counts as in a course while it keeps within this many cells of it, or this share of the map's side. */
@@ -16,6 +17,8 @@ const COURSE_SIDE = 0.005;
 /** It must do so for this share of the way, from one of these starts. */
 const LEAST_FOLLOWED = 0.4;
 const STARTS = [0, 0.05, 0.1, 0.2, 0.35];
+/** The pools on a course that are followed to their outlets, and the times that they may be crossed from all its starts. */
+const [MOST_POOLS, MOST_CROSSINGS] = [4, 40];
 
 export type RiverKind = 'drainage' | 'bay' | 'drawn' | 'distributary';
 
@@ -63,12 +66,15 @@ function cellsDown({ path }: Pick<Course, 'path'>, land: Land, receiverOf: (cell
   return [];
 }
 
-/** Whether water keeps to a course, judged by steepest descent, with no drainage. A pool on the way leaves it in doubt. */
+/**
+ * Whether water keeps to a course, judged by steepest descent and the outlets of small pools, with no drainage. A lake on
+ * the way, or a chain of pools, leaves it in doubt.
+ */
 export function holdsWater(course: Pick<Course, 'path'>, land: Land): boolean {
   const { grid, heights } = land;
   const lattice = new Neighbours(grid, land.raster.wrap);
-  let pooled = false;
-  const cells = cellsDown(course, land, (cell) => {
+  const outlets = new Map<number, number>();
+  const steepestFrom = (cell: number): number => {
     let [receiver, steepest] = [-1, 0];
     for (let k = 0; k < 8 && land.isDry(cell); k++) {
       const other = lattice.neighbour(cell, k);
@@ -76,10 +82,24 @@ export function holdsWater(course: Pick<Course, 'path'>, land: Land): boolean {
         (heights[cell] - heights[other]) / Math.hypot(STEP_X[k] * grid.cellSizeM[0], STEP_Y[k] * grid.cellSizeM[1]);
       if (slope > steepest) [receiver, steepest] = [other, slope];
     }
-    pooled ||= receiver < 0 && land.isDry(cell);
     return receiver;
-  });
-  return cells.length > 0 || pooled;
+  };
+  for (let pools = 0; pools < MOST_POOLS; pools++) {
+    let [pit, crossings] = [-1, 0];
+    const cells = cellsDown(course, land, (cell) => {
+      // Two pools may spill into each other.
+      if (outlets.has(cell)) return ++crossings > MOST_CROSSINGS ? -1 : (outlets.get(cell) as number);
+      const receiver = steepestFrom(cell);
+      if (receiver < 0 && pit < 0 && land.isDry(cell)) pit = cell;
+      return receiver;
+    });
+    if (crossings > MOST_CROSSINGS) break;
+    if (pit < 0) return cells.length > 0;
+    const { cells: pool, outlet = -1 } = hollowAt(land, pit, Infinity);
+    if (outlet < 0) break;
+    for (const cell of [pit, ...pool]) outlets.set(cell, outlet);
+  }
+  return true;
 }
 
 /** The snapshot must have been taken with the courses' `startsOf`. `heights` is the ground that was drained. */
